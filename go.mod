@@ -1,0 +1,3 @@
+module github.com/tinytile/tinytile
+
+go 1.26
