@@ -1,0 +1,137 @@
+package payload
+
+import "slices"
+
+// Dominance answers whether one thing always runs before another. The zero value is ready to use.
+// It stays right while ops move, but not once branches between blocks change.
+type Dominance struct {
+	trees map[*Region]*dominatorTree
+}
+
+// Dominates reports whether v may be used by op.
+func (d *Dominance) Dominates(v *Value, op *Op) bool {
+	if v.op != nil {
+		return d.OpDominates(v.op, op)
+	}
+	op = ancestorIn(v.block, op)
+	return op != nil && d.BlockDominates(v.block, op.block)
+}
+
+// OpDominates reports whether a has finished whenever b starts.
+func (d *Dominance) OpDominates(a, b *Op) bool {
+	if a.block == nil {
+		return false
+	}
+	switch outer := ancestorIn(a.block, b); {
+	case outer == nil:
+		return false
+	case outer.block != a.block:
+		return d.BlockDominates(a.block, outer.block)
+	case a.block.isGraph():
+		return true
+	default:
+		return a.Before(outer)
+	}
+}
+
+// ancestorIn returns op, or the op around it, that is in the same region as block.
+func ancestorIn(block *Block, op *Op) *Op {
+	for op != nil && op.block != block && (op.block == nil || block.region == nil || op.block.region != block.region) {
+		op = op.Parent()
+	}
+	return op
+}
+
+func (b *Block) isGraph() bool {
+	parent := b.Parent()
+	return parent != nil && parent.def.Traits&(GraphRegions|Unregistered) != 0 && len(b.region.blocks) == 1
+}
+
+// BlockDominates reports whether every path to b passes through a, both being of one region.
+func (d *Dominance) BlockDominates(a, b *Block) bool {
+	if a == b {
+		return true
+	}
+	tree := d.tree(a.region)
+	ancestor, reachable := tree.position[a]
+	at, needed := tree.position[b]
+	for at > ancestor {
+		at = tree.parent[at]
+	}
+	return !needed || reachable && at == ancestor
+}
+
+// IsReachable reports whether a path leads to the block from its region's entry.
+func (d *Dominance) IsReachable(b *Block) bool {
+	if b.region == nil || b == b.region.blocks[0] {
+		return true
+	}
+	_, ok := d.tree(b.region).position[b]
+	return ok
+}
+
+// dominatorTree numbers the reachable blocks in reverse post-order.
+type dominatorTree struct {
+	position map[*Block]int
+	parent   []int
+}
+
+func (d *Dominance) tree(region *Region) *dominatorTree {
+	if d.trees[region] == nil {
+		if d.trees == nil {
+			d.trees = map[*Region]*dominatorTree{}
+		}
+		d.trees[region] = newDominatorTree(region)
+	}
+	return d.trees[region]
+}
+
+// newDominatorTree is the iterative algorithm of Cooper, Harvey and Kennedy.
+func newDominatorTree(region *Region) *dominatorTree {
+	var order []*Block
+	predecessors := map[*Block][]*Block{region.blocks[0]: nil}
+	var visit func(*Block)
+	visit = func(block *Block) {
+		if block.last != nil {
+			for _, next := range block.last.Successors() {
+				known, seen := predecessors[next]
+				if predecessors[next] = append(known, block); !seen {
+					visit(next)
+				}
+			}
+		}
+		order = append(order, block)
+	}
+	visit(region.blocks[0])
+	slices.Reverse(order)
+	tree := &dominatorTree{map[*Block]int{}, slices.Repeat([]int{-1}, len(order))}
+	for i, block := range order {
+		tree.position[block] = i
+	}
+	tree.parent[0] = 0
+	for changed := true; changed; {
+		changed = false
+		for i := 1; i < len(order); i++ {
+			common := -1
+			for _, predecessor := range predecessors[order[i]] {
+				if at := tree.position[predecessor]; tree.parent[at] >= 0 {
+					common = tree.meet(common, at)
+				}
+			}
+			changed = changed || tree.parent[i] != common
+			tree.parent[i] = common
+		}
+	}
+	return tree
+}
+
+func (t *dominatorTree) meet(a, b int) int {
+	for a >= 0 && a != b {
+		if a > b {
+			a = t.parent[a]
+		} else {
+			b = t.parent[b]
+		}
+	}
+	return b
+}

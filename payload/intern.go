@@ -1,0 +1,59 @@
+package payload
+
+import (
+	"hash/maphash"
+	"sync"
+)
+
+var hashSeed = maphash.MakeSeed()
+
+// internTable keeps one copy of each distinct T.
+type internTable[T any] struct {
+	mu      sync.RWMutex
+	buckets map[uint64][]*T
+}
+
+func (t *internTable[T]) find(hash uint64, equal func(*T) bool) *T {
+	for _, candidate := range t.buckets[hash] {
+		if equal(candidate) {
+			return candidate
+		}
+	}
+	return nil
+}
+
+// get returns the entry for which equal holds, calling create only if there is none.
+func (t *internTable[T]) get(hash uint64, equal func(*T) bool, create func() *T) *T {
+	t.mu.RLock()
+	found := t.find(hash, equal)
+	t.mu.RUnlock()
+	if found != nil {
+		return found
+	}
+	t.mu.Lock()
+	defer t.mu.Unlock()
+	if found = t.find(hash, equal); found == nil {
+		if t.buckets == nil {
+			t.buckets = map[uint64][]*T{}
+		}
+		found = create()
+		t.buckets[hash] = append(t.buckets[hash], found)
+	}
+	return found
+}
+
+func mix(hash, word uint64) uint64 {
+	hash = (hash ^ word) * 0x9E3779B97F4A7C15
+	return hash ^ hash>>29
+}
+
+func mixValue[T comparable](hash uint64, value T) uint64 {
+	return mix(hash, maphash.Comparable(hashSeed, value))
+}
+
+func mixAll[T comparable](hash uint64, values []T) uint64 {
+	for _, value := range values {
+		hash = mixValue(hash, value)
+	}
+	return hash
+}
