@@ -1,0 +1,207 @@
+package shaped
+
+import (
+	"slices"
+
+	"github.com/tinytile/tinytile/payload"
+)
+
+// Slice is a strided part of a shaped value, with one entry per dimension of that value.
+type Slice struct {
+	Offsets, Sizes, Strides []payload.Mixed
+}
+
+// SliceOf reads the offsets, sizes and strides of tensor.extract_slice, tensor.insert_slice,
+// tensor.parallel_insert_slice, memref.subview or memref.reinterpret_cast.
+func SliceOf(op *payload.Op) Slice {
+	return Slice{op.MixedList("static_offsets", "offsets"), op.MixedList("static_sizes", "sizes"), op.MixedList("static_strides", "strides")}
+}
+
+// UnitSlice is the slice with unit strides.
+func UnitSlice(offsets, sizes []payload.Mixed) Slice {
+	return Slice{offsets, sizes, Repeated(1, len(sizes))}
+}
+
+// Whole is the slice of these sizes that starts at the origin and has unit strides.
+func Whole(sizes []payload.Mixed) Slice { return UnitSlice(Repeated(0, len(sizes)), sizes) }
+
+// Spec makes a slicing op. The leading operands are its source and any destination;
+// result is nil for an op without one.
+func (s Slice) Spec(result *payload.Type, leading ...*payload.Value) payload.Spec {
+	spec := payload.Spec{Operands: make([][]*payload.Value, 0, 5), Attrs: make([]payload.NamedAttr, 0, 3)}
+	for i := range leading {
+		spec.Operands = append(spec.Operands, leading[i:i+1])
+	}
+	for i, list := range [...][]payload.Mixed{s.Offsets, s.Sizes, s.Strides} {
+		static, values := payload.SplitMixed(list)
+		spec.Operands = append(spec.Operands, values)
+		spec.Attrs = append(spec.Attrs, payload.NamedAttr{Name: SliceAttrs[i].Name, Value: payload.I64s(static)})
+	}
+	if result != nil {
+		spec.Results = []*payload.Type{result}
+	}
+	return spec
+}
+
+// SliceAttrs declares the attributes of a slicing op.
+var SliceAttrs = []payload.AttrSlot{
+	{Name: "static_offsets", Kind: payload.DenseI64s},
+	{Name: "static_sizes", Kind: payload.DenseI64s},
+	{Name: "static_strides", Kind: payload.DenseI64s},
+}
+
+// Equal reports whether two slices have the same offsets, sizes and strides.
+func (s Slice) Equal(other Slice) bool {
+	return Equal(s.Offsets, other.Offsets) && Equal(s.Sizes, other.Sizes) && Equal(s.Strides, other.Strides)
+}
+
+// HasUnitStrides reports whether every stride is known to be 1.
+func (s Slice) HasUnitStrides() bool { return AllAre(s.Strides, 1) }
+
+// Covers reports whether the slice is known to be all of a static shape.
+func (s Slice) Covers(shape []int64) bool {
+	return AllAre(s.Offsets, 0) && s.HasUnitStrides() && slices.EqualFunc(s.Sizes, shape, payload.Mixed.Is)
+}
+
+// Folded moves the constant operands into the slice, and reports whether there were any.
+func (s Slice) Folded() (Slice, bool) {
+	folded := Slice{FoldedSizes(s.Offsets), FoldedSizes(s.Sizes), Folded(s.Strides)}
+	return folded, !slices.Equal(folded.Offsets, s.Offsets) || !slices.Equal(folded.Sizes, s.Sizes) || !slices.Equal(folded.Strides, s.Strides)
+}
+
+// OutOfBounds returns a dimension in which the slice's constants reach outside a shape, with the
+// index that they reach; or -1.
+func (s Slice) OutOfBounds(shape []int64) (dim int, reached int64) {
+	for i, extent := range shape {
+		offset, size, stride := s.Offsets[i], s.Sizes[i], s.Strides[i]
+		if extent == payload.Dynamic || offset.Value != nil {
+			continue
+		}
+		if offset.Const >= extent {
+			return i, offset.Const
+		}
+		if last := offset.Const + (size.Const-1)*stride.Const; size.Value == nil && stride.Value == nil && last >= extent {
+			return i, last
+		}
+	}
+	return -1, 0
+}
+
+// VerifyLists checks that a slicing op has the right number of offsets, sizes and strides.
+func VerifyLists(op *payload.Op, offsets, rank int) error {
+	for i, group := range [...]string{"offsets", "sizes", "strides"} {
+		want := rank
+		if i == 0 {
+			want = offsets
+		}
+		static := op.Ints(SliceAttrs[i].Name)
+		if len(static) != want {
+			return op.Errorf("it has %d %s, and needs %d", len(static), group, want)
+		}
+		if err := VerifyMixedList(op, SliceAttrs[i].Name, group); err != nil {
+			return err
+		}
+		for _, n := range static {
+			if n < 0 && n != payload.Dynamic && group != "strides" {
+				return op.Errorf("its %s include %d, and must not be negative", group, n)
+			}
+		}
+	}
+	return nil
+}
+
+// VerifyMixedList checks that an operand group has one value per dynamic entry of a list attribute.
+func VerifyMixedList(op *payload.Op, attr, group string) error {
+	open := 0
+	for _, n := range op.Ints(attr) {
+		if n == payload.Dynamic {
+			open++
+		}
+	}
+	if given := len(op.Group(group)); given != open {
+		return op.Errorf("'%s' has %d dynamic entries, but '%s' has %d values", attr, open, group, given)
+	}
+	return nil
+}
+
+// VerifySlice checks an op that slices a value of type whole, giving or taking one of type part.
+func VerifySlice(op *payload.Op, whole, part *payload.Type) error {
+	if err := VerifyLists(op, whole.Rank(), whole.Rank()); err != nil {
+		return err
+	}
+	sizes := op.Ints("static_sizes")
+	if _, ok := RankReduction(sizes, part.Shape()); !ok {
+		return op.Errorf("its sizes make %v, and %v is neither that nor that with unit dimensions left out", payload.TensorOf(sizes, whole.Elem()), part)
+	}
+	if whole.Elem() != part.Elem() {
+		return op.Errorf("%v and its slice %v differ in element type", whole, part)
+	}
+	if dim, reached := SliceOf(op).OutOfBounds(whole.Shape()); dim >= 0 {
+		return op.Errorf("the slice reaches index %d of dimension %d, whose size is %d", reached, dim, whole.Dim(dim))
+	}
+	return nil
+}
+
+// RankReduction marks the unit dimensions to leave out of full to get reduced, if there are such.
+// Where there is a choice, it keeps the earlier ones.
+func RankReduction(full, reduced []int64) (dropped []bool, ok bool) {
+	dropped = make([]bool, len(full))
+	for i, size := range full {
+		switch {
+		case len(reduced) > 0 && reduced[0] == size:
+			reduced = reduced[1:]
+		case size == 1:
+			dropped[i] = true
+		default:
+			return nil, false
+		}
+	}
+	return dropped, len(reduced) == 0
+}
+
+// DroppedDims marks the sizes of a valid tensor slice that its reduced shape leaves out.
+// Where there is a choice, it keeps the later ones.
+func DroppedDims(sizes []payload.Mixed, reduced []int64) []bool {
+	dropped := make([]bool, len(sizes))
+	for i, size := range slices.Backward(sizes) {
+		if last := len(reduced) - 1; last >= 0 && (size != payload.Static(1) || reduced[last] == 1) {
+			reduced = reduced[:last]
+		} else {
+			dropped[i] = true
+		}
+	}
+	return dropped
+}
+
+// Kept returns the entries that are not marked as dropped.
+func Kept[T any](list []T, dropped []bool) []T {
+	kept := make([]T, 0, len(list))
+	for i, entry := range list {
+		if !dropped[i] {
+			kept = append(kept, entry)
+		}
+	}
+	return kept
+}
+
+// Restored is the inverse of Kept: it puts filler in each dropped place.
+func Restored[T any](kept []T, dropped []bool, filler T) []T {
+	list := make([]T, len(dropped))
+	for i := range list {
+		if list[i] = filler; !dropped[i] {
+			list[i], kept = kept[0], kept[1:]
+		}
+	}
+	return list
+}
+
+// LeadingUnitDims marks the first unit dimensions of a shape, as many as leave it with a rank.
+func LeadingUnitDims(shape []int64, rank int) []bool {
+	dropped, excess := make([]bool, len(shape)), len(shape)-rank
+	for i, size := range shape {
+		if dropped[i] = size == 1 && excess > 0; dropped[i] {
+			excess--
+		}
+	}
+	return dropped
+}
