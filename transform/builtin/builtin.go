@@ -1,0 +1,28 @@
+// Package builtin is the ops and passes that ship: the payload dialects, and the transform ops,
+// which are thin adapters from handles to the rewrites.
+package builtin
+
+import (
+	"slices"
+
+	"github.com/tinytile/tinytile/payload"
+)
+
+// Extension returns every built-in op and pass, except the control flow that package interp adds.
+func Extension() payload.Extension {
+	return payload.Extension{
+		Ops: slices.Concat(
+			dialectOps(),
+			patternOps,
+		),
+		Passes: slices.Concat(
+			cleanupPasses,
+		),
+	}
+}
+
+func dialectOps() []*payload.OpDef {
+	return slices.Concat([][]*payload.OpDef{
+		// One line per dialect.
+	}...)
+}

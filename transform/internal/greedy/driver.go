@@ -1,0 +1,287 @@
+package greedy
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tinytile/tinytile/payload"
+)
+
+// ErrNotConverged means that the patterns still applied when a limit was reached. The IR is valid.
+var ErrNotConverged = errors.New("the patterns did not reach a fixed point")
+
+// Config tunes the driver. The zero value visits bottom-up, folds, and gathers constants.
+type Config struct {
+	TopDown bool
+	// MaxIterations limits the sweeps, and MaxRewrites the rewrites in each; 0 means no limit.
+	MaxIterations, MaxRewrites int64
+	NoFold                     bool
+	// KeepConstants leaves constants where they are, instead of merging them at the top of their function.
+	KeepConstants bool
+	// KeepBlocks leaves unreachable blocks.
+	KeepBlocks bool
+	// Only, for ApplyTo, restricts the driver to the listed ops and those that it creates.
+	Only bool
+}
+
+// Patterns that undo each other would never stop. These limits are far above any real need.
+const (
+	mostSweeps         = 1000
+	mostRewritesPerOp  = 200
+	mostRewritesAnyway = 2_000_000
+)
+
+// Apply folds, erases dead ops and applies patterns in the regions of root, until nothing changes.
+// The set may be nil. It reports whether anything changed.
+func Apply(rw *payload.Rewriter, root *payload.Op, set *Set, config Config) (changed bool, err error) {
+	d := newDriver(rw, root, set, config)
+	defer d.finish()
+	for _, region := range root.Regions() {
+		for sweep := int64(1); ; sweep++ {
+			d.changed = false
+			d.seed(region)
+			if err := d.drain(); err != nil {
+				return true, err
+			}
+			if !config.KeepBlocks {
+				d.eraseUnreachableBlocks()
+			}
+			if changed = changed || d.changed || d.merged; !d.changed {
+				break
+			}
+			if sweep == config.MaxIterations || sweep == mostSweeps {
+				return true, d.notConverged(fmt.Sprintf("%d sweeps", sweep))
+			}
+		}
+	}
+	return changed, nil
+}
+
+// ApplyTo is one sweep of Apply that starts from the listed ops, last first, and spreads to those
+// that its changes affect, within their common ancestor. It moves no constants.
+func ApplyTo(rw *payload.Rewriter, ops []*payload.Op, set *Set, config Config) (changed bool, err error) {
+	if len(ops) == 0 {
+		return false, nil
+	}
+	scope := ops[0].Parent()
+	for _, op := range ops {
+		for scope != nil && !scope.Contains(op.Parent()) {
+			scope = scope.Parent()
+		}
+	}
+	d := newDriver(rw, scope, set, config)
+	defer d.finish()
+	if config.Only {
+		d.allowed = map[*payload.Op]bool{}
+	}
+	for _, op := range ops {
+		d.inserted(op)
+	}
+	err = d.drain()
+	return d.changed, err
+}
+
+// Run is Apply with the default configuration, for a rewrite that only wants the patterns applied.
+func Run(rw *payload.Rewriter, root *payload.Op, patterns ...[]*payload.Pattern) error {
+	_, err := Apply(rw, root, NewSet(patterns...), Config{})
+	return err
+}
+
+// driver visits ops in the order that MLIR does, since the order shows in the output.
+type driver struct {
+	rw     *payload.Rewriter
+	scope  *payload.Op
+	set    *Set
+	config Config
+	finish func()
+
+	stack      []*payload.Op
+	queued     map[*payload.Op]struct{}
+	allowed    map[*payload.Op]bool // Nil allows all.
+	branching  []*payload.Region    // Those with several blocks.
+	changed    bool
+	merged     bool // Constants were merged, which needs no further sweep.
+	lastChange string
+}
+
+func newDriver(rw *payload.Rewriter, scope *payload.Op, set *Set, config Config) *driver {
+	d := &driver{rw: rw, scope: scope, set: set, config: config, queued: map[*payload.Op]struct{}{}}
+	point, loc := rw.Point(), rw.Loc
+	stop := rw.Listen(&payload.Listener{Inserted: d.inserted, Modified: d.add, Erasing: d.erasing})
+	d.finish = func() {
+		stop()
+		rw.SetPoint(point)
+		rw.Loc = loc
+	}
+	return d
+}
+
+func (d *driver) notConverged(limit string) error {
+	return fmt.Errorf("%w in %s; the last to apply was %s", ErrNotConverged, limit, d.lastChange)
+}
+
+func (d *driver) push(op *payload.Op) {
+	if _, ok := d.queued[op]; !ok && (d.allowed == nil || d.allowed[op]) {
+		d.queued[op], d.stack = struct{}{}, append(d.stack, op)
+	}
+}
+
+// add queues op and the ops around it. An op in a block that is not attached yet is taken to be in scope.
+func (d *driver) add(op *payload.Op) {
+	top := op
+	for top != d.scope && top.Parent() != nil {
+		top = top.Parent()
+	}
+	if top != d.scope && top.Block() == nil && top.Has(payload.SymbolTable) {
+		return
+	}
+	for ; op != nil && op != d.scope; op = op.Parent() {
+		d.push(op)
+	}
+}
+
+func (d *driver) inserted(op *payload.Op) {
+	if d.allowed != nil {
+		d.allowed[op] = true
+	}
+	d.add(op)
+}
+
+// erasing queues the producers that are left with at most one user, since many patterns need that.
+func (d *driver) erasing(op *payload.Op) {
+	for i := range op.NumOperands() {
+		if v := op.Operand(i); v.Op() != nil && hasAtMostOneOtherUser(v, op) {
+			d.add(v.Op())
+		}
+	}
+}
+
+func hasAtMostOneOtherUser(v *payload.Value, op *payload.Op) bool {
+	var other *payload.Op
+	for use := range v.Uses() {
+		if user := use.Owner(); user != op && user != other {
+			if other != nil {
+				return false
+			}
+			other = user
+		}
+	}
+	return true
+}
+
+func (d *driver) seed(region *payload.Region) {
+	var order []*payload.Op
+	var constants constantPool
+	d.branching = d.branching[:0]
+	var visit func(region, home *payload.Region)
+	visit = func(region, home *payload.Region) {
+		if len(region.Blocks()) > 1 {
+			d.branching = append(d.branching, region)
+		}
+		for _, block := range region.Blocks() {
+			for op := range block.Ops() {
+				if op.Has(payload.ConstantLike) && !d.config.KeepConstants && constants.merge(d.rw, op, home) {
+					d.merged = true
+					continue
+				}
+				if d.config.TopDown {
+					order = append(order, op)
+				}
+				for _, inner := range op.Regions() {
+					if op.Def().Traits&(payload.Isolated|payload.Unregistered) != 0 {
+						visit(inner, inner)
+					} else {
+						visit(inner, home)
+					}
+				}
+				if !d.config.TopDown {
+					order = append(order, op)
+				}
+			}
+		}
+	}
+	visit(region, constantHome(region))
+	if d.config.TopDown {
+		slices.Reverse(order)
+	}
+	d.stack, d.queued = d.stack[:0], make(map[*payload.Op]struct{}, len(order))
+	for _, op := range order {
+		d.push(op)
+	}
+}
+
+func (d *driver) drain() error {
+	guard := mostRewritesAnyway + mostRewritesPerOp*int64(len(d.stack))
+	for rewrites := int64(0); len(d.stack) > 0; {
+		op := d.stack[len(d.stack)-1]
+		d.stack = d.stack[:len(d.stack)-1]
+		delete(d.queued, op)
+		if op.IsErased() || op.Block() == nil {
+			continue
+		}
+		if op.IsDead() {
+			d.rw.Erase(op)
+			d.changed, d.lastChange = true, "the removal of dead ops"
+			continue
+		}
+		folded := !d.config.NoFold && Fold(d.rw, op)
+		if folded {
+			d.changed, d.lastChange = true, op.Name()
+		}
+		if !op.IsErased() {
+			pattern, err := d.set.rewrite(d.rw, op)
+			if err != nil {
+				return err
+			}
+			if pattern != nil {
+				d.changed, d.lastChange, folded = true, pattern.Name, true
+				rewrites++
+			}
+		}
+		if folded {
+			guard--
+		}
+		if guard == 0 {
+			return d.notConverged("millions of rewrites")
+		}
+		if rewrites > 0 && rewrites == d.config.MaxRewrites {
+			break
+		}
+	}
+	return nil
+}
+
+// Fold simplifies op in place, then replaces it if it folds away. It reports whether it changed anything.
+func Fold(rw *payload.Rewriter, op *payload.Op) bool {
+	def := op.Def()
+	if op.Has(payload.ConstantLike) {
+		return false
+	}
+	rw.InsertBefore(op)
+	changed := def.FoldInPlace != nil && def.FoldInPlace(rw, op)
+	if op.Has(payload.Commutative) && op.NumOperands() == 2 && op.Operand(0).Constant() != nil && op.Operand(1).Constant() == nil {
+		constant, other := op.Operand(0), op.Operand(1)
+		rw.SetOperand(op, 0, other)
+		rw.SetOperand(op, 1, constant)
+		changed = true
+	}
+	if folded := op.Fold(); folded != nil {
+		rw.Replace(op, rw.Materialize(op, folded)...)
+		return true
+	}
+	return changed
+}
+
+func (d *driver) eraseUnreachableBlocks() {
+	for _, region := range d.branching {
+		if len(region.Blocks()) < 2 || region.Parent().IsErased() {
+			continue
+		}
+		var dominance payload.Dominance
+		for _, block := range slices.DeleteFunc(slices.Clone(region.Blocks()), dominance.IsReachable) {
+			d.rw.EraseBlock(block)
+			d.changed = true
+		}
+	}
+}

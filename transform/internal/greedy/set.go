@@ -1,0 +1,61 @@
+// Package greedy holds the rewrites that know no dialect: the driver that applies patterns and
+// folds until nothing changes, common-subexpression and dead-code elimination, and code motion.
+package greedy
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tinytile/tinytile/payload"
+)
+
+// Set is patterns indexed by root, highest benefit first. Goroutines may share one.
+type Set struct {
+	byRoot  map[string][]*payload.Pattern
+	anyRoot []*payload.Pattern
+}
+
+// NewSet indexes lists of patterns. Of equal benefit, the earlier is tried first.
+func NewSet(lists ...[]*payload.Pattern) *Set {
+	all := slices.Concat(lists...)
+	slices.SortStableFunc(all, func(a, b *payload.Pattern) int { return cmp.Compare(b.Benefit, a.Benefit) })
+	s := &Set{byRoot: map[string][]*payload.Pattern{}}
+	add := func(root string, pattern *payload.Pattern) {
+		if !slices.Contains(s.byRoot[root], pattern) {
+			s.byRoot[root] = append(s.byRoot[root], pattern)
+		}
+	}
+	for _, pattern := range all {
+		for _, root := range pattern.Roots {
+			add(root, pattern)
+		}
+		if pattern.Root != "" {
+			add(pattern.Root, pattern)
+		} else if len(pattern.Roots) == 0 {
+			s.anyRoot = append(s.anyRoot, pattern)
+		}
+	}
+	return s
+}
+
+// rewrite applies the first pattern that matches op, and returns it; or nil.
+func (s *Set) rewrite(rw *payload.Rewriter, op *payload.Op) (*payload.Pattern, error) {
+	if s == nil {
+		return nil, nil
+	}
+	own, shared := s.byRoot[op.Name()], s.anyRoot
+	for len(own)+len(shared) > 0 {
+		var pattern *payload.Pattern
+		if len(own) == 0 || len(shared) > 0 && shared[0].Benefit > own[0].Benefit {
+			pattern, shared = shared[0], shared[1:]
+		} else {
+			pattern, own = own[0], own[1:]
+		}
+		rw.InsertBefore(op)
+		err := pattern.Rewrite(rw, op)
+		if _, noMatch := err.(payload.NoMatch); !noMatch { //nolint:errorlint // errors.As would allocate on every try.
+			return pattern, err
+		}
+	}
+	return nil, nil
+}
