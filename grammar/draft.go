@@ -1,0 +1,129 @@
+package grammar
+
+import (
+	"slices"
+
+	"github.com/tinytile/tinytile/payload"
+)
+
+// Ref is a value's name as it was written, such as %x or %x#1.
+type Ref struct {
+	name   string
+	number int32
+	offset int32
+}
+
+// Argument is a block argument that is named before its region is read.
+type Argument struct {
+	Ref   Ref
+	Type  *payload.Type
+	Attrs *payload.DictAttr // Nil if none were written.
+
+	written payload.Attr // Its loc(...).
+}
+
+// Draft is an op that is being read. It is valid only during the hook that is given it.
+type Draft struct {
+	Regions    []*payload.Region
+	Successors []*payload.Block
+
+	def        *payload.OpDef
+	loc        payload.Loc
+	slots      []draftSlot // The operand slots, then the result slots.
+	results    []*payload.Type
+	flat       bool // The result types are in results, and not in slots.
+	attrs      []payload.NamedAttr
+	properties payload.Attr
+}
+
+type draftSlot struct {
+	refs  []Ref
+	types []*payload.Type
+	// spelled says that the text gave one type per value, so a lone type is not repeated.
+	spelled bool
+}
+
+// Def is the definition of the op.
+func (d *Draft) Def() *payload.OpDef { return d.def }
+
+// Loc is where the op's name stands.
+func (d *Draft) Loc() payload.Loc { return d.loc }
+
+// slotIndex numbers the operand slots and then the result slots. It is -1 for any other name.
+func slotIndex(def *payload.OpDef, name string) int {
+	for i := range len(def.Operands) + len(def.Results) {
+		if slotAt(def, i).Name == name {
+			return i
+		}
+	}
+	return -1
+}
+
+func slotAt(def *payload.OpDef, i int) *payload.Slot {
+	if i < len(def.Operands) {
+		return &def.Operands[i]
+	}
+	return &def.Results[i-len(def.Operands)]
+}
+
+func (d *Draft) slot(name string) *draftSlot {
+	i := slotIndex(d.def, name)
+	if i < 0 {
+		panic(d.def.Name + " has no slot named " + name)
+	}
+	return &d.slots[i]
+}
+
+// AddOperands appends operands to a slot.
+func (d *Draft) AddOperands(slot string, refs ...Ref) {
+	s := d.slot(slot)
+	s.refs = append(s.refs, refs...)
+}
+
+// Operands is the operands that a slot has so far.
+func (d *Draft) Operands(slot string) []Ref { return d.slot(slot).refs }
+
+// SetTypes gives the types of an operand or result slot: one for each value, or one for all
+// the operands. A slot that is given none has the type that its definition implies.
+func (d *Draft) SetTypes(slot string, types ...*payload.Type) {
+	s := d.slot(slot)
+	s.types, s.spelled = append(s.types[:0], types...), false
+}
+
+// Types is the types that an operand or result slot has so far.
+func (d *Draft) Types(slot string) []*payload.Type { return d.slot(slot).types }
+
+// Type is the first of Types, or nil.
+func (d *Draft) Type(slot string) *payload.Type {
+	if types := d.Types(slot); len(types) > 0 {
+		return types[0]
+	}
+	return nil
+}
+
+// SetResults gives the types of all results at once.
+func (d *Draft) SetResults(types ...*payload.Type) {
+	d.results, d.flat = append(d.results[:0], types...), true
+	if len(d.def.Results) == 1 {
+		d.SetTypes(d.def.Results[0].Name, types...)
+		d.flat = false
+	}
+}
+
+// Attr is the attribute that was read or set under a name, or nil.
+func (d *Draft) Attr(name string) payload.Attr {
+	for _, attr := range d.attrs {
+		if attr.Name == name {
+			return attr.Value
+		}
+	}
+	return nil
+}
+
+// SetAttr stores an attribute, or removes it if value is nil.
+func (d *Draft) SetAttr(name string, value payload.Attr) {
+	d.attrs = slices.DeleteFunc(d.attrs, func(attr payload.NamedAttr) bool { return attr.Name == name })
+	if value != nil {
+		d.attrs = append(d.attrs, payload.NamedAttr{Name: name, Value: value})
+	}
+}
