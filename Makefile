@@ -1,0 +1,41 @@
+GO            ?= go
+GOLANGCI_LINT ?= golangci-lint
+VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
+PLATFORMS     ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
+BENCH         ?= .
+
+.PHONY: build test lint generate bench dist clean
+
+build:
+	$(GO) build -o bin/tinytile-interp ./cmd/tinytile-interp
+
+test:
+	$(GO) test -timeout 30m ./...
+
+# vet's composites check is off because op views are written scf.For{op}.
+lint:
+	@unformatted=$$(gofmt -l .) && test -z "$$unformatted" || { echo "gofmt would change:" $$unformatted; exit 1; }
+	$(GO) build ./...
+	$(GO) vet -composites=false ./...
+	$(GOLANGCI_LINT) run ./...
+
+generate:
+	$(GO) generate ./...
+
+bench:
+	$(GO) test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem ./...
+
+dist:
+	rm -rf dist
+	set -e; for platform in $(PLATFORMS); do \
+		name=tinytile-interp-$(VERSION)-$$platform; \
+		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} \
+			$(GO) build -trimpath -ldflags='-s -w' -o dist/$$name/tinytile-interp ./cmd/tinytile-interp; \
+		cp -R $(wildcard LICENSE NOTICE README.md docs examples) dist/$$name/; \
+		tar -C dist -czf dist/$$name.tar.gz $$name; \
+		rm -r dist/$$name; \
+	done
+	cd dist && $$(command -v sha256sum || echo shasum -a 256) *.tar.gz > SHA256SUMS
+
+clean:
+	rm -rf bin dist
