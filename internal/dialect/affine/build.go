@@ -22,13 +22,14 @@ func (a Applied) Create(b *payload.Builder, name string) *payload.Value {
 // Build returns what an affine.apply, affine.min or affine.max gives, making the op only where
 // that is neither a constant nor one of the operands.
 func (a Applied) Build(b *payload.Builder, name string) payload.Mixed {
-	if m, ok := a.folded(name); ok {
+	if m, ok := a.Folded(name); ok {
 		return m
 	}
 	return a.Create(b, name).Mixed()
 }
 
-func (a Applied) folded(name string) (payload.Mixed, bool) {
+// Folded returns the constant or the operand that the named op would give, if it gives one.
+func (a Applied) Folded(name string) (payload.Mixed, bool) {
 	results := a.Map.Results()
 	if len(results) == 0 {
 		return payload.Mixed{}, false
