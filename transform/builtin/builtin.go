@@ -5,6 +5,8 @@ package builtin
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/dialect/affine"
+	"github.com/tinytile/tinytile/internal/dialect/scf"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -24,5 +26,7 @@ func Extension() payload.Extension {
 func dialectOps() []*payload.OpDef {
 	return slices.Concat([][]*payload.OpDef{
 		// One line per dialect.
+		affine.Ops(),
+		scf.Ops(),
 	}...)
 }
