@@ -6,7 +6,11 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/dialect/affine"
+	"github.com/tinytile/tinytile/internal/dialect/arith"
+	builtindialect "github.com/tinytile/tinytile/internal/dialect/builtin"
+	"github.com/tinytile/tinytile/internal/dialect/fn"
 	"github.com/tinytile/tinytile/internal/dialect/scf"
+	"github.com/tinytile/tinytile/internal/dialect/ub"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -26,6 +30,10 @@ func Extension() payload.Extension {
 func dialectOps() []*payload.OpDef {
 	return slices.Concat([][]*payload.OpDef{
 		// One line per dialect.
+		arith.Ops(),
+		builtindialect.Ops(),
+		fn.Ops(),
+		ub.Ops(),
 		affine.Ops(),
 		scf.Ops(),
 	}...)
