@@ -7,9 +7,12 @@ import (
 
 	"github.com/tinytile/tinytile/internal/dialect/affine"
 	"github.com/tinytile/tinytile/internal/dialect/arith"
+	"github.com/tinytile/tinytile/internal/dialect/bufferization"
 	builtindialect "github.com/tinytile/tinytile/internal/dialect/builtin"
 	"github.com/tinytile/tinytile/internal/dialect/fn"
+	"github.com/tinytile/tinytile/internal/dialect/memref"
 	"github.com/tinytile/tinytile/internal/dialect/scf"
+	"github.com/tinytile/tinytile/internal/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/dialect/ub"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -30,6 +33,9 @@ func Extension() payload.Extension {
 func dialectOps() []*payload.OpDef {
 	return slices.Concat([][]*payload.OpDef{
 		// One line per dialect.
+		bufferization.Ops(),
+		memref.Ops(),
+		tensor.Ops(),
 		arith.Ops(),
 		builtindialect.Ops(),
 		fn.Ops(),
