@@ -41,24 +41,28 @@ var loadDef = payload.OpDef{
 	Name: LoadName, Doc: "Reads the element of a memref at affine subscripts.",
 	Operands: []payload.Slot{readMemRef, indices}, Results: []payload.Slot{{Name: "result"}}, Attrs: mapAttr,
 	Effects: payload.SlotEffects, Verify: verifyAccess, FoldInPlace: foldMemRefCast,
+	Impls: []any{&accessSyntax},
 }
 
 var storeDef = payload.OpDef{
 	Name: StoreName, Doc: "Writes the element of a memref at affine subscripts.",
 	Operands: []payload.Slot{{Name: "value"}, writeMemRef, indices}, Attrs: mapAttr,
 	Effects: payload.SlotEffects, Verify: verifyAccess, FoldInPlace: foldMemRefCast,
+	Impls: []any{&accessSyntax},
 }
 
 var vectorLoadDef = payload.OpDef{
 	Name: VectorLoadName, Doc: "Reads a vector from a memref, starting at affine subscripts.",
 	Operands: []payload.Slot{readMemRef, indices}, Results: []payload.Slot{{Name: "result", Type: &rankedVector}}, Attrs: mapAttr,
 	Effects: payload.SlotEffects, Verify: verifyAccess,
+	Impls: []any{&accessSyntax},
 }
 
 var vectorStoreDef = payload.OpDef{
 	Name: VectorStoreName, Doc: "Writes a vector to a memref, starting at affine subscripts.",
 	Operands: []payload.Slot{{Name: "value", Type: &rankedVector}, writeMemRef, indices}, Attrs: mapAttr,
 	Effects: payload.SlotEffects, Verify: verifyAccess,
+	Impls: []any{&accessSyntax},
 }
 
 var prefetchDef = payload.OpDef{
@@ -68,6 +72,7 @@ var prefetchDef = payload.OpDef{
 		{Name: "isWrite", Kind: payload.Boolean}, {Name: "localityHint", Kind: &locality},
 		{Name: "isDataCache", Kind: payload.Boolean}, {Name: "map", Kind: payload.AnyMap},
 	},
+	Impls:  []any{&accessSyntax},
 	Verify: verifyAccess, FoldInPlace: foldMemRefCast,
 }
 
@@ -111,11 +116,13 @@ var anyOperands = []payload.Slot{{Name: "operands", Arity: payload.Variadic}}
 var dmaStartDef = payload.OpDef{
 	Name: "affine.dma_start", Doc: "Starts copying elements between memrefs. A third memref holds the tag to wait on.",
 	Operands: anyOperands, Verify: verifyDMA,
+	Impls: []any{&dmaSyntax},
 }
 
 var dmaWaitDef = payload.OpDef{
 	Name: "affine.dma_wait", Doc: "Waits for the copy that has a tag.",
 	Operands: anyOperands, Verify: verifyDMA,
+	Impls: []any{&dmaSyntax},
 }
 
 // dmaMaps names the maps of a DMA op. Its operands are a memref and indices for each, then counts.

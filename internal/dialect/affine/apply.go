@@ -11,18 +11,21 @@ var (
 var applyDef = payload.OpDef{
 	Name: ApplyName, Doc: "Computes the one result of an affine map.",
 	Operands: mapOperands, Results: indexResult, Attrs: mapAttr, Effects: payload.Pure,
+	Impls:  []any{&appliedSyntax},
 	Verify: verifyApply, Fold: foldApplied,
 }
 
 var minDef = payload.OpDef{
 	Name: MinName, Doc: "Computes the least result of an affine map.",
 	Operands: mapOperands, Results: indexResult, Attrs: mapAttr, Effects: payload.Pure,
+	Impls:  []any{&appliedSyntax},
 	Verify: verifyExtremum, Fold: foldApplied, FoldInPlace: foldConstantResults,
 }
 
 var maxDef = payload.OpDef{
 	Name: MaxName, Doc: "Computes the greatest result of an affine map.",
 	Operands: mapOperands, Results: indexResult, Attrs: mapAttr, Effects: payload.Pure,
+	Impls:  []any{&appliedSyntax},
 	Verify: verifyExtremum, Fold: foldApplied, FoldInPlace: foldConstantResults,
 }
 

@@ -106,6 +106,7 @@ var forDef = payload.OpDef{
 	Regions:      []payload.RegionSlot{{Name: "region", Terminator: YieldName}},
 	Traits:       payload.AllocationScope,
 	Effects:      payload.NestedEffects,
+	Impls:        []any{&forSyntax},
 	Verify:       verifyFor,
 	Fold:         foldIdleLoop,
 	FoldInPlace:  foldBounds,
@@ -203,6 +204,7 @@ var ifDef = payload.OpDef{
 		{Name: "thenRegion", Terminator: YieldName}, {Name: "elseRegion", Blocks: payload.Optional, Terminator: YieldName},
 	},
 	Effects: payload.NestedEffects,
+	Impls:   []any{&ifSyntax},
 	Verify: func(op *payload.Op) error {
 		for i, region := range op.Regions() {
 			if block := region.Entry(); block == nil && op.NumResults() > 0 {
@@ -249,6 +251,7 @@ var parallelDef = payload.OpDef{
 	Regions: []payload.RegionSlot{{Name: "region", Terminator: YieldName}},
 	Traits:  payload.AllocationScope,
 	Effects: payload.NestedEffects,
+	Impls:   []any{&parallelSyntax},
 	Verify:  verifyParallel,
 	FoldInPlace: func(rw *payload.Rewriter, op *payload.Op) bool {
 		oldLower, oldUpper := parallelBounds(op)

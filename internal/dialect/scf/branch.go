@@ -47,6 +47,7 @@ var ifDef = payload.OpDef{
 		{Name: "thenRegion", Terminator: YieldName}, {Name: "elseRegion", Blocks: payload.Optional, Terminator: YieldName},
 	},
 	Effects: payload.NestedEffects,
+	Impls:   []any{&ifSyntax},
 	Verify: func(op *payload.Op) error {
 		if op.NumResults() > 0 && (If{op}).Else() == nil {
 			return op.Errorf("it has results, so it needs an else region")
@@ -98,6 +99,7 @@ var indexSwitchDef = payload.OpDef{
 		{Name: "defaultRegion", Terminator: YieldName}, {Name: "caseRegions", Arity: payload.Variadic, Terminator: YieldName},
 	},
 	Effects:      payload.NestedEffects,
+	Impls:        []any{&indexSwitchSyntax},
 	Speculatable: never,
 	Verify: func(op *payload.Op) error {
 		cases := op.Ints("cases")
@@ -121,6 +123,7 @@ var executeRegionDef = payload.OpDef{
 	Attrs:        []payload.AttrSlot{{Name: "no_inline", Kind: payload.Unit}},
 	Regions:      []payload.RegionSlot{{Name: "region", Blocks: payload.Variadic}},
 	Effects:      payload.NestedEffects,
+	Impls:        []any{&executeRegionSyntax},
 	Speculatable: never,
 	Verify: func(op *payload.Op) error {
 		if op.Body() == nil {
@@ -149,6 +152,7 @@ var whileDef = payload.OpDef{
 	Results:      anyResults,
 	Regions:      []payload.RegionSlot{{Name: "before"}, {Name: "after"}},
 	Effects:      payload.NestedEffects,
+	Impls:        []any{&whileSyntax},
 	Speculatable: never,
 	Verify:       verifyWhile,
 }

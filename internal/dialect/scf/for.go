@@ -92,6 +92,7 @@ var forDef = payload.OpDef{
 	Regions: []payload.RegionSlot{{Name: "region", Terminator: YieldName}},
 	Traits:  payload.AllocationScope,
 	Effects: payload.NestedEffects,
+	Impls:   []any{&forSyntax},
 	Verify:  verifyFor,
 	// A loop with another step might never end.
 	Speculatable: func(op *payload.Op) bool { return For{op}.Range().Step.Is(1) },

@@ -75,7 +75,7 @@ var forallDef = payload.OpDef{
 	Regions:      []payload.RegionSlot{{Name: "region", Terminator: InParallelName}},
 	Traits:       payload.AllocationScope,
 	Effects:      payload.NestedEffects,
-	Impls:        []any{&shaped.DestinationPassing{Inits: "outputs"}},
+	Impls:        []any{&forallSyntax, &shaped.DestinationPassing{Inits: "outputs"}},
 	Verify:       verifyForall,
 	Speculatable: never,
 }
@@ -152,6 +152,7 @@ var inParallelDef = payload.OpDef{
 	Traits:  payload.Terminator | payload.NoTerminator | payload.GraphRegions,
 	Effects: payload.Pure,
 	Parents: []string{ForallName},
+	Impls:   []any{&inParallelSyntax},
 	Verify: func(op *payload.Op) error {
 		for write := range op.Body().Ops() {
 			if !write.Is("tensor.parallel_insert_slice") && !write.Has(payload.Unregistered) {

@@ -32,6 +32,7 @@ var parallelDef = payload.OpDef{
 	Regions:      []payload.RegionSlot{{Name: "region", Terminator: ReduceName}},
 	Traits:       payload.AllocationScope,
 	Effects:      payload.NestedEffects,
+	Impls:        []any{&parallelSyntax},
 	Verify:       verifyParallel,
 	Speculatable: never,
 }
