@@ -3,6 +3,7 @@ package vector
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/dialect/arith"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -19,24 +20,19 @@ func build(b *payload.Builder, name string, result *payload.Type, args []*payloa
 	return b.Create(name, payload.Spec{Args: args, Results: []*payload.Type{result}, Attrs: attrs}).Result(0)
 }
 
-// Convert builds an op of one operand and one result type, such as a bitcast or an arith.extf.
-func Convert(b *payload.Builder, name string, v *payload.Value, to *payload.Type) *payload.Value {
-	return build(b, name, to, present(v))
-}
-
-// ConvertOrFold is Convert, but creates nothing if the op folds.
+// ConvertOrFold builds an op of one operand and one result type, unless it folds.
 func ConvertOrFold(b *payload.Builder, name string, v *payload.Value, to *payload.Type) *payload.Value {
 	return b.CreateOrFold(name, payload.Spec{Args: present(v), Results: []*payload.Type{to}})
 }
 
 // Broadcast builds a vector.broadcast.
 func Broadcast(b *payload.Builder, v *payload.Value, to *payload.Type) *payload.Value {
-	return Convert(b, BroadcastOp, v, to)
+	return arith.Convert(b, BroadcastOp, v, to)
 }
 
 // ShapeCast builds a vector.shape_cast.
 func ShapeCast(b *payload.Builder, v *payload.Value, to *payload.Type) *payload.Value {
-	return Convert(b, ShapeCastOp, v, to)
+	return arith.Convert(b, ShapeCastOp, v, to)
 }
 
 // Transpose builds a vector.transpose: dimension i of the result is dimension order[i] of v.
@@ -130,25 +126,8 @@ func Lanes(b *payload.Builder, dim Dim) *payload.Value {
 	return b.Value("arith.muli", build(b, VScaleOp, payload.Index, nil), b.Index(dim.Size))
 }
 
-// Poison builds a ub.poison.
-func Poison(b *payload.Builder, t *payload.Type) *payload.Value { return build(b, "ub.poison", t, nil) }
-
-// SplatAttr returns the scalar or vector constant that holds n in every lane.
-func SplatAttr(t *payload.Type, n int64) payload.Attr {
-	var scalar payload.Attr
-	if t.Elem().IsFloat() {
-		scalar = payload.Float(t.Elem(), float64(n))
-	} else {
-		scalar = payload.Int(t.Elem(), n)
-	}
-	if t.IsShaped() {
-		return payload.Dense(t, scalar)
-	}
-	return scalar
-}
-
 // Zero builds a scalar or vector constant of zeros.
-func Zero(b *payload.Builder, t *payload.Type) *payload.Value { return b.Constant(SplatAttr(t, 0)) }
+func Zero(b *payload.Builder, t *payload.Type) *payload.Value { return b.Constant(arith.Zero(t)) }
 
 // Reduce builds a vector.reduction of a vector of rank 0 or 1. acc may be nil.
 func Reduce(b *payload.Builder, kind Kind, v, acc *payload.Value) *payload.Value {
@@ -278,4 +257,23 @@ func MaskedOp(masking *payload.Op) *payload.Op {
 		return first
 	}
 	return nil
+}
+
+// InterleavedRows is the shuffle that takes from two vectors of n rows in turn.
+func InterleavedRows(n int64) []int64 {
+	rows := make([]int64, 0, 2*n)
+	for i := range n {
+		rows = append(rows, i, n+i)
+	}
+	return rows
+}
+
+// Load builds a vector.load.
+func Load(b *payload.Builder, t *payload.Type, base *payload.Value, indices []*payload.Value) *payload.Value {
+	return build(b, LoadOp, t, append(present(base), indices...))
+}
+
+// Store builds a vector.store.
+func Store(b *payload.Builder, v, base *payload.Value, indices []*payload.Value) *payload.Op {
+	return b.Create(StoreOp, payload.Spec{Args: append(present(v, base), indices...)})
 }

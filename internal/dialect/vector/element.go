@@ -26,7 +26,7 @@ var elementOps = []*payload.OpDef{
 		Format:  "$source `` custom<DynamicIndexList>($dynamic_position, $static_position) attr-dict `:` type($result) `from` type($source)",
 		Effects: payload.Pure, Fold: foldExtract, FoldInPlace: retargetExtract,
 		Verify: func(op *payload.Op) error { return verifyPosition(op, op.Operand(0).Type(), op.Result(0).Type()) },
-		Impls: []any{&extractSyntax},
+		Impls:  []any{&extractSyntax},
 	},
 	{
 		Name: InsertOp, Doc: "Puts an element or a vector of lower rank into a copy of a vector.",
@@ -35,7 +35,7 @@ var elementOps = []*payload.OpDef{
 		Format:  "$valueToStore `,` $dest custom<DynamicIndexList>($dynamic_position, $static_position) attr-dict `:` type($valueToStore) `into` type($dest)",
 		Effects: payload.Pure, Fold: foldInsert, FoldInPlace: skipOverwrittenInsert,
 		Verify: func(op *payload.Op) error { return verifyPosition(op, op.Operand(1).Type(), op.Operand(0).Type()) },
-		Impls: []any{&insertSyntax},
+		Impls:  []any{&insertSyntax},
 	},
 	{
 		Name: FromElementsOp, Doc: "Makes a vector of its elements, given in row-major order.",
@@ -51,7 +51,7 @@ var elementOps = []*payload.OpDef{
 		Results:  []payload.Slot{{Name: "elements", Arity: payload.Variadic}},
 		Effects:  payload.Pure, Fold: foldToElements,
 		Verify: func(op *payload.Op) error { return verifyElements(op, op.Operand(0), op.Results()) },
-		Impls: []any{&toElementsSyntax},
+		Impls:  []any{&toElementsSyntax},
 		Format: "$source attr-dict `:` type($source)",
 	},
 }

@@ -1,6 +1,9 @@
 package vector
 
-import "github.com/tinytile/tinytile/payload"
+import (
+	"github.com/tinytile/tinytile/internal/dialect/arith"
+	"github.com/tinytile/tinytile/payload"
+)
 
 // Kind is the operation that a reduction or contraction combines values with.
 type Kind string
@@ -65,7 +68,7 @@ func SelectIfMasked(b *payload.Builder, mask, on, off *payload.Value) *payload.V
 	if mask == nil {
 		return on
 	}
-	return b.Create("arith.select", payload.Spec{Args: []*payload.Value{mask, on, off}, Results: []*payload.Type{on.Type()}}).Result(0)
+	return arith.Select(b, mask, on, off)
 }
 
 func (k Kind) attr() payload.NamedAttr {

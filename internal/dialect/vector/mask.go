@@ -36,7 +36,7 @@ var maskOps = []*payload.OpDef{
 		Regions:  []payload.RegionSlot{{Name: "maskRegion", Terminator: YieldOp}},
 		Effects:  payload.NestedEffects, Verify: verifyMask, Fold: foldMask, FoldInPlace: unmaskIfAllSet,
 		Speculatable: func(*payload.Op) bool { return false },
-		Impls: []any{&maskSyntax},
+		Impls:        []any{&maskSyntax},
 	},
 	{
 		Name: YieldOp, Doc: "Ends the region of a vector.mask, giving its results.",

@@ -2,6 +2,7 @@ package vector
 
 import (
 	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/dialect/arith"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -65,7 +66,7 @@ var (
 func upgradedPosition(b *payload.Builder, op *payload.Op) []payload.Mixed {
 	position := op.Group("position")
 	if len(position) > 0 && !position[0].Type().IsIndex() {
-		position[0] = Convert(b, "arith.index_cast", position[0], payload.Index)
+		position[0] = arith.Convert(b, "arith.index_cast", position[0], payload.Index)
 	}
 	return payload.MixedValues(position)
 }

@@ -3,6 +3,7 @@ package vector
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/dialect/arith"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -91,13 +92,9 @@ func verifyIndexCount(op *payload.Op, base *payload.Value, indices []*payload.Va
 	return nil
 }
 
-// IsPoison reports whether a constant is ub.poison.
-func IsPoison(constant payload.Attr) bool {
-	dialect, _ := constant.(payload.DialectAttr)
-	return dialect.Name == "ub.poison"
+func foldedToPoison() []payload.Folded {
+	return payload.FoldedTo(payload.DialectAttr{Name: "ub.poison"})
 }
-
-func foldedToPoison() []payload.Folded { return payload.FoldedTo(payload.DialectAttr{Name: "ub.poison"}) }
 
 // foldUniform folds an op that only rearranges its operand, if that is poison or has equal lanes.
 func foldUniform(op *payload.Op, constant payload.Attr) []payload.Folded {
@@ -112,7 +109,7 @@ func foldUniform(op *payload.Op, constant payload.Attr) []payload.Folded {
 	case payload.IntAttr, payload.FloatAttr:
 		return payload.FoldedTo(payload.Dense(t, c))
 	}
-	if IsPoison(constant) {
+	if arith.IsPoison(constant) {
 		return foldedToPoison()
 	}
 	return nil

@@ -3,6 +3,7 @@ package vector
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/dialect/arith"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -36,7 +37,7 @@ var reduceOps = []*payload.OpDef{
 	{
 		Name: ReductionOp, Doc: "Reduces a vector of rank 0 or 1, and any accumulator, to a scalar.",
 		Operands: []payload.Slot{{Name: "vector", Type: payload.AnyVector}, {Name: "acc", Arity: payload.Optional, SameAs: "dest"}},
-		Attrs:    []payload.AttrSlot{kindSlot, FASTMATH},
+		Attrs:    []payload.AttrSlot{kindSlot, {Name: "fastmath", Kind: arith.FastMathKind, Default: payload.DialectAttr{Name: "arith.fastmath", Body: "none"}}},
 		Results:  []payload.Slot{{Name: "dest"}},
 		Format:   "$kind `,` $vector (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($vector) `into` type($dest)",
 		Effects:  payload.Pure, Verify: verifyReduction,

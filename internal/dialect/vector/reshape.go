@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/dialect/arith"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -28,7 +29,9 @@ var reshapeOps = []*payload.OpDef{
 		Name: BitCastOp, Doc: "Reads the bits of each innermost row as elements of another type.",
 		Operands: vectorSource, Results: vectorResult, Format: conversionFormat,
 		Effects: payload.Pure, Verify: verifyBitCast, Fold: foldBitCast,
-		FoldInPlace: func(rw *payload.Rewriter, op *payload.Op) bool { return skipProducerIf(rw, op, op.Operand(0).Op().Is(BitCastOp)) },
+		FoldInPlace: func(rw *payload.Rewriter, op *payload.Op) bool {
+			return skipProducerIf(rw, op, op.Operand(0).Op().Is(BitCastOp))
+		},
 	},
 	{
 		Name: TransposeOp, Doc: "Reorders the dimensions of a vector.",
@@ -43,7 +46,7 @@ var reshapeOps = []*payload.OpDef{
 		Attrs:    []payload.AttrSlot{{Name: "mask", Kind: payload.DenseI64s}},
 		Results:  []payload.Slot{{Name: "vector", Type: rankedVector}},
 		Effects:  payload.Pure, Verify: verifyShuffle, Fold: foldShuffle,
-		Impls: []any{&shuffleSyntax},
+		Impls:  []any{&shuffleSyntax},
 		Format: "$v1 `,` $v2 $mask attr-dict `:` type($v1) `,` type($v2)",
 	},
 	{
@@ -52,7 +55,7 @@ var reshapeOps = []*payload.OpDef{
 		Results:  []payload.Slot{{Name: "result", SameAs: "lhs", Derive: doubled}},
 		Format:   "$lhs `,` $rhs attr-dict `:` type($lhs) `->` type($result)",
 		Effects:  payload.Pure,
-		Impls: []any{&interleaveSyntax},
+		Impls:    []any{&interleaveSyntax},
 	},
 	{
 		Name: DeinterleaveOp, Doc: "Splits a vector into its even and its odd elements, along the last dimension.",
@@ -171,7 +174,9 @@ func foldTranspose(op *payload.Op, consts []payload.Attr) []payload.Folded {
 }
 
 // rowBits is the width of a vector's innermost row.
-func rowBits(t *payload.Type) int64 { return int64(t.Elem().Width()) * Product(t.Shape()[max(t.Rank()-1, 0):]) }
+func rowBits(t *payload.Type) int64 {
+	return int64(t.Elem().Width()) * Product(t.Shape()[max(t.Rank()-1, 0):])
+}
 
 func verifyBitCast(op *payload.Op) error {
 	from, to := op.Operand(0).Type(), op.Result(0).Type()
@@ -233,12 +238,12 @@ func foldShuffle(op *payload.Op, consts []payload.Attr) []payload.Folded {
 		return op.Operand(0).Folded()
 	case slices.Equal(rows, Iota(split, split+rowCount(op.Operand(1).Type()))):
 		return op.Operand(1).Folded()
-	case IsPoison(consts[0]) && IsPoison(consts[1]):
+	case arith.IsPoison(consts[0]) && arith.IsPoison(consts[1]):
 		return foldedToPoison()
 	}
 	first, hasFirst := consts[0].(payload.DenseAttr)
 	second, hasSecond := consts[1].(payload.DenseAttr)
-	if t.Rank() != 1 || !hasFirst && !IsPoison(consts[0]) || !hasSecond && !IsPoison(consts[1]) {
+	if t.Rank() != 1 || !hasFirst && !arith.IsPoison(consts[0]) || !hasSecond && !arith.IsPoison(consts[1]) {
 		return nil
 	}
 	return payload.FoldedTo(denseOf(op.Result(0).Type(), func(lane int64) payload.Attr {

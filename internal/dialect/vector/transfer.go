@@ -3,6 +3,7 @@ package vector
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/dialect/ub"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -145,7 +146,7 @@ type Window struct {
 // Read builds a vector.transfer_read.
 func (w Window) Read(b *payload.Builder, t *payload.Type) *payload.Value {
 	if w.Padding == nil {
-		w.Padding = Poison(b, w.Base.Type().Elem())
+		w.Padding = ub.Poison(b, w.Base.Type().Elem())
 	}
 	return b.Create(TransferReadOp, payload.Spec{
 		Operands: [][]*payload.Value{{w.Base}, w.Indices, {w.Padding}, present(w.Mask)},

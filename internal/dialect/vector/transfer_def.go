@@ -3,6 +3,7 @@ package vector
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/dialect/arith"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -134,7 +135,7 @@ func (t Transfer) isScalableAlong(axis int) bool {
 
 // ReadsBack reports whether a read gives exactly the vector that a write stored before it.
 func ReadsBack(write, read Transfer) bool {
-	if write.MayOverrun() || !SameWindow(write, read) || IsMasked(write.Op) || IsMasked(read.Op) && !IsPoison(read.Padding().Constant()) {
+	if write.MayOverrun() || !SameWindow(write, read) || IsMasked(write.Op) || IsMasked(read.Op) && !arith.IsPoison(read.Padding().Constant()) {
 		return false
 	}
 	if read.Mask() == nil {
