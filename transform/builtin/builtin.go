@@ -14,6 +14,7 @@ import (
 	"github.com/tinytile/tinytile/internal/dialect/scf"
 	"github.com/tinytile/tinytile/internal/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/dialect/ub"
+	"github.com/tinytile/tinytile/internal/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -33,6 +34,7 @@ func Extension() payload.Extension {
 func dialectOps() []*payload.OpDef {
 	return slices.Concat([][]*payload.OpDef{
 		// One line per dialect.
+		vector.Ops(),
 		bufferization.Ops(),
 		memref.Ops(),
 		tensor.Ops(),
