@@ -1,0 +1,128 @@
+package lit
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tinytile/tinytile/internal/support/atomicfile"
+	"github.com/tinytile/tinytile/internal/support/spell"
+)
+
+// DefaultTimeout is the test command's limit for one test.
+const DefaultTimeout = 5 * time.Minute
+
+const usage = `Usage: tinytile-interp test [flags] PATH...
+
+Runs regression tests: .mlir files, or folders of them, with lines such as
+
+  // RUN: mlir-opt %%s --transform-interpreter | FileCheck %%s
+  // RUN: tinytile-interp %%s | golden
+
+Flags:
+%s
+Examples:
+  tinytile-interp test tests
+  tinytile-interp test tests --filter 'tiling|fusion' --junit results.xml
+  tinytile-interp test --update tests/conv.mlir
+`
+
+// Main is the test command: args are what follows "test". It sets the rest of opts
+// from the flags, so only Tool and ToolName need be given, and returns the exit status.
+func Main(ctx context.Context, args []string, stdout, stderr io.Writer, opts Options) int {
+	flags := pflag.NewFlagSet("test", pflag.ContinueOnError)
+	flags.SetOutput(io.Discard)
+	flags.SortFlags = false
+	filter := flags.String("filter", "", "run only the tests whose path matches `REGEX`")
+	filterOut := flags.String("filter-out", "", "leave out the tests whose path matches `REGEX`")
+	flags.BoolVar(&opts.Update, "update", false, "write the golden files that differ or are missing")
+	flags.IntVarP(&opts.Jobs, "jobs", "j", 0, "run `N` tests at once (default: one per core)")
+	flags.DurationVar(&opts.Timeout, "timeout", DefaultTimeout, "fail a test that runs longer than `TIME`; 0 is no limit")
+	flags.StringSliceVar(&opts.Features, "feature", opts.Features, "make `NAME` hold in REQUIRES, UNSUPPORTED and XFAIL")
+	flags.StringVar(&opts.KeepIn, "keep", "", "keep the tests' %t files in `FOLDER`")
+	junit := flags.String("junit", "", "write the results as JUnit XML to `FILE`")
+	list := flags.Bool("list", false, "print the tests' paths and run nothing")
+	verbose := flags.BoolP("verbose", "v", false, "also name the tests that pass")
+
+	fail := func(status int, err error) int {
+		fmt.Fprintf(stderr, "tinytile-interp test: error: %v\n", err)
+		return status
+	}
+	err := flags.Parse(args)
+	switch {
+	case errors.Is(err, pflag.ErrHelp):
+		fmt.Fprintf(stdout, usage, flags.FlagUsages())
+		return 0
+	case err != nil:
+		return fail(2, withSuggestion(err, flags))
+	case opts.Jobs < 0 || opts.Timeout < 0:
+		return fail(2, errors.New("--jobs and --timeout cannot be negative"))
+	case flags.NArg() == 0:
+		return fail(2, errors.New("name the tests to run: .mlir files, or folders of them"))
+	}
+	wanted, err := regexp.Compile(*filter)
+	if err != nil {
+		return fail(2, fmt.Errorf("--filter: %w", err))
+	}
+	unwanted, err := regexp.Compile(*filterOut)
+	if err != nil {
+		return fail(2, fmt.Errorf("--filter-out: %w", err))
+	}
+
+	paths, err := Discover(flags.Args()...)
+	if err != nil {
+		return fail(1, err)
+	}
+	found := len(paths)
+	paths = slices.DeleteFunc(paths, func(path string) bool {
+		path = filepath.ToSlash(path)
+		return !wanted.MatchString(path) || *filterOut != "" && unwanted.MatchString(path)
+	})
+	switch {
+	case found == 0:
+		return fail(1, fmt.Errorf("there is no .mlir test in %s", strings.Join(flags.Args(), " or ")))
+	case len(paths) == 0:
+		return fail(1, fmt.Errorf("the filter leaves none of the %d tests; --list without it shows their paths", found))
+	case *list:
+		fmt.Fprintln(stdout, strings.Join(paths, "\n"))
+		return 0
+	}
+
+	results := RunAll(ctx, paths, opts, func(r Result) {
+		if ctx.Err() == nil {
+			printResult(stdout, r, *verbose)
+		}
+	})
+	if ctx.Err() != nil {
+		return fail(1, errors.New("interrupted"))
+	}
+	printSummary(stdout, results)
+	if *junit != "" {
+		if err := atomicfile.WriteFunc(*junit, func(w io.Writer) error { return writeJUnit(w, results) }); err != nil {
+			return fail(1, err)
+		}
+	}
+	if slices.ContainsFunc(results, func(r Result) bool { return r.Status.Bad() }) {
+		return 1
+	}
+	return 0
+}
+
+func withSuggestion(err error, flags *pflag.FlagSet) error {
+	if unknown, ok := errors.AsType[*pflag.NotExistError](err); ok {
+		var names []string
+		flags.VisitAll(func(f *pflag.Flag) { names = append(names, f.Name) })
+		if near := spell.Nearest(unknown.GetSpecifiedName(), names); near != "" {
+			return fmt.Errorf("%w; did you mean --%s?", err, near)
+		}
+	}
+	return fmt.Errorf("%w; --help lists the flags", err)
+}
