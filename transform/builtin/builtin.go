@@ -10,6 +10,7 @@ import (
 	"github.com/tinytile/tinytile/internal/dialect/bufferization"
 	builtindialect "github.com/tinytile/tinytile/internal/dialect/builtin"
 	"github.com/tinytile/tinytile/internal/dialect/fn"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/memref"
 	"github.com/tinytile/tinytile/internal/dialect/scf"
 	"github.com/tinytile/tinytile/internal/dialect/tensor"
@@ -38,6 +39,7 @@ func dialectOps() []*payload.OpDef {
 		bufferization.Ops(),
 		memref.Ops(),
 		tensor.Ops(),
+		linalg.Ops(),
 		arith.Ops(),
 		builtindialect.Ops(),
 		fn.Ops(),
