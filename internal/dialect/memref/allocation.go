@@ -77,15 +77,20 @@ func AllocationScope(op *payload.Op) *payload.Op {
 	return op
 }
 
-func verifyAlloc(op *payload.Op) error {
-	t, symbols := op.Result(0).Type(), 0
+// LayoutSymbols counts the values that an allocation of type t needs in order to fix its layout.
+func LayoutSymbols(t *payload.Type) int {
 	switch layout := t.Layout().(type) {
 	case *payload.AffineMap:
-		symbols = layout.NumSymbols()
+		return layout.NumSymbols()
 	case *payload.StridedLayout:
-		symbols = shaped.NumDynamic(append(layout.Strides(), layout.Offset()))
+		return shaped.NumDynamic(append(layout.Strides(), layout.Offset()))
 	}
-	if given := len(op.Group("symbolOperands")); given != symbols {
+	return 0
+}
+
+func verifyAlloc(op *payload.Op) error {
+	t := op.Result(0).Type()
+	if given, symbols := len(op.Group("symbolOperands")), LayoutSymbols(t); given != symbols {
 		return op.Errorf("the layout of %v has %d symbols, and %d are given", t, symbols, given)
 	}
 	return shaped.VerifyDynamicSizes(op, "dynamicSizes")
@@ -200,4 +205,9 @@ var getGlobalDef = payload.OpDef{
 		}
 		return nil
 	},
+}
+
+// IsAllocation reports whether v is the result of an op that allocates it.
+func IsAllocation(v *payload.Value) bool {
+	return v.Op() != nil && len(v.Op().Def().Results) == 1 && v.Op().Def().Results[0].Access&payload.Allocates != 0
 }

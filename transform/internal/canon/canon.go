@@ -14,6 +14,9 @@ import (
 var Patterns = sync.OnceValue(func() []*payload.Pattern {
 	return slices.Concat([][]*payload.Pattern{
 		// One line per dialect.
+		bufferizationPatterns,
+		memrefPatterns,
+		tensorPatterns,
 		vectorPatterns,
 	}...)
 })
