@@ -24,6 +24,7 @@ var layers = [][]string{
 	{"payload"},
 	{"grammar"},
 	{"handles"},
+	{"internal/pipeline"},
 	{"schedules"},
 	{"library"},
 	{"internal/dialect"},
@@ -32,7 +33,7 @@ var layers = [][]string{
 	{"transform/builtin"},
 	{"interp"},
 	{"internal/eval", "internal/native", "internal/check", "internal/tune", "internal/trace", "internal/lit"},
-	{"interp/cli", "cmd"},
+	{"internal/command", "interp/cli", "cmd"},
 	{"tests", "examples", "docs"},
 }
 

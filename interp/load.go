@@ -1,0 +1,152 @@
+package interp
+
+import (
+	"strings"
+
+	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/support/spell"
+	"github.com/tinytile/tinytile/library"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// DefaultEntry is the sequence that runs unless another is named.
+const DefaultEntry = "__transform_main"
+
+// LoadOptions says where the schedule comes from. By default it is in the payload's own file.
+type LoadOptions struct {
+	// Schedule is another file that holds it.
+	Schedule *payload.Source
+	// Stock names a stock schedule, such as "cpu", in its place.
+	Stock string
+	// Libraries lists files and folders of named sequences.
+	Libraries []string
+	// Entry names the sequence to run. The default is DefaultEntry, else the only top-level transform.sequence.
+	Entry string
+	// Optional accepts a file with no schedule at all, and leaves Program.Entry nil.
+	Optional bool
+	// NoSchedule drops any schedule, and leaves Program.Entry nil.
+	NoSchedule bool
+	// AllowUnregistered accepts, in generic form, ops of the built-in dialects that are not known.
+	AllowUnregistered bool
+}
+
+// Load reads, links and verifies a payload and its schedule. The schedule is taken out of the
+// payload, into a module of its own that is the parent of Program.Entry.
+func Load(ctx *payload.Context, source *payload.Source, options LoadOptions) (*Program, error) {
+	parsing := grammar.ParseOptions{AllowUnregistered: options.AllowUnregistered}
+	module, err := grammar.Parse(ctx, source, parsing)
+	if err != nil {
+		return nil, err
+	}
+	program := &Program{Context: ctx, Payload: module}
+	var schedule *payload.Op
+	if !options.NoSchedule {
+		if schedule, err = link(ctx, module, parsing, options); err != nil {
+			return nil, err
+		}
+	}
+	dropSchedule(payload.NewRewriter(ctx), module)
+	if err := payload.Verify(module); err != nil {
+		return nil, err
+	}
+	if schedule == nil || options.Optional && options.Entry == "" && options.Schedule == nil && schedule.Body().First() == nil {
+		return program, nil
+	}
+	if err := payload.Verify(schedule); err != nil {
+		return nil, err
+	}
+	if options.Entry == "" {
+		options.Entry = options.Stock
+	}
+	if program.Entry, err = chooseEntry(schedule, options.Entry); err != nil {
+		return nil, payload.AsDiagnostic(err, module.Loc())
+	}
+	return program, nil
+}
+
+func link(ctx *payload.Context, module *payload.Op, parsing grammar.ParseOptions, options LoadOptions) (schedule *payload.Op, err error) {
+	linking := library.LinkOptions{Modules: []*payload.Op{module}}
+	if options.Schedule != nil {
+		if schedule, err = grammar.Parse(ctx, options.Schedule, parsing); err != nil {
+			return nil, err
+		}
+		linking.Modules = []*payload.Op{schedule, module}
+	}
+	if options.Stock != "" {
+		linking.Stock = []string{options.Stock}
+	}
+	if linking.Libraries, err = library.Load(ctx, options.Libraries...); err != nil {
+		return nil, err
+	}
+	return library.Link(ctx, linking)
+}
+
+// dropSchedule erases transform ops, their marker attribute, and the modules that held nothing else.
+func dropSchedule(rw *payload.Rewriter, module *payload.Op) {
+	if module.Body() == nil {
+		return
+	}
+	for op := range module.Body().Ops() {
+		if op.Is("builtin.module") {
+			dropSchedule(rw, op)
+		} else if op.Is(namedSequence, sequence) && !op.IsUsed() {
+			rw.Erase(op)
+		}
+	}
+	if module.HasAttr(holdsSequences) {
+		if rw.SetAttr(module, holdsSequences, nil); module.Parent() != nil && module.Body().First() == nil {
+			rw.Erase(module)
+		}
+	}
+}
+
+func chooseEntry(schedule *payload.Op, name string) (*payload.Op, error) {
+	if name != "" {
+		return FindEntry(strings.TrimPrefix(name, "@"), schedule)
+	}
+	entry, err := FindEntry(DefaultEntry, schedule)
+	if err == nil {
+		return entry, nil
+	}
+	for op := range schedule.Body().Ops() {
+		if op.Is(sequence) && entry != nil {
+			return nil, payload.Errorf(op.Loc(), "there are two top-level transform.sequence ops, and no @%s to start from", DefaultEntry).
+				Note(entry.Loc(), "the other is here")
+		}
+		if op.Is(sequence) {
+			entry = op
+		}
+	}
+	if entry == nil {
+		return nil, err
+	}
+	return entry, nil
+}
+
+// FindEntry returns the first named sequence of that name in the modules, at any depth.
+// Its error lists the sequences that there are.
+func FindEntry(name string, modules ...*payload.Op) (entry *payload.Op, err error) {
+	var names []string
+	for _, module := range modules {
+		module.WalkDown(func(op *payload.Op) bool {
+			if op.Is(namedSequence) && op.Body() != nil {
+				if names = append(names, op.SymbolName()); entry == nil && op.SymbolName() == name {
+					entry = op
+				}
+			}
+			return op.Has(payload.SymbolTable)
+		})
+	}
+	if entry != nil {
+		return entry, nil
+	}
+	if names == nil {
+		return nil, payload.Errorf(payload.Loc{}, "there is no sequence @%s to run, nor any other named sequence", name).
+			Helpf("add one, or take a schedule from elsewhere with --schedule=FILE or --schedule=cpu")
+	}
+	missing := payload.Errorf(payload.Loc{}, "there is no sequence @%s to run; there are: @%s", name, strings.Join(names, ", @"))
+	if nearest := spell.Nearest(name, names); nearest != "" {
+		return nil, missing.Helpf("did you mean @%s?", nearest)
+	}
+	return nil, missing.Helpf("choose one with --entry=NAME")
+}

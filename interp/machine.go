@@ -1,0 +1,189 @@
+package interp
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform"
+)
+
+// Includes cannot recurse, but matchers and actions can; a Go stack overflow could not be reported.
+const mostNestedSteps = 20_000
+
+// machine is the state of one run. It implements transform.State.
+type machine struct {
+	options Options
+	rw      *payload.Rewriter
+	root    *payload.Op
+	table   handles.Table
+	symbols payload.Symbols
+
+	step    *Step
+	depth   int
+	running map[*payload.Block]*payload.Op // The current op of each block that is being run.
+	lost    error                          // Set when the current step loses an op that a handle still needs.
+	warned  map[warning]bool
+}
+
+func newMachine(ctx *payload.Context, root *payload.Op, options Options) *machine {
+	m := &machine{options: options, rw: payload.NewRewriter(ctx), root: root, running: map[*payload.Block]*payload.Op{}, warned: map[warning]bool{}}
+	m.rw.Listen(m.table.Listener(m.noteLost))
+	return m
+}
+
+// mode says what a block does when one of its steps fails silenceably.
+type mode uint8
+
+const (
+	propagate mode = iota // Stop, and fail with empty results.
+	suppress              // Go on, and succeed.
+	postpone              // Go on, and fail at the end.
+	matching              // As propagate, and only matchers may run.
+)
+
+func modeOf(op *payload.Op) mode {
+	if op.Text("failure_propagation_mode") == "suppress" {
+		return suppress
+	}
+	return propagate
+}
+
+func (m *machine) enter(entry *payload.Op) error {
+	args := append([]handles.Binding{handles.Ops(m.root)}, m.options.Args...)
+	if want := entry.Body().NumArgs(); want != len(args) {
+		return payload.Errorf(entry.Loc(), "the entry takes %d arguments, but is given %d: the payload and %d more", want, len(args), len(args)-1).
+			Helpf("include it from a sequence that takes only the payload, and start there")
+	}
+	_, err := m.run(entry.Body(), modeOf(entry), args)
+	return err
+}
+
+// run interprets a block, and returns what its terminator yields.
+func (m *machine) run(block *payload.Block, how mode, args []handles.Binding) ([]handles.Binding, error) {
+	defer m.leave(block)
+	for i, arg := range args {
+		if err := m.bind(block.Arg(i), arg); err != nil {
+			return nil, m.locate(payload.AsDiagnostic(err, block.Parent().Loc()))
+		}
+	}
+	var postponed error
+	for op := block.First(); op != block.Last(); op = op.Next() {
+		m.running[block] = op
+		switch err := m.execute(op, how == matching); {
+		case err == nil:
+		case !transform.IsSilenceable(err) || how == propagate || how == matching:
+			return nil, err
+		case how == suppress:
+			m.suppressed(err)
+		case postponed == nil:
+			postponed = err
+		}
+	}
+	yielded := make([]handles.Binding, block.Last().NumOperands())
+	for i := range yielded {
+		yielded[i] = m.table.Get(block.Last().Operand(i))
+	}
+	return yielded, postponed
+}
+
+func (m *machine) leave(block *payload.Block) {
+	delete(m.running, block)
+	for op := block.Last(); op != nil; op = op.Prev() {
+		for i := range op.NumResults() {
+			m.table.Release(op.Result(i))
+		}
+	}
+	for i := range block.NumArgs() {
+		m.table.Release(block.Arg(i))
+	}
+}
+
+func (m *machine) suppressed(err error) {
+	for _, observer := range m.options.Observers {
+		if observer.Suppressed != nil {
+			observer.Suppressed(payload.AsDiagnostic(explain(err), payload.Loc{}))
+		}
+	}
+}
+
+// execute runs one step. It does not defer its clean-up, so that a panic finds the step still current.
+func (m *machine) execute(op *payload.Op, onlyMatch bool) error {
+	step, outerStep, outerLost := &Step{Op: op, Parent: m.step, Handles: &m.table}, m.rw.Step, m.lost
+	m.step, m.rw.Step, m.lost, m.depth = step, op, nil, m.depth+1
+	for _, observer := range m.options.Observers {
+		if observer.Before != nil {
+			if err := observer.Before(step); err != nil {
+				return stopped{err}
+			}
+		}
+	}
+	results, err := m.apply(op, onlyMatch)
+	if err == nil {
+		err = m.lost
+	}
+	for i := range op.NumResults() {
+		var result handles.Binding
+		if i < len(results) {
+			result = results[i]
+		}
+		if mismatch := m.bind(op.Result(i), result); mismatch != nil && (err == nil || transform.IsSilenceable(err)) {
+			err = mismatch
+		}
+	}
+	err = m.locate(err)
+	for _, observer := range m.options.Observers {
+		if observer.After != nil && !errors.As(err, new(stopped)) {
+			if stop := observer.After(step, explain(err)); stop != nil {
+				return stopped{stop}
+			}
+		}
+	}
+	m.step, m.rw.Step, m.lost, m.depth = step.Parent, outerStep, outerLost, m.depth-1
+	return err
+}
+
+func (m *machine) apply(op *payload.Op, onlyMatch bool) ([]handles.Binding, error) {
+	semantics := payload.Impl[transform.Semantics](op.Def())
+	switch {
+	case semantics == nil || semantics.Each == nil && semantics.Apply == nil:
+		return nil, fmt.Errorf("%s can be read and printed, but applying it is not supported", op.Name())
+	case onlyMatch && !semantics.Matcher:
+		return nil, fmt.Errorf("%s cannot run in a matcher, which may only inspect the op that it is given", op.Name())
+	case m.depth > mostNestedSteps:
+		return nil, fmt.Errorf("steps are nested more than %d deep", mostNestedSteps)
+	}
+	if err := m.consumeOperands(op, semantics); err != nil {
+		return nil, err
+	}
+	m.rw.SetPoint(payload.Point{})
+	if semantics.Apply != nil {
+		return semantics.Apply(m, op)
+	}
+	results := make([]handles.Binding, op.NumResults())
+	var failure error
+	for _, target := range m.Ops(op.Operand(0)) {
+		if target.IsErased() {
+			return nil, transform.Definite(target, "this target was erased while an earlier one of the same handle was rewritten")
+		}
+		m.rw.InsertBefore(target)
+		bindings, err := semantics.Each(m, op, target)
+		if err != nil {
+			if !errors.As(err, new(*transform.Failure)) {
+				err = transform.Definite(target, "%w", err)
+			}
+			if !transform.IsSilenceable(err) {
+				return nil, err
+			}
+			if failure == nil {
+				failure = err
+			}
+			continue
+		}
+		for i, binding := range bindings[:min(len(bindings), len(results))] {
+			results[i].Append(binding)
+		}
+	}
+	return results, failure
+}

@@ -1,0 +1,172 @@
+package library
+
+import (
+	"maps"
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/support/spell"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// LinkOptions lists what Link draws on.
+type LinkOptions struct {
+	// Modules hold the schedule itself. A sequence in one hides those of the same name in later ones.
+	Modules []*payload.Op
+	// Libraries come after them. Two libraries may not define the same public name.
+	Libraries []*payload.Op
+	// Stock names stock sequences to link under their own names, even if nothing includes them.
+	Stock []string
+}
+
+// Link moves every named sequence and top-level transform.sequence out of the modules and
+// libraries into one new module, with the stock sequences that they need.
+//
+// An include needs no declaration. Its name is looked up in its own module, then among the
+// public sequences of the others, then in the stock library, whose sequences see only each other.
+// A sequence that is hidden by another gets a new name. The result is not verified.
+func Link(ctx *payload.Context, options LinkOptions) (*payload.Op, error) {
+	rw := payload.NewRewriter(ctx)
+	l := linker{rw: rw, public: map[string]*payload.Op{}, names: map[*payload.Op]string{}, taken: map[string]bool{}}
+	for _, name := range options.Stock {
+		if l.add(l.stockSequence(name)) == "" && l.err == nil {
+			l.err = payload.Errorf(payload.Loc{}, "no stock sequence is named @%s", name)
+		}
+	}
+	l.collect(options.Modules, map[string]*payload.Op{}, false)
+	l.collect(options.Libraries, map[string]*payload.Op{}, true)
+	for _, op := range l.found {
+		if op.Is(namedSequence) && !isDeclaration(op) && l.public[op.SymbolName()] == op {
+			l.add(op) // These come first, so that they keep their names.
+		}
+	}
+	for _, op := range l.found {
+		if !isDeclaration(op) {
+			l.add(op)
+		}
+	}
+	for i := 0; i < len(l.linked) && l.err == nil; i++ {
+		mapReferences(rw, l.linked[i], l.retarget)
+	}
+	if l.err != nil {
+		return nil, l.err
+	}
+	module := newModule(rw)
+	for _, op := range l.linked {
+		if rw.Move(op, payload.AtEnd(module.Body())); op.Is(namedSequence) {
+			rw.SetAttr(op, "sym_name", payload.StringAttr(l.names[op]))
+		}
+	}
+	for _, op := range l.found {
+		if op.Parent() != module {
+			rw.Erase(op)
+		}
+	}
+	return module, nil
+}
+
+type linker struct {
+	rw      *payload.Rewriter
+	symbols payload.Symbols
+	found   []*payload.Op
+	public  map[string]*payload.Op
+	stock   *payload.Op
+	linked  []*payload.Op
+	names   map[*payload.Op]string
+	taken   map[string]bool
+	err     error
+}
+
+func (l *linker) collect(modules []*payload.Op, defined map[string]*payload.Op, exclusive bool) {
+	for _, module := range modules {
+		module.WalkDown(func(op *payload.Op) bool {
+			if !op.Is(namedSequence, "transform.sequence") {
+				return op.Has(payload.SymbolTable)
+			}
+			l.found = append(l.found, op)
+			name := op.SymbolName()
+			if name == "" {
+				return false
+			}
+			if first := l.symbols.In(op.Parent(), name); first != op {
+				l.err = definedTwice(first, op)
+			}
+			if isDeclaration(op) || isPrivate(op) {
+				return false
+			}
+			if exclusive && defined[name] != nil {
+				l.err = definedTwice(defined[name], op)
+			}
+			if defined[name] = op; l.public[name] == nil {
+				l.public[name] = op
+			}
+			return false
+		})
+	}
+}
+
+// add links a definition, once, and returns its name in the result.
+func (l *linker) add(op *payload.Op) string {
+	name, added := l.names[op]
+	if added || op == nil {
+		return name
+	}
+	if name = op.SymbolName(); l.taken[name] && name != "" {
+		name = unusedName(name, func(candidate string) bool { return l.taken[candidate] || l.public[candidate] != nil })
+	}
+	l.names[op], l.taken[name], l.linked = name, true, append(l.linked, op)
+	return name
+}
+
+func (l *linker) stockSequence(name string) *payload.Op {
+	if l.stock == nil && l.err == nil {
+		l.stock, l.err = Stock(l.rw.Context())
+	}
+	if l.stock == nil {
+		return nil
+	}
+	return l.symbols.In(l.stock, name)
+}
+
+func (l *linker) retarget(user *payload.Op, ref payload.SymbolRefAttr) payload.SymbolRefAttr {
+	local := l.symbols.Resolve(user, ref)
+	if local.Is(namedSequence) && !isDeclaration(local) {
+		return payload.SymbolRefAttr{Name: l.add(local)}
+	}
+	definition := l.public[ref.Name]
+	if definition == nil {
+		if stock := l.stockSequence(ref.Name); stock != nil && !isPrivate(stock) {
+			definition = stock
+		}
+	}
+	switch {
+	case l.err != nil:
+	case definition == nil:
+		l.err = l.undefined(user, ref.Name)
+	case local.Is(namedSequence):
+		l.err = checkDeclaration(local, definition)
+	}
+	return payload.SymbolRefAttr{Name: l.add(definition)}
+}
+
+func (l *linker) undefined(user *payload.Op, name string) error {
+	failure := payload.Errorf(user.Loc(), "no sequence @%s is defined in this schedule, its libraries or the stock library", name).
+		Helpf("name the file or folder that defines it with -L")
+	candidates := slices.Sorted(maps.Keys(l.public))
+	for op := range l.stock.Body().Ops() {
+		if !isPrivate(op) {
+			candidates = append(candidates, op.SymbolName())
+		}
+	}
+	for _, op := range l.found {
+		if op.SymbolName() == name && !isDeclaration(op) {
+			return failure.Note(op.Loc(), "this one is private to its module").Helpf("remove `private` from it")
+		}
+		if op.Parent() == user.SymbolTable() && !isDeclaration(op) {
+			candidates = append(candidates, op.SymbolName())
+		}
+	}
+	if nearest := spell.Nearest(name, candidates); nearest != "" {
+		return failure.Helpf("did you mean @%s?", nearest)
+	}
+	return failure
+}

@@ -1,0 +1,117 @@
+// Package library finds, loads and links libraries of named sequences.
+package library
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+
+	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/schedules"
+)
+
+// Load reads each path, a file or a folder of .mlir files, as a module. A file that is
+// named twice is read once. The modules are not verified: they may refer to each other.
+func Load(ctx *payload.Context, paths ...string) ([]*payload.Op, error) {
+	var modules []*payload.Op
+	var seen []fs.FileInfo
+	for _, path := range paths {
+		files, err := filesAt(path)
+		if err != nil {
+			return nil, err
+		}
+		for _, file := range files {
+			if isRepeat(file, &seen) {
+				continue
+			}
+			data, err := os.ReadFile(file)
+			if err != nil {
+				return nil, unreadable(file, err)
+			}
+			module, err := parse(ctx, file, data)
+			if err != nil {
+				return nil, err
+			}
+			modules = append(modules, module)
+		}
+	}
+	return modules, nil
+}
+
+func isRepeat(file string, seen *[]fs.FileInfo) bool {
+	info, err := os.Stat(file)
+	if err != nil {
+		return false
+	}
+	for _, earlier := range *seen {
+		if os.SameFile(info, earlier) {
+			return true
+		}
+	}
+	*seen = append(*seen, info)
+	return false
+}
+
+func filesAt(path string) ([]string, error) {
+	info, err := os.Stat(path)
+	if err != nil {
+		return nil, unreadable(path, err)
+	}
+	if !info.IsDir() {
+		return []string{path}, nil
+	}
+	entries, err := os.ReadDir(path)
+	if err != nil {
+		return nil, unreadable(path, err)
+	}
+	var files []string
+	for _, entry := range entries {
+		if !entry.IsDir() && filepath.Ext(entry.Name()) == ".mlir" && entry.Name()[0] != '.' {
+			files = append(files, filepath.Join(path, entry.Name()))
+		}
+	}
+	if files == nil {
+		return nil, fmt.Errorf("the library folder %s holds no .mlir file", path)
+	}
+	return files, nil
+}
+
+func unreadable(path string, err error) error {
+	if cause := errors.Unwrap(err); cause != nil {
+		err = cause
+	}
+	return fmt.Errorf("cannot read the library %s: %w", path, err)
+}
+
+func parse(ctx *payload.Context, name string, data []byte) (*payload.Op, error) {
+	source, err := grammar.Decode(name, data)
+	if err != nil {
+		return nil, err
+	}
+	return grammar.Parse(ctx, source, grammar.ParseOptions{})
+}
+
+// Stock reads the stock library into one new module.
+func Stock(ctx *payload.Context) (*payload.Op, error) {
+	rw := payload.NewRewriter(ctx)
+	stock := newModule(rw)
+	entries, err := fs.ReadDir(schedules.FS(), ".")
+	if err != nil {
+		return nil, err
+	}
+	for _, entry := range entries {
+		data, err := fs.ReadFile(schedules.FS(), entry.Name())
+		if err != nil {
+			return nil, err
+		}
+		module, err := parse(ctx, "<stock>/"+entry.Name(), data)
+		if err != nil {
+			return nil, err
+		}
+		rw.InlineBlock(module.Body(), payload.AtEnd(stock.Body()))
+	}
+	return stock, nil
+}
