@@ -120,11 +120,17 @@ type NamedAttr struct {
 // DictAttr maps names to attributes.
 type DictAttr struct{ entries []NamedAttr }
 
+// EmptyDict is {}, for use as a default in definitions.
+var EmptyDict = &DictAttr{}
+
 var dicts internTable[DictAttr]
 
 // Dict returns a dictionary. Of two entries with one name, the later wins.
 func Dict(entries ...NamedAttr) *DictAttr {
 	sorted := sortedAttrs(entries)
+	if len(sorted) == 0 {
+		return EmptyDict
+	}
 	return dicts.get(mixAll(0, sorted),
 		func(d *DictAttr) bool { return slices.Equal(d.entries, sorted) },
 		func() *DictAttr { return &DictAttr{slices.Clip(sorted)} })

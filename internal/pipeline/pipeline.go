@@ -94,9 +94,7 @@ func (s Stage) run(rw *payload.Rewriter, root *payload.Op) (err error) {
 		case s.Pass.Anchor == "" || op.Is(s.Pass.Anchor):
 			rw.SetPoint(payload.Point{})
 			rw.Loc = op.Loc()
-			if failure := s.Pass.Run(rw, op, s.Options); failure != nil {
-				err = payload.AsDiagnostic(failure, op.Loc())
-			}
+			err = s.Pass.Run(rw, op, s.Options)
 		case !op.Has(payload.SymbolTable) && op == root:
 			err = payload.Errorf(op.Loc(), "the pass %s runs on %s, not on %s", s.Pass.Name, s.Pass.Anchor, op.Name())
 		default:

@@ -24,6 +24,7 @@ func Extension() payload.Extension {
 	return payload.Extension{
 		Ops: slices.Concat(
 			dialectOps(),
+			handleOps, navigationOps, inspectionOps, matchOps, registeredPassOps,
 			patternOps,
 		),
 		Passes: slices.Concat(

@@ -1,0 +1,104 @@
+package command
+
+import (
+	"regexp"
+	"strconv"
+	"strings"
+	"sync"
+
+	"github.com/tinytile/tinytile/payload"
+)
+
+// expectation is a comment such as `expected-error @below {{text}}`.
+type expectation struct {
+	at       payload.Loc
+	severity string
+	line     int // 0 for a diagnostic without a place in the file.
+	text     string
+	pattern  *regexp.Regexp
+	met      bool
+}
+
+var expectationSyntax = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`expected-(error|warning|remark|note)(-re)? *(?:@([+-]\d+|above|below|unknown))? *\{\{(.*)\}\}\s*$`)
+})
+
+func readExpectations(source *payload.Source, part [2]int) (list []*expectation, faults []*payload.Diagnostic) {
+	var waiting []*expectation // For the next line that has no expectation.
+	offset, lastPlain := part[0], 0
+	for text := range strings.Lines(source.Text()[part[0]:part[1]]) {
+		line, found := source.At(offset).Line(), expectationSyntax().FindStringSubmatch(text)
+		at := source.At(offset + max(strings.Index(text, "expected-"), 0))
+		if offset += len(text); found == nil {
+			for _, e := range waiting {
+				e.line = line
+			}
+			waiting, lastPlain = nil, line
+			continue
+		}
+		e := &expectation{at: at, severity: found[1], line: line, text: found[4]}
+		switch found[3] {
+		case "above":
+			e.line = lastPlain
+		case "below":
+			waiting = append(waiting, e)
+		case "unknown":
+			e.line = 0
+		default:
+			distance, _ := strconv.Atoi(found[3])
+			e.line += distance
+		}
+		var err error
+		if e.pattern, err = expectedPattern(e.text, found[2] != ""); err != nil {
+			faults = append(faults, payload.Errorf(at, "the pattern is not valid: %v", err))
+			continue
+		}
+		list = append(list, e)
+	}
+	return list, faults
+}
+
+// expectedPattern takes text literally, except, with regexes set, between {{ and }}.
+func expectedPattern(text string, regexes bool) (*regexp.Regexp, error) {
+	pattern := ""
+	for regexes && strings.Contains(text, "{{") {
+		literal, rest, _ := strings.Cut(text, "{{")
+		inner, after, _ := strings.Cut(rest, "}}")
+		pattern, text = pattern+regexp.QuoteMeta(literal)+"(?:"+inner+")", after
+	}
+	return regexp.Compile(pattern + regexp.QuoteMeta(text))
+}
+
+// checkExpectations returns an error for each unmet expectation and each unexpected diagnostic.
+// Notes need not be expected, since they add context that a test should not have to repeat.
+func checkExpectations(source *payload.Source, part [2]int, seen []*payload.Diagnostic, mode string) []*payload.Diagnostic {
+	expected, faults := readExpectations(source, part)
+	meets := func(d *payload.Diagnostic) (met bool) {
+		line := 0
+		if d.Loc.Source() == source {
+			line = d.Loc.Line()
+		}
+		for _, e := range expected {
+			if e.line == line && e.severity == d.Severity.String() && (mode == "lines" || e.pattern.MatchString(d.Message)) {
+				e.met, met = true, true
+			}
+		}
+		return met
+	}
+	for _, d := range seen {
+		for _, note := range d.Notes {
+			meets(note)
+		}
+		if !meets(d) && mode != "only-expected" {
+			unexpected := payload.Errorf(d.Loc, "no comment expects this %v: %s", d.Severity, d.Message)
+			unexpected.Notes = d.Notes
+			faults = append(faults, unexpected)
+		}
+	}
+	for _, e := range expected {
+		if !e.met {
+			faults = append(faults, payload.Errorf(e.at, "line %d gave no %s that says %q", e.line, e.severity, e.text))
+		}
+	}
+	return faults
+}

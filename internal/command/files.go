@@ -1,0 +1,67 @@
+package command
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+
+	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/support/atomicfile"
+	"github.com/tinytile/tinytile/internal/support/spell"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// Input of this size or more is refused unread.
+const mostInputBytes = 1 << 30
+
+// oneFile returns the one operand that most commands take.
+func oneFile(args []string) (string, error) {
+	if len(args) == 1 {
+		return args[0], nil
+	}
+	if len(args) == 0 {
+		return "", usagef("name an input file, or - for standard input")
+	}
+	var names []string
+	for _, c := range subcommands() {
+		names = append(names, c.name)
+	}
+	if nearest := spell.Nearest(args[0], names); nearest != "" {
+		return "", usagef("%q is not a command; did you mean %s?", args[0], nearest)
+	}
+	return "", usagef("there must be one input file, not %d: %q", len(args), args)
+}
+
+// readSource reads a file, or standard input for "-".
+func (s *session) readSource(path string) (*payload.Source, error) {
+	tooLarge := fmt.Errorf("%s is too large: the limit is 1 GB", path)
+	if path == "-" {
+		data, err := io.ReadAll(io.LimitReader(s.stdin, mostInputBytes))
+		if err != nil {
+			return nil, fmt.Errorf("cannot read standard input: %w", err)
+		}
+		if len(data) == mostInputBytes {
+			return nil, tooLarge
+		}
+		return grammar.Decode("<stdin>", data)
+	}
+	if info, err := os.Stat(path); err == nil && info.IsDir() {
+		return nil, fmt.Errorf("%s is a folder; name an .mlir file in it", path)
+	} else if err == nil && info.Size() >= mostInputBytes {
+		return nil, tooLarge
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return nil, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
+	}
+	return grammar.Decode(path, data)
+}
+
+// writeOutput writes to standard output for "" or "-", and otherwise replaces a file atomically.
+func (s *session) writeOutput(path string, write func(io.Writer) error) error {
+	if path == "" || path == "-" {
+		return write(s.stdout)
+	}
+	return atomicfile.WriteFunc(path, func(w io.Writer) error { return errors.Join(write(w), s.ctx.Err()) })
+}

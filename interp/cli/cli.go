@@ -1,0 +1,37 @@
+// Package cli gives a program of your own every command of tinytile-interp, with your ops and passes added.
+package cli
+
+import (
+	"context"
+	"os"
+	"os/signal"
+	"path/filepath"
+	"runtime/debug"
+	"strings"
+	"syscall"
+	"time"
+
+	"github.com/tinytile/tinytile/internal/command"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// Main runs the process's command line, and exits. Called as mlir-opt, it runs the opt command.
+func Main(extensions ...payload.Extension) {
+	if os.Getenv("GOGC") == "" {
+		debug.SetGCPercent(400)
+	}
+	if os.Getenv("GOMEMLIMIT") == "" {
+		debug.SetMemoryLimit(4 << 30)
+	}
+	args := os.Args[1:]
+	if strings.HasPrefix(filepath.Base(os.Args[0]), "mlir-opt") {
+		args = append([]string{"opt"}, args...)
+	}
+	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
+	context.AfterFunc(ctx, func() {
+		// Children and half-written files are cleaned up within this time; one long step need not finish.
+		time.Sleep(time.Second)
+		os.Exit(130)
+	})
+	os.Exit(command.Tool{Extensions: extensions}.Run(ctx, args, os.Stdin, os.Stdout, os.Stderr))
+}

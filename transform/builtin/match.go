@@ -1,0 +1,128 @@
+package builtin
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/support/spell"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform"
+	"github.com/tinytile/tinytile/transform/internal/greedy"
+)
+
+var matchedOperand = []payload.Slot{{Name: "operand_handle", Type: transform.OpHandle}}
+
+const matchedFormat = "$operand_handle attr-dict `:` type($operand_handle)"
+
+var matchOps = []*payload.OpDef{
+	{
+		Name:     "transform.structured.match",
+		Doc:      "The ops in the one target, itself included, that pass every filter, in post-order. It warns of an op name that does not exist.",
+		Operands: targetOperand,
+		Results:  []payload.Slot{{Name: "results", Type: transform.OpHandle}},
+		Attrs: []payload.AttrSlot{
+			{Name: "ops", Kind: payload.StringList, Optional: true},
+			{Name: "interface", Optional: true, Kind: &payload.AttrKind{Name: "an interface", Type: payload.I32, Cases: []string{"LinalgOp", "TilingInterface", "LoopLikeInterface"}}},
+			{Name: "op_attrs", Kind: payload.AnyDict, Optional: true},
+			{Name: "filter_result_type", Kind: payload.AnyType, Optional: true},
+			{Name: "filter_operand_types", Kind: payload.AnyArray, Optional: true},
+		},
+		Format: "(`ops` `{` $ops^ `}`)? (`interface` `{` $interface^ `}`)? (`attributes` $op_attrs^)? " +
+			"(`filter_result_type` `=` $filter_result_type^)? (`filter_operand_types` `=` $filter_operand_types^)? " +
+			"`in` $target attr-dict `:` functional-type($target, results)",
+		Impls: []any{&transform.Semantics{Apply: matchNested}},
+	},
+	{
+		Name:     "transform.match.operation_name",
+		Doc:      "Checks that the one op has one of the names. Silenceable if not.",
+		Operands: matchedOperand,
+		Attrs:    []payload.AttrSlot{{Name: "op_names", Kind: payload.StringList}},
+		Format:   "$operand_handle $op_names attr-dict `:` type($operand_handle)",
+		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+			target, err := soleOp(s, op.Operand(0))
+			if err == nil && !slices.Contains(op.Elems("op_names"), payload.Attr(payload.StringAttr(target.Name()))) {
+				return nil, transform.Silenceable(target, "%s is not one of %v", target.Name(), op.Attr("op_names"))
+			}
+			return nil, err
+		}}},
+	},
+	{
+		Name: "transform.match.operation_empty", Operands: matchedOperand, Format: matchedFormat,
+		Doc: "Checks that a handle of at most one op is empty. Silenceable if not.",
+		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+			if s.Binding(op.Operand(0)).Len() == 0 {
+				return nil, nil
+			}
+			target, err := soleOp(s, op.Operand(0))
+			if err != nil {
+				return nil, err
+			}
+			return nil, transform.Silenceable(target, "the handle should be empty, but points to an op")
+		}}},
+	},
+}
+
+func implements(op *payload.Op, interfaceName string) bool {
+	_, structured := linalg.AsStructured(op)
+	switch interfaceName {
+	case "LinalgOp":
+		return structured
+	case "TilingInterface":
+		return structured || payload.Impl[payload.Tiling](op.Def()) != nil || strings.HasPrefix(op.Name(), "linalg.winograd_") ||
+			op.Is("tensor.pad", "linalg.pack", "linalg.unpack", "linalg.softmax")
+	}
+	return greedy.IsLoop(op)
+}
+
+// wantedNames returns the names to match, and warns of those that can match nothing.
+func wantedNames(s transform.State, op *payload.Op) []string {
+	ctx := s.Rewriter().Context()
+	var names []string
+	for _, attr := range op.Elems("ops") {
+		name := string(attr.(payload.StringAttr))
+		if names = append(names, name); ctx.Def(name) != nil {
+			continue
+		}
+		dialect, _, _ := strings.Cut(name, ".")
+		if nearest := spell.Nearest(name, ctx.OpNames()); nearest != "" {
+			s.Warn(nil, "no op is named %q, so it matches nothing; did you mean %q?", name, nearest)
+		} else if ctx.HasDialect(dialect) || dialect == name {
+			s.Warn(nil, "no op is named %q, so it matches nothing", name)
+		}
+	}
+	return names
+}
+
+func matchNested(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	root, err := soleOp(s, op.Operand(0))
+	if err != nil {
+		return nil, err
+	}
+	names, interfaceName, resultType := wantedNames(s, op), op.Text("interface"), op.Attr("filter_result_type")
+	byName, operandTypes := op.HasAttr("ops"), op.Elems("filter_operand_types")
+	attrs, _ := op.Attr("op_attrs").(*payload.DictAttr)
+	var found []*payload.Op
+	root.Walk(func(candidate *payload.Op) {
+		switch {
+		case byName && !candidate.Is(names...), interfaceName != "" && !implements(candidate, interfaceName),
+			resultType != nil && (candidate.NumResults() != 1 || candidate.Result(0).Type() != resultType),
+			slices.ContainsFunc(attrs.Entries(), func(want payload.NamedAttr) bool {
+				return !candidate.HasAttr(want.Name) || candidate.Attr(want.Name) != want.Value
+			}):
+			return
+		case len(operandTypes) > 1 && len(operandTypes) != candidate.NumOperands():
+			err = transform.Definite(candidate, "filter_operand_types lists %d types, but the op has %d operands; list one for each, or one for all",
+				len(operandTypes), candidate.NumOperands())
+			return
+		}
+		for i := 0; len(operandTypes) > 0 && i < candidate.NumOperands(); i++ {
+			if candidate.Operand(i).Type() != operandTypes[i%len(operandTypes)] {
+				return
+			}
+		}
+		found = append(found, candidate)
+	})
+	return []handles.Binding{handles.Ops(found...)}, err
+}
