@@ -38,6 +38,7 @@ type mode uint8
 
 const (
 	propagate mode = iota // Stop, and fail with empty results.
+	partial               // Stop, and fail with the results that are already bound.
 	suppress              // Go on, and succeed.
 	postpone              // Go on, and fail at the end.
 	matching              // As propagate, and only matchers may run.
@@ -73,6 +74,8 @@ func (m *machine) run(block *payload.Block, how mode, args []handles.Binding) ([
 		m.running[block] = op
 		switch err := m.execute(op, how == matching); {
 		case err == nil:
+		case how == partial && transform.IsSilenceable(err):
+			return m.bindings(block.Last().Operands()), err
 		case !transform.IsSilenceable(err) || how == propagate || how == matching:
 			return nil, err
 		case how == suppress:
@@ -81,11 +84,7 @@ func (m *machine) run(block *payload.Block, how mode, args []handles.Binding) ([
 			postponed = err
 		}
 	}
-	yielded := make([]handles.Binding, block.Last().NumOperands())
-	for i := range yielded {
-		yielded[i] = m.table.Get(block.Last().Operand(i))
-	}
-	return yielded, postponed
+	return m.bindings(block.Last().Operands()), postponed
 }
 
 func (m *machine) leave(block *payload.Block) {

@@ -22,7 +22,7 @@ func (m *machine) Run(block *payload.Block, args ...handles.Binding) ([]handles.
 	if len(args) != block.NumArgs() {
 		return nil, payload.Errorf(block.Parent().Loc(), "this sequence takes %d arguments, but is given %d", block.NumArgs(), len(args))
 	}
-	return m.runOnce(block, propagate, args)
+	return m.runOnce(block, partial, args)
 }
 
 // runOnce is run, for a block that may be reached again from within itself.

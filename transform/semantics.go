@@ -61,7 +61,8 @@ type State interface {
 	// Follow makes the handles to op point to an op of any kind. Call it before replacing op.
 	Follow(op, replacement *payload.Op)
 
-	// Run interprets a block, propagating failures, and returns what its terminator yields.
+	// Run interprets a block up to its first failure, and returns what its terminator yields:
+	// after a silenceable failure, as much of that as was already bound.
 	Run(block *payload.Block, args ...handles.Binding) ([]handles.Binding, error)
 	// Sequence returns the named sequence that the running op would reach by that name, or nil.
 	Sequence(name string) *payload.Op

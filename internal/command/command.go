@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/tinytile/tinytile/internal/lit"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
@@ -39,18 +40,23 @@ type command struct {
 func subcommands() []*command {
 	return []*command{
 		&optCommand,
+		&testCommand,
 	}
 }
 
 // Tool is the product with its extensions.
 type Tool struct {
 	Extensions []payload.Extension
+	// Name is what the binary is called, which RUN lines may use for it.
+	Name string
 }
 
 // session is one run of the tool.
 type session struct {
 	tool           Tool
-	command *command
+	command        *command
+	subcommands    []*command
+	rerun          lit.Tool // Tool.Run, which a command cannot name without an initialization cycle.
 	ctx            context.Context
 	ir             *payload.Context
 	stdin          io.Reader
@@ -59,7 +65,7 @@ type session struct {
 
 // Run runs a command line, without the program's name, and returns the exit status.
 func (t Tool) Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
-	s := &session{tool: t, ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr}
+	s := &session{tool: t, rerun: t.Run, subcommands: subcommands(), ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr}
 	defer func() {
 		if value := recover(); value != nil {
 			status = s.finish(&interp.Panic{Value: value, Stack: string(debug.Stack())})
@@ -67,7 +73,7 @@ func (t Tool) Run(ctx context.Context, args []string, stdin io.Reader, stdout, s
 	}()
 	s.ir = interp.NewContext(t.Extensions...).WithReporter(s.report)
 	chosen := &applyCommand
-	for _, c := range subcommands() {
+	for _, c := range s.subcommands {
 		if len(args) > 0 && args[0] == c.name {
 			chosen, args = c, args[1:]
 			break
@@ -115,7 +121,7 @@ func (s *session) printHelp(c *command, flags string) error {
 	}
 	if c.name == "" {
 		text.WriteString("\nOther commands, each with its own --help:\n")
-		for _, other := range subcommands() {
+		for _, other := range s.subcommands {
 			fmt.Fprintf(&text, "  %-10s %s\n", other.name, other.summary)
 		}
 	}
@@ -132,11 +138,14 @@ func usagef(format string, args ...any) error {
 	return usageError{message: fmt.Sprintf(format, args...)}
 }
 
-// errReported is a failure whose messages are already out.
-var errReported = errors.New("failed")
+// reported is the exit status of a command whose messages are already out.
+type reported int
+
+func (r reported) Error() string { return fmt.Sprintf("exit status %d", int(r)) }
 
 func (s *session) finish(err error) int {
 	var usage usageError
+	var status reported
 	var crash *interp.Panic
 	switch {
 	case err == nil:
@@ -153,9 +162,10 @@ func (s *session) finish(err error) int {
 			fmt.Fprint(s.stderr, crash.Stack)
 		}
 		return statusBug
-	case !errors.Is(err, errReported):
-		s.report(payload.AsDiagnostic(err, payload.Loc{}))
+	case errors.As(err, &status):
+		return int(status)
 	}
+	s.report(payload.AsDiagnostic(err, payload.Loc{}))
 	return statusFault
 }
 

@@ -16,7 +16,7 @@ import (
 const mostInputBytes = 1 << 30
 
 // oneFile returns the one operand that most commands take.
-func oneFile(args []string) (string, error) {
+func (s *session) oneFile(args []string) (string, error) {
 	if len(args) == 1 {
 		return args[0], nil
 	}
@@ -24,7 +24,7 @@ func oneFile(args []string) (string, error) {
 		return "", usagef("name an input file, or - for standard input")
 	}
 	var names []string
-	for _, c := range subcommands() {
+	for _, c := range s.subcommands {
 		names = append(names, c.name)
 	}
 	if nearest := spell.Nearest(args[0], names); nearest != "" {

@@ -221,7 +221,7 @@ func (f *optFlags) processParts(s *session, source *payload.Source, stages pipel
 			}
 		}
 		if err != nil {
-			failure = errReported
+			failure = reported(statusFault)
 		}
 	}
 	if failure != nil && f.output != "" && f.output != "-" {

@@ -32,7 +32,7 @@ func (f *scheduleFlags) declare(flags *pflag.FlagSet) {
 
 // program reads the one input file and its schedule.
 func (f *scheduleFlags) program(s *session, args []string) (*interp.Program, error) {
-	path, err := oneFile(args)
+	path, err := s.oneFile(args)
 	if err != nil {
 		return nil, err
 	}

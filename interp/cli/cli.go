@@ -23,9 +23,9 @@ func Main(extensions ...payload.Extension) {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(4 << 30)
 	}
-	args := os.Args[1:]
-	if strings.HasPrefix(filepath.Base(os.Args[0]), "mlir-opt") {
-		args = append([]string{"opt"}, args...)
+	name, args := filepath.Base(os.Args[0]), os.Args[1:]
+	if strings.HasPrefix(name, "mlir-opt") {
+		name, args = "", append([]string{"opt"}, args...)
 	}
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {
@@ -33,5 +33,5 @@ func Main(extensions ...payload.Extension) {
 		time.Sleep(time.Second)
 		os.Exit(130)
 	})
-	os.Exit(command.Tool{Extensions: extensions}.Run(ctx, args, os.Stdin, os.Stdout, os.Stderr))
+	os.Exit(command.Tool{Extensions: extensions, Name: name}.Run(ctx, args, os.Stdin, os.Stdout, os.Stderr))
 }

@@ -24,7 +24,7 @@ func Extension() payload.Extension {
 	return payload.Extension{
 		Ops: slices.Concat(
 			dialectOps(),
-			handleOps, navigationOps, inspectionOps, matchOps, registeredPassOps,
+			handleOps, navigationOps, inspectionOps, matchOps, structuredMatchOps, registeredPassOps,
 			patternOps,
 		),
 		Passes: slices.Concat(

@@ -65,7 +65,7 @@ var matchOps = []*payload.OpDef{
 }
 
 func implements(op *payload.Op, interfaceName string) bool {
-	_, structured := linalg.AsStructured(op)
+	structured := linalg.IsStructured(op)
 	switch interfaceName {
 	case "LinalgOp":
 		return structured
