@@ -3,6 +3,7 @@ package linalg
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/dialect/memref"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -32,7 +33,7 @@ var packDef = payload.OpDef{
 	Attrs:   relayoutAttrs,
 	Results: []payload.Slot{{Name: "result", SameAs: "dest", Hint: "pack"}},
 	Format:  "$source (`padding_value` `(` $padding_value^ `:` type($padding_value) `)`)? " + relayoutFormat,
-	Effects: payload.Pure, Impls: []any{&writesDest, &shaped.ShapesOfInits},
+	Effects: payload.Pure, Impls: []any{&writesDest, &shaped.ShapesOfInits, &packSyntax},
 	Verify: verifyRelayout, Fold: foldPack, Speculatable: relayoutSpeculatable,
 }
 
@@ -46,7 +47,7 @@ var unpackDef = payload.OpDef{
 	Attrs:   relayoutAttrs,
 	Results: []payload.Slot{{Name: "result", SameAs: "dest", Hint: "unpack"}},
 	Format:  "$source " + relayoutFormat,
-	Effects: payload.Pure, Impls: []any{&writesDest, &shaped.ShapesOfInits},
+	Effects: payload.Pure, Impls: []any{&writesDest, &shaped.ShapesOfInits, &unpackSyntax},
 	Verify: verifyRelayout, Fold: foldPack, Speculatable: relayoutSpeculatable,
 }
 
@@ -61,7 +62,7 @@ var softmaxDef = payload.OpDef{
 	Results: []payload.Slot{{Name: "result", Type: payload.RankedTensor, Arity: payload.Variadic}},
 	Format: "attr-dict `dimension` `(` $dimension `)` `ins` `(` $input `:` type($input) `)` " +
 		"`outs` `(` $output `:` type($output) `)` (`->` type($result)^)?",
-	Effects: payload.SlotEffects, FoldInPlace: foldMemRefCasts,
+	Effects: payload.SlotEffects, FoldInPlace: memref.FoldCasts,
 	Impls: []any{&writesOutput, &shaped.ResultShapes{Dim: func(b *payload.Builder, result *payload.Value, dim int) payload.Mixed {
 		return shaped.Dim(b, result.Op().Operand(0), dim)
 	}}},

@@ -201,3 +201,21 @@ func AreDistinctDims(list []int64, rank int) bool {
 	}
 	return true
 }
+
+// WithoutDims removes some dimensions from a permutation, and closes the gaps.
+func WithoutDims(permutation, dropped []int64) []int64 {
+	var rest []int64
+	for _, dim := range permutation {
+		if slices.Contains(dropped, dim) {
+			continue
+		}
+		position := dim
+		for _, gone := range dropped {
+			if gone < dim {
+				position--
+			}
+		}
+		rest = append(rest, position)
+	}
+	return rest
+}

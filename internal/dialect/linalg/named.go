@@ -126,9 +126,14 @@ func namedMaps(s Structured) []*payload.AffineMap {
 	case r.loops != "":
 		return r.maps(s.Attr("strides"), s.Attr("dilations"))
 	}
-	maps := IdentityMaps(s.NumOperands(), lastRank(s))
+	return pointwiseMaps(s.Operands())
+}
+
+// pointwiseMaps indexes each operand as the last one, or not at all if it has rank 0.
+func pointwiseMaps(operands []*payload.Value) []*payload.AffineMap {
+	maps := IdentityMaps(len(operands), len(ShapeOf(operands[len(operands)-1])))
 	for i, m := range maps {
-		if len(ShapeOf(s.Operand(i))) == 0 {
+		if len(ShapeOf(operands[i])) == 0 {
 			maps[i] = m.WithResults()
 		}
 	}

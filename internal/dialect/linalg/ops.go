@@ -3,6 +3,7 @@ package linalg
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/dialect/memref"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -75,15 +76,15 @@ func Ops() []*payload.OpDef {
 type namedDef struct {
 	def       payload.OpDef
 	structure structure
-	impls     [4]any
+	impls     [5]any
 }
 
 func (n *namedDef) define(r *row) *payload.OpDef {
 	n.structure = structure{maps: namedMaps, loops: namedLoops, row: r}
-	n.impls = [...]any{&n.structure, &writesOutputs, &shapesOfLoops, &structuredTile}
+	n.impls = [...]any{&n.structure, &writesOutputs, &shapesOfLoops, &structuredTile, r.syntax()}
 	n.def = payload.OpDef{
 		Name: r.name, Doc: r.doc(), Operands: insAndOuts, Results: tensorResults, Regions: scalarBody,
-		Effects: payload.NestedEffects, Impls: n.impls[:], Verify: verifyNamed, FoldInPlace: foldMemRefCasts,
+		Effects: payload.NestedEffects, Impls: n.impls[:], Verify: verifyNamed, FoldInPlace: memref.FoldCasts,
 	}
 	switch {
 	case r.name == ElementwiseOp:
@@ -127,8 +128,8 @@ var genericDef = payload.OpDef{
 		{Name: "doc", Kind: payload.AnyString, Optional: true}, {Name: "library_call", Kind: payload.AnyString, Optional: true},
 	},
 	Effects: payload.NestedEffects,
-	Impls:   []any{&structure{maps: statedMaps, loops: statedLoops}, &writesOutputs, &shapesOfLoops, &structuredTile},
-	Verify:  verifyStructured, FoldInPlace: foldMemRefCasts,
+	Impls:   []any{&structure{maps: statedMaps, loops: statedLoops}, &writesOutputs, &shapesOfLoops, &structuredTile, &genericSyntax},
+	Verify:  verifyStructured, FoldInPlace: memref.FoldCasts,
 }
 
 func statedMaps(s Structured) []*payload.AffineMap {
@@ -192,7 +193,7 @@ var mapDef = payload.OpDef{
 	Impls: []any{&structure{
 		maps:  func(s Structured) []*payload.AffineMap { return IdentityMaps(s.NumOperands(), lastRank(s)) },
 		loops: loopsOfInit,
-	}, &writesInit, &shapesOfLoops, &structuredTile},
+	}, &writesInit, &shapesOfLoops, &structuredTile, &mapSyntax},
 }
 
 var reduceDef = payload.OpDef{
@@ -208,16 +209,16 @@ var reduceDef = payload.OpDef{
 	Impls: []any{&structure{
 		maps: func(s Structured) []*payload.AffineMap {
 			rank := s.Operand(0).Type().Rank()
-			return append(IdentityMaps(s.NumInputs(), rank), slices.Repeat([]*payload.AffineMap{withoutDims(rank, s.Ints("dimensions"))}, s.NumInits())...)
+			return append(IdentityMaps(s.NumInputs(), rank), slices.Repeat([]*payload.AffineMap{mapWithoutDims(rank, s.Ints("dimensions"))}, s.NumInits())...)
 		},
 		loops: func(s Structured) []payload.LoopKind {
 			dims := s.Ints("dimensions")
 			return reductionsWhere(s.Operand(0).Type().Rank(), func(loop int) bool { return slices.Contains(dims, int64(loop)) })
 		},
-	}, &shaped.DestinationPassing{Inits: "inits"}, &shapesOfLoops, &structuredTile},
+	}, &shaped.DestinationPassing{Inits: "inits"}, &shapesOfLoops, &structuredTile, &reduceSyntax},
 }
 
-func withoutDims(rank int, dims []int64) *payload.AffineMap {
+func mapWithoutDims(rank int, dims []int64) *payload.AffineMap {
 	return payload.ProjectionMap(rank, slices.DeleteFunc(Iota(rank), func(dim int64) bool { return slices.Contains(dims, dim) }))
 }
 
@@ -233,7 +234,7 @@ var transposeDef = payload.OpDef{
 			return []*payload.AffineMap{payload.ProjectionMap(lastRank(s), InversePermutation(s.Ints("permutation"))), payload.IdentityMap(lastRank(s))}
 		},
 		loops: loopsOfInit,
-	}, &writesInit, &shapesOfLoops, &structuredTile},
+	}, &writesInit, &shapesOfLoops, &structuredTile, &rearrangeSyntax},
 	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded {
 		if op.NumResults() == 1 && slices.IsSorted(op.Ints("permutation")) {
 			return op.Operand(0).Folded()
@@ -251,20 +252,18 @@ var broadcastDef = payload.OpDef{
 	Regions:  scalarBody, Effects: payload.NestedEffects, Verify: verifyBroadcast,
 	Impls: []any{&structure{
 		maps: func(s Structured) []*payload.AffineMap {
-			return []*payload.AffineMap{withoutDims(lastRank(s), s.Ints("dimensions")), payload.IdentityMap(lastRank(s))}
+			return []*payload.AffineMap{mapWithoutDims(lastRank(s), s.Ints("dimensions")), payload.IdentityMap(lastRank(s))}
 		},
 		loops: loopsOfInit,
-	}, &writesInit, &shapesOfLoops, &structuredTile},
+	}, &writesInit, &shapesOfLoops, &structuredTile, &rearrangeSyntax},
 }
 
-// foldMemRefCasts: op(memref.cast(x)) => op(x), unless x is unranked.
-func foldMemRefCasts(rw *payload.Rewriter, op *payload.Op) bool {
-	changed := false
-	for i := range op.NumOperands() {
-		if cast := op.Operand(i).DefinedBy("memref.cast"); cast != nil && cast.Operand(0).Type().IsRanked() {
-			rw.SetOperand(op, i, cast.Operand(0))
-			changed = true
-		}
+
+// StructuredNames lists the structured ops, for the roots of a pattern.
+func StructuredNames() []string {
+	names := append(make([]string, 0, len(table)+5), GenericOp, MapOp, ReduceOp, TransposeOp, BroadcastOp)
+	for i := range table {
+		names = append(names, table[i].name)
 	}
-	return changed
+	return names
 }

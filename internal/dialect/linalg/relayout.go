@@ -161,6 +161,27 @@ func (p Packing) Unpack(b *payload.Builder, source, dest *payload.Value) Relayou
 	return Relayout{b.Create(UnpackOp, p.spec(source, dest))}
 }
 
+// Like makes an op of the same kind, with the same padding.
+func (r Relayout) Like(b *payload.Builder, p Packing, source, dest *payload.Value) Relayout {
+	if r.Is(PackOp) {
+		return p.Pack(b, source, dest, r.Padding())
+	}
+	return p.Unpack(b, source, dest)
+}
+
+// CanAbsorb reports whether a user of an unpack is a slice that leaves part of every tile, and so can become its size.
+func (r Relayout) CanAbsorb(user *payload.Op) bool {
+	if !user.Is("tensor.extract_slice") {
+		return false
+	}
+	p, slice, sliced := r.Packing(), shaped.SliceOf(user), user.Result(0).Type()
+	if sliced.Rank() != r.Dest().Type().Rank() || !shaped.AllAre(slice.Offsets, 0) || !slice.HasUnitStrides() {
+		return false
+	}
+	packed := p.Shape(sliced.Shape())
+	return !slices.Contains(packed, payload.Dynamic) && slices.Equal(packed, r.Source().Type().Shape())
+}
+
 func verifyRelayout(op *payload.Op) error {
 	if err := shaped.VerifyMixedList(op, "static_inner_tiles", "inner_tiles"); err != nil {
 		return err

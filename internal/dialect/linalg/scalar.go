@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/dialect/arith"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -110,36 +111,9 @@ func (s *scalars) apply(fn string, args ...*payload.Value) *payload.Value {
 	return s.op(name, last.Type(), args...)
 }
 
-// CastOp names the op that converts a scalar between two different types, or is "" if there is none.
-func CastOp(from, to *payload.Type, unsigned bool) string {
-	pick := func(signedOp, unsignedOp string) string {
-		if unsigned {
-			return unsignedOp
-		}
-		return signedOp
-	}
-	switch {
-	case from.IsFloat() && to.IsInt():
-		return pick("arith.fptosi", "arith.fptoui")
-	case from.IsInt() && to.IsFloat():
-		return pick("arith.sitofp", "arith.uitofp")
-	case from.IsIndex() && to.IsInt():
-		return "arith.index_cast"
-	case from.IsInt() && to.IsInt() && from.Width() < to.Width():
-		return pick("arith.extsi", "arith.extui")
-	case from.IsInt() && to.IsInt() && from.Width() > to.Width():
-		return "arith.trunci"
-	case from.IsFloat() && to.IsFloat() && from.Width() < to.Width():
-		return "arith.extf"
-	case from.IsFloat() && to.IsFloat() && from.Width() > to.Width():
-		return "arith.truncf"
-	}
-	return ""
-}
-
 func (s *scalars) cast(v *payload.Value, to *payload.Type) *payload.Value {
 	from := v.Type()
-	switch name := CastOp(from, to, s.unsigned); {
+	switch name := arith.CastName(from, to, s.unsigned); {
 	case from == to || s.err != nil:
 		return v
 	case name != "":
