@@ -266,8 +266,7 @@ func printWithBody(p *grammar.Printer, op *payload.Op, operands func([]*payload.
 		return
 	}
 	printCompact(p, op)
-	p.Indent(2)
-	p.Newline(0)
+	p.Newline(2)
 	p.Print("(")
 	for i, arg := range body.Args() {
 		if i > 0 {
@@ -277,5 +276,4 @@ func printWithBody(p *grammar.Printer, op *payload.Op, operands func([]*payload.
 	}
 	p.Print(") ")
 	p.Region(op.Region(0), grammar.HideArgs)
-	p.Indent(-2)
 }

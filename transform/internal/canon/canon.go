@@ -14,6 +14,7 @@ import (
 var Patterns = sync.OnceValue(func() []*payload.Pattern {
 	return slices.Concat([][]*payload.Pattern{
 		// One line per dialect.
+		linalgPatterns(),
 		bufferizationPatterns,
 		memrefPatterns,
 		tensorPatterns,
