@@ -258,7 +258,6 @@ var broadcastDef = payload.OpDef{
 	}, &writesInit, &shapesOfLoops, &structuredTile, &rearrangeSyntax},
 }
 
-
 // StructuredNames lists the structured ops, for the roots of a pattern.
 func StructuredNames() []string {
 	names := append(make([]string, 0, len(table)+5), GenericOp, MapOp, ReduceOp, TransposeOp, BroadcastOp)

@@ -208,7 +208,6 @@ func parseRearrange(p *grammar.Parser, d *grammar.Draft) {
 	impliedBody(p, d, parseCompact(p, d), YieldFirst)
 }
 
-
 // A body of one op may be written { name }. These give that op's operands from the body's arguments.
 func mapOperands(args []*payload.Value) []*payload.Value { return args[:len(args)-1] }
 

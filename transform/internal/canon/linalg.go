@@ -9,7 +9,9 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
-func linalgPatterns() []*payload.Pattern { return slices.Concat(structuredPatterns(), relayoutPatterns) }
+func linalgPatterns() []*payload.Pattern {
+	return slices.Concat(structuredPatterns(), relayoutPatterns)
+}
 
 func structuredPatterns() []*payload.Pattern {
 	structured := linalg.StructuredNames()
