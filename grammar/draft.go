@@ -6,22 +6,6 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
-// Ref is a value's name as it was written, such as %x or %x#1.
-type Ref struct {
-	name   string
-	number int32
-	offset int32
-}
-
-// Argument is a block argument that is named before its region is read.
-type Argument struct {
-	Ref   Ref
-	Type  *payload.Type
-	Attrs *payload.DictAttr // Nil if none were written.
-
-	written payload.Attr // Its loc(...).
-}
-
 // Draft is an op that is being read. It is valid only during the hook that is given it.
 type Draft struct {
 	Regions    []*payload.Region
@@ -34,6 +18,11 @@ type Draft struct {
 	flat       bool // The result types are in results, and not in slots.
 	attrs      []payload.NamedAttr
 	properties payload.Attr
+	// all holds operands or types that were written as one list, if whole is set.
+	// untyped says that the types of such operands follow from the definition.
+	all            draftSlot
+	whole, untyped bool
+	typesOffset    int
 }
 
 type draftSlot struct {
@@ -126,4 +115,20 @@ func (d *Draft) SetAttr(name string, value payload.Attr) {
 	if value != nil {
 		d.attrs = append(d.attrs, payload.NamedAttr{Name: name, Value: value})
 	}
+}
+
+// draft returns an empty draft for the op whose name is at an offset.
+func (p *Parser) draft(def *payload.OpDef, offset int) *Draft {
+	for len(p.drafts) < len(p.regions) {
+		p.drafts = append(p.drafts, &Draft{})
+	}
+	d, count := p.drafts[len(p.regions)-1], len(def.Operands)+len(def.Results)
+	*d = Draft{
+		def: def, loc: p.source.At(offset), typesOffset: offset, slots: slices.Grow(d.slots[:0], count)[:count],
+		results: d.results[:0], attrs: d.attrs[:0], all: draftSlot{refs: d.all.refs[:0], types: d.all.types[:0]},
+	}
+	for i, s := range d.slots {
+		d.slots[i] = draftSlot{refs: s.refs[:0], types: s.types[:0]}
+	}
+	return d
 }

@@ -185,6 +185,8 @@ func TypeOfAttr(attr Attr) *Type {
 		return a.Type
 	case TextAttr:
 		return a.Type
+	case ResourceAttr:
+		return a.Type
 	}
 	return nil
 }

@@ -36,6 +36,8 @@ func (s *Speller) AppendUntyped(out []byte, attr Attr) []byte {
 		return a.appendValue(out)
 	case DenseAttr:
 		return a.appendValue(out)
+	case ResourceAttr:
+		return a.appendValue(out)
 	case TextAttr:
 		return append(out, a.Text...)
 	}

@@ -1,0 +1,81 @@
+package grammar
+
+import (
+	"slices"
+	"strings"
+)
+
+// otherDialects are those of MLIR itself whose ops are carried along in generic form without being asked.
+const otherDialects = " acc amdgpu amx arm_neon arm_sme arm_sve async complex dlti emitc gpu irdl llvm ml_program mpi nvgpu nvvm omp" +
+	" pdl pdl_interp ptr quant rocdl shape shard smt sparse_tensor spirv test tosa wasmssa x86vector xegpu xevm "
+
+// plainDialects are those whose attributes and types mean the same however they are spaced.
+const plainDialects = " arith bufferization gpu linalg transform vector "
+
+func listed(list, dialect string) bool { return strings.Contains(list, " "+dialect+" ") }
+
+// dialectParts splits #name<body> or !name<body>, giving equal attributes and types one spelling.
+func (p *Parser) dialectParts(spelling string) (name, body string) {
+	name, body, hasBody := strings.Cut(spelling[1:], "<")
+	if !hasBody {
+		return name, ""
+	}
+	body = body[:len(body)-1]
+	// #dialect<name<body>> is #dialect.name<body>.
+	if end := text(body).wordEnd(0); !strings.Contains(name, ".") && end > 0 && isLetter(body[0]) &&
+		(end == len(body) || body[end] == '<' && text(body).bracketsEnd(end) == len(body)) {
+		return p.dialectParts(spelling[:1] + name + "." + body)
+	}
+	if body == "" {
+		return name + "<>", ""
+	}
+	if dialect, _, _ := strings.Cut(name, "."); listed(plainDialects, dialect) {
+		body = strings.TrimSpace(body)
+	}
+	switch name {
+	case "arith.fastmath":
+		all := []string{"reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"}
+		if body = sortFlags(strings.ReplaceAll(body, "fast", strings.Join(all, ",")), all, ","); body == strings.Join(all, ",") {
+			body = "fast"
+		}
+	case "arith.overflow":
+		body = sortFlags(body, []string{"nsw", "nuw"}, ", ")
+	}
+	return name, p.expandAliases(text(body))
+}
+
+// sortFlags puts flags in order, each once. It leaves a list with unknown flags for the verifier.
+func sortFlags(body string, order []string, separator string) string {
+	given := buildAll(strings.Split(body, ","), strings.TrimSpace)
+	if slices.ContainsFunc(given, func(flag string) bool { return flag != "none" && !slices.Contains(order, flag) }) {
+		return body
+	}
+	if order = slices.DeleteFunc(slices.Clone(order), func(flag string) bool { return !slices.Contains(given, flag) }); len(order) == 0 {
+		return "none"
+	}
+	return strings.Join(order, separator)
+}
+
+// expandAliases spells out the aliases in a body, since their definitions are not printed again.
+func (p *Parser) expandAliases(body text) string {
+	if !strings.ContainsAny(string(body), "#!") {
+		return string(body)
+	}
+	var out strings.Builder
+	for i := 0; i < len(body); {
+		end := i + 1
+		switch body[i] {
+		case '"':
+			end = max(body.stringEnd(i), end)
+		case '#', '!':
+			end = body.suffixEnd(end)
+		}
+		if attr := p.aliases[string(body[i:end])]; attr != nil && body.at(end) != '<' {
+			out.WriteString(attr.String())
+		} else {
+			out.WriteString(string(body[i:end]))
+		}
+		i = end
+	}
+	return out.String()
+}

@@ -1,0 +1,283 @@
+package grammar
+
+import (
+	"bytes"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/tinytile/tinytile/payload"
+)
+
+// PrintOptions adjusts Print.
+type PrintOptions struct {
+	// Generic uses no custom syntax, so it can print IR that does not verify. LocalScope uses no
+	// aliases, and numbers values from the nearest isolated op. DebugInfo adds locations.
+	Generic, LocalScope, DebugInfo, SkipRegions bool
+	// Lines is told the first and last line, from 1, of each op that was printed.
+	Lines func(op *payload.Op, first, last int)
+	// ValueName, unless it returns "", chooses a value's name, without the %.
+	ValueName func(*payload.Value) string
+}
+
+// Print writes an op. Only one without a parent, and not in LocalScope, is written as a
+// file: with aliases, resources and a final newline.
+func Print(w io.Writer, op *payload.Op, options PrintOptions) error {
+	for _, part := range render(op, options) {
+		if _, err := w.Write(part); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Text is what Print writes.
+func Text(op *payload.Op, options PrintOptions) string {
+	return string(bytes.Join(render(op, options), nil))
+}
+
+// Printer is what print hooks write with. It adds no spaces unless a method says so.
+type Printer struct {
+	options PrintOptions
+	// full holds the finished pieces of the output, so that a long one is never copied.
+	full    [][]byte
+	out     []byte
+	indent  int
+	line    int
+	dialect string // The prefix that ops leave out.
+	names   *namer
+	aliases aliasTable
+	speller payload.Speller
+	formats map[*payload.OpDef]*format
+	spans   []lineSpan
+}
+
+type lineSpan struct {
+	op          *payload.Op
+	first, last int
+}
+
+const pieceSize = 64 << 10
+
+func render(op *payload.Op, options PrintOptions) [][]byte {
+	p := &Printer{options: options, names: nameValues(op, options), formats: map[*payload.OpDef]*format{}}
+	p.speller.Alias = p.spelling
+	t := &p.aliases
+	t.enabled = op.Parent() == nil && !options.LocalScope
+	t.needsSurvey = t.enabled && (options.Generic || options.DebugInfo)
+	t.byAttr, t.counts = map[payload.Attr]*alias{}, map[string]int{}
+	var header []byte
+	pass := func() {
+		t.distinct, t.isListed, t.resources = map[payload.DistinctAttr]int64{}, map[*payload.Resource]bool{}, nil
+		p.full, p.out, p.line, p.dialect, p.spans = nil, nil, 1, "builtin", nil
+		header = p.appendAliases(nil, false)
+		p.op(op)
+	}
+	if !t.needsSurvey {
+		pass()
+	}
+	if t.needsSurvey {
+		t.byAttr, t.list, t.surveying = map[payload.Attr]*alias{}, nil, true
+		pass()
+		t.settle()
+		pass()
+	} else {
+		t.settle()
+		header = p.appendAliases(nil, false)
+	}
+	if t.enabled {
+		p.out = t.appendResources(p.appendAliases(append(p.out, '\n'), true))
+	}
+	shift := bytes.Count(header, []byte{'\n'})
+	for _, span := range p.spans {
+		options.Lines(span.op, span.first+shift, span.last+shift)
+	}
+	return append(append([][]byte{header}, p.full...), p.out)
+}
+
+func (p *Printer) op(op *payload.Op) {
+	if len(p.out) > pieceSize {
+		p.full, p.out = append(p.full, p.out), make([]byte, 0, pieceSize+pieceSize/8)
+	}
+	first, location := p.line, ""
+	if p.options.DebugInfo {
+		location = p.opLocation(op)
+	}
+	p.out = p.names.appendResults(p.out, op)
+	def := op.Def()
+	if syntax := syntaxOf(def); p.options.Generic || syntax.Print == nil && def.Format == "" {
+		p.genericForm(op)
+	} else {
+		p.customForm(op, syntax)
+	}
+	if p.write(location); p.options.Lines != nil {
+		p.spans = append(p.spans, lineSpan{op, first, p.line})
+	}
+}
+
+func (p *Printer) opLocation(op *payload.Op) string {
+	p.aliases.deferring = true
+	spelled := string(p.speller.Append(nil, locationOf(op.Loc())))
+	if p.aliases.deferring = false; spelled[0] == '#' {
+		return " loc(" + spelled + ")"
+	}
+	return " " + spelled
+}
+
+func (p *Printer) customForm(op *payload.Op, syntax *Syntax) {
+	def := op.Def()
+	if dialect, short, _ := strings.Cut(def.Name, "."); dialect == p.dialect && !strings.Contains(short, ".") {
+		p.write(short)
+	} else {
+		p.write(def.Name)
+	}
+	if syntax.Print != nil {
+		syntax.Print(p, op)
+		return
+	}
+	f := p.formats[def]
+	if f == nil {
+		f = formatOf(def, def.Format)
+		p.formats[def] = f
+	}
+	p.writeElements(f, f.elements, op)
+}
+
+func (p *Printer) genericForm(op *payload.Op) {
+	p.Print(payload.StringAttr(op.Name()), "(", op.Operands(), ")")
+	if len(op.Successors()) > 0 {
+		p.write("[")
+		for i, block := range op.Successors() {
+			p.comma(i)
+			p.Print(block)
+		}
+		p.write("]")
+	}
+	inherent := slices.DeleteFunc(slices.Clone(op.Attrs()), func(attr payload.NamedAttr) bool { return op.Def().AttrSlot(attr.Name) == nil })
+	inherent = withSegmentSizes(op, inherent)
+	// MLIR numbers aliases as if an op were written as its regions, its types and then all its attributes.
+	p.aliases.frozen = true
+	if op.Properties() != nil {
+		p.Print(" <", op.Properties(), ">")
+	} else if len(inherent) > 0 {
+		p.out = append(p.speller.AppendEntries(append(p.out, " <{"...), inherent), "}>"...)
+	}
+	p.aliases.frozen = false
+	if len(op.Regions()) > 0 {
+		p.write(" (")
+		for i, region := range op.Regions() {
+			p.comma(i)
+			p.Region(region, ShowEmptyBlock)
+		}
+		p.write(")")
+	}
+	p.aliases.frozen = true
+	p.entries(false, op.ExtraAttrs())
+	p.aliases.frozen = false
+	p.write(" : ")
+	p.FunctionType(buildAll(op.Operands(), typeOrNil), op.ResultTypes())
+	if p.aliases.surveying {
+		p.entries(false, op.Attrs())
+	}
+}
+
+func typeOrNil(v *payload.Value) *payload.Type {
+	if v == nil {
+		return nil
+	}
+	return v.Type()
+}
+
+// SegmentSizes is the operandSegmentSizes of an op whose definition has segments.
+func SegmentSizes(op *payload.Op) payload.NamedAttr {
+	sizes := buildAll(op.Groups(), func(group []*payload.Value) int64 { return int64(len(group)) })
+	return payload.NamedAttr{Name: segmentSizes, Value: payload.DenseInts(payload.I32, sizes)}
+}
+
+func withSegmentSizes(op *payload.Op, sorted []payload.NamedAttr) []payload.NamedAttr {
+	if !op.Def().HasSegments() {
+		return sorted
+	}
+	i, _ := slices.BinarySearchFunc(sorted, segmentSizes, func(attr payload.NamedAttr, name string) int { return strings.Compare(attr.Name, name) })
+	return slices.Insert(sorted, i, SegmentSizes(op))
+}
+
+// RegionStyle says what Printer.Region leaves out or adds. 0 prints all that there is.
+type RegionStyle uint8
+
+// The styles, which combine.
+const (
+	// HideArgs leaves out the entry block's label and arguments.
+	HideArgs RegionStyle = 1 << iota
+	// HideTerminator leaves out the entry block's terminator.
+	HideTerminator
+	// ShowEmptyBlock labels an entry block that has no ops.
+	ShowEmptyBlock
+)
+
+// Region writes {...}.
+func (p *Printer) Region(region *payload.Region, style RegionStyle) {
+	if p.options.SkipRegions {
+		p.write("{...}")
+		return
+	}
+	outer := p.dialect
+	p.dialect = syntaxOf(region.Parent().Def()).DefaultDialect
+	p.write("{")
+	predecessors := p.predecessors(region)
+	for i, block := range region.Blocks() {
+		if i > 0 || style&HideArgs == 0 && block.NumArgs() > 0 || style&ShowEmptyBlock != 0 && block.First() == nil {
+			p.blockHeader(block, i, predecessors[block])
+		}
+		p.indent += 2
+		for op := block.First(); op != nil; op = op.Next() {
+			if op.Next() != nil || i > 0 || style&HideTerminator == 0 || !op.Has(payload.Terminator) {
+				p.Newline(0)
+				p.op(op)
+			}
+		}
+		p.indent -= 2
+	}
+	p.Newline(0)
+	p.write("}")
+	p.dialect = outer
+}
+
+func (p *Printer) predecessors(region *payload.Region) map[*payload.Block][]*payload.Block {
+	if len(region.Blocks()) < 2 {
+		return nil
+	}
+	predecessors := map[*payload.Block][]*payload.Block{}
+	for _, block := range region.Blocks() {
+		if block.Last() != nil {
+			for _, successor := range block.Last().Successors() {
+				predecessors[successor] = append(predecessors[successor], block)
+			}
+		}
+	}
+	return predecessors
+}
+
+func (p *Printer) blockHeader(block *payload.Block, position int, predecessors []*payload.Block) {
+	p.Newline(0)
+	if p.Print(block); block.NumArgs() > 0 {
+		p.write("(")
+		for i := range block.NumArgs() {
+			p.comma(i)
+			p.Argument(block.Arg(i), nil)
+		}
+		p.write(")")
+	}
+	switch p.write(":"); {
+	case len(predecessors) > 1:
+		p.Print("  // ", len(predecessors), " preds: ")
+	case len(predecessors) == 1:
+		p.write("  // pred: ")
+	case position > 0:
+		p.write("  // no predecessors")
+	}
+	for i, predecessor := range predecessors {
+		p.comma(i)
+		p.Print(predecessor)
+	}
+}
