@@ -94,8 +94,9 @@ func (d *Draft) Type(slot string) *payload.Type {
 func (d *Draft) SetResults(types ...*payload.Type) {
 	d.results, d.flat = append(d.results[:0], types...), true
 	if len(d.def.Results) == 1 {
-		d.SetTypes(d.def.Results[0].Name, types...)
-		d.flat = false
+		s := &d.slots[len(d.slots)-1]
+		s.types, s.spelled = append(s.types[:0], types...), true
+		d.results, d.flat = d.results[:0], false
 	}
 }
 

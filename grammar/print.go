@@ -99,18 +99,24 @@ func (p *Printer) op(op *payload.Op) {
 	if len(p.out) > pieceSize {
 		p.full, p.out = append(p.full, p.out), make([]byte, 0, pieceSize+pieceSize/8)
 	}
-	first, location := p.line, ""
+	location := ""
 	if p.options.DebugInfo {
 		location = p.opLocation(op)
 	}
 	p.out = p.names.appendResults(p.out, op)
-	def := op.Def()
-	if syntax := syntaxOf(def); p.options.Generic || syntax.Print == nil && def.Format == "" {
+	p.InlineOp(op)
+	p.write(location)
+}
+
+// InlineOp writes an op on the current line, without its result names or location.
+func (p *Printer) InlineOp(op *payload.Op) {
+	first := p.line
+	if syntax := syntaxOf(op.Def()); p.options.Generic || syntax.Print == nil && op.Def().Format == "" {
 		p.genericForm(op)
 	} else {
 		p.customForm(op, syntax)
 	}
-	if p.write(location); p.options.Lines != nil {
+	if p.options.Lines != nil {
 		p.spans = append(p.spans, lineSpan{op, first, p.line})
 	}
 }
@@ -171,13 +177,17 @@ func (p *Printer) genericForm(op *payload.Op) {
 		}
 		p.write(")")
 	}
+	extra := op.ExtraAttrs()
+	if hook := syntaxOf(op.Def()).GenericAttrs; hook != nil {
+		extra = payload.Dict(append(extra, hook(op)...)...).Entries()
+	}
 	p.aliases.frozen = true
-	p.entries(false, op.ExtraAttrs())
+	p.entries(false, extra)
 	p.aliases.frozen = false
 	p.write(" : ")
 	p.FunctionType(buildAll(op.Operands(), typeOrNil), op.ResultTypes())
 	if p.aliases.surveying {
-		p.entries(false, op.Attrs())
+		p.entries(false, payload.Dict(append(inherent, extra...)...).Entries())
 	}
 }
 

@@ -72,6 +72,9 @@ func (p *Printer) Newline(extra int) {
 	}
 }
 
+// Indent moves the lines that follow by some spaces. The hook must move them back.
+func (p *Printer) Indent(spaces int) { p.indent += spaces }
+
 // AttrOf writes an attribute as a format spells one of that kind.
 func (p *Printer) AttrOf(kind *payload.AttrKind, attr payload.Attr) {
 	switch {

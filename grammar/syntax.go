@@ -18,6 +18,8 @@ type Syntax struct {
 	ResultName func(result *payload.Value) string
 	// ArgName is the name that an argument of one of the op's blocks prints with; or "".
 	ArgName func(arg *payload.Value) string
+	// GenericAttrs gives attributes that the op does not store, but shows in generic form.
+	GenericAttrs func(op *payload.Op) []payload.NamedAttr
 	// DefaultDialect is the dialect whose prefix ops directly inside this one leave out.
 	DefaultDialect string
 	// Older lists spellings of earlier MLIR releases, which are read and never printed.

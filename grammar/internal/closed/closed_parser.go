@@ -3180,7 +3180,6 @@ func (p *Closed) Name() (localctx INameContext) {
 		}
 	}
 
-errorExit:
 	if p.HasError() {
 		v := p.GetError()
 		localctx.SetException(v)

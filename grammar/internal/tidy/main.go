@@ -33,6 +33,12 @@ func tidy(folder string) error {
 		return errors.New("the grammar needs more than one token of lookahead")
 	}
 	code = regexp.MustCompile(`(?m)^\s*goto errorExit // Trick.*\n`).ReplaceAll(code, nil)
+	code = regexp.MustCompile(`(?ms)^func .*?^}$`).ReplaceAllFunc(code, func(function []byte) []byte {
+		if bytes.Contains(function, []byte("goto errorExit")) {
+			return function
+		}
+		return bytes.Replace(function, []byte("errorExit:"), nil, 1)
+	})
 	if code, err = format.Source(code); err != nil {
 		return err
 	}
