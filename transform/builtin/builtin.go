@@ -9,8 +9,11 @@ import (
 	"github.com/tinytile/tinytile/internal/dialect/arith"
 	"github.com/tinytile/tinytile/internal/dialect/bufferization"
 	builtindialect "github.com/tinytile/tinytile/internal/dialect/builtin"
+	"github.com/tinytile/tinytile/internal/dialect/cf"
 	"github.com/tinytile/tinytile/internal/dialect/fn"
+	"github.com/tinytile/tinytile/internal/dialect/index"
 	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/dialect/math"
 	"github.com/tinytile/tinytile/internal/dialect/memref"
 	"github.com/tinytile/tinytile/internal/dialect/scf"
 	"github.com/tinytile/tinytile/internal/dialect/tensor"
@@ -36,6 +39,9 @@ func Extension() payload.Extension {
 func dialectOps() []*payload.OpDef {
 	return slices.Concat([][]*payload.OpDef{
 		// One line per dialect.
+		cf.Ops(),
+		index.Ops(),
+		math.Ops(),
 		vector.Ops(),
 		bufferization.Ops(),
 		memref.Ops(),
