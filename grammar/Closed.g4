@@ -60,7 +60,7 @@ scalar : value=number | word=WORD ;
 size : value=number | QUESTION ;
 
 affineInputs
-  : LPAREN (dims+=WORD (COMMA dims+=WORD)*)? RPAREN (LSQUARE (symbols+=WORD (COMMA symbols+=WORD)*)? RSQUARE)?
+  : LPAREN (dims+=name (COMMA dims+=name)*)? RPAREN (LSQUARE (symbols+=name (COMMA symbols+=name)*)? RSQUARE)?
   ;
 
 constraint : left=sum relation=(GREATER | LESS | EQUAL) EQUAL right=sum ;
@@ -69,7 +69,7 @@ sum : terms+=product (operators+=(PLUS | MINUS) terms+=product)* ;
 
 product : factors+=factor (operators+=(STAR | MOD | FLOORDIV | CEILDIV) factors+=factor)* ;
 
-factor : (signs+=MINUS)* (leaf=(WORD | INTEGER | VALUE) | SYMBOL_OF symbol=VALUE RPAREN | LPAREN inner=sum RPAREN) ;
+factor : (signs+=MINUS)* (leaf=(WORD | MOD | FLOORDIV | CEILDIV | TO | INTEGER | VALUE) | SYMBOL_OF symbol=VALUE RPAREN | LPAREN inner=sum RPAREN) ;
 
 location
   : head=(WORD | ATTR_ALIAS)

@@ -18,8 +18,8 @@ type affineBuilder struct {
 
 func (p *Parser) buildAffine(node closed.IAttributeContext) payload.Attr {
 	b := affineBuilder{Parser: p, inputs: map[string]*payload.AffineExpr{}}
-	declare := func(names []antlr.Token, input func(int) *payload.AffineExpr) int {
-		for i, name := range names {
+	declare := func(names []closed.INameContext, input func(int) *payload.AffineExpr) int {
+		for i, name := range buildAll(names, closed.INameContext.GetWord) {
 			if b.inputs[name.GetText()] != nil {
 				p.failAt(name.GetStart(), "'%s' is declared twice", name.GetText())
 			}

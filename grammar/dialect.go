@@ -3,6 +3,9 @@ package grammar
 import (
 	"slices"
 	"strings"
+	"sync"
+
+	"github.com/tinytile/tinytile/payload"
 )
 
 // otherDialects are those of MLIR itself whose ops are carried along in generic form without being asked.
@@ -11,6 +14,29 @@ const otherDialects = " acc amdgpu amx arm_neon arm_sme arm_sve async complex dl
 
 // plainDialects are those whose attributes and types mean the same however they are spaced.
 const plainDialects = " arith bufferization gpu linalg transform vector "
+
+// foreignDef stands for an op of another dialect. The helper ops that MLIR's regression tests mix
+// with real ones have their attributes declared, so that they print as properties, as they do there.
+func foreignDef(ctx *payload.Context, name string) *payload.OpDef {
+	if def, ok := helperDefs()[name]; ok {
+		return def
+	}
+	return ctx.UnregisteredDef(name)
+}
+
+var helperDefs = sync.OnceValue(func() map[string]*payload.OpDef {
+	equal, defs := payload.StringAttr("EQ"), map[string]*payload.OpDef{}
+	for name, attrs := range map[string][]payload.AttrSlot{
+		"test.constant":    {{Name: "value"}},
+		"test.compare":     {{Name: "cmp", Default: equal}, {Name: "lhs_map"}, {Name: "rhs_map"}, {Name: "compose"}},
+		"test.reify_bound": {{Name: "type", Default: equal}, {Name: "dim"}, {Name: "constant"}, {Name: "scalable"}, {Name: "vscale_min"}, {Name: "vscale_max"}},
+	} {
+		def := *payload.NewContext().UnregisteredDef(name)
+		def.Attrs = attrs
+		defs[name] = &def
+	}
+	return defs
+})
 
 func listed(list, dialect string) bool { return strings.Contains(list, " "+dialect+" ") }
 

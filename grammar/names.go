@@ -97,13 +97,20 @@ func (n *namer) hint(result *payload.Value) string {
 	if n.generic {
 		return ""
 	}
-	if hook := syntaxOf(op.Def()).ResultName; hook != nil {
+	slots, hook := op.Def().Results, syntaxOf(op.Def()).ResultName
+	if hook != nil {
 		if name := hook(result); name != "" {
 			return name
 		}
 	}
-	for i := range op.Def().Results {
-		if hint := op.Def().Results[i].Hint; hint != "" {
+	// Several results are named after their slots, unless the definition names any itself.
+	bySlot := len(slots) > 1 && hook == nil && !slices.ContainsFunc(slots, func(slot payload.Slot) bool { return slot.Hint != "" })
+	for i := range slots {
+		hint := slots[i].Hint
+		if bySlot {
+			hint = slots[i].Name
+		}
+		if hint != "" {
 			if start, end := op.ResultRange(i); start == result.Index() && start < end {
 				return hint
 			}

@@ -84,7 +84,7 @@ func (p *Parser) reader(name string, offset int, generic bool) *opReader {
 		if !generic || !foreign || !p.options.AllowUnregistered && !listed(otherDialects, dialect) {
 			p.failUnknown(key.name, offset, foreign && dialect != name, generic)
 		}
-		reader.forms = []opForm{{def: p.context.UnregisteredDef(name), syntax: &noSyntax}}
+		reader.forms = []opForm{{def: foreignDef(p.context, name), syntax: &noSyntax}}
 	}
 	p.readers[key] = reader
 	return reader
@@ -236,7 +236,7 @@ func (p *Parser) genericForm(d *Draft) {
 	if start := p.pos; p.Accept("<") {
 		d.properties = p.Attr()
 		p.Expect(">")
-		if dict, ok := d.properties.(*payload.DictAttr); d.def.Traits&payload.Unregistered == 0 {
+		if dict, ok := d.properties.(*payload.DictAttr); d.def.Traits&payload.Unregistered == 0 || d.def.Attrs != nil {
 			if !ok {
 				p.failAt(start, "the properties of %s must be a dictionary", d.def.Name)
 			}

@@ -15,6 +15,7 @@ type Syntax struct {
 	// Finish runs last, after the custom or the generic form, to add what either may leave out.
 	Finish func(p *Parser, d *Draft)
 	// ResultName is the name that a result prints with, in place of its slot's Hint; or "".
+	// With neither, the results of an op that has several result slots are named after them.
 	ResultName func(result *payload.Value) string
 	// ArgName is the name that an argument of one of the op's blocks prints with; or "".
 	ArgName func(arg *payload.Value) string

@@ -86,51 +86,51 @@ func closedParserInit() {
 		353, 8, 16, 3, 16, 355, 8, 16, 1, 16, 0, 0, 17, 0, 2, 4, 6, 8, 10, 12,
 		14, 16, 18, 20, 22, 24, 26, 28, 30, 32, 0, 9, 2, 0, 1, 1, 11, 11, 2, 0,
 		8, 8, 13, 13, 2, 0, 1, 5, 8, 8, 1, 0, 6, 7, 2, 0, 34, 35, 40, 40, 1, 0,
-		41, 42, 2, 0, 2, 4, 43, 43, 3, 0, 1, 1, 6, 6, 9, 9, 2, 0, 1, 1, 12, 12,
-		404, 0, 36, 1, 0, 0, 0, 2, 38, 1, 0, 0, 0, 4, 44, 1, 0, 0, 0, 6, 85, 1,
-		0, 0, 0, 8, 219, 1, 0, 0, 0, 10, 221, 1, 0, 0, 0, 12, 223, 1, 0, 0, 0,
-		14, 229, 1, 0, 0, 0, 16, 235, 1, 0, 0, 0, 18, 239, 1, 0, 0, 0, 20, 241,
-		1, 0, 0, 0, 22, 267, 1, 0, 0, 0, 24, 272, 1, 0, 0, 0, 26, 280, 1, 0, 0,
-		0, 28, 291, 1, 0, 0, 0, 30, 341, 1, 0, 0, 0, 32, 343, 1, 0, 0, 0, 34, 37,
-		3, 2, 1, 0, 35, 37, 3, 6, 3, 0, 36, 34, 1, 0, 0, 0, 36, 35, 1, 0, 0, 0,
-		37, 1, 1, 0, 0, 0, 38, 39, 3, 4, 2, 0, 39, 42, 5, 39, 0, 0, 40, 43, 3,
-		4, 2, 0, 41, 43, 3, 6, 3, 0, 42, 40, 1, 0, 0, 0, 42, 41, 1, 0, 0, 0, 43,
-		3, 1, 0, 0, 0, 44, 53, 5, 28, 0, 0, 45, 50, 3, 0, 0, 0, 46, 47, 5, 36,
-		0, 0, 47, 49, 3, 0, 0, 0, 48, 46, 1, 0, 0, 0, 49, 52, 1, 0, 0, 0, 50, 48,
-		1, 0, 0, 0, 50, 51, 1, 0, 0, 0, 51, 54, 1, 0, 0, 0, 52, 50, 1, 0, 0, 0,
-		53, 45, 1, 0, 0, 0, 53, 54, 1, 0, 0, 0, 54, 55, 1, 0, 0, 0, 55, 56, 5,
-		29, 0, 0, 56, 5, 1, 0, 0, 0, 57, 86, 7, 0, 0, 0, 58, 59, 5, 14, 0, 0, 59,
-		64, 3, 0, 0, 0, 60, 61, 5, 36, 0, 0, 61, 63, 3, 8, 4, 0, 62, 60, 1, 0,
-		0, 0, 63, 66, 1, 0, 0, 0, 64, 62, 1, 0, 0, 0, 64, 65, 1, 0, 0, 0, 65, 67,
-		1, 0, 0, 0, 66, 64, 1, 0, 0, 0, 67, 68, 5, 35, 0, 0, 68, 86, 1, 0, 0, 0,
-		69, 70, 5, 16, 0, 0, 70, 71, 3, 0, 0, 0, 71, 72, 5, 35, 0, 0, 72, 86, 1,
-		0, 0, 0, 73, 82, 5, 17, 0, 0, 74, 79, 3, 0, 0, 0, 75, 76, 5, 36, 0, 0,
-		76, 78, 3, 0, 0, 0, 77, 75, 1, 0, 0, 0, 78, 81, 1, 0, 0, 0, 79, 77, 1,
-		0, 0, 0, 79, 80, 1, 0, 0, 0, 80, 83, 1, 0, 0, 0, 81, 79, 1, 0, 0, 0, 82,
-		74, 1, 0, 0, 0, 82, 83, 1, 0, 0, 0, 83, 84, 1, 0, 0, 0, 84, 86, 5, 35,
-		0, 0, 85, 57, 1, 0, 0, 0, 85, 58, 1, 0, 0, 0, 85, 69, 1, 0, 0, 0, 85, 73,
-		1, 0, 0, 0, 86, 7, 1, 0, 0, 0, 87, 220, 3, 0, 0, 0, 88, 91, 3, 14, 7, 0,
-		89, 91, 7, 1, 0, 0, 90, 88, 1, 0, 0, 0, 90, 89, 1, 0, 0, 0, 91, 94, 1,
-		0, 0, 0, 92, 93, 5, 37, 0, 0, 93, 95, 3, 0, 0, 0, 94, 92, 1, 0, 0, 0, 94,
-		95, 1, 0, 0, 0, 95, 220, 1, 0, 0, 0, 96, 220, 5, 12, 0, 0, 97, 98, 5, 15,
-		0, 0, 98, 99, 5, 37, 0, 0, 99, 220, 3, 0, 0, 0, 100, 101, 5, 20, 0, 0,
-		101, 102, 3, 10, 5, 0, 102, 103, 5, 35, 0, 0, 103, 104, 5, 37, 0, 0, 104,
-		105, 3, 0, 0, 0, 105, 220, 1, 0, 0, 0, 106, 111, 5, 10, 0, 0, 107, 108,
-		5, 38, 0, 0, 108, 110, 5, 10, 0, 0, 109, 107, 1, 0, 0, 0, 110, 113, 1,
-		0, 0, 0, 111, 109, 1, 0, 0, 0, 111, 112, 1, 0, 0, 0, 112, 220, 1, 0, 0,
-		0, 113, 111, 1, 0, 0, 0, 114, 123, 5, 30, 0, 0, 115, 120, 3, 8, 4, 0, 116,
-		117, 5, 36, 0, 0, 117, 119, 3, 8, 4, 0, 118, 116, 1, 0, 0, 0, 119, 122,
-		1, 0, 0, 0, 120, 118, 1, 0, 0, 0, 120, 121, 1, 0, 0, 0, 121, 124, 1, 0,
-		0, 0, 122, 120, 1, 0, 0, 0, 123, 115, 1, 0, 0, 0, 123, 124, 1, 0, 0, 0,
-		124, 125, 1, 0, 0, 0, 125, 220, 5, 31, 0, 0, 126, 135, 5, 32, 0, 0, 127,
-		132, 3, 12, 6, 0, 128, 129, 5, 36, 0, 0, 129, 131, 3, 12, 6, 0, 130, 128,
-		1, 0, 0, 0, 131, 134, 1, 0, 0, 0, 132, 130, 1, 0, 0, 0, 132, 133, 1, 0,
-		0, 0, 133, 136, 1, 0, 0, 0, 134, 132, 1, 0, 0, 0, 135, 127, 1, 0, 0, 0,
-		135, 136, 1, 0, 0, 0, 136, 137, 1, 0, 0, 0, 137, 220, 5, 33, 0, 0, 138,
-		139, 5, 18, 0, 0, 139, 149, 3, 0, 0, 0, 140, 141, 5, 37, 0, 0, 141, 146,
-		3, 16, 8, 0, 142, 143, 5, 36, 0, 0, 143, 145, 3, 16, 8, 0, 144, 142, 1,
-		0, 0, 0, 145, 148, 1, 0, 0, 0, 146, 144, 1, 0, 0, 0, 146, 147, 1, 0, 0,
-		0, 147, 150, 1, 0, 0, 0, 148, 146, 1, 0, 0, 0, 149, 140, 1, 0, 0, 0, 149,
+		41, 42, 2, 0, 2, 4, 43, 43, 2, 0, 1, 6, 9, 9, 2, 0, 1, 1, 12, 12, 404,
+		0, 36, 1, 0, 0, 0, 2, 38, 1, 0, 0, 0, 4, 44, 1, 0, 0, 0, 6, 85, 1, 0, 0,
+		0, 8, 219, 1, 0, 0, 0, 10, 221, 1, 0, 0, 0, 12, 223, 1, 0, 0, 0, 14, 229,
+		1, 0, 0, 0, 16, 235, 1, 0, 0, 0, 18, 239, 1, 0, 0, 0, 20, 241, 1, 0, 0,
+		0, 22, 267, 1, 0, 0, 0, 24, 272, 1, 0, 0, 0, 26, 280, 1, 0, 0, 0, 28, 291,
+		1, 0, 0, 0, 30, 341, 1, 0, 0, 0, 32, 343, 1, 0, 0, 0, 34, 37, 3, 2, 1,
+		0, 35, 37, 3, 6, 3, 0, 36, 34, 1, 0, 0, 0, 36, 35, 1, 0, 0, 0, 37, 1, 1,
+		0, 0, 0, 38, 39, 3, 4, 2, 0, 39, 42, 5, 39, 0, 0, 40, 43, 3, 4, 2, 0, 41,
+		43, 3, 6, 3, 0, 42, 40, 1, 0, 0, 0, 42, 41, 1, 0, 0, 0, 43, 3, 1, 0, 0,
+		0, 44, 53, 5, 28, 0, 0, 45, 50, 3, 0, 0, 0, 46, 47, 5, 36, 0, 0, 47, 49,
+		3, 0, 0, 0, 48, 46, 1, 0, 0, 0, 49, 52, 1, 0, 0, 0, 50, 48, 1, 0, 0, 0,
+		50, 51, 1, 0, 0, 0, 51, 54, 1, 0, 0, 0, 52, 50, 1, 0, 0, 0, 53, 45, 1,
+		0, 0, 0, 53, 54, 1, 0, 0, 0, 54, 55, 1, 0, 0, 0, 55, 56, 5, 29, 0, 0, 56,
+		5, 1, 0, 0, 0, 57, 86, 7, 0, 0, 0, 58, 59, 5, 14, 0, 0, 59, 64, 3, 0, 0,
+		0, 60, 61, 5, 36, 0, 0, 61, 63, 3, 8, 4, 0, 62, 60, 1, 0, 0, 0, 63, 66,
+		1, 0, 0, 0, 64, 62, 1, 0, 0, 0, 64, 65, 1, 0, 0, 0, 65, 67, 1, 0, 0, 0,
+		66, 64, 1, 0, 0, 0, 67, 68, 5, 35, 0, 0, 68, 86, 1, 0, 0, 0, 69, 70, 5,
+		16, 0, 0, 70, 71, 3, 0, 0, 0, 71, 72, 5, 35, 0, 0, 72, 86, 1, 0, 0, 0,
+		73, 82, 5, 17, 0, 0, 74, 79, 3, 0, 0, 0, 75, 76, 5, 36, 0, 0, 76, 78, 3,
+		0, 0, 0, 77, 75, 1, 0, 0, 0, 78, 81, 1, 0, 0, 0, 79, 77, 1, 0, 0, 0, 79,
+		80, 1, 0, 0, 0, 80, 83, 1, 0, 0, 0, 81, 79, 1, 0, 0, 0, 82, 74, 1, 0, 0,
+		0, 82, 83, 1, 0, 0, 0, 83, 84, 1, 0, 0, 0, 84, 86, 5, 35, 0, 0, 85, 57,
+		1, 0, 0, 0, 85, 58, 1, 0, 0, 0, 85, 69, 1, 0, 0, 0, 85, 73, 1, 0, 0, 0,
+		86, 7, 1, 0, 0, 0, 87, 220, 3, 0, 0, 0, 88, 91, 3, 14, 7, 0, 89, 91, 7,
+		1, 0, 0, 90, 88, 1, 0, 0, 0, 90, 89, 1, 0, 0, 0, 91, 94, 1, 0, 0, 0, 92,
+		93, 5, 37, 0, 0, 93, 95, 3, 0, 0, 0, 94, 92, 1, 0, 0, 0, 94, 95, 1, 0,
+		0, 0, 95, 220, 1, 0, 0, 0, 96, 220, 5, 12, 0, 0, 97, 98, 5, 15, 0, 0, 98,
+		99, 5, 37, 0, 0, 99, 220, 3, 0, 0, 0, 100, 101, 5, 20, 0, 0, 101, 102,
+		3, 10, 5, 0, 102, 103, 5, 35, 0, 0, 103, 104, 5, 37, 0, 0, 104, 105, 3,
+		0, 0, 0, 105, 220, 1, 0, 0, 0, 106, 111, 5, 10, 0, 0, 107, 108, 5, 38,
+		0, 0, 108, 110, 5, 10, 0, 0, 109, 107, 1, 0, 0, 0, 110, 113, 1, 0, 0, 0,
+		111, 109, 1, 0, 0, 0, 111, 112, 1, 0, 0, 0, 112, 220, 1, 0, 0, 0, 113,
+		111, 1, 0, 0, 0, 114, 123, 5, 30, 0, 0, 115, 120, 3, 8, 4, 0, 116, 117,
+		5, 36, 0, 0, 117, 119, 3, 8, 4, 0, 118, 116, 1, 0, 0, 0, 119, 122, 1, 0,
+		0, 0, 120, 118, 1, 0, 0, 0, 120, 121, 1, 0, 0, 0, 121, 124, 1, 0, 0, 0,
+		122, 120, 1, 0, 0, 0, 123, 115, 1, 0, 0, 0, 123, 124, 1, 0, 0, 0, 124,
+		125, 1, 0, 0, 0, 125, 220, 5, 31, 0, 0, 126, 135, 5, 32, 0, 0, 127, 132,
+		3, 12, 6, 0, 128, 129, 5, 36, 0, 0, 129, 131, 3, 12, 6, 0, 130, 128, 1,
+		0, 0, 0, 131, 134, 1, 0, 0, 0, 132, 130, 1, 0, 0, 0, 132, 133, 1, 0, 0,
+		0, 133, 136, 1, 0, 0, 0, 134, 132, 1, 0, 0, 0, 135, 127, 1, 0, 0, 0, 135,
+		136, 1, 0, 0, 0, 136, 137, 1, 0, 0, 0, 137, 220, 5, 33, 0, 0, 138, 139,
+		5, 18, 0, 0, 139, 149, 3, 0, 0, 0, 140, 141, 5, 37, 0, 0, 141, 146, 3,
+		16, 8, 0, 142, 143, 5, 36, 0, 0, 143, 145, 3, 16, 8, 0, 144, 142, 1, 0,
+		0, 0, 145, 148, 1, 0, 0, 0, 146, 144, 1, 0, 0, 0, 146, 147, 1, 0, 0, 0,
+		147, 150, 1, 0, 0, 0, 148, 146, 1, 0, 0, 0, 149, 140, 1, 0, 0, 0, 149,
 		150, 1, 0, 0, 0, 150, 151, 1, 0, 0, 0, 151, 152, 5, 35, 0, 0, 152, 220,
 		1, 0, 0, 0, 153, 154, 5, 19, 0, 0, 154, 163, 5, 30, 0, 0, 155, 160, 3,
 		18, 9, 0, 156, 157, 5, 36, 0, 0, 157, 159, 3, 18, 9, 0, 158, 156, 1, 0,
@@ -167,22 +167,22 @@ func closedParserInit() {
 		0, 0, 233, 236, 3, 14, 7, 0, 234, 236, 5, 1, 0, 0, 235, 233, 1, 0, 0, 0,
 		235, 234, 1, 0, 0, 0, 236, 17, 1, 0, 0, 0, 237, 240, 3, 14, 7, 0, 238,
 		240, 5, 44, 0, 0, 239, 237, 1, 0, 0, 0, 239, 238, 1, 0, 0, 0, 240, 19,
-		1, 0, 0, 0, 241, 250, 5, 28, 0, 0, 242, 247, 5, 1, 0, 0, 243, 244, 5, 36,
-		0, 0, 244, 246, 5, 1, 0, 0, 245, 243, 1, 0, 0, 0, 246, 249, 1, 0, 0, 0,
-		247, 245, 1, 0, 0, 0, 247, 248, 1, 0, 0, 0, 248, 251, 1, 0, 0, 0, 249,
-		247, 1, 0, 0, 0, 250, 242, 1, 0, 0, 0, 250, 251, 1, 0, 0, 0, 251, 252,
-		1, 0, 0, 0, 252, 265, 5, 29, 0, 0, 253, 262, 5, 30, 0, 0, 254, 259, 5,
-		1, 0, 0, 255, 256, 5, 36, 0, 0, 256, 258, 5, 1, 0, 0, 257, 255, 1, 0, 0,
-		0, 258, 261, 1, 0, 0, 0, 259, 257, 1, 0, 0, 0, 259, 260, 1, 0, 0, 0, 260,
-		263, 1, 0, 0, 0, 261, 259, 1, 0, 0, 0, 262, 254, 1, 0, 0, 0, 262, 263,
-		1, 0, 0, 0, 263, 264, 1, 0, 0, 0, 264, 266, 5, 31, 0, 0, 265, 253, 1, 0,
-		0, 0, 265, 266, 1, 0, 0, 0, 266, 21, 1, 0, 0, 0, 267, 268, 3, 24, 12, 0,
-		268, 269, 7, 4, 0, 0, 269, 270, 5, 40, 0, 0, 270, 271, 3, 24, 12, 0, 271,
-		23, 1, 0, 0, 0, 272, 277, 3, 26, 13, 0, 273, 274, 7, 5, 0, 0, 274, 276,
-		3, 26, 13, 0, 275, 273, 1, 0, 0, 0, 276, 279, 1, 0, 0, 0, 277, 275, 1,
-		0, 0, 0, 277, 278, 1, 0, 0, 0, 278, 25, 1, 0, 0, 0, 279, 277, 1, 0, 0,
-		0, 280, 285, 3, 28, 14, 0, 281, 282, 7, 6, 0, 0, 282, 284, 3, 28, 14, 0,
-		283, 281, 1, 0, 0, 0, 284, 287, 1, 0, 0, 0, 285, 283, 1, 0, 0, 0, 285,
+		1, 0, 0, 0, 241, 250, 5, 28, 0, 0, 242, 247, 3, 10, 5, 0, 243, 244, 5,
+		36, 0, 0, 244, 246, 3, 10, 5, 0, 245, 243, 1, 0, 0, 0, 246, 249, 1, 0,
+		0, 0, 247, 245, 1, 0, 0, 0, 247, 248, 1, 0, 0, 0, 248, 251, 1, 0, 0, 0,
+		249, 247, 1, 0, 0, 0, 250, 242, 1, 0, 0, 0, 250, 251, 1, 0, 0, 0, 251,
+		252, 1, 0, 0, 0, 252, 265, 5, 29, 0, 0, 253, 262, 5, 30, 0, 0, 254, 259,
+		3, 10, 5, 0, 255, 256, 5, 36, 0, 0, 256, 258, 3, 10, 5, 0, 257, 255, 1,
+		0, 0, 0, 258, 261, 1, 0, 0, 0, 259, 257, 1, 0, 0, 0, 259, 260, 1, 0, 0,
+		0, 260, 263, 1, 0, 0, 0, 261, 259, 1, 0, 0, 0, 262, 254, 1, 0, 0, 0, 262,
+		263, 1, 0, 0, 0, 263, 264, 1, 0, 0, 0, 264, 266, 5, 31, 0, 0, 265, 253,
+		1, 0, 0, 0, 265, 266, 1, 0, 0, 0, 266, 21, 1, 0, 0, 0, 267, 268, 3, 24,
+		12, 0, 268, 269, 7, 4, 0, 0, 269, 270, 5, 40, 0, 0, 270, 271, 3, 24, 12,
+		0, 271, 23, 1, 0, 0, 0, 272, 277, 3, 26, 13, 0, 273, 274, 7, 5, 0, 0, 274,
+		276, 3, 26, 13, 0, 275, 273, 1, 0, 0, 0, 276, 279, 1, 0, 0, 0, 277, 275,
+		1, 0, 0, 0, 277, 278, 1, 0, 0, 0, 278, 25, 1, 0, 0, 0, 279, 277, 1, 0,
+		0, 0, 280, 285, 3, 28, 14, 0, 281, 282, 7, 6, 0, 0, 282, 284, 3, 28, 14,
+		0, 283, 281, 1, 0, 0, 0, 284, 287, 1, 0, 0, 0, 285, 283, 1, 0, 0, 0, 285,
 		286, 1, 0, 0, 0, 286, 27, 1, 0, 0, 0, 287, 285, 1, 0, 0, 0, 288, 290, 5,
 		42, 0, 0, 289, 288, 1, 0, 0, 0, 290, 293, 1, 0, 0, 0, 291, 289, 1, 0, 0,
 		0, 291, 292, 1, 0, 0, 0, 292, 302, 1, 0, 0, 0, 293, 291, 1, 0, 0, 0, 294,
@@ -2852,7 +2852,7 @@ func (p *Closed) Attribute() (localctx IAttributeContext) {
 		}
 		_la = p.GetTokenStream().LA(1)
 
-		if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&4398382056002) != 0 {
+		if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&4398382056062) != 0 {
 			{
 				p.SetState(185)
 
@@ -2955,7 +2955,7 @@ func (p *Closed) Attribute() (localctx IAttributeContext) {
 		}
 		_la = p.GetTokenStream().LA(1)
 
-		if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&4398382056002) != 0 {
+		if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&4398382056062) != 0 {
 			{
 				p.SetState(202)
 
@@ -3793,31 +3793,31 @@ type IAffineInputsContext interface {
 	// GetParser returns the parser.
 	GetParser() antlr.Parser
 
-	// Get_WORD returns the _WORD token.
-	Get_WORD() antlr.Token
+	// Get_name returns the _name rule contexts.
+	Get_name() INameContext
 
-	// Set_WORD sets the _WORD token.
-	Set_WORD(antlr.Token)
+	// Set_name sets the _name rule contexts.
+	Set_name(INameContext)
 
-	// GetDims returns the dims token list.
-	GetDims() []antlr.Token
+	// GetDims returns the dims rule context list.
+	GetDims() []INameContext
 
-	// GetSymbols returns the symbols token list.
-	GetSymbols() []antlr.Token
+	// GetSymbols returns the symbols rule context list.
+	GetSymbols() []INameContext
 
-	// SetDims sets the dims token list.
-	SetDims([]antlr.Token)
+	// SetDims sets the dims rule context list.
+	SetDims([]INameContext)
 
-	// SetSymbols sets the symbols token list.
-	SetSymbols([]antlr.Token)
+	// SetSymbols sets the symbols rule context list.
+	SetSymbols([]INameContext)
 
 	// Getter signatures
 	LPAREN() antlr.TerminalNode
 	RPAREN() antlr.TerminalNode
 	LSQUARE() antlr.TerminalNode
 	RSQUARE() antlr.TerminalNode
-	AllWORD() []antlr.TerminalNode
-	WORD(i int) antlr.TerminalNode
+	AllName() []INameContext
+	Name(i int) INameContext
 	AllCOMMA() []antlr.TerminalNode
 	COMMA(i int) antlr.TerminalNode
 
@@ -3828,9 +3828,9 @@ type IAffineInputsContext interface {
 type AffineInputsContext struct {
 	antlr.BaseParserRuleContext
 	parser  antlr.Parser
-	_WORD   antlr.Token
-	dims    []antlr.Token
-	symbols []antlr.Token
+	_name   INameContext
+	dims    []INameContext
+	symbols []INameContext
 }
 
 func NewEmptyAffineInputsContext() *AffineInputsContext {
@@ -3860,17 +3860,17 @@ func NewAffineInputsContext(parser antlr.Parser, parent antlr.ParserRuleContext,
 
 func (s *AffineInputsContext) GetParser() antlr.Parser { return s.parser }
 
-func (s *AffineInputsContext) Get_WORD() antlr.Token { return s._WORD }
+func (s *AffineInputsContext) Get_name() INameContext { return s._name }
 
-func (s *AffineInputsContext) Set_WORD(v antlr.Token) { s._WORD = v }
+func (s *AffineInputsContext) Set_name(v INameContext) { s._name = v }
 
-func (s *AffineInputsContext) GetDims() []antlr.Token { return s.dims }
+func (s *AffineInputsContext) GetDims() []INameContext { return s.dims }
 
-func (s *AffineInputsContext) GetSymbols() []antlr.Token { return s.symbols }
+func (s *AffineInputsContext) GetSymbols() []INameContext { return s.symbols }
 
-func (s *AffineInputsContext) SetDims(v []antlr.Token) { s.dims = v }
+func (s *AffineInputsContext) SetDims(v []INameContext) { s.dims = v }
 
-func (s *AffineInputsContext) SetSymbols(v []antlr.Token) { s.symbols = v }
+func (s *AffineInputsContext) SetSymbols(v []INameContext) { s.symbols = v }
 
 func (s *AffineInputsContext) LPAREN() antlr.TerminalNode {
 	return s.GetToken(ClosedLPAREN, 0)
@@ -3888,12 +3888,45 @@ func (s *AffineInputsContext) RSQUARE() antlr.TerminalNode {
 	return s.GetToken(ClosedRSQUARE, 0)
 }
 
-func (s *AffineInputsContext) AllWORD() []antlr.TerminalNode {
-	return s.GetTokens(ClosedWORD)
+func (s *AffineInputsContext) AllName() []INameContext {
+	children := s.GetChildren()
+	len := 0
+	for _, ctx := range children {
+		if _, ok := ctx.(INameContext); ok {
+			len++
+		}
+	}
+
+	tst := make([]INameContext, len)
+	i := 0
+	for _, ctx := range children {
+		if t, ok := ctx.(INameContext); ok {
+			tst[i] = t.(INameContext)
+			i++
+		}
+	}
+
+	return tst
 }
 
-func (s *AffineInputsContext) WORD(i int) antlr.TerminalNode {
-	return s.GetToken(ClosedWORD, i)
+func (s *AffineInputsContext) Name(i int) INameContext {
+	var t antlr.RuleContext
+	j := 0
+	for _, ctx := range s.GetChildren() {
+		if _, ok := ctx.(INameContext); ok {
+			if j == i {
+				t = ctx.(antlr.RuleContext)
+				break
+			}
+			j++
+		}
+	}
+
+	if t == nil {
+		return nil
+	}
+
+	return t.(INameContext)
 }
 
 func (s *AffineInputsContext) AllCOMMA() []antlr.TerminalNode {
@@ -3933,19 +3966,15 @@ func (p *Closed) AffineInputs() (localctx IAffineInputsContext) {
 	}
 	_la = p.GetTokenStream().LA(1)
 
-	if _la == ClosedWORD {
+	if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&318) != 0 {
 		{
 			p.SetState(242)
 
-			var _m = p.Match(ClosedWORD)
+			var _x = p.Name()
 
-			localctx.(*AffineInputsContext)._WORD = _m
-			if p.HasError() {
-				// Recognition error - abort rule
-				goto errorExit
-			}
+			localctx.(*AffineInputsContext)._name = _x
 		}
-		localctx.(*AffineInputsContext).dims = append(localctx.(*AffineInputsContext).dims, localctx.(*AffineInputsContext)._WORD)
+		localctx.(*AffineInputsContext).dims = append(localctx.(*AffineInputsContext).dims, localctx.(*AffineInputsContext)._name)
 		p.SetState(247)
 		p.GetErrorHandler().Sync(p)
 		if p.HasError() {
@@ -3965,15 +3994,11 @@ func (p *Closed) AffineInputs() (localctx IAffineInputsContext) {
 			{
 				p.SetState(244)
 
-				var _m = p.Match(ClosedWORD)
+				var _x = p.Name()
 
-				localctx.(*AffineInputsContext)._WORD = _m
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
+				localctx.(*AffineInputsContext)._name = _x
 			}
-			localctx.(*AffineInputsContext).dims = append(localctx.(*AffineInputsContext).dims, localctx.(*AffineInputsContext)._WORD)
+			localctx.(*AffineInputsContext).dims = append(localctx.(*AffineInputsContext).dims, localctx.(*AffineInputsContext)._name)
 
 			p.SetState(249)
 			p.GetErrorHandler().Sync(p)
@@ -4015,19 +4040,15 @@ func (p *Closed) AffineInputs() (localctx IAffineInputsContext) {
 		}
 		_la = p.GetTokenStream().LA(1)
 
-		if _la == ClosedWORD {
+		if (int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&318) != 0 {
 			{
 				p.SetState(254)
 
-				var _m = p.Match(ClosedWORD)
+				var _x = p.Name()
 
-				localctx.(*AffineInputsContext)._WORD = _m
-				if p.HasError() {
-					// Recognition error - abort rule
-					goto errorExit
-				}
+				localctx.(*AffineInputsContext)._name = _x
 			}
-			localctx.(*AffineInputsContext).symbols = append(localctx.(*AffineInputsContext).symbols, localctx.(*AffineInputsContext)._WORD)
+			localctx.(*AffineInputsContext).symbols = append(localctx.(*AffineInputsContext).symbols, localctx.(*AffineInputsContext)._name)
 			p.SetState(259)
 			p.GetErrorHandler().Sync(p)
 			if p.HasError() {
@@ -4047,15 +4068,11 @@ func (p *Closed) AffineInputs() (localctx IAffineInputsContext) {
 				{
 					p.SetState(256)
 
-					var _m = p.Match(ClosedWORD)
+					var _x = p.Name()
 
-					localctx.(*AffineInputsContext)._WORD = _m
-					if p.HasError() {
-						// Recognition error - abort rule
-						goto errorExit
-					}
+					localctx.(*AffineInputsContext)._name = _x
 				}
-				localctx.(*AffineInputsContext).symbols = append(localctx.(*AffineInputsContext).symbols, localctx.(*AffineInputsContext)._WORD)
+				localctx.(*AffineInputsContext).symbols = append(localctx.(*AffineInputsContext).symbols, localctx.(*AffineInputsContext)._name)
 
 				p.SetState(261)
 				p.GetErrorHandler().Sync(p)
@@ -4889,6 +4906,10 @@ type IFactorContext interface {
 	AllMINUS() []antlr.TerminalNode
 	MINUS(i int) antlr.TerminalNode
 	WORD() antlr.TerminalNode
+	MOD() antlr.TerminalNode
+	FLOORDIV() antlr.TerminalNode
+	CEILDIV() antlr.TerminalNode
+	TO() antlr.TerminalNode
 	INTEGER() antlr.TerminalNode
 
 	// IsFactorContext differentiates from other interfaces.
@@ -4996,6 +5017,22 @@ func (s *FactorContext) WORD() antlr.TerminalNode {
 	return s.GetToken(ClosedWORD, 0)
 }
 
+func (s *FactorContext) MOD() antlr.TerminalNode {
+	return s.GetToken(ClosedMOD, 0)
+}
+
+func (s *FactorContext) FLOORDIV() antlr.TerminalNode {
+	return s.GetToken(ClosedFLOORDIV, 0)
+}
+
+func (s *FactorContext) CEILDIV() antlr.TerminalNode {
+	return s.GetToken(ClosedCEILDIV, 0)
+}
+
+func (s *FactorContext) TO() antlr.TerminalNode {
+	return s.GetToken(ClosedTO, 0)
+}
+
 func (s *FactorContext) INTEGER() antlr.TerminalNode {
 	return s.GetToken(ClosedINTEGER, 0)
 }
@@ -5049,7 +5086,7 @@ func (p *Closed) Factor() (localctx IFactorContext) {
 	}
 
 	switch p.GetTokenStream().LA(1) {
-	case ClosedWORD, ClosedINTEGER, ClosedVALUE:
+	case ClosedWORD, ClosedMOD, ClosedFLOORDIV, ClosedCEILDIV, ClosedTO, ClosedINTEGER, ClosedVALUE:
 		{
 			p.SetState(294)
 
@@ -5059,7 +5096,7 @@ func (p *Closed) Factor() (localctx IFactorContext) {
 
 			_la = p.GetTokenStream().LA(1)
 
-			if !((int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&578) != 0) {
+			if !((int64(_la) & ^0x3f) == 0 && ((int64(1)<<_la)&638) != 0) {
 				var _ri = p.GetErrorHandler().RecoverInline(p)
 
 				localctx.(*FactorContext).leaf = _ri

@@ -47,6 +47,23 @@ func BranchSpec(to Edge) payload.Spec {
 	return payload.Spec{Operands: [][]*payload.Value{to.Args}, Successors: []*payload.Block{to.Block}}
 }
 
+// Redirected describes a branch like op, with other edges.
+func Redirected(op *payload.Op, edges []Edge) payload.Spec {
+	if op.Is("cf.br") {
+		return BranchSpec(edges[0])
+	}
+	spec, sizes := op.Spec(), []int64{}
+	spec.Operands[1], spec.Operands[2], spec.Successors = edges[0].Args, nil, []*payload.Block{edges[0].Block}
+	for _, edge := range edges[1:] {
+		spec.Operands[2], spec.Successors = append(spec.Operands[2], edge.Args...), append(spec.Successors, edge.Block)
+		sizes = append(sizes, int64(len(edge.Args)))
+	}
+	if op.Is("cf.switch") {
+		spec.Attrs = append(spec.Attrs, payload.NamedAttr{Name: "case_operand_segments", Value: payload.DenseInts(payload.I32, sizes)})
+	}
+	return spec
+}
+
 func verifyEdges(op *payload.Op) error {
 	for _, edge := range Edges(op) {
 		if err := fn.MatchTypes(op, "arguments", payload.TypesOf(edge.Args), "the block", payload.TypesOf(edge.Block.Args())); err != nil {

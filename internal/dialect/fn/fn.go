@@ -190,6 +190,9 @@ var constantDef = payload.OpDef{
 	Format:  "attr-dict $value `:` type(results)",
 	Traits:  payload.ConstantLike,
 	Effects: payload.Pure,
+	Materialize: func(b *payload.Builder, value payload.Attr, t *payload.Type) *payload.Value {
+		return b.Create("func.constant", payload.Spec{Attrs: []payload.NamedAttr{{Name: "value", Value: value}}, Results: []*payload.Type{t}}).Result(0)
+	},
 	VerifySymbols: func(op *payload.Op, symbols *payload.Symbols) error {
 		f, err := resolve(op, "value", symbols)
 		if err != nil {

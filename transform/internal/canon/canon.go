@@ -14,6 +14,8 @@ import (
 var Patterns = sync.OnceValue(func() []*payload.Pattern {
 	return slices.Concat([][]*payload.Pattern{
 		// One line per dialect.
+		arithPatterns,
+		branchPatterns,
 		linalgPatterns(),
 		bufferizationPatterns,
 		memrefPatterns,
