@@ -277,3 +277,8 @@ func Load(b *payload.Builder, t *payload.Type, base *payload.Value, indices []*p
 func Store(b *payload.Builder, v, base *payload.Value, indices []*payload.Value) *payload.Op {
 	return b.Create(StoreOp, payload.Spec{Args: append(present(v, base), indices...)})
 }
+
+// Print builds a vector.print of at most one value, followed by a mark such as "comma".
+func Print(b *payload.Builder, punctuation string, values ...*payload.Value) *payload.Op {
+	return b.Create(PrintOp, payload.Spec{Args: values, Attrs: []payload.NamedAttr{attr("punctuation", punctuationAttr.Case(punctuation))}})
+}
