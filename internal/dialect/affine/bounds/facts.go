@@ -1,6 +1,7 @@
 package bounds
 
 import (
+	"bytes"
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/dialect/affine"
@@ -82,10 +83,11 @@ func (s *Solver) Expr(e *payload.AffineExpr, leaf func(*payload.AffineExpr) Form
 	if e.LHS() == nil {
 		return leaf(e)
 	}
-	return s.combine(e.Kind(), s.Expr(e.LHS(), leaf), s.Expr(e.RHS(), leaf))
+	return s.Combine(e.Kind(), s.Expr(e.LHS(), leaf), s.Expr(e.RHS(), leaf))
 }
 
-func (s *Solver) combine(kind payload.AffineKind, a, b Form) Form {
+// Combine returns the form of a binary operator.
+func (s *Solver) Combine(kind payload.AffineKind, a, b Form) Form {
 	n, constant := b.Known()
 	switch m, scaled := a.Known(); {
 	case kind == payload.AffineAdd:
@@ -97,7 +99,7 @@ func (s *Solver) combine(kind payload.AffineKind, a, b Form) Form {
 	case !constant || n <= 0:
 		return s.nonlinear(kind, a, b)
 	case kind == payload.AffineMod:
-		return a.plusTimes(s.combine(payload.AffineFloorDiv, a, b), -n)
+		return a.plusTimes(s.Combine(payload.AffineFloorDiv, a, b), -n)
 	case kind == payload.AffineCeilDiv:
 		a = a.Plus(Const(n - 1))
 	}
@@ -112,6 +114,15 @@ func (s *Solver) combine(kind payload.AffineKind, a, b Form) Form {
 }
 
 func (s *Solver) nonlinear(kind payload.AffineKind, a, b Form) Form {
+	if kind == payload.AffineMul && !a.overflow && !b.overflow {
+		// Products that differ only in order or by a constant factor share one unknown.
+		if common := a.content(a.constant); common > 1 {
+			return s.nonlinear(kind, a.divided(common), b).Times(common)
+		}
+		if b.content(b.constant) > 1 || a.terms[0].unknown > b.terms[0].unknown {
+			return s.nonlinear(kind, b.divided(b.content(b.constant)), a).Times(b.content(b.constant))
+		}
+	}
 	return s.derive(string(rune('0'+kind)), []Form{a, b}, func(self Form) {
 		if kind == payload.AffineMod {
 			s.AssumeAtMost(self, b.Minus(Const(1)))
@@ -122,11 +133,19 @@ func (s *Solver) nonlinear(kind payload.AffineKind, a, b Form) Form {
 	})
 }
 
+// Min returns the least of the forms.
+func (s *Solver) Min(forms ...Form) Form { return s.choice(affine.MinName, forms...) }
+
+// Max returns the greatest of the forms.
+func (s *Solver) Max(forms ...Form) Form { return s.choice(affine.MaxName, forms...) }
+
 // choice is an unknown that equals one of the forms: the least, the greatest, or any.
 func (s *Solver) choice(operator string, forms ...Form) Form {
 	if len(forms) == 1 {
 		return forms[0]
 	}
+	forms = slices.Clone(forms)
+	slices.SortFunc(forms, func(a, b Form) int { return bytes.Compare(a.appendKey(nil), b.appendKey(nil)) })
 	return s.derive(operator, forms, func(self Form) {
 		s.unknowns[self.terms[0].unknown].oneOf = forms
 		for _, f := range forms {
@@ -151,11 +170,11 @@ func (s *Solver) definedIndex(v *payload.Value) (Form, bool) {
 	case "arith.subi", "index.sub":
 		return operand(0).Minus(operand(1)), true
 	case "arith.muli", "index.mul":
-		return s.combine(payload.AffineMul, operand(0), operand(1)), true
+		return s.Combine(payload.AffineMul, operand(0), operand(1)), true
 	case "arith.floordivsi":
-		return s.combine(payload.AffineFloorDiv, operand(0), operand(1)), true
+		return s.Combine(payload.AffineFloorDiv, operand(0), operand(1)), true
 	case "arith.ceildivsi":
-		return s.combine(payload.AffineCeilDiv, operand(0), operand(1)), true
+		return s.Combine(payload.AffineCeilDiv, operand(0), operand(1)), true
 	case "arith.minsi", "index.mins":
 		return s.choice(affine.MinName, operand(0), operand(1)), true
 	case "arith.maxsi", "index.maxs":
@@ -181,7 +200,7 @@ func (s *Solver) linearized(op *payload.Op) (Form, bool) {
 	}
 	total := s.Value(digits[0])
 	for i, bound := range affine.InnerBasis(op) {
-		total = s.combine(payload.AffineMul, total, s.Index(bound)).Plus(s.Value(digits[i+1]))
+		total = s.Combine(payload.AffineMul, total, s.Index(bound)).Plus(s.Value(digits[i+1]))
 	}
 	return total, true
 }
@@ -189,10 +208,10 @@ func (s *Solver) linearized(op *payload.Op) (Form, bool) {
 func (s *Solver) digit(op *payload.Op, position int) Form {
 	f, basis := s.Value(op.Operand(0)), affine.InnerBasis(op)
 	for _, bound := range slices.Backward(basis[position:]) {
-		f = s.combine(payload.AffineFloorDiv, f, s.Index(bound))
+		f = s.Combine(payload.AffineFloorDiv, f, s.Index(bound))
 	}
 	if position > 0 {
-		return s.combine(payload.AffineMod, f, s.Index(basis[position-1]))
+		return s.Combine(payload.AffineMod, f, s.Index(basis[position-1]))
 	}
 	if all := affine.Basis(op); len(all) > len(basis) {
 		s.AssumeAtMost(f, s.Index(all[0]).Minus(Const(1)))
@@ -257,7 +276,7 @@ func (s *Solver) definedSize(v *payload.Value, dim int) (Form, bool) {
 	case "tensor.collapse_shape", "memref.collapse_shape":
 		size := Const(1)
 		for _, part := range payload.IntsOf(op.Elems("reassociation")[dim]) {
-			size = s.combine(payload.AffineMul, size, s.Dim(op.Operand(0), int(part)))
+			size = s.Combine(payload.AffineMul, size, s.Dim(op.Operand(0), int(part)))
 		}
 		return size, true
 	case "tensor.pad":

@@ -95,6 +95,14 @@ func (f Form) newest() (term, Form) {
 	return f.terms[last], Form{f.terms[:last], f.constant, f.overflow}
 }
 
+func (f Form) appendKey(key []byte) []byte {
+	key = binary.AppendVarint(binary.AppendVarint(key, int64(len(f.terms))), f.constant)
+	for _, t := range f.terms {
+		key = binary.AppendVarint(binary.AppendVarint(key, int64(t.unknown)), t.factor)
+	}
+	return key
+}
+
 func floorDiv(a, b int64) int64 { return (a - (a%b+b)%b) / b }
 
 // Solver answers questions about IR that does not change meanwhile. The zero value is ready to use.
@@ -126,10 +134,7 @@ func (s *Solver) derive(operator string, parts []Form, define func(self Form)) F
 		if part.overflow {
 			return part
 		}
-		key = binary.AppendVarint(binary.AppendVarint(key, int64(len(part.terms))), part.constant)
-		for _, t := range part.terms {
-			key = binary.AppendVarint(binary.AppendVarint(key, int64(t.unknown)), t.factor)
-		}
+		key = part.appendKey(key)
 	}
 	self, seen := s.derived[string(key)]
 	if !seen {
@@ -178,8 +183,13 @@ func (s *Solver) AtMost(a, b Form) bool {
 // Equal reports whether a == b is proved.
 func (s *Solver) Equal(a, b Form) bool { return s.AtMost(a, b) && s.AtMost(b, a) }
 
-// MultipleOf reports whether f is known to be a multiple of n, which is positive.
-func (f Form) MultipleOf(n int64) bool { return !f.overflow && f.content(n) == n && f.constant%n == 0 }
+// Divisor is the greatest number known to divide f; 0 if f is 0.
+func (f Form) Divisor() int64 {
+	if f.overflow {
+		return 1
+	}
+	return affine.GCD(f.content(0), f.constant)
+}
 
 func (s *Solver) least(f Form) (int64, bool) {
 	if s.steps++; len(f.terms) == 0 || f.overflow || s.steps > maxSteps {

@@ -1,0 +1,55 @@
+// Package legality says whether a rewrite keeps what the payload computes, apart from the
+// reassociation of floating-point arithmetic. Distinct memref arguments are assumed not to alias.
+package legality
+
+import (
+	"fmt"
+
+	"github.com/tinytile/tinytile/payload"
+)
+
+// Answer is how a rewrite bears on the payload's results.
+type Answer uint8
+
+// The answers, from best to worst.
+const (
+	Safe Answer = iota
+	CannotTell
+	Changes
+)
+
+// Verdict is an answer and, unless that is Safe, the reason. The zero value is safe.
+type Verdict struct {
+	Answer Answer
+	Reason string
+}
+
+// Doubt is the verdict that a rewrite cannot be shown to be safe.
+func Doubt(format string, args ...any) Verdict { return Verdict{CannotTell, fmt.Sprintf(format, args...)} }
+
+// Unsafe is the verdict that a rewrite changes the result.
+func Unsafe(format string, args ...any) Verdict { return Verdict{Changes, fmt.Sprintf(format, args...)} }
+
+// IsSafe reports whether the answer is Safe.
+func (v Verdict) IsSafe() bool { return v.Answer == Safe }
+
+// And returns the worse of two verdicts; of equal ones, v.
+func (v Verdict) And(other Verdict) Verdict {
+	if other.Answer > v.Answer {
+		return other
+	}
+	return v
+}
+
+// Judge decides what becomes of a verdict on a rewrite of target. An error calls the rewrite off.
+type Judge func(target *payload.Op, verdict Verdict) error
+
+// Warn is the judge for passes: it reports what is not safe, and lets the rewrite go on.
+func Warn(context *payload.Context) Judge {
+	return func(target *payload.Op, verdict Verdict) error {
+		if !verdict.IsSafe() {
+			context.Report(payload.Warningf(target.Loc(), "%s: %s", target.Name(), verdict.Reason))
+		}
+		return nil
+	}
+}

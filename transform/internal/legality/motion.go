@@ -1,0 +1,36 @@
+package legality
+
+import "github.com/tinytile/tinytile/payload"
+
+// Recomputing judges running an op again inside a later op, perhaps many times.
+func Recomputing(op, container *payload.Op) Verdict {
+	access := op.Access()
+	if access == 0 {
+		return Verdict{}
+	}
+	var read []*payload.Value
+	switch known := op.Accesses(func(_ payload.Access, v *payload.Value) { read = append(read, v) }); {
+	case !known:
+		return Doubt("its effects are not known, and it would run once per use")
+	case access&^payload.Reads != 0:
+		return Unsafe("it writes, allocates or frees memory, and would do so once per use")
+	}
+	last := op.Block().AncestorOf(container)
+	for between := op.Next(); between != nil && last != nil && between.Prev() != last; between = between.Next() {
+		if MayWrite(between, read...) {
+			return Doubt("%s may change the memory that it reads", between.Name())
+		}
+	}
+	return Verdict{}
+}
+
+// MayWrite reports whether an op, or one in it, may write to or free any of the memrefs.
+func MayWrite(op *payload.Op, memrefs ...*payload.Value) bool {
+	writes := false
+	known := op.Accesses(func(access payload.Access, v *payload.Value) {
+		for _, memref := range memrefs {
+			writes = writes || access&(payload.Writes|payload.Frees) != 0 && MayOverlap(v, memref)
+		}
+	})
+	return writes || !known
+}

@@ -1,0 +1,151 @@
+package legality
+
+import (
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/dialect/affine"
+	"github.com/tinytile/tinytile/internal/dialect/arith"
+	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// Cut is one loop of an op that tiling divides into more than one tile.
+type Cut struct {
+	Loop int
+	// Unit is set if each tile has a single iteration.
+	Unit bool
+}
+
+// Tiles is a plan to run an op's iterations tile by tile.
+type Tiles struct {
+	Op    *payload.Op
+	Kinds []payload.LoopKind
+	// Maps indexes each operand. It is nil for an op that has no such maps.
+	Maps []*payload.AffineMap
+	// Extents has payload.Dynamic where one is not known.
+	Extents []int64
+	// Cuts is in the order of the new loops, outermost first.
+	Cuts []Cut
+}
+
+// InSequence judges running the tiles one after another.
+func (t Tiles) InSequence() Verdict {
+	if t.Op.Is("linalg.softmax") {
+		for _, cut := range t.Cuts {
+			if t.Kinds[cut.Loop] == payload.Reduction {
+				return Unsafe("loop %d is the axis of the softmax, so each tile would be normalized on its own", cut.Loop)
+			}
+		}
+	}
+	verdict := t.overlappingOperands()
+	if moved := t.reorderedReduction(); moved >= 0 {
+		if order := AccumulatesInAnyOrder(t.Op); !order.IsSafe() {
+			order.Reason = "the tiles change the order of the reduction loops, and " + order.Reason
+			verdict = verdict.And(order)
+		}
+	}
+	return verdict
+}
+
+// reorderedReduction returns a reduction loop that the tiles move outside an earlier one, or -1.
+func (t Tiles) reorderedReduction() int {
+	var inner []int
+	for loop, kind := range t.Kinds {
+		if kind == payload.Reduction && t.Extents[loop] != 1 {
+			inner = append(inner, loop)
+		}
+	}
+	for _, cut := range t.Cuts {
+		if at := slices.Index(inner, cut.Loop); at > 0 {
+			return cut.Loop
+		} else if at == 0 && cut.Unit {
+			inner = inner[1:]
+		}
+	}
+	return -1
+}
+
+// overlappingOperands looks for a buffer that is written at one iteration and read at another.
+func (t Tiles) overlappingOperands() Verdict {
+	start, end, _ := shaped.InitRange(t.Op)
+	for out := start; out < end && t.Maps != nil && len(t.Cuts) > 0; out++ {
+		for in, v := range t.Op.Operands() {
+			same := v == t.Op.Operand(out) && t.Maps[in] == t.Maps[out]
+			if !same && v.Type().IsMemRef() && MayOverlap(v, t.Op.Operand(out)) {
+				return Doubt("operand %d may share memory with operand %d, which is written, so the order of the iterations may matter", in, out)
+			}
+		}
+	}
+	return Verdict{}
+}
+
+// InParallel judges running the tiles at once.
+func (t Tiles) InParallel() Verdict {
+	verdict := t.InSequence()
+	start, end, _ := shaped.InitRange(t.Op)
+	for _, cut := range t.Cuts {
+		if t.Kinds[cut.Loop] == payload.Reduction {
+			return verdict.And(Unsafe("loop %d is a reduction, so its tiles would race to update the same elements; "+
+				"give it size 0, or use tile_reduction_using_forall", cut.Loop))
+		}
+		for out := start; out < end && t.Maps != nil; out++ {
+			switch m := t.Maps[out]; {
+			case !m.UsesDim(cut.Loop):
+				return verdict.And(Unsafe("operand %d is not indexed by loop %d, so its tiles would race to write the same elements", out, cut.Loop))
+			case !slices.ContainsFunc(m.Results(), func(e *payload.AffineExpr) bool { return isStrideOf(e, cut.Loop) }):
+				verdict = verdict.And(Doubt("the tiles of loop %d may write overlapping parts of operand %d", cut.Loop, out))
+			}
+		}
+	}
+	return verdict
+}
+
+// isStrideOf reports whether e is a multiple of a loop's index.
+func isStrideOf(e *payload.AffineExpr, loop int) bool {
+	sum, ok := affine.Flatten(e)
+	return ok && len(sum.Terms) == 1 && sum.Const == 0 && sum.Terms[0].Atom == payload.DimExpr(loop)
+}
+
+// AccumulatesInAnyOrder judges reordering the updates that a structured op makes to one element.
+func AccumulatesInAnyOrder(op *payload.Op) Verdict {
+	body := op.Body()
+	start, end, _ := shaped.InitRange(op)
+	if body == nil || body.NumArgs() != end {
+		return Verdict{} // An op without a body vouches for its reductions by declaring them.
+	}
+	var verdict Verdict
+	for i, accumulator := range body.Args()[start:end] {
+		verdict = verdict.And(UpdateCommutes(accumulator, body.Last().Use(i)))
+	}
+	return verdict
+}
+
+// UpdateCommutes judges reordering the runs of a block that passes on a new value of an accumulator.
+func UpdateCommutes(accumulator *payload.Value, yielded *payload.Use) Verdict {
+	family := ""
+	for v := accumulator; v.IsUsed() && v.OnlyUse() != yielded; {
+		use := v.OnlyUse()
+		if use == nil || combinerFamily(use) == "" {
+			return Doubt("the accumulator is not updated by a plain sum, product, minimum, maximum or bitwise op")
+		}
+		next := combinerFamily(use)
+		if family != "" && next != family {
+			return Unsafe("the accumulator goes through both %s and %s, so the order of its updates matters", family, next)
+		}
+		family, v = next, use.Owner().Result(0)
+	}
+	return Verdict{}
+}
+
+// combinerFamily names the commutative op that a use amounts to, or is "".
+func combinerFamily(use *payload.Use) string {
+	switch name := use.Owner().Name(); {
+	case arith.IsCombiner(name), name == "complex.add", name == "complex.mul":
+		return name
+	case name == "arith.subf" && use.Index() == 0, name == "math.fma" && use.Index() == 2:
+		return "arith.addf"
+	case name == "arith.subi" && use.Index() == 0:
+		return "arith.addi"
+	}
+	return ""
+}
