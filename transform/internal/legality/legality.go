@@ -25,10 +25,14 @@ type Verdict struct {
 }
 
 // Doubt is the verdict that a rewrite cannot be shown to be safe.
-func Doubt(format string, args ...any) Verdict { return Verdict{CannotTell, fmt.Sprintf(format, args...)} }
+func Doubt(format string, args ...any) Verdict {
+	return Verdict{CannotTell, fmt.Sprintf(format, args...)}
+}
 
 // Unsafe is the verdict that a rewrite changes the result.
-func Unsafe(format string, args ...any) Verdict { return Verdict{Changes, fmt.Sprintf(format, args...)} }
+func Unsafe(format string, args ...any) Verdict {
+	return Verdict{Changes, fmt.Sprintf(format, args...)}
+}
 
 // IsSafe reports whether the answer is Safe.
 func (v Verdict) IsSafe() bool { return v.Answer == Safe }
@@ -44,11 +48,33 @@ func (v Verdict) And(other Verdict) Verdict {
 // Judge decides what becomes of a verdict on a rewrite of target. An error calls the rewrite off.
 type Judge func(target *payload.Op, verdict Verdict) error
 
-// Warn is the judge for passes: it reports what is not safe, and lets the rewrite go on.
-func Warn(context *payload.Context) Judge {
+// Refuse is the judge for passes: it calls off what changes the result, and warns where it cannot tell.
+func Refuse(context *payload.Context) Judge {
 	return func(target *payload.Op, verdict Verdict) error {
+		if verdict.Answer == Changes {
+			return target.Errorf("%s", verdict.Reason)
+		}
 		if !verdict.IsSafe() {
-			context.Report(payload.Warningf(target.Loc(), "%s: %s", target.Name(), verdict.Reason))
+			context.Report(payload.Warningf(target.Loc(), "%s: %s", target.Name(), verdict.Reason).Helpf("compare the results with --check"))
+		}
+		return nil
+	}
+}
+
+// Step is how a running transform op reports on safety.
+type Step interface {
+	Unsafe(target *payload.Op, format string, args ...any) error
+	Doubt(target *payload.Op, format string, args ...any)
+}
+
+// JudgedBy is the judge for a transform op.
+func JudgedBy(step Step) Judge {
+	return func(target *payload.Op, verdict Verdict) error {
+		if verdict.Answer == Changes {
+			return step.Unsafe(target, "%s", verdict.Reason)
+		}
+		if !verdict.IsSafe() {
+			step.Doubt(target, "%s", verdict.Reason)
 		}
 		return nil
 	}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/dialect/affine"
 	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/memref"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/dialect/tensor"
@@ -106,8 +107,7 @@ func (x indexed) gather(b *payload.Builder, op Op, tiled *payload.Op, inputs []i
 	inside := b.At(payload.AtStart(body))
 	indices := make([]payload.Mixed, len(op.Kinds))
 	for loop := range indices {
-		spec := payload.Spec{Attrs: []payload.NamedAttr{{Name: "dim", Value: payload.Int(payload.I64, int64(loop))}}}
-		indices[loop] = inside.Create("linalg.index", spec).Result(0).Mixed()
+		indices[loop] = linalg.Index(inside, loop).Mixed()
 	}
 	for _, i := range slices.Backward(inputs) {
 		read := tensor.Extract

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/dialect/affine"
 	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/dialect/tensor"
 	"github.com/tinytile/tinytile/payload"
@@ -206,16 +207,9 @@ func softmaxOf(op *payload.Op) ([]payload.LoopKind, tiler) {
 	return kinds, indexed{maps: slices.Repeat(identity, op.NumOperands()+op.NumResults())}
 }
 
-// offsetIndices adds a tile's offsets to what each linalg.index in its body gives.
+// offsetIndices makes the body of a tile see the indices of the whole op.
 func offsetIndices(b *payload.Builder, tiled *payload.Op, offsets []payload.Mixed) {
-	if tiled.Body() == nil {
-		return
-	}
-	for index := range tiled.Body().Ops() {
-		if !index.Is("linalg.index") || offsets[index.Int("dim")].Is(0) {
-			continue
-		}
-		shifted := affine.Add(b.At(payload.After(index)), index.Result(0).Mixed(), offsets[index.Int("dim")]).Value
-		b.Rewriter().ReplaceUsesIf(index.Result(0), shifted, func(use *payload.Use) bool { return use.Owner() != shifted.Op() })
+	if structured, ok := linalg.AsStructured(tiled); ok {
+		structured.OffsetIndices(b.Rewriter(), offsets)
 	}
 }

@@ -111,7 +111,9 @@ func (op Op) WithInits(values []*payload.Value) Op {
 }
 
 // Extents builds the number of iterations of each loop.
-func (op Op) Extents(b *payload.Builder) []payload.Mixed { return shaped.Folded(op.tiler.extents(b, op)) }
+func (op Op) Extents(b *payload.Builder) []payload.Mixed {
+	return shaped.Folded(op.tiler.extents(b, op))
+}
 
 // Tile builds the computation of a box of iterations.
 func (op Op) Tile(b *payload.Builder, iterations payload.Box) (Piece, error) {

@@ -7,30 +7,26 @@ import (
 
 	"github.com/tinytile/tinytile/internal/dialect/affine"
 	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/dialect/tensor"
 	"github.com/tinytile/tinytile/payload"
 )
 
-// packing relates the plain and the packed operand of a linalg.pack or linalg.unpack.
-type packing struct {
-	// outer is the plain dimension that each outer packed dimension comes from.
-	outer []int64
-	// inner is the plain dimension of each inner one, and tiles is its size.
-	inner []int64
-	tiles []payload.Mixed
-}
+// packing is the layout of a linalg.pack or linalg.unpack, with Outer spelled out.
+type packing struct{ linalg.Packing }
 
 func packingOf(op *payload.Op) packing {
-	p := packing{op.Ints("outer_dims_perm"), op.Ints("inner_dims_pos"), op.MixedList("static_inner_tiles", "inner_tiles")}
-	p.outer = completed(p.outer, min(op.Operand(0).Type().Rank(), op.Operand(1).Type().Rank()))
+	relayout := linalg.Relayout{Op: op}
+	p := packing{relayout.Packing()}
+	p.Outer = p.OuterOrder(relayout.Plain().Type().Rank())
 	return p
 }
 
-// tileOf is the size of the inner tiles of a plain dimension, if it has any.
+// tileOf is the size of the inner tiles of a plain dimension; 1, and false, if it has none.
 func (p packing) tileOf(dim int64) (payload.Mixed, bool) {
-	if at := slices.Index(p.inner, dim); at >= 0 {
-		return p.tiles[at], true
+	if tile, tiled := p.Tile(int(dim)); tiled {
+		return tile, true
 	}
 	return payload.Static(1), false
 }
@@ -42,8 +38,8 @@ func (p packing) packed(outer payload.Box, inner []payload.Mixed) payload.Box {
 
 // outerPart drops the inner dimensions of a box of the packed value, which must be whole.
 func (p packing) outerPart(part payload.Box) (payload.Box, error) {
-	rank := len(p.outer)
-	if !shaped.AllAre(part.Offsets[rank:], 0) || !slices.EqualFunc(part.Sizes[rank:], p.tiles, bounds.Equal) {
+	rank := len(p.Outer)
+	if !shaped.AllAre(part.Offsets[rank:], 0) || !slices.EqualFunc(part.Sizes[rank:], p.Tiles, bounds.Equal) {
 		return payload.Box{}, errors.New("the tile cuts through the inner tiles of the packed layout")
 	}
 	return payload.Box{Offsets: part.Offsets[:rank], Sizes: part.Sizes[:rank]}, nil
@@ -70,7 +66,7 @@ func repack(b *payload.Builder, op Op, source, dest *payload.Value) *payload.Op 
 type packTiler struct{ packing }
 
 func (p packTiler) extents(b *payload.Builder, op Op) []payload.Mixed {
-	return shaped.Sizes(b, op.operands[1])[:len(p.outer)]
+	return shaped.Sizes(b, op.operands[1])[:len(p.Outer)]
 }
 
 func (p packTiler) writers(_ *payload.Builder, _ Op, _ int, part payload.Box) (payload.Box, error) {
@@ -82,7 +78,7 @@ func (p packTiler) readers(b *payload.Builder, op Op, operand int, part payload.
 	if operand != 0 {
 		return payload.Box{}, errors.New("only its source can come from the loop")
 	}
-	for loop, dim := range p.outer {
+	for loop, dim := range p.Outer {
 		if spansDim(part, op.operands[0], int(dim)) {
 			continue
 		}
@@ -96,8 +92,8 @@ func (p packTiler) readers(b *payload.Builder, op Op, operand int, part payload.
 }
 
 func (p packTiler) tile(b *payload.Builder, op Op, iterations payload.Box) (Piece, error) {
-	read, extents := newBox(len(p.outer)), shaped.Sizes(b, op.operands[0])
-	for loop, dim := range p.outer {
+	read, extents := newBox(len(p.Outer)), shaped.Sizes(b, op.operands[0])
+	for loop, dim := range p.Outer {
 		tile, _ := p.tileOf(dim)
 		read.Offsets[dim], read.Sizes[dim] = affine.Mul(b, iterations.Offsets[loop], tile), affine.Mul(b, iterations.Sizes[loop], tile)
 		if op.Named("padding_value") != nil {
@@ -108,7 +104,7 @@ func (p packTiler) tile(b *payload.Builder, op Op, iterations payload.Box) (Piec
 	if err != nil {
 		return Piece{}, err
 	}
-	place := p.packed(iterations, shaped.Sizes(b, op.operands[1])[len(p.outer):])
+	place := p.packed(iterations, shaped.Sizes(b, op.operands[1])[len(p.Outer):])
 	dest, err := extract(b, op.operands[1], place)
 	if err != nil {
 		return Piece{}, err
@@ -137,7 +133,7 @@ func (u unpackTiler) readers(b *payload.Builder, op Op, operand int, part payloa
 		return payload.Box{}, err
 	}
 	iterations := op.wholeOf(b)
-	for at, dim := range u.outer {
+	for at, dim := range u.Outer {
 		tile, _ := u.tileOf(dim)
 		offset, size, extent := affine.Mul(b, outer.Offsets[at], tile), affine.Mul(b, outer.Sizes[at], tile), iterations.Sizes[dim]
 		if !isMultiple(extent, tile) {
@@ -178,13 +174,13 @@ func (u unpackTiler) spanOf(b *payload.Builder, dim int64, offset, size payload.
 }
 
 func (u unpackTiler) tile(b *payload.Builder, op Op, part payload.Box) (Piece, error) {
-	read, widened, aligned := newBox(len(u.outer)), newBox(len(u.outer)), true
-	for dim := range u.outer {
-		s, at := u.spanOf(b, int64(dim), part.Offsets[dim], part.Sizes[dim]), slices.Index(u.outer, int64(dim))
+	read, widened, aligned := newBox(len(u.Outer)), newBox(len(u.Outer)), true
+	for dim := range u.Outer {
+		s, at := u.spanOf(b, int64(dim), part.Offsets[dim], part.Sizes[dim]), slices.Index(u.Outer, int64(dim))
 		read.Offsets[at], read.Sizes[at] = s.first, s.count
 		widened.Offsets[dim], widened.Sizes[dim], aligned = s.skip, s.length, aligned && s.aligned
 	}
-	source, err := extract(b, op.operands[0], u.packed(read, u.tiles))
+	source, err := extract(b, op.operands[0], u.packed(read, u.Tiles))
 	if err != nil {
 		return Piece{}, err
 	}

@@ -1,0 +1,280 @@
+package builtin
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform"
+	"github.com/tinytile/tinytile/transform/internal/canon"
+	"github.com/tinytile/tinytile/transform/internal/fusion"
+	"github.com/tinytile/tinytile/transform/internal/greedy"
+	"github.com/tinytile/tinytile/transform/internal/legality"
+	"github.com/tinytile/tinytile/transform/internal/tiling"
+)
+
+const fuseLists = "oilist(`tile_sizes` custom<DynamicIndexList>($tile_sizes, $static_tile_sizes)" +
+	" | `interchange` custom<DynamicIndexList>($tile_interchange, $static_tile_interchange))"
+
+var fuseOperands = []payload.Slot{tiledTarget, sizesSlot("tile_sizes"), sizesSlot("tile_interchange")}
+
+var fuseDef = payload.OpDef{
+	Name: "transform.structured.fuse",
+	Doc: "Tiles each target, then fuses into the loops the producers of its operands, and theirs in turn. Returns the tiled op and the loops. " +
+		"`apply_cleanup` carries slices through reshapes, casts and other slices on the way. What initializes an accumulator stays outside a reduction loop. " +
+		"Fails silenceably where tile_using_for or tile_using_forall would.",
+	Operands: fuseOperands,
+	Attrs: []payload.AttrSlot{
+		listAttr("static_tile_sizes"), listAttr("static_tile_interchange"),
+		{Name: "apply_cleanup", Kind: payload.Unit}, {Name: "use_forall", Kind: payload.Unit},
+	},
+	Results: []payload.Slot{hinted("transformed"), loopHandles},
+	Format:  "$target " + fuseLists + signatureFormat,
+	Impls: []any{
+		&transform.Semantics{Consumes: onTarget, WritesPayload: true, Apply: fuse},
+		&grammar.Syntax{Finish: renameFuseAttrs, Older: []grammar.Spelling{{Parse: parseFuseWithoutKeyword}}},
+	},
+	Verify: func(op *payload.Op) error {
+		if order := op.Ints("static_tile_interchange"); !slices.Contains(order, payload.Dynamic) {
+			if err := tiling.CheckPermutation("the interchange", order); err != nil {
+				return op.Errorf("%v", err)
+			}
+		}
+		if err := shaped.VerifyMixedList(op, "static_tile_interchange", "tile_interchange"); err != nil {
+			return err
+		}
+		return verifyLoopHandles(op, "static_tile_sizes", "tile_sizes", op.Flag("use_forall"))
+	},
+}
+
+// parseFuseWithoutKeyword reads the form of MLIR 18 to 21.
+func parseFuseWithoutKeyword(p *grammar.Parser, d *grammar.Draft) {
+	d.AddOperands("target", p.Ref())
+	if p.At("[") {
+		d.SetAttr("static_tile_sizes", payload.I64s(p.Ints()))
+	}
+	if p.Accept("interchange") {
+		d.SetAttr("static_tile_interchange", payload.I64s(p.Ints()))
+	}
+	for _, flag := range [...]string{"apply_cleanup", "use_forall"} {
+		if p.Accept(flag) {
+			p.Expect("=")
+			d.SetAttr(flag, p.Attr())
+		}
+	}
+	parseTargetSignature(p, d)
+}
+
+// renameFuseAttrs turns the attributes of MLIR 18 to 21 into today's.
+func renameFuseAttrs(_ *grammar.Parser, d *grammar.Draft) {
+	for _, name := range [...]string{"tile_sizes", "tile_interchange"} {
+		if list := payload.IntsOf(d.Attr(name)); list != nil {
+			d.SetAttr("static_"+name, payload.I64s(list))
+			d.SetAttr(name, nil)
+		}
+	}
+	for _, flag := range [...]string{"apply_cleanup", "use_forall"} {
+		switch d.Attr(flag) {
+		case payload.Bool(true):
+			d.SetAttr(flag, payload.UnitAttr{})
+		case payload.Bool(false):
+			d.SetAttr(flag, nil)
+		}
+	}
+}
+
+var sliceCleanup = sync.OnceValue(func() *greedy.Set { return greedy.NewSet(canon.For("tensor.extract_slice")) })
+
+func fuseOptions(s transform.State, op *payload.Op) (options tiling.Options, err error) {
+	options.Judge = legality.JudgedBy(s)
+	if options.Sizes, err = sizeList(s, op, "static_tile_sizes", "tile_sizes", ""); err == nil {
+		options.Interchange, err = constantList(s, op, "static_tile_interchange", "tile_interchange", "")
+	}
+	return options, err
+}
+
+func fuse(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	options, err := fuseOptions(s, op)
+	if err != nil {
+		return nil, err
+	}
+	if op.Flag("use_forall") {
+		options.Form = tiling.StridedForall
+	}
+	results := make([]handles.Binding, op.NumResults())
+	for _, target := range s.Ops(op.Operand(0)) {
+		if target.IsErased() {
+			return nil, transform.Silenceable(target, "this target was already fused into the loops of an earlier one")
+		}
+		nest, err := tiling.Tile(s.Rewriter(), target, options)
+		if err != nil {
+			return nil, declined(target, err)
+		}
+		if bindNest(results, nest); len(nest.Loops) == 0 {
+			continue
+		}
+		producers := fusion.Producers{Nest: nest.Loops}
+		if op.Flag("apply_cleanup") {
+			producers.Cleanup = sliceCleanup()
+		}
+		if _, err := producers.Fuse(s.Rewriter(), nest.Slices()); err != nil {
+			return nil, err
+		}
+	}
+	return results, nil
+}
+
+var fuseIntoContainingOpDef = payload.OpDef{
+	Name: "transform.structured.fuse_into_containing_op",
+	Doc: "Computes producers inside one containing op, usually a loop: just the needed tile for each slice of a producer there, and a whole copy for any other use. " +
+		"Returns the new ops and the containing op. Fails silenceably if the containing op does not use a producer, " +
+		"or if a producer that initializes its result would run more or less than once per element.",
+	Operands: []payload.Slot{{Name: "producer_op", Type: transform.OpHandle}, {Name: "containing_op", Type: transform.OpHandle}},
+	Results:  []payload.Slot{hinted("fused_op"), hinted("new_containing_op")},
+	Format:   "$producer_op `into` $containing_op" + signatureFormat,
+	Impls:    []any{&transform.Semantics{Consumes: []string{"producer_op"}, WritesPayload: true, AllowsRepeats: true, Apply: fuseIntoContainingOp}},
+}
+
+func fuseIntoContainingOp(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	loop, err := soleOp(s, op.Operand(1))
+	if err != nil {
+		return nil, err
+	}
+	container := fusion.Container{Op: loop, Judge: legality.JudgedBy(s)}
+	fused, err := container.Fuse(s.Rewriter(), s.Binding(op.Operand(0)).Distinct().Ops())
+	if err != nil {
+		return nil, declined(container.Op, err)
+	}
+	return []handles.Binding{handles.Ops(fused...), handles.Ops(container.Op)}, nil
+}
+
+var fuseConsumerDef = payload.OpDef{
+	Name: "transform.tinytile.fuse_consumer",
+	Doc: "Moves consumers into the scf.forall or scf.for nest whose result they use, so that each runs on a tile as soon as it is made. " +
+		"Returns the tiled consumers and the loop, which other handles follow too. " +
+		"Fails silenceably if a consumer needs more than one finished tile at a time.",
+	Operands: []payload.Slot{{Name: "consumer", Type: transform.OpHandle}, {Name: "loop", Type: transform.OpHandle}},
+	Results:  []payload.Slot{hinted("fused_op"), hinted("new_loop")},
+	Format:   "$consumer `into` $loop" + signatureFormat,
+	Impls:    []any{&transform.Semantics{Consumes: []string{"consumer"}, WritesPayload: true, Apply: fuseConsumer}},
+}
+
+func fuseConsumer(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	loop, err := soleOp(s, op.Operand(1))
+	if err != nil {
+		return nil, err
+	}
+	var fused []*payload.Op
+	for pending := slices.Clone(s.Ops(op.Operand(0))); len(pending) > 0; {
+		next := max(slices.IndexFunc(pending, func(consumer *payload.Op) bool {
+			return slices.ContainsFunc(consumer.Operands(), func(v *payload.Value) bool { return v.Op() == loop })
+		}), 0)
+		nest, err := fusion.Consumer(s.Rewriter(), loop, pending[next])
+		if err != nil {
+			return nil, declined(pending[next], err)
+		}
+		loop, fused, pending = nest.Loops[0].Op, append(fused, nest.Op), slices.Delete(pending, next, next+1)
+	}
+	return []handles.Binding{handles.Ops(fused...), handles.Ops(loop)}, nil
+}
+
+var tileAndFuseDef = payload.OpDef{
+	Name: "transform.tinytile.tile_and_fuse",
+	Doc: "Tiles each target, with scf.for or under `use_forall` with an scf.forall, then fuses every producer and consumer that can safely join the loops. " +
+		"Returns the tiled op, the fused producers, the fused consumers, and the loops, outermost first. " +
+		"`inputs_only` fuses only the producers of inputs. What initializes an accumulator never enters a reduction loop. " +
+		"Fails silenceably where tile_using_for or tile_using_forall would.",
+	Operands: fuseOperands,
+	Attrs: []payload.AttrSlot{
+		listAttr("static_tile_sizes"), listAttr("static_tile_interchange"), mappingAttr,
+		{Name: "use_forall", Kind: payload.Unit}, {Name: "inputs_only", Kind: payload.Unit},
+	},
+	Results: []payload.Slot{hinted("tiled_op"), hinted("producers"), hinted("consumers"), hinted("loops")},
+	Format:  "$target " + fuseLists + signatureFormat,
+	Impls:   []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: tileAndFuse}},
+	Verify: func(op *payload.Op) error {
+		if op.HasAttr("mapping") && !op.Flag("use_forall") {
+			return op.Errorf("a mapping needs use_forall")
+		}
+		if err := shaped.VerifyMixedList(op, "static_tile_interchange", "tile_interchange"); err != nil {
+			return err
+		}
+		return shaped.VerifyMixedList(op, "static_tile_sizes", "tile_sizes")
+	},
+}
+
+func tileAndFuse(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	options, err := fuseOptions(s, op)
+	if err != nil {
+		return nil, err
+	}
+	if op.Flag("use_forall") {
+		options.Form, options.Mapping = tiling.Forall, op.Attr("mapping")
+	}
+	targets, results := s.Ops(op.Operand(0)), make([]handles.Binding, 4)
+	isTarget := make(map[*payload.Op]bool, len(targets))
+	for _, target := range targets {
+		isTarget[target] = true
+	}
+	g := fusion.Greedy{Options: options, InputsOnly: op.Flag("inputs_only"), Allow: func(other *payload.Op) bool { return !isTarget[other] }}
+	for _, target := range targets {
+		done, err := g.Run(s.Rewriter(), target)
+		if err != nil {
+			return nil, declined(target, err)
+		}
+		for i, ops := range [][]*payload.Op{{done.Op}, done.Producers, done.Consumers, done.LoopOps()} {
+			results[i].Append(handles.Ops(ops...))
+		}
+	}
+	return results, nil
+}
+
+const tilingSpecAttr = "transform_tiling_spec"
+
+var applyTilingSpecDef = payload.OpDef{
+	Name: "transform.tinytile.apply_tiling_spec",
+	Doc: "For each function in the target that has the attribute `transform_tiling_spec`, runs the named sequence of that name on it, and removes the attribute. " +
+		"The sequence takes one readonly handle. Its failures are passed on; a missing or unsuitable sequence is a definite failure.",
+	Operands: targetOperand,
+	Format:   targetFormat,
+	Impls:    []any{&transform.Semantics{WritesPayload: true, Each: applyTilingSpec}},
+}
+
+func applyTilingSpec(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	for _, function := range target.Find("func.func") {
+		if !function.HasAttr(tilingSpecAttr) {
+			continue
+		}
+		name := function.Text(tilingSpecAttr)
+		sequence := s.Sequence(name)
+		switch {
+		case sequence == nil || sequence.Body() == nil:
+			return nil, transform.Definite(function, "%s is %v, but no named sequence of that name is defined", tilingSpecAttr, function.Attr(tilingSpecAttr)).
+				Helpf("define it in the same module, or in a library given with -L")
+		case sequence.Body().NumArgs() != 1 || !transform.OpHandle.Allows(sequence.Body().Arg(0).Type()):
+			return nil, transform.Definite(function, "the tiling spec @%s must take exactly one op handle, for the function", name)
+		}
+		s.Rewriter().SetAttr(function, tilingSpecAttr, nil)
+		if _, err := s.Run(sequence.Body(), handles.Ops(function)); err != nil {
+			return nil, err
+		}
+	}
+	return nil, nil
+}
+
+var tileAndFusePass = payload.Pass{
+	Name: "tinytile-tile-and-fuse",
+	Doc: "Tiles each op by one level of its `lowering_config = {parallel = [...], reduction = [...], mapping = [...]}`, and fuses into the loops. " +
+		"The parallel level makes an scf.forall and fuses producers and consumers; the reduction level makes scf.for loops and fuses the producers of inputs. " +
+		"An op with sizes of its own for the level is not fused, and a level leaves the config once it is applied.",
+	Options: []payload.PassOption{{
+		Name: "level", Kind: payload.TextOption, Default: fusion.ParallelLevel,
+		Choices: []string{fusion.ParallelLevel, fusion.ReductionLevel}, Doc: "The sizes to tile by.",
+	}},
+	Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
+		return fusion.ByConfig(rw, op, options["level"], legality.Refuse(rw.Context()))
+	},
+}
