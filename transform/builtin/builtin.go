@@ -29,9 +29,11 @@ func Extension() payload.Extension {
 			dialectOps(),
 			handleOps, navigationOps, inspectionOps, matchOps, structuredMatchOps, registeredPassOps,
 			patternOps,
+			tilingOps,
 		),
 		Passes: slices.Concat(
 			cleanupPasses,
+			[]*payload.Pass{&tileAndFusePass},
 		),
 	}
 }

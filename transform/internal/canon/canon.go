@@ -14,6 +14,8 @@ import (
 var Patterns = sync.OnceValue(func() []*payload.Pattern {
 	return slices.Concat([][]*payload.Pattern{
 		// One line per dialect.
+		affinePatterns,
+		scfPatterns,
 		arithPatterns,
 		branchPatterns,
 		linalgPatterns(),

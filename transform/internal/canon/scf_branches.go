@@ -1,0 +1,237 @@
+package canon
+
+import (
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/dialect/arith"
+	"github.com/tinytile/tinytile/internal/dialect/scf"
+	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/payload"
+)
+
+func inlineBranch(rw *payload.Rewriter, region *payload.Region) error {
+	scf.InlineBranch(rw, region)
+	return nil
+}
+
+func inlineConstantBranch(rw *payload.Rewriter, op *payload.Op) error {
+	n, known := op.Operand(0).ConstantInt()
+	switch {
+	case !known:
+		return payload.NoMatch("the choice is not constant")
+	case op.Is(scf.IfName):
+		return inlineBranch(rw, op.Region(int(1-n&1)))
+	}
+	return inlineBranch(rw, op.Region(1+slices.Index(op.Ints("cases"), n)))
+}
+
+func inlineExecuteRegion(rw *payload.Rewriter, op *payload.Op) error {
+	if op.Flag("no_inline") || len(op.Region(0).Blocks()) > 1 || !op.Body().Last().Is(scf.YieldName) {
+		return payload.NoMatch("the region must stay, or has several blocks")
+	}
+	return inlineBranch(rw, op.Region(0))
+}
+
+func dropEmptyElse(rw *payload.Rewriter, op *payload.Op) error {
+	otherwise := op.Region(1).Entry()
+	if op.NumResults() > 0 || otherwise == nil || otherwise.First() != otherwise.Last() {
+		return payload.NoMatch("there is no empty else region")
+	}
+	rw.EraseBlock(otherwise)
+	return nil
+}
+
+// withoutResults replaces an op with regions by one that lacks the marked results, which are unused.
+func withoutResults(rw *payload.Rewriter, op *payload.Op, dropped []bool) {
+	spec := op.Spec()
+	spec.Results = shaped.Kept(spec.Results, dropped)
+	for _, region := range op.Regions() {
+		spec.Regions = append(spec.Regions, rw.TakeRegion(region))
+	}
+	rw.Replace(op, shaped.Restored(rw.CreateFrom(op.Def(), spec).Results(), dropped, nil)...)
+}
+
+func dropUnusedBranchResults(rw *payload.Rewriter, op *payload.Op) error {
+	dropped := make([]bool, op.NumResults())
+	for i := range dropped {
+		dropped[i] = !op.Result(i).IsUsed()
+	}
+	if !slices.Contains(dropped, true) {
+		return payload.NoMatch("every result is used")
+	}
+	for _, region := range op.Regions() {
+		yield := region.Entry().Last()
+		rw.SetOperands(yield, shaped.Kept(yield.Operands(), dropped))
+	}
+	withoutResults(rw, op, dropped)
+	return nil
+}
+
+// if c { yield a } else { yield b } => select(c, a, b), for a and b from outside
+func selectOuterValues(rw *payload.Rewriter, op *payload.Op) error {
+	branch := scf.If{Op: op}
+	for i, result := range op.Results() {
+		then, otherwise := branch.Then().Last().Operand(i), branch.Else().Last().Operand(i)
+		if !result.IsUsed() {
+			continue
+		}
+		if then.Constant() == payload.Bool(true) && otherwise.Constant() == payload.Bool(false) {
+			rw.ReplaceUses(result, branch.Condition())
+			return nil
+		}
+		if !then.IsInside(op) && !otherwise.IsInside(op) {
+			if then != otherwise {
+				then = arith.Select(rw.Builder, branch.Condition(), then, otherwise)
+			}
+			rw.ReplaceUses(result, then)
+			return nil
+		}
+	}
+	return payload.NoMatch("each result is computed in a branch")
+}
+
+// propagateCondition replaces the condition by a constant inside the branches.
+func propagateCondition(rw *payload.Rewriter, op *payload.Op) error {
+	condition := op.Operand(0)
+	var err error = payload.NoMatch("the branches do not use the condition")
+	if condition.Constant() != nil || condition.OnlyUse() != nil {
+		return err
+	}
+	for i, region := range op.Regions() {
+		inBranch := func(use *payload.Use) bool {
+			return region.Entry() != nil && region.Entry().AncestorOf(use.Owner()) != nil
+		}
+		if slices.ContainsFunc(slices.Collect(condition.Uses()), inBranch) {
+			rw.ReplaceUsesIf(condition, rw.Constant(payload.Bool(i == 0)), inBranch)
+			err = nil
+		}
+	}
+	return err
+}
+
+func isNegation(not, v *payload.Value) bool {
+	op := not.DefinedBy("arith.xori")
+	return op != nil && op.Operand(0) == v && op.Operand(1).Constant() == payload.Bool(true)
+}
+
+// if c { A } else { B }; if c { C } else { D } => if c { A; C } else { B; D }
+func combineAdjacentIfs(rw *payload.Rewriter, op *payload.Op) error {
+	first := op.Prev()
+	if !first.Is(scf.IfName) {
+		return payload.NoMatch("no scf.if comes just before")
+	}
+	next := slices.Clone(op.Regions())
+	if a, b := first.Operand(0), op.Operand(0); isNegation(a, b) || isNegation(b, a) {
+		slices.Reverse(next)
+	} else if a != b {
+		return payload.NoMatch("the conditions differ")
+	}
+	spec := payload.Spec{Args: first.Operands(), Results: append(first.ResultTypes(), op.ResultTypes()...)}
+	for side, region := range first.Regions() {
+		head, tail := region.Entry(), next[side].Entry()
+		if head == nil || tail == nil {
+			spec.Regions = append(spec.Regions, payload.NewRegion(slices.Concat(region.Blocks(), next[side].Blocks())...))
+			continue
+		}
+		for i, v := range head.Last().Operands() {
+			rw.ReplaceUsesIf(first.Result(i), v, func(use *payload.Use) bool { return tail.AncestorOf(use.Owner()) != nil })
+		}
+		rw.SetOperands(head.Last(), head.Last().Operands(), rw.InlineBody(tail, payload.Before(head.Last())))
+		spec.Regions = append(spec.Regions, rw.TakeRegion(region))
+	}
+	results := rw.Create(scf.IfName, spec).Results()
+	rw.Replace(op, results[first.NumResults():]...)
+	rw.Replace(first, results[:first.NumResults()]...)
+	return nil
+}
+
+// if a { if b { A } } => if a && b { A }
+func combineNestedIfs(rw *payload.Rewriter, op *payload.Op) error {
+	outer := scf.If{Op: op}
+	inner, ok := payload.As[scf.If](outer.Then().First())
+	onlyYields := func(block *payload.Block) bool { return block == nil || block.First() == block.Last() }
+	if !ok || inner.Next() != outer.Then().Last() || !onlyYields(outer.Else()) || !onlyYields(inner.Else()) {
+		return payload.NoMatch("the op does not just hold another scf.if")
+	}
+	for i, v := range outer.Then().Last().Operands() {
+		if v.Op() != inner.Op || inner.Else().Last().Operand(v.Index()) != outer.Else().Last().Operand(i) {
+			return payload.NoMatch("the two else regions yield different values")
+		}
+	}
+	rw.SetOperand(op, 0, rw.Value("arith.andi", outer.Condition(), inner.Condition()))
+	return inlineBranch(rw, inner.Region(0))
+}
+
+// dropIdleWhileArgs drops the arguments of the first region that never change, or that nothing uses.
+func dropIdleWhileArgs(rw *payload.Rewriter, op *payload.Op) error {
+	test, do := scf.While{Op: op}.Test(), scf.While{Op: op}.Do()
+	for i, arg := range test.Args() {
+		next := do.Last().Operand(i)
+		if next.IsArg() && next.Block() == do {
+			next = test.Last().Operand(1 + next.Index())
+		}
+		if next == arg || next == op.Operand(i) || !arg.IsUsed() {
+			rw.ReplaceUses(arg, op.Operand(i))
+			rw.EraseArg(test, i)
+			rw.SetOperands(op, slices.Delete(op.Operands(), i, i+1))
+			rw.SetOperands(do.Last(), slices.Delete(do.Last().Operands(), i, i+1))
+			return nil
+		}
+	}
+	return payload.NoMatch("every argument is needed")
+}
+
+// dropIdleWhileResults drops the values of scf.condition that come from outside, that repeat
+// another, or that nothing uses.
+func dropIdleWhileResults(rw *payload.Rewriter, op *payload.Op) error {
+	condition, do := scf.While{Op: op}.Test().Last(), scf.While{Op: op}.Do()
+	passed := condition.Group("args")
+	for i, v := range passed {
+		switch twin := slices.Index(passed, v); {
+		case !v.IsInside(op):
+			rw.ReplaceUses(do.Arg(i), v)
+			rw.ReplaceUses(op.Result(i), v)
+		case twin < i:
+			rw.ReplaceUses(do.Arg(i), do.Arg(twin))
+			rw.ReplaceUses(op.Result(i), op.Result(twin))
+		case do.Arg(i).IsUsed() || op.Result(i).IsUsed():
+			continue
+		}
+		dropped := make([]bool, len(passed))
+		dropped[i] = true
+		rw.EraseArg(do, i)
+		rw.SetGroup(condition, "args", shaped.Kept(passed, dropped)...)
+		withoutResults(rw, op, dropped)
+		return nil
+	}
+	return payload.NoMatch("every value is needed")
+}
+
+// propagateWhileCondition uses the fact that the condition holds in the second region.
+func propagateWhileCondition(rw *payload.Rewriter, op *payload.Op) error {
+	terminator, do := scf.While{Op: op}.Test().Last(), scf.While{Op: op}.Do()
+	condition, passed := terminator.Operand(0), terminator.Group("args")
+	before := func(v *payload.Value) *payload.Value {
+		if v.IsArg() && v.Block() == do {
+			return passed[v.Index()]
+		}
+		return v
+	}
+	for _, arg := range do.Args() {
+		if before(arg) == condition && arg.IsUsed() {
+			rw.ReplaceUses(arg, rw.Constant(payload.Bool(true)))
+			return nil
+		}
+		test := condition.DefinedBy("arith.cmpi")
+		for _, user := range arg.Users() {
+			if test == nil || !user.Is("arith.cmpi") || before(user.Operand(0)) != test.Operand(0) || before(user.Operand(1)) != test.Operand(1) {
+				continue
+			}
+			if same := user.Text("predicate") == test.Text("predicate"); same || user.Text("predicate") == arith.InvertedPredicate(test.Text("predicate")) {
+				rw.Replace(user, rw.Constant(payload.Bool(same)))
+				return nil
+			}
+		}
+	}
+	return payload.NoMatch("the second region does not test the condition again")
+}
