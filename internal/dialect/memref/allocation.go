@@ -211,3 +211,9 @@ var getGlobalDef = payload.OpDef{
 func IsAllocation(v *payload.Value) bool {
 	return v.Op() != nil && len(v.Op().Def().Results) == 1 && v.Op().Def().Results[0].Access&payload.Allocates != 0
 }
+
+// GetGlobal builds a memref.get_global.
+func GetGlobal(b *payload.Builder, name string, t *payload.Type) *payload.Value {
+	attrs := []payload.NamedAttr{{Name: "name", Value: payload.SymbolRefAttr{Name: name}}}
+	return b.Create("memref.get_global", payload.Spec{Attrs: attrs, Results: []*payload.Type{t}}).Result(0)
+}
