@@ -29,10 +29,12 @@ func Extension() payload.Extension {
 			dialectOps(),
 			handleOps, navigationOps, inspectionOps, matchOps, structuredMatchOps, registeredPassOps,
 			patternOps,
+			bufferizationOps(), memrefOps(), tensorOps(),
 			tilingOps,
 		),
 		Passes: slices.Concat(
 			cleanupPasses,
+			bufferizationPasses(), memrefPasses(), tensorPasses(),
 			[]*payload.Pass{&tileAndFusePass},
 		),
 	}

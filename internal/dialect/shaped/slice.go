@@ -3,6 +3,7 @@ package shaped
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/dialect/affine"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -204,4 +205,25 @@ func LeadingUnitDims(shape []int64, rank int) []bool {
 		}
 	}
 	return dropped
+}
+
+// Locate returns the position in the whole of the element at some indices of the slice, which leaves out the dropped dimensions.
+func (s Slice) Locate(b *payload.Builder, dropped []bool, indices []payload.Mixed) []payload.Mixed {
+	position := slices.Clone(s.Offsets)
+	for dim, index := range Restored(indices, dropped, payload.Mixed{}) {
+		if !dropped[dim] {
+			position[dim] = affine.Apply(b, affine.S(0).Add(affine.S(1).Mul(affine.S(2))), s.Offsets[dim], index, s.Strides[dim])
+		}
+	}
+	return position
+}
+
+// Compose returns the part of the whole that inner is of the slice, which leaves out the dropped dimensions.
+func (s Slice) Compose(b *payload.Builder, dropped []bool, inner Slice) Slice {
+	one := payload.Static(1)
+	composed := Slice{s.Locate(b, dropped, inner.Offsets), Restored(inner.Sizes, dropped, one), Restored(inner.Strides, dropped, one)}
+	for dim, stride := range s.Strides {
+		composed.Strides[dim] = affine.Apply(b, affine.S(0).Mul(affine.S(1)), stride, composed.Strides[dim])
+	}
+	return composed
 }

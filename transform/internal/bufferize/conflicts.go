@@ -161,10 +161,11 @@ func onOneCycle(block *payload.Block, writer *payload.Op, avoided *payload.Block
 	for writer != nil && (writer.Block() == nil || writer.Block().Region() != block.Region()) {
 		writer = writer.Parent()
 	}
-	return writer != nil && reaches(block, writer.Block(), avoided) && reaches(writer.Block(), block, avoided)
+	return writer != nil && Reaches(block, writer.Block(), avoided) && Reaches(writer.Block(), block, avoided)
 }
 
-func reaches(from, to, avoided *payload.Block) bool {
+// Reaches reports whether branches lead from one block to another without entering a third.
+func Reaches(from, to, avoided *payload.Block) bool {
 	seen := map[*payload.Block]bool{avoided: true}
 	for pending := []*payload.Block{from}; len(pending) > 0; pending = pending[1:] {
 		for _, next := range pending[0].Last().Successors() {

@@ -1,0 +1,112 @@
+package builtin
+
+import (
+	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/dialect/bufferization"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform"
+	"github.com/tinytile/tinytile/transform/internal/bufferize"
+	"github.com/tinytile/tinytile/transform/internal/buffers"
+)
+
+// handleTo is the constraint of a handle whose type names one kind of op.
+func handleTo(name string) *payload.Constraint {
+	t := payload.DialectType("transform.op", `"`+name+`"`)
+	return &payload.Constraint{Name: "a " + t.String(), Match: func(given *payload.Type) bool { return given == t }}
+}
+
+func switchSlot(name string, on bool) payload.AttrSlot {
+	return payload.AttrSlot{Name: name, Kind: payload.Boolean, Default: payload.Bool(on)}
+}
+
+// refusedAt turns the error of a rewrite into a silenceable failure on target.
+func refusedAt(target *payload.Op, what string, err error) error {
+	if err == nil {
+		return nil
+	}
+	return transform.Silenceable(target, "%s: %w", what, err)
+}
+
+func bufferizationOps() []*payload.OpDef {
+	return []*payload.OpDef{
+		{
+			Name: "transform.bufferization.one_shot_bufferize",
+			Doc: "Rewrites the ops on tensors in each target, a module or a function, to ops on buffers, in place wherever an analysis allows. " +
+				"Silenceable, with the target unchanged, if an op has no form on buffers or a loop would allocate in each iteration.",
+			Operands: targetOperand, Results: oneResult,
+			Attrs: []payload.AttrSlot{
+				{Name: "function_boundary_type_conversion", Optional: true, Kind: &payload.AttrKind{
+					Type: payload.I32, Cases: []string{"InferLayoutMap", "IdentityLayoutMap", "FullyDynamicLayoutMap"},
+				}},
+				switchSlot("allow_return_allocs_from_loops", false), switchSlot("allow_unknown_ops", false),
+				switchSlot("bufferize_function_boundaries", false), switchSlot("dump_alias_sets", false),
+				switchSlot("test_analysis_only", false), switchSlot("print_conflicts", false), switchSlot("check_parallel_regions", true),
+				{Name: "memcpy_op", Kind: payload.AnyString, Default: payload.StringAttr("memref.copy")},
+			},
+			Format: "(`layout` `{` $function_boundary_type_conversion^ `}`)? " + functionalFormat,
+			Verify: func(op *payload.Op) error {
+				if name := op.Text("memcpy_op"); name != "memref.copy" && name != linalg.CopyOp {
+					return op.Errorf("memcpy_op must be memref.copy or linalg.copy, not %s", name)
+				}
+				if (op.Flag("print_conflicts") || op.Flag("dump_alias_sets")) && !op.Flag("test_analysis_only") {
+					return op.Errorf("print_conflicts and dump_alias_sets need test_analysis_only")
+				}
+				return nil
+			},
+			Impls: []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, DropsLostOps: true, Each: oneShotBufferize}},
+		},
+		{
+			Name:     "transform.bufferization.eliminate_empty_tensors",
+			Doc:      "Makes what is computed into a tensor.empty and then inserted into another tensor be computed there directly. Silenceable if the analysis fails.",
+			Operands: targetOperand, Format: targetFormat,
+			Impls: []any{&transform.Semantics{WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+				return nil, refusedAt(target, "cannot eliminate empty tensors", bufferize.EliminateEmptyTensors(s.Rewriter(), target))
+			}}},
+		},
+		{
+			Name:     "transform.bufferization.empty_tensor_to_alloc_tensor",
+			Doc:      "Replaces each tensor.empty by a bufferization.alloc_tensor.",
+			Operands: []payload.Slot{{Name: "target", Type: handleTo("tensor.empty")}},
+			Results:  []payload.Slot{{Name: "transformed", Type: handleTo(bufferization.AllocTensorName)}},
+			Format:   functionalFormat,
+			Impls: []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+				return bind(bufferize.EmptyToAllocTensor(s.Rewriter(), target)), nil
+			}}},
+		},
+		{
+			Name:     "transform.bufferization.buffer_loop_hoisting",
+			Doc:      "Moves the allocations in each target out of the sequential loops that do not pass them on.",
+			Operands: targetOperand, Format: targetFormat,
+			Impls: []any{&transform.Semantics{WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+				buffers.HoistFromLoops(s.Rewriter(), target)
+				return nil, nil
+			}}},
+		},
+	}
+}
+
+func oneShotBufferize(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	options := bufferize.Options{
+		FunctionBoundaries:    op.Flag("bufferize_function_boundaries"),
+		BoundaryLayout:        bufferize.Layout(op.Int("function_boundary_type_conversion")),
+		AllowLoopAllocations:  op.Flag("allow_return_allocs_from_loops"),
+		AllowUnknownOps:       op.Flag("allow_unknown_ops"),
+		IgnoreParallelRegions: !op.Flag("check_parallel_regions"),
+		AnalysisOnly:          op.Flag("test_analysis_only"),
+		MarkConflicts:         op.Flag("print_conflicts"),
+		MarkAliasSets:         op.Flag("dump_alias_sets"),
+		Alignment:             bufferization.DefaultAlignment,
+		LinalgCopies:          op.Text("memcpy_op") == linalg.CopyOp,
+	}
+	switch {
+	case !target.Is("builtin.module", "func.func"):
+		return nil, transform.Silenceable(target, "one_shot_bufferize needs a module or a function, not %s", target.Name())
+	case options.FunctionBoundaries && !target.Is("builtin.module"):
+		return nil, transform.Silenceable(target, "bufferize_function_boundaries changes callers too, so it needs the module, not one function")
+	}
+	if err := bufferize.OneShot(s.Rewriter(), target, options); err != nil {
+		return nil, refusedAt(target, "cannot bufferize", err)
+	}
+	return bind(target), nil
+}
