@@ -69,7 +69,7 @@ var globalSyntax = grammar.Syntax{Directives: []grammar.Directive{{
 		case p.Accept("uninitialized"):
 			d.SetAttr("initial_value", payload.UnitAttr{})
 		default:
-			d.SetAttr("initial_value", p.AttrOf(elementsOf(t)))
+			d.SetAttr("initial_value", p.UntypedAttr(payload.TensorOf(t.Shape(), t.Elem())))
 		}
 	},
 	Print: func(p *grammar.Printer, op *payload.Op, _ []string) {
@@ -81,15 +81,10 @@ var globalSyntax = grammar.Syntax{Directives: []grammar.Directive{{
 			p.Print(" = uninitialized")
 		default:
 			p.Print(" = ")
-			p.AttrOf(&payload.AttrKind{Type: payload.TypeOfAttr(initial)}, initial)
+			p.UntypedAttr(initial)
 		}
 	},
 }}}
-
-// elementsOf is the kind of attribute that fills a buffer, which is spelled without its type.
-func elementsOf(t *payload.Type) *payload.AttrKind {
-	return &payload.AttrKind{Name: "the elements of a tensor", Type: payload.TensorOf(t.Shape(), t.Elem())}
-}
 
 func parseIndexed(p *grammar.Parser, d *grammar.Draft) {
 	d.AddOperands("memref", p.Ref())

@@ -136,7 +136,6 @@ func (z *bufferizer) passAs(use *payload.Use, t *payload.Type) {
 
 func rewriteLoop(z *bufferizer, loop *payload.Op) {
 	values := slices.Collect(tensorsOf(loop))
-	slices.Reverse(values[len(slices.DeleteFunc(loop.ResultTypes(), func(t *payload.Type) bool { return !t.IsTensor() })):])
 	types := z.typesOf(values)
 	for use := range tensorUses(loop) {
 		z.passAs(use, z.typeOf(carrierOf(loop, carriedIndex(use)).arg))
@@ -265,6 +264,7 @@ func typeOfYielded(z *bufferizer, v *payload.Value) *payload.Type {
 // rewriteBlockArgs makes buffers of the arguments of op's blocks, and of what the branches pass to them.
 func (z *bufferizer) rewriteBlockArgs(op *payload.Op) {
 	args := slices.DeleteFunc(slices.Collect(tensorsOf(op)), func(v *payload.Value) bool { return !v.IsArg() })
+	slices.Reverse(args)
 	z.retype(args, z.typesOf(args))
 	for _, region := range op.Regions() {
 		for _, block := range region.Blocks() {
