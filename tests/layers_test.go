@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"payload"},
 	{"grammar"},
 	{"handles"},
-	{"internal/pipeline"},
+	{"internal/pipeline", "internal/array"},
 	{"schedules"},
 	{"library"},
 	{"internal/dialect"},

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/native"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -47,8 +48,16 @@ func declareApply(s *session, flags *pflag.FlagSet) func([]string) error {
 		if err != nil {
 			return err
 		}
+		original := native.Signatures(p.Payload)
 		if err := s.applyWatched(&schedule, p, watchers); err != nil {
 			return err
+		}
+		if *emit == "c" {
+			source, _, err := native.Library(s.ir, native.Functions(p.Payload, true), native.Options{Original: original})
+			if err != nil {
+				return err
+			}
+			return s.writeOutput(*output, func(w io.Writer) error { _, err := io.WriteString(w, source); return err })
 		}
 		if *keep && p.Entry != nil {
 			payload.NewRewriter(s.ir).Move(p.Entry.Parent(), payload.AtEnd(p.Payload.Body()))

@@ -40,6 +40,9 @@ type command struct {
 func subcommands() []*command {
 	return []*command{
 		&optCommand,
+		&runCommand,
+		&benchCommand,
+		&buildCommand,
 		&testCommand,
 	}
 }

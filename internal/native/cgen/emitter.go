@@ -1,0 +1,317 @@
+// Package cgen turns bufferized IR into one C file, using the vector extensions of GCC and Clang.
+//
+// No name from the input reaches the text, except those of exported and external functions,
+// which must be C identifiers.
+package cgen
+
+import (
+	"fmt"
+	"strconv"
+	"strings"
+
+	"github.com/tinytile/tinytile/payload"
+)
+
+// unit is the file that is being written.
+type unit struct {
+	options  Options
+	symbols  payload.Symbols
+	prelude  strings.Builder // Types, helpers, globals and prototypes.
+	bodies   strings.Builder
+	declared map[string]bool
+	named    map[*payload.Op]string // Functions and globals that have been emitted.
+	serial   int
+	threaded bool
+}
+
+// function is the C function that is being written.
+type function struct {
+	*unit
+	text       []*place
+	out        *place
+	values     map[*payload.Value]value
+	op         *payload.Op // The op that is being emitted, for errors.
+	inParallel bool
+	stackBytes int64
+	scoped     []string                  // Heap blocks to free at the end of their C block.
+	placed     map[*payload.Op]allocator // Allocations that live in a result's buffer.
+	labels     map[*payload.Block]string
+	returned   func(ret *payload.Op)
+}
+
+// place is a stretch of a function's text. Lines can be added to its end after later ones were written.
+type place struct {
+	strings.Builder
+	depth int
+}
+
+// value is a C form of an IR value. Which fields are set depends on its type.
+type value struct {
+	scalar  string
+	lanes   []lane
+	box     []string // For a mask that is true exactly below these bounds.
+	buffer  *buffer
+	literal bool // It refers to no variable, so any function may use it.
+}
+
+// unsupported unwinds from deep in the emitter to Generate.
+type unsupported struct{ error }
+
+func (f *function) failf(format string, args ...any) {
+	panic(unsupported{f.op.Errorf(format, args...)})
+}
+
+func (u *unit) newFunction(op *payload.Op) *function {
+	f := &function{unit: u, op: op, values: map[*payload.Value]value{}, labels: map[*payload.Block]string{}, out: &place{depth: 1}}
+	f.text = []*place{f.out}
+	return f
+}
+
+func (f *function) finish(signature string) {
+	fmt.Fprintf(&f.bodies, "\n%s {\n", signature)
+	for _, p := range f.text {
+		f.bodies.WriteString(p.String())
+	}
+	f.bodies.WriteString("}\n")
+}
+
+func (u *unit) fresh(prefix string) string {
+	u.serial++
+	return prefix + strconv.Itoa(u.serial)
+}
+
+// once adds a definition to the prelude when it is first needed, and returns its name.
+func (u *unit) once(name string, define func() string) string {
+	if !u.declared[name] {
+		u.declared[name] = true
+		text := define() // It may add what it depends on first.
+		u.prelude.WriteString(text + "\n")
+	}
+	return name
+}
+
+func (f *function) line(format string, args ...any) {
+	f.out.WriteString(strings.Repeat("  ", min(f.out.depth, 30)))
+	fmt.Fprintf(f.out, format, args...)
+	f.out.WriteByte('\n')
+}
+
+// braces writes `head { body }`.
+func (f *function) braces(head string, body func()) {
+	f.line("%s{", strings.TrimPrefix(head+" ", " "))
+	f.out.depth++
+	body()
+	f.out.depth--
+	f.line("}")
+}
+
+// reserve ends the current place and returns it, for code that is only written if it is needed.
+func (f *function) reserve() *place {
+	reserved := f.out
+	f.out = &place{depth: reserved.depth}
+	f.text = append(f.text, f.out)
+	return reserved
+}
+
+// let names an expression.
+func (f *function) let(ctype, expr string) string {
+	name := f.fresh("v")
+	f.line("%s %s = %s;", ctype, name, expr)
+	return name
+}
+
+// index names an index expression, unless it is a name or a number already.
+func (f *function) index(expr string) string {
+	if !strings.ContainsAny(expr, " (") {
+		return expr
+	}
+	return f.let("i64", expr)
+}
+
+func (f *function) get(v *payload.Value) value {
+	found, ok := f.values[v]
+	if !ok {
+		f.failf("the C back end needs each block to come after the blocks that define its values")
+	}
+	return found
+}
+
+func (f *function) scalar(v *payload.Value) string { return f.get(v).scalar }
+
+func (f *function) scalars(values []*payload.Value) []string {
+	list := make([]string, len(values))
+	for i, v := range values {
+		list[i] = f.scalar(v)
+	}
+	return list
+}
+
+func (f *function) mixed(list []payload.Mixed) []string {
+	exprs := make([]string, len(list))
+	for i, m := range list {
+		if exprs[i] = number(m.Const); m.Value != nil {
+			exprs[i] = f.scalar(m.Value)
+		}
+	}
+	return exprs
+}
+
+func (f *function) set(op *payload.Op, v value) { f.values[op.Result(0)] = v }
+
+func (f *function) setIndex(op *payload.Op, expr string) { f.set(op, value{scalar: f.index(expr)}) }
+
+// variable is one of the C variables that hold a value across loops, branches and calls.
+type variable struct{ ctype, name string }
+
+// variables makes up the names that hold a value of a type. It does not declare them.
+func (f *function) variables(t *payload.Type, prefix string) (v value, list []variable) {
+	add := func(ctype string) string {
+		list = append(list, variable{ctype, f.fresh(prefix)})
+		return list[len(list)-1].name
+	}
+	switch {
+	case t.IsMemRef():
+		v.buffer = f.bufferOf(t, add(f.storage(t.Elem().Elem())+"*"), func(string, int) string { return add("i64") })
+	case t.IsVector():
+		registers := f.newNode(t, nil)
+		for _, piece := range f.pieces(t, -1) {
+			registers.hold(piece, add(f.ctype(t.Elem(), len(piece))))
+		}
+		v.lanes = registers.lanes()
+	default:
+		v.scalar = add(f.ctype(t, 1))
+	}
+	return v, list
+}
+
+// parts returns what to store in each of the variables of a value's type.
+func (f *function) parts(v *payload.Value) (list []string) {
+	switch t, held := v.Type(), f.get(v); {
+	case t.IsMemRef():
+		list = []string{held.buffer.base}
+		f.bufferOf(t, "", func(part string, dim int) string {
+			list = append(list, held.buffer.part(part, dim))
+			return ""
+		})
+	case t.IsVector():
+		for _, piece := range f.pieces(t, -1) {
+			list = append(list, f.fetch(pick(held.lanes, piece)))
+		}
+	default:
+		list = []string{held.scalar}
+	}
+	return list
+}
+
+// declare gives each of the values fresh variables, and returns them all.
+func (f *function) declare(values []*payload.Value) (all []variable) {
+	for _, v := range values {
+		held, list := f.variables(v.Type(), "c")
+		f.values[v], all = held, append(all, list...)
+	}
+	for _, v := range all {
+		f.line("%s %s;", v.ctype, v.name)
+	}
+	return all
+}
+
+// assign stores values in variables, all at once, since one may be computed from another.
+func (f *function) assign(to []variable, values []*payload.Value) {
+	var staged []string
+	for _, v := range values {
+		for _, part := range f.parts(v) {
+			staged = append(staged, f.let(to[len(staged)].ctype, part))
+		}
+	}
+	for i, part := range staged {
+		f.line("%s = %s;", to[i].name, part)
+	}
+}
+
+func (f *function) alias(to, from []*payload.Value) {
+	for i, v := range to {
+		f.values[v] = f.values[from[i]]
+	}
+}
+
+// block emits a block's ops, lets end emit the terminator, and frees what was allocated for the block alone.
+func (f *function) block(block *payload.Block, end func(terminator *payload.Op)) {
+	outer, mark := f.op, len(f.scoped)
+	for op := range block.Ops() {
+		if f.op = op; !op.Has(payload.Terminator) {
+			f.emit(op)
+		} else if end != nil {
+			end(op)
+		}
+	}
+	for _, pointer := range f.scoped[mark:] {
+		f.line("free(%s);", pointer)
+	}
+	f.op, f.scoped = outer, f.scoped[:mark]
+}
+
+func (f *function) emit(op *payload.Op) {
+	for _, v := range append(op.Operands(), op.Results()...) {
+		if t := v.Type(); t.IsTensor() || t.IsScalable() || t.IsMemRef() && !t.IsRanked() {
+			f.failf("the C back end does not support %v here", t)
+		}
+	}
+	for _, family := range [...]func(*function, *payload.Op) bool{emitArithmetic, emitMemory, emitShuffle, emitTransfer, emitReduction, emitControl} {
+		if family(f, op) {
+			return
+		}
+	}
+	f.failf("the C back end does not support this op")
+}
+
+// number spells an index. A small one stays an int, which reads better and cannot overflow in a product.
+func number(n int64) string {
+	switch {
+	case n == payload.Dynamic:
+		return "INT64_MIN"
+	case n > 1<<15 || n < -1<<15:
+		return strconv.FormatInt(n, 10) + "LL"
+	}
+	return strconv.FormatInt(n, 10)
+}
+
+func known(expr string) (int64, bool) {
+	n, err := strconv.ParseInt(strings.TrimSuffix(expr, "LL"), 10, 64)
+	return n, err == nil
+}
+
+func plus(a, b string) string {
+	x, isX := known(a)
+	y, isY := known(b)
+	switch {
+	case isX && isY:
+		return number(x + y)
+	case isX && x == 0:
+		return b
+	case isY && y == 0:
+		return a
+	}
+	return "(" + a + " + " + b + ")"
+}
+
+func times(a, b string) string {
+	x, isX := known(a)
+	y, isY := known(b)
+	switch {
+	case isX && isY, isX && x == 0, isY && y == 0:
+		return number(x * y)
+	case isX && x == 1:
+		return b
+	case isY && y == 1:
+		return a
+	}
+	return "(" + a + " * " + b + ")"
+}
+
+func product(factors []string) string {
+	all := "1"
+	for _, factor := range factors {
+		all = times(all, factor)
+	}
+	return all
+}

@@ -1,0 +1,120 @@
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+
+typedef int8_t i8; typedef int16_t i16; typedef int32_t i32; typedef int64_t i64;
+typedef uint8_t u8; typedef uint16_t u16; typedef uint32_t u32; typedef uint64_t u64;
+typedef float f32; typedef double f64;
+
+#define INLINE static inline __attribute__((always_inline, unused))
+#define HELPER static __attribute__((unused))
+#define ALIGNED __attribute__((aligned(64)))
+#define TT_PICK(c, a, b) ((c) ? (a) : (b))
+#define TT_BITCAST(From, To, x) ((union { From from; To to; }){x}.to)
+#define TT_TEXT(x) #x
+#define TT_LABEL(prefix, name) __asm__(TT_TEXT(prefix) name)
+#define TT_SYMBOL(name) TT_LABEL(__USER_LABEL_PREFIX__, name)
+
+INLINE i64 tt_min(i64 a, i64 b) { return a < b ? a : b; }
+INLINE i64 tt_max(i64 a, i64 b) { return a > b ? a : b; }
+INLINE i64 tt_floordiv(i64 a, i64 b) { return a / b - (a % b != 0 && (a < 0) != (b < 0)); }
+INLINE i64 tt_ceildiv(i64 a, i64 b) { return a / b + (a % b != 0 && (a < 0) == (b < 0)); }
+INLINE i64 tt_mod(i64 a, i64 b) { return a % b + (a % b < 0 ? b : 0); }
+
+HELPER i64 tt_ipow(i64 base, i64 power) {
+  if (power < 0) return base == 1 || base == -1 ? (power & 1 ? base : 1) : 0;
+  u64 result = 1, square = base;
+  for (; power; power >>= 1, square *= square)
+    if (power & 1) result *= square;
+  return result;
+}
+
+INLINE f32 tt_from_bf16(u16 bits) { return TT_BITCAST(u32, f32, (u32)bits << 16); }
+INLINE u16 tt_to_bf16(f32 x) {
+  u32 bits = TT_BITCAST(f32, u32, x);
+  return x != x ? 0x7FC0 : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
+}
+// Moving the bits into place and scaling by the difference of the biases also handles subnormals.
+INLINE f32 tt_from_f16(u16 bits) {
+  u32 moved = (u32)(bits & 0x7FFF) << 13;
+  f32 size = (bits & 0x7C00) == 0x7C00 ? TT_BITCAST(u32, f32, moved | 0x7F800000) : TT_BITCAST(u32, f32, moved) * 0x1p112f;
+  return bits & 0x8000 ? -size : size;
+}
+INLINE u16 tt_to_f16(f32 x) {
+  u32 bits = TT_BITCAST(f32, u32, x) & 0x7FFFFFFF, sign = TT_BITCAST(f32, u32, x) >> 16 & 0x8000;
+  if (bits >= 0x47800000) return sign | (x != x ? 0x7E00 : 0x7C00);
+  if (bits < 0x38800000) return sign | (u16)__builtin_rintf(__builtin_fabsf(x) * 0x1p24f);
+  return sign | (bits - 0x38000000 + 0xFFF + (bits >> 13 & 1)) >> 13;
+}
+
+// These load or store the first `count` lanes of a register. Their slow halves stay out of the caller's loop.
+#define TT_PARTIAL_LOAD(name, V, E, N) \
+  static __attribute__((noinline)) void name##_slowly(E* lanes, const E* from, i64 stride, i64 count) { \
+    for (i64 i = 0; i < N && i < count; i++) lanes[i] = from[i * stride]; \
+  } \
+  INLINE V name(const E* from, i64 stride, i64 count, V padding) { \
+    if (__builtin_expect(stride == 1 && count >= N, 1)) return *(const V##_mem*)from; \
+    union { V vector; E lanes[N]; } part = {padding}; \
+    if (count > 0) name##_slowly(part.lanes, from, stride, count); \
+    return part.vector; \
+  }
+#define TT_PARTIAL_STORE(name, V, E, N) \
+  INLINE void name(E* to, i64 stride, i64 count, V vector) { \
+    if (__builtin_expect(stride == 1 && count >= N, 1)) { *(V##_mem*)to = vector; return; } \
+    union { V vector; E lanes[N]; } part = {vector}; \
+    for (i64 i = 0; i < N && i < count; i++) to[i * stride] = part.lanes[i]; \
+  }
+
+// All the state of one call of a kernel, so that several can run at once.
+typedef struct tt_block { struct tt_block* next; } tt_block;
+typedef struct {
+  void** data;       // The arguments, then the results.
+  const i64* sizes;  // The arguments' dynamic sizes.
+  i64* result_sizes; // Receives the results' dynamic sizes, unless it is null.
+  tt_block* kept;    // Allocations that outlive their scope.
+  char locked, in_parallel;
+} tt_call;
+
+HELPER __attribute__((noreturn, cold)) void tt_fail(const char* why) {
+  fprintf(stderr, "%s\n", why);
+  abort();
+}
+
+HELPER __attribute__((malloc, assume_aligned(64))) void* tt_allocate(i64 bytes) {
+  void* room = 0;
+  if (bytes < 0 || posix_memalign(&room, 64, bytes + !bytes)) tt_fail("out of memory");
+  return room;
+}
+
+HELPER void* tt_keep(tt_call* call, i64 bytes) {
+  tt_block* block = tt_allocate(bytes < 0 ? bytes : bytes + 64);
+  while (__atomic_test_and_set(&call->locked, __ATOMIC_ACQUIRE)) {}
+  block->next = call->kept;
+  call->kept = block;
+  __atomic_clear(&call->locked, __ATOMIC_RELEASE);
+  return (char*)block + 64;
+}
+
+// Memory that tt_keep did not give belongs to a scope or to the caller, and is left alone.
+HELPER void tt_release(tt_call* call, void* data) {
+  while (__atomic_test_and_set(&call->locked, __ATOMIC_ACQUIRE)) {}
+  tt_block** link = &call->kept;
+  while (*link && (char*)*link + 64 != data) link = &(*link)->next;
+  tt_block* found = *link;
+  if (found) *link = found->next;
+  __atomic_clear(&call->locked, __ATOMIC_RELEASE);
+  free(found);
+}
+
+// A caller that cannot know a result's size passes null, and then owns what it finds there.
+HELPER void* tt_result(tt_call* call, int position, i64 bytes) {
+  if (!call->data[position]) call->data[position] = tt_allocate(bytes);
+  return call->data[position];
+}
+
+HELPER void tt_run(void (*kernel)(tt_call*), void** data, const i64* sizes, i64* result_sizes) {
+  tt_call call = {data, sizes, result_sizes, 0, 0, 0};
+  kernel(&call);
+  while (call.kept) tt_release(&call, (char*)call.kept + 64);
+}

@@ -1,0 +1,58 @@
+// The program reads 64-bit words and data from standard input, and answers on descriptor 3.
+//   In:  the least and the most timed runs; the nanoseconds to spend on them;
+//        the numbers of arguments, results, dynamic argument sizes and dynamic result sizes; those argument sizes;
+//        for each argument, its length and its bytes.
+//   Out: the dynamic result sizes.
+//   In:  for each argument and result, how many of its bytes to send.
+//   Out: those bytes, as the first run left them; then the nanoseconds of each timed run.
+#include <time.h>
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
+static void tt_receive(void* to, i64 bytes) {
+  if (fread(to, 1, bytes, stdin) != (size_t)bytes) exit(1);
+}
+
+static i64 tt_word(void) {
+  i64 word;
+  tt_receive(&word, sizeof word);
+  return word;
+}
+
+static i64 tt_now(void) {
+  struct timespec now;
+  clock_gettime(CLOCK_MONOTONIC, &now);
+  return now.tv_sec * 1000000000LL + now.tv_nsec;
+}
+
+int main(void) {
+#ifdef __GLIBC__
+  // Freed memory stays mapped, so that page faults are not timed.
+  mallopt(M_TRIM_THRESHOLD, 1 << 30);
+  mallopt(M_MMAP_MAX, 0);
+#endif
+  FILE* out = fdopen(3, "wb");
+  i64 least = tt_word(), most = tt_word(), budget = tt_word();
+  i64 arguments = tt_word(), results = tt_word(), num_sizes = tt_word(), num_result_sizes = tt_word();
+  i64 *sizes = tt_allocate(8 * num_sizes), *result_sizes = tt_allocate(8 * num_result_sizes);
+  void** data = calloc(arguments + results + 1, sizeof(void*));
+  tt_receive(sizes, 8 * num_sizes);
+  for (i64 i = 0; i < arguments; i++) {
+    i64 bytes = tt_word();
+    tt_receive(data[i] = tt_allocate(bytes), bytes);
+  }
+  tt_run(TT_KERNEL, data, sizes, result_sizes);
+  fflush(stdout);
+  fwrite(result_sizes, 8, num_result_sizes, out);
+  fflush(out);
+  for (i64 i = 0; i < arguments + results; i++) fwrite(data[i], 1, tt_word(), out);
+  for (i64 run = 0, spent = 0; run < least || (run < most && spent < budget); run++) {
+    i64 start = tt_now();
+    tt_run(TT_KERNEL, data, sizes, 0);
+    i64 elapsed = tt_now() - start;
+    spent += elapsed;
+    fwrite(&elapsed, 8, 1, out);
+  }
+  return fclose(out) != 0;
+}
