@@ -17,7 +17,7 @@ func Merge(rw *payload.Rewriter, into, from *payload.Op) error {
 		case isPrivate(symbol):
 			rename(rw, from, theirs, symbol, unusedName(name, taken))
 		default:
-			return definedTwice(other, symbol)
+			return definedTwice(symbol, other)
 		}
 	}
 	for symbol := range from.Body().Ops() {

@@ -82,7 +82,7 @@ func wantedNames(s transform.State, op *payload.Op) []string {
 	var names []string
 	for _, attr := range op.Elems("ops") {
 		name := string(attr.(payload.StringAttr))
-		if names = append(names, name); ctx.Def(name) != nil {
+		if names = append(names, name); ctx.Def(name) != nil || linalg.FormerName(name) != nil {
 			continue
 		}
 		dialect, _, _ := strings.Cut(name, ".")
@@ -103,10 +103,16 @@ func matchNested(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	names, interfaceName, resultType := wantedNames(s, op), op.Text("interface"), op.Attr("filter_result_type")
 	byName, operandTypes := op.HasAttr("ops"), op.Elems("filter_operand_types")
 	attrs, _ := op.Attr("op_attrs").(*payload.DictAttr)
+	isNamed := func(candidate *payload.Op) bool { return candidate.Is(names...) }
+	for _, name := range names {
+		if others, former := isNamed, linalg.FormerName(name); former != nil {
+			isNamed = func(candidate *payload.Op) bool { return others(candidate) || former(candidate) }
+		}
+	}
 	var found []*payload.Op
 	root.Walk(func(candidate *payload.Op) {
 		switch {
-		case byName && !candidate.Is(names...), interfaceName != "" && !implements(candidate, interfaceName),
+		case byName && !isNamed(candidate), interfaceName != "" && !implements(candidate, interfaceName),
 			resultType != nil && (candidate.NumResults() != 1 || candidate.Result(0).Type() != resultType),
 			slices.ContainsFunc(attrs.Entries(), func(want payload.NamedAttr) bool {
 				return !candidate.HasAttr(want.Name) || candidate.Attr(want.Name) != want.Value

@@ -1,6 +1,7 @@
 package cgen
 
 import (
+	"github.com/tinytile/tinytile/internal/dialect/affine"
 	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/scf"
 	"github.com/tinytile/tinytile/internal/dialect/vector"
@@ -20,7 +21,7 @@ func Work(op *payload.Op, onlyFlops bool) (work float64, exact bool) {
 		}
 	}
 	if len(op.Regions()) > 0 {
-		return work, exact || work == 0
+		return work, exact || onlyFlops && work == 0
 	}
 	var largest *payload.Type
 	for _, v := range append(op.Operands(), op.Results()...) {
@@ -68,9 +69,8 @@ func repetitions(op *payload.Op) (count float64, exact bool) {
 			}
 		}
 	} else if op.Is("affine.for") {
-		low, high := op.Map("lowerBoundMap"), op.Map("upperBoundMap")
-		span, static := high.Result(0).Sub(low.Result(0)).CeilDiv(payload.ConstExpr(op.Int("step"))).Const()
-		if extents = append(extents, max(span, 0)); !static || low.NumResults()+high.NumResults() > 2 {
+		trips, static := affine.LoopBounds(op)[0].TripCount()
+		if extents = append(extents, trips); !static {
 			return 1, false
 		}
 	}
