@@ -141,3 +141,16 @@ func CmpF(b *payload.Builder, predicate string, x, y *payload.Value) *payload.Va
 func Select(b *payload.Builder, condition, x, y *payload.Value) *payload.Value {
 	return b.Value("arith.select", condition, x, y)
 }
+
+// BinaryKernel is what the named binary op of this dialect computes on a scalar type, or nil.
+func BinaryKernel(name string, t *payload.Type) Kernel {
+	if compute := IntegerFuncOf(name); compute != nil {
+		return compute.on(t)
+	}
+	for _, row := range floatTable {
+		if row.name == name {
+			return row.compute.on(t)
+		}
+	}
+	return nil
+}

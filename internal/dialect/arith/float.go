@@ -11,10 +11,16 @@ type FloatFunc func(a, b, c float64) float64
 
 // Lanewise makes f the meaning of an op.
 func (f FloatFunc) Lanewise() *Lanewise {
-	return &Lanewise{Kernel: func(op *payload.Op, result int) Kernel {
-		t := op.Result(result).Type().Elem()
-		return func(a, b, c Word) (Word, bool) { return Round(t, f(a.Float(), b.Float(), c.Float())), true }
-	}}
+	return &Lanewise{Kernel: func(op *payload.Op, result int) Kernel { return f.on(op.Result(result).Type().Elem()) }}
+}
+
+func (f FloatFunc) on(t *payload.Type) Kernel {
+	if t == payload.F32 {
+		return func(a, b, c Word) (Word, bool) {
+			return FloatWord(float64(float32(f(a.Float(), b.Float(), c.Float())))), true
+		}
+	}
+	return func(a, b, c Word) (Word, bool) { return Round(t, f(a.Float(), b.Float(), c.Float())), true }
 }
 
 // FloatOp defines an elementwise op on floats of one type, with fast-math flags.

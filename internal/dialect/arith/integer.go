@@ -95,13 +95,15 @@ func IntegerFuncOf(name string) IntegerFunc {
 
 // Lanewise makes f the meaning of an op.
 func (f IntegerFunc) Lanewise() *Lanewise {
-	return &Lanewise{Kernel: func(op *payload.Op, result int) Kernel {
-		width := op.Result(result).Type().Elem().Width()
-		return func(a, b, _ Word) (Word, bool) {
-			w, ok := f(a, b, width)
-			return w.Wrap(width), ok
-		}
-	}}
+	return &Lanewise{Kernel: func(op *payload.Op, result int) Kernel { return f.on(op.Result(result).Type().Elem()) }}
+}
+
+func (f IntegerFunc) on(t *payload.Type) Kernel {
+	width := t.Width()
+	return func(a, b, _ Word) (Word, bool) {
+		w, ok := f(a, b, width)
+		return w.Wrap(width), ok
+	}
 }
 
 func divideSigned(a, b Word, width int) (Word, bool) {

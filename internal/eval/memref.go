@@ -1,0 +1,259 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/tinytile/tinytile/payload"
+)
+
+// typedView names the elements that memref.view lays over a buffer of bytes.
+type typedView struct {
+	shift int
+	elem  *payload.Type
+}
+
+// memory marks a new array as a buffer, whose accesses are checked.
+func (m *machine) memory(g *grid) *grid {
+	g.madeBy = m.op
+	return g
+}
+
+func (s *storage) free(by *payload.Op) {
+	s.freedBy, s.lanes, s.touches = by, nil, nil
+	for _, view := range s.views {
+		view.free(by)
+	}
+}
+
+func (m *machine) deallocate(g *grid) {
+	if m.checkLive(g.storage); g.madeBy.Is("memref.alloca", "memref.global") {
+		m.raise(Fault, m.op.Errorf("it frees memory that is not on the heap").Note(g.madeBy.Loc(), "the memory comes from here"))
+	}
+	g.free(m.op)
+}
+
+func (c *compiler) memrefOp(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	switch op.Name() {
+	case "memref.alloc", "memref.alloca":
+		return c.alloc(op)
+	case "memref.realloc":
+		shape, undefined := c.shape(op.Result(0).Type(), op.Group("dynamicResultSize")), c.undefinedBy(op)
+		return c.from(op, func(f frame, source *grid) *grid {
+			out := c.memory(c.allocate(shape(f), undefined))
+			copy(out.lanes, c.snapshot(source).lanes)
+			c.deallocate(source)
+			return out
+		})
+	case "memref.dealloc":
+		return func(f frame) { c.deallocate(f[in[0]].grid) }
+	case "bufferization.dealloc":
+		return c.deallocUnlessRetained(op)
+	case "memref.get_global":
+		global := c.symbols.Resolve(op, op.Attr("name"))
+		return c.gives(op, func(frame) *grid { return c.global(global, op.Result(0).Type()) })
+	case "memref.load", "affine.load":
+		return c.loadElement(op)
+	case "memref.store", "affine.store":
+		index := c.subscripts(op)
+		return func(f frame) {
+			if stored, g := f[in[0]], f[in[1]].grid; stored.grid == nil {
+				c.store(g.storage, c.locate(g, index(f)), stored.lane)
+			} else {
+				c.overwrite(c.below(g, index(f)), stored.grid)
+			}
+		}
+	case "memref.atomic_rmw", "memref.generic_atomic_rmw":
+		return c.atomic(op)
+	case "memref.copy", "bufferization.materialize_in_destination":
+		if op.NumResults() == 1 {
+			return c.from(op, func(f frame, source *grid) *grid {
+				c.sameShape(source, f[in[1]].grid)
+				return source
+			})
+		}
+		return func(f frame) {
+			c.sameShape(f[in[0]].grid, f[in[1]].grid)
+			c.overwrite(f[in[1]].grid, c.snapshot(f[in[0]].grid))
+		}
+	case "bufferization.to_tensor":
+		return c.from(op, func(_ frame, source *grid) *grid { return c.snapshot(source) })
+	case "bufferization.to_buffer", "bufferization.clone":
+		return c.from(op, func(_ frame, source *grid) *grid { return c.memory(c.snapshot(source)) })
+	case "memref.assume_alignment", "memref.memory_space_cast", "memref.distinct_objects", "vector.type_cast",
+		"memref.prefetch", "affine.prefetch", "bufferization.dealloc_tensor":
+		return c.forwards(op)
+	}
+	return c.viewOp(op)
+}
+
+func (c *compiler) loadElement(op *payload.Op) step {
+	source, index, result := c.slot(op.Operand(0)), c.subscripts(op), c.slot(op.Result(0))
+	if op.Result(0).Type().IsShaped() {
+		return c.from(op, func(f frame, g *grid) *grid { return c.snapshot(c.below(g, index(f))) })
+	}
+	return func(f frame) {
+		g := f[source].grid
+		f[result].lane = c.load(g.storage, c.locate(g, index(f)))
+	}
+}
+
+func (c *compiler) alloc(op *payload.Op) step {
+	t := op.Result(0).Type()
+	shape, undefined := c.shape(t, op.Group("dynamicSizes")), c.undefinedBy(op)
+	return c.gives(op, func(f frame) *grid {
+		g := c.memory(c.laidOut(t, shape(f), undefined))
+		if op.Is("memref.alloca") {
+			c.stack = append(c.stack, g.storage)
+		}
+		return g
+	})
+}
+
+// laidOut allocates with the static strides and offset of a memref type. Dynamic ones leave no gaps.
+func (m *machine) laidOut(t *payload.Type, shape []int, fill lane) *grid {
+	if t.Layout() == nil || t.Elem().IsShaped() {
+		return m.allocate(shape, fill)
+	}
+	strides, offset, ok := t.Strides()
+	if !ok {
+		return m.allocate(shape, fill)
+	}
+	g, extent := &grid{shape: shape, strides: ints(strides), offset: int(max(offset, 0))}, 1
+	for dim, stride := range g.strides {
+		if strides[dim] != payload.Dynamic {
+			extent += max(stride, -stride) * max(shape[dim]-1, 0)
+		}
+	}
+	for dim := range slices.Backward(shape) {
+		if strides[dim] == payload.Dynamic {
+			g.strides[dim], extent = extent, extent*max(shape[dim], 1)
+		}
+	}
+	g.storage = m.allocate([]int{g.offset + extent}, fill).storage
+	return g
+}
+
+func (c *compiler) global(op *payload.Op, t *payload.Type) *grid {
+	if c.globals[op] == nil {
+		if !op.HasAttr("initial_value") {
+			c.stop(Unsupported, "@%s is defined elsewhere, so its elements are not known", op.SymbolName())
+		}
+		g := c.constant(op, op.Attr("initial_value"), t).grid
+		g.madeBy, g.born, c.globals[op] = op, 0, g
+	}
+	return c.globals[op]
+}
+
+func (c *compiler) atomic(op *payload.Op) step {
+	memref, index, update := c.slot(op.Named("memref")), c.subscripts(op), func(f frame, _ lane) lane { return f[c.slot(op.Operand(0))].lane }
+	if op.Body() != nil {
+		body := c.block(op.Body())
+		update = func(f frame, old lane) lane {
+			f[body.args[0]].lane = old
+			body.run(f)
+			return f[body.yields[0]].lane
+		}
+	} else if name := atomicCombiner(op.Int("kind")); name != "" {
+		combine, operand := c.combiner(name, op.Result(0).Type()), update
+		update = func(f frame, old lane) lane { return combine(old, operand(f, old)) }
+	}
+	return c.givesValue(op, func(f frame) (old value) {
+		c.atomically(func() {
+			position := c.locate(f[memref].grid, index(f))
+			old.lane = c.load(f[memref].storage, position)
+			c.store(f[memref].storage, position, update(f, old.lane))
+		})
+		return old
+	})
+}
+
+func (c *compiler) deallocUnlessRetained(op *payload.Op) step {
+	buffers, conditions := c.slotsOf(op.Group("memrefs")), c.indexValues(op.Group("conditions"))
+	retained, out := c.slotsOf(op.Group("retained")), c.slotsOf(op.Results())
+	return func(f frame) {
+		owned := map[*storage]bool{}
+		for i, condition := range conditions(f) {
+			owned[f[buffers[i]].storage] = owned[f[buffers[i]].storage] || condition != 0
+		}
+		for i, slot := range retained {
+			if f[out[i]].lane = indexLane(0); owned[f[slot].storage] {
+				f[out[i]].lane = indexLane(-1)
+			}
+		}
+		for _, slot := range retained {
+			delete(owned, f[slot].storage)
+		}
+		for _, slot := range buffers {
+			if owned[f[slot].storage] {
+				c.deallocate(f[slot].grid)
+				delete(owned, f[slot].storage)
+			}
+		}
+	}
+}
+
+// viewOp compiles the ops that give another view of a buffer.
+func (c *compiler) viewOp(op *payload.Op) step {
+	switch op.Name() {
+	case "memref.subview":
+		return c.from(op, c.slice(op))
+	case "memref.expand_shape", "memref.collapse_shape", "memref.reshape":
+		return c.from(op, c.reshape(op))
+	case "memref.transpose":
+		order, _ := op.Map("permutation").Projection()
+		return c.from(op, func(_ frame, source *grid) *grid { return source.permuted(order) })
+	case "memref.reinterpret_cast":
+		offset, sizes := c.mixed(op.MixedList("static_offsets", "offsets")), c.mixed(op.MixedList("static_sizes", "sizes"))
+		strides := c.mixed(op.MixedList("static_strides", "strides"))
+		return c.from(op, func(f frame, source *grid) *grid {
+			if slices.ContainsFunc(sizes(f), func(size int) bool { return size < 0 }) {
+				c.failf("the shape %v has a negative size", sizes(f))
+			}
+			return &grid{storage: source.storage, offset: offset(f)[0], shape: slices.Clone(sizes(f)), strides: slices.Clone(strides(f))}
+		})
+	case "memref.extract_strided_metadata":
+		source, out := c.slot(op.Operand(0)), c.slotsOf(op.Results())
+		return func(f frame) {
+			g := f[source].grid
+			f[out[0]] = value{grid: &grid{storage: g.storage}}
+			for i, n := range slices.Concat([]int{g.offset}, g.shape, g.strides)[:len(out)-1] {
+				f[out[i+1]].lane = indexLane(n)
+			}
+		}
+	case "memref.view":
+		return c.view(op)
+	}
+	return nil
+}
+
+// permuted views an array with its dimensions in another order.
+func (g *grid) permuted(order []int) *grid {
+	pick := func(list []int) []int { return mapped(order, func(dim int) int { return list[dim] }) }
+	return &grid{storage: g.storage, offset: g.offset, shape: pick(g.shape), strides: pick(g.strides)}
+}
+
+// view gives each element type and shift its own lanes, so bytes written through one view are
+// uninitialized when read through another.
+func (c *compiler) view(op *payload.Op) step {
+	t := op.Result(0).Type()
+	shift, shape, undefined := c.slot(op.Operand(1)), c.shape(t, op.Group("sizes")), c.undefinedBy(op)
+	size := payload.ElemBytes(t.Elem().Elem())
+	return c.from(op, func(f frame, bytes *grid) *grid {
+		key, sizes := typedView{c.known(f[shift].lane), t.Elem()}, shape(f)
+		if c.checkLive(bytes.storage); key.shift < 0 || key.shift+product(sizes)*size > bytes.shape[0] {
+			c.failf("shape %v at byte %d is out of bounds for %d bytes", sizes, key.shift, bytes.shape[0])
+		}
+		if slices.ContainsFunc(bytes.lanes, func(l lane) bool { return l.undefined == 0 }) {
+			c.stop(Unsupported, "the evaluator cannot view bytes that were written as another type")
+		}
+		if bytes.views == nil {
+			bytes.views = map[typedView]*storage{}
+		}
+		if bytes.views[key] == nil {
+			bytes.views[key] = c.allocate([]int{(bytes.shape[0] - key.shift) / size}, undefined).storage
+			bytes.views[key].madeBy, bytes.views[key].born = bytes.madeBy, bytes.born
+		}
+		return &grid{storage: bytes.views[key], shape: sizes, strides: rowMajor(sizes)}
+	})
+}
