@@ -128,8 +128,9 @@ func parseMask(p *grammar.Parser, d *grammar.Draft) {
 }
 
 func printMask(p *grammar.Printer, op *payload.Op) {
-	p.Print(" ", op.Operands(), " ")
-	p.Region(op.Region(0), 0)
+	p.Print(" ", op.Operands(), " { ")
+	p.InlineOp(op.Body().First())
+	p.Print(" }")
 	p.AttrDict(op)
 	p.Print(" : ", op.Operand(0).Type())
 	if op.NumResults() > 0 {

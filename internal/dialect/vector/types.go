@@ -161,3 +161,12 @@ var (
 	scalableRow  = &payload.Constraint{Name: "a scalable vector of rank 1", Match: func(t *payload.Type) bool { return t.IsScalable() && t.Rank() == 1 }}
 	container    = &payload.Constraint{Name: "a ranked tensor or memref", Match: func(t *payload.Type) bool { return t.IsRanked() && !t.IsVector() }}
 )
+
+// Merged is the one dimension that has as many lanes as all of dims.
+func Merged(dims ...Dim) Dim {
+	all := Unit
+	for _, dim := range dims {
+		all = Dim{all.Size * dim.Size, all.Scalable || dim.Scalable}
+	}
+	return all
+}

@@ -22,7 +22,7 @@ var Patterns = sync.OnceValue(func() []*payload.Pattern {
 		bufferizationPatterns,
 		memrefPatterns,
 		tensorPatterns,
-		vectorPatterns,
+		vectorPatterns, TransferPatterns,
 	}...)
 })
 

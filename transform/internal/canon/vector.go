@@ -39,9 +39,6 @@ var vectorPatterns = []*payload.Pattern{
 	{Name: "empty-mask-to-select", Root: vector.MaskOp, Rewrite: emptyMaskToSelect},
 	{Name: "compare-step", Root: vector.StepOp, Rewrite: compareStep},
 
-	{Name: "read-after-write", Root: vector.TransferReadOp, Rewrite: readAfterWrite},
-	{Name: "write-after-write", Root: vector.TransferWriteOp, Rewrite: writeAfterWrite},
-	{Name: "write-into-destination-slice", Root: "tensor.insert_slice", Rewrite: writeIntoDestinationSlice},
 	{Name: "uniform-mask", Rewrite: accessWithUniformMask, Roots: []string{
 		vector.MaskedLoadOp, vector.MaskedStoreOp, vector.ExpandLoadOp, vector.CompressStoreOp, vector.GatherOp, vector.ScatterOp,
 	}},

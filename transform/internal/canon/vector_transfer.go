@@ -9,6 +9,13 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
+// TransferPatterns forwards vectors through the tensors that they are written to.
+var TransferPatterns = []*payload.Pattern{
+	{Name: "read-after-write", Root: vector.TransferReadOp, Rewrite: readAfterWrite},
+	{Name: "write-after-write", Root: vector.TransferWriteOp, Rewrite: writeAfterWrite},
+	{Name: "write-into-destination-slice", Root: "tensor.insert_slice", Rewrite: writeIntoDestinationSlice},
+}
+
 // readAfterWrite gives a read of all that a write stored as a broadcast and a transpose of it.
 func readAfterWrite(rw *payload.Rewriter, op *payload.Op) error {
 	read := vector.Transfer{Op: op}

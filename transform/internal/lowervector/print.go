@@ -19,7 +19,7 @@ func printToLoops(rw *payload.Rewriter, op *payload.Op) error {
 	if len(dims) == 0 {
 		dims = append(dims, vector.Unit)
 	}
-	printRows(rw.Builder, reshaped(rw.Builder, widenedForPrinting(rw.Builder, v), []vector.Dim{merged(dims)}), dims, nil)
+	printRows(rw.Builder, reshaped(rw.Builder, widenedForPrinting(rw.Builder, v), []vector.Dim{vector.Merged(dims...)}), dims, nil)
 	vector.Print(rw.Builder, op.Text("punctuation"))
 	rw.Erase(op)
 	return nil
@@ -41,7 +41,7 @@ func printRows(b *payload.Builder, flat *payload.Value, dims []vector.Dim, posit
 	if len(position) == len(dims) {
 		index := position[len(dims)-1]
 		for i := len(dims) - 2; i >= 0; i-- {
-			index = b.Value("arith.addi", index, b.Value("arith.muli", position[i], b.Index(merged(dims[i+1:]).Size)))
+			index = b.Value("arith.addi", index, b.Value("arith.muli", position[i], b.Index(vector.Merged(dims[i+1:]...).Size)))
 		}
 		vector.Print(b, "no_punctuation", vector.ExtractAt(b, flat, index.Mixed()))
 		return

@@ -22,15 +22,6 @@ func Scan() []*payload.Pattern {
 	return []*payload.Pattern{{Name: "lower-scan", Root: vector.ScanOp, Rewrite: lowerScan}}
 }
 
-// merged is the one dimension that has as many lanes as all of dims.
-func merged(dims []vector.Dim) vector.Dim {
-	all := vector.Unit
-	for _, dim := range dims {
-		all = vector.Dim{Size: all.Size * dim.Size, Scalable: all.Scalable || dim.Scalable}
-	}
-	return all
-}
-
 func lowerMultiReduction(b *payload.Builder, op *payload.Op, mask *payload.Value, innerReduction bool) (*payload.Value, error) {
 	source, acc, kind, t := op.Operand(0), op.Operand(1), vector.KindOf(op), op.Result(0).Type()
 	dims := vector.DimsOf(source.Type())
@@ -39,7 +30,7 @@ func lowerMultiReduction(b *payload.Builder, op *payload.Op, mask *payload.Value
 	if innerReduction {
 		outer, inner = kept, reduced
 	}
-	matrix := []vector.Dim{merged(vector.Permute(dims, outer)), merged(vector.Permute(dims, inner))}
+	matrix := []vector.Dim{vector.Merged(vector.Permute(dims, outer)...), vector.Merged(vector.Permute(dims, inner)...)}
 	if kind.OpName(t.Elem()) == "" || matrix[0].Scalable || len(outer)+len(inner) != len(dims) ||
 		len(slices.DeleteFunc(source.Type().Scalable(), func(scalable bool) bool { return !scalable })) > 1 {
 		return nil, payload.NoMatch("the kind does not fit the elements, or a scalable dimension would be unrolled")
@@ -52,7 +43,7 @@ func lowerMultiReduction(b *payload.Builder, op *payload.Op, mask *payload.Value
 	} else {
 		order := slices.Concat(outer, inner)
 		source, mask = reshaped(b, transposed(b, source, order), matrix), reshaped(b, transposed(b, mask, order), matrix)
-		acc = reshaped(b, acc, []vector.Dim{merged(vector.DimsOf(t))})
+		acc = reshaped(b, acc, []vector.Dim{vector.Merged(vector.DimsOf(t)...)})
 	}
 	if start := acc; innerReduction {
 		acc = fillRows(b, vector.Zero(b, acc.Type()), 1, func(i ...int64) *payload.Value {
@@ -72,7 +63,7 @@ func lowerMultiReduction(b *payload.Builder, op *payload.Op, mask *payload.Value
 
 // asOneRow turns a reduction to a scalar into one of a matrix with a single row, or a single column.
 func asOneRow(b *payload.Builder, source, mask, acc *payload.Value, asColumn bool) (_, _, _ *payload.Value) {
-	lanes := merged(vector.DimsOf(source.Type()))
+	lanes := vector.Merged(vector.DimsOf(source.Type())...)
 	source = reshaped(b, source, []vector.Dim{vector.Unit, lanes})
 	if mask != nil {
 		mask = withLeadingUnits(b, reshaped(b, mask, []vector.Dim{lanes}), 1)

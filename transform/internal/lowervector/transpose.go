@@ -47,7 +47,7 @@ func (strategy TransposeStrategy) shuffle(b *payload.Builder, source *payload.Va
 	if strategy == Shuffle16x16 && rows == 16 && columns == 16 {
 		return transpose16x16(b, reshaped(b, source, matrix))
 	}
-	flat := reshaped(b, source, []vector.Dim{merged(matrix)})
+	flat := reshaped(b, source, []vector.Dim{vector.Merged(matrix...)})
 	return vector.Shuffle(b, flat, flat, mapped(vector.Iota(0, rows*columns), func(n int64) int64 { return n%rows*columns + n/rows }))
 }
 

@@ -1,0 +1,157 @@
+package builtin
+
+import (
+	"errors"
+
+	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/dialect/affine"
+	"github.com/tinytile/tinytile/internal/dialect/scf"
+	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/dialect/vector"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform"
+	"github.com/tinytile/tinytile/transform/internal/canon"
+	"github.com/tinytile/tinytile/transform/internal/greedy"
+	"github.com/tinytile/tinytile/transform/internal/hoist"
+	"github.com/tinytile/tinytile/transform/internal/layout"
+	"github.com/tinytile/tinytile/transform/internal/legality"
+	"github.com/tinytile/tinytile/transform/internal/lowervector"
+	"github.com/tinytile/tinytile/transform/internal/vectorize"
+)
+
+var vectorizeOps = []*payload.OpDef{
+	{
+		Name: "transform.structured.vectorize",
+		Doc: "Replaces structured ops, pads, packs, unpacks and slice insertions by ops on vectors. With vector_sizes, one per loop, " +
+			"lanes beyond a loop's extent are masked off; without, the shapes must be static. A vector of more than 65,536 elements gets a warning. " +
+			"Fails silenceably, with the reason, on an op that it cannot vectorize.",
+		Operands: []payload.Slot{targetOperand[0], sizesSlot("vector_sizes")},
+		Attrs: []payload.AttrSlot{
+			listAttr("static_vector_sizes"),
+			{Name: "vectorize_nd_extract", Kind: payload.Unit},
+			{Name: "assume_dynamic_dims_match_vec_sizes", Kind: payload.Unit},
+			{Name: "create_named_contraction", Kind: payload.Unit},
+			{Name: "scalable_sizes", Kind: payload.DenseBools, Optional: true, Default: payload.DenseArrayAttr{Elem: payload.I1}},
+		},
+		Format: "$target oilist(`vector_sizes` custom<DynamicIndexList>($vector_sizes, $static_vector_sizes, $scalable_sizes)) " +
+			"attr-dict `:` type($target) (`,` type($vector_sizes)^)?",
+		Verify: verifyVectorize,
+		Impls:  []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, Each: vectorizeEach}},
+	},
+	{
+		Name: "transform.structured.vectorize_children_and_apply_patterns",
+		Doc: "Vectorizes every op of static shape in a function or module, and folds the transfers that result into each other, " +
+			"into slices and into contractions. Ops that cannot be vectorized stay. Fails definitely on a target that is not isolated from above.",
+		Operands: targetOperand, Results: oneResult, Format: functionalFormat,
+		Attrs: []payload.AttrSlot{
+			{Name: "fold_type_extensions_into_contract", Kind: payload.Unit},
+			{Name: "vectorize_padding", Kind: payload.Unit},
+			{Name: "vectorize_nd_extract", Kind: payload.Unit},
+			{Name: "flatten_1d_depthwise_conv", Kind: payload.Unit},
+			{Name: "disable_multi_reduction_to_contract_patterns", Kind: payload.Unit},
+			{Name: "disable_transfer_permutation_map_lowering_patterns", Kind: payload.Unit},
+		},
+		Impls: []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, DropsLostOps: true, Each: vectorizeChildren}},
+	},
+	{
+		Name: "transform.structured.hoist_redundant_vector_transfers",
+		Doc: "Moves reads and writes of one place in a memref out of the loops of a function, which then carry the vector. It leaves a transfer " +
+			"where anything else in the loop may access that place. With verify_non_zero_trip, it leaves every loop that may not run.",
+		Operands: targetOperand, Results: oneResult, Format: functionalFormat,
+		Attrs: []payload.AttrSlot{{Name: "verify_non_zero_trip", Kind: payload.Unit}},
+		Impls: []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, Each: hoistTransfers}},
+	},
+	{
+		Name: "transform.structured.hoist_redundant_vector_broadcasts",
+		Doc: "Makes each loop that extracts from a vector it carries, and yields a broadcast in its place, carry the narrow value. " +
+			"If the loop may not run, a select keeps its initial value.",
+		Operands: targetOperand, Results: oneResult, Format: functionalFormat,
+		Impls: []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, Each: hoistBroadcasts}},
+	},
+	{
+		Name: "transform.loop.hoist_loop_invariant_subsets",
+		Doc: "Makes a loop that takes the same slice or vector out of a tensor in each iteration, and puts it back, carry that part instead. " +
+			"The handle follows to the new loop. Fails silenceably on an op that is no loop.",
+		Operands: targetOperand, Format: targetFormat,
+		Impls: []any{&transform.Semantics{WritesPayload: true, Each: hoistSubsets}},
+	},
+}
+
+func verifyVectorize(op *payload.Op) error {
+	if sizes, flags := op.Ints("static_vector_sizes"), op.Ints("scalable_sizes"); len(sizes) != len(flags) {
+		return op.Errorf("it has %d vector sizes, but says for %d whether they are scalable", len(sizes), len(flags))
+	}
+	return shaped.VerifyMixedList(op, "static_vector_sizes", "vector_sizes")
+}
+
+func vectorizeOptions(s transform.State, op *payload.Op) vectorize.Options {
+	return vectorize.Options{
+		AssumeSizesMatch: op.Flag("assume_dynamic_dims_match_vec_sizes"), NDExtract: op.Flag("vectorize_nd_extract"),
+		NamedContraction: op.Flag("create_named_contraction"), FlattenDepthwise: op.Flag("flatten_1d_depthwise_conv"),
+		Judge: legality.JudgedBy(s), Warn: s.Warn,
+	}
+}
+
+func vectorizeEach(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	sizes, err := constantList(s, op, "static_vector_sizes", "vector_sizes", "")
+	if err != nil {
+		return nil, err
+	}
+	options := vectorizeOptions(s, op)
+	for i, scalable := range op.Ints("scalable_sizes") {
+		options.Sizes = append(options.Sizes, vector.Dim{Size: sizes[i], Scalable: scalable != 0})
+	}
+	err = vectorize.Vectorize(s.Rewriter(), target, options)
+	if refusal := new(vectorize.Refusal); errors.As(err, &refusal) {
+		return nil, transform.Silenceable(target, "cannot vectorize: %w", err).Helpf("%s", refusal.Help)
+	}
+	return nil, err
+}
+
+func vectorizeChildren(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	if !target.Has(payload.Isolated) {
+		return nil, transform.Definite(target, "the target must be isolated from above, as a function is, but is %s", target.Name()).
+			Helpf("use transform.get_parent_op {isolated_from_above}, or transform.structured.vectorize on the op itself")
+	}
+	var sets [][]*payload.Pattern
+	add := func(wanted bool, more ...[]*payload.Pattern) {
+		if wanted {
+			sets = append(sets, more...)
+		}
+	}
+	add(!op.Flag("disable_transfer_permutation_map_lowering_patterns"), lowervector.TransferPermutation())
+	add(!op.Flag("disable_multi_reduction_to_contract_patterns"), lowervector.ReductionToContract())
+	add(true, lowervector.Sink(), vectorize.ForwardCopies(), canon.TransferPatterns, vectorize.FoldSlices())
+	add(op.Flag("fold_type_extensions_into_contract"), lowervector.FoldExtensions())
+	add(op.Flag("vectorize_padding"), vectorize.FoldPads(), layout.DecomposePadPatterns)
+	add(true, vectorize.Pattern(vectorizeOptions(s, op)))
+	return bind(target), greedy.Run(s.Rewriter(), target, sets...)
+}
+
+func hoistTransfers(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	if !target.Is("func.func") {
+		return nil, transform.Silenceable(target, "transfers are hoisted in a func.func, not in %s", target.Name())
+	}
+	hoist.Transfers(s.Rewriter(), target, hoist.TransferOptions{OnlyIfLoopRuns: op.Flag("verify_non_zero_trip"), Judge: legality.JudgedBy(s)})
+	return bind(target), nil
+}
+
+func hoistBroadcasts(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	hoist.Broadcasts(s.Rewriter(), target, legality.JudgedBy(s))
+	return bind(target), nil
+}
+
+func hoistSubsets(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	if !greedy.IsLoop(target) {
+		return nil, transform.Silenceable(target, "subsets are hoisted out of a loop, not out of %s", target.Name())
+	}
+	hoist.Subsets(s.Rewriter(), target, legality.JudgedBy(s))
+	return nil, nil
+}
+
+func hoistAllSubsets(rw *payload.Rewriter, root *payload.Op, _ payload.PassOptions) error {
+	for _, loop := range root.Find(scf.ForName, affine.ForName) {
+		hoist.Subsets(rw, loop, legality.Refuse(rw.Context()))
+	}
+	return nil
+}
