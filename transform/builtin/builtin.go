@@ -31,9 +31,11 @@ func Extension() payload.Extension {
 			patternOps,
 			bufferizationOps(), memrefOps(), tensorOps(),
 			tilingOps,
+			vectorizeOps, vectorPatternOps(),
 		),
 		Passes: slices.Concat(
 			cleanupPasses,
+			vectorPasses,
 			bufferizationPasses(), memrefPasses(), tensorPasses(),
 			[]*payload.Pass{&tileAndFusePass},
 		),

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"errors"
+	"slices"
 	"strings"
 
 	"github.com/tinytile/tinytile/handles"
@@ -10,6 +11,7 @@ import (
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/greedy"
 	"github.com/tinytile/tinytile/transform/internal/tensorfold"
+	"github.com/tinytile/tinytile/transform/internal/vectorize"
 )
 
 // optionedPatternSet defines transform.apply_patterns.NAME, for a set that takes one option.
@@ -43,7 +45,9 @@ func tensorOps() []*payload.OpDef {
 	}
 }
 
-func tensorSubsetPatterns() []*payload.Pattern { return tensorfold.FoldInsertions() }
+func tensorSubsetPatterns() []*payload.Pattern {
+	return slices.Concat(vectorize.FoldSlices(), tensorfold.FoldInsertions())
+}
 
 // loopIndependenceOp defines transform.DIALECT.make_loop_independent, for the ops of some names.
 func loopIndependenceOp(dialect string, rewrite func(rw *payload.Rewriter, op, loop *payload.Op) (*payload.Op, error), names ...string) *payload.OpDef {

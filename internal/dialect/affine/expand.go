@@ -1,5 +1,10 @@
 package affine
 
+import (
+	"github.com/tinytile/tinytile/internal/dialect/arith"
+	"github.com/tinytile/tinytile/payload"
+)
+
 // Expand computes each result of the map with arith ops. Divisors are taken to be positive.
 func (a Applied) Expand(b *payload.Builder) []*payload.Value {
 	values := make([]*payload.Value, a.Map.NumResults())

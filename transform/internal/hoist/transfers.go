@@ -74,8 +74,8 @@ func mustRun(loop scf.Loop) bool {
 	var solver bounds.Solver
 	var lower, upper []bounds.Form
 	if loop.Is(affine.ForName) {
-		from, to := affine.LoopBounds(loop.Op, 0)
-		lower, upper = solver.Results(from), solver.Results(to)
+		limits := affine.LoopBounds(loop.Op)[0]
+		lower, upper = solver.Results(limits.Lower), solver.Results(limits.Upper)
 	} else {
 		r := loop.Ranges()[0]
 		lower, upper = append(lower, solver.Index(r.Lower)), append(upper, solver.Index(r.Upper))
