@@ -128,10 +128,10 @@ func (s *scalars) cast(v *payload.Value, to *payload.Type) *payload.Value {
 	return v
 }
 
-// MultiplyAdd builds sum + x*y as a contraction does, converting x and y to the type of sum.
+// MultiplyAdd builds x*y + sum, converting x and y to the type of sum.
 func MultiplyAdd(b *payload.Builder, x, y, sum *payload.Value) *payload.Value {
 	s := scalars{b: b}
-	return s.apply("add", sum, s.apply("mul", s.cast(x, sum.Type()), s.cast(y, sum.Type())))
+	return s.apply("add", s.apply("mul", s.cast(x, sum.Type()), s.cast(y, sum.Type())), sum)
 }
 
 func (r *row) numOperands(fn string) int {

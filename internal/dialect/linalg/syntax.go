@@ -12,7 +12,7 @@ const memoizedMaps = "linalg.memoized_indexing_maps"
 
 var (
 	genericSyntax   = grammar.Syntax{Parse: parseGeneric, Print: printGeneric, ArgName: argNames("out")}
-	namedSyntax     = grammar.Syntax{Parse: parseNamed, Print: printNamed, Finish: finishNamed}
+	namedSyntax     = grammar.Syntax{Parse: parseNamed, Print: printNamed, Finish: finishNamed, GenericAttrs: showMemoizedMaps}
 	mapSyntax       = grammar.Syntax{Parse: parseMap, Print: printMap, ArgName: argNames("init")}
 	reduceSyntax    = grammar.Syntax{Parse: parseReduce, Print: printReduce, ArgName: argNames("init")}
 	rearrangeSyntax = grammar.Syntax{Parse: parseRearrange, Print: printCompact}
@@ -154,6 +154,14 @@ func parseNamed(p *grammar.Parser, d *grammar.Draft) {
 
 func finishNamed(_ *grammar.Parser, d *grammar.Draft) { d.SetAttr(memoizedMaps, nil) }
 
+func showMemoizedMaps(op *payload.Op) []payload.NamedAttr {
+	s := Structured{op}
+	if r := s.structure().row; r.userMaps || r.loops == "" {
+		return nil
+	}
+	return []payload.NamedAttr{attr(memoizedMaps, payload.ArrayOf(s.Maps()))}
+}
+
 func printNamed(p *grammar.Printer, op *payload.Op) {
 	s := Structured{op}
 	var elided []string
@@ -265,7 +273,8 @@ func printWithBody(p *grammar.Printer, op *payload.Op, operands func([]*payload.
 		return
 	}
 	printCompact(p, op)
-	p.Newline(2)
+	p.Indent(2)
+	p.Newline(0)
 	p.Print("(")
 	for i, arg := range body.Args() {
 		if i > 0 {
@@ -275,4 +284,5 @@ func printWithBody(p *grammar.Printer, op *payload.Op, operands func([]*payload.
 	}
 	p.Print(") ")
 	p.Region(op.Region(0), grammar.HideArgs)
+	p.Indent(-2)
 }

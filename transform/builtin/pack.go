@@ -1,0 +1,237 @@
+package builtin
+
+var (
+	noNumbers       = payload.DenseArrayAttr{Elem: payload.I64}
+	matmulInputKind = &payload.AttrKind{Type: payload.I32, Cases: []string{"lhs", "rhs"}}
+)
+
+// handleTo is the constraint of a handle whose type names an op.
+func handleTo(name string) *payload.Constraint {
+	return &payload.Constraint{Name: `!transform.op<"` + name + `">`, Match: func(t *payload.Type) bool {
+		kind, body := t.Dialect()
+		return kind == "transform.op" && (body == `"`+name+`"` || body == `"`+strings.Replace(name, "linalg.", "tensor.", 1)+`"`)
+	}}
+}
+
+func packOps() []*payload.OpDef {
+	return []*payload.OpDef{
+		{
+			Name: "transform.structured.pack", Results: oneResult,
+			Doc: "Splits each loop of one structured op whose packed size is not 0 in two, and packs its operands to match. " +
+				"Silenceable if the sizes do not number the loops, or if zeros in partial tiles would reach the result.",
+			Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("packed_sizes")},
+			Attrs:    []payload.AttrSlot{{Name: "static_packed_sizes", Kind: payload.DenseI64s, Default: noNumbers}},
+			Format:   "$target `packed_sizes` `=` custom<DynamicIndexList>($packed_sizes, $static_packed_sizes) attr-dict `:` functional-type(operands, results)",
+			Impls:    []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Apply: pack}},
+		},
+		{
+			Name: "transform.structured.pack_greedily", Results: oneResult,
+			Doc:      "Finds a matrix product in each structured target, and packs its loops m, n and k. A target without one is returned as it is.",
+			Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("matmul_packed_sizes")},
+			Attrs: []payload.AttrSlot{
+				{Name: "static_matmul_packed_sizes", Kind: payload.DenseI64s, Default: noNumbers},
+				{Name: "matmul_padded_sizes_next_multiple_of", Kind: payload.DenseI64s, Default: noNumbers},
+				{Name: "matmul_inner_dims_order", Kind: payload.DenseI64s, Default: noNumbers},
+			},
+			Format: "$target `matmul_packed_sizes` `=` custom<DynamicIndexList>($matmul_packed_sizes, $static_matmul_packed_sizes) " +
+				"(`matmul_padded_sizes_next_multiple_of` `=` $matmul_padded_sizes_next_multiple_of^)? " +
+				"`matmul_inner_dims_order` `=` $matmul_inner_dims_order attr-dict `:` functional-type(operands, results)",
+			Verify: verifyPackGreedily,
+			Impls:  []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: packGreedily}},
+		},
+		{
+			Name: "transform.structured.pack_transpose",
+			Doc: "Permutes the outer dimensions and the tiles of one pack or unpack, and of the structured op that it belongs to. " +
+				"Silenceable unless the two are connected and the permutations fit.",
+			Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "compute_op", Type: transform.OpHandle}},
+			Attrs:    []payload.AttrSlot{listAttr("outer_perm"), listAttr("inner_perm")},
+			Results:  []payload.Slot{{Name: "packed_op", Type: transform.OpHandle}, {Name: "pack_op", Type: transform.OpHandle}, {Name: "un_pack_op", Type: transform.OpHandle}},
+			Format: "$target `with_compute_op` `(` $compute_op `)` (`outer_perm` `=` $outer_perm^)? (`inner_perm` `=` $inner_perm^)? " +
+				"attr-dict `:` functional-type(operands, results)",
+			Verify: func(op *payload.Op) error {
+				if len(op.Ints("outer_perm"))+len(op.Ints("inner_perm")) == 0 {
+					return op.Errorf("it needs outer_perm, inner_perm or both")
+				}
+				return verifyPermutations(op, "outer_perm", "inner_perm")
+			},
+			Impls: []any{&transform.Semantics{Consumes: []string{"target", "compute_op"}, WritesPayload: true, Apply: packTranspose}},
+		},
+		{
+			Name: "transform.structured.lower_pack", Format: functionalFormat,
+			Doc:      "Replaces each linalg.pack by a pad, a reshape and a transpose; or, if it makes one tile, by a pad and a slice insertion.",
+			Operands: []payload.Slot{{Name: "target", Type: handleTo(linalg.PackOp)}},
+			Attrs:    []payload.AttrSlot{{Name: "lowerPadLikeWithInsertSlice", Kind: payload.Boolean, Default: payload.Bool(true)}},
+			Results: []payload.Slot{
+				{Name: "pad_op", Type: handleTo("tensor.pad")}, {Name: "expand_shape_op", Type: handleTo("tensor.expand_shape")},
+				{Name: "transpose_op", Type: handleTo(linalg.TransposeOp)},
+			},
+			Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+				made, err := layout.LowerPack(s.Rewriter(), linalg.Relayout{Op: target}, op.Flag("lowerPadLikeWithInsertSlice"))
+				return bind(made.Pad, made.Expand, made.Transpose), declined(target, err)
+			}}},
+		},
+		{
+			Name: "transform.structured.lower_unpack", Format: functionalFormat,
+			Doc:      "Replaces each linalg.unpack by a transpose, a reshape, a slice and a copy; or, if it reads one tile, by a slice.",
+			Operands: []payload.Slot{{Name: "target", Type: handleTo(linalg.UnpackOp)}},
+			Attrs:    []payload.AttrSlot{{Name: "lowerUnpadLikeWithExtractSlice", Kind: payload.Boolean, Default: payload.Bool(true)}},
+			Results: []payload.Slot{
+				{Name: "empty_op", Type: handleTo("tensor.empty")}, {Name: "transpose_op", Type: handleTo(linalg.TransposeOp)},
+				{Name: "collapse_shape_op", Type: handleTo("tensor.collapse_shape")}, {Name: "extract_slice_op", Type: handleTo("tensor.extract_slice")},
+			},
+			Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+				made := layout.LowerUnpack(s.Rewriter(), linalg.Relayout{Op: target}, op.Flag("lowerUnpadLikeWithExtractSlice"))
+				return bind(made.Empty, made.Transpose, made.Collapse, made.Slice), nil
+			}}},
+		},
+		{
+			Name: "transform.tinytile.pack_operand",
+			Doc: "Copies all the tiles that one input of a structured op goes through, inside an enclosing loop or function, to one contiguous buffer made there. " +
+				"The buffer has a dimension for each inner loop that the tile depends on, then the tile's own, in the order inner_perm; by default those of reductions come first. " +
+				"Partial tiles of parallel loops are padded with zeros where that cannot change the result, unless no_padding is set. " +
+				"It returns the op, the op that copies one tile, and the loops around that, outermost first. " +
+				"Silenceable if the input depends on what the loops compute, or a size has no bound.",
+			Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "loop", Type: transform.OpHandle}},
+			Attrs:    []payload.AttrSlot{{Name: "operand", Kind: payload.NaturalInt}, listAttr("inner_perm"), {Name: "no_padding", Kind: payload.Unit}},
+			Results:  []payload.Slot{{Name: "packed_op", Type: transform.OpHandle}, {Name: "copy", Type: transform.OpHandle}, {Name: "loops", Type: transform.OpHandle}},
+			Format:   "$target `[` $operand `]` `at` $loop (`inner_perm` `=` $inner_perm^)? attr-dict `:` functional-type(operands, results)",
+			Verify:   func(op *payload.Op) error { return verifyPermutations(op, "inner_perm") },
+			Impls:    []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: packOperand}},
+		},
+		{
+			Name: "transform.structured.convert_conv2d_to_img2col", Operands: targetOperand, Format: functionalFormat,
+			Doc:     "Replaces each 2-D convolution by an op that gathers the image's windows, and a matrix product. Silenceable on other ops, and on dynamic shapes.",
+			Results: []payload.Slot{{Name: "img2col_tensor", Type: transform.OpHandle}, {Name: "transformed", Type: transform.OpHandle}},
+			Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+				gather, last, err := layout.Img2Col(s.Rewriter(), linalg.Structured{Op: target})
+				return bind(gather, last), declined(target, err)
+			}}},
+		},
+		{
+			Name: "transform.structured.transpose_conv2d", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
+			Doc: "Has each convolution with an FHWC filter read an HWCF copy of it. Silenceable on any other op.",
+			Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+				return onStructured(target, func(op linalg.Structured) (linalg.Structured, error) { return layout.TransposeFilter(s.Rewriter(), op) })
+			}}},
+		},
+		{
+			Name: "transform.structured.transpose_matmul", Operands: targetOperand, Results: oneResult,
+			Doc:    "Has each matmul or batch_matmul read a transposed copy of its lhs, or of its rhs. Silenceable on any other op.",
+			Attrs:  []payload.AttrSlot{{Name: "inputToTranspose", Kind: matmulInputKind, Default: payload.IntAttr{Type: payload.I32}}},
+			Format: "$target (`<` $inputToTranspose^ `>`)? attr-dict `:` functional-type(operands, results)",
+			Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+				return onStructured(target, func(matmul linalg.Structured) (linalg.Structured, error) {
+					return layout.TransposeMatmulInput(s.Rewriter(), matmul, int(op.Int("inputToTranspose")))
+				})
+			}}},
+		},
+		{
+			Name: "transform.structured.winograd_conv2d", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
+			Doc:   "Rewrites a convolution by Winograd's algorithm.",
+			Attrs: []payload.AttrSlot{{Name: "fmr", Kind: linalg.WinogradKind}},
+		},
+		{
+			Name: "transform.structured.decompose_winograd_op", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
+			Doc: "Replaces a Winograd transform by matrix products.",
+		},
+		{
+			Name: "transform.structured.gpu.map_copy_to_threads", Operands: targetOperand,
+			Doc:     "Distributes a copy over GPU threads.",
+			Attrs:   []payload.AttrSlot{{Name: "total_num_threads", Kind: payload.Int64}, {Name: "desired_bit_alignment", Kind: payload.Int64}},
+			Results: []payload.Slot{{Name: "forall_op", Type: transform.OpHandle}, {Name: "tiled_op", Type: transform.OpHandle}},
+			Format: "$target `total_num_threads` `=` $total_num_threads `desired_bit_alignment` `=` $desired_bit_alignment " +
+				"attr-dict `:` functional-type(operands, results)",
+		},
+	}
+}
+
+func pack(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	targets := s.Ops(op.Operand(0))
+	if len(targets) == 0 {
+		return nil, nil
+	}
+	if len(targets) > 1 {
+		return nil, transform.Silenceable(nil, "pack takes a handle to one op, but is given %d", len(targets))
+	}
+	target, err := structuredTarget(targets[0])
+	if err != nil {
+		return nil, err
+	}
+	sizes, err := sizeList(s, op, "static_packed_sizes", "packed_sizes", "")
+	if err != nil {
+		return nil, err
+	}
+	if len(sizes) != target.NumLoops() {
+		return nil, transform.Silenceable(target.Op, "there are %d packed sizes, but %s has %d loops", len(sizes), target.Name(), target.NumLoops())
+	}
+	packed, err := layout.Pack(s.Rewriter(), target, sizes, legality.JudgedBy(s))
+	return bind(packed.Op), fatal(target.Op, err)
+}
+
+func verifyPackGreedily(op *payload.Op) error {
+	sizes, multiples := op.Ints("static_matmul_packed_sizes"), op.Ints("matmul_padded_sizes_next_multiple_of")
+	if len(sizes) != 3 || len(op.Ints("matmul_inner_dims_order")) != 3 || len(multiples) != 3 && len(multiples) != 0 {
+		return op.Errorf("each of its lists needs 3 entries, for m, n and k")
+	}
+	for i, multiple := range multiples {
+		if multiple < 0 || multiple != 0 && sizes[i] != 0 {
+			return op.Errorf("entry %d has a packed size and the multiple %d; a multiple must be positive, with a packed size of 0", i, multiple)
+		}
+	}
+	return verifyPermutations(op, "matmul_inner_dims_order")
+}
+
+func packGreedily(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	if !linalg.IsStructured(target) {
+		return bind(nil), nil
+	}
+	sizes, err := sizeList(s, op, "static_matmul_packed_sizes", "matmul_packed_sizes", "")
+	if err != nil {
+		return nil, err
+	}
+	o := layout.MatmulPacking{Sizes: sizes, Multiples: op.Ints("matmul_padded_sizes_next_multiple_of"), Order: op.Ints("matmul_inner_dims_order")}
+	return onStructured(target, func(matmul linalg.Structured) (linalg.Structured, error) {
+		return layout.PackMatmul(s.Rewriter(), matmul, o, legality.JudgedBy(s))
+	})
+}
+
+func packTranspose(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	targets, computes := s.Ops(op.Operand(0)), s.Ops(op.Operand(1))
+	if len(targets) == 0 {
+		return nil, nil
+	}
+	if len(targets) != 1 || len(computes) != 1 {
+		return nil, transform.Silenceable(nil, "pack_transpose takes one pack or unpack and one structured op, but is given %d and %d", len(targets), len(computes))
+	}
+	target, packOp := targets[0], targets[0]
+	if !target.Is(linalg.PackOp, linalg.UnpackOp) {
+		return nil, transform.Silenceable(target, "pack_transpose needs a linalg.pack or linalg.unpack, not %s", target.Name())
+	}
+	if init := shaped.TiedInit(target.Operand(0)); target.Is(linalg.UnpackOp) && init != nil {
+		packOp = init.Value().Op()
+	}
+	if !packOp.Is(linalg.PackOp) || !slices.Contains(computes[0].Operands(), packOp.Result(0)) {
+		return nil, transform.Silenceable(target, "this %s does not belong to a packed operand of the %s", target.Name(), computes[0].Name())
+	}
+	made, err := layout.TransposePacking(s.Rewriter(), linalg.Relayout{Op: packOp}, op.Ints("outer_perm"), op.Ints("inner_perm"))
+	return bind(made.Op, made.Pack, made.Unpack), declined(target, err)
+}
+
+func packOperand(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	structured, err := structuredTarget(target)
+	if err != nil {
+		return nil, err
+	}
+	places := s.Ops(op.Operand(1))
+	at := target.Parent()
+	for at != nil && !slices.Contains(places, at) {
+		at = at.Parent()
+	}
+	if at == nil {
+		return nil, transform.Silenceable(target, "none of the %d ops to pack at encloses the %s", len(places), target.Name())
+	}
+	made, err := layout.PackOperand(s.Rewriter(), structured, layout.OperandPacking{
+		Operand: int(op.Int("operand")), At: at, Order: op.Ints("inner_perm"), NoPadding: op.Flag("no_padding"),
+	}, legality.JudgedBy(s))
+	return append(bind(made.Op.Op, made.Copy), handles.Ops(made.Loops...)), declined(target, err)
+}

@@ -1,0 +1,101 @@
+package layout
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/dialect/arith"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/dialect/memref"
+	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/dialect/tensor"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// DecomposeSoftmax replaces a linalg.softmax by a maximum, an exponential, a sum and a division, which it returns.
+func DecomposeSoftmax(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error) {
+	input, output := op.Operand(0), op.Operand(1)
+	elem, rank, dim := input.Type().Elem(), input.Type().Rank(), int(op.Int("dimension"))
+	if !elem.IsFloat() {
+		return nil, fmt.Errorf("softmax needs floating-point elements, not %v", elem)
+	}
+	rw.InsertBefore(op)
+	b, all := rw.Builder, payload.IdentityMap(rank)
+	row := payload.ProjectionMap(rank, slices.Delete(linalg.Iota(rank), dim, dim+1))
+	perRow := scratch(b, output.Type(), slices.Delete(shaped.Sizes(b, input), dim, dim+1))
+	reduce := func(combiner string, v *payload.Value) *payload.Value {
+		init := written(linalg.Fill(b, b.Constant(arith.Neutral(combiner, elem)), perRow))
+		nest := linalg.Nest{Inputs: values(v), Inits: values(init), Maps: []*payload.AffineMap{all, row}, Loops: linalg.ParallelLoops(rank)}
+		nest.Loops[dim] = payload.Reduction
+		return written(nest.Build(b, func(b *payload.Builder, args []*payload.Value) []*payload.Value {
+			return values(b.Value(combiner, args...))
+		}))
+	}
+	combine := func(v, ofRow *payload.Value, body linalg.BodyFunc) linalg.Structured {
+		return linalg.Nest{Inputs: values(v, ofRow), Inits: values(output), Maps: []*payload.AffineMap{all, row, all}, Loops: linalg.ParallelLoops(rank)}.Build(b, body)
+	}
+	powers := written(combine(input, reduce("arith.maxnumf", input), func(b *payload.Builder, args []*payload.Value) []*payload.Value {
+		return values(b.Value("math.exp", b.Value("arith.subf", args[:2]...)))
+	}))
+	division := combine(powers, reduce("arith.addf", powers), func(b *payload.Builder, args []*payload.Value) []*payload.Value {
+		return values(b.Value("arith.divf", args[:2]...))
+	})
+	if perRow.Type().IsMemRef() {
+		memref.Dealloc(b, perRow)
+	}
+	rw.ReplaceOp(op, division.Op)
+	return division.Op, nil
+}
+
+// DropUnitWindow replaces a 2-D convolution or pooling whose window and output are 1 high, or 1 wide, by a 1-D one.
+func DropUnitWindow(rw *payload.Rewriter, s linalg.Structured) (linalg.Structured, error) {
+	if err := needTensors(s); err != nil {
+		return s, err
+	}
+	dims, ok := s.ConvolutionDims()
+	if !ok || len(dims.OutputImage) != 2 {
+		return s, fmt.Errorf("this step needs a 2-D convolution or pooling, not %s", s.Name())
+	}
+	ranges, maps := s.KnownRanges(), s.Maps()
+	for _, index := range maps[0].Results() {
+		unit := make([]bool, len(ranges))
+		for loop := range unit {
+			unit[loop] = index.Uses(payload.DimExpr(loop)) && ranges[loop] == 1
+		}
+		if index.Kind() == payload.AffineAdd && usesAny(index.LHS(), unit) && usesAny(index.RHS(), unit) {
+			return dropLoops(rw, s, unit)
+		}
+	}
+	return s, errors.New("neither the height nor the width is 1 in both the window and the output; tile them to 1 first")
+}
+
+// dropLoops removes loops of one iteration, and the dimensions that they index, if a named op is left.
+func dropLoops(rw *payload.Rewriter, s linalg.Structured, unit []bool) (linalg.Structured, error) {
+	nest, dropped := s.Nest(), make([][]bool, s.NumOperands())
+	nest.Loops = shaped.Kept(nest.Loops, unit)
+	oldLoops := shaped.Restored(payload.IdentityMap(len(nest.Loops)).Results(), unit, payload.ConstExpr(0))
+	for i, m := range nest.Maps {
+		for _, index := range m.Results() {
+			dropped[i] = append(dropped[i], usesAny(index, unit))
+		}
+		nest.Maps[i] = m.WithResults(shaped.Kept(m.Results(), dropped[i])...).Replace(oldLoops, nil, len(nest.Loops), 0)
+	}
+	name, attrs := nest.Recognize(rw.Context(), s.Body())
+	if name == "" {
+		return s, fmt.Errorf("no named op is the 1-D form of this %s", s.Name())
+	}
+	rw.InsertBefore(s.Op)
+	operands, init := s.Operands(), s.NumInputs()
+	var slice shaped.Slice
+	for i, operand := range operands {
+		if !operand.Type().IsTensor() {
+			continue
+		}
+		slice = shaped.Whole(shaped.Restored(shaped.Kept(shaped.Sizes(rw.Builder, operand), dropped[i]), dropped[i], payload.Static(1)))
+		operands[i] = sliceOf(rw.Builder, operand, slice, dropped[i])
+	}
+	reduced := linalg.Named(rw.Builder, name, operands[:init], operands[init:], attrs...)
+	rw.Replace(s.Op, tensor.InsertSlice(rw.Builder, reduced.Result(0), s.Init(0), slice))
+	return reduced, nil
+}

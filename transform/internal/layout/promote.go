@@ -1,0 +1,136 @@
+package layout
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/dialect/memref"
+	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform/internal/legality"
+)
+
+// PromoteOptions says how Promote moves operands to buffers of their own.
+type PromoteOptions struct {
+	// Operands lists those to promote; empty means all. Only subviews are promoted.
+	Operands []int64
+	// FullTiles marks the operands for which the op gets the whole buffer, padded with zeros.
+	// FullByDefault decides for those that it leaves out.
+	FullTiles     []bool
+	FullByDefault bool
+	// ExactSizes gives a buffer the sizes of its subview, in place of their static bounds.
+	ExactSizes  bool
+	OnStack     bool
+	Alignment   int64
+	MemorySpace payload.Attr
+}
+
+func (o PromoteOptions) isFull(operand int) bool {
+	if operand < len(o.FullTiles) {
+		return o.FullTiles[operand]
+	}
+	return o.FullByDefault
+}
+
+// Promote has an op on memrefs work on contiguous copies of its subviews, in place, and copies the inits back.
+func Promote(rw *payload.Rewriter, s linalg.Structured, o PromoteOptions, judge legality.Judge) error {
+	var promoted []int
+	for i, operand := range s.Operands() {
+		if operand.DefinedBy("memref.subview") != nil && (len(o.Operands) == 0 || slices.Contains(o.Operands, int64(i))) {
+			if !hasZero(operand.Type().Elem()) {
+				return fmt.Errorf("the size of %v, the element type of operand %d, is not known", operand.Type().Elem(), i)
+			}
+			promoted = append(promoted, i)
+		}
+	}
+	if len(promoted) == 0 {
+		return errors.New("none of the operands to promote is a memref.subview; bufferize and tile first")
+	}
+	if err := judge(s.Op, o.judge(s, promoted)); err != nil {
+		return err
+	}
+	rw.InsertBefore(s.Op)
+	views, parts := s.Operands(), s.Operands()
+	var buffers []*payload.Value
+	for _, i := range promoted {
+		sizes := shaped.Sizes(rw.Builder, views[i])
+		buffer, whole := o.allocate(rw.Builder, views[i].Type().Elem(), sizes)
+		buffers, parts[i] = append(buffers, buffer), memref.SubView(rw.Builder, whole, shaped.Whole(payload.MixedValues(rw.IndexValues(sizes))))
+		if rw.SetOperand(s.Op, i, parts[i]); o.isFull(i) {
+			linalg.Fill(rw.Builder, zero(rw.Builder, whole.Type().Elem()), whole)
+			rw.SetOperand(s.Op, i, whole)
+		}
+	}
+	after := rw.At(payload.After(s.Op))
+	for _, i := range promoted {
+		if linalg.Copy(rw.Builder, views[i], parts[i]); i >= s.NumInputs() {
+			linalg.Copy(after, parts[i], views[i])
+		}
+	}
+	for _, buffer := range buffers {
+		if !o.OnStack {
+			memref.Dealloc(after, buffer)
+		}
+	}
+	return nil
+}
+
+func (o PromoteOptions) judge(s linalg.Structured, promoted []int) legality.Verdict {
+	var verdict legality.Verdict
+	maps, grown, zeros := s.Maps(), make([]bool, s.NumLoops()), make([]payload.Attr, s.NumOperands())
+	for _, i := range promoted {
+		operand := s.Operand(i)
+		for j := s.NumInputs(); j < s.NumOperands(); j++ {
+			inPlace := operand == s.Operand(j) && maps[i] == maps[j] && s.IsAllParallel()
+			if i != j && !inPlace && legality.MayOverlap(operand, s.Operand(j)) {
+				verdict = verdict.And(legality.Doubt("operand %d may overlap operand %d, whose writes its copy would miss", i, j))
+			}
+		}
+		if !o.isFull(i) || o.ExactSizes {
+			continue
+		}
+		zeros[i] = zeroAttr(operand.Type().Elem())
+		for dim, index := range maps[i].Results() {
+			if loop, ok := index.Dim(); ok && operand.Type().Dim(dim) == payload.Dynamic {
+				most, bounded := bounds.UpperDim(operand, dim)
+				var solver bounds.Solver
+				grown[loop] = grown[loop] || bounded && !solver.AtMost(bounds.Const(most), solver.Dim(operand, dim))
+			}
+		}
+	}
+	for i, m := range maps {
+		if zeros[i] == nil && slices.ContainsFunc(m.Results(), func(index *payload.AffineExpr) bool { return usesAny(index, grown) }) {
+			verdict = verdict.And(legality.Doubt("in a partial tile, operand %d is smaller than the full-tile buffers beside it", i))
+		}
+	}
+	return verdict.And(judgePadding(s, grown, zeros))
+}
+
+// allocate makes a buffer of bytes with room for a tile, and a view of it with the tile's element type.
+func (o PromoteOptions) allocate(b *payload.Builder, elem *payload.Type, sizes []payload.Mixed) (buffer, whole *payload.Value) {
+	times := func(x, y *payload.Value) *payload.Value {
+		return b.CreateOrFold("arith.muli", payload.Spec{Args: values(x, y)})
+	}
+	room, count := make([]*payload.Value, len(sizes)), b.Index(1)
+	for dim, size := range sizes {
+		if !o.ExactSizes {
+			if most, bounded := bounds.Upper(size); bounded {
+				size = payload.Static(most)
+			}
+		}
+		room[dim] = b.IndexValue(size)
+		count = times(count, room[dim])
+	}
+	width := payload.ElemBytes(elem.Elem()) * int(elem.NumElements())
+	shape, dynamic := payload.SplitMixed([]payload.Mixed{times(b.Index(int64(width)), count).Mixed().Folded()})
+	name := "memref.alloc"
+	if o.OnStack {
+		name = "memref.alloca"
+	}
+	buffer = b.Create(name, memref.AllocSpec(payload.MemRefOf(shape, payload.I8).WithMemorySpace(o.MemorySpace), dynamic, o.Alignment)).Result(0)
+	t := payload.MemRefOf(slices.Repeat([]int64{payload.Dynamic}, len(sizes)), elem).WithMemorySpace(o.MemorySpace)
+	return buffer, b.Create("memref.view", payload.Spec{Args: append(values(buffer, b.Index(0)), room...), Results: []*payload.Type{t}}).Result(0)
+}
