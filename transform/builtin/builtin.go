@@ -29,6 +29,7 @@ func Extension() payload.Extension {
 			dialectOps(),
 			handleOps, navigationOps, inspectionOps, matchOps, structuredMatchOps, registeredPassOps,
 			patternOps,
+			structuredOps, padOps, packOps(), linalgPatternSets(),
 			bufferizationOps(), memrefOps(), tensorOps(),
 			tilingOps,
 			vectorizeOps, vectorPatternOps(),
@@ -36,6 +37,7 @@ func Extension() payload.Extension {
 		Passes: slices.Concat(
 			cleanupPasses,
 			vectorPasses,
+			linalgPasses(),
 			bufferizationPasses(), memrefPasses(), tensorPasses(),
 			[]*payload.Pass{&tileAndFusePass},
 		),

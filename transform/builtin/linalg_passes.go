@@ -1,5 +1,13 @@
 package builtin
 
+import (
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform"
+	"github.com/tinytile/tinytile/transform/internal/canon"
+	"github.com/tinytile/tinytile/transform/internal/layout"
+	"github.com/tinytile/tinytile/transform/internal/unitdims"
+)
+
 func linalgPatternSets() []*payload.OpDef {
 	listed := func(patterns ...*payload.Pattern) func() []*payload.Pattern {
 		return func() []*payload.Pattern { return patterns }

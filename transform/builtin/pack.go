@@ -1,16 +1,26 @@
 package builtin
 
+import (
+	"slices"
+
+	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform"
+	"github.com/tinytile/tinytile/transform/internal/layout"
+	"github.com/tinytile/tinytile/transform/internal/legality"
+)
+
 var (
 	noNumbers       = payload.DenseArrayAttr{Elem: payload.I64}
 	matmulInputKind = &payload.AttrKind{Type: payload.I32, Cases: []string{"lhs", "rhs"}}
 )
 
-// handleTo is the constraint of a handle whose type names an op.
-func handleTo(name string) *payload.Constraint {
-	return &payload.Constraint{Name: `!transform.op<"` + name + `">`, Match: func(t *payload.Type) bool {
-		kind, body := t.Dialect()
-		return kind == "transform.op" && (body == `"`+name+`"` || body == `"`+strings.Replace(name, "linalg.", "tensor.", 1)+`"`)
-	}}
+// handleToRelayout is handleTo for "pack" or "unpack", which were tensor ops before MLIR 21.
+func handleToRelayout(name string) *payload.Constraint {
+	today, former := handleTo("linalg."+name), handleTo("tensor."+name)
+	return &payload.Constraint{Name: today.Name, Match: func(t *payload.Type) bool { return today.Allows(t) || former.Allows(t) }}
 }
 
 func packOps() []*payload.OpDef {
@@ -59,7 +69,7 @@ func packOps() []*payload.OpDef {
 		{
 			Name: "transform.structured.lower_pack", Format: functionalFormat,
 			Doc:      "Replaces each linalg.pack by a pad, a reshape and a transpose; or, if it makes one tile, by a pad and a slice insertion.",
-			Operands: []payload.Slot{{Name: "target", Type: handleTo(linalg.PackOp)}},
+			Operands: []payload.Slot{{Name: "target", Type: handleToRelayout("pack")}},
 			Attrs:    []payload.AttrSlot{{Name: "lowerPadLikeWithInsertSlice", Kind: payload.Boolean, Default: payload.Bool(true)}},
 			Results: []payload.Slot{
 				{Name: "pad_op", Type: handleTo("tensor.pad")}, {Name: "expand_shape_op", Type: handleTo("tensor.expand_shape")},
@@ -73,7 +83,7 @@ func packOps() []*payload.OpDef {
 		{
 			Name: "transform.structured.lower_unpack", Format: functionalFormat,
 			Doc:      "Replaces each linalg.unpack by a transpose, a reshape, a slice and a copy; or, if it reads one tile, by a slice.",
-			Operands: []payload.Slot{{Name: "target", Type: handleTo(linalg.UnpackOp)}},
+			Operands: []payload.Slot{{Name: "target", Type: handleToRelayout("unpack")}},
 			Attrs:    []payload.AttrSlot{{Name: "lowerUnpadLikeWithExtractSlice", Kind: payload.Boolean, Default: payload.Bool(true)}},
 			Results: []payload.Slot{
 				{Name: "empty_op", Type: handleTo("tensor.empty")}, {Name: "transpose_op", Type: handleTo(linalg.TransposeOp)},

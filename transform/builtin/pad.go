@@ -1,5 +1,22 @@
 package builtin
 
+import (
+	"math"
+	"slices"
+
+	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/dialect/arith"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/dialect/tensor"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform"
+	"github.com/tinytile/tinytile/transform/internal/layout"
+	"github.com/tinytile/tinytile/transform/internal/legality"
+	"github.com/tinytile/tinytile/transform/internal/tiling"
+)
+
 var (
 	paddingValuesAttr = payload.AttrSlot{Name: "padding_values", Kind: payload.AnyArray, Default: payload.EmptyArray}
 	transposeByAttr   = payload.AttrSlot{Name: "transpose", Kind: payload.DenseI64s, Default: payload.DenseArrayAttr{Elem: payload.I64}}

@@ -1,6 +1,22 @@
 package builtin
 
+import (
+	"errors"
+	"slices"
+
+	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/dialect/tensor"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform"
+	"github.com/tinytile/tinytile/transform/internal/layout"
+	"github.com/tinytile/tinytile/transform/internal/legality"
+)
+
 const semiFunctionFormat = "$target attr-dict `:` custom<SemiFunctionType>(type($target), type($result), \"false\")"
+
+var consumesTarget = []string{"target"}
 
 var structuredOps = []*payload.OpDef{
 	{
