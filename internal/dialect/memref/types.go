@@ -23,6 +23,12 @@ func IsStrided(t *payload.Type) bool {
 	return ok
 }
 
+// HasIdentityLayout reports whether t has no layout, or is 1-D with one that says the same.
+func HasIdentityLayout(t *payload.Type) bool {
+	strided, ok := t.Layout().(*payload.StridedLayout)
+	return t.Layout() == nil || ok && strided.Offset() == 0 && slices.Equal(strided.Strides(), []int64{1})
+}
+
 // SameLayout reports whether two ranked types are equal, however they spell their layouts.
 func SameLayout(a, b *payload.Type) bool {
 	strides, offset, ok := a.Strides()
@@ -107,7 +113,7 @@ func droppedDims(full, reduced *payload.Type) (dropped []bool, ok bool) {
 
 // ExpandedType is the type that a memref.expand_shape of a strided type to a shape gives.
 func ExpandedType(source *payload.Type, shape []int64, groups shaped.Reassociation) *payload.Type {
-	if source.Layout() == nil {
+	if HasIdentityLayout(source) {
 		return Reshaped(source, shape)
 	}
 	sourceStrides, offset, _ := source.Strides()
@@ -124,7 +130,7 @@ func ExpandedType(source *payload.Type, shape []int64, groups shaped.Reassociati
 // CollapsedType is the type that a memref.collapse_shape of a strided type gives.
 func CollapsedType(source *payload.Type, groups shaped.Reassociation) *payload.Type {
 	shape := groups.Collapse(source.Shape())
-	if source.Layout() == nil {
+	if HasIdentityLayout(source) {
 		return Reshaped(source, shape)
 	}
 	sourceStrides, offset, _ := source.Strides()
@@ -145,7 +151,7 @@ func CollapsedType(source *payload.Type, groups shaped.Reassociation) *payload.T
 
 // Contiguity reports whether each group of dimensions of a strided type may be contiguous, and whether it surely is.
 func Contiguity(source *payload.Type, groups shaped.Reassociation) (possible, certain bool) {
-	if source.Layout() == nil {
+	if HasIdentityLayout(source) {
 		return true, true
 	}
 	strides, _, certain := source.Strides()

@@ -168,7 +168,7 @@ var reshapeDef = payload.OpDef{
 }
 
 func verifyIdentityLayouts(op *payload.Op) error {
-	if from, to := op.Operand(0).Type(), op.Result(0).Type(); from.Layout() != nil || to.Layout() != nil {
+	if from, to := op.Operand(0).Type(), op.Result(0).Type(); !HasIdentityLayout(from) || !HasIdentityLayout(to) {
 		return op.Errorf("%v and %v must both have the identity layout", from, to)
 	}
 	return nil

@@ -67,6 +67,11 @@ func (s Slice) Covers(shape []int64) bool {
 // Folded moves the constant operands into the slice, and reports whether there were any.
 func (s Slice) Folded() (Slice, bool) {
 	folded := Slice{FoldedSizes(s.Offsets), FoldedSizes(s.Sizes), Folded(s.Strides)}
+	for dim, stride := range s.Strides {
+		if stride.Is(0) { // No layout may state a stride of 0.
+			folded.Strides[dim] = stride
+		}
+	}
 	return folded, !slices.Equal(folded.Offsets, s.Offsets) || !slices.Equal(folded.Sizes, s.Sizes) || !slices.Equal(folded.Strides, s.Strides)
 }
 

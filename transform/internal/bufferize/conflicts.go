@@ -117,7 +117,9 @@ func (a *analysis) mayFollow(write *payload.Use, def *payload.Value) bool {
 	writer := write.Owner()
 	if def.IsArg() {
 		// An argument lives on in the blocks that its own dominates.
-		if !slices.ContainsFunc(def.Block().Region().Blocks(), func(block *payload.Block) bool { return block.AncestorOf(writer) != nil }) {
+		if !slices.ContainsFunc(def.Block().Region().Blocks(), func(block *payload.Block) bool {
+			return block.AncestorOf(writer) != nil && (block == def.Block() || a.dominance.BlockDominates(def.Block(), block))
+		}) {
 			return false
 		}
 	} else if a.happensBefore(writer, def.Op()) || def.Op() != writer && def.Op().Contains(writer) {
@@ -200,10 +202,17 @@ func areAlternatives(x, y *payload.Op) bool {
 func (a *analysis) areCompatibleSlices(read, write *payload.Use) bool {
 	reader, writer := read.Owner(), write.Owner()
 	switch {
+	case writer.Is(parallelInsertSlice) && (a.isSelfCopy(writer) || reader.Is(parallelInsertSlice) && a.isSelfCopy(reader)):
+		return true // The slices that iterations contribute do not overlap.
 	case isInsertion(reader) && read.Index() == 1 && a.staysInSlice(write.Value(), reader):
 		return true // The insertion does not read the part that it replaces.
 	case isInsertion(writer) && write.Index() == 1 && read.Value() == writer.Operand(0):
 		return a.staysInSlice(read.Value(), writer) // The insertion copies the slice onto itself.
 	}
 	return false
+}
+
+// isSelfCopy reports whether the source of an insertion is already where it is to go.
+func (a *analysis) isSelfCopy(insert *payload.Op) bool {
+	return a.staysInSlice(insert.Operand(0), insert) || a.comesFrom(insert.Use(0), insert.Operand(1))
 }

@@ -35,26 +35,18 @@ func (a *analysis) keepsBuffer(loop *payload.Op, i int) bool { return a.changing
 // changingUse is the terminator operand at which keepsBuffer fails, or nil.
 func (a *analysis) changingUse(loop *payload.Op, i int) *payload.Use {
 	for _, region := range loop.Regions() {
-		args, passed := region.Entry().Args(), passedOn(region.Entry().Last())
+		block, arg, operand := region.Entry(), i, i
 		if loop.Is(scf.ForName) {
-			args = args[1:]
+			arg++
+		} else if block.Last().Is(scf.ConditionName) {
+			operand++
 		}
-		if i < len(passed) && isTensor(passed[i].Value()) && (i >= len(args) || !a.areEquivalent(passed[i].Value(), args[i])) {
-			return passed[i]
+		if last := block.Last(); operand < last.NumOperands() && isTensor(last.Operand(operand)) &&
+			(arg >= block.NumArgs() || !a.areEquivalent(last.Operand(operand), block.Arg(arg))) {
+			return last.Use(operand)
 		}
 	}
 	return nil
-}
-
-// passedOn is the operands of an scf.yield, or those of an scf.condition after the condition itself.
-func passedOn(terminator *payload.Op) []*payload.Use {
-	var uses []*payload.Use
-	for i := range terminator.NumOperands() {
-		if i > 0 || !terminator.Is(scf.ConditionName) {
-			uses = append(uses, terminator.Use(i))
-		}
-	}
-	return uses
 }
 
 // A loop that may not run at all returns its inits, and so reads them.
@@ -68,7 +60,7 @@ func loopResult(a *analysis, use *payload.Use) []alias {
 	if i >= loop.NumResults() || loop.Result(i).Type() != use.Value().Type() {
 		return nil
 	}
-	if len(a.equivalent) > 0 && a.keepsBuffer(loop, i) || loop.Is(scf.ForName) && carrierOf(loop, i).yielded.Value() == carrierOf(loop, i).arg {
+	if a.keepsBuffer(loop, i) {
 		return []alias{{use, loop.Result(i), same}}
 	}
 	return []alias{{use, loop.Result(i), overlaps}}
@@ -107,8 +99,8 @@ func yieldsOfOuterBuffers(a *analysis, loop *payload.Op) []*payload.Use {
 
 func changedConditionArgs(a *analysis, loop *payload.Op) []*payload.Use {
 	var uses []*payload.Use
-	for i, use := range passedOn(loop.Body().Last()) {
-		if isTensor(use.Value()) && !a.keepsBuffer(loop, i) {
+	for use := range tensorUses(loop.Body().Last()) {
+		if !a.keepsBuffer(loop, use.Index()-1) {
 			uses = append(uses, use)
 		}
 	}
@@ -135,7 +127,9 @@ func (z *bufferizer) passAs(use *payload.Use, t *payload.Type) {
 }
 
 func rewriteLoop(z *bufferizer, loop *payload.Op) {
-	values := slices.Collect(tensorsOf(loop))
+	values := slices.Concat(loop.Body().Args(), loop.Region(len(loop.Regions())-1).Entry().Args())
+	slices.Reverse(values)
+	values = append(values, loop.Results()...)
 	types := z.typesOf(values)
 	for use := range tensorUses(loop) {
 		z.passAs(use, z.typeOf(carrierOf(loop, carriedIndex(use)).arg))
@@ -264,7 +258,6 @@ func typeOfYielded(z *bufferizer, v *payload.Value) *payload.Type {
 // rewriteBlockArgs makes buffers of the arguments of op's blocks, and of what the branches pass to them.
 func (z *bufferizer) rewriteBlockArgs(op *payload.Op) {
 	args := slices.DeleteFunc(slices.Collect(tensorsOf(op)), func(v *payload.Value) bool { return !v.IsArg() })
-	slices.Reverse(args)
 	z.retype(args, z.typesOf(args))
 	for _, region := range op.Regions() {
 		for _, block := range region.Blocks() {

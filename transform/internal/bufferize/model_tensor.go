@@ -76,7 +76,7 @@ func reshapeAliases(a *analysis, use *payload.Use) []alias {
 
 func rewriteReshape(z *bufferizer, op *payload.Op) {
 	source, shape := z.buffer(op.Operand(0)), z.buffer(op.Operand(1))
-	if source.Type().Layout() != nil {
+	if !memref.HasIdentityLayout(source.Type()) {
 		source = z.contiguousCopy(op.Operand(0))
 	}
 	spec := payload.Spec{Args: []*payload.Value{source, shape}, Results: z.typesOf(op.Results())}

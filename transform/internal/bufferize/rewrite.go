@@ -93,7 +93,7 @@ func (z *bufferizer) tensorOver(buffer *payload.Value, t *payload.Type, at paylo
 func (z *bufferizer) replace(op *payload.Op, values ...*payload.Value) {
 	for i, v := range values {
 		if t := op.Result(i).Type(); t.IsTensor() {
-			values[i] = z.tensorOver(v, t, payload.Before(op))
+			values[i] = z.tensorOver(v, t, payload.After(op))
 		}
 	}
 	z.rw.Replace(op, values...)
@@ -101,7 +101,7 @@ func (z *bufferizer) replace(op *payload.Op, values ...*payload.Value) {
 
 // retype makes buffers of tensors where they stand. Their users still see tensors.
 func (z *bufferizer) retype(values []*payload.Value, types []*payload.Type) {
-	for i, v := range slices.Backward(values) {
+	for i, v := range values {
 		if !isTensor(v) {
 			continue
 		}

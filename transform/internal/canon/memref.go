@@ -24,7 +24,8 @@ var memrefPatterns = []*payload.Pattern{
 	{Name: "subview-constants", Root: "memref.subview", Rewrite: foldSubViewConstants},
 	{Name: "subview-of-cast", Root: "memref.subview", Rewrite: subViewOfCast},
 	{Name: "subview-of-all", Root: "memref.subview", Rewrite: subViewOfAll},
-	{Name: "view-of-cast", Root: "memref.view", Rewrite: viewOfCastAlloc},
+	{Name: "view-of-cast", Root: "memref.view", Rewrite: viewOfCast},
+	{Name: "expand-of-cast", Root: "memref.expand_shape", Rewrite: expandOfMemRefCast},
 }
 
 // An allocation that is only stored to and freed goes, with its users.
@@ -185,10 +186,20 @@ func subViewOfAll(rw *payload.Rewriter, op *payload.Op) error {
 	return replaceThroughCast(rw, op, view.Source())
 }
 
-// view(cast(alloc)) => view(alloc)
-func viewOfCastAlloc(rw *payload.Rewriter, op *payload.Op) error {
+// expand(cast(x)) => cast(expand(x)), if the sizes are as static as those of x.
+func expandOfMemRefCast(rw *payload.Rewriter, op *payload.Op) error {
+	source, groups, sizes := memref.Uncast(op.Operand(0)), shaped.ReassociationOf(op), shaped.FoldedSizes(shaped.OutputShape(op))
+	shape := shaped.ShapeOf(sizes)
+	if source == op.Operand(0) || !slices.Equal(groups.Collapse(shape), source.Type().Shape()) {
+		return errNoLossyCast
+	}
+	return replaceThroughCast(rw, op, memref.ExpandShape(rw.Builder, source, shape, groups, sizes))
+}
+
+// view(cast(x)) => view(x)
+func viewOfCast(rw *payload.Rewriter, op *payload.Op) error {
 	cast := op.Operand(0).DefinedBy("memref.cast")
-	if cast == nil || cast.Operand(0).DefinedBy("memref.alloc") == nil || cast.Operand(0).Type().Layout() != nil {
+	if cast == nil || !cast.Operand(0).Type().IsRanked() || cast.Operand(0).Type().Layout() != nil {
 		return errOtherProducer
 	}
 	rw.SetOperand(op, 0, cast.Operand(0))

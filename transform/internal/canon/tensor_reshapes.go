@@ -19,7 +19,7 @@ const errGroupsCross = payload.NoMatch("the groups of the two reshapes do not ne
 func regroupingBefore(op *payload.Op, kind string) *payload.Op {
 	first := op.Operand(0).Op()
 	if !first.Is(regroupings...) || !strings.HasSuffix(first.Name(), kind) ||
-		first.Operand(0).Type().Layout() != nil || op.Operand(0).Type().Layout() != nil || op.Result(0).Type().Layout() != nil {
+		!memref.HasIdentityLayout(first.Operand(0).Type()) || !memref.HasIdentityLayout(op.Operand(0).Type()) || !memref.HasIdentityLayout(op.Result(0).Type()) {
 		return nil
 	}
 	return first
@@ -31,6 +31,9 @@ func replaceByRegrouping(rw *payload.Rewriter, op *payload.Op, source *payload.V
 	switch from := source.Type(); {
 	case from.Rank() > t.Rank():
 		collapsed := t.WithShape(groups.Collapse(from.Shape()))
+		if t.IsMemRef() {
+			collapsed = memref.CollapsedType(from, groups)
+		}
 		return replaceThroughCast(rw, op, rw.Create(op.Dialect()+".collapse_shape", groups.CollapseSpec(source, collapsed)).Result(0))
 	case from.Rank() < t.Rank():
 		source = castShaped(rw.Builder, source, from.WithShape(groups.Collapse(t.Shape())))
