@@ -90,6 +90,9 @@ func tileUsingFor(s transform.State, op *payload.Op) ([]handles.Binding, error) 
 	for i, target := range targets {
 		var nest tiling.Nest
 		err := rw.Try(func() (err error) {
+			if view, err := tiling.Of(target); err == nil && len(lists[i]) > len(view.Kinds) {
+				return tiling.TooManySizes("tile size", len(lists[i]), target, len(view.Kinds))
+			}
 			rw.InsertBefore(target)
 			for loop, scalable := range op.Ints("scalable_sizes") {
 				if scalable != 0 {

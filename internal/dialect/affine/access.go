@@ -7,6 +7,8 @@ const (
 	VectorLoadName  = "affine.vector_load"
 	VectorStoreName = "affine.vector_store"
 	PrefetchName    = "affine.prefetch"
+	DMAStartName    = "affine.dma_start"
+	DMAWaitName     = "affine.dma_wait"
 )
 
 // Subscripts is the map and the indices of an affine load, store or prefetch.
@@ -114,23 +116,39 @@ func foldMemRefCast(rw *payload.Rewriter, op *payload.Op) bool {
 var anyOperands = []payload.Slot{{Name: "operands", Arity: payload.Variadic}}
 
 var dmaStartDef = payload.OpDef{
-	Name: "affine.dma_start", Doc: "Starts copying elements between memrefs. A third memref holds the tag to wait on.",
+	Name: DMAStartName, Doc: "Starts copying elements between memrefs. A third memref holds the tag to wait on.",
 	Operands: anyOperands, Verify: verifyDMA,
 	Impls: []any{&dmaSyntax},
 }
 
 var dmaWaitDef = payload.OpDef{
-	Name: "affine.dma_wait", Doc: "Waits for the copy that has a tag.",
+	Name: DMAWaitName, Doc: "Waits for the copy that has a tag.",
 	Operands: anyOperands, Verify: verifyDMA,
 	Impls: []any{&dmaSyntax},
 }
 
 // dmaMaps names the maps of a DMA op. Its operands are a memref and indices for each, then counts.
 func dmaMaps(name string) []string {
-	if name == "affine.dma_wait" {
+	if name == DMAWaitName {
 		return []string{"tag_map"}
 	}
 	return []string{"src_map", "dst_map", "tag_map"}
+}
+
+// Place is an element of a memref.
+type Place struct {
+	MemRef *payload.Value
+	Applied
+}
+
+// DMAOperands returns the places that a DMA op names, the tag last, and the counts that follow them.
+func DMAOperands(op *payload.Op) (places []Place, counts []*payload.Value) {
+	counts = op.Operands()
+	for _, name := range dmaMaps(op.Name()) {
+		end := 1 + op.Map(name).NumInputs()
+		places, counts = append(places, Place{counts[0], Applied{op.Map(name), counts[1:end]}}), counts[end:]
+	}
+	return places, counts
 }
 
 func verifyDMA(op *payload.Op) error {

@@ -147,14 +147,13 @@ func parseDMA(p *grammar.Parser, d *grammar.Draft) {
 
 func printDMA(p *grammar.Printer, op *payload.Op) {
 	var types []*payload.Type
-	rest := op.Operands()
-	for _, name := range dmaMaps(op.Name()) {
-		end := 1 + op.Map(name).NumInputs()
-		printElement(p, rest[0], Applied{op.Map(name), rest[1:end]})
+	places, counts := DMAOperands(op)
+	for _, place := range places {
+		printElement(p, place.MemRef, place.Applied)
 		p.Print(",")
-		types, rest = append(types, rest[0].Type()), rest[end:]
+		types = append(types, place.MemRef.Type())
 	}
-	p.Print(" ", rest, " : ", types)
+	p.Print(" ", counts, " : ", types)
 }
 
 func parseLinearize(p *grammar.Parser, d *grammar.Draft) {

@@ -43,7 +43,7 @@ type Options struct {
 // what is a noun for one entry.
 func CheckSizes(what string, sizes []payload.Mixed, op *payload.Op, loops int) ([]payload.Mixed, error) {
 	if len(sizes) > loops && !shaped.AllAre(sizes[loops:], 0) {
-		return nil, fmt.Errorf("there are %d %ss, but %s has %d loops", len(sizes), what, op.Name(), loops)
+		return nil, TooManySizes(what, len(sizes), op, loops)
 	}
 	var dominance payload.Dominance
 	for i, size := range sizes {
@@ -56,6 +56,11 @@ func CheckSizes(what string, sizes []payload.Mixed, op *payload.Op, loops int) (
 		}
 	}
 	return append(shaped.Folded(sizes), shaped.Repeated(0, loops)...)[:loops], nil
+}
+
+// TooManySizes is the error for a list that is longer than an op has loops.
+func TooManySizes(what string, count int, op *payload.Op, loops int) error {
+	return fmt.Errorf("the list of %ss has %d entries, but %s has %d loops", what, count, op.Name(), loops)
 }
 
 // CheckPermutation checks that a list holds each number below its length once.
@@ -89,6 +94,9 @@ type plan struct {
 }
 
 func (o Options) plan(op Op) (p plan, err error) {
+	if len(op.Kinds) == 0 && o.Form != ForNest { // As in MLIR, so that one step can serve every op of a function.
+		return p, nil
+	}
 	if p.Options = o; len(o.Threads) > 0 {
 		p.amounts, err = CheckSizes("thread count", o.Threads, op.Op, len(op.Kinds))
 	} else {

@@ -145,6 +145,11 @@ func (g grid) cell(b *payload.Builder, ivs, carried []*payload.Value) cell {
 	for _, loop := range g.tiled {
 		sizes[loop] = g.sizeAt(b, loop, offsets[loop])
 	}
+	for _, loop := range g.tiled { // MLIR has the offsets after the sizes here, and FileCheck tests rely on it.
+		if op := offsets[loop].Value.Op(); op != nil && len(g.Threads) > 0 {
+			b.Rewriter().Move(op, b.Point())
+		}
+	}
 	return at
 }
 

@@ -2,6 +2,7 @@ package bounds
 
 import (
 	"bytes"
+	"maps"
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/dialect/affine"
@@ -37,6 +38,19 @@ func (s *Solver) Dim(v *payload.Value, dim int) Form {
 
 // Unknown returns an unknown of which nothing is known yet.
 func (s *Solver) Unknown() Form { return s.fresh(unknown{}) }
+
+// Assign makes a form stand for an index value, in place of what its definition says.
+func (s *Solver) Assign(v *payload.Value, f Form) {
+	if s.forms == nil {
+		s.forms = map[subject]Form{}
+	}
+	s.forms[subject{v, -1}] = f
+}
+
+// NextIteration makes later questions about the values in a loop refer to another of its iterations.
+func (s *Solver) NextIteration(loop *payload.Op) {
+	maps.DeleteFunc(s.forms, func(of subject, _ Form) bool { return of.value.IsInside(loop) })
+}
 
 func (s *Solver) formOf(of subject) Form {
 	f, known := s.forms[of]

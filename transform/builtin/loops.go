@@ -1,0 +1,263 @@
+package builtin
+
+import (
+	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/dialect/scf"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform"
+	"github.com/tinytile/tinytile/transform/internal/legality"
+	"github.com/tinytile/tinytile/transform/internal/loops"
+)
+
+var loopOps = []*payload.OpDef{
+	&unrollDef, &unrollAndJamDef, &peelDef, &coalesceDef, &fuseSiblingDef, &pipelineDef, &outlineDef, &promoteIfOneIterationDef,
+	&forallToForDef, &forallToParallelDef, &parallelToForsDef, &takeAssumedBranchDef, &simplifyBoundedDef, &simplifyMinMaxDef,
+	patternSet("scf.for_loop_canonicalization",
+		"Resolves the affine.min and affine.max ops that the range of a loop decides, and measures a carried tensor by its first value.", loops.Canonicalization),
+	{Name: "transform.apply_conversion_patterns.scf.structural_conversions", Doc: "Converts the types in scf ops.", Format: "attr-dict"},
+	{Name: "transform.apply_conversion_patterns.scf.scf_to_control_flow", Doc: "Lowers scf ops to branches.", Format: "attr-dict"},
+}
+
+var (
+	factorAttr  = []payload.AttrSlot{{Name: "factor", Kind: payload.PositiveInt}}
+	manyResults = []payload.Slot{{Name: "transformed", Type: transform.OpHandle, Arity: payload.Variadic}}
+)
+
+var unrollDef = payload.OpDef{
+	Name: "transform.loop.unroll",
+	Doc: "Repeats the body of each scf.for or affine.for `factor` times per iteration. A second loop runs what is left over, " +
+		"and a loop that then runs once is replaced by its body. Fails silenceably on other ops, and if the body would exceed about a million ops.",
+	Operands: targetOperand, Attrs: factorAttr, Format: targetFormat,
+	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: unroll}},
+}
+
+func unroll(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	if target.IsErased() {
+		return nil, transform.Silenceable(target, "this loop was removed along with an earlier target")
+	}
+	return nil, declined(target, loops.Unroll(s.Rewriter(), target, op.Int("factor"), legality.JudgedBy(s)))
+}
+
+var unrollAndJamDef = payload.OpDef{
+	Name: "transform.loop.unroll_and_jam",
+	Doc: "Unrolls each loop by `factor`, and merges the copies of the loops inside it. Fails silenceably if the loop has results, " +
+		"the factor does not divide the trip count of an scf.for, the bounds of an inner loop vary, or a dependence would be reversed.",
+	Operands: targetOperand, Attrs: factorAttr, Format: targetFormat,
+	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: unrollAndJam}},
+}
+
+func unrollAndJam(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	return nil, declined(target, loops.UnrollAndJam(s.Rewriter(), target, op.Int("factor"), legality.JudgedBy(s)))
+}
+
+var peelDef = payload.OpDef{
+	Name: "transform.loop.peel",
+	Doc: "Splits the last, partial iteration off each scf.for, or with `peel_front` the first, and returns the main loop and the peeled one. " +
+		"Tile sizes in the main loop become constant. Fails silenceably if there is nothing to peel; `fail_if_already_divisible` has no effect, as in MLIR.",
+	Operands: targetOperand,
+	Attrs: []payload.AttrSlot{
+		{Name: "peel_front", Kind: payload.Boolean, Default: payload.IntAttr{Type: payload.I1}},
+		{Name: "fail_if_already_divisible", Kind: payload.Boolean, Default: payload.IntAttr{Type: payload.I1}},
+	},
+	Results: []payload.Slot{hinted("peeled_loop"), hinted("remainder_loop")},
+	Format:  functionalFormat,
+	Impls:   []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: peel}},
+}
+
+func peel(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	peelOff := loops.PeelLast
+	if op.Flag("peel_front") {
+		peelOff = loops.PeelFirst
+	}
+	peeled, err := peelOff(s.Rewriter(), target, legality.JudgedBy(s))
+	if err != nil {
+		return nil, declined(target, err)
+	}
+	return bind(target, peeled), nil
+}
+
+var coalesceDef = payload.OpDef{
+	Name: "transform.loop.coalesce",
+	Doc: "Merges the perfectly nested loops that start at each target into one, and returns the outermost loop. " +
+		"Fails silenceably if no two of them have independent bounds, or if an inner loop reads what an outer one carries.",
+	Operands: targetOperand, Results: oneResult, Format: functionalFormat,
+	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: coalesce}},
+}
+
+func coalesce(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	return bind(target), declined(target, loops.Coalesce(s.Rewriter(), target, legality.JudgedBy(s)))
+}
+
+var fuseSiblingDef = payload.OpDef{
+	Name: "transform.loop.fuse_sibling",
+	Doc: "Merges two independent scf.for or scf.forall loops with the same bounds, at the place of the second, and returns the merged loop. " +
+		"Fails silenceably if a value would be used before it is defined, or a dependence through memory would be reversed.",
+	Operands: []payload.Slot{tiledTarget, {Name: "source", Type: transform.OpHandle}},
+	Results:  oneResult,
+	Format:   "$target `into` $source" + signatureFormat,
+	Impls: []any{&transform.Semantics{
+		Consumes: []string{"target", "source"}, WritesPayload: true, DropsLostOps: true, Apply: fuseSibling,
+	}},
+}
+
+func fuseSibling(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	target, err := soleOp(s, op.Operand(0))
+	if err != nil {
+		return nil, err
+	}
+	source, err := soleOp(s, op.Operand(1))
+	if err != nil {
+		return nil, err
+	}
+	fused, err := loops.FuseSibling(s.Rewriter(), target, source, legality.JudgedBy(s))
+	return bind(fused), declined(target, err)
+}
+
+var pipelineDef = payload.OpDef{
+	Name: "transform.loop.pipeline",
+	Doc: "Overlaps the iterations of each scf.for with constant bounds, starting one every `iteration_interval` cycles, and returns the steady-state loop. " +
+		"A vector.transfer_read takes `read_latency` cycles and any other op one. " +
+		"Fails silenceably if the loop has fewer iterations than the pipeline has stages, or a dependence would be reversed.",
+	Operands: targetOperand,
+	Attrs: []payload.AttrSlot{
+		{Name: "iteration_interval", Kind: payload.PositiveInt, Default: payload.IntAttr{Type: payload.I64, Value: 1}},
+		{Name: "read_latency", Kind: payload.NaturalInt, Default: payload.IntAttr{Type: payload.I64, Value: 10}},
+	},
+	Results: oneResult, Format: functionalFormat,
+	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: pipelineLoop}},
+}
+
+func pipelineLoop(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	kernel, err := loops.Pipeline(s.Rewriter(), target, op.Int("iteration_interval"), op.Int("read_latency"), legality.JudgedBy(s))
+	return bind(kernel), declined(target, err)
+}
+
+var outlineDef = payload.OpDef{
+	Name: "transform.loop.outline",
+	Doc: "Moves each target into a new function named after `func_name`, and returns the functions and the calls. " +
+		"Fails silenceably on an op that is in no function.",
+	Operands: targetOperand,
+	Attrs:    []payload.AttrSlot{{Name: "func_name", Kind: payload.AnyString}},
+	Results:  []payload.Slot{hinted("function"), hinted("call")},
+	Format:   functionalFormat,
+	Impls:    []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: outline}},
+}
+
+func outline(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	if target.IsErased() {
+		return nil, transform.Silenceable(target, "this op was outlined along with an earlier target")
+	}
+	function, call, err := loops.Outline(s.Rewriter(), target, op.Text("func_name"), new(payload.Symbols))
+	return bind(function, call), declined(target, err)
+}
+
+var promoteIfOneIterationDef = payload.OpDef{
+	Name:     "transform.loop.promote_if_one_iteration",
+	Doc:      "Replaces each loop that is known to run once by its body, and leaves the others. Fails silenceably on an op that is not a loop.",
+	Operands: targetOperand, Format: targetFormat,
+	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: promoteIfOneIteration}},
+}
+
+func promoteIfOneIteration(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	if !scf.IsLoopLike(target) {
+		return nil, transform.Silenceable(target, "%s is not a loop", target.Name())
+	}
+	if !target.IsErased() {
+		loops.Promote(s.Rewriter(), target)
+	}
+	return nil, nil
+}
+
+var forallToForDef = payload.OpDef{
+	Name: "transform.loop.forall_to_for",
+	Doc: "Replaces one scf.forall, on tensors or memrefs, by an scf.for per dimension, and returns a handle to each, outermost first. " +
+		"Fails silenceably on any other op, or if the number of results is not the number of dimensions.",
+	Operands: targetOperand, Results: manyResults, Format: functionalFormat,
+	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: forallToFor}},
+}
+
+// soleLoop returns the one loop, of the named kind, that a conversion applies to.
+func soleLoop(s transform.State, op *payload.Op, kind string, results func(scf.Loop) int) (scf.Loop, error) {
+	targets := s.Ops(op.Operand(0))
+	if len(targets) != 1 {
+		return scf.Loop{}, transform.Silenceable(nil, "this step takes exactly one %s, and is given %d ops", kind, len(targets)).
+			Helpf("transform.foreach runs steps for each op of a handle")
+	}
+	loop := scf.Loop{Op: targets[0]}
+	if !loop.Is(kind) {
+		return loop, transform.Silenceable(loop.Op, "this step takes an %s, and not %s", kind, loop.Name())
+	}
+	if op.NumResults() != results(loop) {
+		return loop, transform.Silenceable(loop.Op, "the step declares %d results, and gives %d for this loop", op.NumResults(), results(loop))
+	}
+	return loop, nil
+}
+
+func oneHandle(scf.Loop) int { return 1 }
+
+func forallToFor(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	loop, err := soleLoop(s, op, scf.ForallName, scf.Loop.Rank)
+	if err != nil {
+		return nil, err
+	}
+	return bind(loops.ToForNest(s.Rewriter(), loop)...), nil
+}
+
+var forallToParallelDef = payload.OpDef{
+	Name:     "transform.loop.forall_to_parallel",
+	Doc:      "Replaces one scf.forall by an scf.parallel, and returns that. Fails silenceably on any other op, or if the loop has shared outputs.",
+	Operands: targetOperand, Results: manyResults, Format: functionalFormat,
+	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: forallToParallel}},
+}
+
+func forallToParallel(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	loop, err := soleLoop(s, op, scf.ForallName, oneHandle)
+	if err != nil {
+		return nil, err
+	}
+	parallel, err := loops.ToParallel(s.Rewriter(), scf.Forall(loop))
+	return bind(parallel), declined(loop.Op, err)
+}
+
+var parallelToForsDef = payload.OpDef{
+	Name:     "transform.loop.parallel_for_to_nested_fors",
+	Doc:      "Replaces one scf.parallel by an scf.for per dimension, and returns the outermost. Fails silenceably on any other op.",
+	Operands: targetOperand, Results: manyResults, Format: functionalFormat,
+	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: parallelToFors}},
+}
+
+func parallelToFors(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	loop, err := soleLoop(s, op, scf.ParallelName, oneHandle)
+	if err != nil {
+		return nil, err
+	}
+	return bind(loops.ToForNest(s.Rewriter(), loop)[0]), nil
+}
+
+var takeAssumedBranchDef = payload.OpDef{
+	Name: "transform.scf.take_assumed_branch",
+	Doc: "Replaces each scf.if by its first region, or with `take_else_branch` by its second. The schedule vouches that this is the one that runs. " +
+		"A missing region is a definite failure.",
+	Operands: targetOperand,
+	Attrs:    []payload.AttrSlot{{Name: "take_else_branch", Kind: payload.Unit}},
+	Format:   "$target (`take_else_branch` $take_else_branch^)?" + signatureFormat,
+	Impls:    []any{&transform.Semantics{WritesPayload: true, DropsLostOps: true, Each: takeAssumedBranch}},
+}
+
+func takeAssumedBranch(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	if !target.Is(scf.IfName) {
+		return nil, transform.Silenceable(target, "%s is not an scf.if", target.Name())
+	}
+	if target.IsErased() {
+		return nil, nil
+	}
+	region := target.Region(0)
+	if op.Flag("take_else_branch") {
+		region = target.Region(1)
+	}
+	if region.Entry() == nil {
+		return nil, transform.Definite(target, "the scf.if has no else region to take")
+	}
+	scf.InlineBranch(s.Rewriter(), region)
+	return nil, nil
+}
