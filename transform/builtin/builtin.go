@@ -31,7 +31,7 @@ func Extension() payload.Extension {
 			patternOps,
 			structuredOps, padOps, packOps(), linalgPatternSets(),
 			bufferizationOps(), memrefOps(), tensorOps(),
-			tilingOps,
+			tilingOps, loopOps,
 			vectorizeOps, vectorPatternOps(),
 		),
 		Passes: slices.Concat(
@@ -39,7 +39,7 @@ func Extension() payload.Extension {
 			vectorPasses,
 			linalgPasses(),
 			bufferizationPasses(), memrefPasses(), tensorPasses(),
-			[]*payload.Pass{&tileAndFusePass},
+			loopPasses,
 		),
 	}
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/tinytile/tinytile/transform/internal/fusion"
 	"github.com/tinytile/tinytile/transform/internal/greedy"
 	"github.com/tinytile/tinytile/transform/internal/legality"
+	"github.com/tinytile/tinytile/transform/internal/tensorfold"
 	"github.com/tinytile/tinytile/transform/internal/tiling"
 )
 
@@ -86,7 +87,9 @@ func renameFuseAttrs(_ *grammar.Parser, d *grammar.Draft) {
 	}
 }
 
-var sliceCleanup = sync.OnceValue(func() *greedy.Set { return greedy.NewSet(canon.For("tensor.extract_slice")) })
+var sliceCleanup = sync.OnceValue(func() *greedy.Set {
+	return greedy.NewSet(canon.For("tensor.extract_slice"), tensorfold.MergeSlices(), tensorfold.BubbleUpSlices())
+})
 
 func fuseOptions(s transform.State, op *payload.Op) (options tiling.Options, err error) {
 	options.Judge = legality.JudgedBy(s)

@@ -172,7 +172,7 @@ func (a access) visits(scope *payload.Op) (found []visit) {
 				return nil
 			}
 			step, _ := r.Step.Known()
-			count = min(count, max(maxVisits>>(3*len(ranges)-2), 4))
+			count = min(count, max(int64(maxVisits)>>(3*len(ranges)), 4))
 			at.ivs[ivs[i]], n = lower+n%count*step, n/count
 			s.Assign(ivs[i], bounds.Const(at.ivs[ivs[i]]))
 		}

@@ -55,7 +55,7 @@ func lowerAffineOp(rw *payload.Rewriter, op *payload.Op) {
 			if op.Is(affine.DMAStartName) && i == len(places)-1 {
 				operands, counts = append(operands, counts[0]), counts[1:]
 			}
-			operands = append(append(operands, place.MemRef), expandMap(rw.Builder, place.Applied)...)
+			operands = append(append(operands, place.MemRef), place.Expand(rw.Builder)...)
 		}
 		rw.ReplaceWithNew(op, "memref"+op.Name()[len("affine"):], payload.Spec{Args: append(operands, counts...)})
 	default:
@@ -63,21 +63,13 @@ func lowerAffineOp(rw *payload.Rewriter, op *payload.Op) {
 		if op.Is(affine.VectorLoadName, affine.VectorStoreName) {
 			name = "vector." + op.Name()[len("affine.vector_"):]
 		}
-		spec.Operands[len(spec.Operands)-1], spec.Attrs = expandMap(rw.Builder, affine.Subscripts(op)), append(spec.Attrs, payload.NamedAttr{Name: "map"})
+		spec.Operands[len(spec.Operands)-1], spec.Attrs = affine.Subscripts(op).Expand(rw.Builder), append(spec.Attrs, payload.NamedAttr{Name: "map"})
 		rw.ReplaceWithNew(op, name, spec)
 	}
 }
 
-func expandMap(b *payload.Builder, a affine.Applied) []*payload.Value {
-	values := make([]*payload.Value, a.Map.NumResults())
-	for i, e := range a.Map.Results() {
-		values[i] = expandExpr(b, a, e)
-	}
-	return values
-}
-
 func expandExtremum(b *payload.Builder, a affine.Applied, combiner string) *payload.Value {
-	values := expandMap(b, a)
+	values := a.Expand(b)
 	for _, v := range values[1:] {
 		values[0] = b.Value(combiner, values[0], v)
 	}
@@ -88,36 +80,6 @@ func expandExtremum(b *payload.Builder, a affine.Applied, combiner string) *payl
 func flagged(flags string, x, y *payload.Value) payload.Spec {
 	attrs := []payload.NamedAttr{{Name: "overflowFlags", Value: payload.DialectAttr{Name: "arith.overflow", Body: flags}}}
 	return payload.Spec{Args: []*payload.Value{x, y}, Attrs: attrs}
-}
-
-func expandExpr(b *payload.Builder, a affine.Applied, e *payload.AffineExpr) *payload.Value {
-	if n, ok := e.Const(); ok {
-		return b.Index(n)
-	}
-	if e.LHS() == nil {
-		return a.Operand(e)
-	}
-	x, y := expandExpr(b, a, e.LHS()), expandExpr(b, a, e.RHS())
-	switch e.Kind() {
-	case payload.AffineAdd:
-		return b.Value("arith.addi", x, y)
-	case payload.AffineMul:
-		return b.Create("arith.muli", flagged("nsw", x, y)).Result(0)
-	case payload.AffineMod:
-		remainder := b.Value("arith.remsi", x, y)
-		negative := arith.CmpI(b, "slt", remainder, b.Index(0))
-		return arith.Select(b, negative, b.Value("arith.addi", remainder, y), remainder)
-	case payload.AffineFloorDiv: // x < 0 ? -1 - (-1 - x) / y : x / y
-		zero, minusOne := b.Index(0), b.Index(-1)
-		negative := arith.CmpI(b, "slt", x, zero)
-		quotient := b.Value("arith.divsi", arith.Select(b, negative, b.Value("arith.subi", minusOne, x), x), y)
-		return arith.Select(b, negative, b.Value("arith.subi", minusOne, quotient), quotient)
-	default: // x <= 0 ? -(-x / y) : (x - 1) / y + 1
-		zero, one := b.Index(0), b.Index(1)
-		low := arith.CmpI(b, "sle", x, zero)
-		quotient := b.Value("arith.divsi", arith.Select(b, low, b.Value("arith.subi", zero, x), b.Value("arith.subi", x, one)), y)
-		return arith.Select(b, low, b.Value("arith.subi", zero, quotient), b.Value("arith.addi", quotient, one))
-	}
 }
 
 // strides is the distance between consecutive values of each index but the last.
@@ -235,12 +197,12 @@ func lowerAffineIf(rw *payload.Rewriter, op *payload.Op) {
 	constraints, equalities := affine.Condition(op)
 	zero := rw.Index(0)
 	var all *payload.Value
-	for i, e := range constraints.Map.Results() {
+	for i := range constraints.Map.NumResults() {
 		predicate := "sge"
 		if equalities[i] {
 			predicate = "eq"
 		}
-		if holds := arith.CmpI(rw.Builder, predicate, expandExpr(rw.Builder, constraints, e), zero); all == nil {
+		if holds := arith.CmpI(rw.Builder, predicate, constraints.Only(i).Expand(rw.Builder)[0], zero); all == nil {
 			all = holds
 		} else {
 			all = rw.Value("arith.andi", all, holds)
