@@ -120,7 +120,7 @@ func vectorizeChildren(s transform.State, op, target *payload.Op) ([]handles.Bin
 	}
 	add(!op.Flag("disable_transfer_permutation_map_lowering_patterns"), lowervector.TransferPermutation())
 	add(!op.Flag("disable_multi_reduction_to_contract_patterns"), lowervector.ReductionToContract())
-	add(true, lowervector.Sink(), vectorize.ForwardCopies(), canon.TransferPatterns, vectorize.FoldSlices())
+	add(true, lowervector.Sink(), lowervector.Steps(), vectorize.ForwardCopies(), canon.TransferPatterns, vectorize.FoldSlices())
 	add(op.Flag("fold_type_extensions_into_contract"), lowervector.FoldExtensions())
 	add(op.Flag("vectorize_padding"), vectorize.FoldPads())
 	add(true, vectorize.Pattern(vectorizeOptions(s, op)))
@@ -136,7 +136,7 @@ func hoistTransfers(s transform.State, op, target *payload.Op) ([]handles.Bindin
 }
 
 func hoistBroadcasts(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-	hoist.Broadcasts(s.Rewriter(), target, legality.JudgedBy(s))
+	hoist.Broadcasts(s.Rewriter(), target)
 	return bind(target), nil
 }
 

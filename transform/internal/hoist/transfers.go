@@ -144,7 +144,7 @@ func accessTo(op *payload.Op, buffer *payload.Value) payload.Access {
 }
 
 // Broadcasts makes a loop that extracts from a vector, and yields a broadcast in its place, carry the narrow value.
-func Broadcasts(rw *payload.Rewriter, root *payload.Op, judge legality.Judge) {
+func Broadcasts(rw *payload.Rewriter, root *payload.Op) {
 	untilSettled(rw, root, vector.ExtractOp, func(loop scf.Loop, extract *payload.Op) bool {
 		wide := extract.Operand(0)
 		i := loop.CarriedBy(wide)
@@ -156,8 +156,7 @@ func Broadcasts(rw *payload.Rewriter, root *payload.Op, judge legality.Judge) {
 			return false
 		}
 		// Without an iteration, the result must be the whole first value, and not one part repeated.
-		guarded := wide.Type().NumElements() != narrow.Type().NumElements() && !mustRun(loop) &&
-			judge(loop.Op, legality.Unsafe("if the loop does not run, its result would repeat one part of the initial %v", wide.Type())) != nil
+		guarded := wide.Type().NumElements() != narrow.Type().NumElements() && !mustRun(loop)
 		rw.Move(extract, payload.Before(loop.Op))
 		rw.SetOperand(extract, 0, init)
 		rw.SetType(wide, narrow.Type())

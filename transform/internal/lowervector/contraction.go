@@ -39,7 +39,7 @@ func (strategy ContractionStrategy) lower(b *payload.Builder, op *payload.Op, ma
 	case strategy == ToDotProducts && isProduct && mask == nil && product.summed > 0 && !c.Operands[2].Type().IsScalable():
 		return product.byDotProducts(b), nil
 	case strategy == ToParallelArith && mask == nil && sumsOneTerm(c):
-		return multiplyAdd(b, c.Kind, alignedWithAcc(b, c, 0), alignedWithAcc(b, c, 1), c.Operands[2], nil), nil
+		return byParallelArith(b, c), nil
 	}
 	return unrollOneLoop(b, c, mask)
 }
@@ -125,15 +125,23 @@ func sumsOneTerm(c vector.Contraction) bool {
 	return true
 }
 
-// alignedWithAcc gives lhs or rhs the accumulator's shape, in a contraction that sums one term.
-func alignedWithAcc(b *payload.Builder, c vector.Contraction, operand int) *payload.Value {
-	v, own, free := c.Operands[operand], loopsOf(c, operand), loopsOf(c, 2)
-	missing := slices.DeleteFunc(slices.Clone(free), c.Maps[operand].UsesDim)
-	summed := slices.DeleteFunc(slices.Clone(own), c.Maps[2].UsesDim)
-	have := slices.Concat(missing, own)
-	v = vector.Broadcast(b, v, vector.TypeOf(vector.Permute(c.Extents(), have), v.Type().Elem()))
-	v = vector.Transpose(b, v, mapped(slices.Concat(summed, free), func(loop int) int64 { return int64(slices.Index(have, loop)) }))
-	return vector.Extract(b, v, make([]int64, len(summed))...)
+// byParallelArith gives lhs and rhs the accumulator's shape, in a contraction that sums one term.
+func byParallelArith(b *payload.Builder, c vector.Contraction) *payload.Value {
+	free, factors := loopsOf(c, 2), c.Operands[:2]
+	var have, summed [2][]int
+	extents := c.Extents()
+	for i, v := range factors {
+		have[i] = append(slices.DeleteFunc(slices.Clone(free), c.Maps[i].UsesDim), loopsOf(c, i)...)
+		summed[i] = slices.DeleteFunc(loopsOf(c, i), c.Maps[2].UsesDim)
+		factors[i] = vector.Broadcast(b, v, vector.TypeOf(vector.Permute(extents, have[i]), v.Type().Elem()))
+	}
+	for i, v := range factors {
+		factors[i] = vector.Transpose(b, v, mapped(slices.Concat(summed[i], free), func(loop int) int64 { return int64(slices.Index(have[i], loop)) }))
+	}
+	for i, v := range factors {
+		factors[i] = vector.Extract(b, v, make([]int64, len(summed[i]))...)
+	}
+	return multiplyAdd(b, c.Kind, factors[0], factors[1], c.Operands[2], nil)
 }
 
 // nextLoop picks the loop to unroll: a batch loop, else a free one of lhs or rhs, else the first.

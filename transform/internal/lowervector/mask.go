@@ -91,9 +91,8 @@ func createMaskToComparison(b *payload.Builder, op *payload.Op, _ *payload.Value
 	if t.Rank() > 1 || t.IsScalable() {
 		return nil, payload.NoMatch("the mask is not one fixed row")
 	}
-	lanes := payload.Dense(t, payload.IntArray(vector.Iota(0, t.NumElements())).Elems()...)
 	bound := arith.Convert(b, "arith.index_cast", op.Operand(0), payload.I64)
-	return arith.CmpI(b, "slt", b.Constant(lanes), vector.Broadcast(b, bound, t)), nil
+	return arith.CmpI(b, "slt", laneNumbers(b, t), vector.Broadcast(b, bound, t)), nil
 }
 
 func boundsCheckToMask(rw *payload.Rewriter, op *payload.Op) error {

@@ -86,6 +86,23 @@ func ToElements() []*payload.Pattern {
 	}}}
 }
 
+// Steps turns each vector.step of fixed size into a constant.
+func Steps() []*payload.Pattern {
+	return []*payload.Pattern{replacing("step-to-constant", vector.StepOp,
+		func(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {
+			t := op.Result(0).Type()
+			if t.IsScalable() || t.NumElements() > MostUnrolledLanes {
+				return nil, payload.NoMatch("the number of lanes is unknown, or too large for a constant")
+			}
+			return laneNumbers(b, t), nil
+		})}
+}
+
+// laneNumbers builds the constant 0, 1, 2 and so on.
+func laneNumbers(b *payload.Builder, t *payload.Type) *payload.Value {
+	return b.Constant(payload.Dense(t, mapped(vector.Iota(0, t.NumElements()), func(i int64) payload.Attr { return payload.Int(t.Elem(), i) })...))
+}
+
 const notUnrollable = payload.NoMatch("the vector has no leading dimension that can be unrolled")
 
 // byRows repeats an op that treats each innermost row alike, once per row.

@@ -66,9 +66,8 @@ func planConvolution(s linalg.Structured, sizes []vector.Dim, o Options) (func(*
 	return c.build, nil
 }
 
-// read takes all that the loops touch of an operand, in the common layout.
-func (c *convolution) read(b *payload.Builder, operand int) *payload.Value {
-	base := c.Operand(operand)
+// dimsOf is all that the loops touch of an operand.
+func (c *convolution) dimsOf(operand int) []vector.Dim {
 	var dims []vector.Dim
 	for _, index := range c.Maps()[operand].Results() {
 		if loop, ok := index.Dim(); ok {
@@ -77,32 +76,46 @@ func (c *convolution) read(b *payload.Builder, operand int) *payload.Value {
 			dims = append(dims, vector.Dim{Size: (c.sizes[c.width].Size-1)*c.stride + (c.sizes[c.window].Size-1)*c.dilation + 1})
 		}
 	}
-	var v *payload.Value
-	if padding := vector.Zero(b, base.Type().Elem()); c.masked {
-		v = byMask.read(b, base, dims, padding)
-	} else {
-		w := origin(b, base)
-		w.Padding = padding
-		v = w.Read(b, vector.TypeOf(dims, padding.Type()))
+	return dims
+}
+
+func (c *convolution) place(b *payload.Builder, operand int, zero *payload.Value) (w vector.Window, mask *payload.Value) {
+	w = vector.Window{Base: c.Operand(operand), Indices: vector.Repeat(zero, len(c.order[operand]))}
+	if c.masked {
+		mask = byMask.fit(b, &w, c.dimsOf(operand))
 	}
-	return reordered(b, v, c.order[operand])
+	return w, mask
 }
 
 func reordered(b *payload.Builder, v *payload.Value, order []int64) *payload.Value {
-	if slices.IsSorted(order) {
+	if v == nil || slices.IsSorted(order) {
 		return v
 	}
 	return vector.Transpose(b, v, order)
 }
 
-// build unrolls the window. With stride 1 it works on the whole width at once, and otherwise on one position at a time.
 func (c *convolution) build(b *payload.Builder) []*payload.Value {
-	input, filter := c.read(b, 0), (*payload.Value)(nil)
-	if c.Reads(1) {
-		filter = c.read(b, 1)
+	var vectors [3]*payload.Value // Pooling has no filter to read.
+	zero := b.Index(0)
+	for i := range vectors {
+		if elem := c.Operand(i).Type().Elem(); c.Reads(i) {
+			padding := vector.Zero(b, elem)
+			w, mask := c.place(b, i, zero)
+			w.Padding = padding
+			vectors[i] = vector.MaskedValue(b, w.Read(b, vector.TypeOf(c.dimsOf(i), elem)), mask)
+		}
 	}
-	result := c.read(b, 2)
-	along, width, run := result.Type().Rank()/2, c.sizes[c.width].Size, int64(1)
+	for i, v := range vectors {
+		vectors[i] = reordered(b, v, c.order[i])
+	}
+	result := reordered(b, c.slide(b, vectors[0], vectors[1], vectors[2]), vector.Invert(c.order[2]))
+	w, mask := c.place(b, 2, zero)
+	return vector.Masked(b, w.Write(b, result), mask, nil).Results()
+}
+
+// slide unrolls the window. With stride 1 it works on the whole width at once, and otherwise on one position at a time.
+func (c *convolution) slide(b *payload.Builder, input, filter, result *payload.Value) *payload.Value {
+	along, width, taps, run := result.Type().Rank()/2, c.sizes[c.width].Size, c.sizes[c.window].Size, int64(1)
 	if c.stride == 1 {
 		run = width
 	}
@@ -111,29 +124,29 @@ func (c *convolution) build(b *payload.Builder) []*payload.Value {
 		offsets[along] = position
 		return offsets
 	}
-	slice := func(v *payload.Value, position int64) *payload.Value {
-		return vector.ExtractSlice(b, v, at(position), vector.WithDim(v.Type(), along, run).Shape())
-	}
-	var sums []*payload.Value
-	for w := int64(0); w < width; w += run {
-		sums = append(sums, slice(result, w))
-	}
-	for k := range c.sizes[c.window].Size {
-		var weights *payload.Value
-		if filter != nil {
-			weights = vector.Extract(b, filter, k)
+	runs := func(v *payload.Value, start, stride int64) (parts []*payload.Value) {
+		for w := int64(0); w < width; w += run {
+			parts = append(parts, vector.ExtractSlice(b, v, at(start+w*stride), vector.WithDim(v.Type(), along, run).Shape()))
 		}
+		return parts
+	}
+	inputs, weights := make([][]*payload.Value, taps), make([]*payload.Value, taps)
+	for k := range taps {
+		inputs[k] = runs(input, k*c.dilation, c.stride)
+	}
+	for k := int64(0); filter != nil && k < taps; k++ {
+		weights[k] = vector.Extract(b, filter, k)
+	}
+	sums := runs(result, 0, 1)
+	for k := range taps {
 		for i := range sums {
-			sums[i] = c.term(c, b, slice(input, int64(i)*run*c.stride+k*c.dilation), weights, sums[i])
+			sums[i] = c.term(c, b, inputs[k][i], weights[k], sums[i])
 		}
 	}
 	for i, sum := range sums {
 		result = vector.InsertSlice(b, sum, result, at(int64(i)*run))
 	}
-	if result = reordered(b, result, vector.Invert(c.order[2])); c.masked {
-		return byMask.write(b, result, c.Init(0))
-	}
-	return origin(b, c.Init(0)).Write(b, result).Results()
+	return result
 }
 
 // widen converts elements as the op's body does.

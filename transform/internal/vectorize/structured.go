@@ -238,7 +238,7 @@ func (n *nest) build(b *payload.Builder) []*payload.Value {
 	for operand, m := range maps {
 		if v := n.Operand(operand); !linalg.IsIndexed(v.Type()) {
 			n.values[n.Arg(operand)] = v
-		} else if n.Reads(operand) {
+		} else {
 			loops := n.loopsOf(operand, m)
 			w, mask := n.window(operand, m, loops, zero)
 			v = vector.MaskedValue(b, w.Read(b, n.typeOver(loops, v.Type().Elem())), mask)
