@@ -56,7 +56,7 @@ func parseContract(p *grammar.Parser, d *grammar.Draft) {
 	p.Expect(":")
 	d.SetTypes("lhs", p.Type())
 	p.Expect(",")
-	d.SetTypes("rhs", p.Type())
+	d.SetTypes("rhs", p.Types()[0]) // Files often repeat the accumulator's type here, and MLIR lets them.
 	p.Expect("into")
 	d.SetTypes("acc", p.Type())
 	d.SetResults(d.Type("acc"))

@@ -28,7 +28,7 @@ func shuffleToBroadcast(rw *payload.Rewriter, op *payload.Op) error {
 
 func shuffleToInterleave(rw *payload.Rewriter, op *payload.Op) error {
 	t := op.Operand(0).Type()
-	if t.Rank() != 1 || t != op.Operand(1).Type() || !slices.Equal(op.Ints("mask"), vector.InterleavedRows(t.Dim(0))) {
+	if t.Rank() > 1 || t != op.Operand(1).Type() || !slices.Equal(op.Ints("mask"), vector.InterleavedRows(t.NumElements())) {
 		return payload.NoMatch("it does not take from two equal rows in turn")
 	}
 	rw.Replace(op, rw.Value(vector.InterleaveOp, op.Operands()...))
