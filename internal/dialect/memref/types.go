@@ -163,9 +163,11 @@ func Contiguity(source *payload.Type, groups shaped.Reassociation) (possible, ce
 		stride := inner[i]
 		for _, dim := range slices.Backward(group[1:]) {
 			stride = shaped.Mul(stride, source.Shape()[dim])
-			if stride == payload.Dynamic || strides[dim-1] == payload.Dynamic {
+			switch {
+			case source.Shape()[dim-1] == 1: // The stride of a unit dimension is never used.
+			case stride == payload.Dynamic || strides[dim-1] == payload.Dynamic:
 				certain = false
-			} else if source.Shape()[dim-1] != 1 && stride != strides[dim-1] {
+			case stride != strides[dim-1]:
 				return false, false
 			}
 		}

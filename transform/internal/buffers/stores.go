@@ -22,7 +22,7 @@ func EraseUnread(rw *payload.Rewriter, root *payload.Op) {
 func isUnread(buffer *payload.Value) bool {
 	for use := range buffer.Uses() {
 		user := use.Owner()
-		if user.Is("memref.subview") && isUnread(user.Result(0)) {
+		if user.NumResults() == 1 && memref.ViewSource(user.Result(0)) == buffer && isUnread(user.Result(0)) {
 			continue
 		}
 		onlyOverwrites := true

@@ -82,7 +82,10 @@ func ExpandReallocs(rw *payload.Rewriter, root *payload.Op, freeOld bool) {
 	for _, op := range root.Find("memref.realloc") {
 		rw.InsertBefore(op)
 		old, t, dynamicSize := op.Operand(0), op.Result(0).Type(), op.Group("dynamicResultSize")
-		oldSize, newSize := shaped.Sizes(rw.Builder, old), payload.JoinMixed(t.Shape(), dynamicSize)
+		oldSize, newSize := shaped.Statics(old.Type().Shape()), payload.JoinMixed(t.Shape(), dynamicSize)
+		if !old.Type().IsStatic() {
+			oldSize[0] = rw.Value("memref.dim", old, rw.Index(0)).Mixed()
+		}
 		grow := func(b *payload.Builder) []*payload.Value {
 			larger := b.Create("memref.alloc", memref.AllocSpec(t, dynamicSize, op.Int("alignment"))).Result(0)
 			if t.IsStatic() && old.Type().IsStatic() && t.Dim(0) < old.Type().Dim(0) {

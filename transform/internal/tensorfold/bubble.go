@@ -77,14 +77,15 @@ func sliceBeforeCollapse(b *payload.Builder, collapse *payload.Op, slice shaped.
 
 // splitRange fills in the box of a shape that holds a range of its elements, if there is one.
 func splitRange(offset, size int64, extents []int64, offsets, sizes []payload.Mixed) bool {
+	placed := false
 	for dim, extent := range slices.Backward(extents) {
 		switch {
 		case extent <= 0:
 			return false
 		case size >= extent && size%extent == 0 && offset%extent == 0:
 			sizes[dim], size = payload.Static(extent), size/extent
-		case offset%extent+size <= extent:
-			offsets[dim], sizes[dim], size = payload.Static(offset%extent), payload.Static(size), 1
+		case placed || offset%extent+size < extent: // MLIR leaves a range that ends with its row, and so do we.
+			offsets[dim], sizes[dim], size, placed = payload.Static(offset%extent), payload.Static(size), 1, true
 		default:
 			return false
 		}

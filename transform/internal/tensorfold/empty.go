@@ -90,11 +90,15 @@ const mostConstantElements = 1 << 24
 func AsConstant(aggressive bool) []*payload.Pattern {
 	return []*payload.Pattern{{Name: "as-constant", Roots: []string{"tensor.generate", "tensor.pad"}, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
 		t, value := op.Result(0).Type(), op.Body().Last().Operand(0).Constant()
+		p, isPad := payload.As[tensor.PadOp](op)
+		if isPad {
+			t = tensor.Padding{Low: shaped.FoldedSizes(p.Low()), High: shaped.FoldedSizes(p.High())}.Type(p.Source().Type())
+		}
 		if !t.IsStatic() || value == nil || arith.IsPoison(value) || !t.Elem().IsIntOrIndex() && !t.Elem().IsFloat() || op.Access() != 0 {
 			return payload.NoMatch("its shape or its elements are not constant")
 		}
 		constant := payload.Dense(t, value)
-		if p, ok := payload.As[tensor.PadOp](op); ok {
+		if isPad {
 			source, isDense := p.Source().Constant().(payload.DenseAttr)
 			low, high := shaped.ShapeOf(shaped.FoldedSizes(p.Low())), shaped.ShapeOf(shaped.FoldedSizes(p.High()))
 			if !isDense || p.NoFold() || slices.Min(slices.Concat(low, high, []int64{0})) < 0 || t.NumElements() > mostConstantElements ||
@@ -103,7 +107,7 @@ func AsConstant(aggressive bool) []*payload.Pattern {
 			}
 			constant = padded(source, t, low, value)
 		}
-		rw.Replace(op, rw.Constant(constant))
+		rw.Replace(op, tensor.Cast(rw.Builder, rw.Constant(constant), op.Result(0).Type()))
 		return nil
 	}}}
 }

@@ -53,10 +53,7 @@ func resolve(b *payload.Builder, op *payload.Op) (*payload.Value, memref.Layout)
 	case op.Is("memref.expand_shape"):
 		layout.Sizes, layout.Strides = shaped.OutputShape(op), shaped.Repeated(1, t.Rank())
 		for i, group := range shaped.ReassociationOf(op) {
-			for j, dim := range group {
-				inner := shaped.Pick(layout.Sizes, group)[j+1:]
-				layout.Strides[dim] = product(b, append(inner, source.Strides[i])...)
-			}
+			expandGroup(b, source.Sizes[i], source.Strides[i], shaped.Pick(t.Shape(), group), shaped.Pick(layout.Sizes, group), shaped.Pick(layout.Strides, group))
 		}
 	default:
 		for _, group := range shaped.ReassociationOf(op) {
@@ -68,6 +65,22 @@ func resolve(b *payload.Builder, op *payload.Op) (*payload.Value, memref.Layout)
 		}
 	}
 	return base, layout.Refined(t)
+}
+
+// expandGroup fills in the strides of the dimensions that one is split into. If only one of their
+// sizes is dynamic, it is computed from the whole, so that the result depends only on the source.
+func expandGroup(b *payload.Builder, size, stride payload.Mixed, shape []int64, sizes, strides []payload.Mixed) {
+	for dim := range shape {
+		strides[dim] = product(b, append(slices.Clip(sizes[dim+1:]), stride)...)
+	}
+	open := slices.Index(shape, payload.Dynamic)
+	if shaped.NumDynamic(shape) != 1 || slices.Contains(shape, 0) {
+		return
+	}
+	for dim := range open {
+		strides[dim] = affine.Apply(b, affine.S(0).FloorDiv(payload.ConstExpr(shaped.Product(shape[:dim+1]))).Mul(affine.S(1)), size, stride)
+	}
+	sizes[open] = affine.FloorDiv(b, size, payload.Static(shaped.Product(shape[:open])*shaped.Product(shape[open+1:])))
 }
 
 func product(b *payload.Builder, factors ...payload.Mixed) payload.Mixed {
