@@ -13,6 +13,7 @@ import (
 	"github.com/tinytile/tinytile/transform/internal/canon"
 	"github.com/tinytile/tinytile/transform/internal/greedy"
 	"github.com/tinytile/tinytile/transform/internal/hoist"
+	"github.com/tinytile/tinytile/transform/internal/layout"
 	"github.com/tinytile/tinytile/transform/internal/legality"
 	"github.com/tinytile/tinytile/transform/internal/lowervector"
 	"github.com/tinytile/tinytile/transform/internal/vectorize"
@@ -122,7 +123,7 @@ func vectorizeChildren(s transform.State, op, target *payload.Op) ([]handles.Bin
 	add(!op.Flag("disable_multi_reduction_to_contract_patterns"), lowervector.ReductionToContract())
 	add(true, lowervector.Sink(), lowervector.Steps(), vectorize.ForwardCopies(), canon.TransferPatterns, vectorize.FoldSlices())
 	add(op.Flag("fold_type_extensions_into_contract"), lowervector.FoldExtensions())
-	add(op.Flag("vectorize_padding"), vectorize.FoldPads())
+	add(op.Flag("vectorize_padding"), vectorize.FoldPads(), []*payload.Pattern{&layout.DecomposePad})
 	add(true, vectorize.Pattern(vectorizeOptions(s, op)))
 	return bind(target), greedy.Run(s.Rewriter(), target, sets...)
 }

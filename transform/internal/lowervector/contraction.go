@@ -87,15 +87,20 @@ func (p matrixProduct) byOuterProducts(b *payload.Builder, mask *payload.Value) 
 
 func (p matrixProduct) byDotProducts(b *payload.Builder) *payload.Value {
 	lhs, rhs, acc := p.operand(b, p.rows, false), p.operand(b, 1-p.rows, false), p.Operands[2]
-	split := func(matrix *payload.Value) []*payload.Value {
-		return mapped(vector.Iota(0, matrix.Type().Dim(0)), func(i int64) *payload.Value { return row(b, matrix, i) })
-	}
-	rows, columns := split(lhs), []*payload.Value{rhs}
-	if acc.Type().Rank() == 2 {
-		columns = split(rhs)
+	var current *payload.Value
+	var columns []*payload.Value
+	if acc.Type().Rank() == 1 {
+		columns = append(columns, rhs)
 	}
 	dots := fillRows(b, vector.Zero(b, acc.Type()), acc.Type().Rank(), func(position ...int64) *payload.Value {
-		return vector.Reduce(b, vector.Add, multiply(b, rows[position[0]], columns[append(position, 0)[1]]), nil)
+		column := append(position, 0)[1]
+		if column == 0 {
+			current = row(b, lhs, position[0])
+		}
+		if column == int64(len(columns)) {
+			columns = append(columns, row(b, rhs, column))
+		}
+		return vector.Reduce(b, vector.Add, multiply(b, current, columns[column]), nil)
 	})
 	return b.Value(vector.Add.OpName(acc.Type().Elem()), dots, acc)
 }

@@ -142,14 +142,16 @@ func lowerBroadcast(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payl
 		return nil, notUnrollable
 	}
 	part := vector.DropLeading(t, 1)
-	if from.Rank() == t.Rank() && from.Dim(0) == t.Dim(0) {
-		return fillRows(b, ub.Poison(b, t), 1, func(i ...int64) *payload.Value { return vector.Broadcast(b, row(b, source, i...), part) }), nil
+	var repeated *payload.Value
+	if from.Rank() < t.Rank() {
+		repeated = vector.Broadcast(b, source, part)
 	}
-	if from.Rank() == t.Rank() {
-		source = row(b, source, 0)
-	}
-	source = vector.Broadcast(b, source, part)
-	return fillRows(b, ub.Poison(b, t), 1, func(...int64) *payload.Value { return source }), nil
+	return fillRows(b, ub.Poison(b, t), 1, func(i ...int64) *payload.Value {
+		if repeated == nil || from.Rank() == t.Rank() && from.Dim(0) > 1 {
+			repeated = vector.Broadcast(b, row(b, source, i...), part)
+		}
+		return repeated
+	}), nil
 }
 
 func lowerShapeCast(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {

@@ -113,8 +113,8 @@ func squeezeBase(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payl
 	}
 	if w.Mask != nil {
 		made, isUnit := w.Mask.DefinedBy(vector.CreateMaskOp), mapped(all, func(dim vector.Dim) bool { return dim == vector.Unit })
-		if made == nil || !shaped.AllAre(payload.MixedValues(shaped.Kept(made.Operands(), mapped(isUnit, func(unit bool) bool { return !unit }))), 1) {
-			return nil, payload.NoMatch("the mask may clear a unit dimension")
+		if made == nil || len(dims) == len(all) || !shaped.AllAre(payload.MixedValues(shaped.Kept(made.Operands(), mapped(isUnit, func(unit bool) bool { return !unit }))), 1) {
+			return nil, payload.NoMatch("the mask has no unit dimension that it is known to set")
 		}
 		w.Mask = vector.CreateMask(b, vector.TypeOf(dims, payload.I1), shaped.Kept(made.Operands(), isUnit))
 	}
