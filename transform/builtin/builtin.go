@@ -29,7 +29,7 @@ func Extension() payload.Extension {
 			dialectOps(),
 			handleOps, navigationOps, inspectionOps, matchOps, structuredMatchOps, registeredPassOps,
 			patternOps,
-			structuredOps, padOps, packOps(), linalgPatternSets(),
+			structuredOps, padOps, elementwiseOps, packOps(), linalgPatternSets(),
 			bufferizationOps(), memrefOps(), tensorOps(),
 			tilingOps, loopOps,
 			vectorizeOps, vectorPatternOps(),

@@ -10,6 +10,7 @@ import (
 	"github.com/tinytile/tinytile/internal/dialect/tensor"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
+	"github.com/tinytile/tinytile/transform/internal/bufferize"
 	"github.com/tinytile/tinytile/transform/internal/layout"
 	"github.com/tinytile/tinytile/transform/internal/legality"
 )
@@ -114,6 +115,13 @@ var structuredOps = []*payload.OpDef{
 		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
 			copied, err := layout.CopyToMemRef(s.Rewriter(), linalg.Structured{Op: target})
 			return bind(copied), declined(target, err)
+		}}},
+	},
+	{
+		Name: "transform.structured.eliminate_empty_tensors", Operands: targetOperand, Format: targetFormat,
+		Doc: "Inside each target, has an input of an elementwise op be computed into an init that the op does not read, in place of a tensor.empty.",
+		Impls: []any{&transform.Semantics{WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+			return nil, declined(target, bufferize.EliminateEmptyInputs(s.Rewriter(), target))
 		}}},
 	},
 	{

@@ -13,14 +13,21 @@ func linalgPatterns() []*payload.Pattern {
 	return slices.Concat(structuredPatterns(), relayoutPatterns)
 }
 
-func structuredPatterns() []*payload.Pattern {
+// GenericPatterns is the canonicalization of linalg.generic, which includes what all structured ops share.
+func GenericPatterns() []*payload.Pattern {
 	structured := linalg.StructuredNames()
-	return slices.Concat([]*payload.Pattern{
+	return []*payload.Pattern{
 		{Name: "erase-structured-op-on-nothing", Roots: structured, Rewrite: eraseStructuredOnNothing},
 		{Name: "cast-into-structured-producer", Root: "tensor.cast", Rewrite: castIntoStructuredProducer},
 		{Name: "pack-of-casts", Roots: []string{linalg.PackOp, linalg.UnpackOp}, Benefit: 1, Rewrite: relayoutOfCasts},
 		{Name: "infer-structured-sizes", Roots: structured, Rewrite: inferStructuredSizes},
-		{Name: "erase-structured-identity", Roots: []string{linalg.GenericOp, linalg.BroadcastOp}, Rewrite: eraseStructuredIdentity},
+		{Name: "erase-generic-identity", Root: linalg.GenericOp, Rewrite: eraseStructuredIdentity},
+	}
+}
+
+func structuredPatterns() []*payload.Pattern {
+	return slices.Concat(GenericPatterns(), []*payload.Pattern{
+		{Name: "erase-broadcast-identity", Root: linalg.BroadcastOp, Rewrite: eraseStructuredIdentity},
 		{Name: "erase-self-copy", Root: linalg.CopyOp, Rewrite: eraseLinalgSelfCopy},
 		{Name: "linalg-transpose-of-transpose", Root: linalg.TransposeOp, Rewrite: linalgTransposeOfTranspose},
 		{Name: "linalg-transpose-of-broadcast", Root: linalg.TransposeOp, Rewrite: linalgTransposeOfBroadcast},
@@ -28,9 +35,17 @@ func structuredPatterns() []*payload.Pattern {
 	}, FillPatterns)
 }
 
+// OfOtherDialects is For, without the patterns that belong to linalg ops.
+func OfOtherDialects(names ...string) []*payload.Pattern {
+	own := linalgPatterns()
+	return slices.DeleteFunc(For(names...), func(pattern *payload.Pattern) bool {
+		return slices.ContainsFunc(own, func(other *payload.Pattern) bool { return other.Name == pattern.Name })
+	})
+}
+
 // TilingPatterns is the canonicalization of structured ops, and of the ops that tiling puts around them.
 func TilingPatterns() []*payload.Pattern {
-	return slices.Concat(structuredPatterns(), For(
+	return slices.Concat(structuredPatterns(), OfOtherDialects(
 		"affine.apply", "affine.for", "affine.min", "affine.max", "memref.subview", "memref.view", "scf.for", "scf.parallel",
 		"tensor.cast", "tensor.empty", "tensor.extract_slice", "tensor.insert_slice", "tensor.pad"))
 }

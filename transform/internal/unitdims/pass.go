@@ -9,10 +9,11 @@ import (
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/canon"
 	"github.com/tinytile/tinytile/transform/internal/greedy"
+	"github.com/tinytile/tinytile/transform/internal/tensorfold"
 )
 
-// Fold drops unit dimensions everywhere in root, and then tidies up with its own patterns and those given.
-func (how Strategy) Fold(rw *payload.Rewriter, root *payload.Op, tidying ...[]*payload.Pattern) error {
+// Fold drops unit dimensions everywhere in root, and then tidies up.
+func (how Strategy) Fold(rw *payload.Rewriter, root *payload.Op) error {
 	patterns := how.Patterns()
 	root.Walk(func(op *payload.Op) {
 		for _, pattern := range patterns {
@@ -29,7 +30,7 @@ func (how Strategy) Fold(rw *payload.Rewriter, root *payload.Op, tidying ...[]*p
 			{Name: "insert-without-unit-dims", Roots: []string{"tensor.insert_slice", "tensor.parallel_insert_slice"}, Rewrite: insertWithoutUnitDims},
 		}, canon.For("tensor.collapse_shape", "tensor.expand_shape"))
 	}
-	return greedy.Run(rw, root, own, canon.FillPatterns, canon.For("tensor.empty"), slices.Concat(tidying...))
+	return greedy.Run(rw, root, own, canon.FillPatterns, canon.For("tensor.empty"), tensorfold.FoldEmpty(false), tensorfold.ResolveDims())
 }
 
 // readInitsAsInputs gives an op without reductions new inits, and makes inputs of those that it reads.
