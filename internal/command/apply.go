@@ -30,6 +30,7 @@ type watcher func(p *interp.Program) (observers []interp.Observer, done func(fai
 func declareWatchers(s *session, flags *pflag.FlagSet, schedule *scheduleFlags) []watcher {
 	return []watcher{
 		// One line per group of flags.
+		declareCheck(s, flags, schedule),
 	}
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tinytile/tinytile/internal/array"
+	"github.com/tinytile/tinytile/internal/eval"
 	"github.com/tinytile/tinytile/internal/native"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -64,7 +65,7 @@ func declareRun(s *session, flags *pflag.FlagSet) func([]string) error {
 
 func (s *session) execute(engine string, function *payload.Op, args []*array.Array, options native.Options) ([]*array.Array, error) {
 	if _, missing := native.Compiler(); engine == "eval" || engine == "" && missing != nil {
-		return nil, fmt.Errorf("the evaluator is not available")
+		return eval.Run(s.ctx, s.ir, function, args, s.stdout)
 	}
 	kernel, err := native.Compile(s.ctx, s.ir, function, options)
 	if err != nil {
