@@ -207,7 +207,8 @@ func (c *formatCompiler) element() *element {
 }
 
 func (c *formatCompiler) typesOf(kind elementKind, count int) *element {
-	listsAll, e := c.listsAll, &element{kind: kind, parts: c.arguments()}
+	listsAll := c.listsAll
+	e := &element{kind: kind, parts: c.arguments()}
 	c.listsAll = listsAll
 	if len(e.parts) != count || slices.ContainsFunc(e.parts, func(part *element) bool { return part.kind != operandElement }) {
 		c.failf("only operands and results have types")

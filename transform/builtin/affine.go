@@ -15,7 +15,7 @@ import (
 
 var simplifyBoundedDef = payload.OpDef{
 	Name: "transform.affine.simplify_bounded_affine_ops",
-	Doc: "Simplifies affine.min and affine.max ops, given that the results of other ops lie within bounds, both included. The schedule vouches for those. " +
+	Doc: "Simplifies affine.min and affine.max ops, given that the results of other ops run from a lower bound to below an upper one. The schedule vouches for those. " +
 		"Any other target, or a bounded op that does not give one index, is a definite failure.",
 	Operands: []payload.Slot{tiledTarget, {Name: "bounded_values", Type: transform.OpHandle, Arity: payload.Variadic}},
 	Attrs:    []payload.AttrSlot{{Name: "lower_bounds", Kind: payload.DenseI64s}, {Name: "upper_bounds", Kind: payload.DenseI64s}},
@@ -28,8 +28,8 @@ var simplifyBoundedDef = payload.OpDef{
 			return op.Errorf("it has %d bounded values, but %d lower and %d upper bounds", count, len(lower), len(upper))
 		}
 		for i := range lower {
-			if lower[i] > upper[i] {
-				return op.Errorf("lower bound %d is %d, which is above its upper bound, %d", i, lower[i], upper[i])
+			if lower[i] >= upper[i] {
+				return op.Errorf("lower bound %d is %d, and must be below its upper bound, %d", i, lower[i], upper[i])
 			}
 		}
 		return nil
@@ -72,7 +72,7 @@ func simplifyBounded(s transform.State, op *payload.Op) ([]handles.Binding, erro
 		for _, v := range target.Operands() {
 			if i, bounded := boundOf[v]; bounded {
 				solver.AssumeAtMost(bounds.Const(lower[i]), solver.Value(v))
-				solver.AssumeAtMost(solver.Value(v), bounds.Const(upper[i]))
+				solver.AssumeAtMost(solver.Value(v), bounds.Const(upper[i]-1))
 			}
 		}
 		return loops.ResolveExtremum(rw, target, &solver)

@@ -21,6 +21,9 @@ var loopPasses = []*payload.Pass{
 			{Name: "skip-partial", Kind: payload.BoolOption, Default: "true", Doc: "Leave alone the loops inside a last iteration that was peeled."},
 		},
 		Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
+			if err := greedy.Run(rw, op); err != nil { // Folding may show that a step divides its range.
+				return err
+			}
 			loops.PeelAll(rw, op, options.Bool("peel-front"), options.Bool("skip-partial"), legality.Refuse(rw.Context()))
 			return greedy.Run(rw, op)
 		},

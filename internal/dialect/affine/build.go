@@ -124,16 +124,16 @@ func Mul(b *payload.Builder, x, y payload.Mixed) payload.Mixed { return Apply(b,
 
 // FloorDiv computes x / y, rounded down.
 func FloorDiv(b *payload.Builder, x, y payload.Mixed) payload.Mixed {
-	return Apply(b, D(0).FloorDiv(S(0)), x, y)
+	return Apply(b, S(0).FloorDiv(S(1)), x, y)
 }
 
 // CeilDiv computes x / y, rounded up.
 func CeilDiv(b *payload.Builder, x, y payload.Mixed) payload.Mixed {
-	return Apply(b, D(0).CeilDiv(S(0)), x, y)
+	return Apply(b, S(0).CeilDiv(S(1)), x, y)
 }
 
 // Mod computes the remainder of FloorDiv.
-func Mod(b *payload.Builder, x, y payload.Mixed) payload.Mixed { return Apply(b, D(0).Mod(S(0)), x, y) }
+func Mod(b *payload.Builder, x, y payload.Mixed) payload.Mixed { return Apply(b, S(0).Mod(S(1)), x, y) }
 
 // Delinearize makes an affine.delinearize_index with count results. The basis has count entries,
 // or one fewer if the outermost is unbounded.

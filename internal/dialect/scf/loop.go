@@ -30,7 +30,7 @@ func (r Range) TripCount() (int64, bool) {
 	step, stepKnown := r.Step.Known()
 	span, spanKnown := r.span()
 	switch {
-	case spanKnown && span <= 0:
+	case spanKnown && span <= 0, stepKnown && step == 0: // MLIR, too, takes a step of 0 to mean no iterations.
 		return 0, true
 	case !spanKnown || !stepKnown || step <= 0:
 		return 0, false

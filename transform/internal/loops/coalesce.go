@@ -113,11 +113,11 @@ func coalesceFor(rw *payload.Rewriter, band []scf.Loop) {
 	if band[0].IVs()[0].Type().IsIndex() {
 		linearize = linearizeIndices
 	}
-	total, ivs := linearize(rw.Builder, ranges)
 	if !ranges[0].IsNormal() {
-		rw.SetOperand(band[0].Op, 0, constantLike(rw.Builder, total, 0))
-		rw.SetOperand(band[0].Op, 2, constantLike(rw.Builder, total, 1))
+		rw.SetOperand(band[0].Op, 0, constantLike(rw.Builder, ranges[0].Step.Value, 0))
+		rw.SetOperand(band[0].Op, 2, constantLike(rw.Builder, ranges[0].Step.Value, 1))
 	}
+	total, ivs := linearize(rw.Builder, ranges)
 	rw.SetOperand(band[0].Op, 1, total)
 	collapse(rw, band, ivs)
 }

@@ -69,7 +69,12 @@ func resolveInLoop(rw *payload.Rewriter, op *payload.Op) error {
 	operands := op.Operands()
 	s := bounds.Solver{Opaque: func(v *payload.Value) bool {
 		loop, isIV := scf.LoopOfIV(v)
-		return !isIV || loop.Dialect() != "scf" || !slices.Contains(operands, v) || loop.Ranges()[v.Index()].Step.Folded().Value != nil
+		if !isIV || loop.Dialect() != "scf" || !slices.Contains(operands, v) {
+			return true
+		}
+		r := loop.Ranges()[v.Index()]
+		count, counted := r.TripCount()
+		return r.Step.Folded().Value != nil || counted && count == 0
 	}}
 	if !ResolveExtremum(rw, op, &s) {
 		return payload.NoMatch("the ranges of the loops do not decide it")
