@@ -6,6 +6,7 @@ import (
 	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
 	"github.com/tinytile/tinytile/internal/dialect/bufferization"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -204,9 +205,17 @@ func isSliceOf(v *payload.Value, insert *payload.Op) bool {
 	if extract == nil || extract.Operand(0) != insert.Operand(1) {
 		return false
 	}
-	if shaped.SameSlice(extract, insert) {
+	var y shaped.Slice
+	switch write, isWrite := vector.AsWrite(insert); {
+	case isWrite && (write.HasAnyMask() || write.VectorType().IsScalable()):
+		return false
+	case isWrite:
+		y = shaped.UnitSlice(payload.MixedValues(write.Indices()), shaped.Statics(write.Chunk()))
+	case shaped.SameSlice(extract, insert):
 		return true
+	default:
+		y = shaped.SliceOf(insert)
 	}
-	x, y := shaped.SliceOf(extract), shaped.SliceOf(insert)
+	x := shaped.SliceOf(extract)
 	return slices.EqualFunc(slices.Concat(x.Offsets, x.Sizes, x.Strides), slices.Concat(y.Offsets, y.Sizes, y.Strides), bounds.Equal)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/dialect/scf"
+	"github.com/tinytile/tinytile/internal/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/greedy"
 )
@@ -204,7 +205,7 @@ func (a *analysis) areCompatibleSlices(read, write *payload.Use) bool {
 	switch {
 	case writer.Is(parallelInsertSlice) && (a.isSelfCopy(writer) || reader.Is(parallelInsertSlice) && a.isSelfCopy(reader)):
 		return true // The slices that iterations contribute do not overlap.
-	case isInsertion(reader) && read.Index() == 1 && a.staysInSlice(write.Value(), reader):
+	case (isInsertion(reader) || reader.Is(vector.TransferWriteOp)) && read.Index() == 1 && a.staysInSlice(write.Value(), reader):
 		return true // The insertion does not read the part that it replaces.
 	case isInsertion(writer) && write.Index() == 1 && read.Value() == writer.Operand(0):
 		return a.staysInSlice(read.Value(), writer) // The insertion copies the slice onto itself.
