@@ -107,6 +107,17 @@ func DroppingUnitDims(dropped []bool) Reassociation {
 	return GroupsOfSizes(counts...)
 }
 
+// AbsorbingUnitDims returns the groups that fold each dropped dimension into the kept one before it,
+// and those at the start into the first.
+func AbsorbingUnitDims(dropped []bool) Reassociation {
+	groups := DroppingUnitDims(reversed(dropped))
+	counts := make([]int, len(groups))
+	for i, group := range reversed(groups) {
+		counts[i] = len(group)
+	}
+	return GroupsOfSizes(counts...)
+}
+
 // InferReassociation finds the groups that reshape between two shapes of different rank.
 // It reports false if there are none, or if dynamic sizes leave them ambiguous.
 func InferReassociation(a, b []int64) (Reassociation, bool) {
@@ -136,10 +147,10 @@ func InferReassociation(a, b []int64) (Reassociation, bool) {
 	return GroupsOfSizes(forward...), true
 }
 
-func reversed(shape []int64) []int64 {
-	shape = slices.Clone(shape)
-	slices.Reverse(shape)
-	return shape
+func reversed[T any](list []T) []T {
+	list = slices.Clone(list)
+	slices.Reverse(list)
+	return list
 }
 
 // groupGreedily gives each collapsed size the first run of expanded sizes that makes it, and

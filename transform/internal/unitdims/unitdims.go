@@ -39,9 +39,9 @@ func (how Strategy) collapse(b *payload.Builder, v *payload.Value, dropped []boo
 	case how == Slices:
 		return memref.ReducedSubView(b, v, shaped.Whole(shaped.Sizes(b, v)), shape)
 	case t.IsTensor():
-		return tensor.CollapseShape(b, v, shaped.DroppingUnitDims(dropped))
+		return tensor.CollapseShape(b, v, shaped.AbsorbingUnitDims(dropped))
 	}
-	return memref.CollapseShape(b, v, shaped.DroppingUnitDims(dropped))
+	return memref.CollapseShape(b, v, shaped.AbsorbingUnitDims(dropped))
 }
 
 // expand undoes collapse, for a tensor that takes the place of original.
@@ -52,7 +52,7 @@ func (how Strategy) expand(b *payload.Builder, v, original *payload.Value, dropp
 	case how == Slices:
 		return b.CreateOrFold("tensor.insert_slice", shaped.Whole(shaped.Sizes(b, original)).Spec(original.Type(), v, original))
 	}
-	return tensor.ExpandShape(b, v, original.Type(), shaped.DroppingUnitDims(dropped), nil)
+	return tensor.ExpandShape(b, v, original.Type(), shaped.AbsorbingUnitDims(dropped), nil)
 }
 
 func (how Strategy) dropUnitLoops(rw *payload.Rewriter, op *payload.Op) error {
