@@ -142,7 +142,7 @@ func (c *Checker) checkKernel(kernel *payload.Op, report *Report) (summary strin
 		compared += t.evidence()
 	}
 	if compared == 0 {
-		return "", uncheckedf("on the test inputs it computes no finite number")
+		return "", uncheckedf("on the test inputs it gives back no numbers")
 	}
 	engine := "the evaluator"
 	if trials[len(trials)-1].native {

@@ -183,24 +183,23 @@ func firstDifference(want, got *eval.Result, tolerance float64, loc payload.Loc)
 	return nil
 }
 
-// evidence counts the expected elements that a wrong kernel could get wrong.
+// evidence counts the expected elements that a wrong kernel could get wrong. A NaN hides
+// what led to it, so it is 0 if all that the kernel computed is NaN or has no value.
 func (t *trial) evidence() int {
-	count := 0
+	computed, untouched, computes := 0, 0, false
 	for _, r := range t.expected {
-		defined := 0
+		if slices.ContainsFunc(t.args, func(arg *array.Array) bool { return r.IsArgument && slices.Equal(arg.Data, r.Data) }) {
+			untouched += r.Len()
+			continue
+		}
 		for i := range r.Len() {
-			if r.IsDefined(i) && isFinite(r.Float(i)) {
-				defined++
+			if computes = true; r.IsDefined(i) && !math.IsNaN(r.Float(i)) {
+				computed++
 			}
 		}
-		// An argument that comes back as it went in shows nothing of what was computed.
-		if !r.IsArgument || !slices.ContainsFunc(t.args, func(arg *array.Array) bool { return slices.Equal(arg.Data, r.Data) && r.Name == t.nameOf(arg) }) {
-			count += defined
-		}
 	}
-	return count
-}
-
-func (t *trial) nameOf(arg *array.Array) string {
-	return fmt.Sprint("argument ", slices.Index(t.args, arg))
+	if computes {
+		return computed
+	}
+	return untouched
 }
