@@ -222,8 +222,9 @@ func promote(s transform.State, op, target *payload.Op) ([]handles.Binding, erro
 	if err != nil {
 		return nil, err
 	}
-	if len(op.Elems("mapping")) > 0 {
-		return nil, transform.Definite(target, "promotion to GPU memory, with `mapping`, is not supported").Helpf("use memory_space")
+	mapping := op.Elems("mapping")
+	if len(mapping) > 0 && !slices.Equal(mapping, []payload.Attr{payload.DialectAttr{Name: "gpu.memory_space", Body: "private"}}) {
+		return nil, transform.Definite(target, "the mapping %v is not supported; only [#gpu.memory_space<private>] is", op.Attr("mapping"))
 	}
 	alignment := op.Int("alignment")
 	if alignment < 0 || alignment&(alignment-1) != 0 {
@@ -232,6 +233,6 @@ func promote(s transform.State, op, target *payload.Op) ([]handles.Binding, erro
 	return bind(target), fatal(target, layout.Promote(s.Rewriter(), structured, layout.PromoteOptions{
 		Operands: op.Ints("operands_to_promote"), FullTiles: flags(op.Ints("use_full_tile_buffers")),
 		FullByDefault: op.Flag("use_full_tiles_by_default"), ExactSizes: op.Flag("use_original_subview_size"),
-		OnStack: op.Flag("use_alloca"), Alignment: alignment, MemorySpace: op.Attr("memory_space"),
+		OnStack: op.Flag("use_alloca"), Alignment: alignment, MemorySpace: op.Attr("memory_space"), Private: len(mapping) > 0,
 	}, legality.JudgedBy(s)))
 }

@@ -105,7 +105,7 @@ func (p Packing) Shape(plain []int64) []int64 {
 func (p Packing) Sizes(b *payload.Builder, plain []payload.Mixed) []payload.Mixed {
 	outer := slices.Clone(plain)
 	for i, dim := range p.Dims {
-		outer[dim] = affine.CeilDiv(b, outer[dim], p.Tiles[i])
+		outer[dim] = affine.Apply(b, affine.S(0).CeilDiv(affine.S(1)), outer[dim], p.Tiles[i])
 	}
 	return append(Permuted(outer, p.OuterOrder(len(plain))), p.Tiles...)
 }

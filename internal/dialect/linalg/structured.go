@@ -200,9 +200,13 @@ func (s Structured) KnownRanges() []int64 {
 // Ranges builds the extent of each loop. It is a constant exactly where StaticRanges is.
 func (s Structured) Ranges(b *payload.Builder) []payload.Mixed {
 	maps, ranges := s.Maps(), make([]payload.Mixed, s.NumLoops())
-	for loop := range ranges {
-		operand, dim, _ := dimOfLoop(maps, loop)
-		ranges[loop] = shaped.Dim(b, s.Operand(operand), dim)
+	seen := make([]bool, len(ranges))
+	for operand, m := range maps {
+		for dim, index := range m.Results() {
+			if loop, ok := index.Dim(); ok && !seen[loop] {
+				ranges[loop], seen[loop] = shaped.Dim(b, s.Operand(operand), dim), true
+			}
+		}
 	}
 	return ranges
 }

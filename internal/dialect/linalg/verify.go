@@ -154,8 +154,8 @@ func verifyProductMaps(s Structured, r *row) error {
 		contracts := false
 		for loop := range maps[0].NumDims() {
 			lhs, rhs, out := maps[0].UsesDim(loop), maps[1].UsesDim(loop), maps[2].UsesDim(loop)
-			if !out && lhs != rhs || !lhs && !rhs {
-				return s.Errorf("d%d must index both inputs, or an input and the init", loop)
+			if !out && (!lhs || !rhs) {
+				return s.Errorf("d%d must index the init, or else both inputs", loop)
 			}
 			contracts = contracts || !out
 		}

@@ -75,11 +75,14 @@ func planFusion(consumer linalg.Structured, input int) (fusion, bool) {
 	fused := consumer.Operand(input)
 	producer := linalg.Structured{Op: fused.Op()}
 	written := producer.InitMap(fused.Index())
-	if !producer.OnTensors() || !producer.IsAllParallel() || !written.IsPermutation() || producer.Access() != 0 && !isOnlyUnknown(producer) {
+	if !producer.OnTensors() || !producer.IsAllParallel() || !written.IsPermutation() {
 		return fusion{}, false
 	}
 	own := consumer.Nest()
 	f := fusion{producer: producer, consumer: consumer, input: input, loops: written.Inverse().Compose(own.Maps[input]), kept: make([]bool, producer.NumInits())}
+	if !f.mayMoveBody() {
+		return f, false
+	}
 	maps, inputs := producer.Maps(), producer.NumInputs()
 	for i, m := range maps {
 		maps[i] = m.Compose(f.loops)
@@ -93,7 +96,7 @@ func planFusion(consumer linalg.Structured, input int) (fusion, bool) {
 			continue
 		}
 		// An init that the fused op would visit more than once cannot be updated in place.
-		if !maps[inputs+i].IsPermutation() || !consumer.IsAllParallel() {
+		if producer.Reads(inputs+i) && !maps[inputs+i].IsPermutation() {
 			return f, false
 		}
 		f.nest.Maps = slices.Insert(f.nest.Maps, len(f.nest.Inputs)+len(f.nest.Inits), maps[inputs+i])
@@ -103,10 +106,23 @@ func planFusion(consumer linalg.Structured, input int) (fusion, bool) {
 	return f, giveExtents(f.nest.Maps, len(own.Loops))
 }
 
-// isOnlyUnknown reports whether all the effects of a body come from ops on complex numbers, which have none.
-func isOnlyUnknown(s linalg.Structured) bool {
-	return !slices.ContainsFunc(s.Body().BodyOps(), func(op *payload.Op) bool { return op.Access() != 0 && op.Dialect() != "complex" })
+// mayMoveBody reports whether the producer's body may run in the consumer. One that has effects
+// must still run once per element, and pass no other op that has any.
+func (f fusion) mayMoveBody() bool {
+	if f.producer.Access() == 0 || !slices.ContainsFunc(f.producer.Body().BodyOps(), hasEffects) {
+		return true
+	}
+	if !f.loops.IsPermutation() || !SingleUse(f.consumer.Use(f.input)) || f.producer.Block() != f.consumer.Block() {
+		return false
+	}
+	between := f.producer.Next()
+	for between != f.consumer.Op && !hasEffects(between) {
+		between = between.Next()
+	}
+	return between == f.consumer.Op
 }
+
+func hasEffects(op *payload.Op) bool { return op.Access() != 0 && op.Dialect() != "complex" }
 
 // apply grows the producer's body by the consumer's, so that fusing a long chain takes linear time.
 func (f fusion) apply(rw *payload.Rewriter) {

@@ -68,8 +68,8 @@ func planPack(s linalg.Structured, sizes []payload.Mixed, judge legality.Judge) 
 	return packings, judge(s.Op, verdict)
 }
 
-func packInto(b *payload.Builder, p linalg.Packing, source, padding *payload.Value) linalg.Relayout {
-	return p.Pack(b, source, tensor.Empty(b, p.Sizes(b, shaped.Sizes(b, source)), source.Type().Elem()), padding)
+func packedEmpty(b *payload.Builder, p linalg.Packing, source *payload.Value) *payload.Value {
+	return tensor.Empty(b, p.Sizes(b, shaped.Sizes(b, source)), source.Type().Elem())
 }
 
 func buildPack(rw *payload.Rewriter, s linalg.Structured, sizes []payload.Mixed, packings []linalg.Packing) linalg.Structured {
@@ -90,11 +90,12 @@ func buildPack(rw *payload.Rewriter, s linalg.Structured, sizes []payload.Mixed,
 		if nest.Maps[i] = payload.MapOf(len(nest.Loops), 0, indices...); len(p.Dims) == 0 {
 			continue
 		}
+		dest := packedEmpty(b, p, operands[i])
 		var padding *payload.Value
 		if !t.IsStatic() || !p.Divides(t.Shape()) {
 			padding = zero(b, t.Elem())
 		}
-		operands[i] = packInto(b, p, operands[i], padding).Result(0)
+		operands[i] = p.Pack(b, operands[i], dest, padding).Result(0)
 	}
 	inputs := s.NumInputs()
 	nest.Inputs, nest.Inits = operands[:inputs], operands[inputs:]
@@ -197,7 +198,7 @@ func TransposePacking(rw *payload.Rewriter, pack linalg.Relayout, outer, inner [
 		copy(permutation[rank:], linalg.Permuted(permutation[rank:], inner))
 	}
 	rw.InsertBefore(pack.Op)
-	made := Repacked{Pack: packInto(rw.Builder, p, pack.Source(), pack.Padding()).Op}
+	made := Repacked{Pack: p.Pack(rw.Builder, pack.Source(), packedEmpty(rw.Builder, p, pack.Source()), pack.Padding()).Op}
 	nest, operands := s.Nest(), s.Operands()
 	operands[operand] = made.Pack.Result(0)
 	nest.Inputs, nest.Inits = operands[:s.NumInputs()], operands[s.NumInputs():]

@@ -219,6 +219,8 @@ func (p operandPadding) build(b *payload.Builder, operand *payload.Value, noFold
 	for dim, multiple := range p.multiples {
 		if multiple > 0 {
 			sizes[dim] = roundedUp(b, shaped.Dim(b, operand, dim), payload.Static(multiple))
+		} else if sizes[dim].Const == payload.Dynamic && slices.Max(p.multiples) > 0 {
+			sizes[dim] = shaped.Dim(b, operand, dim)
 		}
 	}
 	return padHigh(b, operand, operand.Type().WithShape(p.shape), sizes, value, noFold)

@@ -26,6 +26,8 @@ type PromoteOptions struct {
 	OnStack     bool
 	Alignment   int64
 	MemorySpace payload.Attr
+	// Private uses buffers of static shape in a GPU thread's own memory, made at the start of the function.
+	Private bool
 }
 
 func (o PromoteOptions) isFull(operand int) bool {
@@ -43,6 +45,11 @@ func Promote(rw *payload.Rewriter, s linalg.Structured, o PromoteOptions, judge 
 			if !hasZero(operand.Type().Elem()) {
 				return fmt.Errorf("the size of %v, the element type of operand %d, is not known", operand.Type().Elem(), i)
 			}
+			for dim := range operand.Type().Rank() {
+				if _, bounded := bounds.UpperDim(operand, dim); o.Private && (!bounded || o.ExactSizes || memref.AllocationScope(s.Op) == nil) {
+					return fmt.Errorf("private memory needs a function, and a static bound for dimension %d of operand %d", dim, i)
+				}
+			}
 			promoted = append(promoted, i)
 		}
 	}
@@ -57,7 +64,7 @@ func Promote(rw *payload.Rewriter, s linalg.Structured, o PromoteOptions, judge 
 	var buffers []*payload.Value
 	for _, i := range promoted {
 		sizes := shaped.Sizes(rw.Builder, views[i])
-		buffer, whole := o.allocate(rw.Builder, views[i].Type().Elem(), sizes)
+		buffer, whole := o.allocate(rw.Builder, views[i].Type().Elem(), o.room(sizes))
 		buffers, parts[i] = append(buffers, buffer), memref.SubView(rw.Builder, whole, shaped.Whole(payload.MixedValues(rw.IndexValues(sizes))))
 		if rw.SetOperand(s.Op, i, parts[i]); o.isFull(i) {
 			linalg.Fill(rw.Builder, zero(rw.Builder, whole.Type().Elem()), whole)
@@ -66,12 +73,15 @@ func Promote(rw *payload.Rewriter, s linalg.Structured, o PromoteOptions, judge 
 	}
 	after := rw.At(payload.After(s.Op))
 	for _, i := range promoted {
-		if linalg.Copy(rw.Builder, views[i], parts[i]); i >= s.NumInputs() {
-			linalg.Copy(after, parts[i], views[i])
+		if i < s.NumInputs() || s.Reads(i) || !s.Maps()[i].IsPermutation() {
+			o.copy(rw.Builder, views[i], parts[i])
+		}
+		if i >= s.NumInputs() {
+			o.copy(after, parts[i], views[i])
 		}
 	}
 	for _, buffer := range buffers {
-		if !o.OnStack {
+		if !o.OnStack && !o.Private {
 			memref.Dealloc(after, buffer)
 		}
 	}
@@ -109,28 +119,46 @@ func (o PromoteOptions) judge(s linalg.Structured, promoted []int) legality.Verd
 	return verdict.And(judgePadding(s, grown, zeros))
 }
 
-// allocate makes a buffer of bytes with room for a tile, and a view of it with the tile's element type.
-func (o PromoteOptions) allocate(b *payload.Builder, elem *payload.Type, sizes []payload.Mixed) (buffer, whole *payload.Value) {
-	times := func(x, y *payload.Value) *payload.Value {
-		return b.CreateOrFold("arith.muli", payload.Spec{Args: values(x, y)})
-	}
-	room, count := make([]*payload.Value, len(sizes)), b.Index(1)
-	for dim, size := range sizes {
-		if !o.ExactSizes {
-			if most, bounded := bounds.Upper(size); bounded {
-				size = payload.Static(most)
-			}
+// room is the sizes of the buffer for a tile.
+func (o PromoteOptions) room(sizes []payload.Mixed) []payload.Mixed {
+	room := shaped.Folded(sizes)
+	for dim, size := range room {
+		if most, bounded := bounds.Upper(size); bounded && !o.ExactSizes {
+			room[dim] = payload.Static(most)
 		}
-		room[dim] = b.IndexValue(size)
-		count = times(count, room[dim])
 	}
-	width := payload.ElemBytes(elem.Elem()) * int(elem.NumElements())
-	shape, dynamic := payload.SplitMixed([]payload.Mixed{times(b.Index(int64(width)), count).Mixed().Folded()})
+	return room
+}
+
+// allocate makes a buffer of bytes, and a view of it with the given sizes and element type.
+func (o PromoteOptions) allocate(b *payload.Builder, elem *payload.Type, room []payload.Mixed) (buffer, whole *payload.Value) {
+	if o.Private {
+		entry := b.At(payload.AtStart(memref.AllocationScope(b.Point().Next()).Body()))
+		buffer = memref.Alloca(entry, payload.MemRefOf(shaped.ShapeOf(room), elem).WithMemorySpace(payload.DialectAttr{Name: "gpu.address_space", Body: "private"}))
+		return buffer, buffer
+	}
+	bytes := payload.Static(1)
+	for _, factor := range append(slices.Clip(room), payload.Static(int64(payload.ElemBytes(elem.Elem()))*elem.NumElements())) {
+		if bytes.Value == nil && factor.Value == nil {
+			bytes.Const *= factor.Const
+		} else {
+			bytes = b.CreateOrFold("arith.muli", payload.Spec{Args: b.IndexValues([]payload.Mixed{bytes, factor})}).Mixed()
+		}
+	}
+	shape, dynamic := payload.SplitMixed([]payload.Mixed{bytes})
 	name := "memref.alloc"
 	if o.OnStack {
 		name = "memref.alloca"
 	}
 	buffer = b.Create(name, memref.AllocSpec(payload.MemRefOf(shape, payload.I8).WithMemorySpace(o.MemorySpace), dynamic, o.Alignment)).Result(0)
-	t := payload.MemRefOf(slices.Repeat([]int64{payload.Dynamic}, len(sizes)), elem).WithMemorySpace(o.MemorySpace)
-	return buffer, b.Create("memref.view", payload.Spec{Args: append(values(buffer, b.Index(0)), room...), Results: []*payload.Type{t}}).Result(0)
+	t := payload.MemRefOf(slices.Repeat([]int64{payload.Dynamic}, len(room)), elem).WithMemorySpace(o.MemorySpace)
+	return buffer, b.Create("memref.view", payload.Spec{Args: append(values(buffer, b.Index(0)), b.IndexValues(room)...), Results: []*payload.Type{t}}).Result(0)
+}
+
+func (o PromoteOptions) copy(b *payload.Builder, from, to *payload.Value) {
+	if o.Private {
+		memref.Copy(b, from, to)
+	} else {
+		linalg.Copy(b, from, to)
+	}
 }

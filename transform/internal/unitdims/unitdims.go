@@ -70,7 +70,10 @@ func (how Strategy) dropUnitLoops(rw *payload.Rewriter, op *payload.Op) error {
 		m, t := m.Replace(oldLoops, nil, kept, 0), operands[i].Type()
 		dropped[i] = make([]bool, m.NumResults())
 		for dim, index := range m.Results() {
-			dropped[i][dim] = t.Dim(dim) == 1 && index == payload.ConstExpr(0) && t.Layout() == nil && t.Encoding() == nil
+			dropped[i][dim] = t.Dim(dim) == 1 && index == payload.ConstExpr(0)
+		}
+		if slices.Contains(dropped[i], true) && (t.Layout() != nil || t.Encoding() != nil) {
+			return payload.NoMatch("an operand with a unit dimension has a layout or an encoding")
 		}
 		nest.Maps[i] = m.WithResults(shaped.Kept(m.Results(), dropped[i])...)
 	}
@@ -105,7 +108,7 @@ func (how Strategy) dropFromPad(rw *payload.Rewriter, op *payload.Op) error {
 	if !slices.Contains(dropped, true) || pad.ConstantValue() == nil || t.Encoding() != nil {
 		return payload.NoMatch("it has no unpadded unit dimension, or no constant value")
 	}
-	padding.Low, padding.High = shaped.Kept(padding.Low, dropped), shaped.Kept(padding.High, dropped)
+	padding.Low, padding.High = shaped.Folded(shaped.Kept(padding.Low, dropped)), shaped.Folded(shaped.Kept(padding.High, dropped))
 	source := how.collapse(rw.Builder, pad.Source(), dropped)
 	padded := tensor.Pad(rw.Builder, source, t.WithShape(shaped.Kept(t.Shape(), dropped)), padding, pad.OuterValue(rw.Builder))
 	original := op.Result(0)
