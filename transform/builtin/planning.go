@@ -1,0 +1,202 @@
+package builtin
+
+import (
+	"runtime"
+	"slices"
+
+	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/support/host"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform"
+	"github.com/tinytile/tinytile/transform/internal/attention"
+	"github.com/tinytile/tinytile/transform/internal/greedy"
+	"github.com/tinytile/tinytile/transform/internal/registers"
+)
+
+// planningOps let one schedule serve any op on any machine: they measure both, and compute sizes.
+var planningOps = []*payload.OpDef{
+	{
+		Name:    "transform.tinytile.machine",
+		Doc:     "Describes this machine: the bytes in a vector register, the number of such registers, the bytes of each level of cache, and the cores.",
+		Results: paramSlots("vector_bytes", "registers", "l1", "l2", "l3", "cores"),
+		Format:  "attr-dict `:` type(results)",
+		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(transform.State, *payload.Op) ([]handles.Binding, error) {
+			m := host.Describe()
+			return numberBindings(m.VectorBytes, m.VectorRegisters, m.L1, m.L2, m.L3, int64(runtime.NumCPU())), nil
+		}}},
+	},
+	{
+		Name: "transform.tinytile.param.min",
+		Doc: "Evaluates an affine map on parameters of one integer each, dimensions first, and gives the least result, or 1 if that is less. " +
+			"Silenceable on overflow or a division by zero.",
+		Operands: []payload.Slot{{Name: "inputs", Type: transform.Param, Arity: payload.Variadic, SameAs: "result"}},
+		Results:  oneParam,
+		Attrs:    []payload.AttrSlot{{Name: "map", Kind: payload.AnyMap}},
+		Format:   "$map `(` $inputs `)` attr-dict `:` type($result)",
+		Verify: func(op *payload.Op) error {
+			if m := op.Map("map"); m.NumInputs() != op.NumOperands() || m.NumResults() == 0 {
+				return op.Errorf("its map must take its %d operands, and have a result", op.NumOperands())
+			}
+			return nil
+		},
+		Impls: []any{&transform.Semantics{Matcher: true, Apply: leastResult}},
+	},
+	{
+		Name:     "transform.tinytile.reverse",
+		Doc:      "The ops of a handle, last first. For the result of a match, that puts consumers before their producers.",
+		Operands: targetOperand,
+		Results:  []payload.Slot{{Name: "result", Type: transform.OpHandle, SameAs: "target"}},
+		Format:   targetFormat,
+		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+			ops := s.Ops(op.Operand(0))
+			slices.Reverse(ops)
+			return []handles.Binding{handles.Ops(ops...)}, nil
+		}}},
+	},
+	{
+		Name: "transform.tinytile.measure",
+		Doc: "Finds, from the maps of one structured op, the loop to run along a vector (the lanes) and the one to run across several (the rows). " +
+			"Gives the bytes of its widest element, the extent of the lanes, the iterations of its parallel and of its reduction loops, " +
+			"and the input whose vectors serve all rows, as in a matrix product, or -1. An unbounded extent counts as 2^31 - 1. " +
+			"Silenceable unless the handle has exactly one op, and that is structured.",
+		Operands: targetOperand,
+		Results:  paramSlots("element_bytes", "lanes", "parallel", "reduction", "shared_input"),
+		Format:   functionalFormat,
+		Impls: []any{&transform.Semantics{Matcher: true, Apply: withRoles(func(s linalg.Structured, r registers.Roles, _ []int64) []handles.Binding {
+			widest := 1
+			for _, v := range s.Operands() {
+				widest = max(widest, linalg.ElemOf(v).Width()/8)
+			}
+			return numberBindings(int64(widest), r.Extent(r.Lanes), r.Iterations(payload.Parallel), r.Iterations(payload.Reduction), int64(r.Shared))
+		})}},
+	},
+	{
+		Name: "transform.tinytile.sizes_by_role",
+		Doc: "A size for each loop of one structured op, by the roles that transform.tinytile.measure finds. Without `iterations` they are vector sizes, " +
+			"with 1 for the other loops. With it they are tile sizes for about that many parallel iterations: a multiple of `rows` for the rows, " +
+			"what is left for the other parallel loops, innermost first, and 0 for a loop that stays whole. `lanes` may then be 0, to leave them to that rule.",
+		Operands: []payload.Slot{
+			{Name: "target", Type: transform.OpHandle}, {Name: "lanes", Type: transform.Param, SameAs: "result"},
+			{Name: "rows", Type: transform.Param, SameAs: "result"}, {Name: "iterations", Type: transform.Param, Arity: payload.Optional, SameAs: "result"},
+		},
+		Results: oneParam,
+		Format:  "$target `lanes` $lanes `rows` $rows (`iterations` $iterations^)? attr-dict `:` type($target) `->` type($result)",
+		Impls: []any{&transform.Semantics{Matcher: true, Apply: withRoles(func(_ linalg.Structured, r registers.Roles, n []int64) []handles.Binding {
+			if len(n) == 2 {
+				return intBindings(r.VectorSizes(n[0], n[1]))
+			}
+			return intBindings(r.TileSizes(n[0], n[1], n[2]))
+		})}},
+	},
+	{
+		Name: "transform.tinytile.vectorize_loops",
+		Doc: "Replaces each structured op by loops over vectors of the given sizes, one per loop, for any extents and any strided or windowed maps. " +
+			"The parallel loops go outside; the reductions keep their accumulators in vectors, which start from a fill without storing it. " +
+			"Silenceable if a map moves backwards or diagonally, the body is not plain arithmetic, or a memref input may alias an init.",
+		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("sizes"), {Name: "packed_sizes", Type: transform.Param, Arity: payload.Optional}},
+		Attrs:    []payload.AttrSlot{listAttr("static_sizes")},
+		Format:   "$target `sizes` custom<PackedOrDynamicIndexList>($packed_sizes, $sizes, $static_sizes) attr-dict `:` type(operands)",
+		Impls: []any{&packedListSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+			sizes, err := constantList(s, op, "static_sizes", "sizes", "packed_sizes")
+			if err != nil {
+				return nil, err
+			}
+			structured, ok := linalg.AsStructured(target)
+			if !ok {
+				return nil, transform.Silenceable(target, "%s is not a structured op", target.Name())
+			}
+			return nil, declined(target, registers.Vectorize(s.Rewriter(), structured, sizes))
+		}}},
+	},
+	{
+		Name: "transform.tinytile.online_softmax",
+		Doc: "Rewrites each contraction with a softmax along its reduction, spelled as any chain of elementwise ops and reductions, into flash attention: " +
+			"an scf.forall over blocks of queries that goes through blocks of keys, computing the scores as it needs them. Returns the scf.forall. " +
+			"Silenceable if the op is not such a contraction.",
+		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("blocks")},
+		Attrs:    []payload.AttrSlot{listAttr("static_blocks")},
+		Results:  oneResult,
+		Format:   "$target `blocks` custom<DynamicIndexList>($blocks, $static_blocks) attr-dict `:` " + functionalSuffix,
+		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+			blocks, err := constantList(s, op, "static_blocks", "blocks", "")
+			if err != nil {
+				return nil, err
+			}
+			product, ok := linalg.AsStructured(target)
+			if !ok || len(blocks) != 2 || slices.Min(blocks) < 1 {
+				return nil, transform.Silenceable(target, "it takes a structured op and two positive sizes, for the queries and the keys, not %s and %v", target.Name(), blocks)
+			}
+			loop, err := attention.Rewrite(s.Rewriter(), product, blocks[0], blocks[1])
+			return bind(loop), declined(target, err)
+		}}},
+	},
+	{
+		Name: "transform.tinytile.lower_custom_ops", Operands: targetOperand, Format: targetFormat,
+		Doc: "Rewrites each op in the target that brings a lowering of its own, as an extension's op does.",
+		Impls: []any{&transform.Semantics{WritesPayload: true, DropsLostOps: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+			var ops []*payload.Op
+			var patterns []*payload.Pattern
+			target.Walk(func(op *payload.Op) {
+				if lowering := payload.Impl[payload.Lowering](op.Def()); lowering != nil {
+					ops, patterns = append(ops, op), append(patterns, lowering.Pattern)
+				}
+			})
+			_, err := greedy.ApplyTo(s.Rewriter(), ops, greedy.NewSet(patterns), greedy.Config{Only: true})
+			return nil, err
+		}}},
+	},
+}
+
+func numberBindings(numbers ...int64) []handles.Binding {
+	bindings := make([]handles.Binding, len(numbers))
+	for i, n := range numbers {
+		bindings[i] = handles.Ints(n)
+	}
+	return bindings
+}
+
+// singleNumbers reads parameters that each hold one integer.
+func singleNumbers(s transform.State, params []*payload.Value) ([]int64, error) {
+	numbers := make([]int64, len(params))
+	for i, param := range params {
+		list := payload.IntsOf(payload.Array(s.Params(param)...))
+		if len(list) != 1 {
+			return nil, transform.Silenceable(nil, "each parameter must hold one integer, but one holds %v", s.Params(param))
+		}
+		numbers[i] = list[0]
+	}
+	return numbers, nil
+}
+
+func leastResult(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	inputs, err := singleNumbers(s, op.Operands())
+	if err != nil {
+		return nil, err
+	}
+	var results []int64
+	m := op.Map("map")
+	for _, e := range m.Results() {
+		n, ok := e.Eval(inputs[:m.NumDims()], inputs[m.NumDims():])
+		if results = append(results, n); !ok {
+			return nil, transform.Silenceable(nil, "%v overflows or divides by zero, for %v", e, inputs)
+		}
+	}
+	return numberBindings(max(slices.Min(results), 1)), nil
+}
+
+// withRoles serves an op that takes one structured op, and then parameters of one integer each.
+func withRoles(use func(linalg.Structured, registers.Roles, []int64) []handles.Binding) func(transform.State, *payload.Op) ([]handles.Binding, error) {
+	return func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+		targets := s.Ops(op.Operand(0))
+		if len(targets) != 1 || !linalg.IsStructured(targets[0]) {
+			return nil, transform.Silenceable(nil, "this step takes one structured op, but the handle has %d ops, or one of another kind", len(targets))
+		}
+		numbers, err := singleNumbers(s, op.Operands()[1:])
+		if err != nil {
+			return nil, err
+		}
+		structured := linalg.Structured{Op: targets[0]}
+		return use(structured, registers.RolesOf(structured), numbers), nil
+	}
+}

@@ -1,0 +1,44 @@
+package fusion
+
+import (
+	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
+	"github.com/tinytile/tinytile/internal/dialect/scf"
+	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// Overlapping or partial tiles may add up to this many times the whole.
+const mostRepetition = 2.5
+
+// RepeatsLittle reports whether computing a slice in each iteration of a nest is about as much
+// work as computing its source once: it moves with every loop, and overlaps its neighbours little.
+func RepeatsLittle(nest []scf.Loop, op *payload.Op) bool {
+	slice, moving := shaped.SliceOf(op), map[*payload.Value]bool{}
+	var trace func(v *payload.Value)
+	trace = func(v *payload.Value) {
+		if v != nil && !moving[v] && v.IsInside(nest[0].Op) {
+			if moving[v] = true; !v.IsArg() {
+				for _, operand := range v.Op().Operands() {
+					trace(operand)
+				}
+			}
+		}
+	}
+	computed, whole := 1.0, op.Operand(0).Type()
+	static := whole.IsStatic()
+	for dim, offset := range slice.Offsets {
+		trace(offset.Value)
+		size, bounded := bounds.Upper(slice.Sizes[dim])
+		computed, static = computed*float64(size), static && bounded
+	}
+	for _, loop := range nest {
+		for i, r := range loop.Ranges() {
+			trips, known := r.TripCount()
+			if !moving[loop.IVs()[i]] && (!known || trips > 1) {
+				return false
+			}
+			computed, static = computed*float64(trips), static && known
+		}
+	}
+	return !static || computed <= mostRepetition*float64(whole.NumElements())
+}

@@ -1,0 +1,325 @@
+package registers
+
+import (
+	"errors"
+	"fmt"
+	"math/bits"
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/dialect/affine"
+	"github.com/tinytile/tinytile/internal/dialect/arith"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/dialect/scf"
+	"github.com/tinytile/tinytile/internal/dialect/vector"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform/internal/legality"
+)
+
+// More elements than this would not fit any processor's registers many times over.
+const mostElements = 1 << 14
+
+// Vectorize replaces an op by loops over vectors, in which each loop with a size above 1 is a dimension.
+// The parallel loops go outside, and the reductions carry their accumulators as vectors. What a size
+// does not divide is done by one more, partial, vector. If it fails, nothing has changed.
+func Vectorize(rw *payload.Rewriter, s linalg.Structured, sizes []int64) error {
+	k := kernel{Structured: s, Roles: RolesOf(s), sizes: sizes}
+	if err := k.plan(); err != nil {
+		return err
+	}
+	rw.InsertBefore(s.Op)
+	k.ranges = s.Ranges(rw.Builder)
+	var tensors []*payload.Value
+	var fills []*payload.Op
+	k.starts = make([]*payload.Value, s.NumInits())
+	for i, init := range s.Inits() {
+		// Every element is written once, so a fill only has to give the accumulators their first value.
+		if fill, ok := linalg.AsStructured(init.Op()); ok && fill.FillValue() != nil && fill.FillValue().Type() == init.Type().Elem() && !fill.FillValue().IsInside(fill.Op) {
+			k.starts[i], init, fills = fill.FillValue(), fill.Init(0), append(fills, fill.Op)
+		}
+		if s.OnTensors() {
+			tensors = append(tensors, init)
+		}
+	}
+	at := make([]span, s.NumLoops())
+	rw.Replace(s.Op, k.nest(rw.Builder, s.LoopsOfKind(payload.Parallel), at, tensors, k.tile)...)
+	for _, fill := range fills {
+		if !fill.IsErased() && fill.IsDead() {
+			rw.Erase(fill)
+		}
+	}
+	return nil
+}
+
+type kernel struct {
+	linalg.Structured
+	Roles
+	sizes  []int64
+	ranges []payload.Mixed
+	// all lists the loops that are dimensions of the vectors, lanes last; kept, the parallel ones among them.
+	all, kept []int
+	starts    []*payload.Value // For each init, the scalar that fills it, or nil.
+}
+
+// span is the part of a loop that one vector covers.
+type span struct {
+	offset  payload.Mixed
+	width   int64
+	partial bool // It may reach past the loop's end.
+}
+
+func hasNeutral(s linalg.Structured, init int) bool {
+	combiner, _ := s.Combiner(init)
+	return combiner != nil && arith.IsCombiner(combiner.Name())
+}
+
+func (k *kernel) plan() error {
+	if len(k.sizes) != k.NumLoops() {
+		return fmt.Errorf("there are %d sizes for %d loops", len(k.sizes), k.NumLoops())
+	}
+	elements := int64(1)
+	for loop, size := range k.sizes {
+		if elements *= min(max(size, 1), mostElements+1); size < 0 || elements > mostElements {
+			return fmt.Errorf("the sizes %v must not be negative, nor multiply to more than %d", k.sizes, mostElements)
+		}
+		if size > 1 && k.Extents[loop] > 1 {
+			k.all = append(k.all, loop)
+		}
+	}
+	if i := slices.Index(k.all, k.Lanes); i >= 0 {
+		k.all = append(slices.Delete(k.all, i, i+1), k.Lanes)
+	}
+	k.kept = slices.DeleteFunc(slices.Clone(k.all), func(loop int) bool { return k.kinds[loop] == payload.Reduction })
+	if len(k.all) == 0 || !k.OnTensors() && !k.OnBuffers() {
+		return errors.New("it needs a loop with a size and an extent above 1, and operands that are all tensors or all memrefs")
+	}
+	for operand := range k.maps {
+		if err := k.checkOperand(operand); err != nil {
+			return err
+		}
+	}
+	for _, op := range k.Body().BodyOps() {
+		if !op.Is(linalg.IndexOp) && !op.Has(payload.ConstantLike) && (!op.Has(payload.Elementwise) || !op.IsSpeculatable()) {
+			return fmt.Errorf("the body has a %s, which cannot run on spare lanes", op.Name())
+		}
+	}
+	return nil
+}
+
+func (k *kernel) checkOperand(operand int) error {
+	m, v, init := k.maps[operand], k.Operand(operand), operand-k.NumInputs()
+	if elem := linalg.ElemOf(v); !elem.IsIntOrIndex() && !elem.IsFloat() {
+		return fmt.Errorf("operand %d holds %v, which cannot be an element of a vector", operand, elem)
+	}
+	var moved []int
+	for _, loop := range k.all {
+		dim, _, ok := axisOf(m, loop)
+		if !ok || dim >= 0 && slices.Contains(moved, dim) {
+			return fmt.Errorf("loop %d must move one dimension of operand %d of its own, by a constant step, but the map is %v", loop, operand, m)
+		}
+		moved = append(moved, dim)
+	}
+	if init < 0 {
+		return nil
+	}
+	for loop, kind := range k.kinds {
+		if m.UsesDim(loop) != (kind == payload.Parallel) || m.UsesDim(loop) && m.ResultOfDim(loop) < 0 {
+			return fmt.Errorf("init %d must be indexed directly by the parallel loops, and by no others, but the map is %v", init, m)
+		}
+	}
+	if len(k.kept) < len(k.all) && !hasNeutral(k.Structured, init) {
+		return fmt.Errorf("a reduction can only run along a vector if one op such as a sum or a maximum updates init %d", init)
+	}
+	for other, w := range k.Operands() {
+		inPlace := w == v && k.maps[other] == m && k.IsAllParallel()
+		if other != operand && !inPlace && v.Type().IsMemRef() && w.Type().IsMemRef() && legality.MayAlias(v, w) {
+			return fmt.Errorf("operand %d may share memory with init %d", other, init)
+		}
+	}
+	return nil
+}
+
+// A step builds the code for one vector of a nest, and returns the new carried values.
+type step func(b *payload.Builder, at []span, carried []*payload.Value) []*payload.Value
+
+// nest builds each of the loops as a run of full vectors, then a partial one.
+func (k *kernel) nest(b *payload.Builder, loops []int, at []span, carried []*payload.Value, inner step) []*payload.Value {
+	if len(loops) == 0 {
+		return inner(b, at, carried)
+	}
+	loop, size := loops[0], int64(1)
+	if slices.Contains(k.all, loop) {
+		size = k.sizes[loop]
+		if k.kinds[loop] == payload.Reduction { // Its accumulator has one width throughout.
+			size = k.widthFor(loop, min(size, k.Extents[loop]))
+		}
+	}
+	once := func(b *payload.Builder, part span, carried []*payload.Value) []*payload.Value {
+		at := slices.Clone(at)
+		at[loop] = part
+		return k.nest(b, loops[1:], at, carried, inner)
+	}
+	repeat := func(from, to payload.Mixed, partial bool) {
+		_, carried = scf.BuildNest(b, []scf.Range{{Lower: from, Upper: to, Step: payload.Static(size)}}, carried,
+			func(b *payload.Builder, ivs, carried []*payload.Value) []*payload.Value {
+				return once(b, span{ivs[0].Mixed(), size, partial}, carried)
+			})
+	}
+	zero, end := payload.Static(0), k.ranges[loop]
+	extent, static := end.Known()
+	switch {
+	case !static && size == 1:
+		repeat(zero, end, false)
+	case !static && k.Extents[loop] <= size:
+		carried = once(b, span{zero, k.widthFor(loop, k.Extents[loop]), true}, carried)
+	case !static:
+		full := affine.Apply(b, affine.D(0).FloorDiv(payload.ConstExpr(size)).Times(size), end)
+		repeat(zero, full, false)
+		repeat(full, end, true)
+	case extent/size == 1:
+		carried = once(b, span{zero, size, false}, carried)
+	case extent/size > 1:
+		repeat(zero, payload.Static(extent/size*size), false)
+	}
+	if rest := extent % size; static && rest > 0 {
+		width := k.widthFor(loop, rest)
+		if k.kinds[loop] == payload.Reduction {
+			width = size
+		}
+		carried = once(b, span{payload.Static(extent - rest), width, width > rest}, carried)
+	}
+	return carried
+}
+
+// widthFor rounds up a count of lanes, since one partial register beats several small ones.
+func (k *kernel) widthFor(loop int, count int64) int64 {
+	const unit = 8
+	switch {
+	case loop != k.all[len(k.all)-1]:
+		return count
+	case count < unit:
+		return min(1<<bits.Len64(uint64(count-1)), k.sizes[loop])
+	}
+	return min(ceilDiv(count, unit)*unit, k.sizes[loop])
+}
+
+func typeOver(loops []int, at []span, elem *payload.Type) *payload.Type {
+	if len(loops) == 0 {
+		return elem
+	}
+	shape := make([]int64, len(loops))
+	for i, loop := range loops {
+		shape[i] = at[loop].width
+	}
+	return payload.VectorOf(shape, elem)
+}
+
+// tile computes one vector of each result: it starts the accumulators, runs the reductions and stores.
+func (k *kernel) tile(b *payload.Builder, at []span, tensors []*payload.Value) []*payload.Value {
+	homes, across := append(slices.Clone(tensors), k.Inits()[len(tensors):]...), make([]bool, len(k.all))
+	for i, loop := range k.all {
+		if across[i] = k.kinds[loop] == payload.Reduction; across[i] {
+			at[loop].width = k.widthFor(loop, min(k.sizes[loop], k.Extents[loop]))
+		}
+	}
+	firsts := make([]*payload.Value, len(homes))
+	for i, home := range homes {
+		t := typeOver(k.kept, at, home.Type().Elem())
+		switch {
+		case k.starts[i] != nil:
+			firsts[i] = spread(b, k.starts[i], t)
+		case k.Reads(k.NumInputs()+i) || !k.IsAllParallel():
+			firsts[i] = k.read(b, home, k.InitMap(i), k.kept, at)
+		}
+	}
+	totals := slices.Clone(firsts)
+	for i := 0; i < len(totals) && len(k.kept) < len(k.all); i++ {
+		combiner, _ := k.Combiner(i)
+		elem := homes[i].Type().Elem()
+		totals[i] = spread(b, b.Constant(arith.Neutral(combiner.Name(), elem)), typeOver(k.all, at, elem))
+	}
+	totals = k.nest(b, k.LoopsOfKind(payload.Reduction), at, totals, k.body)
+	for i, total := range totals {
+		if len(k.kept) < len(k.all) {
+			combiner, _ := k.Combiner(i)
+			kind, _ := vector.KindOfCombiner(combiner.Name())
+			total = vector.MultiReduce(b, kind, total, firsts[i], across)
+		}
+		homes[i] = k.write(b, total, homes[i], k.InitMap(i), at)
+	}
+	return homes[:len(tensors)]
+}
+
+func spread(b *payload.Builder, scalar *payload.Value, t *payload.Type) *payload.Value {
+	if !t.IsVector() {
+		return scalar
+	}
+	return vector.Broadcast(b, scalar, t)
+}
+
+// body is the op's scalar body, on vectors.
+func (k *kernel) body(b *payload.Builder, at []span, totals []*payload.Value) []*payload.Value {
+	vectors := payload.Mapping{}
+	vectors.SetAll(k.Body().Args()[k.NumInputs():], totals)
+	for i, input := range k.Inputs() {
+		if k.Reads(i) {
+			vectors[k.Arg(i)] = k.read(b, input, k.maps[i], k.all, at)
+		}
+	}
+	get := func(v *payload.Value) *payload.Value {
+		if vectors[v] == nil {
+			vectors[v] = spread(b, v, typeOver(k.all, at, v.Type()))
+		}
+		return vectors[v]
+	}
+	for _, op := range k.Body().BodyOps() {
+		switch {
+		case op.Has(payload.ConstantLike):
+			vectors[op.Result(0)] = get(b.Clone(op, nil).Result(0))
+		case op.Is(linalg.IndexOp):
+			vectors[op.Result(0)] = k.positions(b, int(op.Int("dim")), at)
+		default:
+			spec := payload.Spec{Attrs: op.Attrs()}
+			for _, v := range op.Operands() {
+				spec.Args = append(spec.Args, get(v))
+			}
+			for _, t := range op.ResultTypes() {
+				spec.Results = append(spec.Results, typeOver(k.all, at, t))
+			}
+			vectors.SetAll(op.Results(), b.CreateFrom(op.Def(), spec).Results())
+		}
+	}
+	mask, updated := k.reductionMask(b, at), make([]*payload.Value, len(totals))
+	for i := range updated {
+		if updated[i] = get(k.Yielded(i)); mask != nil {
+			updated[i] = b.Value("arith.select", mask, updated[i], totals[i])
+		}
+	}
+	return updated
+}
+
+// reductionMask keeps the lanes past the end of a reduction out of the result. It is nil if there are none.
+func (k *kernel) reductionMask(b *payload.Builder, at []span) *payload.Value {
+	limits, needed := make([]payload.Mixed, len(k.all)), false
+	for i, loop := range k.all {
+		if limits[i] = payload.Static(at[loop].width); at[loop].partial && k.kinds[loop] == payload.Reduction {
+			limits[i], needed = affine.Sub(b, k.ranges[loop], at[loop].offset), true
+		}
+	}
+	if !needed {
+		return nil
+	}
+	return vector.CreateMask(b, typeOver(k.all, at, payload.I1), b.IndexValues(limits))
+}
+
+// positions is a loop's induction variable, in each lane.
+func (k *kernel) positions(b *payload.Builder, loop int, at []span) *payload.Value {
+	t := typeOver(k.all, at, payload.Index)
+	offset, dim := vector.Broadcast(b, b.IndexValue(at[loop].offset), t), slices.Index(k.all, loop)
+	if dim < 0 {
+		return offset
+	}
+	shape := slices.Repeat([]int64{1}, len(k.all))
+	shape[dim] = at[loop].width
+	steps := vector.ShapeCast(b, vector.Step(b, vector.Dim{Size: shape[dim]}), payload.VectorOf(shape, payload.Index))
+	return b.Value("arith.addi", offset, vector.Broadcast(b, steps, t))
+}
