@@ -30,6 +30,8 @@ func Extension() payload.Extension {
 			handleOps, navigationOps, inspectionOps, matchOps, structuredMatchOps, registeredPassOps,
 			patternOps,
 			structuredOps, padOps, elementwiseOps, packOps(), linalgPatternSets(),
+			planningOps,
+			structuredOps, padOps, packOps(), linalgPatternSets(),
 			bufferizationOps(), memrefOps(), tensorOps(),
 			tilingOps, loopOps,
 			vectorizeOps, vectorPatternOps(),

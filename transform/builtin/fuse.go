@@ -6,6 +6,7 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
@@ -13,6 +14,7 @@ import (
 	"github.com/tinytile/tinytile/transform/internal/fusion"
 	"github.com/tinytile/tinytile/transform/internal/greedy"
 	"github.com/tinytile/tinytile/transform/internal/legality"
+	"github.com/tinytile/tinytile/transform/internal/registers"
 	"github.com/tinytile/tinytile/transform/internal/tensorfold"
 	"github.com/tinytile/tinytile/transform/internal/tiling"
 )
@@ -91,16 +93,16 @@ var sliceCleanup = sync.OnceValue(func() *greedy.Set {
 	return greedy.NewSet(canon.For("tensor.extract_slice"), tensorfold.MergeSlices(), tensorfold.BubbleUpSlices())
 })
 
-func fuseOptions(s transform.State, op *payload.Op) (options tiling.Options, err error) {
+func fuseOptions(s transform.State, op *payload.Op, packed string) (options tiling.Options, err error) {
 	options.Judge = legality.JudgedBy(s)
-	if options.Sizes, err = sizeList(s, op, "static_tile_sizes", "tile_sizes", ""); err == nil {
+	if options.Sizes, err = sizeList(s, op, "static_tile_sizes", "tile_sizes", packed); err == nil {
 		options.Interchange, err = constantList(s, op, "static_tile_interchange", "tile_interchange", "")
 	}
 	return options, err
 }
 
 func fuse(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	options, err := fuseOptions(s, op)
+	options, err := fuseOptions(s, op, "")
 	if err != nil {
 		return nil, err
 	}
@@ -189,15 +191,17 @@ var tileAndFuseDef = payload.OpDef{
 	Doc: "Tiles each target, with scf.for or under `use_forall` with an scf.forall, then fuses every producer and consumer that can safely join the loops. " +
 		"Returns the tiled op, the fused producers, the fused consumers, and the loops, outermost first. " +
 		"`inputs_only` fuses only the producers of inputs. What initializes an accumulator never enters a reduction loop. " +
-		"Fails silenceably where tile_using_for or tile_using_forall would.",
-	Operands: fuseOperands,
+		"`cheap_only` fuses only structured ops that would not be computed many times over, and leaves contractions to be tiled in their own right. " +
+		"`tile_sizes *(%list)` takes all sizes from one parameter. Fails silenceably where tile_using_for or tile_using_forall would.",
+	Operands: append(fuseOperands[:3:3], payload.Slot{Name: "packed_tile_sizes", Type: transform.OpHandleOrParam, Arity: payload.Optional}),
 	Attrs: []payload.AttrSlot{
-		listAttr("static_tile_sizes"), listAttr("static_tile_interchange"), mappingAttr,
+		listAttr("static_tile_sizes"), listAttr("static_tile_interchange"), mappingAttr, {Name: "cheap_only", Kind: payload.Unit},
 		{Name: "use_forall", Kind: payload.Unit}, {Name: "inputs_only", Kind: payload.Unit},
 	},
 	Results: []payload.Slot{hinted("tiled_op"), hinted("producers"), hinted("consumers"), hinted("loops")},
-	Format:  "$target " + fuseLists + signatureFormat,
-	Impls:   []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: tileAndFuse}},
+	Format: "$target `tile_sizes` custom<PackedOrDynamicIndexList>($packed_tile_sizes, $tile_sizes, $static_tile_sizes) " +
+		"(`interchange` custom<DynamicIndexList>($tile_interchange, $static_tile_interchange)^)?" + signatureFormat,
+	Impls: []any{&packedListSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: tileAndFuse}},
 	Verify: func(op *payload.Op) error {
 		if op.HasAttr("mapping") && !op.Flag("use_forall") {
 			return op.Errorf("a mapping needs use_forall")
@@ -210,7 +214,7 @@ var tileAndFuseDef = payload.OpDef{
 }
 
 func tileAndFuse(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	options, err := fuseOptions(s, op)
+	options, err := fuseOptions(s, op, "packed_tile_sizes")
 	if err != nil {
 		return nil, err
 	}
@@ -222,7 +226,11 @@ func tileAndFuse(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	for _, target := range targets {
 		isTarget[target] = true
 	}
-	g := fusion.Greedy{Options: options, InputsOnly: op.Flag("inputs_only"), Allow: func(other *payload.Op) bool { return !isTarget[other] }}
+	g := fusion.Greedy{Options: options, InputsOnly: op.Flag("inputs_only"), NoRepeats: op.Flag("cheap_only")}
+	g.Allow = func(other *payload.Op) bool {
+		structured, ok := linalg.AsStructured(other)
+		return !isTarget[other] && (!g.NoRepeats || ok && registers.RolesOf(structured).Shared < 0)
+	}
 	for _, target := range targets {
 		done, err := g.Run(s.Rewriter(), target)
 		if err != nil {

@@ -102,6 +102,8 @@ func listAttr(name string) payload.AttrSlot {
 	return payload.AttrSlot{Name: name, Kind: payload.DenseI64s, Optional: true, Default: payload.DenseArrayAttr{Elem: payload.I64}}
 }
 
+var packedListSyntax = grammar.Syntax{Directives: []grammar.Directive{packedOrDynamicIndexList}}
+
 // packedOrDynamicIndexList($packed, $values, $static) is *(%handle), or else a DynamicIndexList.
 var packedOrDynamicIndexList = grammar.Directive{
 	Name: "PackedOrDynamicIndexList",

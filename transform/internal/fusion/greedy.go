@@ -15,6 +15,8 @@ type Greedy struct {
 	tiling.Options
 	// InputsOnly fuses neither consumers nor what initializes the op's results.
 	InputsOnly bool
+	// NoRepeats leaves out the producers that RepeatsLittle does not accept.
+	NoRepeats bool
 	// Allow, if set, picks the producers and consumers to fuse.
 	Allow func(op *payload.Op) bool
 }
@@ -40,6 +42,9 @@ func (g Greedy) Run(rw *payload.Rewriter, target *payload.Op) (done Fused, err e
 		done.Loops, done.Consumers, found = nest.Loops, append(done.Consumers, nest.Op), append(found, nest.Slices()...)
 	}
 	producers := Producers{Nest: done.Loops, Allow: g.Allow, InputsOnly: g.InputsOnly, Tidy: true}
+	if g.NoRepeats {
+		producers.Worthwhile = func(slice *payload.Op) bool { return RepeatsLittle(done.Loops, slice) }
+	}
 	if done.Producers, err = producers.Fuse(rw, found); len(done.Consumers) > 0 {
 		done.Loops = dropUnusedResults(rw, done.Loops)
 	}

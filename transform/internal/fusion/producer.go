@@ -51,6 +51,8 @@ type Producers struct {
 	Nest []scf.Loop
 	// Allow, if set, picks the producers to fuse.
 	Allow func(producer *payload.Op) bool
+	// Worthwhile, if set, picks the slices to compute in place.
+	Worthwhile func(slice *payload.Op) bool
 	// InputsOnly leaves alone what initializes the loops' results.
 	InputsOnly bool
 	// Cleanup, if set, is applied to each new slice, to carry it past ops that cannot be tiled.
@@ -65,7 +67,7 @@ func (p Producers) Fuse(rw *payload.Rewriter, start []*payload.Op) (fused []*pay
 	queue, err := p.cleaned(rw, start)
 	for ; len(queue) > 0 && err == nil; queue = queue[1:] {
 		slice := queue[0]
-		if slice.IsErased() || !slice.IsUsed() {
+		if slice.IsErased() || !slice.IsUsed() || p.Worthwhile != nil && !p.Worthwhile(slice) {
 			continue
 		}
 		original, piece, ok := p.fuseSlice(rw, slice)

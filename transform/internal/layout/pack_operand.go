@@ -137,7 +137,9 @@ func reductionsFirst(s linalg.Structured, operand int) []int64 {
 	m, kinds := s.Maps()[operand], s.Loops()
 	order := linalg.Iota(m.NumResults())
 	if loops, ok := m.Projection(); ok {
-		slices.SortStableFunc(order, func(a, b int64) int { return cmp.Compare(kinds[loops[b]], kinds[loops[a]]) })
+		slices.SortStableFunc(order, func(a, b int64) int {
+			return cmp.Or(cmp.Compare(kinds[loops[b]], kinds[loops[a]]), cmp.Compare(loops[a], loops[b]))
+		})
 	}
 	return order
 }
