@@ -1,0 +1,105 @@
+!op = !transform.any_op
+!n = !transform.param<i64>
+module attributes {transform.with_named_sequence} {
+  // Schedules any payload for this machine: contractions and convolutions in packed panels, attention in its
+  // online form, and the rest in fused blocks that fit the cache; all in vectors, and shared among threads.
+  transform.named_sequence @cpu(%module: !op {transform.consumed}) {
+    transform.tinytile.lower_custom_ops %module : !op
+    transform.include @decompose failures(propagate) (%module) : (!op) -> ()
+    transform.include @cleanup failures(propagate) (%module) : (!op) -> ()
+    transform.include @flash_attention failures(propagate) (%module) : (!op) -> ()
+    transform.include @fuse_elementwise failures(propagate) (%module) : (!op) -> ()
+    transform.include @tile_products failures(propagate) (%module) : (!op) -> ()
+    transform.include @tile_the_rest failures(propagate) (%module) : (!op) -> ()
+    transform.include @vectorize failures(propagate) (%module) : (!op) -> ()
+    transform.include @bufferize failures(propagate) (%module) : (!op) -> ()
+    transform.yield
+  }
+
+  // Rewrites each softmax(scores) * values so that the scores only ever exist one block at a time.
+  transform.named_sequence @flash_attention(%scope: !op {transform.readonly}) {
+    %queries = transform.tune.knob<"query_block"> = 192 from options = [48, 96, 192, 384] -> !n
+    %keys = transform.tune.knob<"key_block"> = 256 from options = [64, 128, 256, 512] -> !n
+    %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
+    transform.foreach %ops : !op {
+    ^bb0(%op: !op):
+      transform.sequence %op : !op failures(suppress) {
+      ^bb0(%candidate: !op):
+        %loop = transform.tinytile.online_softmax %candidate blocks [%queries, %keys] : (!op, !n, !n) -> !op
+      }
+    }
+    transform.include @cleanup failures(propagate) (%scope) : (!op) -> ()
+    transform.yield
+  }
+
+  // Merges chains of elementwise ops, broadcasts and transposes into single ops.
+  transform.named_sequence @fuse_elementwise(%scope: !op {transform.readonly}) {
+    transform.tinytile.merge_elementwise %scope : !op
+    transform.include @cleanup failures(propagate) (%scope) : (!op) -> ()
+    transform.yield
+  }
+
+  // Tiles each contraction and convolution into panels, with what initializes it and what follows it.
+  transform.named_sequence @tile_products(%scope: !op {transform.readonly}) {
+    %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
+    transform.foreach %ops : !op {
+    ^bb0(%op: !op):
+      transform.include @tile_product failures(suppress) (%op) : (!op) -> ()
+    }
+    transform.include @cleanup failures(propagate) (%scope) : (!op) -> ()
+    transform.yield
+  }
+
+  // A panel is one register tile wide, so that its part of the shared input, once packed, stays in cache for all its rows.
+  transform.named_sequence private @tile_product(%op: !op {transform.consumed}) {
+    transform.sequence %op : !op failures(propagate) {
+    ^bb0(%product: !op):
+      %zero = transform.param.constant 0 -> !n
+      %bytes, %extent, %parallel, %depth, %shared = transform.tinytile.measure %product : (!op) -> (!n, !n, !n, !n, !n)
+      transform.match.param.cmpi ge %shared, %zero : !n
+
+      %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
+      %panel_rows = transform.tune.knob<"panel_rows"> = 1024 from options = [128, 256, 512, 1024, 4096] -> !n
+      %lanes, %rows = transform.include @register_shape failures(propagate) (%product) : (!op) -> (!n, !n)
+      // There is a panel for each core, unless that would leave one too few rows to repay its packing.
+      %iterations = transform.tinytile.param.min affine_map<()[lanes, rows, all, cores] -> (
+          lanes * rows, all ceildiv cores + lanes * 128)>(%lanes, %panel_rows, %parallel, %cores) : !n
+      %panel = transform.include @tile_and_fuse failures(propagate) (%product, %lanes, %rows, %iterations) : (!op, !n, !n, !n) -> !op
+
+      %uses = transform.tinytile.param.min affine_map<()[all, extent] -> (all floordiv extent)>(%parallel, %extent) : !n
+      transform.match.param.cmpi gt %uses, %rows : !n
+      %packed = transform.include @pack failures(propagate) (%panel, %shared) : (!op, !n) -> !op
+    }
+    transform.yield
+  }
+
+  // Tiles what is still outside any loop, consumers first, so that each block takes its producers along.
+  transform.named_sequence @tile_the_rest(%scope: !op {transform.readonly}) {
+    %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
+    %backwards = transform.tinytile.reverse %ops : !op
+    transform.foreach %backwards : !op {
+    ^bb0(%op: !op):
+      transform.include @tile_block failures(suppress) (%op) : (!op) -> ()
+    }
+    transform.yield
+  }
+
+  transform.named_sequence private @tile_block(%op: !op {transform.consumed}) {
+    transform.sequence %op : !op failures(propagate) {
+    ^bb0(%root: !op):
+      %zero = transform.param.constant 0 -> !n
+      %bytes, %extent, %parallel, %depth, %shared = transform.tinytile.measure %root : (!op) -> (!n, !n, !n, !n, !n)
+      transform.match.param.cmpi lt %shared, %zero : !n
+      %parent = transform.get_parent_op %root : (!op) -> !op
+      transform.match.operation_name %parent ["func.func"] : !op
+
+      %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
+      %share = transform.tune.knob<"blocks_per_l2"> = 16 from options = [2, 4, 8, 16, 32, 64] -> !n
+      %rows = transform.tune.knob<"block_rows"> = 4 from options = [1, 2, 4, 8, 16] -> !n
+      %iterations = transform.tinytile.param.min affine_map<()[l2, share, bytes, depth] -> (
+          l2 floordiv (share * bytes * depth))>(%l2, %share, %bytes, %depth) : !n
+      %block = transform.include @tile_and_fuse failures(propagate) (%root, %zero, %rows, %iterations) : (!op, !n, !n, !n) -> !op
+    }
+    transform.yield
+  }
+}
