@@ -34,7 +34,8 @@ module attributes {transform.with_named_sequence} {
 
   // Merges chains of elementwise ops, broadcasts and transposes into single ops.
   transform.named_sequence @fuse_elementwise(%scope: !op {transform.readonly}) {
-    transform.tinytile.merge_elementwise %scope : !op
+    %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
+    %left = transform.tinytile.fuse_elementwise %ops {cheap_only} : (!op) -> !op
     transform.include @cleanup failures(propagate) (%scope) : (!op) -> ()
     transform.yield
   }

@@ -39,7 +39,7 @@ module attributes {transform.with_named_sequence} {
         %all = transform.match.structured.dim %structured[all] : (!op) -> !transform.param<i64>
         transform.match.structured.yield %all : !transform.param<i64>
       }
-      transform.tinytile.vectorize_loops %tile sizes *(%extents) {parallel_only} : !op, !transform.param<i64>
+      transform.tinytile.vectorize_loops %tile sizes *(%extents) : !op, !transform.param<i64>
     }
     transform.yield
   }

@@ -31,6 +31,7 @@ func Extension() payload.Extension {
 			patternOps,
 			structuredOps, padOps, elementwiseOps, packOps(), linalgPatternSets(),
 			planningOps,
+			tuningOps,
 			structuredOps, padOps, packOps(), linalgPatternSets(),
 			bufferizationOps(), memrefOps(), tensorOps(),
 			tilingOps, loopOps,

@@ -101,10 +101,10 @@ func packOps() []*payload.OpDef {
 				"Partial tiles of parallel loops are padded with zeros where that cannot change the result, unless no_padding is set. " +
 				"It returns the op, the op that copies one tile, and the loops around that, outermost first. " +
 				"Silenceable if the input depends on what the loops compute, or a size has no bound.",
-			Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "loop", Type: transform.OpHandle}},
-			Attrs:    []payload.AttrSlot{{Name: "operand", Kind: payload.NaturalInt}, listAttr("inner_perm"), {Name: "no_padding", Kind: payload.Unit}},
+			Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "loop", Type: transform.OpHandle}, sizesSlot("operand")},
+			Attrs:    []payload.AttrSlot{listAttr("static_operand"), listAttr("inner_perm"), {Name: "no_padding", Kind: payload.Unit}},
 			Results:  []payload.Slot{{Name: "packed_op", Type: transform.OpHandle}, {Name: "copy", Type: transform.OpHandle}, {Name: "loops", Type: transform.OpHandle}},
-			Format:   "$target `[` $operand `]` `at` $loop (`inner_perm` `=` $inner_perm^)? attr-dict `:` functional-type(operands, results)",
+			Format:   "$target `` custom<DynamicIndexList>($operand, $static_operand) `at` $loop (`inner_perm` `=` $inner_perm^)? attr-dict `:` functional-type(operands, results)",
 			Verify:   func(op *payload.Op) error { return verifyPermutations(op, "inner_perm") },
 			Impls:    []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: packOperand}},
 		},
@@ -232,6 +232,13 @@ func packOperand(s transform.State, op, target *payload.Op) ([]handles.Binding, 
 	if err != nil {
 		return nil, err
 	}
+	operand, err := constantList(s, op, "static_operand", "operand", "")
+	if err != nil {
+		return nil, err
+	}
+	if len(operand) != 1 {
+		return nil, transform.Silenceable(target, "it packs one operand at a time, but %v are listed", operand)
+	}
 	places := s.Ops(op.Operand(1))
 	at := target.Parent()
 	for at != nil && !slices.Contains(places, at) {
@@ -241,7 +248,7 @@ func packOperand(s transform.State, op, target *payload.Op) ([]handles.Binding, 
 		return nil, transform.Silenceable(target, "none of the %d ops to pack at encloses the %s", len(places), target.Name())
 	}
 	made, err := layout.PackOperand(s.Rewriter(), structured, layout.OperandPacking{
-		Operand: int(op.Int("operand")), At: at, Order: op.Ints("inner_perm"), NoPadding: op.Flag("no_padding"),
+		Operand: int(operand[0]), At: at, Order: op.Ints("inner_perm"), NoPadding: op.Flag("no_padding"),
 	}, legality.JudgedBy(s))
 	return append(bind(made.Op.Op, made.Copy), handles.Ops(made.Loops...)), declined(target, err)
 }

@@ -11,7 +11,9 @@ import (
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/attention"
 	"github.com/tinytile/tinytile/transform/internal/greedy"
+	"github.com/tinytile/tinytile/transform/internal/legality"
 	"github.com/tinytile/tinytile/transform/internal/registers"
+	"github.com/tinytile/tinytile/transform/internal/tiling"
 )
 
 // planningOps let one schedule serve any op on any machine: they measure both, and compute sizes.
@@ -110,6 +112,15 @@ var planningOps = []*payload.OpDef{
 		}}},
 	},
 	{
+		Name: "transform.tinytile.split_k",
+		Doc: "Shares the first reduction loop of each structured op among a number of threads, wherever that loop stands, and merges their results. " +
+			"Returns the op on one part, and the merges. Silenceable where tile_reduction_using_forall is.",
+		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "parts", Type: transform.Param}},
+		Results:  []payload.Slot{{Name: "part", Type: transform.OpHandle}, {Name: "merges", Type: transform.OpHandle}},
+		Format:   "$target `into` $parts attr-dict `:` " + functionalSuffix,
+		Impls:    []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: splitK}},
+	},
+	{
 		Name: "transform.tinytile.online_softmax",
 		Doc: "Rewrites each contraction with a softmax along its reduction, spelled as any chain of elementwise ops and reductions, into flash attention: " +
 			"an scf.forall over blocks of queries that goes through blocks of keys, computing the scores as it needs them. Returns the scf.forall. " +
@@ -146,6 +157,21 @@ var planningOps = []*payload.OpDef{
 			return nil, err
 		}}},
 	},
+}
+
+func splitK(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	parts, err := singleNumbers(s, op.Operands()[1:])
+	if err != nil {
+		return nil, err
+	}
+	structured, ok := linalg.AsStructured(target)
+	if !ok || structured.IsAllParallel() {
+		return nil, transform.Silenceable(target, "it takes a structured op with a reduction loop")
+	}
+	loop := structured.LoopsOfKind(payload.Reduction)[0]
+	threads := append(make([]payload.Mixed, loop), payload.Static(parts[0]))
+	done, err := tiling.TileReduction(s.Rewriter(), target, []int64{int64(loop)}, tiling.Options{Threads: threads, Form: tiling.StridedForall, Judge: legality.JudgedBy(s)})
+	return []handles.Binding{handles.Ops(done.Op), handles.Ops(done.Merges...)}, declined(target, err)
 }
 
 func numberBindings(numbers ...int64) []handles.Binding {

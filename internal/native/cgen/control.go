@@ -111,7 +111,7 @@ func (f *function) loop(op *payload.Op) {
 	body, carried := op.Body(), f.declare(op.Results())
 	f.assign(carried, op.Operands()[3:])
 	f.alias(body.Args()[1:], op.Results())
-	i, t, bounds := f.fresh("i"), body.Arg(0).Type(), f.scalars(op.Operands()[:3])
+	i, t, bounds := f.fresh("at"), body.Arg(0).Type(), f.scalars(op.Operands()[:3])
 	f.values[body.Arg(0)] = value{scalar: i}
 	for n := 0; op.Flag("unsignedCmp") && n < len(bounds); n++ {
 		bounds[n] = f.zeroExtended(bounds[n], t, 1)

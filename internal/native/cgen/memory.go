@@ -227,7 +227,7 @@ func (f *function) copy(from, to *buffer) {
 			f.line("memmove(%s, %s, %s * sizeof(%s));", to.address(indices), from.address(indices), run, f.storage(from.inner.Elem()))
 			return
 		}
-		i := f.fresh("i")
+		i := f.fresh("at")
 		f.braces(fmt.Sprintf("for (i64 %[1]s = 0; %[1]s < %s; %[1]s++)", i, from.sizes[len(indices)]), func() { nest(append(indices, i)) })
 	}
 	nest(nil)

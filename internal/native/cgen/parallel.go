@@ -92,7 +92,7 @@ func (f *function) inOrder(op *payload.Op, g grid) {
 			})
 			return
 		}
-		i := f.fresh("i")
+		i := f.fresh("at")
 		f.braces(fmt.Sprintf("for (i64 %[1]s = 0; %[1]s < %s; %[1]s++)", i, g.counts[dim]), func() {
 			f.values[op.Body().Arg(dim)] = value{scalar: f.index(plus(g.lows[dim], times(i, g.steps[dim])))}
 			nest(dim + 1)

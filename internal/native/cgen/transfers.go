@@ -106,7 +106,15 @@ func (f *function) count(w window, piece []int, dim int) string {
 func (f *function) partial(verb string, elem *payload.Type, n int) string {
 	t := f.ctype(elem, n)
 	return f.once(verb+"_"+t, func() string {
-		return fmt.Sprintf("TT_PARTIAL_%s(%s_%s, %[3]s, %s, %d)", strings.ToUpper(verb), verb, t, f.ctype(elem, 1), n)
+		define := func(how string) string {
+			return fmt.Sprintf("TT_%s_%s(%s_%s, %[4]s, %s, %d)", how, strings.ToUpper(verb), verb, t, f.ctype(elem, 1), n)
+		}
+		if bits := f.bits(elem) * n; f.bits(elem) == 32 && bits >= 128 && bits <= 512 {
+			f.sized('f', 32, n)
+			f.sized('i', 32, n)
+			return fmt.Sprintf("#ifdef TT_MASKS_%d\n%s\n#else\n%s\n#endif", n, define("MASKED"), define("PARTIAL"))
+		}
+		return define("PARTIAL")
 	})
 }
 

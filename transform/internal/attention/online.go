@@ -40,9 +40,13 @@ func Rewrite(rw *payload.Rewriter, product linalg.Structured, queryBlock, keyBlo
 	}
 	o.blocks[o.keys] = keyBlock
 	o.allScores = o.buildScores(rw.Builder)
-	forall := scf.NewForall(rw.Builder, ranges, product.Inits(), nil)
+	init := product.Init(0)
+	inputs := []*payload.Op{product.Operand(o.weights).Op(), init.Op()}
+	if fill, ok := linalg.AsStructured(init.Op()); ok && payload.IsSplat(fill.FillValue().Constant(), 0) {
+		init, o.fromZero = fill.Init(0), true
+	}
+	forall := scf.NewForall(rw.Builder, ranges, []*payload.Value{init}, nil)
 	keys, scores := o.buildBlock(rw.At(scf.Loop(forall).InBody()), forall)
-	inputs := []*payload.Op{product.Operand(o.weights).Op()}
 	rw.Replace(product.Op, forall.Result(0))
 	fusion.EraseUnused(rw, inputs)
 	nest := []scf.Loop{scf.Loop(forall), keys}
@@ -53,8 +57,9 @@ func Rewrite(rw *payload.Rewriter, product linalg.Structured, queryBlock, keyBlo
 
 type online struct {
 	softmax
-	product linalg.Structured
-	elem    *payload.Type
+	product  linalg.Structured
+	elem     *payload.Type
+	fromZero bool // The product starts from zeros, which need not be stored.
 	// The product's loops that index the scores, a row's statistics, and the result.
 	scoreLoops, rowLoops, outLoops []int
 	ranges                         []payload.Mixed
@@ -187,7 +192,11 @@ func (o *online) buildBlock(b *payload.Builder, forall scf.Forall) (keys scf.Loo
 	shared, place := scf.Loop(forall).IterArg(0), o.sliceOver(o.outLoops)
 	out := o.compute(b, o.outLoops, view{tensor.ExtractSlice(b, shared, place), o.outLoops}, []view{{ends[2], o.outLoops}, {ends[1], o.rowLoops}},
 		func(b *payload.Builder, x []*payload.Value) *payload.Value {
-			return b.Value("arith.addf", x[2], b.Value("arith.divf", x[0], x[1]))
+			mean := b.Value("arith.divf", x[0], x[1])
+			if o.fromZero {
+				return mean
+			}
+			return b.Value("arith.addf", x[2], mean)
 		})
 	tensor.ParallelInsertSlice(b.At(payload.AtEnd(forall.Writes())), out.Value, shared, place)
 	return scf.Loop{Op: loops[0].Op}, scores

@@ -11,14 +11,14 @@ import (
 
 // Chosen fuses the listed ops with each other and with no others, and returns the structured ops that are left of
 // them. A producer with several users is computed again in each. With siblings, independent ops over the
-// same loops then become one op with several results.
-func Chosen(rw *payload.Rewriter, ops []*payload.Op, siblings bool) ([]*payload.Op, error) {
+// same loops then become one op with several results. allow, if set, narrows the choice.
+func Chosen(rw *payload.Rewriter, ops []*payload.Op, siblings bool, allow Control) ([]*payload.Op, error) {
 	chosen, all := map[*payload.Op]bool{}, slices.Clone(ops)
 	for _, op := range ops {
 		chosen[op] = true
 	}
 	defer rw.Listen(&payload.Listener{Inserted: func(op *payload.Op) { chosen[op], all = true, append(all, op) }})()
-	control := Control(func(use *payload.Use) bool { return chosen[use.Value().Op()] })
+	control := Control(func(use *payload.Use) bool { return chosen[use.Value().Op()] && (allow == nil || allow(use)) })
 	single := Control(func(use *payload.Use) bool { return control(use) && SingleUse(use) })
 	patterns := greedy.NewSet(control.fusionPatterns(linalg.StructuredNames()), scalarPatterns, UnusedPatterns, single.reshapePatterns())
 	remaining := func() []*payload.Op {

@@ -66,6 +66,37 @@ INLINE u16 tt_to_f16(f32 x) {
     for (i64 i = 0; i < N && i < count; i++) to[i * stride] = part.lanes[i]; \
   }
 
+// On x86, 32-bit lanes can be masked for free. These built-ins need no header, which would triple the compile time.
+#define TT_BITS(count, N) ((1u << tt_max(tt_min(count, N), 0)) - 1)
+#if defined __AVX512VL__
+#define TT_MASKS_4
+#define TT_MASKS_8
+#define TT_MASKS_16
+#define TT_LOAD_4(from, count, padding) __builtin_ia32_loadups128_mask((const void*)from, padding, TT_BITS(count, 4))
+#define TT_LOAD_8(from, count, padding) __builtin_ia32_loadups256_mask((const void*)from, padding, TT_BITS(count, 8))
+#define TT_LOAD_16(from, count, padding) __builtin_ia32_loadups512_mask((const void*)from, padding, TT_BITS(count, 16))
+#define TT_STORE_4(to, count, vector) __builtin_ia32_storeups128_mask((void*)to, vector, TT_BITS(count, 4))
+#define TT_STORE_8(to, count, vector) __builtin_ia32_storeups256_mask((void*)to, vector, TT_BITS(count, 8))
+#define TT_STORE_16(to, count, vector) __builtin_ia32_storeups512_mask((void*)to, vector, TT_BITS(count, 16))
+#elif defined __AVX2__
+#define TT_MASKS_8
+#define TT_LANES(count) ((i32x8){0, 1, 2, 3, 4, 5, 6, 7} < (i32)tt_max(tt_min(count, 8), 0))
+#define TT_LOAD_8(from, count, padding) \
+  ((i32x8)__builtin_ia32_maskloadps256((const void*)from, TT_LANES(count)) | ((i32x8)padding & ~TT_LANES(count)))
+#define TT_STORE_8(to, count, vector) __builtin_ia32_maskstoreps256((void*)to, TT_LANES(count), vector)
+#endif
+#define TT_MASKED_LOAD(name, V, E, N) \
+  TT_PARTIAL_LOAD(name##_strided, V, E, N) \
+  INLINE V name(const E* from, i64 stride, i64 count, V padding) { \
+    return stride == 1 ? (V)TT_LOAD_##N(from, count, (f32x##N)padding) : name##_strided(from, stride, count, padding); \
+  }
+#define TT_MASKED_STORE(name, V, E, N) \
+  TT_PARTIAL_STORE(name##_strided, V, E, N) \
+  INLINE void name(E* to, i64 stride, i64 count, V vector) { \
+    if (stride == 1) TT_STORE_##N(to, count, (f32x##N)vector); \
+    else name##_strided(to, stride, count, vector); \
+  }
+
 // All the state of one call of a kernel, so that several can run at once.
 typedef struct tt_block { struct tt_block* next; } tt_block;
 typedef struct {
