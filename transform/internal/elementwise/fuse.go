@@ -96,7 +96,7 @@ func planFusion(consumer linalg.Structured, input int) (fusion, bool) {
 			continue
 		}
 		// An init that the fused op would visit more than once cannot be updated in place.
-		if producer.Reads(inputs+i) && !maps[inputs+i].IsPermutation() {
+		if producer.Reads(inputs+i) && !maps[inputs+i].IsPermutation() || !consumer.IsAllParallel() {
 			return f, false
 		}
 		f.nest.Maps = slices.Insert(f.nest.Maps, len(f.nest.Inputs)+len(f.nest.Inits), maps[inputs+i])

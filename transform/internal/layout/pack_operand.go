@@ -13,7 +13,9 @@ import (
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/dialect/tensor"
 	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform/internal/greedy"
 	"github.com/tinytile/tinytile/transform/internal/legality"
+	"github.com/tinytile/tinytile/transform/internal/tensorfold"
 )
 
 // OperandPacking says what PackOperand copies, and where.
@@ -49,6 +51,12 @@ func PackOperand(rw *payload.Rewriter, s linalg.Structured, o OperandPacking, ju
 	}); err != nil {
 		return PackedOperand{}, fmt.Errorf("operand %d cannot be copied ahead of the loops: %w", o.Operand, err)
 	}
+	var tidy []*payload.Op
+	defer rw.Listen(&payload.Listener{Inserted: func(op *payload.Op) {
+		if op.Is("tensor.dim") {
+			tidy = append(tidy, op)
+		}
+	}})()
 	if !o.NoPadding {
 		isOuter := outer == s.Op
 		if s = padPartialTiles(rw, s, o.Operand); isOuter {
@@ -80,7 +88,10 @@ func PackOperand(rw *payload.Rewriter, s linalg.Structured, o OperandPacking, ju
 	rw.SetOperand(s.Op, o.Operand, readTile(rw.Builder, buffer, n.iteration(rw.Builder), linalg.Permuted(tile.sizes, order)))
 	eraseIfDead(rw, original.Op())
 	made.Op = permuteOperand(rw, s, o.Operand, order)
-	return made, nil
+	// The size of a pad would keep that pad alive once it is merged with the next.
+	tidy = slices.DeleteFunc(tidy, (*payload.Op).IsErased)
+	_, err = greedy.ApplyTo(rw, tidy, greedy.NewSet(tensorfold.ResolveDims()), greedy.Config{Only: true})
+	return made, err
 }
 
 // check returns the op before which the copy goes.

@@ -46,7 +46,7 @@ func Promote(rw *payload.Rewriter, s linalg.Structured, o PromoteOptions, judge 
 				return fmt.Errorf("the size of %v, the element type of operand %d, is not known", operand.Type().Elem(), i)
 			}
 			for dim := range operand.Type().Rank() {
-				if _, bounded := bounds.UpperDim(operand, dim); o.Private && (!bounded || o.ExactSizes || memref.AllocationScope(s.Op) == nil) {
+				if _, bounded := bounds.UpperDim(operand, dim); o.Private && (!bounded || o.ExactSizes || s.Enclosing("func.func") == nil) {
 					return fmt.Errorf("private memory needs a function, and a static bound for dimension %d of operand %d", dim, i)
 				}
 			}
@@ -133,7 +133,7 @@ func (o PromoteOptions) room(sizes []payload.Mixed) []payload.Mixed {
 // allocate makes a buffer of bytes, and a view of it with the given sizes and element type.
 func (o PromoteOptions) allocate(b *payload.Builder, elem *payload.Type, room []payload.Mixed) (buffer, whole *payload.Value) {
 	if o.Private {
-		entry := b.At(payload.AtStart(memref.AllocationScope(b.Point().Next()).Body()))
+		entry := b.At(payload.AtStart(b.Point().Next().Enclosing("func.func").Body()))
 		buffer = memref.Alloca(entry, payload.MemRefOf(shaped.ShapeOf(room), elem).WithMemorySpace(payload.DialectAttr{Name: "gpu.address_space", Body: "private"}))
 		return buffer, buffer
 	}
