@@ -116,7 +116,7 @@ func (f *function) loop(op *payload.Op) {
 	for n := 0; op.Flag("unsignedCmp") && n < len(bounds); n++ {
 		bounds[n] = f.zeroExtended(bounds[n], t, 1)
 	}
-	f.braces(fmt.Sprintf("for (i64 %[1]s = %s; %[1]s < %s; %[1]s += %s)", i, bounds[0], bounds[1], bounds[2]), func() {
+	f.braces(fmt.Sprintf("for (i64 %[1]s = %[2]s; %[1]s < %[3]s; %[1]s += %[4]s)", i, bounds[0], bounds[1], bounds[2]), func() {
 		if t != payload.Index {
 			f.values[body.Arg(0)] = value{scalar: f.let(f.ctype(t, 1), f.narrowed(i, t, 1))}
 		}
