@@ -247,6 +247,11 @@ func (p *Parser) genericForm(d *Draft) {
 		p.List("(", func() { d.Regions = append(d.Regions, p.Region()) })
 	}
 	p.AttrDict(d)
+	if dialect, _, _ := strings.Cut(d.def.Name, "."); d.Attr(segmentSizes) != nil && d.properties == nil && listed(otherDialects, dialect) &&
+		d.def.Traits&payload.Unregistered != 0 { // It is a property of every op that MLIR defines.
+		d.properties = payload.Dict(payload.NamedAttr{Name: segmentSizes, Value: d.Attr(segmentSizes)})
+		d.SetAttr(segmentSizes, nil)
+	}
 	p.Expect(":")
 	d.typesOffset = p.pos
 	t := p.FunctionType()

@@ -163,7 +163,9 @@ func (p *Printer) ArrowTypes(types []*payload.Type) {
 // Argument writes %name: type, then attrs unless it is nil or empty.
 func (p *Printer) Argument(arg *payload.Value, attrs *payload.DictAttr) {
 	p.Print(arg, ": ", arg.Type())
-	if p.entries(false, attrs.Entries()); p.options.DebugInfo {
+	p.aliases.frozen = true // As in MLIR, these use an alias only if something else does.
+	p.entries(false, attrs.Entries())
+	if p.aliases.frozen = false; p.options.DebugInfo {
 		location := locationOf(arg.Loc())
 		p.spelling(location) // It gets an alias, though it is written out.
 		p.out = p.speller.AppendFull(append(p.out, ' '), location)

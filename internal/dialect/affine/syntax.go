@@ -130,6 +130,7 @@ func parseDMA(p *grammar.Parser, d *grammar.Draft) {
 		p.Expect(",")
 	}
 	d.AddOperands("operands", p.Refs()...)
+	p.Accept(",")
 	p.Expect(":")
 	written := p.Types()
 	if len(written) != len(memrefs) {
