@@ -57,7 +57,7 @@ func Neutral(name string, t *payload.Type) payload.Attr {
 		case "arith.maxnumf":
 			return Splat(t, Word(-1<<51).Attr(elem)) // The quiet NaN whose sign is set.
 		case "arith.minnumf":
-			return Splat(t, Word(0xFFF<<51).Attr(elem))
+			return Splat(t, quietNaN.Attr(elem))
 		}
 		return nil
 	}

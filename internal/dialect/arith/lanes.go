@@ -2,6 +2,7 @@ package arith
 
 import (
 	"math"
+	"slices"
 
 	"github.com/tinytile/tinytile/payload"
 )
@@ -128,6 +129,10 @@ func IsPoison(attr payload.Attr) bool {
 	return dialect.Name == "ub.poison"
 }
 
+const quietNaN Word = 0xFFF << 51
+
+func isNaN(w Word) bool { return math.IsNaN(w.Float()) }
+
 // FoldLanes is the Fold hook that applies an op's Kernel to constants.
 func FoldLanes(op *payload.Op, consts []payload.Attr) []payload.Folded {
 	lanes := 1
@@ -165,6 +170,9 @@ func FoldLanes(op *payload.Op, consts []payload.Attr) []payload.Folded {
 			w, ok := kernel(args[0], args[1], args[2])
 			if !ok {
 				return nil
+			}
+			if t.Elem().IsFloat() && isNaN(w) && op.Operand(0).Type() == t && !slices.ContainsFunc(args[:], isNaN) {
+				w = quietNaN // Processors differ in the sign of a new NaN, and output must not.
 			}
 			elems[lane] = w.Attr(t.Elem())
 		}
