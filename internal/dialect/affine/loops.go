@@ -133,11 +133,14 @@ func verifyFor(op *payload.Op) error {
 
 // canonicalBound composes a bound, and drops the results that cannot decide it.
 func canonicalBound(a Applied, extremum string) Applied {
-	a = a.Composed()
-	if m, ok := a.Folded(extremum); ok && m.Value == nil {
-		return ConstantBound(m.Const)
-	}
-	return a.Deduplicated()
+	a = a.Composed().Deduplicated()
+	isConstant := func(e *payload.AffineExpr) bool { return e.Kind() == payload.AffineConst }
+	constants := slices.DeleteFunc(slices.Clone(a.Map.Results()), func(e *payload.AffineExpr) bool { return !isConstant(e) })
+	decisive, _ := Applied{Map: payload.MapOf(0, 0, constants...)}.Folded(extremum)
+	a.Map = a.Map.WithResults(slices.DeleteFunc(slices.Clone(a.Map.Results()), func(e *payload.AffineExpr) bool {
+		return isConstant(e) && e != payload.ConstExpr(decisive.Const)
+	})...)
+	return a
 }
 
 // Deduplicated drops the results that repeat an earlier one.

@@ -1,6 +1,10 @@
 package scf
 
-import "github.com/tinytile/tinytile/payload"
+import (
+	"math"
+
+	"github.com/tinytile/tinytile/payload"
+)
 
 // For is a view of scf.for. Loop(f) has what it shares with other loops.
 type For struct{ *payload.Op }
@@ -28,21 +32,21 @@ func (f For) IsUnsigned() bool { return f.Flag("unsignedCmp") }
 
 // TripCount is the number of iterations, if that is a constant.
 func (f For) TripCount() (int64, bool) {
-	r := f.Range()
 	if !f.IsUnsigned() || f.Lower() == f.Upper() {
-		return r.TripCount()
+		return f.Range().TripCount()
 	}
-	for _, bound := range []*payload.Mixed{&r.Lower, &r.Upper, &r.Step} {
-		n, known := bound.Known()
-		if width := f.Lower().Type().Width(); width < 64 {
-			n &= 1<<width - 1
-		}
-		if !known || n < 0 {
+	var numbers [3]uint64
+	for i := range numbers {
+		n, known := f.Operand(i).ConstantInt()
+		if numbers[i] = uint64(n) & (math.MaxUint64 >> max(64-f.Lower().Type().Width(), 0)); !known {
 			return 0, false
 		}
-		*bound = payload.Static(n)
 	}
-	return r.TripCount()
+	if numbers[1] <= numbers[0] || numbers[2] == 0 {
+		return 0, true
+	}
+	count := int64((numbers[1]-numbers[0]-1)/numbers[2] + 1)
+	return count, count > 0
 }
 
 // NewFor makes a loop that yields its iter_args unchanged. Build its body at Loop(f).InBody().

@@ -1,7 +1,6 @@
 package scf
 
 import (
-	"math"
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/dialect/affine"
@@ -42,7 +41,10 @@ func (r Range) TripCount() (int64, bool) {
 func (r Range) span() (int64, bool) {
 	lower, lowerKnown := r.Lower.Known()
 	if upper, upperKnown := r.Upper.Known(); lowerKnown && upperKnown {
-		return upper - lower, lower >= 0 && upper >= math.MinInt64+lower || lower < 0 && upper <= math.MaxInt64+lower
+		if upper <= lower {
+			return 0, true
+		}
+		return upper - lower, upper-lower > 0
 	}
 	sum := r.Upper.Value.DefinedBy("arith.addi")
 	if sum == nil || sum.Text("overflowFlags") != "nsw" {

@@ -73,11 +73,43 @@ func mergeExtrema(rw *payload.Rewriter, op *payload.Op) error {
 // apply(f)(apply(g)(x)) => apply(f∘g)(x), and likewise for the other ops that have a map.
 func composeAffineMap(rw *payload.Rewriter, op *payload.Op) error {
 	old := affine.Applied{Map: op.Map("map"), Operands: op.Group(op.Def().Operands[len(op.Def().Operands)-1].Name)}
-	composed := withinAffineLoops(old.Composed())
+	composed := withinAffineLoops(rejoinDigits(old.Composed()))
 	if !composed.Equal(old) && composed.Composed().Equal(old) {
 		return payload.NoMatch("the map has two spellings, and neither is simpler")
 	}
 	return setApplied(rw, op, composed)
+}
+
+// rejoinDigits rewrites d#0 * 20 + d#1 * 5 + d#2 => x, where d = delinearize x into (4, 5).
+func rejoinDigits(a affine.Applied) affine.Applied {
+	for _, v := range a.Operands {
+		split := v.DefinedBy(affine.DelinearizeName)
+		if split == nil || split.NumOperands() > 1 || v.Index() != split.NumResults()-1 {
+			continue
+		}
+		var in affine.Inputs
+		results, stride := in.Import(a), int64(1)
+		leaf := func(v *payload.Value) *payload.AffineExpr {
+			return in.Leaf(v, slices.Index(a.Operands, v) >= a.Map.NumDims())
+		}
+		// The last digit is what the others leave of x. If they then cancel, the map is simpler.
+		last := in.Leaf(split.Operand(0), slices.Index(a.Operands, v) >= a.Map.NumDims())
+		for i, bound := range slices.Backward(affine.InnerBasis(split)) {
+			stride *= bound.Const
+			last = last.Sub(leaf(split.Result(i)).Times(stride))
+		}
+		position, isDim := leaf(v).Dim()
+		table := append(make([]*payload.AffineExpr, position), last)
+		for i, e := range results {
+			if results[i] = e.Replace(nil, table); isDim {
+				results[i] = e.Replace(table, nil)
+			}
+		}
+		if joined := in.Applied(results...).Composed(); !slices.ContainsFunc(joined.Operands, func(v *payload.Value) bool { return v.Op() == split }) {
+			return joined
+		}
+	}
+	return a
 }
 
 // withinAffineLoops resolves the quotients and remainders that the bounds of affine loops decide.
@@ -95,15 +127,29 @@ func withinAffineLoops(a affine.Applied) affine.Applied {
 			return e
 		}
 		lhs, rhs := resolve(e.LHS()), resolve(e.RHS())
-		if divisor, ok := rhs.Const(); ok && divisor > 0 && e.Kind() > payload.AffineMul {
-			quotient := form(lhs.Combine(max(e.Kind(), payload.AffineFloorDiv), rhs))
-			switch n, known := s.Least(quotient); {
-			case known && s.AtMost(quotient, bounds.Const(n)) && e.Kind() == payload.AffineMod:
-				return lhs.Plus(-n * divisor)
-			case known && s.AtMost(quotient, bounds.Const(n)):
-				return payload.ConstExpr(n)
-			case e.Kind() == payload.AffineMod && form(lhs).Divisor()%divisor == 0:
-				return payload.ConstExpr(0)
+		divisor, ok := rhs.Const()
+		if !ok || divisor <= 0 || e.Kind() <= payload.AffineMul {
+			return lhs.Combine(e.Kind(), rhs)
+		}
+		quotient := form(lhs.Combine(max(e.Kind(), payload.AffineFloorDiv), rhs))
+		switch n, known := s.Least(quotient); {
+		case known && s.AtMost(quotient, bounds.Const(n)) && e.Kind() != payload.AffineMod:
+			return payload.ConstExpr(n)
+		case known && n == 0 && s.AtMost(quotient, bounds.Const(0)):
+			return lhs
+		case e.Kind() == payload.AffineMod && form(lhs).Divisor()%divisor == 0:
+			return payload.ConstExpr(0)
+		case lhs.Kind() != payload.AffineAdd || e.Kind() == payload.AffineCeilDiv:
+			return lhs.Combine(e.Kind(), rhs)
+		}
+		for _, parts := range [][2]*payload.AffineExpr{{lhs.LHS(), lhs.RHS()}, {lhs.RHS(), lhs.LHS()}} {
+			// The sum is a multiple of some unit plus less than that unit.
+			unit, small := form(parts[0]).Divisor(), form(parts[1])
+			switch fits := unit > 0 && s.AtMost(bounds.Const(0), small) && s.AtMost(small, bounds.Const(unit-1)); {
+			case fits && e.Kind() == payload.AffineFloorDiv && divisor%unit == 0:
+				return parts[0].FloorDiv(rhs)
+			case fits && e.Kind() == payload.AffineMod && unit%divisor == 0:
+				return parts[1].Mod(rhs)
 			}
 		}
 		return lhs.Combine(e.Kind(), rhs)
@@ -218,28 +264,53 @@ func delinearizeOfLinearize(rw *payload.Rewriter, op *payload.Op) error {
 	return nil
 }
 
-// linearize [..., d#0, d#1, ...] where d = delinearize x, by the same bounds => linearize [..., x, ...]
+// linearizeOfDelinearize joins a run of indices that one delinearization split by the same bounds.
+//
+//	linearize [a, d#1, d#2] by (n, 4, 8), d = delinearize x into (3, 4, 8)
+//	=> linearize [a, e#1] by (n, 32), e = delinearize x into (3, 32)
 func linearizeOfDelinearize(rw *payload.Rewriter, op *payload.Op) error {
 	digits, basis := op.Group("multi_index"), paddedBasis(op)
 	for start, first := range digits {
 		split := first.DefinedBy(affine.DelinearizeName)
-		if split == nil || split.NumResults() < 2 || start+split.NumResults() > len(digits) {
+		if split == nil {
 			continue
 		}
-		end, own := start+split.NumResults(), paddedBasis(split)
-		outerAgrees := start == 0 || basis[start].Equal(own[0]) || op.Flag("disjoint") && own[0].Is(0)
-		if !outerAgrees || !slices.Equal(digits[start:end], split.Results()) || !slices.EqualFunc(basis[start+1:end], own[1:], payload.Mixed.Equal) {
+		own, from, count := paddedBasis(split), first.Index(), 1
+		for start+count < len(digits) && from+count < len(own) &&
+			digits[start+count] == split.Result(from+count) && basis[start+count].Equal(own[from+count]) {
+			count++
+		}
+		if outerAgrees := start == 0 && from == 0 || basis[start].Equal(own[from]) || op.Flag("disjoint") && own[from].Is(0); count < 2 || !outerAgrees {
 			continue
 		}
-		size := basis[start]
-		for _, bound := range basis[start+1 : end] {
-			size = affine.Mul(rw.Builder, size, bound)
+		merged := func(bounds []payload.Mixed, at int) []payload.Mixed {
+			size := bounds[at]
+			for _, bound := range bounds[at+1 : at+count] {
+				size = affine.Mul(rw.Builder, size, bound)
+			}
+			return slices.Replace(bounds, at, at+count, size)
 		}
-		digits, basis = slices.Replace(digits, start, end, split.Operand(0)), slices.Replace(basis, start, end, size)
-		rw.Replace(op, affine.Linearize(rw.Builder, digits, unpadded(basis), op.Flag("disjoint")))
+		if own[from].Is(0) && basis[start].Value == nil && op.Flag("disjoint") {
+			own[from] = basis[start]
+		}
+		joined := split.Operand(0)
+		if count < len(own) {
+			rw.InsertBefore(split)
+			own = merged(own, from)
+			coarser := affine.Delinearize(rw.Builder, joined, unpadded(own), len(own))
+			for i, digit := range slices.Delete(split.Results(), from+1, from+count) {
+				if i != from {
+					rw.ReplaceUses(digit, coarser[i])
+				}
+			}
+			joined, digits = coarser[from], op.Group("multi_index")
+			rw.InsertBefore(op)
+		}
+		digits = slices.Replace(digits, start, start+count, joined)
+		rw.Replace(op, affine.Linearize(rw.Builder, digits, unpadded(merged(basis, start)), op.Flag("disjoint")))
 		return nil
 	}
-	return payload.NoMatch("no run of indices is a whole delinearization")
+	return payload.NoMatch("no run of indices comes from one delinearization")
 }
 
 // dropIdleDigits drops a leading 0, and the indices with bound 1 that are known to be 0.

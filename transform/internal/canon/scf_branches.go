@@ -32,6 +32,82 @@ func inlineExecuteRegion(rw *payload.Rewriter, op *payload.Op) error {
 	return inlineBranch(rw, op.Region(0))
 }
 
+func yieldsOf(op *payload.Op) (yields []*payload.Op) {
+	for _, region := range op.Regions() {
+		for _, block := range region.Blocks() {
+			if block.Last().Is(scf.YieldName) {
+				yields = append(yields, block.Last())
+			}
+		}
+	}
+	return yields
+}
+
+// inflows lists the values that may flow directly into a result or a block argument of an scf op.
+func inflows(op *payload.Op, v *payload.Value) (values []*payload.Value) {
+	i := v.Index()
+	switch {
+	case op.Is(scf.ForName):
+		loop := scf.Loop{Op: op}
+		if i = loop.CarriedBy(v); i < 0 {
+			return nil
+		}
+		return []*payload.Value{loop.InitUse(i).Value(), op.Body().Last().Operand(i)}
+	case op.Is(scf.WhileName) && v.Block() == op.Body():
+		values = append(values, op.Operand(i))
+	case op.Is(scf.WhileName):
+		return []*payload.Value{op.Body().Last().Operand(1 + i)}
+	case v.IsArg():
+		return nil
+	}
+	for _, yield := range yieldsOf(op) {
+		values = append(values, yield.Operand(i))
+	}
+	return values
+}
+
+// singleSource returns the one value from outside op that can flow into v, or nil.
+func singleSource(op *payload.Op, v *payload.Value) (source *payload.Value) {
+	for reached, next := []*payload.Value{v}, 0; next < len(reached); next++ {
+		at := reached[next]
+		if at.Owner() != op {
+			if source != nil || at.IsInside(op) {
+				return nil
+			}
+			source = at
+			continue
+		}
+		from := inflows(op, at)
+		if from == nil {
+			return nil
+		}
+		for _, earlier := range from {
+			if !slices.Contains(reached, earlier) {
+				reached = append(reached, earlier)
+			}
+		}
+	}
+	return source
+}
+
+// forwardSingleSources replaces each result and block argument that can only ever be one outer value.
+func forwardSingleSources(rw *payload.Rewriter, op *payload.Op) error {
+	var err error = payload.NoMatch("each value has several sources")
+	values := op.Results()
+	for _, region := range op.Regions() {
+		if region.Entry() != nil {
+			values = append(values, region.Entry().Args()...)
+		}
+	}
+	for _, v := range values {
+		if source := singleSource(op, v); source != nil && v.IsUsed() {
+			rw.ReplaceUses(v, source)
+			err = nil
+		}
+	}
+	return err
+}
+
 func dropEmptyElse(rw *payload.Rewriter, op *payload.Op) error {
 	otherwise := op.Region(1).Entry()
 	if op.NumResults() > 0 || otherwise == nil || otherwise.First() != otherwise.Last() {
@@ -59,8 +135,7 @@ func dropUnusedBranchResults(rw *payload.Rewriter, op *payload.Op) error {
 	if !slices.Contains(dropped, true) {
 		return payload.NoMatch("every result is used")
 	}
-	for _, region := range op.Regions() {
-		yield := region.Entry().Last()
+	for _, yield := range yieldsOf(op) {
 		rw.SetOperands(yield, shaped.Kept(yield.Operands(), dropped))
 	}
 	withoutResults(rw, op, dropped)
@@ -80,10 +155,7 @@ func selectOuterValues(rw *payload.Rewriter, op *payload.Op) error {
 			return nil
 		}
 		if !then.IsInside(op) && !otherwise.IsInside(op) {
-			if then != otherwise {
-				then = arith.Select(rw.Builder, branch.Condition(), then, otherwise)
-			}
-			rw.ReplaceUses(result, then)
+			rw.ReplaceUses(result, arith.Select(rw.Builder, branch.Condition(), then, otherwise))
 			return nil
 		}
 	}
@@ -162,16 +234,16 @@ func combineNestedIfs(rw *payload.Rewriter, op *payload.Op) error {
 	return inlineBranch(rw, inner.Region(0))
 }
 
-// dropIdleWhileArgs drops the arguments of the first region that never change, or that nothing uses.
+// dropIdleWhileArgs drops the arguments of the first region that repeat another, or that nothing uses.
 func dropIdleWhileArgs(rw *payload.Rewriter, op *payload.Op) error {
 	test, do := scf.While{Op: op}.Test(), scf.While{Op: op}.Do()
 	for i, arg := range test.Args() {
-		next := do.Last().Operand(i)
-		if next.IsArg() && next.Block() == do {
-			next = test.Last().Operand(1 + next.Index())
+		for twin := range i {
+			if op.Operand(twin) == op.Operand(i) && do.Last().Operand(twin) == do.Last().Operand(i) {
+				rw.ReplaceUses(arg, test.Arg(twin))
+			}
 		}
-		if next == arg || next == op.Operand(i) || !arg.IsUsed() {
-			rw.ReplaceUses(arg, op.Operand(i))
+		if !arg.IsUsed() {
 			rw.EraseArg(test, i)
 			rw.SetOperands(op, slices.Delete(op.Operands(), i, i+1))
 			rw.SetOperands(do.Last(), slices.Delete(do.Last().Operands(), i, i+1))
@@ -181,20 +253,16 @@ func dropIdleWhileArgs(rw *payload.Rewriter, op *payload.Op) error {
 	return payload.NoMatch("every argument is needed")
 }
 
-// dropIdleWhileResults drops the values of scf.condition that come from outside, that repeat
-// another, or that nothing uses.
+// dropIdleWhileResults drops the values of scf.condition that repeat another, or that nothing uses.
 func dropIdleWhileResults(rw *payload.Rewriter, op *payload.Op) error {
 	condition, do := scf.While{Op: op}.Test().Last(), scf.While{Op: op}.Do()
 	passed := condition.Group("args")
 	for i, v := range passed {
-		switch twin := slices.Index(passed, v); {
-		case !v.IsInside(op):
-			rw.ReplaceUses(do.Arg(i), v)
-			rw.ReplaceUses(op.Result(i), v)
-		case twin < i:
+		if twin := slices.Index(passed, v); twin < i {
 			rw.ReplaceUses(do.Arg(i), do.Arg(twin))
 			rw.ReplaceUses(op.Result(i), op.Result(twin))
-		case do.Arg(i).IsUsed() || op.Result(i).IsUsed():
+		}
+		if do.Arg(i).IsUsed() || op.Result(i).IsUsed() {
 			continue
 		}
 		dropped := make([]bool, len(passed))

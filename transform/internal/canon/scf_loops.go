@@ -11,6 +11,7 @@ import (
 )
 
 var scfPatterns = []*payload.Pattern{
+	{Name: "single-source", Roots: []string{scf.ForName, scf.WhileName, scf.IfName, scf.IndexSwitchName, scf.ExecuteRegionName}, Rewrite: forwardSingleSources},
 	{Name: "idle-iter-args", Root: scf.ForName, Rewrite: dropIdleIterArgs},
 	{Name: "trivial-for", Root: scf.ForName, Rewrite: removeTrivialFor},
 	{Name: "cast-into-for", Root: scf.ForName, Rewrite: castIntoFor},
@@ -27,7 +28,7 @@ var scfPatterns = []*payload.Pattern{
 	{Name: "if-to-select", Root: scf.IfName, Rewrite: selectOuterValues},
 	{Name: "empty-else", Roots: []string{scf.IfName, affine.IfName}, Rewrite: dropEmptyElse},
 	{Name: "constant-branch", Roots: []string{scf.IfName, scf.IndexSwitchName}, Rewrite: inlineConstantBranch},
-	{Name: "unused-branch-results", Roots: []string{scf.IfName, scf.IndexSwitchName}, Rewrite: dropUnusedBranchResults},
+	{Name: "unused-branch-results", Roots: []string{scf.IfName, scf.IndexSwitchName, scf.ExecuteRegionName}, Rewrite: dropUnusedBranchResults},
 	{Name: "inline-execute-region", Root: scf.ExecuteRegionName, Rewrite: inlineExecuteRegion},
 
 	{Name: "while-invariant-arguments", Root: scf.WhileName, Rewrite: dropIdleWhileArgs},

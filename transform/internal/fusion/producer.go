@@ -57,24 +57,36 @@ type Producers struct {
 	InputsOnly bool
 	// Cleanup, if set, is applied to each new slice, to carry it past ops that cannot be tiled.
 	Cleanup *greedy.Set
-	// Tidy erases the slices that fusion replaces, and the producers that this leaves unused.
+	// Tidy computes equal tiles once, and erases all that fusion leaves unused. MLIR does neither.
 	Tidy bool
 }
 
 // Fuse starts from some slices, and returns the tiles of the producers in the order of their fusion.
 func (p Producers) Fuse(rw *payload.Rewriter, start []*payload.Op) (fused []*payload.Op, err error) {
 	var originals []*payload.Op
+	computed := map[*payload.Value][]sharedTile{}
 	queue, err := p.cleaned(rw, start)
 	for ; len(queue) > 0 && err == nil; queue = queue[1:] {
+		if p.Tidy {
+			p.moveLatestFirst(queue)
+		}
 		slice := queue[0]
 		if slice.IsErased() || !slice.IsUsed() || p.Worthwhile != nil && !p.Worthwhile(slice) {
 			continue
 		}
-		original, piece, ok := p.fuseSlice(rw, slice)
-		if !ok {
+		source := slice.Operand(0)
+		if at := slices.IndexFunc(computed[source], func(tile sharedTile) bool { return tile.serves(slice) }); at >= 0 {
+			rw.Replace(slice, computed[source][at].value)
+			continue
+		}
+		original, piece, v := p.fuseSlice(rw, slice)
+		if original == nil {
 			continue
 		}
 		if originals, fused = append(originals, original), append(fused, piece.Op); p.Tidy {
+			if source.Op() == original {
+				computed[source] = append(computed[source], sharedTile{shaped.SliceOf(slice), v})
+			}
 			rw.Erase(slice)
 		}
 		var next []*payload.Op
@@ -84,12 +96,43 @@ func (p Producers) Fuse(rw *payload.Rewriter, start []*payload.Op) (fused []*pay
 	if p.Tidy {
 		EraseUnused(rw, originals)
 	}
-	for i, original := range originals {
-		if !original.IsErased() && !original.IsUsed() && !slices.Contains(originals[:i], original) {
+	for _, original := range originals {
+		if !original.IsErased() && !original.IsUsed() {
 			rw.Erase(original)
 		}
 	}
 	return fused, err
+}
+
+// sharedTile is a part of a producer's result that the loop already computes.
+type sharedTile struct {
+	slice shaped.Slice
+	value *payload.Value
+}
+
+func (t sharedTile) serves(slice *payload.Op) bool {
+	var dominance payload.Dominance
+	return t.value.Type() == slice.Result(0).Type() && dominance.Dominates(t.value, slice) && legality.SameSlice(t.slice, shaped.SliceOf(slice))
+}
+
+// moveLatestFirst puts the earliest slice of the latest producer at the head of the queue. All slices
+// of a producer then exist before it is fused, so a value that is used twice is not computed twice.
+func (p Producers) moveLatestFirst(queue []*payload.Op) {
+	var dominance payload.Dominance
+	for i, slice := range queue {
+		head, other := p.sourceOf(queue[0]).Op(), p.sourceOf(slice).Op()
+		if head != nil && other != nil && (dominance.OpDominates(head, other) || head == other && dominance.OpDominates(slice, queue[0])) {
+			queue[0], queue[i] = slice, queue[0]
+		}
+	}
+}
+
+// sourceOf is the tensor that a slice is taken of, or what that starts as if the nest carries it.
+func (p Producers) sourceOf(slice *payload.Op) *payload.Value {
+	if init := initOf(p.Nest, slice.Operand(0)); init != nil {
+		return init.Value()
+	}
+	return slice.Operand(0)
 }
 
 // cleaned applies the clean-up patterns to slices, and returns those that come of it.
@@ -107,35 +150,31 @@ func (p Producers) cleaned(rw *payload.Rewriter, found []*payload.Op) ([]*payloa
 	return all, err
 }
 
-func (p Producers) fuseSlice(rw *payload.Rewriter, slice *payload.Op) (original *payload.Op, piece tiling.Piece, ok bool) {
-	source := slice.Operand(0)
-	init := initOf(p.Nest, source)
-	if init != nil {
-		source = init.Value()
-	}
+// fuseSlice returns the producer that it fused, or nil.
+func (p Producers) fuseSlice(rw *payload.Rewriter, slice *payload.Op) (original *payload.Op, piece tiling.Piece, v *payload.Value) {
+	source, init := p.sourceOf(slice), initOf(p.Nest, slice.Operand(0))
 	if original = source.Op(); original == nil || !recomputable(original) || p.Allow != nil && !p.Allow(original) {
-		return nil, piece, false
+		return nil, piece, nil
 	}
 	producer, err := tiling.Of(original)
 	if err != nil {
-		return nil, piece, false
+		return nil, piece, nil
 	}
 	if init != nil {
 		// Otherwise a later iteration would start its part of the result all over again.
 		if p.InputsOnly || !startsEachElementOnce(p.Nest, slice, source).IsSafe() {
-			return nil, piece, false
+			return nil, piece, nil
 		}
 		producer = producer.WithInit(source.Index(), slice.Operand(0))
 	}
-	piece, v, err := computeSlice(rw, producer, source.Index(), slice)
-	if err != nil {
-		return nil, piece, false
+	if piece, v, err = computeSlice(rw, producer, source.Index(), slice); err != nil {
+		return nil, piece, nil
 	}
 	rw.ReplaceUses(slice.Result(0), v)
 	if own := shaped.TiedInit(source); init != nil && own != nil {
 		rw.SetOperand(init.Owner(), init.Index(), own.Value())
 	}
-	return original, piece, true
+	return original, piece, v
 }
 
 // initOf follows a block argument of the innermost loop out to the outermost loop's operand.

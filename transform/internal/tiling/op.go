@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/dialect/affine"
-	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/memref"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/dialect/tensor"
@@ -63,11 +63,11 @@ func Of(op *payload.Op) (Op, error) {
 	switch op.Name() {
 	case "tensor.pad":
 		view.Kinds, view.tiler = payload.AllParallel(op), padTiler{}
-	case "linalg.pack":
+	case linalg.PackOp:
 		view.Kinds, view.tiler = make([]payload.LoopKind, op.Operand(0).Type().Rank()), packTiler{packingOf(op)}
-	case "linalg.unpack":
+	case linalg.UnpackOp:
 		view.Kinds, view.tiler = make([]payload.LoopKind, op.Operand(1).Type().Rank()), unpackTiler{packingOf(op)}
-	case "linalg.softmax":
+	case linalg.SoftmaxOp:
 		view.Kinds, view.tiler = softmaxOf(op)
 	default:
 		view.Kinds, view.tiler, err = describedBy(op)
@@ -131,7 +131,8 @@ func (op Op) ResultTile(b *payload.Builder, result int, part payload.Box) (Piece
 		return Piece{}, nil, err
 	}
 	v, place := piece.Values[result], piece.Places[result]
-	if slices.EqualFunc(place.Offsets, part.Offsets, bounds.Equal) && slices.EqualFunc(place.Sizes, part.Sizes, bounds.Equal) {
+	// Only a softmax may have to compute more than was asked for: all of its axis.
+	if !op.Is(linalg.SoftmaxOp) || spansDim(part, op.Operand(0), int(op.Int("dimension"))) {
 		return piece, v, nil
 	}
 	within := make([]payload.Mixed, len(part.Offsets))

@@ -110,6 +110,9 @@ func (p packTiler) tile(b *payload.Builder, op Op, iterations payload.Box) (Piec
 		return Piece{}, err
 	}
 	tiled := repack(b, op, source, dest)
+	if op.operands[1] != op.Operand(1) { // As in MLIR, the place is measured on the op's own init.
+		place = p.packed(iterations, shaped.Sizes(b, op.Operand(1))[len(p.Outer):])
+	}
 	return Piece{tiled, tiled.Results(), []payload.Box{place}}, nil
 }
 
