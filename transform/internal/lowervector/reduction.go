@@ -38,17 +38,22 @@ func lowerMultiReduction(b *payload.Builder, op *payload.Op, mask *payload.Value
 	if len(reduced) == 0 {
 		return kind.Combine(b, source, acc, mask), nil
 	}
+	if len(kept) == 0 && innerReduction {
+		source, mask = reshaped(b, source, matrix[1:]), reshaped(b, mask, matrix[1:])
+		return vector.MaskedValue(b, vector.Reduce(b, kind, source, acc), mask), nil
+	}
 	if len(kept) == 0 {
-		source, mask, acc = asOneRow(b, source, mask, acc, !innerReduction)
+		source, mask, acc = asOneColumn(b, source, mask, acc)
 	} else {
 		order := slices.Concat(outer, inner)
-		source, mask = reshaped(b, transposed(b, source, order), matrix), reshaped(b, transposed(b, mask, order), matrix)
+		mask, source = transposed(b, mask, order), transposed(b, source, order)
+		mask, source = reshaped(b, mask, matrix), reshaped(b, source, matrix)
 		acc = reshaped(b, acc, []vector.Dim{vector.Merged(vector.DimsOf(t)...)})
 	}
 	if start := acc; innerReduction {
 		acc = fillRows(b, vector.Zero(b, acc.Type()), 1, func(i ...int64) *payload.Value {
-			lanes := row(b, mask, i...)
-			return vector.MaskedValue(b, vector.Reduce(b, kind, row(b, source, i...), row(b, start, i...)), lanes)
+			terms, first, lanes := row(b, source, i...), row(b, start, i...), row(b, mask, i...)
+			return vector.MaskedValue(b, vector.Reduce(b, kind, terms, first), lanes)
 		})
 	} else {
 		for i := range matrix[0].Size {
@@ -61,17 +66,14 @@ func lowerMultiReduction(b *payload.Builder, op *payload.Op, mask *payload.Value
 	return vector.ShapeCast(b, acc, t), nil
 }
 
-// asOneRow turns a reduction to a scalar into one of a matrix with a single row, or a single column.
-func asOneRow(b *payload.Builder, source, mask, acc *payload.Value, asColumn bool) (_, _, _ *payload.Value) {
+// asOneColumn turns a reduction to a scalar into one over the rows of a matrix with a single column.
+func asOneColumn(b *payload.Builder, source, mask, acc *payload.Value) (_, _, _ *payload.Value) {
 	lanes := vector.Merged(vector.DimsOf(source.Type())...)
-	source = reshaped(b, source, []vector.Dim{vector.Unit, lanes})
+	source, acc = reshaped(b, source, []vector.Dim{vector.Unit, lanes}), withLeadingUnits(b, acc, 1)
 	if mask != nil {
-		mask = withLeadingUnits(b, reshaped(b, mask, []vector.Dim{lanes}), 1)
+		mask = transposed(b, withLeadingUnits(b, reshaped(b, mask, []vector.Dim{lanes}), 1), []int64{1, 0})
 	}
-	if asColumn {
-		source, mask = transposed(b, source, []int64{1, 0}), transposed(b, mask, []int64{1, 0})
-	}
-	return source, mask, withLeadingUnits(b, acc, 1)
+	return transposed(b, source, []int64{1, 0}), mask, acc
 }
 
 func lowerScan(rw *payload.Rewriter, op *payload.Op) error {

@@ -18,11 +18,11 @@ func ShapeCast() []*payload.Pattern {
 }
 
 // BitCast lowers vector.bitcast to rank 1.
-func BitCast() []*payload.Pattern { return []*payload.Pattern{byRows(vector.BitCastOp)} }
+func BitCast() []*payload.Pattern { return []*payload.Pattern{byRows(vector.BitCastOp, ub.Poison)} }
 
 // Interleave lowers vector.interleave and vector.deinterleave to rank 1.
 func Interleave() []*payload.Pattern {
-	return []*payload.Pattern{byRows(vector.InterleaveOp), byRows(vector.DeinterleaveOp)}
+	return []*payload.Pattern{byRows(vector.InterleaveOp, vector.Zero), byRows(vector.DeinterleaveOp, vector.Zero)}
 }
 
 // InterleaveToShuffle turns a vector.interleave of fixed rows into a shuffle.
@@ -106,7 +106,7 @@ func laneNumbers(b *payload.Builder, t *payload.Type) *payload.Value {
 const notUnrollable = payload.NoMatch("the vector has no leading dimension that can be unrolled")
 
 // byRows repeats an op that treats each innermost row alike, once per row.
-func byRows(name string) *payload.Pattern {
+func byRows(name string, blank func(*payload.Builder, *payload.Type) *payload.Value) *payload.Pattern {
 	return &payload.Pattern{Name: "unroll-" + name, Root: name, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
 		b, t := rw.Builder, op.Result(0).Type()
 		depth := unrollableDepth(t)
@@ -116,7 +116,7 @@ func byRows(name string) *payload.Pattern {
 		if err := checkUnrollable(op); err != nil {
 			return err
 		}
-		results := vector.Repeat(vector.Zero(b, t), op.NumResults())
+		results := vector.Repeat(blank(b, t), op.NumResults())
 		for n := range vector.Product(t.Shape()[:depth]) {
 			position := vector.Delinearize(n, t.Shape()[:depth])
 			operands := mapped(op.Operands(), func(v *payload.Value) *payload.Value { return row(b, v, position...) })

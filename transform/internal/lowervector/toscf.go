@@ -188,11 +188,18 @@ func (c cursor) at(i *payload.Value) cursor {
 // loop transfers between the base and data, row by row. It returns the last state.
 func (o LoopOptions) loop(b *payload.Builder, r rows, data, masks cursor) []*payload.Value {
 	isRead := r.Padding != nil
-	switch {
-	case o.isDone(r) && isRead:
-		return memref.Store(b, r.Read(b, r.typ), data.buffer, data.indices...).Results()
-	case o.isDone(r):
-		return r.Write(b, data.load(b)).Results()
+	if o.isDone(r) {
+		var v *payload.Value
+		if !isRead {
+			v = data.load(b)
+		}
+		if r.Mask != nil {
+			r.Mask = masks.load(b)
+		}
+		if isRead {
+			return memref.Store(b, r.Read(b, r.typ), data.buffer, data.indices...).Results()
+		}
+		return r.Write(b, v).Results()
 	}
 	if data = data.split(b); r.maskHasRows() {
 		masks = masks.split(b)
@@ -206,7 +213,7 @@ func (o LoopOptions) loop(b *payload.Builder, r rows, data, masks cursor) []*pay
 				masks = masks.at(ivs[0])
 			}
 			if r.maskHasRows() || inner.Mask != nil {
-				inner.Mask = masks.load(b)
+				inner.Mask = masks.load(b) // Only a check of a 1-D mask uses this; the last level loads its own.
 			}
 			return o.loop(b, inner, data, masks)
 		}, func(b *payload.Builder) []*payload.Value {

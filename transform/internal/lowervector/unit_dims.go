@@ -124,9 +124,13 @@ func squeezeBase(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payl
 	return reshapedTransfer(b, t, w, dims, mask), nil
 }
 
-// simplestLayout drops a layout that says no more than the identity, and spells any other as a map.
+// simplestLayout spells a layout as MLIR does here: strided<[1]> stays, any other that says no more
+// than the identity goes, and the rest become maps.
 func simplestLayout(t *payload.Type) *payload.Type {
 	strides, offset, _ := t.Strides()
+	if offset == 0 && slices.Equal(strides, []int64{1}) {
+		return t
+	}
 	if plain, _, _ := t.WithLayout(nil).Strides(); offset == 0 && slices.Equal(strides, plain) && !slices.Contains(strides, payload.Dynamic) {
 		return t.WithLayout(nil)
 	}
