@@ -2,7 +2,11 @@ package builtin
 
 import (
 	"errors"
+	"fmt"
+	"slices"
 
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/canon"
@@ -66,6 +70,22 @@ func linalgPasses() []*payload.Pass {
 				return nil
 			},
 		},
+		patternPass("simplify-depthwise-conv", "Drops the channel multiplier of a depthwise convolution where it is 1.", listed(&layout.DropUnitMultiplier)),
+		{
+			Name: "linalg-block-pack-matmul",
+			Doc:  "Packs the operands of matrix products into blocks.",
+			Options: []payload.PassOption{
+				{Name: "block-factors", Kind: payload.IntListOption, Doc: "the block sizes of m, n and k"},
+				{Name: "allow-padding", Default: "true", Doc: "also pack sizes that the blocks do not divide"},
+				{Name: "mnk-padded-multiples", Kind: payload.IntListOption, Doc: "where not 0, make one block of m, n or k, rounded up to this multiple"},
+				{Name: "mnk-order", Kind: payload.IntListOption, Default: "0,1,2", Doc: "where m, n and k go among the loops"},
+				{Name: "lhs-transpose-outer-blocks", Default: "false", Doc: "order the blocks of the lhs by k, then m"},
+				{Name: "lhs-transpose-inner-blocks", Default: "false", Doc: "order each block of the lhs by k, then m"},
+				{Name: "rhs-transpose-outer-blocks", Default: "true", Doc: "order the blocks of the rhs by n, then k"},
+				{Name: "rhs-transpose-inner-blocks", Default: "true", Doc: "order each block of the rhs by n, then k"},
+			},
+			Run: blockPackMatmuls,
+		},
 		{
 			Name: "linalg-morph-ops",
 			Doc:  "Converts between named ops, linalg.elementwise and linalg.generic.",
@@ -106,4 +126,22 @@ func morphOps(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions)
 		patterns = append(patterns, layout.SpecializePatterns[0])
 	}
 	return greedy.Run(rw, op, patterns)
+}
+
+func blockPackMatmuls(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
+	sizes, multiples, order := options.Ints("block-factors"), options.Ints("mnk-padded-multiples"), options.Ints("mnk-order")
+	switch {
+	case len(sizes) != 3 || slices.Min(sizes) < 1:
+		return fmt.Errorf("block-factors is %v, and must be 3 positive sizes, for m, n and k", sizes)
+	case len(multiples) > 0 && (len(multiples) != 3 || slices.Min(multiples) < 0):
+		return fmt.Errorf("mnk-padded-multiples is %v, and must be 3 numbers that are not negative", multiples)
+	case !linalg.IsPermutation(order, 3):
+		return fmt.Errorf("mnk-order is %v, and must be a permutation of 0, 1 and 2", order)
+	}
+	return layout.BlockPackMatmuls(rw, op, layout.BlockPacking{
+		MatmulPacking:  layout.MatmulPacking{Sizes: shaped.Statics(sizes), Multiples: multiples, Order: order},
+		NoPadding:      !options.Bool("allow-padding"),
+		TransposeOuter: [2]bool{options.Bool("lhs-transpose-outer-blocks"), options.Bool("rhs-transpose-outer-blocks")},
+		TransposeInner: [2]bool{options.Bool("lhs-transpose-inner-blocks"), options.Bool("rhs-transpose-inner-blocks")},
+	})
 }

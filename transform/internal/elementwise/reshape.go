@@ -1,12 +1,10 @@
 package elementwise
 
 import (
-	"fmt"
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/dialect/affine"
 	"github.com/tinytile/tinytile/internal/dialect/linalg"
-	"github.com/tinytile/tinytile/internal/dialect/memref"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/dialect/tensor"
 	"github.com/tinytile/tinytile/payload"
@@ -16,7 +14,8 @@ import (
 func (allows Control) reshapePatterns() []*payload.Pattern {
 	return []*payload.Pattern{
 		{Name: "expand-producer", Root: "tensor.expand_shape", Rewrite: allows.expandProducer},
-		{Name: "expand-pad", Root: "tensor.pad", Rewrite: allows.expandPad},
+		{Name: "pad-before-collapse", Root: "tensor.pad", Rewrite: allows.padBeforeCollapse},
+		{Name: "expand-before-pad", Root: "tensor.expand_shape", Rewrite: allows.expandBeforePad},
 		{Name: "expand-consumer", Roots: linalg.StructuredNames(), Rewrite: allows.expandConsumer},
 		{Name: "expand-before-collapse", Root: "tensor.expand_shape", Rewrite: expandBeforeCollapse},
 	}
@@ -168,25 +167,66 @@ func (e expansion) oldIndex(b *payload.Builder, loop int) *payload.Value {
 	return b.IndexValue(index)
 }
 
-// pad(collapse(x)) => collapse(pad(x)), if the merged dimensions get no padding.
-func (allows Control) expandPad(rw *payload.Rewriter, op *payload.Op) error {
+// expandedPadding is a pad's amounts for the expanded dimensions. It fails if a dimension that is split gets any.
+func expandedPadding(pad tensor.PadOp, groups shaped.Reassociation) (tensor.Padding, bool) {
+	old := pad.Padding()
+	padding := tensor.Padding{NoFold: old.NoFold}
+	for dim, group := range groups {
+		low, high := old.Low[dim:dim+1], old.High[dim:dim+1]
+		if len(group) > 1 {
+			if !low[0].Is(0) || !high[0].Is(0) {
+				return padding, false
+			}
+			low, high = shaped.Repeated(0, len(group)), shaped.Repeated(0, len(group))
+		}
+		padding.Low, padding.High = append(padding.Low, low...), append(padding.High, high...)
+	}
+	return padding, len(groups) > 0 && pad.ConstantValue() != nil
+}
+
+// pad(collapse(x)) => collapse(pad(x))
+func (allows Control) padBeforeCollapse(rw *payload.Rewriter, op *payload.Op) error {
 	pad := tensor.PadOp{Op: op}
 	collapse := pad.Source().DefinedBy("tensor.collapse_shape")
-	if collapse == nil || pad.ConstantValue() == nil || pad.Source().OnlyUse() == nil || !allows(op.Use(0)) {
-		return payload.NoMatch("it does not add a constant to a collapse that may be fused")
+	if collapse == nil || !allows(op.Use(0)) {
+		return payload.NoMatch("its source is not a collapse that may be fused")
 	}
-	source, groups, old := collapse.Operand(0), shaped.ReassociationOf(collapse), pad.Padding()
+	source, groups := collapse.Operand(0), shaped.ReassociationOf(collapse)
+	padding, ok := expandedPadding(pad, groups)
+	if !ok {
+		return payload.NoMatch("it pads a merged dimension, or not with a constant")
+	}
 	shape := slices.Clone(source.Type().Shape())
-	padding := tensor.Padding{Low: shaped.Repeated(0, len(shape)), High: shaped.Repeated(0, len(shape)), NoFold: old.NoFold}
 	for dim, group := range groups {
 		if len(group) == 1 {
-			padding.Low[group[0]], padding.High[group[0]], shape[group[0]] = old.Low[dim], old.High[dim], op.Result(0).Type().Dim(dim)
-		} else if !old.Low[dim].Is(0) || !old.High[dim].Is(0) {
-			return payload.NoMatch("it pads a merged dimension")
+			shape[group[0]] = op.Result(0).Type().Dim(dim)
 		}
 	}
 	padded := tensor.Pad(rw.Builder, source, source.Type().WithShape(shape), padding, pad.OuterValue(rw.Builder))
 	rw.Replace(op, tensor.Cast(rw.Builder, tensor.CollapseShape(rw.Builder, padded, groups), op.Result(0).Type()))
+	return nil
+}
+
+// expand(pad(x)) => pad(expand(x))
+func (allows Control) expandBeforePad(rw *payload.Rewriter, expand *payload.Op) error {
+	pad, ok := payload.As[tensor.PadOp](expand.Operand(0).Op())
+	if !ok || !allows(expand.Use(0)) {
+		return payload.NoMatch("its source is not a pad that may be fused")
+	}
+	groups, t := shaped.ReassociationOf(expand), expand.Result(0).Type()
+	padding, ok := expandedPadding(pad, groups)
+	if !ok {
+		return payload.NoMatch("the pad adds to a dimension that is split, or not a constant")
+	}
+	sizes, shape := shaped.OutputShape(expand), slices.Clone(t.Shape())
+	for dim, group := range groups {
+		if len(group) == 1 {
+			sizes[group[0]], shape[group[0]] = shaped.Dim(rw.Builder, pad.Source(), dim), pad.Source().Type().Dim(dim)
+		}
+	}
+	unpadded := t.WithShape(shape)
+	expanded := tensor.ExpandShape(rw.Builder, tensor.Cast(rw.Builder, pad.Source(), tensor.CollapsedType(unpadded, groups)), unpadded, groups, sizes)
+	rw.Replace(expand, tensor.Pad(rw.Builder, expanded, t, padding, pad.OuterValue(rw.Builder)))
 	return nil
 }
 
@@ -219,53 +259,4 @@ func expandBeforeCollapse(rw *payload.Rewriter, expand *payload.Op) error {
 	expanded := tensor.ExpandShape(rw.Builder, source, source.Type().WithShape(shape), shaped.GroupsOfSizes(first...), sizes)
 	rw.Replace(expand, tensor.CollapseShape(rw.Builder, expanded, shaped.GroupsOfSizes(second...)))
 	return nil
-}
-
-// Flatten makes an elementwise op, whose operands are scalars or are indexed alike, work on one dimension.
-func Flatten(rw *payload.Rewriter, s linalg.Structured) (linalg.Structured, error) {
-	if !s.IsElementwise() {
-		return s, fmt.Errorf("only an elementwise op can be flattened, and this %s is not one", s.Name())
-	}
-	rank := s.NumLoops()
-	if rank < 2 {
-		return s, nil
-	}
-	groups, nest, operands := shaped.GroupsOfSizes(rank), s.Nest(), s.Operands()
-	for i, m := range nest.Maps {
-		if m.NumResults() > 0 && !m.IsIdentity() {
-			return s, fmt.Errorf("operand %d is transposed or broadcast, by %v", i, m)
-		}
-		if t := operands[i].Type(); t.IsMemRef() && t.Rank() > 0 {
-			if _, certain := memref.Contiguity(t, groups); !certain {
-				return s, fmt.Errorf("operand %d is %v, which is not known to be contiguous", i, t)
-			}
-		}
-	}
-	rw.InsertBefore(s.Op)
-	b, extents := rw.Builder, s.Ranges(rw.Builder)
-	for i, m := range nest.Maps {
-		switch nest.Maps[i] = payload.MinorIdentityMap(1, min(m.NumResults(), 1)); {
-		case m.NumResults() == 0:
-		case s.OnTensors():
-			operands[i] = tensor.CollapseShape(b, operands[i], groups)
-		default:
-			operands[i] = memref.CollapseShape(b, operands[i], groups)
-		}
-	}
-	var flat linalg.Structured
-	if s.HasAttr("indexing_maps") || s.Is(linalg.TransposeOp, linalg.BroadcastOp) || s.UsesIndex() && !s.Is(linalg.MapOp) {
-		nest.Inputs, nest.Inits, nest.Loops = operands[:s.NumInputs()], operands[s.NumInputs():], nest.Loops[:1]
-		flat = nest.BuildWith(b, rw.TakeRegion(s.Region(0)))
-	} else {
-		flat = s.CloneWith(b, operands)
-	}
-	linalg.RemapIndices(rw, flat.Body(), func(b *payload.Builder, loop int) *payload.Value {
-		return affine.Delinearize(b, linalg.Index(b, 0), extents, rank)[loop]
-	})
-	results := flat.Results()
-	for i, result := range results {
-		results[i] = tensor.ExpandShape(b, result, s.Result(i).Type(), groups, shaped.Sizes(b, s.Init(i)))
-	}
-	rw.Replace(s.Op, results...)
-	return flat, nil
 }

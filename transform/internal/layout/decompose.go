@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tinytile/tinytile/internal/dialect/arith"
 	"github.com/tinytile/tinytile/internal/dialect/linalg"
@@ -98,4 +99,21 @@ func dropLoops(rw *payload.Rewriter, s linalg.Structured, unit []bool) (linalg.S
 	reduced := linalg.Named(rw.Builder, name, operands[:init], operands[init:], attrs...)
 	rw.Replace(s.Op, tensor.InsertSlice(rw.Builder, reduced.Result(0), s.Init(0), slice))
 	return reduced, nil
+}
+
+// DropUnitMultiplier is the pattern that gives a depthwise convolution with one filter per channel its simpler name.
+var DropUnitMultiplier = payload.Pattern{
+	Name: "drop-unit-multiplier", Roots: []string{"linalg.depthwise_conv_2d_nhwc_hwcm", "linalg.depthwise_conv_2d_nhwc_hwcm_q"},
+	Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+		s := linalg.Structured{Op: op}
+		if !s.OnTensors() || s.Operand(1).Type().Dim(3) != 1 || s.Init(0).Type().Dim(4) != 1 {
+			return payload.NoMatch("its channel multiplier is not 1")
+		}
+		inputs, groups := s.Inputs(), shaped.GroupsOfSizes(1, 1, 1, 2)
+		inputs[1] = tensor.CollapseShape(rw.Builder, inputs[1], shaped.GroupsOfSizes(1, 1, 2))
+		init := tensor.CollapseShape(rw.Builder, s.Init(0), groups)
+		conv := linalg.Named(rw.Builder, strings.Replace(op.Name(), "hwcm", "hwc", 1), inputs, values(init), op.Attrs()...)
+		rw.Replace(op, tensor.ExpandShape(rw.Builder, conv.Result(0), op.Result(0).Type(), groups, nil))
+		return nil
+	},
 }

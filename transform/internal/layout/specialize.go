@@ -38,11 +38,11 @@ func buildMove(b *payload.Builder, s linalg.Structured) (linalg.Structured, bool
 	if value := s.FillValue(); value != nil {
 		return linalg.Fill(b, value, s.Init(0)), true
 	}
-	if !s.Forwards() || !s.IsAllParallel() || !s.InitMap(0).IsPermutation() {
+	if !s.Forwards() || !s.IsAllParallel() || !s.InitMap(0).IsIdentity() {
 		return s, false
 	}
 	source, init := s.Operand(0), s.Init(0)
-	from, ok := s.Maps()[0].Compose(s.InitMap(0).Inverse()).Projection() // The dimension of init for each of source.
+	from, ok := s.Maps()[0].Projection() // The dimension of init for each of source.
 	dims := make([]int64, len(from))
 	for i, dim := range from {
 		dims[i] = int64(dim)
@@ -88,19 +88,25 @@ func recognizePointwise(s linalg.Structured) specialization {
 	return specialization{name: linalg.PointwiseOp(linalg.FunctionOf(only)), inputs: inputs}
 }
 
-// recognizeMatmul finds linalg.matmul and linalg.batch_matmul, without transposed operands.
+// recognizeMatmul finds linalg.matmul and linalg.batch_matmul, whose inputs may be transposed.
 func recognizeMatmul(context *payload.Context, s linalg.Structured) specialization {
 	dims, _ := s.ContractionDims()
 	if len(dims.M) != 1 || len(dims.N) != 1 || len(dims.K) != 1 || len(dims.Batch) > 1 {
 		return specialization{}
 	}
-	for i, indices := range [][]int{{dims.M[0], dims.K[0]}, {dims.K[0], dims.N[0]}, {dims.M[0], dims.N[0]}} {
-		if s.Maps()[i] != payload.ProjectionMap(len(dims.Batch)+3, slices.Concat(dims.Batch, indices)) {
-			return specialization{}
-		}
+	order := slices.Concat(dims.Batch, dims.M, dims.N, dims.K)
+	if len(order) != s.NumLoops() {
+		return specialization{}
 	}
-	name := [...]string{linalg.MatmulOp, linalg.BatchMatmulOp}[len(dims.Batch)]
-	for _, attrs := range [][]payload.NamedAttr{nil, {named("cast", linalg.UnsignedCast)}} {
+	maps, oldLoops := s.Maps(), payload.ProjectionMap(len(order), order).Inverse()
+	for i, m := range maps {
+		maps[i] = m.Compose(oldLoops)
+	}
+	if maps[2] != payload.ProjectionMap(len(order), linalg.Iota(len(order)-1)) {
+		return specialization{}
+	}
+	name, stated := [...]string{linalg.MatmulOp, linalg.BatchMatmulOp}[len(dims.Batch)], named("indexing_maps", payload.ArrayOf(maps))
+	for _, attrs := range [][]payload.NamedAttr{{stated}, {stated, named("cast", linalg.UnsignedCast)}} {
 		if linalg.Computes(context, name, s.Body(), attrs...) {
 			return specialization{name, s.Inputs(), attrs}
 		}
