@@ -6,7 +6,6 @@ import (
 	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/greedy"
-	"github.com/tinytile/tinytile/transform/internal/legality"
 )
 
 // BlockPacking says how BlockPackMatmuls lays matrix products out.
@@ -18,20 +17,19 @@ type BlockPacking struct {
 	TransposeOuter, TransposeInner [2]bool
 }
 
-// BlockPackMatmuls packs each matrix product on tensors in root into blocks.
+// BlockPackMatmuls packs each matrix product on tensors in root into blocks. Zeros are neutral in those.
 func BlockPackMatmuls(rw *payload.Rewriter, root *payload.Op, o BlockPacking) error {
 	for _, op := range root.Find(linalg.MatmulOp, linalg.BatchMatmulOp, linalg.GenericOp) {
 		s := linalg.Structured{Op: op}
 		dims, _ := s.ContractionDims()
-		if !s.OnTensors() || !s.IsContraction() || len(dims.M) != 1 || len(dims.N) != 1 || len(dims.K) != 1 ||
-			op.Is(linalg.GenericOp) && s.NumLoops() != 3 || !op.Is(linalg.GenericOp) && s.Operand(0).Type().Rank()+s.Operand(1).Type().Rank() != 2*s.Init(0).Type().Rank() {
+		if !s.OnTensors() || !s.IsContraction() || len(dims.M) != 1 || len(dims.N) != 1 || len(dims.K) != 1 || s.NumLoops() != 3+len(dims.Batch) {
 			continue
 		}
 		mnk := []int64{int64(dims.M[0]), int64(dims.N[0]), int64(dims.K[0])}
 		if o.NoPadding && !(linalg.Packing{Dims: mnk, Tiles: o.Sizes}).Divides(s.KnownRanges()) {
 			continue
 		}
-		packed, err := PackMatmul(rw, s, o.MatmulPacking, legality.Warn(rw.Context()))
+		packed, err := PackMatmul(rw, s, o.MatmulPacking, judged)
 		for input := 0; input < 2 && err == nil; input++ {
 			packed, err = o.orient(rw, packed, input)
 		}

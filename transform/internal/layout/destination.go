@@ -87,7 +87,7 @@ func padByCopy(rw *payload.Rewriter, pad tensor.PadOp) *payload.Value {
 }
 
 func insertUnpadded(b *payload.Builder, pad tensor.PadOp, filled *payload.Value) *payload.Value {
-	return tensor.InsertSlice(b, pad.Source(), filled, shaped.UnitSlice(pad.Low(), shaped.Sizes(b, pad.Source())))
+	return tensor.InsertSlice(b, pad.Source(), filled, shaped.UnitSlice(shaped.Folded(pad.Low()), shaped.Sizes(b, pad.Source())))
 }
 
 // DecomposePad is the pattern pad(x) => insert_slice(x, fill).

@@ -131,10 +131,21 @@ func decomposePack(rw *payload.Rewriter, op *payload.Op) error {
 		}
 		source = padHigh(b, source, source.Type().WithShape(shaped.ShapeOf(sizes)), sizes, pack.Padding(), false)
 	}
-	tile := transposed(b, source, permutation)
-	sizes := shaped.Restored(shaped.Sizes(b, tile.Init(0)), tiled, payload.Static(1))
-	rw.Replace(op, tensor.InsertSlice(b, tile.Result(0), pack.Dest(), shaped.Whole(sizes)))
+	sizes := tileSizes(b, source, p)
+	tile := linalg.Transpose(b, source, tensor.Empty(b, linalg.Permuted(sizes, permutation), source.Type().Elem()), permutation)
+	rw.Replace(op, tensor.InsertSlice(b, tile.Result(0), pack.Dest(), shaped.Whole(shaped.Restored(linalg.Permuted(sizes, permutation), tiled, payload.Static(1)))))
 	return nil
+}
+
+// tileSizes is the sizes of a plain tensor that is one full tile, in terms of the tile sizes where they are dynamic.
+func tileSizes(b *payload.Builder, v *payload.Value, p linalg.Packing) []payload.Mixed {
+	sizes := shaped.Sizes(b, v)
+	for i, dim := range p.Dims {
+		if sizes[dim].Value != nil {
+			sizes[dim] = b.IndexValue(p.Tiles[i]).Mixed()
+		}
+	}
+	return sizes
 }
 
 func decomposeUnpack(rw *payload.Rewriter, op *payload.Op) error {
@@ -156,7 +167,8 @@ func decomposeUnpack(rw *payload.Rewriter, op *payload.Op) error {
 		dropped[outer] = dropped[outer] || unit[dim]
 	}
 	read := append(shaped.Sizes(b, source)[:len(unit)], shaped.Folded(unpack.Packing().Tiles)...)
-	tile := transposed(b, sliceOf(b, source, shaped.Whole(read), dropped), permutation).Result(0)
+	tile := sliceOf(b, source, shaped.Whole(read), dropped)
+	tile = linalg.Transpose(b, tile, tensor.Empty(b, linalg.Permuted(shaped.Kept(read, dropped), permutation), dest.Type().Elem()), permutation).Result(0)
 	sizes := shaped.Sizes(b, dest)
 	tile = tensor.ExtractSlice(b, tile, shaped.Whole(shaped.Kept(sizes, unit)))
 	rw.Replace(op, tensor.InsertSlice(b, tile, dest, shaped.Whole(sizes)))
