@@ -3,6 +3,7 @@ package builtin
 import (
 	"errors"
 
+	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/dialect/affine"
 	"github.com/tinytile/tinytile/internal/dialect/scf"
@@ -36,7 +37,13 @@ var vectorizeOps = []*payload.OpDef{
 		Format: "$target oilist(`vector_sizes` custom<DynamicIndexList>($vector_sizes, $static_vector_sizes, $scalable_sizes)) " +
 			"attr-dict `:` type($target) (`,` type($vector_sizes)^)?",
 		Verify: verifyVectorize,
-		Impls:  []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, Each: vectorizeEach}},
+		Impls: []any{
+			&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, Each: vectorizeEach},
+			&grammar.Syntax{Older: []grammar.Spelling{{
+				Format: "$target oilist(`vectorize_nd_extract` $vectorize_nd_extract | `vector_sizes` " +
+					"custom<DynamicIndexList>($vector_sizes, $static_vector_sizes, $scalable_sizes, type($vector_sizes))) attr-dict `:` type($target)",
+			}}},
+		},
 	},
 	{
 		Name: "transform.structured.vectorize_children_and_apply_patterns",
@@ -56,7 +63,7 @@ var vectorizeOps = []*payload.OpDef{
 	{
 		Name: "transform.structured.hoist_redundant_vector_transfers",
 		Doc: "Moves reads and writes of one place in a memref out of the loops of a function, which then carry the vector. It leaves a transfer " +
-			"where anything else in the loop may access that place. With verify_non_zero_trip, it leaves every loop that may not run.",
+			"where anything else in the loop may access that place, and a write to a memref that is or has a view (fold those first). With verify_non_zero_trip, it leaves every loop that may not run.",
 		Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Attrs: []payload.AttrSlot{{Name: "verify_non_zero_trip", Kind: payload.Unit}},
 		Impls: []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, Each: hoistTransfers}},

@@ -72,7 +72,7 @@ func (a access) undoes(extraction access) bool {
 	return !isTransfer || write.PermutationMap() == read.PermutationMap() && write.Mask() == read.Mask()
 }
 
-// carrier is a loop that hands values from one iteration to the next.
+// asCarrier matches a loop that hands values from one iteration to the next.
 func asCarrier(op *payload.Op) (scf.Loop, bool) {
 	loop, ok := scf.AsLoop(op)
 	return loop, ok && !loop.IsParallel()
@@ -120,14 +120,18 @@ type pair struct{ take, put access }
 
 func hoistablePairs(loop scf.Loop, accesses []access, judge legality.Judge) []pair {
 	var pairs []pair
+	places := make([]shaped.Slice, len(accesses))
+	for i, a := range accesses {
+		places[i] = a.slice()
+	}
 	fixed := func(a access) bool { return a.Block() == loop.Body() && a.isFixedIn(loop.Op) }
 	for i, take := range accesses {
 		if take.inserts() || !fixed(take) {
 			continue
 		}
-		partner, place := -1, take.slice()
+		partner := -1
 		for j, other := range accesses {
-			if j == i || legality.Disjoint(place, other.slice()) {
+			if j == i || legality.Disjoint(places[i], places[j]) {
 				continue
 			}
 			if j < i || partner >= 0 || !other.inserts() || !fixed(other) || !other.undoes(take) {
@@ -163,25 +167,37 @@ func Subsets(rw *payload.Rewriter, op *payload.Op, judge legality.Judge) *payloa
 }
 
 func hoistPairs(rw *payload.Rewriter, loop scf.Loop, carried int, pairs []pair) scf.Loop {
+	if len(pairs) == 0 {
+		return loop
+	}
+	var firsts []*payload.Value
+	var puts []*payload.Op
 	for _, p := range pairs {
 		rw.Move(p.take.Op, payload.Before(loop.Op))
-		rw.SetOperand(p.take.Op, 0, loop.Inits()[carried])
+		rw.SetOperand(p.take.Op, 0, loop.InitUse(carried).Value())
 		rw.ReplaceUses(p.put.Result(0), p.put.whole.Value())
-		loop = carry(rw, loop, p.take.part(), p.put.Op)
-		rw.ReplaceUses(loop.Result(carried), p.put.Result(0))
-		rw.SetOperand(p.put.Op, 1, loop.Result(carried))
+		firsts, puts = append(firsts, p.take.part()), append(puts, p.put.Op)
+	}
+	loop = carry(rw, loop, firsts, puts)
+	for _, put := range puts {
+		rw.ReplaceUses(loop.Result(carried), put.Result(0))
+		rw.SetOperand(put, 1, loop.Result(carried))
 	}
 	return loop
 }
 
-// carry hands a value that is now made before a loop from iteration to iteration. Its next value
-// is what put stores, as its first operand; put moves after the loop, to store the last one.
-func carry(rw *payload.Rewriter, loop scf.Loop, first *payload.Value, put *payload.Op) scf.Loop {
-	loop = loop.Carry(rw, first)
-	last := loop.NumResults() - 1
-	rw.ReplaceUsesIf(first, loop.IterArg(last), func(use *payload.Use) bool { return use.Owner() != loop.Op })
-	loop.SetYielded(rw, last, put.Operand(0))
-	rw.Move(put, payload.After(loop.Op))
-	rw.SetOperand(put, 0, loop.Result(last))
+// carry hands values that are now made before a loop from iteration to iteration. The next value
+// of each is what a put stores, as its first operand; the puts move after the loop, to store the last.
+func carry(rw *payload.Rewriter, loop scf.Loop, firsts []*payload.Value, puts []*payload.Op) scf.Loop {
+	start := loop.NumResults()
+	loop = loop.Carry(rw, firsts...)
+	for i, first := range firsts {
+		rw.ReplaceUsesIf(first, loop.IterArg(start+i), func(use *payload.Use) bool { return use.Owner() != loop.Op })
+	}
+	for i, put := range puts {
+		loop.SetYielded(rw, start+i, put.Operand(0))
+		rw.Move(put, payload.After(loop.Op))
+		rw.SetOperand(put, 0, loop.Result(start+i))
+	}
 	return loop
 }

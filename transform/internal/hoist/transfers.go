@@ -36,7 +36,7 @@ func Transfers(rw *payload.Rewriter, root *payload.Op, o TransferOptions) {
 			rw.Move(op, payload.Before(loop.Op))
 		case mayCarry(read, write, o.Judge):
 			rw.Move(op, payload.Before(loop.Op))
-			carry(rw, loop, read.Vector(), write)
+			carry(rw, loop, []*payload.Value{read.Vector()}, []*payload.Op{write})
 			return true
 		}
 		return false
@@ -103,28 +103,53 @@ func needsIteration(t vector.Transfer) bool {
 // It reports whether nothing else in the loop is in the way of moving them.
 func partnerOf(read vector.Transfer, loop scf.Loop) (partner *payload.Op, alone bool) {
 	base, place := read.Base(), sliceOf(read)
-	var readers, writers []*payload.Op
+	var others []*payload.Op
+	written := false
 	loop.Body().Walk(func(op *payload.Op) {
-		if t, ok := vector.AsTransfer(op); op == read.Op || ok && t.Base() == base && legality.Disjoint(place, sliceOf(t)) {
-			return
-		}
-		if access := accessTo(op, base); access&^payload.Reads != 0 {
-			writers = append(writers, op)
-		} else if access != 0 {
-			readers = append(readers, op)
+		access := accessTo(op, base)
+		written = written || access&^payload.Reads != 0
+		if t, ok := vector.AsTransfer(op); access != 0 && op != read.Op && (!ok || t.Base() != base || !legality.Disjoint(place, sliceOf(t))) {
+			others = append(others, op)
 		}
 	})
-	if len(writers) == 0 {
-		return nil, true
+	if !written || len(others) != 1 {
+		return nil, !written
 	}
-	write, ok := vector.AsWrite(writers[0])
-	return write.Op, ok && len(writers) == 1 && len(readers) == 0 && write.Block() == loop.Body() && read.Before(write.Op) &&
-		write.Base() == base && vector.SameWindow(read, write) && write.Mask() == read.Mask()
+	write, ok := vector.AsWrite(others[0])
+	return write.Op, ok && write.Block() == loop.Body() && write.Base() == base && vector.SameWindow(read, write) && write.Mask() == read.Mask() &&
+		feeds(read.Op, write.Op, map[*payload.Op]bool{}) && !takesPartInViews(base)
+}
+
+// feeds reports whether an op's results are used, at any distance, by a later one.
+func feeds(op, later *payload.Op, seen map[*payload.Op]bool) bool {
+	if op == later || seen[op] {
+		return op == later
+	}
+	seen[op] = true
+	for _, result := range op.Results() {
+		for use := range result.Uses() {
+			if user := later.Block().AncestorOf(use.Owner()); user != nil && feeds(user, later, seen) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// takesPartInViews reports whether a memref is a view or has one. MLIR hoists no write to such a
+// memref, and schedules rely on which loops are left; they fold the views into the transfers first.
+func takesPartInViews(buffer *payload.Value) bool {
+	source := memref.ViewSource(buffer)
+	if buffer.DefinedBy("memref.assume_alignment") != nil && source.OnlyUse() != nil {
+		source = memref.ViewSource(source)
+	}
+	return source != nil || slices.ContainsFunc(buffer.Users(), func(user *payload.Op) bool {
+		return user.NumResults() > 0 && memref.ViewSource(user.Result(0)) == buffer
+	})
 }
 
 // accessTo is what an op itself, without those in it, may do to the memory of a memref.
 func accessTo(op *payload.Op, buffer *payload.Value) payload.Access {
-	const anything = payload.Reads | payload.Writes
 	var all payload.Access
 	switch op.Def().Effects {
 	case payload.SlotEffects, payload.NestedEffects:
@@ -136,7 +161,7 @@ func accessTo(op *payload.Op, buffer *payload.Value) payload.Access {
 	case payload.UnknownEffects:
 		if slices.ContainsFunc(op.Operands(), func(v *payload.Value) bool { return v.Type().IsMemRef() && legality.MayOverlap(v, buffer) }) ||
 			op.Is("func.call", "func.call_indirect") && memref.Base(buffer).DefinedBy("memref.get_global") != nil {
-			all = anything
+			all = payload.Reads | payload.Writes
 		}
 	case payload.Pure:
 	}

@@ -32,7 +32,7 @@ func (strategy ContractionStrategy) lower(b *payload.Builder, op *payload.Op, ma
 	c := vector.ContractionOf(op)
 	product, isProduct := asMatrixProduct(c)
 	switch {
-	case strategy == ToOuterProducts && isProduct && !c.Extents()[product.summed].Scalable:
+	case strategy == ToOuterProducts && isProduct && product.fitsOuterProducts():
 		return product.byOuterProducts(b, mask), nil
 	case c.Kind != vector.Add || c.Operands[0].Type().Elem() != c.Operands[2].Type().Elem():
 		return nil, payload.NoMatch("only outer products lower other kinds and mixed precision")
@@ -72,6 +72,11 @@ func (p matrixProduct) operand(b *payload.Builder, i int, summedFirst bool) *pay
 		return vector.Transpose(b, v, []int64{1, 0})
 	}
 	return v
+}
+
+// fitsOuterProducts reports whether the sum can be unrolled, and the columns are scalable if the rows are.
+func (p matrixProduct) fitsOuterProducts() bool {
+	return !p.Extents()[p.summed].Scalable && !slices.Equal(p.Operands[2].Type().Scalable(), []bool{true, false})
 }
 
 func (p matrixProduct) byOuterProducts(b *payload.Builder, mask *payload.Value) *payload.Value {

@@ -58,16 +58,65 @@ type plan struct {
 
 // Vectorize replaces an op. Its error is a *Refusal, or that of the judge.
 func Vectorize(rw *payload.Rewriter, op *payload.Op, o Options) error {
+	if lowering := payload.Impl[payload.Lowering](op.Def()); lowering != nil && !isKnown(op) {
+		return vectorizeLowered(rw, op, lowering.Pattern, o)
+	}
+	p, err := approvedPlan(op, o)
+	if err == nil {
+		p.run(rw, op, o)
+	}
+	return err
+}
+
+func approvedPlan(op *payload.Op, o Options) (plan, error) {
 	p, refusal := planFor(op, o)
 	if refusal != nil {
-		return refusal
+		return p, refusal
 	}
-	if err := o.Judge(op, p.verdict); err != nil {
+	return p, o.Judge(op, p.verdict)
+}
+
+// vectorizeLowered vectorizes the ops that an extension's op lowers to. It lowers a copy, so that a refusal leaves op as it was.
+func vectorizeLowered(rw *payload.Rewriter, op *payload.Op, lower *payload.Pattern, o Options) error {
+	var parts []*payload.Op
+	var results []*payload.Value
+	err := rw.Try(func() error {
+		twin := rw.At(payload.Before(op)).Clone(op, nil)
+		defer rw.Listen(&payload.Listener{
+			Inserted: func(created *payload.Op) { parts = append(parts, created) },
+			Replacing: func(replaced, _ *payload.Op, values []*payload.Value) {
+				if replaced == twin {
+					results = values
+				}
+			},
+		})()
+		rw.InsertBefore(twin)
+		if err := lower.Rewrite(rw, twin); err != nil {
+			return refuse("%s is vectorized through its lowering, which does not apply: %v", op.Name(), err)
+		}
+		if parts = slices.DeleteFunc(parts, func(part *payload.Op) bool { return part.IsErased() || !isKnown(part) }); len(parts) == 0 || !twin.IsErased() {
+			return refuse("%s does not lower to ops that can be vectorized", op.Name())
+		}
+		for _, part := range parts {
+			if _, err := approvedPlan(part, o); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	if err != nil {
 		return err
 	}
-	p.run(rw, op, o)
+	rw.Replace(op, results...)
+	for _, part := range parts { // Each is planned anew, since its operands change with those before it.
+		if p, refusal := planFor(part, o); refusal == nil {
+			p.run(rw, part, o)
+		}
+	}
 	return nil
 }
+
+func isKnown(op *payload.Op) bool { return linalg.IsStructured(op) || op.Is(otherOps...) }
 
 func (p plan) run(rw *payload.Rewriter, op *payload.Op, o Options) {
 	var largest *payload.Type
@@ -88,7 +137,7 @@ func (p plan) run(rw *payload.Rewriter, op *payload.Op, o Options) {
 
 func planFor(op *payload.Op, o Options) (plan, *Refusal) {
 	s, structured := linalg.AsStructured(op)
-	if !structured && !op.Is(otherOps...) {
+	if !isKnown(op) {
 		return plan{}, refuse("%s cannot be vectorized; structured linalg ops can, and %s", op.Name(), strings.Join(otherOps, ", ")).
 			try("for all the ops in a function, use transform.structured.vectorize_children_and_apply_patterns")
 	}
