@@ -130,6 +130,9 @@ func (e extraIteration) judgeUpdate(s linalg.Structured, init, loop int) legalit
 			return legality.Doubt("loop %d is a reduction, and its added iterations may change init %d", loop, init)
 		}
 		side := slices.IndexFunc(step.Operands(), func(operand *payload.Value) bool { return e.constant(operand) != nil })
+		if side < 0 && step.Is("arith.addf", "arith.addi", "arith.mulf", "arith.muli") && isPlainArithmetic(s) {
+			return legality.Unsafe("loop %d is a reduction, and each added iteration feeds %s a term that the padding does not cancel", loop, step.Name())
+		}
 		if side < 0 {
 			return legality.Doubt("loop %d is a reduction, and the padding may not be neutral for %s", loop, step.Name())
 		}
@@ -139,6 +142,13 @@ func (e extraIteration) judgeUpdate(s linalg.Structured, init, loop int) legalit
 		v = step.Operand(1 - side)
 	}
 	return legality.Verdict{}
+}
+
+// isPlainArithmetic reports whether a body has no way to mask its added iterations.
+func isPlainArithmetic(s linalg.Structured) bool {
+	return !slices.ContainsFunc(s.Body().BodyOps(), func(op *payload.Op) bool {
+		return !op.Has(payload.Elementwise) && !op.Has(payload.ConstantLike) || op.Is("arith.select", "arith.cmpi", "arith.cmpf")
+	})
 }
 
 func isNeutral(step *payload.Op, side int, term payload.Attr) bool {
