@@ -1,0 +1,14 @@
+package main
+
+import (
+	"testing"
+
+	"github.com/tinytile/tinytile/internal/command"
+	"github.com/tinytile/tinytile/internal/lit"
+	"github.com/tinytile/tinytile/internal/lit/littest"
+	"github.com/tinytile/tinytile/payload"
+)
+
+func TestExamples(t *testing.T) {
+	littest.Run(t, ".", lit.Options{Tool: command.Tool{Extensions: []payload.Extension{extension}}.Run, ToolName: "dequant"})
+}
