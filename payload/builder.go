@@ -101,9 +101,15 @@ func (b *Builder) At(p Point) *Builder { return &Builder{b.Loc, p, b.rewriter} }
 func (b *Builder) Rewriter() *Rewriter { return b.rewriter }
 
 // Create makes and inserts an op. It panics if the context has no op of that name.
-func (b *Builder) Create(name string, spec Spec) *Op { return b.CreateFrom(b.def(name), spec) }
+func (b *Builder) Create(name string, spec Spec) *Op {
+	def := b.def(name)
+	if def.Complete != nil {
+		spec = def.Complete(b, def, spec)
+	}
+	return b.CreateFrom(def, spec)
+}
 
-// CreateFrom makes and inserts an op of a definition. It does not verify it.
+// CreateFrom makes and inserts an op of a definition, exactly as spec says. It does not verify it.
 func (b *Builder) CreateFrom(def *OpDef, spec Spec) *Op {
 	op := b.newOp(def, spec)
 	b.place(op)

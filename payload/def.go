@@ -24,6 +24,8 @@ type OpDef struct {
 	// Impls holds pointers to capabilities, such as *Tiling, which Impl finds by type.
 	Impls []any
 
+	// Complete fills in what a caller of Builder.Create may leave out, such as a body that follows from the name.
+	Complete func(b *Builder, def *OpDef, spec Spec) Spec
 	// Verify runs once the declared counts and constraints hold, for this op and those nested in it.
 	Verify func(op *Op) error
 	// VerifySymbols checks the op's references, once the whole tree has passed Verify.

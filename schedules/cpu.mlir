@@ -12,7 +12,9 @@ module attributes {transform.with_named_sequence} {
     transform.include @tile_products failures(propagate) (%module) : (!op) -> ()
     transform.include @tile_the_rest failures(propagate) (%module) : (!op) -> ()
     transform.include @vectorize failures(propagate) (%module) : (!op) -> ()
-    transform.include @bufferize failures(propagate) (%module) : (!op) -> ()
+    %buffers = transform.include @bufferize_module failures(propagate) (%module) : (!op) -> !op
+    // Bufferization makes structured ops of its own, for tensor.pad.
+    transform.include @vectorize failures(propagate) (%buffers) : (!op) -> ()
     transform.yield
   }
 

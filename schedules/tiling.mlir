@@ -13,10 +13,10 @@ module attributes {transform.with_named_sequence} {
   }
 
   // Copies input %input of one structured op to a contiguous buffer just before it, in the order in which a
-  // register tile reads it, and pads a partial tile. Returns the op.
+  // register tile reads it. The buffer has room for a full tile. Returns the op.
   transform.named_sequence @pack(%op: !op {transform.consumed}, %input: !n {transform.readonly}) -> !op {
     %here = transform.get_parent_op %op : (!op) -> !op
-    %packed, %copy, %loops = transform.tinytile.pack_operand %op[%input] at %here : (!op, !op, !n) -> (!op, !op, !op)
+    %packed, %copy, %loops = transform.tinytile.pack_operand %op[%input] at %here {no_padding} : (!op, !op, !n) -> (!op, !op, !op)
     transform.yield %packed : !op
   }
 

@@ -60,7 +60,7 @@ func TestFaultsAreExplained(t *testing.T) {
 	}{
 		{"syntax", "func.func @f( {", []string{"-"}, statusFault, "<stdin>:1:15: error: "},
 		{"source line", "func.func @f( {", []string{"-"}, statusFault, "    1 | func.func @f( {\n      |               ^"},
-		{"unknown op", "linalg.matmull", []string{"-"}, statusFault, "linalg.matmul'?"},
+		{"unknown op", "linalg.matmull", []string{"-"}, statusFault, "did you mean linalg.matmul?"},
 		{"no schedule", doubling, []string{"-"}, statusFault, "--schedule=cpu"},
 		{"unknown stock", doubling, []string{"--schedule=cpy", "-"}, statusFault, "did you mean cpu?"},
 		{"folder", "", []string{t.TempDir()}, statusFault, "is a folder"},

@@ -110,13 +110,22 @@ func create(b *payload.Builder, name string, inputs, inits []*payload.Value, bod
 // Named makes any op whose body follows from its name, such as linalg.matmul or linalg.add.
 // The element types must suit it.
 func Named(b *payload.Builder, name string, inputs, inits []*payload.Value, attrs ...payload.NamedAttr) Structured {
-	r := payload.Impl[structure](b.Context().Def(name)).row
-	operands := slices.Concat(inputs, inits)
-	body, err := r.body(b, elemTypes(operands), attrs)
-	if err != nil {
-		panic(name + ": " + err.Error())
+	return Structured{b.Create(name, payload.Spec{Operands: [][]*payload.Value{inputs, inits}, Attrs: attrs})}
+}
+
+// completeNamed gives a named op that has no region its body, result types and default maps.
+func completeNamed(b *payload.Builder, def *payload.OpDef, spec payload.Spec) payload.Spec {
+	if spec.Regions != nil {
+		return spec
 	}
-	return create(b, name, inputs, inits, body, r.withDefaultMaps(attrs, len(operands), inits[0].Type().Rank())...)
+	r, operands, inits := payload.Impl[structure](def).row, slices.Concat(spec.Operands...), spec.Operands[1]
+	body, err := r.body(b, elemTypes(operands), spec.Attrs)
+	if err != nil {
+		panic(def.Name + ": " + err.Error())
+	}
+	spec.Results, spec.Regions = resultTypes(inits), []*payload.Region{body}
+	spec.Attrs = r.withDefaultMaps(spec.Attrs, len(operands), inits[0].Type().Rank())
+	return spec
 }
 
 // Fill makes a linalg.fill.

@@ -84,7 +84,7 @@ func (n *namedDef) define(r *row) *payload.OpDef {
 	n.impls = [...]any{&n.structure, &writesOutputs, &shapesOfLoops, &structuredTile, r.syntax()}
 	n.def = payload.OpDef{
 		Name: r.name, Doc: r.doc(), Operands: insAndOuts, Results: tensorResults, Regions: scalarBody,
-		Effects: payload.NestedEffects, Impls: n.impls[:], Verify: verifyNamed, FoldInPlace: memref.FoldCasts,
+		Effects: payload.NestedEffects, Impls: n.impls[:], Complete: completeNamed, Verify: verifyNamed, FoldInPlace: memref.FoldCasts,
 	}
 	switch {
 	case r.name == ElementwiseOp:
