@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/scf"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/dialect/tensor"
@@ -82,8 +83,12 @@ func (c *Container) fuseOneUse(rw *payload.Rewriter, op *payload.Op) ([]*payload
 		return nil, fmt.Errorf("%s is an operand of the %s itself, and cannot move inside: %w", op.Name(), c.Op.Name(), err)
 	}
 	user := uses[0].Owner()
-	if user.Parent().Is(scf.InParallelName) {
-		user = user.Parent()
+	// A copy cannot stand in a forall's terminator; and in the body of a structured op, one that has loops
+	// of its own would run once per element.
+	for parent := user.Parent(); parent != c.Op; parent = parent.Parent() {
+		if parent.Is(scf.InParallelName) || linalg.IsStructured(parent) && linalg.IsStructured(op) {
+			user = parent
+		}
 	}
 	clone := rw.At(payload.Before(user)).Clone(op, nil)
 	rw.SetOperand(uses[0].Owner(), uses[0].Index(), clone.Result(uses[0].Value().Index()))

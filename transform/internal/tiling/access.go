@@ -36,8 +36,28 @@ func accessedPart(b *payload.Builder, m *payload.AffineMap, iterations payload.B
 		} else {
 			part.Sizes[dim] = affine.Sub(b, shaped.Dim(b, v, dim), part.Offsets[dim])
 		}
+		if overruns(e, iterations, part, v, dim) {
+			room := affine.Sub(b, shaped.Dim(b, v, dim), part.Offsets[dim])
+			part.Sizes[dim] = affine.Max(b, payload.Static(0), affine.Min(b, part.Sizes[dim], room))
+		}
 	}
 	return part, nil
+}
+
+// mayBeIdle reports whether a size is that of a thread that may have got no iterations.
+func mayBeIdle(size payload.Mixed) bool { return size.Value.Op().Is(affine.MaxName) }
+
+// overruns reports whether the window of an idle thread would reach beyond a static dimension.
+func overruns(e *payload.AffineExpr, iterations, part payload.Box, v *payload.Value, dim int) bool {
+	for loop, size := range iterations.Sizes {
+		if extent := v.Type().Dim(dim); extent != payload.Dynamic && mayBeIdle(size) && e.Uses(affine.D(loop)) {
+			var s bounds.Solver
+			length := s.Index(part.Sizes[dim])
+			end, bounded := s.Greatest(s.Index(part.Offsets[dim]).Plus(length))
+			return bounded && (end > extent || !s.AtMost(bounds.Const(0), length))
+		}
+	}
+	return false
 }
 
 // lastIndex is the greatest (or else the least) value of e over a tile, in terms of the tile's sizes.

@@ -98,6 +98,9 @@ func (p packTiler) tile(b *payload.Builder, op Op, iterations payload.Box) (Piec
 		read.Offsets[dim], read.Sizes[dim] = affine.Mul(b, iterations.Offsets[loop], tile), affine.Mul(b, iterations.Sizes[loop], tile)
 		if op.Named("padding_value") != nil {
 			read.Sizes[dim] = affine.Min(b, read.Sizes[dim], affine.Sub(b, extents[dim], read.Offsets[dim]))
+			if mayBeIdle(iterations.Sizes[loop]) {
+				read.Sizes[dim] = affine.Max(b, payload.Static(0), read.Sizes[dim])
+			}
 		}
 	}
 	source, err := extract(b, op.operands[0], read)
@@ -163,13 +166,16 @@ func (u unpackTiler) spanOf(b *payload.Builder, dim int64, offset, size payload.
 	first := affine.FloorDiv(b, offset, tile)
 	if most, bounded := bounds.Upper(size); bounded && isMultiple(payload.Static(most), tile) && isMultiple(offset, tile) {
 		count := payload.Static(1)
-		if !tile.Is(most) {
+		if !tile.Is(most) || mayBeIdle(size) {
 			count = affine.CeilDiv(b, size, tile)
 		}
 		return span{first: first, count: count, length: size, aligned: true}
 	}
 	last := affine.Apply(b, affine.D(0).Add(affine.D(1)).Plus(-1).FloorDiv(affine.S(0)), offset, size, tile)
 	count := affine.Apply(b, affine.D(0).Sub(affine.D(1)).Plus(1), last, first)
+	if mayBeIdle(size) {
+		count = affine.Max(b, payload.Static(0), affine.Min(b, count, size))
+	}
 	return span{
 		first: first, count: count, skip: affine.ApplyValue(b, affine.D(0).Mod(affine.S(0)), offset, tile).Mixed(),
 		length: b.CreateOrFold("arith.muli", payload.Spec{Args: b.IndexValues([]payload.Mixed{count, tile})}).Mixed(),

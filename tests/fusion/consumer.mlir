@@ -1,0 +1,33 @@
+// A consumer moves into the innermost loop of the nest that makes its operand.
+// RUN: tinytile-interp --entry=__transform_main --check %s 2>&1 | FileCheck %s --implicit-check-not=warning
+
+!h = !transform.any_op
+!a = tensor<6x10xi32>
+!b = tensor<10x4xi32>
+!c = tensor<6x4xi32>
+
+// CHECK-COUNT-2: scf.for
+// CHECK: linalg.matmul
+// CHECK: linalg.sub {{.*}} -> tensor<?x?xi32>
+module attributes {transform.with_named_sequence} {
+  func.func @kernel(%a: !a, %b: !b, %bias: !c) -> !c {
+    %one = arith.constant 1 : i32
+    %wide = tensor.empty() : !a
+    %twice = linalg.add ins(%a, %a : !a, !a) outs(%wide : !a) -> !a
+    %square = linalg.mul ins(%twice, %twice : !a, !a) outs(%wide : !a) -> !a
+    %empty = tensor.empty() : !c
+    %start = linalg.fill ins(%one : i32) outs(%empty : !c) -> !c
+    %product = linalg.matmul ins(%square, %b : !a, !b) outs(%start : !c) -> !c
+    %later = tensor.empty() : !c
+    %result = linalg.sub ins(%product, %bias : !c, !c) outs(%later : !c) -> !c
+    return %result : !c
+  }
+
+  transform.named_sequence @__transform_main(%root: !h) {
+    %op = transform.structured.match ops{["linalg.matmul"]} in %root : (!h) -> !h
+    %consumer = transform.structured.match ops{["linalg.sub"]} in %root : (!h) -> !h
+    %tiled, %loops:2 = transform.structured.tile_using_for %op tile_sizes [4, 3] : (!h) -> (!h, !h, !h)
+    %fused, %loop = transform.tinytile.fuse_consumer %consumer into %loops#0 : (!h, !h) -> (!h, !h)
+    transform.yield
+  }
+}

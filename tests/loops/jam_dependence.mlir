@@ -1,0 +1,24 @@
+// Each element depends on the one up and to the right, which jamming would read too early.
+// RUN: not tinytile-interp --entry=__transform_main %s 2>&1 | FileCheck %s
+
+!h = !transform.any_op
+
+// CHECK: error: {{.*}}would overtake the affine.store {{.*}} both access element [1 1]
+module attributes {transform.with_named_sequence} {
+  func.func @kernel(%grid: memref<7x6xi32>) {
+    affine.for %i = 1 to 7 {
+      affine.for %j = 0 to 5 {
+        %x = affine.load %grid[%i - 1, %j + 1] : memref<7x6xi32>
+        %y = arith.addi %x, %x : i32
+        affine.store %y, %grid[%i, %j] : memref<7x6xi32>
+      }
+    } {outer}
+    return
+  }
+
+  transform.named_sequence @__transform_main(%root: !h) {
+    %loop = transform.structured.match attributes {outer} in %root : (!h) -> !h
+    transform.loop.unroll_and_jam %loop {factor = 4} : !h
+    transform.yield
+  }
+}

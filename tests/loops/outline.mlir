@@ -1,0 +1,28 @@
+// A loop moves into a function whose name does not clash with another.
+// RUN: tinytile-interp --entry=__transform_main --check %s 2>&1 | FileCheck %s --implicit-check-not=warning
+
+!h = !transform.any_op
+!a = tensor<6x10xi32>
+!b = tensor<10x4xi32>
+!c = tensor<6x4xi32>
+
+// CHECK: func.func @kernel_0
+// CHECK:   scf.for
+// CHECK: func.func @kernel(
+// CHECK:   func.call @kernel_0
+module attributes {transform.with_named_sequence} {
+  func.func @kernel(%a: !a, %b: !b) -> !c {
+    %one = arith.constant 1 : i32
+    %empty = tensor.empty() : !c
+    %start = linalg.fill ins(%one : i32) outs(%empty : !c) -> !c
+    %product = linalg.matmul ins(%a, %b : !a, !b) outs(%start : !c) -> !c
+    return %product : !c
+  }
+
+  transform.named_sequence @__transform_main(%root: !h) {
+    %op = transform.structured.match ops{["linalg.matmul"]} in %root : (!h) -> !h
+    %tiled, %loops:1 = transform.structured.tile_using_for %op tile_sizes [2] : (!h) -> (!h, !h)
+    %function, %call = transform.loop.outline %loops {func_name = "kernel"} : (!h) -> (!h, !h)
+    transform.yield
+  }
+}

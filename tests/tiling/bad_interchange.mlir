@@ -1,0 +1,24 @@
+// An interchange must be a permutation.
+// RUN: not tinytile-interp --entry=__transform_main %s 2>&1 | FileCheck %s
+
+!h = !transform.any_op
+!a = tensor<6x10xi32>
+!b = tensor<10x4xi32>
+!c = tensor<6x4xi32>
+
+// CHECK: error: the interchange [0 0] is not a permutation: it has 0 twice
+module attributes {transform.with_named_sequence} {
+  func.func @kernel(%a: !a, %b: !b) -> !c {
+    %one = arith.constant 1 : i32
+    %empty = tensor.empty() : !c
+    %start = linalg.fill ins(%one : i32) outs(%empty : !c) -> !c
+    %product = linalg.matmul ins(%a, %b : !a, !b) outs(%start : !c) -> !c
+    return %product : !c
+  }
+
+  transform.named_sequence @__transform_main(%root: !h) {
+    %op = transform.structured.match ops{["linalg.matmul"]} in %root : (!h) -> !h
+    %tiled, %loop = transform.structured.tile_using_for %op tile_sizes [2] interchange = [0, 0] : (!h) -> (!h, !h)
+    transform.yield
+  }
+}

@@ -1,0 +1,24 @@
+// Tiles of 3 straddle the places where an index modulo 5 wraps.
+// RUN: tinytile-interp --entry=__transform_main --check %s 2>&1 | FileCheck %s --implicit-check-not=warning
+
+!h = !transform.any_op
+
+// CHECK: scf.for
+// CHECK:   tensor.extract %arg0
+module attributes {transform.with_named_sequence} {
+  func.func @kernel(%in: tensor<5xi32>, %out: tensor<15xi32>) -> tensor<15xi32> {
+    %copy = linalg.generic {
+        indexing_maps = [affine_map<(i) -> (i mod 5)>, affine_map<(i) -> (i)>], iterator_types = ["parallel"]}
+        ins(%in : tensor<5xi32>) outs(%out : tensor<15xi32>) {
+    ^bb0(%x: i32, %unused: i32):
+      linalg.yield %x : i32
+    } -> tensor<15xi32>
+    return %copy : tensor<15xi32>
+  }
+
+  transform.named_sequence @__transform_main(%root: !h) {
+    %op = transform.structured.match ops{["linalg.generic"]} in %root : (!h) -> !h
+    %tiled, %loop = transform.structured.tile_using_for %op tile_sizes [3] : (!h) -> (!h, !h)
+    transform.yield
+  }
+}
