@@ -139,7 +139,7 @@ func (p *Parser) op(block *payload.Block) {
 		p.expected("an op")
 	}
 	name := p.name()
-	form, d, spec := p.readForms(p.reader(name, start, generic).forms, name, start, generic)
+	form, d, spec := p.readForms(p.reader(name, start, generic).forms, name, start, total, generic)
 	p.rewriter.Loc = d.loc
 	p.rewriter.SetPoint(payload.AtEnd(block))
 	op := p.rewriter.CreateFrom(d.def, spec)
@@ -162,7 +162,7 @@ func (p *Parser) op(block *payload.Block) {
 
 // readForms reads what follows an op's name by the first form that fits.
 // If none does, the error is that of today's form.
-func (p *Parser) readForms(forms []opForm, name string, start int, generic bool) (form *opForm, d *Draft, spec payload.Spec) {
+func (p *Parser) readForms(forms []opForm, name string, start, named int, generic bool) (form *opForm, d *Draft, spec payload.Spec) {
 	read := func() {
 		d = p.draft(form.def, start)
 		p.readForm(form, d, name, generic)
@@ -177,6 +177,10 @@ func (p *Parser) readForms(forms []opForm, name string, start int, generic bool)
 	for i := range forms {
 		form, p.pos, p.end, p.dialect = &forms[i], pos, end, dialect
 		err := attempt(read)
+		// An older op of the same name may differ only in how many results it has.
+		if next := i + 1; err == nil && next < len(forms) && named != len(spec.Results) && forms[next].def != form.def && named == len(forms[next].def.Results) {
+			continue
+		}
 		if err == nil {
 			return form, d, spec
 		}

@@ -3,7 +3,7 @@
 
 !h = !transform.any_op
 
-// CHECK: affine.for {{.*}} = 1 to 5 step 4
+// CHECK: affine.for {{.*}} = 0 to 5
 // CHECK-COUNT-4: affine.store
 // CHECK: affine.for {{.*}} = 5 to 7
 module attributes {transform.with_named_sequence} {

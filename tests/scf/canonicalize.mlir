@@ -36,3 +36,16 @@ func.func @branches(%c: i1, %x: i32, %y: i32) -> (i32, i32) {
   }
   return %r#0, %r#1 : i32, i32
 }
+
+// The first tensor has 4 elements, but later ones need not, so the loop's type must stay dynamic.
+// CHECK-LABEL: func @growing
+// CHECK:         scf.for {{.*}} -> (tensor<?xf32>)
+func.func @growing(%first: tensor<4xf32>, %n: index, %x: f32) -> tensor<?xf32> {
+  %c1 = arith.constant 1 : index
+  %init = tensor.cast %first : tensor<4xf32> to tensor<?xf32>
+  %r = scf.for %i = %c1 to %n step %c1 iter_args(%t = %init) -> (tensor<?xf32>) {
+    %next = tensor.splat %x[%i] : tensor<?xf32>
+    scf.yield %next : tensor<?xf32>
+  }
+  return %r : tensor<?xf32>
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/dialect/affine"
+	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
 	"github.com/tinytile/tinytile/internal/dialect/scf"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/dialect/tensor"
@@ -111,13 +112,24 @@ func forgetfulInit(loop scf.Loop, test func(i int) bool) int {
 // for iter_args(cast(x)) => cast(for iter_args(x))
 func castIntoFor(rw *payload.Rewriter, op *payload.Op) error {
 	loop := scf.Loop{Op: op}
-	i := forgetfulInit(loop, func(i int) bool { return op.Result(i).OnlyUse() != nil })
+	i := forgetfulInit(loop, func(i int) bool { return op.Result(i).OnlyUse() != nil && keepsShape(loop, i) })
 	if i < 0 {
 		return payload.NoMatch("no init is a cast that forgets sizes")
 	}
 	retypeCarried(rw, loop, i)
 	loop.SetYielded(rw, i, tensor.Cast(rw.At(loop.InBody()), loop.Yielded()[i], op.Result(i).Type()))
 	return nil
+}
+
+// keepsShape reports whether each iteration yields a tensor of the shape that the loop starts with.
+func keepsShape(loop scf.Loop, i int) bool {
+	init, yielded := loop.InitUse(i).Value(), loop.Yielded()[i]
+	for dim := range init.Type().Rank() {
+		if !yielded.Type().IsRanked() || !bounds.EqualDims(yielded, dim, init, dim) && !bounds.EqualDims(yielded, dim, loop.IterArg(i), dim) {
+			return false
+		}
+	}
+	return init.Type().IsRanked()
 }
 
 // forall shared_outs(cast(x)) => cast(forall shared_outs(x))
