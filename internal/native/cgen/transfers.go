@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -212,12 +213,25 @@ func (f *function) transferWindow(t vector.Transfer) window {
 			continue
 		}
 		maskDims[dim] = len(slices.DeleteFunc(slices.Clone(axes), func(other int) bool { return other < 0 || other >= axis }))
-		if !t.InBounds()[dim] {
+		if !t.InBounds()[dim] && !mayReadOn(t, dim, axis) {
 			f.limit(&w, dim, plus(b.sizes[axis], times("-1", indices[axis])))
 		}
 	}
 	f.applyMask(&w, maskOf(t.Op, t.Mask()), maskDims)
 	return w
+}
+
+// mayReadOn reports whether a read needs no mask at the end of a subview: what it gives there is
+// poison, and the memory belongs to the larger buffer. This is how a partial packed tile is read.
+func mayReadOn(t vector.Transfer, dim, axis int) bool {
+	corner := t.Base().DefinedBy("memref.subview")
+	if corner == nil || !t.IsRead() || t.Padding().DefinedBy("ub.poison") == nil {
+		return false
+	}
+	whole, slice := corner.Operand(0).Type(), shaped.SliceOf(corner)
+	start, static := t.Indices()[axis].ConstantInt()
+	return static && whole.Rank() == t.Base().Type().Rank() && slice.Offsets[axis].Is(0) && slice.HasUnitStrides() &&
+		start+t.VectorType().Dim(dim) <= whole.Dim(axis)
 }
 
 func emitTransfer(f *function, op *payload.Op) bool {

@@ -79,7 +79,8 @@ func (c *cse) op(op *payload.Op) {
 	}
 	hash := c.hash(op)
 	for _, known := range slices.Backward(c.known[hash]) {
-		fresh := access == 0 || known.writes == c.writes && known.op.Block() == op.Block()
+		// A linalg.index reads the loops of the op around it.
+		fresh := access == 0 && !op.Is("linalg.index") || (access == 0 || known.writes == c.writes) && known.op.Block() == op.Block()
 		if fresh && known.isolated == c.isolated && Equivalent(known.op, op) && c.dominance.OpDominates(known.op, op) {
 			c.rw.ReplaceOp(op, known.op)
 			c.changed = true

@@ -77,6 +77,10 @@ func PackOperand(rw *payload.Rewriter, s linalg.Structured, o OperandPacking, ju
 		sizes = append(sizes, n.copyOf(tile.room[dim]))
 	}
 	buffer := scratch(rw.Builder, original.Type(), sizes)
+	if empty := buffer.DefinedBy("tensor.empty"); empty != nil && !shaped.Equal(tile.sizes, tile.room) {
+		// A tensor.empty would be folded down to the partial tile, and lose its static strides.
+		buffer = rw.ReplaceWithNew(empty, "bufferization.alloc_tensor", payload.Spec{Operands: empty.Groups(), Results: empty.ResultTypes()}).Result(0)
+	}
 	buffer, made.Loops = n.fill(rw.Builder, buffer, nil, func(b *payload.Builder, buffer *payload.Value, iteration []payload.Mixed) *payload.Value {
 		buffer, made.Copy = tile.write(b, n, buffer, iteration, order)
 		return buffer

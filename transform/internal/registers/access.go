@@ -1,10 +1,7 @@
 package registers
 
 import (
-	"slices"
-
 	"github.com/tinytile/tinytile/internal/dialect/affine"
-	"github.com/tinytile/tinytile/internal/dialect/arith"
 	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/memref"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
@@ -58,36 +55,13 @@ func (k *kernel) read(b *payload.Builder, v *payload.Value, m *payload.AffineMap
 		return spread(b, v, t)
 	}
 	w, moves := k.window(b, v, m, loops, at)
-	widen(&w, t)
 	switch {
 	case moves:
-		w.Padding = b.Constant(arith.Zero(elem))
 		return w.Read(b, t)
 	case v.Type().IsTensor():
 		return spread(b, tensor.Extract(b, v, w.Indices...), t)
 	}
 	return spread(b, memref.Load(b, v, w.Indices...), t)
-}
-
-// widen reads a corner of a larger tensor or memref from that whole, where a partial vector
-// fits in it. This takes the masks out of the loop over a packed tile.
-func widen(w *vector.Window, t *payload.Type) {
-	corner := w.Base.DefinedBy("tensor.extract_slice", "memref.subview")
-	if corner == nil || !slices.Contains(w.InBounds, false) {
-		return
-	}
-	whole, slice := corner.Operand(0), shaped.SliceOf(corner)
-	if whole.Type().Rank() != w.Base.Type().Rank() || !shaped.AllAre(slice.Offsets, 0) || !slice.HasUnitStrides() {
-		return
-	}
-	for dim, axis := range vector.AxesOf(w.Map) {
-		if axis < 0 || w.InBounds[dim] {
-			continue
-		}
-		if start, static := w.Indices[axis].ConstantInt(); static && start+t.Dim(dim) <= whole.Type().Dim(axis) {
-			w.Base, w.InBounds[dim] = whole, true
-		}
-	}
 }
 
 // write returns the updated tensor, or the same memref.
