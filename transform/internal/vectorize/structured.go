@@ -10,7 +10,11 @@ import (
 )
 
 func planStructured(s linalg.Structured, o Options) (plan, *Refusal) {
-	sizes, refusal := o.sizesFor(s.StaticRanges(), "loop")
+	extents := s.StaticRanges()
+	if len(o.Sizes) > 0 {
+		extents = s.KnownRanges()
+	}
+	sizes, refusal := o.sizesFor(extents, "loop")
 	if refusal == nil {
 		refusal = checkScalable(s.Loops(), sizes)
 	}
