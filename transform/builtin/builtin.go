@@ -29,7 +29,7 @@ func Extension() payload.Extension {
 			dialectOps(),
 			handleOps, navigationOps, inspectionOps, matchOps, structuredMatchOps, registeredPassOps,
 			patternOps,
-			structuredOps, padOps, toAllocationOps, elementwiseOps, packOps(), linalgPatternSets(),
+			structuredOps, padOps, productOps, toAllocationOps, elementwiseOps, packOps(), linalgPatternSets(),
 			planningOps,
 			tuningOps,
 			structuredOps, padOps, toAllocationOps, packOps(), linalgPatternSets(),

@@ -12,11 +12,6 @@ import (
 	"github.com/tinytile/tinytile/transform/internal/legality"
 )
 
-var (
-	noNumbers       = payload.DenseArrayAttr{Elem: payload.I64}
-	matmulInputKind = &payload.AttrKind{Type: payload.I32, Cases: []string{"lhs", "rhs"}}
-)
-
 // handleToRelayout is handleTo for "pack" or "unpack", which were tensor ops before MLIR 21.
 func handleToRelayout(name string) *payload.Constraint {
 	today, former := handleTo("linalg."+name), handleTo("tensor."+name)
@@ -30,7 +25,7 @@ func packOps() []*payload.OpDef {
 			Doc: "Splits each loop of one structured op whose packed size is not 0 in two, and packs its operands to match. " +
 				"Silenceable if the sizes do not number the loops, or if zeros in partial tiles would reach the result.",
 			Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("packed_sizes")},
-			Attrs:    []payload.AttrSlot{{Name: "static_packed_sizes", Kind: payload.DenseI64s, Default: noNumbers}},
+			Attrs:    []payload.AttrSlot{{Name: "static_packed_sizes", Kind: payload.DenseI64s, Default: payload.DenseArrayAttr{Elem: payload.I64}}},
 			Format:   "$target `packed_sizes` `=` custom<DynamicIndexList>($packed_sizes, $static_packed_sizes) attr-dict `:` functional-type(operands, results)",
 			Impls:    []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Apply: pack}},
 		},
@@ -39,9 +34,9 @@ func packOps() []*payload.OpDef {
 			Doc:      "Finds a matrix product in each structured target, and packs its loops m, n and k. A target without one is returned as it is.",
 			Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("matmul_packed_sizes")},
 			Attrs: []payload.AttrSlot{
-				{Name: "static_matmul_packed_sizes", Kind: payload.DenseI64s, Default: noNumbers},
-				{Name: "matmul_padded_sizes_next_multiple_of", Kind: payload.DenseI64s, Default: noNumbers},
-				{Name: "matmul_inner_dims_order", Kind: payload.DenseI64s, Default: noNumbers},
+				{Name: "static_matmul_packed_sizes", Kind: payload.DenseI64s, Default: payload.DenseArrayAttr{Elem: payload.I64}},
+				{Name: "matmul_padded_sizes_next_multiple_of", Kind: payload.DenseI64s, Default: payload.DenseArrayAttr{Elem: payload.I64}},
+				{Name: "matmul_inner_dims_order", Kind: payload.DenseI64s, Default: payload.DenseArrayAttr{Elem: payload.I64}},
 			},
 			Format: "$target `matmul_packed_sizes` `=` custom<DynamicIndexList>($matmul_packed_sizes, $static_matmul_packed_sizes) " +
 				"(`matmul_padded_sizes_next_multiple_of` `=` $matmul_padded_sizes_next_multiple_of^)? " +
@@ -107,42 +102,6 @@ func packOps() []*payload.OpDef {
 			Format:   "$target `` custom<DynamicIndexList>($operand, $static_operand) `at` $loop (`inner_perm` `=` $inner_perm^)? attr-dict `:` functional-type(operands, results)",
 			Verify:   func(op *payload.Op) error { return verifyPermutations(op, "inner_perm") },
 			Impls:    []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: packOperand}},
-		},
-		{
-			Name: "transform.structured.convert_conv2d_to_img2col", Operands: targetOperand, Format: functionalFormat,
-			Doc:     "Replaces each 2-D convolution by an op that gathers the image's windows, and a matrix product. Silenceable on other ops, and on dynamic shapes.",
-			Results: []payload.Slot{{Name: "img2col_tensor", Type: transform.OpHandle}, {Name: "transformed", Type: transform.OpHandle}},
-			Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-				gather, last, err := layout.Img2Col(s.Rewriter(), linalg.Structured{Op: target})
-				return bind(gather, last), declined(target, err)
-			}}},
-		},
-		{
-			Name: "transform.structured.transpose_conv2d", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-			Doc: "Has each convolution with an FHWC filter read an HWCF copy of it. Silenceable on any other op.",
-			Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-				return onStructured(target, func(op linalg.Structured) (linalg.Structured, error) { return layout.TransposeFilter(s.Rewriter(), op) })
-			}}},
-		},
-		{
-			Name: "transform.structured.transpose_matmul", Operands: targetOperand, Results: oneResult,
-			Doc:    "Has each matmul or batch_matmul read a transposed copy of its lhs, or of its rhs. Silenceable on any other op.",
-			Attrs:  []payload.AttrSlot{{Name: "inputToTranspose", Kind: matmulInputKind, Default: payload.IntAttr{Type: payload.I32}}},
-			Format: "$target (`<` $inputToTranspose^ `>`)? attr-dict `:` functional-type(operands, results)",
-			Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-				return onStructured(target, func(matmul linalg.Structured) (linalg.Structured, error) {
-					return layout.TransposeMatmulInput(s.Rewriter(), matmul, int(op.Int("inputToTranspose")))
-				})
-			}}},
-		},
-		{
-			Name: "transform.structured.winograd_conv2d", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-			Doc:   "Rewrites a convolution by Winograd's algorithm.",
-			Attrs: []payload.AttrSlot{{Name: "fmr", Kind: linalg.WinogradKind}},
-		},
-		{
-			Name: "transform.structured.decompose_winograd_op", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-			Doc: "Replaces a Winograd transform by matrix products.",
 		},
 		{
 			Name: "transform.structured.gpu.map_copy_to_threads", Operands: targetOperand,

@@ -81,8 +81,8 @@ var softmaxDef = payload.OpDef{
 // WinogradKind is the kind of the attribute F(m, r): the sizes of an output tile and of the filter.
 var WinogradKind = &payload.AttrKind{Type: payload.I32, Cases: []string{"F_2_3", "F_4_3", "F_2_5"}}
 
-// WinogradSizes returns m and r of an op with the attribute "fmr".
-func WinogradSizes(op *payload.Op) (m, r int64) {
+// winogradSizes returns m and r of an op with the attribute "fmr".
+func winogradSizes(op *payload.Op) (m, r int64) {
 	name := op.Text("fmr")
 	return int64(name[2] - '0'), int64(name[4] - '0')
 }
@@ -105,7 +105,7 @@ var winogradFilterDef = payload.OpDef{
 	Attrs:    winogradAttrs, Results: winogradResult, Impls: winogradImpls,
 	Format: "attr-dict `fmr` `(` $fmr `)` `ins` `(` $filter `:` type($filter) `)` " + winogradFormat,
 	Verify: func(op *payload.Op) error {
-		m, r := WinogradSizes(op)
+		m, r := winogradSizes(op)
 		filter := op.Operand(0).Type().Shape()
 		window := filter[1:3]
 		if slices.ContainsFunc(window, func(size int64) bool { return size != r && size != 1 }) || !slices.Contains(window, r) {
@@ -128,7 +128,7 @@ var winogradInputDef = payload.OpDef{
 	Attrs:    winogradAttrs, Results: winogradResult, Impls: winogradImpls,
 	Format: "attr-dict `fmr` `(` $fmr `)` `ins` `(` $input `:` type($input) `)` " + winogradFormat,
 	Verify: func(op *payload.Op) error {
-		m, r := WinogradSizes(op)
+		m, r := winogradSizes(op)
 		input := op.Operand(0).Type().Shape()
 		want := []int64{m + r - 1, m + r - 1, payload.Dynamic, payload.Dynamic, input[0], input[3]}
 		for i, size := range input[1:3] {
@@ -151,7 +151,7 @@ var winogradOutputDef = payload.OpDef{
 	Attrs:    winogradAttrs, Results: winogradResult, Impls: winogradImpls,
 	Format: "attr-dict `fmr` `(` $fmr `)` `ins` `(` $value `:` type($value) `)` " + winogradFormat,
 	Verify: func(op *payload.Op) error {
-		m, r := WinogradSizes(op)
+		m, r := winogradSizes(op)
 		value := op.Operand(0).Type().Shape()
 		want := []int64{value[4], payload.Dynamic, payload.Dynamic, value[5]}
 		for i, size := range value[:2] {

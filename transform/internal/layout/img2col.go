@@ -102,9 +102,7 @@ func denseImg2Col(b *payload.Builder, s linalg.Structured) (columns, result *pay
 		slices.Reverse(nest.Inputs)
 		slices.Reverse(nest.Maps[:2])
 	}
-	product := nest.Build(b, func(b *payload.Builder, args []*payload.Value) []*payload.Value {
-		return values(linalg.MultiplyAdd(b, args[0], args[1], args[2]))
-	})
+	product := nest.Build(b, multiplyAdd)
 	return columns, tensor.ExpandShape(b, product.Result(0), s.Result(0).Type(), initGroups, nil)
 }
 
