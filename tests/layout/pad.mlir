@@ -2,6 +2,7 @@
 // RUN: tinytile-interp --entry=multiples --check %s | FileCheck %s --check-prefix=MULTIPLES
 // RUN: tinytile-interp --entry=tile_bound --check %s | FileCheck %s --check-prefix=TILE-BOUND
 // RUN: tinytile-interp --entry=forced_copy --check %s | FileCheck %s --check-prefix=FORCED-COPY
+// RUN: tinytile-interp --entry=former_multiples --check %s | FileCheck %s --check-prefix=FORMER-MULTIPLES
 // RUN: tinytile-interp --entry=by_sizes --check %s | FileCheck %s --check-prefix=BY-SIZES
 // RUN: not tinytile-interp --entry=not_neutral %s 2>&1 | FileCheck %s --check-prefix=NOT-NEUTRAL
 // RUN: not tinytile-interp --entry=wrong_type %s 2>&1 | FileCheck %s --check-prefix=WRONG-TYPE
@@ -36,6 +37,13 @@ module attributes {transform.with_named_sequence} {
     %mm = transform.structured.match ops{["linalg.matmul"]} in %root : (!op) -> !op
     %p:3 = transform.structured.pad %mm {padding_dimensions = [1], pack_paddings = [0, 1], copy_back_op = "none"} : (!op) -> (!op, !op, !op)
     %c = transform.structured.rewrite_in_destination_passing_style %p#1 : (!op) -> !op
+    transform.yield
+  }
+
+  // FORMER-MULTIPLES: linalg.matmul {{.*}} -> tensor<8x6xf32>
+  transform.named_sequence @former_multiples(%root: !op) {
+    %mm = transform.structured.match ops{["linalg.matmul"]} in %root : (!op) -> !op
+    %p:3 = transform.structured.pad %mm {padding_dimensions = [0], pad_to_multiple_of = [4]} : (!op) -> (!op, !op, !op)
     transform.yield
   }
 

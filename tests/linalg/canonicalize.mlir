@@ -1,5 +1,6 @@
 // Fills, transposes and broadcasts merge, sizes spread between operands, and a copy to a diagonal is not taken
 // for an identity.
+// RUN: tinytile-interp --entry=followed --check %s | FileCheck %s --check-prefix=FOLLOWED
 // RUN: tinytile-interp --entry=tidied --check %s | FileCheck %s --check-prefix=TIDIED
 !op = !transform.any_op
 func.func @moves(%x: tensor<2x3xf32>, %v: f32) -> (tensor<3x4x2xf32>, f32) {
@@ -29,6 +30,15 @@ func.func @diagonal(%x: tensor<3x3xf32>, %y: tensor<3x3xf32>) -> tensor<3x3xf32>
 }
 
 module attributes {transform.with_named_sequence} {
+  // FOLLOWED: linalg.negf {kept} {{.*}} -> tensor<4xf32>
+  transform.named_sequence @followed(%root: !op) {
+    %n = transform.structured.match ops{["linalg.negf"]} in %root : (!op) -> !op
+    %f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
+    transform.apply_patterns to %f { transform.apply_patterns.canonicalization } : !op
+    transform.annotate %n "kept" : !op
+    transform.yield
+  }
+
   // TIDIED: linalg.transpose ins(%arg0 : tensor<2x3xf32>)
   // TIDIED-NEXT: %[[B:.*]] = linalg.broadcast {{.*}} dimensions = [1]
   // TIDIED-NEXT: return %[[B]], %arg1

@@ -90,7 +90,7 @@ var padOps = []*payload.OpDef{
 }
 
 func verifyPad(op *payload.Op) error {
-	loops, multiples := op.Ints("padding_dimensions"), op.Ints("static_pad_to_multiple_of")
+	loops, multiples := op.Ints("padding_dimensions"), append(op.Ints("static_pad_to_multiple_of"), op.Ints("pad_to_multiple_of")...)
 	switch how := op.Text("copy_back_op"); {
 	case slices.ContainsFunc(op.Ints("nofold_flags"), func(flag int64) bool { return flag != 0 && flag != 1 }):
 		return op.Errorf("nofold_flags is %v, and may hold only 0 and 1", op.Attr("nofold_flags"))
@@ -153,6 +153,12 @@ func pad(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
 	}
 	if o.Multiples, err = constantList(s, op, "static_pad_to_multiple_of", "pad_to_multiple_of", ""); err != nil {
 		return nil, err
+	}
+	if former := op.Ints("pad_to_multiple_of"); len(former) > 0 { // An attribute before MLIR 19.
+		o.Multiples = former
+	}
+	if len(op.Elems("transpose_paddings")) > 0 {
+		s.Warn(target, "transpose_paddings has no effect here; give the permutation to hoist_pad")
 	}
 	if len(o.Multiples) == 0 {
 		o.Multiples = slices.Repeat([]int64{1}, len(o.Loops))

@@ -171,7 +171,7 @@ func printNamed(p *grammar.Printer, op *payload.Op) {
 	}
 	if s.structure().row.userMaps {
 		if !s.HasDefaultMaps() {
-			p.Print(" indexing_maps = ", op.Attr("indexing_maps"))
+			p.Print(" indexing_maps = ", payload.ArrayOf(s.Maps()))
 		}
 		elided = append(elided, "indexing_maps")
 	}
