@@ -94,7 +94,8 @@ func (w *tensorWriter) block(length, depth int, seed uint64) {
 			w.line("scf.yield %s : WHOLE\n}", w.region(depth, seed))
 		case kind == 11:
 			w.line("%s, %s.2 = scf.for %s.i = %%c0 to %%c%d step %%c1 iter_args(%s.x = %s, %s.y = %s) -> (WHOLE, WHOLE) {", v, v, v, w.IntN(4), v, x, v, y)
-			w.line("scf.yield %s, %s : WHOLE, WHOLE\n}", w.region(depth, seed, v+".y", v+".x"), w.pick(v+".y", v+".y", v+".x", x))
+			yielded := w.region(depth, seed, v+".y", v+".x")
+			w.line("scf.yield %s, %s : WHOLE, WHOLE\n}", yielded, w.pick(v+".y", v+".y", v+".x", x, yielded))
 			w.wholes = append(w.wholes, v+".2")
 		case kind == 12:
 			w.line("%s, %s.n = scf.while (%s.x = %s, %s.i = %%c0) : (WHOLE, index) -> (WHOLE, index) {", v, v, v, x, v)

@@ -61,7 +61,7 @@ func (a *analysis) sources(v *payload.Value) []alias {
 
 func (a *analysis) isReadOnly(v *payload.Value) bool {
 	m := a.model(v.Owner())
-	return m == nil || m.readOnly != nil && m.readOnly(v)
+	return m == nil || m.readOnly != nil && m.readOnly(a, v)
 }
 
 // isRead reports whether the contents of v matter: whether it, or a mere view of it, is read.

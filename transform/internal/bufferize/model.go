@@ -42,7 +42,7 @@ type model struct {
 	// undefined holds for an op whose result has no contents yet.
 	undefined func(op *payload.Op) bool
 	// readOnly holds for a result or block argument whose buffer must not be written.
-	readOnly func(v *payload.Value) bool
+	readOnly func(a *analysis, v *payload.Value) bool
 	// elementwise holds if the op is done with each element of one operand before it touches that of the other.
 	elementwise func(x, y *payload.Use) bool
 	// verify runs after the analysis.
@@ -62,7 +62,7 @@ const structuredOps = "linalg.*"
 
 var models = sync.OnceValue(func() map[string]*model {
 	return map[string]*model{
-		"arith.constant":   {readOnly: func(*payload.Value) bool { return true }, rewrite: rewriteConstant},
+		"arith.constant":   {readOnly: func(*analysis, *payload.Value) bool { return true }, rewrite: rewriteConstant},
 		"arith.index_cast": {aliases: resultIs(same), bufferType: typeOfIndexCast, rewrite: rewriteInPlace},
 		"arith.select":     {aliases: resultIs(maybeSame), verify: verifySelect, bufferType: typeOfSelect, rewrite: rewriteSelect},
 
@@ -74,7 +74,7 @@ var models = sync.OnceValue(func() map[string]*model {
 		},
 		bufferization.ToBufferName: {reads: always, writes: func(_ *analysis, use *payload.Use) bool { return !use.Owner().Flag("read_only") }},
 		bufferization.ToTensorName: {
-			readOnly:   func(v *payload.Value) bool { return !v.Op().Flag("writable") },
+			readOnly:   func(_ *analysis, v *payload.Value) bool { return !v.Op().Flag("writable") },
 			bufferType: func(_ *bufferizer, v *payload.Value) *payload.Type { return v.Op().Operand(0).Type() },
 		},
 
@@ -82,7 +82,7 @@ var models = sync.OnceValue(func() map[string]*model {
 		"cf.cond_br": {aliases: branchTarget},
 		"cf.switch":  {aliases: branchTarget},
 
-		"func.call":   {reads: calleeReads, writes: calleeWrites, aliases: callAliases, bufferType: typeOfCall, rewrite: rewriteCall},
+		"func.call":   {reads: calleeReads, writes: calleeWrites, aliases: callAliases, readOnly: isReadOnlyResult, bufferType: typeOfCall, rewrite: rewriteCall},
 		"func.func":   {sources: incoming, readOnly: isReadOnlyArg, bufferType: typeOfFunctionArg, rewrite: rewriteFunction},
 		"func.return": {reads: always},
 
@@ -92,14 +92,14 @@ var models = sync.OnceValue(func() map[string]*model {
 		scf.ConditionName:     {reads: always, forced: true, rewrite: rewriteTerminator},
 		scf.ExecuteRegionName: {sources: yieldedOrIncoming, bufferType: typeOfYielded, rewrite: rewriteBranching},
 		scf.ForName: {
-			reads: forReads, writes: always, aliases: loopResult, sources: loopInit, verify: verifyLoop, moreCopies: yieldsOfOuterBuffers,
+			reads: forReads, writes: always, aliases: loopResult, sources: loopInit, verify: verifyLoop, moreCopies: sharedYields,
 			bufferType: typeOfCarried, rewrite: rewriteLoop,
 		},
 		scf.ForallName:      {reads: always, writes: always, aliases: tiedResult, bufferType: typeOfShared, rewrite: rewriteForall},
 		scf.IfName:          {sources: yieldedOrIncoming, bufferType: typeOfYielded, rewrite: rewriteBranching},
 		scf.IndexSwitchName: {sources: yieldedOrIncoming, bufferType: typeOfYielded, rewrite: rewriteBranching},
 		scf.WhileName: {
-			reads: always, writes: always, aliases: loopResult, verify: verifyLoop, moreCopies: changedConditionArgs,
+			reads: always, writes: always, aliases: loopResult, verify: verifyLoop, moreCopies: sharedYields,
 			bufferType: typeOfCarried, rewrite: rewriteLoop,
 		},
 		scf.YieldName: {reads: always, aliases: parentResult, forced: true, rewrite: rewriteTerminator},

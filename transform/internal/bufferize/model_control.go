@@ -83,25 +83,32 @@ func verifyLoop(a *analysis, loop *payload.Op) error {
 	return nil
 }
 
-// The result of an scf.for aliases only its init, so a buffer from elsewhere outside must be copied.
-func yieldsOfOuterBuffers(a *analysis, loop *payload.Op) []*payload.Use {
+// sharedYields lists what a loop must copy as it passes it on. The analysis takes each carried
+// value to have a buffer of its own, that of its init or a new one.
+func sharedYields(a *analysis, loop *payload.Op) []*payload.Use {
 	var uses []*payload.Use
-	for use := range tensorUses(loop.Body().Last()) {
-		arg := carrierOf(loop, use.Index()).arg
-		if slices.ContainsFunc(a.setOf(use.Value()).members, func(v *payload.Value) bool {
-			return v != arg && (!v.IsInside(loop) || v.IsArg() && v.Owner() == loop)
-		}) {
-			uses = append(uses, use)
+	if loop.Is(scf.WhileName) {
+		for use := range tensorUses(loop.Body().Last()) {
+			if !a.keepsBuffer(loop, use.Index()-1) {
+				uses = append(uses, use)
+			}
 		}
 	}
-	return uses
-}
-
-func changedConditionArgs(a *analysis, loop *payload.Op) []*payload.Use {
-	var uses []*payload.Use
-	for use := range tensorUses(loop.Body().Last()) {
-		if !a.keepsBuffer(loop, use.Index()-1) {
+	yield, taken := loop.Region(len(loop.Regions())-1).Entry().Last(), map[*aliasSet]bool{}
+	for use := range tensorUses(yield) {
+		if a.keepsBuffer(loop, use.Index()) {
+			taken[a.setOf(use.Value())] = true
+		}
+	}
+	for use := range tensorUses(yield) {
+		set, own := a.setOf(use.Value()), carrierOf(loop, use.Index()).arg
+		isForeign := func(v *payload.Value) bool {
+			return !v.IsInside(loop) || loop.Is(scf.ForName) && v.IsArg() && v.Owner() == loop && v != own
+		}
+		if taken[set] && !a.keepsBuffer(loop, use.Index()) || slices.ContainsFunc(set.members, isForeign) {
 			uses = append(uses, use)
+		} else {
+			taken[set] = true
 		}
 	}
 	return uses

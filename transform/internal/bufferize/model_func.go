@@ -23,6 +23,8 @@ type summary struct {
 	aliases [][]int
 	// sameAs is, for each result, the argument whose buffer it always has, or -1.
 	sameAs []int
+	// shared marks the results whose buffers have users that a caller cannot see.
+	shared []bool
 }
 
 func (z *bufferizer) callee(call *payload.Op) *payload.Op {
@@ -64,6 +66,18 @@ func (a *analysis) summarize(f fn.Func) *summary {
 		aliases: make([][]int, len(inputs)), sameAs: slices.Repeat([]int{-1}, len(results)),
 	}
 	returns := f.Returns()
+	s.shared = make([]bool, len(results))
+	for _, ret := range returns {
+		count := map[*aliasSet]int{}
+		for use := range tensorUses(ret) {
+			count[a.setOf(use.Value())]++
+		}
+		for use := range tensorUses(ret) {
+			set, isArg := a.setOf(use.Value()), func(v *payload.Value) bool { return v.IsArg() && v.Block() == f.Body() }
+			s.shared[use.Index()] = s.shared[use.Index()] || count[set] > 1 && !slices.ContainsFunc(set.members, isArg) ||
+				set.readOnly != nil && slices.ContainsFunc(set.members, func(v *payload.Value) bool { return !isArg(v) && a.isReadOnly(v) })
+		}
+	}
 	for i, input := range inputs {
 		if !input.IsTensor() {
 			continue
@@ -118,7 +132,13 @@ func callAliases(a *analysis, use *payload.Use) []alias {
 	return links
 }
 
-func isReadOnlyArg(v *payload.Value) bool {
+// A caller must not write to a result that may be a constant, or that shares its buffer with another result.
+func isReadOnlyResult(a *analysis, v *payload.Value) bool {
+	s := a.summaries[a.callee(v.Op())]
+	return s != nil && s.shared[v.Index()]
+}
+
+func isReadOnlyArg(_ *analysis, v *payload.Value) bool {
 	return v.Block() == v.Owner().Body() && fn.Func{Op: v.Owner()}.ArgAttr(v.Index(), writableAttr) == payload.Bool(false)
 }
 
