@@ -103,10 +103,14 @@ func (w *tensorWriter) block(length, depth int, seed uint64) {
 			w.line("scf.condition(%s.c) %s, %s.i : WHOLE, index\n} do {\n^bb0(%s.y: WHOLE, %s.j: index):", v, w.region(depth, seed, v+".x"), v, v, v)
 			w.line("%s.k = arith.addi %s.j, %%c1 : index\nscf.yield %s, %s.k : WHOLE, index\n}", v, v, w.region(depth, seed, v+".y"), v)
 		default:
+			addend := v + ".t"
+			if w.IntN(2) == 0 {
+				x, addend = "%empty", v+".s"
+			}
 			w.line("%s = scf.forall (%s.i) = (0) to (4) step (2) shared_outs(%s.o = %s) -> (WHOLE) {", v, v, v, x)
 			w.line("%s.s = tensor.extract_slice %s[%d] [2] [1] : WHOLE to HALF", v, w.region(depth, seed), offset)
 			w.line("%s.t = tensor.extract_slice %s.o[%s.i] [2] [1] : WHOLE to HALF", v, v, v)
-			w.line("%s.u = linalg.add ins(%s.s, %s.t : HALF, HALF) outs(%s : HALF) -> HALF", v, v, v, w.pick(v+".t", v+".s"))
+			w.line("%s.u = linalg.add ins(%s.s, %s : HALF, HALF) outs(%s : HALF) -> HALF", v, v, addend, w.pick(v+".t", v+".s"))
 			w.line("scf.forall.in_parallel {\ntensor.parallel_insert_slice %s.u into %s.o[%s.i] [2] [1] : HALF into WHOLE\n}\n}", v, v, v)
 		}
 		w.wholes = append(slices.Clip(w.wholes), v)

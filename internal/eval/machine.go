@@ -47,6 +47,7 @@ type machine struct {
 	demands     []Demand
 	parallel    []parallelLoop
 	iterations  int
+	addresses   int
 	symbols     payload.Symbols
 	functions   map[*payload.Op]*function
 	globals     map[*payload.Op]*grid

@@ -221,6 +221,16 @@ func (c *compiler) viewOp(op *payload.Op) step {
 				f[out[i+1]].lane = indexLane(n)
 			}
 		}
+	case "memref.extract_aligned_pointer_as_index":
+		source, out := c.slot(op.Operand(0)), c.slot(op.Result(0))
+		return func(f frame) { // Only equality and alignment of addresses mean anything.
+			s := f[source].grid.storage
+			if s.address == 0 {
+				c.addresses++
+				s.address = c.addresses << 32
+			}
+			f[out].lane = indexLane(s.address)
+		}
 	case "memref.view":
 		return c.view(op)
 	}

@@ -44,6 +44,7 @@ type storage struct {
 
 	// The rest is for memory.
 	madeBy, freedBy *payload.Op
+	address         int       // 0 until it is asked for.
 	born            int       // The iteration count when it was made.
 	touches         [][]touch // For each running parallel loop, outermost first.
 	views           map[typedView]*storage

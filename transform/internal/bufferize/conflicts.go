@@ -102,15 +102,30 @@ func (a *analysis) isRacy(write *payload.Use) bool {
 
 // destroys reports whether write, if it shares a buffer with read, may change what read sees.
 func (a *analysis) destroys(write, read *payload.Use) bool {
+	// A loop keeps its state in the buffer of an init, whatever was there at first.
+	if a.isLoopInit(read) && write != read && read.Owner().Contains(write.Owner()) {
+		return a.found(read.Value(), write, read)
+	}
+	if a.isLoopInit(read) && !a.reads(read) {
+		return false
+	}
 	origins := a.origins(read.Value())
 	def := slices.IndexFunc(origins, func(o origin) bool { return o.defined && a.mayFollow(write, o.value) })
 	if def < 0 || a.runsOnceAfterDefinition(write, read) && a.isDoneReading(read, write) || a.areCompatibleSlices(read, write) {
 		return false
 	}
+	return a.found(origins[def].value, write, read)
+}
+
+func (a *analysis) found(def *payload.Value, write, read *payload.Use) bool {
 	if a.MarkConflicts {
-		a.markConflict(origins[def].value, write, read)
+		a.markConflict(def, write, read)
 	}
 	return true
+}
+
+func (a *analysis) isLoopInit(use *payload.Use) bool {
+	return use.Owner().Is(scf.ForName, scf.ForallName, scf.WhileName) && a.model(use.Owner()) != nil
 }
 
 // mayFollow reports whether write may change the contents of def after they are defined.
