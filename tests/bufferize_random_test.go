@@ -180,16 +180,19 @@ func TestDeallocationFreesAllButTheResults(t *testing.T) {
 	}
 }
 
+// Loops that carry tensors are left out: upstream lets them share buffers that must not be shared.
 func TestBufferizationCopiesNoMoreThanUpstream(t *testing.T) {
 	var text strings.Builder
-	for seed := range uint64(tensorPrograms) {
-		text.WriteString(tensorProgram(seed))
+	for seed := range uint64(4 * tensorPrograms) {
+		if program := tensorProgram(seed); !strings.Contains(program, "scf.while") && !strings.Contains(program, "iter_args") {
+			text.WriteString(program)
+		}
 	}
 	ir, passes := interp.NewContext(), bufferizeAll+"}"
 	theirs := afterPasses(t, ir, testenv.Output(t, text.String(), testenv.MLIROpt(t), "--pass-pipeline=builtin.module("+passes+")"), "").Find("func.func")
 	for i, ours := range afterPasses(t, ir, text.String(), passes).Find("func.func") {
 		for _, name := range []string{"memref.alloc", "memref.copy"} {
-			require.LessOrEqual(t, len(ours.Find(name)), len(theirs[i].Find(name)), "%s in\n%s", name, tensorProgram(uint64(i/2)))
+			require.LessOrEqual(t, len(ours.Find(name)), len(theirs[i].Find(name)), "%s in @%s", name, ours.SymbolName())
 		}
 	}
 }

@@ -159,8 +159,10 @@ func (a *analysis) setOf(v *payload.Value) *aliasSet {
 		set.readOnly = v
 	}
 	for use := range v.Uses() {
-		reads := a.readsContents(use)
-		if set.isRead = set.isRead || reads; reads && !a.isUndefined(v) || a.isLoopInit(use) {
+		if !a.readsContents(use) {
+			continue
+		}
+		if set.isRead = true; !a.isUndefined(v) {
 			a.serial++
 			set.reads, set.size = set.reads.with(access{a.liveSpan(use), use}, a.serial), set.size+1
 		}

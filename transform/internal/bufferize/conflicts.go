@@ -20,7 +20,7 @@ func (a *analysis) conflictOf(sets []*aliasSet, use *payload.Use) bool {
 		return true
 	}
 	for i, set := range sets {
-		if writes && set.reads.anyIn(a.spans[use.Owner()], func(read access) bool { return a.destroys(use, read.use) }) {
+		if writes && a.collides(access{a.spans[use.Owner()], use}, set) {
 			return true
 		}
 		for _, other := range sets[:i] {
@@ -38,9 +38,7 @@ func (a *analysis) conflictAcross(small, large *aliasSet) bool {
 	}
 	return small.reads.any(func(read access) bool {
 		return large.writes.anyIn(read.span, func(write access) bool { return a.destroys(write.use, read.use) })
-	}) || small.writes.any(func(write access) bool {
-		return large.reads.anyIn(write.span, func(read access) bool { return a.destroys(write.use, read.use) })
-	})
+	}) || small.writes.any(func(write access) bool { return a.collides(write, large) })
 }
 
 // liveSpan covers every op that may run after the contents that a use reads are defined, and before it reads them.
@@ -102,30 +100,28 @@ func (a *analysis) isRacy(write *payload.Use) bool {
 
 // destroys reports whether write, if it shares a buffer with read, may change what read sees.
 func (a *analysis) destroys(write, read *payload.Use) bool {
-	// A loop keeps its state in the buffer of an init, whatever was there at first.
-	if a.isLoopInit(read) && write != read && read.Owner().Contains(write.Owner()) {
-		return a.found(read.Value(), write, read)
-	}
-	if a.isLoopInit(read) && !a.reads(read) {
-		return false
-	}
 	origins := a.origins(read.Value())
 	def := slices.IndexFunc(origins, func(o origin) bool { return o.defined && a.mayFollow(write, o.value) })
 	if def < 0 || a.runsOnceAfterDefinition(write, read) && a.isDoneReading(read, write) || a.areCompatibleSlices(read, write) {
 		return false
 	}
-	return a.found(origins[def].value, write, read)
-}
-
-func (a *analysis) found(def *payload.Value, write, read *payload.Use) bool {
 	if a.MarkConflicts {
-		a.markConflict(def, write, read)
+		a.markConflict(origins[def].value, write, read)
 	}
 	return true
 }
 
-func (a *analysis) isLoopInit(use *payload.Use) bool {
-	return use.Owner().Is(scf.ForName, scf.ForallName, scf.WhileName) && a.model(use.Owner()) != nil
+// collides reports whether a write would destroy what a set's reads need, or share a buffer with
+// the state that a loop around it keeps in its init, whether or not the loop reads that at first.
+func (a *analysis) collides(write access, set *aliasSet) bool {
+	carries := func(loop, inner *payload.Op) bool {
+		return loop.Is(scf.ForName, scf.ForallName, scf.WhileName) && a.model(loop) != nil && loop.Contains(inner)
+	}
+	return set.reads.anyIn(write.span, func(read access) bool { return a.destroys(write.use, read.use) }) ||
+		set.writes.anyIn(write.span, func(other access) bool {
+			x, y := write.use.Owner(), other.use.Owner()
+			return carries(x, y) || carries(y, x)
+		})
 }
 
 // mayFollow reports whether write may change the contents of def after they are defined.

@@ -94,6 +94,10 @@ func sharedYields(a *analysis, loop *payload.Op) []*payload.Use {
 			}
 		}
 	}
+	// An scf.while gives out only what its first region passes on, so sharing matters only if that region writes.
+	if loop.Is(scf.WhileName) && !slices.ContainsFunc(loop.Body().Args(), func(arg *payload.Value) bool { return isTensor(arg) && a.setOf(arg).writes != nil }) {
+		return uses
+	}
 	yield, taken := loop.Region(len(loop.Regions())-1).Entry().Last(), map[*aliasSet]bool{}
 	for use := range tensorUses(yield) {
 		if a.keepsBuffer(loop, use.Index()) {
