@@ -11,9 +11,9 @@ func.func @matmul(%a: tensor<7x9xf32>, %b: tensor<9x13xf32>, %c: tensor<7x13xf32
 }
 
 module attributes {transform.with_named_sequence} {
-  // BOTH: tensor.empty() : tensor<2x4x4xf32>
+  // BOTH: bufferization.alloc_tensor() : tensor<2x4x4xf32>
   // BOTH: linalg.copy
-  // BOTH: tensor.empty() : tensor<3x4x3xf32>
+  // BOTH: bufferization.alloc_tensor() : tensor<3x4x3xf32>
   // BOTH: linalg.transpose
   // BOTH: linalg.matmul indexing_maps {{.*}} : tensor<?x3xf32>, tensor<?x4xf32>) {{.*}} -> tensor<3x4xf32>
   transform.named_sequence @both(%root: !op) {
@@ -27,7 +27,7 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
-  // WHOLE: tensor.empty() : tensor<2x3x2x4x4xf32>
+  // WHOLE: bufferization.alloc_tensor() : tensor<2x3x2x4x4xf32>
   // WHOLE-NOT: tensor.pad
   // WHOLE: linalg.matmul
   transform.named_sequence @whole(%root: !op) {
