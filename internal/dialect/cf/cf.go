@@ -22,6 +22,11 @@ type Edge struct {
 	Args  []*payload.Value
 }
 
+// Equal reports whether two edges pass the same values to the same block.
+func (e Edge) Equal(other Edge) bool {
+	return e.Block == other.Block && slices.Equal(e.Args, other.Args)
+}
+
 // Edges returns those of a cf.br, cf.cond_br or cf.switch, in the order of its successors.
 func Edges(op *payload.Op) []Edge {
 	groups := op.Groups()

@@ -181,7 +181,8 @@ func mergeCasts(rw *payload.Rewriter, op *payload.Op) error {
 	}
 	x, to := inner.Operand(0), op.Result(0).Type()
 	switch {
-	case op.Is("arith.index_cast", "arith.index_castui") && inner.Is(op.Name()) && x.Type() == to:
+	case op.Is("arith.index_cast", "arith.index_castui") && inner.Is(op.Name()) && x.Type() == to &&
+		op.Operand(0).Type().Elem().Width() >= to.Elem().Width(): // A narrower type between them would drop bits.
 		rw.Replace(op, x)
 		return nil
 	case op.Is("arith.index_cast") && inner.Is("arith.extsi"), op.Is("arith.index_castui") && inner.Is("arith.extui"),

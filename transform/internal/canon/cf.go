@@ -12,6 +12,7 @@ var branchPatterns = []*payload.Pattern{
 	{Name: "call-directly", Root: "func.call_indirect", Rewrite: callDirectly},
 	{Name: "merge-only-successor", Root: "cf.br", Rewrite: mergeOnlySuccessor},
 	{Name: "decide-branch", Roots: []string{"cf.cond_br", "cf.switch"}, Rewrite: decideBranch},
+	{Name: "drop-needless-cases", Root: "cf.switch", Rewrite: dropNeedlessCases},
 	{Name: "skip-forwarding-block", Roots: []string{"cf.br", "cf.cond_br", "cf.switch"}, Rewrite: skipForwardingBlocks},
 	{Name: "select-branch-arguments", Root: "cf.cond_br", Rewrite: selectBranchArguments},
 	{Name: "propagate-condition", Root: "cf.cond_br", Rewrite: propagateBranchCondition},
@@ -67,7 +68,7 @@ func takenEdge(op *payload.Op, edges []cf.Edge) int {
 		return slices.Index(op.Ints("case_values"), flag) + 1
 	case known:
 		return int(1 - flag)
-	case !slices.ContainsFunc(edges, func(e cf.Edge) bool { return e.Block != edges[0].Block || !slices.Equal(e.Args, edges[0].Args) }):
+	case !slices.ContainsFunc(edges, func(e cf.Edge) bool { return !e.Equal(edges[0]) }):
 		return 0
 	case op.Is("cf.cond_br"):
 		return slices.IndexFunc([]int{1, 0}, func(other int) bool { return edges[other].Block.First().Is("ub.unreachable") })
@@ -82,6 +83,40 @@ func decideBranch(rw *payload.Rewriter, op *payload.Op) error {
 		return payload.NoMatch("the way is not known")
 	}
 	rw.ReplaceWithNew(op, "cf.br", cf.BranchSpec(edges[taken]))
+	return nil
+}
+
+// possibleFlags tells which values can reach a switch, given another on the same flag that is the only way to it.
+func possibleFlags(op *payload.Op) (possible func(int64) bool, isOne bool) {
+	branches := branchesTo(op.Block())
+	if len(branches) != 1 || branches[0] == op || !branches[0].Is("cf.switch") || branches[0].Operand(0) != op.Operand(0) {
+		return func(int64) bool { return true }, false
+	}
+	values, edge := branches[0].Ints("case_values"), slices.Index(branches[0].Successors(), op.Block())
+	return func(flag int64) bool { return slices.Index(values, flag)+1 == edge }, edge > 0
+}
+
+// dropNeedlessCases removes those that go where the default does, or that cannot occur.
+func dropNeedlessCases(rw *payload.Rewriter, op *payload.Op) error {
+	edges, flag := cf.Edges(op), op.Operand(0).Type()
+	possible, isOne := possibleFlags(op)
+	kept, values := edges[:1:1], []payload.Attr(nil)
+	for i, value := range op.Ints("case_values") {
+		if possible(value) && !edges[i+1].Equal(edges[0]) {
+			kept, values = append(kept, edges[i+1]), append(values, payload.Int(flag, value))
+		}
+	}
+	switch {
+	case flag.Width() > 64 || len(kept) == len(edges) && !isOne:
+		return payload.NoMatch("every case is needed")
+	case len(kept) == 1 || isOne:
+		rw.ReplaceWithNew(op, "cf.br", cf.BranchSpec(kept[min(1, len(kept)-1)]))
+	default:
+		spec := cf.Redirected(op, kept)
+		cases := payload.Dense(payload.VectorOf([]int64{int64(len(values))}, flag), values...)
+		spec.Attrs = append(spec.Attrs, payload.NamedAttr{Name: "case_values", Value: cases})
+		rw.ReplaceWithNew(op, op.Name(), spec)
+	}
 	return nil
 }
 
