@@ -28,12 +28,32 @@ type namer struct {
 	counters
 	// path holds the ancestors of the op that is printed; other ops' regions need no names.
 	path map[*payload.Op]bool
+	// postponed holds the functions that inherit nothing. Each is named while it is printed,
+	// in spare, which keeps the table small enough for the processor's cache.
+	postponed map[*payload.Op]bool
+	spare     map[*payload.Value]valueName
+}
+
+// within runs print with the names of a postponed op in effect.
+func (n *namer) within(op *payload.Op, print func(*payload.Op)) {
+	outer, inner := n.values, n.spare
+	if inner == nil {
+		inner = map[*payload.Value]valueName{}
+	}
+	n.values, n.spare, n.counters = inner, nil, counters{}
+	n.nameRegions(op, nil)
+	print(op)
+	// Clearing takes time for the table's capacity, so a large one is dropped.
+	if n.values = outer; len(inner) <= 256 {
+		clear(inner)
+		n.spare = inner
+	}
 }
 
 func nameValues(op *payload.Op, options PrintOptions) *namer {
 	n := &namer{
 		values: map[*payload.Value]valueName{}, blocks: map[*payload.Block]int{}, taken: map[string]bool{},
-		generic: options.Generic, chosen: options.ValueName, path: map[*payload.Op]bool{},
+		generic: options.Generic, chosen: options.ValueName, path: map[*payload.Op]bool{}, postponed: map[*payload.Op]bool{},
 	}
 	root := op
 	for root.Parent() != nil && (!options.LocalScope || !root.Has(payload.Isolated)) {
@@ -52,7 +72,13 @@ func (n *namer) nameRegions(op, printed *payload.Op) {
 		outer, taken := n.counters, len(n.order)
 		nested := n.nameRegion(region)
 		for _, inner := range slices.Backward(nested) {
-			if n.generic || !n.path[op] || n.path[inner] || inner == printed {
+			switch {
+			case n.generic, n.path[inner], inner == printed:
+				n.nameRegions(inner, printed)
+			case n.path[op]:
+			case inner.Has(payload.Isolated) && inner.NumOperands() == 0 && n.counters == counters{} && len(n.order) == 0 && n.chosen == nil:
+				n.postponed[inner] = true
+			default:
 				n.nameRegions(inner, printed)
 			}
 		}

@@ -104,7 +104,11 @@ func (p *Printer) op(op *payload.Op) {
 		location = p.opLocation(op)
 	}
 	p.out = p.names.appendResults(p.out, op)
-	p.InlineOp(op)
+	if op.Has(payload.Isolated) && p.names.postponed[op] {
+		p.names.within(op, p.InlineOp)
+	} else {
+		p.InlineOp(op)
+	}
 	p.write(location)
 }
 

@@ -165,7 +165,13 @@ func (p *Printer) Argument(arg *payload.Value, attrs *payload.DictAttr) {
 	p.Print(arg, ": ", arg.Type())
 	p.aliases.frozen = true // As in MLIR, these use an alias only if something else does.
 	p.entries(false, attrs.Entries())
-	if p.aliases.frozen = false; p.options.DebugInfo {
+	p.aliases.frozen = false
+	p.ArgumentLoc(arg)
+}
+
+// ArgumentLoc writes a space and an argument's location, if locations are being printed.
+func (p *Printer) ArgumentLoc(arg *payload.Value) {
+	if p.options.DebugInfo {
 		location := locationOf(arg.Loc())
 		p.spelling(location) // It gets an alias, though it is written out.
 		p.out = p.speller.AppendFull(append(p.out, ' '), location)

@@ -133,7 +133,9 @@ func parseBound(p *grammar.Parser, d *grammar.Draft, name, extremum string) {
 
 func printFor(p *grammar.Printer, op *payload.Op) {
 	bounds := LoopBounds(op)[0]
-	p.Print(" ", op.Body().Arg(0), " = ")
+	p.Print(" ", op.Body().Arg(0))
+	p.ArgumentLoc(op.Body().Arg(0))
+	p.Print(" = ")
 	printBound(p, bounds.Lower, "max ")
 	p.Print(" to ")
 	printBound(p, bounds.Upper, "min ")
