@@ -101,7 +101,8 @@ var (
 )
 
 func parseFor(p *grammar.Parser, d *grammar.Draft) {
-	iv := grammar.Argument{Ref: p.Ref(), Type: payload.Index}
+	iv := p.Argument()
+	iv.Type = payload.Index
 	p.Expect("=")
 	parseBound(p, d, "lowerBound", "max")
 	p.Expect("to")
