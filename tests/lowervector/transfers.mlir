@@ -59,6 +59,16 @@ module attributes {transform.with_named_sequence} {
     return
   }
 
+  // A mask is in the order of the memref's dimensions, which here is not that of the vector's rows.
+  // LOOPS-LABEL: func @masked_and_permuted
+  // LOOPS:       vector.transpose %arg1, [1, 0] : vector<3x2xi1> to vector<2x3xi1>
+  // LOOPS:       memref.load %arg0
+  func.func @masked_and_permuted(%a: memref<5x6xf32>, %m: vector<3x2xi1>, %pad: f32) -> vector<2x3xf32> {
+    %c1 = arith.constant 1 : index
+    %r = vector.transfer_read %a[%c1, %c1], %pad, %m {permutation_map = affine_map<(i, j) -> (j, i)>} : memref<5x6xf32>, vector<2x3xf32>
+    return %r : vector<2x3xf32>
+  }
+
   transform.named_sequence @plain(%root: !op) {
     %f = transform.structured.match ops{["func.func"]} in %root : (!op) -> !op
     transform.apply_patterns to %f {

@@ -98,6 +98,9 @@ func setPosition(rw *payload.Rewriter, op *payload.Op, position []payload.Mixed)
 
 // foldPosition moves the constant operands that are valid positions into the attribute.
 func foldPosition(rw *payload.Rewriter, op *payload.Op, whole *payload.Type) bool {
+	if start, end := op.GroupRange(len(op.Def().Operands) - 1); start == end {
+		return false
+	}
 	position, changed := Position(op), false
 	for i, index := range position {
 		if n, ok := index.Known(); ok && index.Value != nil && n >= PoisonIndex && n < whole.Dim(i) {
@@ -112,7 +115,8 @@ func foldPosition(rw *payload.Rewriter, op *payload.Op, whole *payload.Type) boo
 
 func skipOverwrittenInsert(rw *payload.Rewriter, op *payload.Op) bool {
 	changed := foldPosition(rw, op, op.Operand(1).Type())
-	if earlier := op.Operand(1).DefinedBy(InsertOp); earlier != nil && slices.Equal(Position(earlier), Position(op)) {
+	if earlier := op.Operand(1).DefinedBy(InsertOp); earlier != nil &&
+		earlier.Attr("static_position") == op.Attr("static_position") && slices.Equal(Position(earlier), Position(op)) {
 		rw.SetOperand(op, 1, earlier.Operand(1))
 		return true
 	}

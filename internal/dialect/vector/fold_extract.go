@@ -3,6 +3,7 @@ package vector
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -45,7 +46,7 @@ func foldExtract(op *payload.Op, consts []payload.Attr) []payload.Folded {
 func retargetExtract(rw *payload.Rewriter, op *payload.Op) bool {
 	changed := foldPosition(rw, op, op.Operand(0).Type())
 	found := traceExtract(op)
-	if found.source == nil || !found.source.Type().IsVector() {
+	if found.source == nil || found.source.Type() == op.Result(0).Type() { // The latter is for foldExtract.
 		return changed
 	}
 	rw.SetOperand(op, 0, found.source)
@@ -56,9 +57,12 @@ func retargetExtract(rw *payload.Rewriter, op *payload.Op) bool {
 // traceExtract looks one step, or one chain of inserts, up from a vector.extract.
 func traceExtract(op *payload.Op) origin {
 	producer := op.Operand(0).Op()
+	if !producer.Is(InsertOp, TransposeOp, BroadcastOp, ExtractOp, ShapeCastOp, ShuffleOp, ExtractStridedSliceOp, InsertStridedSliceOp, FromElementsOp) {
+		return origin{}
+	}
 	position, static := StaticPosition(op)
 	t := op.Result(0).Type()
-	if producer == nil || slices.Contains(position, PoisonIndex) || t.Rank() != producer.Result(0).Type().Rank()-len(position) {
+	if slices.Contains(position, PoisonIndex) || t.Rank() != producer.Result(0).Type().Rank()-len(position) {
 		return origin{}
 	}
 	if IsBroadcastLike(producer) {
@@ -129,7 +133,7 @@ func throughInserts(start *payload.Value, position []int64) origin {
 	for v.DefinedBy(InsertOp, TransposeOp) != nil {
 		op := v.Op()
 		if op.Is(TransposeOp) {
-			full, v = Permute(full, Invert(Permutation(op))), op.Operand(0)
+			full, v = Permute(full, linalg.InversePermutation(Permutation(op))), op.Operand(0)
 			continue
 		}
 		inserted, static := StaticPosition(op)

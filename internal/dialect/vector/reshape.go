@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/internal/dialect/arith"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -153,14 +154,9 @@ func KeepsOrder(transpose *payload.Op) bool {
 	return slices.IsSorted(slices.DeleteFunc(Permutation(transpose), func(from int64) bool { return dims[from] == Unit }))
 }
 
-// IsPermutation reports whether order holds each of 0 to rank-1 once.
-func IsPermutation(order []int64, rank int) bool {
-	return slices.Equal(slices.Sorted(slices.Values(order)), Iota(0, rank))
-}
-
 func verifyTranspose(op *payload.Op) error {
 	from, order := op.Operand(0).Type(), Permutation(op)
-	if !IsPermutation(order, from.Rank()) {
+	if !linalg.IsPermutation(order, from.Rank()) {
 		return op.Errorf("%v is not an order of the %d dimensions of %v", payload.IntArray(order), from.Rank(), from)
 	}
 	return verifyResultType(op, TypeOf(Permute(DimsOf(from), order), from.Elem()))

@@ -76,15 +76,6 @@ func Permute[T any, I int | int64](list []T, order []I) []T {
 	return permuted
 }
 
-// Invert returns the permutation that undoes order.
-func Invert(order []int64) []int64 {
-	inverse := make([]int64, len(order))
-	for i, from := range order {
-		inverse[from] = int64(i)
-	}
-	return inverse
-}
-
 // Iota returns from, from+1 and so on, up to but not including to.
 func Iota[I int | int64](from, to I) []int64 {
 	list := make([]int64, 0, max(to-from, 0))

@@ -3,6 +3,7 @@ package canon
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
@@ -103,7 +104,7 @@ func transposeIntoProducer(rw *payload.Rewriter, op *payload.Op) error {
 	case producer.Is(vector.TransposeOp):
 		rw.Replace(op, vector.Transpose(rw.Builder, producer.Operand(0), vector.Permute(vector.Permutation(producer), order)))
 	case producer.Is(vector.FromElementsOp):
-		elements, inverse := make([]*payload.Value, producer.NumOperands()), vector.Invert(order)
+		elements, inverse := make([]*payload.Value, producer.NumOperands()), linalg.InversePermutation(order)
 		for lane := range elements {
 			position := vector.Permute(vector.Delinearize(int64(lane), t.Shape()), inverse)
 			elements[lane] = producer.Operand(int(vector.Linearize(position, op.Operand(0).Type().Shape())))

@@ -3,6 +3,7 @@ package canon
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/dialect/vector"
@@ -41,7 +42,7 @@ func readAfterWrite(rw *payload.Rewriter, op *payload.Op) error {
 	if !vector.CanBroadcast(write.VectorType(), wide) {
 		return payload.NoMatch("the vectors differ in element type or scalability")
 	}
-	rw.Replace(op, vector.Transpose(rw.Builder, vector.Broadcast(rw.Builder, write.Vector(), wide), vector.Invert(order)))
+	rw.Replace(op, vector.Transpose(rw.Builder, vector.Broadcast(rw.Builder, write.Vector(), wide), linalg.InversePermutation(order)))
 	return nil
 }
 

@@ -190,7 +190,7 @@ func Broadcasts(rw *payload.Rewriter, root *payload.Op) {
 		loop.SetYielded(rw, i, broadcast.Operand(0))
 		rw.Move(broadcast, payload.After(loop.Op))
 		result := broadcast.Result(0)
-		if f := (scf.For{Op: loop.Op}); guarded {
+		if f := scf.For(loop); guarded {
 			b, predicate := rw.At(payload.After(broadcast)), "slt"
 			if f.IsUnsigned() {
 				predicate = "ult"

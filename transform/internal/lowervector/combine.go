@@ -3,6 +3,7 @@ package lowervector
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
@@ -121,7 +122,7 @@ func contractBroadcasts(b *payload.Builder, op *payload.Op, mask *payload.Value)
 func skipTranspose(c *vector.Contraction, operand int) bool {
 	transpose := c.Operands[operand].DefinedBy(vector.TransposeOp)
 	if transpose != nil {
-		loops := vector.Permute(loopsOf(*c, operand), vector.Invert(vector.Permutation(transpose)))
+		loops := vector.Permute(loopsOf(*c, operand), linalg.InversePermutation(vector.Permutation(transpose)))
 		c.Operands[operand], c.Maps[operand] = transpose.Operand(0), payload.ProjectionMap(len(c.Loops), loops)
 	}
 	return transpose != nil
@@ -143,7 +144,7 @@ func transposedContraction(b *payload.Builder, op *payload.Op, _ *payload.Value)
 		return nil, other
 	}
 	inner := contract.Operand(2).DefinedBy(vector.TransposeOp)
-	if inner == nil || !slices.Equal(vector.Permutation(inner), vector.Invert(vector.Permutation(op))) {
+	if inner == nil || !slices.Equal(vector.Permutation(inner), linalg.InversePermutation(vector.Permutation(op))) {
 		return nil, other
 	}
 	c := vector.ContractionOf(contract)

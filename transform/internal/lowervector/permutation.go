@@ -3,6 +3,7 @@ package lowervector
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -66,7 +67,7 @@ func readThenTranspose(b *payload.Builder, op *payload.Op, mask *payload.Value) 
 	if mask != nil || !ok || slices.IsSorted(places) {
 		return nil, notPermuted
 	}
-	order, t := vector.Invert(places), read.VectorType()
+	order, t := linalg.InversePermutation(places), read.VectorType()
 	return vector.Transpose(b, reordered(read, order).Read(b, vector.TypeOf(vector.Permute(vector.DimsOf(t), order), t.Elem())), places), nil
 }
 
@@ -76,7 +77,7 @@ func transposeThenWrite(b *payload.Builder, op *payload.Op, mask *payload.Value)
 	if mask != nil || !ok || slices.IsSorted(places) {
 		return nil, notPermuted
 	}
-	order := vector.Invert(places)
+	order := linalg.InversePermutation(places)
 	return resultOf(reordered(write, order).Write(b, vector.Transpose(b, write.Vector(), order))), nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/dialect/arith"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/memref"
 	"github.com/tinytile/tinytile/internal/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
@@ -47,7 +48,7 @@ func sinkTransposes(rw *payload.Rewriter, op *payload.Op) error {
 	order := vector.Permutation(last)
 	operands := mapped(op.Operands(), func(v *payload.Value) *payload.Value {
 		if v.Constant() != nil {
-			return vector.Transpose(rw.Builder, v, vector.Invert(order))
+			return vector.Transpose(rw.Builder, v, linalg.InversePermutation(order))
 		}
 		return v.Op().Operand(0)
 	})

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/dialect/affine"
 	"github.com/tinytile/tinytile/internal/dialect/arith"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/memref"
 	"github.com/tinytile/tinytile/internal/dialect/scf"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
@@ -35,6 +36,7 @@ func TransfersToLoops(options LoopOptions) []*payload.Pattern {
 }
 
 // rows is a transfer, which need not exist as an op, seen as a sequence of transfers of lower rank.
+// Its mask is in the order of the vector's dimensions, where an op's is in that of the base's.
 type rows struct {
 	vector.Window
 	typ *payload.Type
@@ -42,6 +44,19 @@ type rows struct {
 
 // axis is the dimension of the base that the rows follow each other along, or Broadcasted.
 func (r rows) axis() int { return vector.AxesOf(r.Map)[0] }
+
+// maskOrder is the transpose that takes an op's mask to the order of the vector.
+func (r rows) maskOrder() []int64 {
+	axes := slices.DeleteFunc(vector.AxesOf(r.Map), func(axis int) bool { return axis == vector.Broadcasted })
+	sorted := slices.Sorted(slices.Values(axes))
+	return mapped(axes, func(axis int) int64 { return int64(slices.Index(sorted, axis)) })
+}
+
+// window is the place for an op that does the whole transfer.
+func (r rows) window(b *payload.Builder) vector.Window {
+	r.Mask = transposed(b, r.Mask, linalg.InversePermutation(r.maskOrder()))
+	return r.Window
+}
 
 // maskHasRows reports whether each row has a mask of its own.
 func (r rows) maskHasRows() bool {
@@ -97,13 +112,15 @@ func (o LoopOptions) isDone(r rows) bool {
 func (o LoopOptions) byRows(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
 	t := vector.Transfer{Op: op}
 	r, scope := rows{t.Window(), t.VectorType()}, memref.AllocationScope(op)
-	switch axes := slices.DeleteFunc(t.Axes(), func(axis int) bool { return axis == vector.Broadcasted }); {
+	switch {
 	case mask != nil || o.isDone(r) || t.OnTensor() && !o.Tensors || r.typ.Elem() != r.Base.Type().Elem():
 		return nil, payload.NoMatch("the transfer is of low rank, on a tensor, in a vector.mask, or changes the element type")
-	case r.Mask != nil && !slices.IsSorted(axes), scope == nil:
-		return nil, payload.NoMatch("the mask's rows are not the vector's, or there is no stack")
+	case !o.Unroll && scope == nil:
+		return nil, payload.NoMatch("no op around the transfer has a stack")
 	case o.Unroll && checkUnrollable(op) != nil:
 		return nil, checkUnrollable(op)
+	}
+	switch r.Mask = transposed(b, r.Mask, r.maskOrder()); {
 	case o.Unroll && t.IsRead():
 		return o.unrollRead(b, r, vector.Broadcast(b, r.Padding, r.typ), nil), nil
 	case o.Unroll:
@@ -127,7 +144,7 @@ func (o LoopOptions) byRows(b *payload.Builder, op *payload.Op, mask *payload.Va
 // unrollRead inserts each row into result, below a position.
 func (o LoopOptions) unrollRead(b *payload.Builder, r rows, result *payload.Value, position []int64) *payload.Value {
 	if o.isDone(r) {
-		part := r.Read(b, r.typ)
+		part := r.window(b).Read(b, r.typ)
 		if r.typ.Rank() == 0 {
 			part = vector.Extract(b, part)
 		}
@@ -152,7 +169,7 @@ func (r rows) unrolledRow(b *payload.Builder, index *payload.Value, i int64) row
 
 func (o LoopOptions) unrollWrite(b *payload.Builder, r rows, v *payload.Value) []*payload.Value {
 	if o.isDone(r) {
-		return r.Write(b, vector.ConvertOrFold(b, vector.BroadcastOp, v, r.typ)).Results()
+		return r.window(b).Write(b, vector.ConvertOrFold(b, vector.BroadcastOp, v, r.typ)).Results()
 	}
 	for i := range r.typ.Dim(0) {
 		index := b.Index(i)
@@ -197,9 +214,9 @@ func (o LoopOptions) loop(b *payload.Builder, r rows, data, masks cursor) []*pay
 			r.Mask = masks.load(b)
 		}
 		if isRead {
-			return memref.Store(b, r.Read(b, r.typ), data.buffer, data.indices...).Results()
+			return memref.Store(b, r.window(b).Read(b, r.typ), data.buffer, data.indices...).Results()
 		}
-		return r.Write(b, v).Results()
+		return r.window(b).Write(b, v).Results()
 	}
 	if data = data.split(b); r.maskHasRows() {
 		masks = masks.split(b)

@@ -108,7 +108,7 @@ func (c *convolution) build(b *payload.Builder) []*payload.Value {
 	for i, v := range vectors {
 		vectors[i] = reordered(b, v, c.order[i])
 	}
-	result := reordered(b, c.slide(b, vectors[0], vectors[1], vectors[2]), vector.Invert(c.order[2]))
+	result := reordered(b, c.slide(b, vectors[0], vectors[1], vectors[2]), linalg.InversePermutation(c.order[2]))
 	w, mask := c.place(b, 2, zero)
 	return vector.Masked(b, w.Write(b, result), mask, nil).Results()
 }

@@ -62,7 +62,7 @@ func planRelayout(r linalg.Relayout, o Options) (plan, *Refusal) {
 	}
 	var order []int64 // The packed dimensions, with each tile after the dimension that counts such tiles.
 	plain := make([]vector.Dim, plainRank)
-	for dim, outer := range vector.Invert(packing.OuterOrder(plainRank)) {
+	for dim, outer := range linalg.InversePermutation(packing.OuterOrder(plainRank)) {
 		order, plain[dim] = append(order, outer), packed[outer]
 		if i := slices.Index(packing.Dims, int64(dim)); i >= 0 {
 			if packed[outer].Scalable && packed[plainRank+i].Scalable {
@@ -78,7 +78,7 @@ func planRelayout(r linalg.Relayout, o Options) (plan, *Refusal) {
 			return o.edge().write(b, vector.ShapeCast(b, v, vector.TypeOf(plain, elem)), r.Dest())
 		}
 		v := vector.ShapeCast(b, o.edge().read(b, r.Source(), plain, r.Padding()), vector.TypeOf(vector.Permute(packed, order), elem))
-		return byMask.write(b, vector.Transpose(b, v, vector.Invert(order)), r.Dest())
+		return byMask.write(b, vector.Transpose(b, v, linalg.InversePermutation(order)), r.Dest())
 	}}, nil
 }
 
