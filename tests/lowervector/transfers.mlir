@@ -49,7 +49,8 @@ module attributes {transform.with_named_sequence} {
     return
   }
 
-  // LOOPS-LABEL: func @masked
+  // UNROLLED-LABEL: func @masked(
+  // LOOPS-LABEL: func @masked(
   // LOOPS:       memref.alloca() : memref<vector<2x3xi1>>
   func.func @masked(%a: memref<5x6xf32>, %m: vector<2x3xi1>, %pad: f32) {
     %c1 = arith.constant 1 : index
