@@ -24,7 +24,7 @@ func (c *Checker) evaluate(kernel *payload.Op, args []*array.Array, work int64) 
 	if int64(elements) > work/8 {
 		return nil, &eval.Error{Diagnostic: payload.Errorf(kernel.Loc(), "its arguments are too large for the evaluator"), Cause: eval.TooLarge}
 	}
-	return eval.Evaluate(c.ctx, c.program.Context, kernel, args, eval.Options{MostWork: work, AllowRepeatedWrites: true})
+	return eval.Evaluate(c.ctx, c.program.Context, kernel, args, eval.Options{MostWork: work, Lenient: true})
 }
 
 // goNative takes a trial's expected results from native code, since the evaluator stopped.

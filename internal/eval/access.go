@@ -46,7 +46,7 @@ func (m *machine) access(s *storage, position int, written *lane) {
 		}
 		t := &s.touches[depth][position]
 		other := func(iteration int) bool { return iteration >= loop.first && iteration != loop.current }
-		switch repeats := written != nil && m.options.AllowRepeatedWrites && *written == s.lanes[position]; {
+		switch repeats := written != nil && m.options.Lenient && *written == s.lanes[position]; {
 		case repeats:
 		case other(t.writer) && written != nil:
 			m.overlap(loop, "both write", position)

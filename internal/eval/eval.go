@@ -19,8 +19,9 @@ type Options struct {
 	Output io.Writer
 	// MostWork, unless 0, limits the number of ops and lanes that a run computes.
 	MostWork int64
-	// AllowRepeatedWrites lets parallel iterations overlap where they write the same value.
-	AllowRepeatedWrites bool
+	// Lenient accepts two harmless things that tiling produces: parallel iterations that write
+	// the same value to an element, and a negative size for the slice of an empty tile.
+	Lenient bool
 }
 
 // Result is an array that a function returned or left in an argument.

@@ -180,6 +180,9 @@ func (m *machine) locate(g *grid, index []int) int {
 // window is the part of an array that a slice selects, in the same storage.
 func (m *machine) window(g *grid, offsets, sizes, steps []int) *grid {
 	part := &grid{storage: g.storage, offset: g.position(offsets), shape: slices.Clone(g.shape), strides: slices.Clone(g.strides)}
+	if m.options.Lenient && slices.ContainsFunc(sizes, func(size int) bool { return size < 0 }) {
+		sizes = mapped(sizes, func(size int) int { return max(size, 0) })
+	}
 	for dim, size := range sizes {
 		first, last := offsets[dim], offsets[dim]+(size-1)*steps[dim]
 		if size < 0 || !slices.Contains(sizes, 0) && (min(first, last) < 0 || max(first, last) >= g.shape[dim]) {

@@ -7,9 +7,9 @@
 // CHECK: warning: @always_fails was not checked: it fails on the test inputs even before the schedule
 !h = !transform.any_op
 module attributes {transform.with_named_sequence} {
-  func.func @matmul(%a: tensor<?x?xf32>, %b: tensor<?x6xf32>, %c: tensor<?x?xf32>) -> tensor<?x?xf32> {
+  func.func @matmul(%a: tensor<?x?xf32>, %b: tensor<?x?xf32>, %c: tensor<?x?xf32>) -> tensor<?x?xf32> {
     %e = math.exp %a : tensor<?x?xf32>
-    %r = linalg.matmul ins(%e, %b : tensor<?x?xf32>, tensor<?x6xf32>) outs(%c : tensor<?x?xf32>) -> tensor<?x?xf32>
+    %r = linalg.matmul ins(%e, %b : tensor<?x?xf32>, tensor<?x?xf32>) outs(%c : tensor<?x?xf32>) -> tensor<?x?xf32>
     return %r : tensor<?x?xf32>
   }
   func.func @convolution(%x: memref<?xf32>, %filter: memref<?xf32>, %out: memref<?xf32>) {
