@@ -4,7 +4,7 @@ VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || ech
 PLATFORMS     ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 BENCH         ?= .
 
-.PHONY: build test lint generate bench dist clean
+.PHONY: build test lint generate bench bench-go bench-kernels dist clean
 
 build:
 	$(GO) build -o bin/tinytile-interp ./cmd/tinytile-interp
@@ -22,8 +22,13 @@ lint:
 generate:
 	$(GO) generate ./...
 
-bench:
+bench: bench-go bench-kernels
+
+bench-go:
 	$(GO) test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem ./...
+
+bench-kernels: build
+	benchmarks/kernels/compare.py
 
 dist:
 	rm -rf dist

@@ -34,7 +34,7 @@ var layers = [][]string{
 	{"interp"},
 	{"internal/eval", "internal/native", "internal/check", "internal/tune", "internal/trace", "internal/lit"},
 	{"internal/command", "interp/cli", "cmd"},
-	{"tests", "examples", "docs"},
+	{"tests", "benchmarks", "examples", "docs"},
 }
 
 // layerOf returns the row of a package, or -1.
