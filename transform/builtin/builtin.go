@@ -32,6 +32,7 @@ func Extension() payload.Extension {
 			structuredOps, padOps, productOps, toAllocationOps, elementwiseOps, packOps(), linalgPatternSets(),
 			planningOps,
 			tuningOps,
+			raisingOps,
 			structuredOps, padOps, toAllocationOps, packOps(), linalgPatternSets(),
 			bufferizationOps(), memrefOps(), tensorOps(),
 			tilingOps, loopOps,
@@ -43,6 +44,7 @@ func Extension() payload.Extension {
 			linalgPasses(),
 			bufferizationPasses(), memrefPasses(), tensorPasses(),
 			loopPasses,
+			raisingPasses,
 		),
 	}
 }

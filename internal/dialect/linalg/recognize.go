@@ -26,6 +26,22 @@ func (n Nest) Recognize(context *payload.Context, body *payload.Block) (name str
 	return "", nil
 }
 
+// NameFor is Recognize for a nest of which only the maps and loops are given. Its body adds the product
+// of two inputs or, if fn is not "", applies that function to the init and the first input.
+func (n Nest) NameFor(fn string) (name string, attrs []payload.NamedAttr) {
+	for i := range table {
+		r := &table[i]
+		if r.form != product && r.form != pooling || r.fn != fn || len(r.loops) != len(n.Loops) || r.loops == "" {
+			continue
+		}
+		attrs, ok := r.fits(n)
+		if ok && !slices.ContainsFunc(attrs, func(steps payload.NamedAttr) bool { return slices.Min(payload.IntsOf(steps.Value)) < 1 }) {
+			return r.name, attrs
+		}
+	}
+	return "", nil
+}
+
 // fits reports whether the nest has the row's maps, with its loops renumbered, under some strides and dilations.
 func (r *row) fits(n Nest) (attrs []payload.NamedAttr, ok bool) {
 	own := r.maps(nil, nil)
