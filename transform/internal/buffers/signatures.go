@@ -97,13 +97,13 @@ type outParam struct {
 	sizeArgs []int
 }
 
-// ResultsToOutParams makes each function take its memref results as further arguments.
+// ResultsToOutParams makes each function that has a body take its memref results as further arguments.
 func ResultsToOutParams(rw *payload.Rewriter, module *payload.Op, options OutParamOptions) error {
 	calls := callsByCallee(module)
 	var functions []fn.Func
 	var params [][]outParam
 	for op := range module.Body().Ops() {
-		if f, ok := payload.As[fn.Func](op); ok && (options.Public || !f.IsPublic()) {
+		if f, ok := payload.As[fn.Func](op); ok && f.Body() != nil && (options.Public || !f.IsPublic()) {
 			found, err := options.outParamsOf(f, calls[op])
 			if err != nil {
 				return err

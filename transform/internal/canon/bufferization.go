@@ -115,16 +115,18 @@ func simplifyDeallocBuffers(rw *payload.Rewriter, op *payload.Op) error {
 	var buffers, conditions []*payload.Value
 	var unused []*payload.Op
 	listed, given := op.Group("memrefs"), op.Group("conditions")
+	position := make(map[*payload.Value]int, len(listed)) // From 1.
 	for i, buffer := range listed {
 		if metadata := buffer.DefinedBy("memref.extract_strided_metadata"); metadata != nil && memref.IsAllocation(metadata.Operand(0)) {
 			buffer = metadata.Operand(0)
 		}
-		switch earlier := slices.Index(buffers, buffer); {
+		switch earlier := position[buffer] - 1; {
 		case given[i].Mixed().Is(0):
 		case buffer == listed[i] && buffer.DefinedBy("memref.alloc") != nil && buffer.OnlyUse() != nil:
 			unused = append(unused, buffer.Op())
 		case earlier < 0:
 			buffers, conditions = append(buffers, buffer), append(conditions, given[i])
+			position[buffer] = len(buffers)
 		case conditions[earlier] != given[i]:
 			conditions[earlier] = rw.Value("arith.ori", conditions[earlier], given[i])
 		}

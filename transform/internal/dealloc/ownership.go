@@ -127,26 +127,29 @@ func (in *inserter) passesOwnership(function *payload.Op) bool {
 
 func (in *inserter) region(region *payload.Region) {
 	live := liveIns(region)
-	flags := map[*payload.Block][]*payload.Value{}
-	for _, block := range region.Blocks() {
-		if block == region.Entry() && region.Parent().Is("func.func") {
-			continue
-		}
-		for range len(buffersAmong(block.Args())) + len(live[block]) {
-			flags[block] = append(flags[block], in.rw.AddArg(block, payload.I1))
-		}
-	}
 	for _, block := range region.Blocks() {
 		s := scope{inserter: in, block: block, condition: map[*payload.Value]*payload.Value{}}
-		for i, buffer := range append(buffersAmong(block.Args()), live[block]...) {
-			if flags[block] != nil {
-				s.own(buffer, flags[block][i])
+		for _, buffer := range append(buffersAmong(block.Args()), live[block]...) {
+			switch {
+			case isAlwaysOwned(buffer):
+				s.own(buffer, in.rw.At(payload.AtStart(block)).Constant(payload.Bool(true)))
+			case !isFunctionArg(buffer):
+				s.own(buffer, in.rw.AddArg(block, payload.I1))
 			}
 		}
 		for op := range block.Ops() {
 			s.visit(op, live)
 		}
 	}
+}
+
+func isFunctionArg(v *payload.Value) bool {
+	return v.Owner().Is("func.func") && v.Block() == v.Owner().Body()
+}
+
+// isAlwaysOwned reports whether a buffer is one that its function must free or return.
+func isAlwaysOwned(v *payload.Value) bool {
+	return memref.IsAllocation(v) && !v.Op().Is("memref.alloca") && !v.Op().HasAttr(manualAttr)
 }
 
 // liveIns lists for each block the buffers of the region's other blocks that it, or a block after it, uses.
@@ -163,7 +166,7 @@ func liveIns(region *payload.Region) map[*payload.Block][]*payload.Value {
 		var found []*payload.Value
 		add := func(values []*payload.Value) {
 			for _, v := range values {
-				if isBuffer(v) && v.Block() != block && v.Block().Region() == region && !slices.Contains(found, v) {
+				if isBuffer(v) && v.Block() != block && v.Block().Region() == region && !isFunctionArg(v) && !slices.Contains(found, v) {
 					found = append(found, v)
 				}
 			}
@@ -209,7 +212,7 @@ func (s *scope) visit(op *payload.Op, live map[*payload.Block][]*payload.Value) 
 		s.addConditionResults(op)
 	default:
 		for _, buffer := range buffersAmong(op.Results()) {
-			if op.Is("func.call", "func.call_indirect") || memref.IsAllocation(buffer) && !op.Is("memref.alloca") && !op.HasAttr(manualAttr) {
+			if op.Is("func.call", "func.call_indirect") || isAlwaysOwned(buffer) {
 				s.own(buffer, s.rw.Constant(payload.Bool(true)))
 			}
 		}
@@ -237,15 +240,28 @@ func (s *scope) addConditionResults(op *payload.Op) {
 	results := s.rw.CreateFrom(op.Def(), spec).Results()
 	s.rw.Replace(op, results[:count]...)
 	for i, buffer := range buffersAmong(slices.Clone(results[:count])) {
-		s.own(buffer, results[count+i])
+		if !yieldsFalse(results[count+i]) {
+			s.own(buffer, results[count+i])
+		}
 	}
+}
+
+// yieldsFalse reports whether a condition is the result of a conditional whose branches all give false.
+func yieldsFalse(condition *payload.Value) bool {
+	op := condition.DefinedBy(scf.IfName, scf.IndexSwitchName)
+	return op != nil && !slices.ContainsFunc(op.Regions(), func(region *payload.Region) bool {
+		return !region.Entry().Last().Operand(condition.Index()).Mixed().Is(0)
+	})
 }
 
 // release builds the dealloc that ends the block, where guard holds if it is not nil.
 // It returns the conditions under which the retained buffers are still owned.
 func (s *scope) release(retained []*payload.Value, guard *payload.Value) []*payload.Value {
-	if len(s.owned)+len(retained) == 0 {
+	if len(retained)+len(s.owned) == 0 {
 		return nil
+	}
+	if len(s.owned) == 0 {
+		return slices.Repeat([]*payload.Value{s.notOwned()}, len(retained))
 	}
 	b := s.rw.Builder
 	var bases, conditions []*payload.Value
@@ -274,7 +290,12 @@ func (s *scope) branch(op *payload.Op, live map[*payload.Block][]*payload.Value)
 			}
 		}
 		passed := &groups[len(groups)-len(op.Successors())+i]
-		*passed = append(*passed, s.release(append(buffersAmong(slices.Clone(*passed)), live[next]...), guard)...)
+		args := buffersAmong(slices.Clone(*passed))
+		for j, condition := range s.release(append(args, live[next]...), guard) {
+			if j < len(args) || !isAlwaysOwned(live[next][j-len(args)]) {
+				*passed = append(*passed, condition)
+			}
+		}
 	}
 	s.rw.SetOperands(op, groups...)
 }

@@ -119,14 +119,17 @@ func ExpandIndexOp(rw *payload.Rewriter, op *payload.Op) {
 		for i, stride := range strides(b, op, flags) {
 			terms[i] = b.CreateOrFold("arith.muli", flagged("nsw", terms[i], stride))
 		}
-		total := b.Index(0)
-		for _, term := range terms {
-			total = b.CreateOrFold("arith.addi", flagged("nsw", term, total))
+		if len(terms) == 0 {
+			terms = append(terms, b.Index(0))
+		}
+		total := terms[0]
+		for _, term := range terms[1:] {
+			total = b.CreateOrFold("arith.addi", flagged("nsw", total, term))
 		}
 		rw.Replace(op, total)
 		return
 	}
-	linear, steps := op.Operand(0), strides(b, op, "nsw, nuw")
+	linear, steps, zero := op.Operand(0), strides(b, op, "nsw, nuw"), b.Index(0)
 	digits := slices.Repeat([]*payload.Value{linear}, op.NumResults())
 	for i, stride := range steps {
 		if i == 0 {
@@ -135,7 +138,7 @@ func ExpandIndexOp(rw *payload.Rewriter, op *payload.Op) {
 			digits[i] = b.Value("arith.divsi", digits[i], stride)
 		}
 		remainder := b.Value("arith.remsi", linear, stride)
-		negative := arith.CmpI(b, "slt", remainder, b.Index(0))
+		negative := arith.CmpI(b, "slt", remainder, zero)
 		digits[i+1] = arith.Select(b, negative, b.Create("arith.addi", flagged("nsw", remainder, stride)).Result(0), remainder)
 	}
 	rw.Replace(op, digits...)
