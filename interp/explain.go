@@ -61,6 +61,20 @@ func explain(err error) error {
 	return d
 }
 
+// explained is a failure in words, in which errors.As finds both the diagnostic and the transform.Failure.
+type explained struct{ words, cause error }
+
+func (e explained) Error() string   { return e.words.Error() }
+func (e explained) Unwrap() []error { return []error{e.words, e.cause} }
+
+// observed is a step's failure as observers get it.
+func observed(err error) error {
+	if err == nil {
+		return nil
+	}
+	return explained{explain(err), err}
+}
+
 // A longer chain of includes is shown by its two ends.
 const mostFramesShown = 12
 

@@ -34,7 +34,8 @@ type Options struct {
 type Observer struct {
 	// Before precedes each step, also those that run other steps.
 	Before func(step *Step) error
-	// After follows it, once its results are bound. failure is nil if it succeeded.
+	// After follows it, once its results are bound. failure is nil if it succeeded. Otherwise
+	// payload.AsDiagnostic gives its message, and transform.IsSilenceable its kind.
 	After func(step *Step, failure error) error
 	// Suppressed is told of a silenceable failure that the schedule went on from.
 	Suppressed func(failure *payload.Diagnostic)

@@ -134,7 +134,7 @@ func (m *machine) execute(op *payload.Op, onlyMatch bool) error {
 	err = m.locate(err)
 	for _, observer := range m.options.Observers {
 		if observer.After != nil && !errors.As(err, new(stopped)) {
-			if stop := observer.After(step, explain(err)); stop != nil {
+			if stop := observer.After(step, observed(err)); stop != nil {
 				return stopped{stop}
 			}
 		}
