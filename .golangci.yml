@@ -27,6 +27,9 @@ linters:
         - (*strings.Builder).WriteByte
         - (*strings.Builder).WriteRune
         - (*strings.Builder).WriteString
+        # These return their receiver, for chaining.
+        - (*github.com/tinytile/tinytile/payload.Diagnostic).Helpf
+        - (*github.com/tinytile/tinytile/payload.Diagnostic).Note
     govet:
       disable:
         - composites # Op views hold one pointer and are written scf.For{op}.

@@ -93,7 +93,7 @@ func (p *Parser) reader(name string, offset int, generic bool) *opReader {
 func (p *Parser) failUnknown(name string, offset int, foreign, generic bool) {
 	d := payload.Errorf(p.source.At(offset), "unknown op '%s'", name)
 	if dialect, _, _ := strings.Cut(name, "."); !listed(otherDialects, dialect) {
-		suggest(d, name, p.context.OpNames())
+		d = suggest(d, name, p.context.OpNames())
 	}
 	switch {
 	case foreign && generic:

@@ -58,7 +58,7 @@ func (k *AttrKind) Allows(attr Attr) bool {
 	array, _ := attr.(DenseArrayAttr)
 	dialect, _ := attr.(DialectAttr)
 	switch {
-	case k.Type != nil && !(is[IntAttr](attr) || is[FloatAttr](attr)), k.Type != nil && TypeOfAttr(attr) != k.Type,
+	case k.Type != nil && !is[IntAttr](attr) && !is[FloatAttr](attr), k.Type != nil && TypeOfAttr(attr) != k.Type,
 		k.Elem != nil && array.Elem != k.Elem, k.Dialect != "" && dialect.Name != k.Dialect:
 		return false
 	case k.Flags:

@@ -224,7 +224,7 @@ func (c *compiler) viewOp(op *payload.Op) step {
 	case "memref.extract_aligned_pointer_as_index":
 		source, out := c.slot(op.Operand(0)), c.slot(op.Result(0))
 		return func(f frame) { // Only equality and alignment of addresses mean anything.
-			s := f[source].grid.storage
+			s := f[source].storage
 			if s.address == 0 {
 				c.addresses++
 				s.address = c.addresses << 32

@@ -8,13 +8,7 @@ import (
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
-	"github.com/tinytile/tinytile/transform/internal/legality"
 )
-
-// judge acts on a verdict. It returns the failure to give up with, or nil to go on.
-func judge(s transform.State, target *payload.Op, verdict legality.Verdict) error {
-	return legality.JudgedBy(s)(target, verdict)
-}
 
 // declined makes a silenceable failure of the error of a rewrite that changed nothing. Nil stays nil.
 func declined(target *payload.Op, err error) error {

@@ -36,7 +36,6 @@ type function struct {
 	scoped     []string                  // Heap blocks to free at the end of their C block.
 	placed     map[*payload.Op]allocator // Allocations that live in a result's buffer.
 	labels     map[*payload.Block]string
-	returned   func(ret *payload.Op)
 }
 
 // place is a stretch of a function's text. Lines can be added to its end after later ones were written.

@@ -64,7 +64,7 @@ func (a *analysis) liveSpan(read *payload.Use) span {
 // repeats reports whether op may run its regions more than once.
 func repeats(op *payload.Op) bool {
 	if forall, ok := payload.As[scf.Forall](op); ok {
-		return slices.ContainsFunc(scf.Loop{Op: forall.Op}.Ranges(), func(r scf.Range) bool {
+		return slices.ContainsFunc(scf.Loop(forall).Ranges(), func(r scf.Range) bool {
 			count, known := r.TripCount()
 			return !known || count > 1
 		})

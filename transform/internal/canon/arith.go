@@ -225,14 +225,17 @@ func compareAsIntegers(rw *payload.Rewriter, op *payload.Op) error {
 	if !exact(min(math.Ceil(math.Abs(bound)), limit-1)) && (math.Abs(bound) <= 2*limit || math.IsInf(payload.Float(constant.Type, limit).Value(), 0)) {
 		return payload.NoMatch("the conversion may round")
 	}
-	relation, whole := op.Text("predicate")[1:], math.Trunc(bound)
+	predicate := op.Text("predicate")
+	relation, whole := predicate[1:], math.Trunc(bound)
 	answer := func(holds bool) error {
 		rw.Replace(op, rw.Constant(payload.Bool(holds)))
 		return nil
 	}
 	switch {
-	case relation == "rd" || relation == "rue" || relation == "no" || relation == "alse":
-		return answer(relation[0] == 'r')
+	case predicate == "ord" || predicate == "true":
+		return answer(true)
+	case predicate == "uno" || predicate == "false":
+		return answer(false)
 	case bound > limit-1 || bound < least:
 		return answer(relation == "ne" || relation != "eq" && (relation[0] == 'l') == (bound > 0))
 	case relation == "eq" || relation == "ne":
