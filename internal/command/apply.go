@@ -31,6 +31,7 @@ func declareWatchers(s *session, flags *pflag.FlagSet, schedule *scheduleFlags) 
 	return []watcher{
 		// One line per group of flags.
 		declareCheck(s, flags, schedule),
+		declareTrace(s, flags),
 	}
 }
 

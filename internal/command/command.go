@@ -172,8 +172,11 @@ func (s *session) finish(err error) int {
 	return statusFault
 }
 
-func (s *session) report(d *payload.Diagnostic) {
-	fmt.Fprint(s.stderr, d.Render(isTerminal(s.stderr) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"))
+func (s *session) report(d *payload.Diagnostic) { fmt.Fprint(s.stderr, d.Render(s.hasColour())) }
+
+// hasColour reports whether standard error takes colours.
+func (s *session) hasColour() bool {
+	return isTerminal(s.stderr) && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 }
 
 func isTerminal(w io.Writer) bool {

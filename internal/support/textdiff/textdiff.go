@@ -15,6 +15,10 @@ type Options struct {
 	OldName, NewName string // For the "---" and "+++" lines, which are left out if both are empty.
 	// Key, if set, gives the form in which a line is compared. Lines with equal keys show as in the new text.
 	Key func(line string) string
+	// Skipped is the number of like lines that precede both texts, for the line numbers.
+	Skipped int
+	// Section, if set, gives the words after a hunk's "@@", from where in the new text its first change is, counting from 0.
+	Section func(line int) string
 }
 
 // A Line is one line of a diff.
@@ -23,7 +27,8 @@ type Line struct {
 	Text string // With its newline, if it has one.
 }
 
-const contextLines = 3
+// ContextLines is how many unchanged lines stand around a change.
+const ContextLines = 3
 
 // Unified returns a unified diff with three lines of context, or "" if the texts do not differ.
 func Unified(oldText, newText string, opts Options) string {
@@ -41,7 +46,11 @@ func Unified(oldText, newText string, opts Options) string {
 		oldAt, newAt = oldAt+start-done, newAt+start-done
 		hunk := lines[start:end]
 		oldCount, newCount := countExcept(hunk, '+'), countExcept(hunk, '-')
-		fmt.Fprintf(&out, "@@ -%s +%s @@\n", lineRange(oldAt, oldCount), lineRange(newAt, newCount))
+		section := ""
+		if opts.Section != nil {
+			section = strings.TrimRight(" "+opts.Section(newAt+slices.IndexFunc(hunk, isChange)), " ")
+		}
+		fmt.Fprintf(&out, "@@ -%s +%s @@%s\n", lineRange(opts.Skipped+oldAt, oldCount), lineRange(opts.Skipped+newAt, newCount), section)
 		for _, line := range hunk {
 			out.WriteByte(line.Mark)
 			out.WriteString(line.Text)
@@ -53,19 +62,21 @@ func Unified(oldText, newText string, opts Options) string {
 	}
 }
 
+func isChange(l Line) bool { return l.Mark != ' ' }
+
 // nextHunk returns the next run of nearby changes with their context, which is empty at the end.
 func nextHunk(lines []Line, from int) (start, end int) {
-	first := slices.IndexFunc(lines[from:], func(l Line) bool { return l.Mark != ' ' })
+	first := slices.IndexFunc(lines[from:], isChange)
 	if first < 0 {
 		return from, from
 	}
 	last := from + first
-	for i := last; i < len(lines) && i <= last+2*contextLines+1; i++ {
+	for i := last; i < len(lines) && i <= last+2*ContextLines+1; i++ {
 		if lines[i].Mark != ' ' {
 			last = i
 		}
 	}
-	return from + max(0, first-contextLines), min(len(lines), last+contextLines+1)
+	return from + max(0, first-ContextLines), min(len(lines), last+ContextLines+1)
 }
 
 func countExcept(lines []Line, mark byte) int {
