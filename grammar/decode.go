@@ -8,11 +8,9 @@ import (
 	"unicode"
 	"unicode/utf16"
 
+	"github.com/tinytile/tinytile/internal/support/inputfile"
 	"github.com/tinytile/tinytile/payload"
 )
-
-// mostBytes is the size from which an input is refused.
-const mostBytes = 1 << 30
 
 // Decode turns a file's bytes into a source, whichever way it was saved: as UTF-8 or UTF-16, with
 // or without a byte-order mark, and with any line ending. An error says why it is not MLIR text.
@@ -23,7 +21,7 @@ func Decode(name string, data []byte) (*payload.Source, error) {
 	has := func(prefix string) bool { return bytes.HasPrefix(data, []byte(prefix)) }
 	var content string
 	switch {
-	case len(data) >= mostBytes:
+	case len(data) >= inputfile.Limit:
 		return refuse("is 1 GB or more, which is beyond the limit", "split it, or pass its large constants as arguments")
 	case has("ML\xEFR"):
 		return refuse("is MLIR bytecode, and only text can be read", "convert it with `mlir-opt "+name+" -o text.mlir`")

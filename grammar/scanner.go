@@ -211,6 +211,9 @@ func (p *Parser) strayCharacter() *payload.Diagnostic {
 	if p.pos >= len(p.text) || r >= ' ' && r <= '~' {
 		return nil
 	}
+	if r == '\x1B' {
+		return payload.Errorf(p.Loc(), "found a terminal's colour code, as in output that was saved with its colours").Helpf("save it again without them")
+	}
 	what, plain := lookalike(r)
 	if what == "" {
 		return payload.Errorf(p.Loc(), "the character %+q may stand only in strings and comments", r)

@@ -1,6 +1,7 @@
 package interp
 
 import (
+	"cmp"
 	"strings"
 
 	"github.com/tinytile/tinytile/grammar"
@@ -38,6 +39,9 @@ func Load(ctx *payload.Context, source *payload.Source, options LoadOptions) (*P
 	if err != nil {
 		return nil, err
 	}
+	if strings.TrimSpace(source.Text()) == "" && (options.Schedule != nil || options.Stock != "") {
+		return nil, payload.Errorf(payload.Loc{}, "%s is empty, so there is nothing to apply the schedule to", source.Name())
+	}
 	program := &Program{Context: ctx, Payload: module}
 	var schedule *payload.Op
 	if !options.NoSchedule {
@@ -59,6 +63,9 @@ func Load(ctx *payload.Context, source *payload.Source, options LoadOptions) (*P
 		options.Entry = options.Stock
 	}
 	if program.Entry, err = chooseEntry(schedule, options.Entry); err != nil {
+		if holder := cmp.Or(options.Schedule, source); strings.TrimSpace(holder.Text()) == "" {
+			return nil, payload.Errorf(payload.Loc{}, "%s is empty, so there is no schedule to run", holder.Name())
+		}
 		return nil, payload.AsDiagnostic(err, module.Loc())
 	}
 	return program, nil

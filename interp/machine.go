@@ -153,6 +153,7 @@ func (m *machine) apply(op *payload.Op, onlyMatch bool) ([]handles.Binding, erro
 	case m.depth > mostNestedSteps:
 		return nil, fmt.Errorf("steps are nested more than %d deep", mostNestedSteps)
 	}
+	m.warnOfMisspeltAttrs(op)
 	if err := m.consumeOperands(op, semantics); err != nil {
 		return nil, err
 	}

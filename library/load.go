@@ -9,6 +9,7 @@ import (
 	"path/filepath"
 
 	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/support/inputfile"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/schedules"
 )
@@ -27,7 +28,7 @@ func Load(ctx *payload.Context, paths ...string) ([]*payload.Op, error) {
 			if isRepeat(file, &seen) {
 				continue
 			}
-			data, err := os.ReadFile(file)
+			data, err := inputfile.Read(file)
 			if err != nil {
 				return nil, unreadable(file, err)
 			}

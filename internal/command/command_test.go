@@ -51,7 +51,7 @@ func saveArray(t *testing.T, elem *payload.Type, shape ...int64) string {
 func TestFaultsAreExplained(t *testing.T) {
 	huge := filepath.Join(t.TempDir(), "huge.mlir")
 	require.NoError(t, os.WriteFile(huge, nil, 0o600))
-	require.NoError(t, os.Truncate(huge, mostInputBytes))
+	require.NoError(t, os.Truncate(huge, 1<<30))
 	for _, c := range []struct {
 		name, stdin string
 		args        []string
@@ -65,6 +65,11 @@ func TestFaultsAreExplained(t *testing.T) {
 		{"unknown stock", doubling, []string{"--schedule=cpy", "-"}, statusFault, "did you mean cpu?"},
 		{"folder", "", []string{t.TempDir()}, statusFault, "is a folder"},
 		{"too large", "", []string{huge}, statusFault, "the limit is 1 GB"},
+		{"large library", doubling, []string{"-L", huge, "-"}, statusFault, "the limit is 1 GB"},
+		{"empty", "\n", []string{"-"}, statusFault, "<stdin> is empty, so there is no schedule to run"},
+		{"empty payload", "", []string{"--schedule=cpu", "-"}, statusFault, "<stdin> is empty, so there is nothing to apply the schedule to"},
+		{"colours", "\x1B[1mmodule {}", []string{"-"}, statusFault, "a terminal's colour code"},
+		{"pipeline anchor", "", []string{"opt", "--pass-pipeline=builtin.module(func.fun(cse))", "-"}, statusUsage, `did you mean "func.func"?`},
 		{"no file", "", nil, statusUsage, "name an input file"},
 		{"flag", "", []string{"--entri=x", "-"}, statusUsage, "did you mean --entry?"},
 		{"command", "", []string{"bnech", "-"}, statusUsage, "did you mean bench?"},

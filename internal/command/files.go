@@ -4,16 +4,13 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/support/atomicfile"
+	"github.com/tinytile/tinytile/internal/support/inputfile"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/payload"
 )
-
-// Input of this size or more is refused unread.
-const mostInputBytes = 1 << 30
 
 // oneFile returns the one operand that most commands take.
 func (s *session) oneFile(args []string) (string, error) {
@@ -35,25 +32,16 @@ func (s *session) oneFile(args []string) (string, error) {
 
 // readSource reads a file, or standard input for "-".
 func (s *session) readSource(path string) (*payload.Source, error) {
-	tooLarge := fmt.Errorf("%s is too large: the limit is 1 GB", path)
 	if path == "-" {
-		data, err := io.ReadAll(io.LimitReader(s.stdin, mostInputBytes))
+		data, err := inputfile.ReadStream(s.stdin)
 		if err != nil {
 			return nil, fmt.Errorf("cannot read standard input: %w", err)
 		}
-		if len(data) == mostInputBytes {
-			return nil, tooLarge
-		}
 		return grammar.Decode("<stdin>", data)
 	}
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return nil, fmt.Errorf("%s is a folder; name an .mlir file in it", path)
-	} else if err == nil && info.Size() >= mostInputBytes {
-		return nil, tooLarge
-	}
-	data, err := os.ReadFile(path)
+	data, err := inputfile.Read(path)
 	if err != nil {
-		return nil, fmt.Errorf("cannot read %s: %w", path, errors.Unwrap(err))
+		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
 	return grammar.Decode(path, data)
 }

@@ -49,7 +49,11 @@ func Parse(ctx *payload.Context, text string) (Pipeline, error) {
 		switch {
 		case strings.HasPrefix(rest, "(") && strings.HasSuffix(rest, ")"):
 			if name != "any" && ctx.Def(name) == nil {
-				return nil, fmt.Errorf("the pipeline is for %q, which is not an op", name)
+				unknown := payload.Errorf(payload.Loc{}, "the pipeline is for %q, which is not an op", name)
+				if nearest := spell.Nearest(name, ctx.OpNames()); nearest != "" {
+					return nil, unknown.Helpf("did you mean %q?", nearest)
+				}
+				return nil, unknown
 			}
 			stage.Nested, err = Parse(ctx, rest[1:len(rest)-1])
 		case rest == "" || rest[0] == '{' && strings.HasSuffix(rest, "}"):

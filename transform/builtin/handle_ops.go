@@ -80,8 +80,9 @@ var handleOps = []*payload.OpDef{
 		Operands: targetOperand, Results: oneResult,
 		Attrs:  []payload.AttrSlot{{Name: "op_name", Kind: payload.AnyString}},
 		Format: "$op_name `in` " + functionalFormat,
-		Impls: []any{&transform.Semantics{Each: func(_ transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+		Impls: []any{&transform.Semantics{Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
 			if !target.Is(op.Text("op_name")) {
+				warnIfNoOp(s, op.Text("op_name"))
 				return nil, nil
 			}
 			return bind(target), nil

@@ -42,7 +42,7 @@ var matchOps = []*payload.OpDef{
 		Format:   "$operand_handle $op_names attr-dict `:` type($operand_handle)",
 		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 			target, err := soleOp(s, op.Operand(0))
-			if err == nil && !slices.Contains(op.Elems("op_names"), payload.Attr(payload.StringAttr(target.Name()))) {
+			if err == nil && !target.Is(wantedNames(s, op, "op_names")...) {
 				return nil, transform.Silenceable(target, "%s is not one of %v", target.Name(), op.Attr("op_names"))
 			}
 			return nil, err
@@ -77,30 +77,40 @@ func implements(op *payload.Op, interfaceName string) bool {
 }
 
 // wantedNames returns the names to match, and warns of those that can match nothing.
-func wantedNames(s transform.State, op *payload.Op) []string {
-	ctx := s.Rewriter().Context()
+func wantedNames(s transform.State, op *payload.Op, attr string) []string {
 	var names []string
-	for _, attr := range op.Elems("ops") {
-		name := string(attr.(payload.StringAttr))
-		if names = append(names, name); ctx.Def(name) != nil || linalg.FormerName(name) != nil {
-			continue
-		}
-		dialect, _, _ := strings.Cut(name, ".")
-		if nearest := spell.Nearest(name, ctx.OpNames()); nearest != "" {
-			s.Warn(nil, "no op is named %q, so it matches nothing; did you mean %q?", name, nearest)
-		} else if ctx.HasDialect(dialect) || dialect == name {
-			s.Warn(nil, "no op is named %q, so it matches nothing", name)
-		}
+	for _, name := range op.Elems(attr) {
+		names = append(names, string(name.(payload.StringAttr)))
+		warnIfNoOp(s, names[len(names)-1])
 	}
 	return names
 }
+
+// warnIfNoOp warns of a name that no op has. It trusts the names of dialects that are not built in.
+func warnIfNoOp(s transform.State, name string) {
+	ctx := s.Rewriter().Context()
+	if ctx.Def(name) != nil || linalg.FormerName(name) != nil {
+		return
+	}
+	if dialect, _, qualified := strings.Cut(name, "."); qualified && !ctx.HasDialect(dialect) && spell.Nearest(dialect, commonDialects) == "" {
+		return
+	}
+	if nearest := spell.Nearest(name, ctx.OpNames()); nearest != "" {
+		s.Warn(nil, "no op is named %q, so it matches nothing; did you mean %q?", name, nearest)
+	} else {
+		s.Warn(nil, "no op is named %q, so it matches nothing", name)
+	}
+}
+
+// commonDialects are those whose misspellings are not taken for other dialects.
+var commonDialects = []string{"affine", "arith", "bufferization", "func", "linalg", "math", "memref", "scf", "tensor", "vector"}
 
 func matchNested(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	root, err := soleOp(s, op.Operand(0))
 	if err != nil {
 		return nil, err
 	}
-	names, interfaceName, resultType := wantedNames(s, op), op.Text("interface"), op.Attr("filter_result_type")
+	names, interfaceName, resultType := wantedNames(s, op, "ops"), op.Text("interface"), op.Attr("filter_result_type")
 	byName, operandTypes := op.HasAttr("ops"), op.Elems("filter_operand_types")
 	attrs, _ := op.Attr("op_attrs").(*payload.DictAttr)
 	isNamed := func(candidate *payload.Op) bool { return candidate.Is(names...) }

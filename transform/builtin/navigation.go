@@ -160,6 +160,9 @@ func allOrNothing(look func(op, target *payload.Op) (handles.Binding, error)) fu
 }
 
 func getParent(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	if op.HasAttr("op_name") {
+		warnIfNoOp(s, op.Text("op_name"))
+	}
 	var parents handles.Binding
 	for _, target := range s.Ops(op.Operand(0)) {
 		parent, left := target, op.Int("nth_parent")

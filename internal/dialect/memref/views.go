@@ -51,7 +51,7 @@ func ReducedSubView(b *payload.Builder, source *payload.Value, slice shaped.Slic
 
 // SubViewAs builds a memref.subview of a type.
 func SubViewAs(b *payload.Builder, source *payload.Value, slice shaped.Slice, t *payload.Type) *payload.Value {
-	return b.Create(subView, slice.Spec(t, source)).Result(0)
+	return b.Create(subView, slice.Addressing(b, source).Spec(t, source)).Result(0)
 }
 
 var subViewDef = payload.OpDef{

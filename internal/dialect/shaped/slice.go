@@ -93,6 +93,18 @@ func (s Slice) OutOfBounds(shape []int64) (dim int, reached int64) {
 	return -1, 0
 }
 
+// Addressing makes values of the offsets of empty slices at the very end of a dimension of whole,
+// such as a dimension of size 0. MLIR takes such an offset for a fault if it is in the attribute.
+func (s Slice) Addressing(b *payload.Builder, whole *payload.Value) Slice {
+	for dim, extent := range whole.Type().Shape() {
+		if offset := s.Offsets[dim]; offset.Value == nil && offset.Const == extent {
+			s.Offsets = slices.Clone(s.Offsets)
+			s.Offsets[dim] = payload.Mixed{Value: b.Index(extent)}
+		}
+	}
+	return s
+}
+
 // VerifyLists checks that a slicing op has the right number of offsets, sizes and strides.
 func VerifyLists(op *payload.Op, offsets, rank int) error {
 	for i, group := range [...]string{"offsets", "sizes", "strides"} {

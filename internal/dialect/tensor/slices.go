@@ -83,17 +83,17 @@ func ExtractSlice(b *payload.Builder, source *payload.Value, slice shaped.Slice)
 
 // ExtractSliceAs builds a tensor.extract_slice of a type, which may leave out unit dimensions.
 func ExtractSliceAs(b *payload.Builder, source *payload.Value, slice shaped.Slice, t *payload.Type) *payload.Value {
-	return b.Create(extractSlice, slice.Spec(t, source)).Result(0)
+	return b.Create(extractSlice, slice.Addressing(b, source).Spec(t, source)).Result(0)
 }
 
 // InsertSlice builds a tensor.insert_slice.
 func InsertSlice(b *payload.Builder, source, dest *payload.Value, slice shaped.Slice) *payload.Value {
-	return b.Create(insertSlice, slice.Spec(dest.Type(), source, dest)).Result(0)
+	return b.Create(insertSlice, slice.Addressing(b, dest).Spec(dest.Type(), source, dest)).Result(0)
 }
 
 // ParallelInsertSlice builds a tensor.parallel_insert_slice.
 func ParallelInsertSlice(b *payload.Builder, source, dest *payload.Value, slice shaped.Slice) *payload.Op {
-	return b.Create(parallelInsertSlice, slice.Spec(nil, source, dest))
+	return b.Create(parallelInsertSlice, slice.Addressing(b.At(payload.Before(b.Point().Block().Parent())), dest).Spec(nil, source, dest))
 }
 
 var extractSliceDef = payload.OpDef{

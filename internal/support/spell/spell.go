@@ -42,8 +42,20 @@ func compare(word, candidate string) (cost int, near bool) {
 		return 2 * edits, true
 	case word != "" && lastPart(word) == lastPart(candidate):
 		return 3, true
+	case edits > limit && sharesStem(word, candidate):
+		return 2*maxEdits + len(candidate), true
 	}
 	return 2 * edits, edits <= limit
+}
+
+// sharesStem reports whether two long words differ only in their endings, as "canonicalize" and "canonicalization" do.
+func sharesStem(a, b string) bool {
+	const leastStem = 8
+	stem := 0
+	for stem < min(len(a), len(b)) && a[stem] == b[stem] {
+		stem++
+	}
+	return stem >= leastStem && len(a)-stem <= stem/4 && len(b)-stem <= stem/2
 }
 
 func lastPart(name string) string { return name[strings.LastIndexByte(name, '.')+1:] }

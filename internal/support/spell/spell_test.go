@@ -10,7 +10,7 @@ import (
 func TestNearest(t *testing.T) {
 	names := []string{
 		"linalg.matmul", "linalg.add", "linalg.abs", "arith.addf", "arith.addi", "split-input-file",
-		"transform.structured.tile_using_for", "transform.structured.tile_using_forall", "cpu", "x",
+		"transform.structured.tile_using_for", "transform.structured.tile_using_forall", "cpu", "x", "canonicalization",
 	}
 	reversed := slices.Clone(names)
 	slices.Reverse(reversed)
@@ -24,6 +24,7 @@ func TestNearest(t *testing.T) {
 		"Split_Input_File":                    "split-input-file",
 		"transform.tile_using_for":            "transform.structured.tile_using_for",
 		"transform.structured.tile_using_all": "transform.structured.tile_using_for",
+		"canonicalize":                        "canonicalization",
 		"cup":                                 "cpu",
 		"linalg.foo":                          "",
 		"transform.structured.vectorize":      "",

@@ -51,6 +51,7 @@ var InlineScalars = payload.Pattern{Name: "inline-scalar-operands", Root: linalg
 	if !slices.Contains(dropped, true) {
 		return payload.NoMatch("no input is a scalar")
 	}
+	rw.SetAttr(op, "library_call", nil) // The function that it names takes the former operands.
 	withoutOperands(rw, s, dropped, nil)
 	return nil
 }}

@@ -73,7 +73,8 @@ func Promote(rw *payload.Rewriter, s linalg.Structured, o PromoteOptions, judge 
 	}
 	after := rw.At(payload.After(s.Op))
 	for _, i := range promoted {
-		if i < s.NumInputs() || s.Reads(i) || !s.Maps()[i].IsPermutation() {
+		// MLIR spares the copy only for a generic op, and tests count the copies.
+		if i < s.NumInputs() || !s.Is(linalg.GenericOp) || s.Reads(i) || !s.Maps()[i].IsPermutation() {
 			o.copy(rw.Builder, views[i], parts[i])
 		}
 		if i >= s.NumInputs() {

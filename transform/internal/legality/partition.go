@@ -49,7 +49,9 @@ func PartitionOf(nest []scf.Loop, slice shaped.Slice, whole *payload.Value) Part
 	}
 	for i, r := range a.ranges {
 		switch count, known := r.TripCount(); {
-		case separates[i] || known && count <= 1:
+		case separates[i] || known && count == 1:
+		case known && count == 0:
+			p.Whole = p.Whole.And(Unsafe("loop %d has no iterations, so it takes no slice", i))
 		case !used[i]:
 			p.Once = p.Once.And(Unsafe("every iteration of loop %d takes the same slice", i))
 		default:
