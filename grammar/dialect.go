@@ -10,7 +10,7 @@ import (
 
 // otherDialects are those of MLIR itself whose ops are carried along in generic form without being asked.
 const otherDialects = " acc amdgpu amx arm_neon arm_sme arm_sve async complex dlti emitc gpu irdl llvm ml_program mpi nvgpu nvvm omp" +
-	" pdl pdl_interp ptr quant rocdl shape shard smt sparse_tensor spirv test tosa wasmssa x86vector xegpu xevm "
+	" pdl pdl_interp ptr quant rocdl shape shard sparse_tensor spirv test tosa wasmssa x86vector xegpu xevm "
 
 // plainDialects are those whose attributes and types mean the same however they are spaced.
 const plainDialects = " arith bufferization gpu linalg transform vector "

@@ -24,7 +24,7 @@ var layers = [][]string{
 	{"payload"},
 	{"grammar"},
 	{"handles"},
-	{"internal/pipeline", "internal/array"},
+	{"internal/pipeline", "internal/array", "internal/solver"},
 	{"schedules"},
 	{"library"},
 	{"internal/dialect"},

@@ -5,9 +5,11 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/dialect/choice"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/library"
 	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform"
 )
 
 // schedulePasses are the passes through which opt runs schedules, by mlir-opt's rules.
@@ -17,7 +19,7 @@ type schedulePasses struct {
 }
 
 func (p *schedulePasses) extension() payload.Extension {
-	return payload.Extension{Passes: []*payload.Pass{
+	return payload.Extension{Ops: []*payload.OpDef{p.unevaluatedConstraint()}, Passes: []*payload.Pass{
 		{
 			Name: "transform-interpreter",
 			Doc:  "Runs a named sequence of the module, or of the preloaded libraries. A step that changes the result only warns.",
@@ -49,6 +51,16 @@ func (p *schedulePasses) extension() payload.Extension {
 			},
 		},
 	}}
+}
+
+// unevaluatedConstraint is the op as mlir-opt has it, which reads constraints but cannot run them.
+func (p *schedulePasses) unevaluatedConstraint() *payload.OpDef {
+	def := *p.session.ir.Def(choice.Constrain)
+	def.Impls = []any{&transform.Semantics{Apply: func(transform.State, *payload.Op) ([]handles.Binding, error) {
+		return nil, transform.Silenceable(nil, "`opt` follows mlir-opt, which does not evaluate constraints").
+			Helpf("the main command does, and `tune -o` writes a schedule without them")
+	}}}
+	return &def
 }
 
 func (p *schedulePasses) preload(rw *payload.Rewriter, _ *payload.Op, options payload.PassOptions) error {

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/tinytile/tinytile/internal/dialect/choice"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/library"
@@ -19,12 +20,16 @@ type scheduleFlags struct {
 	load        interp.LoadOptions
 	schedule    string
 	allowUnsafe bool
+	settings    []string
+	// pinned is the choices that --set selected, once the program is read.
+	pinned []choice.Choice
 }
 
 func (f *scheduleFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.load.Entry, "entry", "", "the named sequence to run (default __transform_main, else the only top-level transform.sequence)")
 	flags.StringVar(&f.schedule, "schedule", "", "take the schedule from another `FILE`, or name a stock one such as cpu")
 	flags.StringArrayVarP(&f.load.Libraries, "library", "L", nil, "a file or folder of named sequences, at `PATH`; repeatable")
+	flags.StringArrayVar(&f.settings, "set", nil, "select the value of a knob or the region of an alternative, as `NAME=VALUE`; repeatable")
 	flags.BoolVar(&f.load.NoSchedule, "no-schedule", false, "use the payload as it stands")
 	flags.BoolVar(&f.allowUnsafe, "allow-unsafe", false, "warn, instead of failing, on a step that changes the result")
 	flags.BoolVar(&f.load.AllowUnregistered, "allow-unregistered-dialect", false, "accept unknown ops in generic form")
@@ -58,7 +63,28 @@ func (f *scheduleFlags) program(s *session, args []string) (*interp.Program, err
 			return nil, unknown
 		}
 	}
-	return loaded, err
+	if err != nil {
+		return nil, err
+	}
+	return loaded, f.selectChoices(loaded)
+}
+
+func (f *scheduleFlags) selectChoices(p *interp.Program) error {
+	for _, setting := range f.settings {
+		name, value, ok := strings.Cut(setting, "=")
+		if !ok {
+			return usagef("--set takes NAME=VALUE, not %q", setting)
+		}
+		if p.Entry == nil {
+			return usagef("--set=%s selects in a schedule, and there is none", setting)
+		}
+		chosen, err := choice.Set(payload.NewRewriter(p.Context), p.Entry.Parent(), name, value)
+		if err != nil {
+			return err
+		}
+		f.pinned = append(f.pinned, chosen...)
+	}
+	return nil
 }
 
 func (s *session) checkStockName(name string) error {

@@ -16,6 +16,7 @@ import (
 	"github.com/tinytile/tinytile/internal/dialect/math"
 	"github.com/tinytile/tinytile/internal/dialect/memref"
 	"github.com/tinytile/tinytile/internal/dialect/scf"
+	"github.com/tinytile/tinytile/internal/dialect/smt"
 	"github.com/tinytile/tinytile/internal/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/dialect/ub"
 	"github.com/tinytile/tinytile/internal/dialect/vector"
@@ -31,7 +32,7 @@ func Extension() payload.Extension {
 			patternOps,
 			structuredOps, padOps, productOps, toAllocationOps, elementwiseOps, packOps(), linalgPatternSets(),
 			planningOps,
-			tuningOps,
+			tuningOps, constraintOps,
 			raisingOps,
 			structuredOps, padOps, toAllocationOps, packOps(), linalgPatternSets(),
 			bufferizationOps(), memrefOps(), tensorOps(),
@@ -66,5 +67,6 @@ func dialectOps() []*payload.OpDef {
 		ub.Ops(),
 		affine.Ops(),
 		scf.Ops(),
+		smt.Ops(),
 	}...)
 }

@@ -1,0 +1,102 @@
+// Package choice is a view of the ops that leave a decision open: transform.tune.knob and transform.tune.alternatives.
+package choice
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tinytile/tinytile/internal/support/spell"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// The ops that a tuned schedule no longer has.
+const (
+	Knob         = "transform.tune.knob"
+	Alternatives = "transform.tune.alternatives"
+	Constrain    = "transform.smt.constrain_params"
+	Unpack       = "transform.param.split_handle"
+)
+
+// Choice is a knob, or alternatives whose region no parameter selects.
+type Choice struct {
+	Op *payload.Op
+	// Name is the op's own. Where several ops have it, #1, #2 and so on follow.
+	Name string
+}
+
+// All lists the choices in a schedule, in the order of its text.
+func All(schedule *payload.Op) []Choice {
+	var choices []Choice
+	count, seen := map[string]int{}, map[string]int{}
+	schedule.WalkDown(func(op *payload.Op) bool {
+		if op.Is(Knob, Alternatives) && op.NumOperands() == 0 {
+			choices = append(choices, Choice{op, op.Text("name")})
+			count[op.Text("name")]++
+		}
+		return true
+	})
+	for i, c := range choices {
+		if seen[c.Name]++; count[c.Name] > 1 {
+			choices[i].Name = fmt.Sprintf("%s#%d", c.Name, seen[c.Name])
+		}
+	}
+	return choices
+}
+
+func (c Choice) selectionAttr() string {
+	if c.Op.Is(Knob) {
+		return "selected"
+	}
+	return "selected_region_attr"
+}
+
+// Selection is the selected value or the number of the selected region; or nil.
+func (c Choice) Selection() payload.Attr { return c.Op.Attr(c.selectionAttr()) }
+
+// Select makes one of the options the selection.
+func (c Choice) Select(rw *payload.Rewriter, option payload.Attr) {
+	rw.SetAttr(c.Op, c.selectionAttr(), option)
+}
+
+// Set selects, for the choices with a name, the option that text spells. It returns those choices.
+func Set(rw *payload.Rewriter, schedule *payload.Op, name, text string) ([]Choice, error) {
+	all := All(schedule)
+	named := slices.DeleteFunc(slices.Clone(all), func(c Choice) bool { return c.Name != name && c.Op.Text("name") != name })
+	if len(named) == 0 {
+		return nil, unknown(schedule, all, name)
+	}
+	for _, c := range named {
+		option := c.Options().Parse(text)
+		if option == nil {
+			refusal := payload.Errorf(c.Op.Loc(), "%s is not an option of %q, which has %v", text, c.Name, c.Options())
+			if len(named) > 1 {
+				refusal.Helpf("%d choices have this name; --set='%s=VALUE' selects for one of them alone", len(named), c.Name)
+			}
+			return nil, refusal
+		}
+		c.Select(rw, option)
+	}
+	return named, nil
+}
+
+func unknown(schedule *payload.Op, all []Choice, name string) error {
+	for _, op := range schedule.Find(Alternatives) {
+		if op.Text("name") == name {
+			return payload.Errorf(op.Loc(), "a parameter selects the region of %q, so --set cannot", name).
+				Note(op.Operand(0).Loc(), "the parameter comes from here")
+		}
+	}
+	var names []string
+	for _, c := range all {
+		names = append(names, c.Name)
+	}
+	missing := payload.Errorf(payload.Loc{}, "the schedule has no choice named %q", name)
+	switch nearest := spell.Nearest(name, names); {
+	case nearest != "":
+		return missing.Helpf("did you mean %s?", nearest)
+	case names != nil:
+		return missing.Helpf("its choices are: %s", strings.Join(names, ", "))
+	}
+	return missing.Helpf("transform.tune.knob and transform.tune.alternatives declare choices")
+}
