@@ -104,7 +104,7 @@ const (
 	SymbolTable
 	// Symbol is named by its sym_name attribute.
 	Symbol
-	// ConstantLike has one result, equal to its attribute "value".
+	// ConstantLike has one result, equal to the first attribute that it declares.
 	ConstantLike
 	// Commutative gives the same result with its two operands swapped.
 	Commutative

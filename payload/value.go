@@ -111,7 +111,7 @@ func (v *Value) Users() []*Op {
 // Constant is the attribute that v is known to equal, or nil.
 func (v *Value) Constant() Attr {
 	if op := v.Op(); op != nil && op.Has(ConstantLike) {
-		return op.Attr("value")
+		return op.Attr(op.def.Attrs[0].Name)
 	}
 	return nil
 }

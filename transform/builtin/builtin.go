@@ -46,6 +46,7 @@ func Extension() payload.Extension {
 			bufferizationPasses(), memrefPasses(), tensorPasses(),
 			loopPasses,
 			raisingPasses,
+			tosaPasses(),
 		),
 	}
 }
@@ -68,5 +69,6 @@ func dialectOps() []*payload.OpDef {
 		affine.Ops(),
 		scf.Ops(),
 		smt.Ops(),
+		tosaOps(),
 	}...)
 }

@@ -22,6 +22,7 @@ var Patterns = sync.OnceValue(func() []*payload.Pattern {
 		bufferizationPatterns,
 		memrefPatterns,
 		tensorPatterns,
+		tosaPatterns,
 		vectorPatterns, TransferPatterns,
 	}...)
 })

@@ -15,7 +15,7 @@ type constantKey struct {
 }
 
 func keyOfConstant(op *payload.Op, home *payload.Region) constantKey {
-	return constantKey{home, op.Def(), op.Attr("value"), op.Result(0).Type()}
+	return constantKey{home, op.Def(), op.Result(0).Constant(), op.Result(0).Type()}
 }
 
 // constantHome is the region at whose top the constants of a region belong.
