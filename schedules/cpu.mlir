@@ -5,6 +5,7 @@ module attributes {transform.with_named_sequence} {
   // online form, and the rest in fused blocks that fit the cache; all in vectors, and shared among threads.
   transform.named_sequence @cpu(%module: !op {transform.consumed}) {
     transform.include @raise_loops failures(propagate) (%module) : (!op) -> ()
+    transform.include @lower_to_linalg failures(propagate) (%module) : (!op) -> ()
     transform.tinytile.lower_custom_ops %module : !op
     transform.include @decompose failures(propagate) (%module) : (!op) -> ()
     transform.include @cleanup failures(propagate) (%module) : (!op) -> ()

@@ -3,6 +3,7 @@ module attributes {transform.with_named_sequence} {
   // Brings any payload down to loops over buffers, making no attempt at speed. `run`, `bench` and
   // `build` apply it to whatever a schedule leaves.
   transform.named_sequence @finish(%module: !op {transform.consumed}) {
+    transform.tinytile.lower_custom_ops %module : !op
     transform.include @decompose failures(propagate) (%module) : (!op) -> ()
     %buffers = transform.apply_registered_pass "one-shot-bufferize" with options = {
         "bufferize-function-boundaries" = true, "allow-return-allocs-from-loops" = true,
