@@ -3,11 +3,12 @@ GOLANGCI_LINT ?= golangci-lint
 VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS     ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 BENCH         ?= .
+STAMP          = -X github.com/tinytile/tinytile/internal/command.release=$(VERSION)
 
 .PHONY: build test lint generate bench bench-go bench-kernels dist clean
 
 build:
-	$(GO) build -o bin/tinytile-interp ./cmd/tinytile-interp
+	$(GO) build -ldflags='$(STAMP)' -o bin/tinytile-interp ./cmd/tinytile-interp
 
 test:
 	$(GO) test -timeout 30m ./...
@@ -35,7 +36,7 @@ dist:
 	set -e; for platform in $(PLATFORMS); do \
 		name=tinytile-interp-$(VERSION)-$$platform; \
 		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} \
-			$(GO) build -trimpath -ldflags='-s -w' -o dist/$$name/tinytile-interp ./cmd/tinytile-interp; \
+			$(GO) build -trimpath -ldflags='-s -w $(STAMP)' -o dist/$$name/tinytile-interp ./cmd/tinytile-interp; \
 		cp -R $(wildcard LICENSE NOTICE README.md docs examples) dist/$$name/; \
 		tar -C dist -czf dist/$$name.tar.gz $$name; \
 		rm -r dist/$$name; \

@@ -177,7 +177,7 @@ func (p *Printer) genericForm(op *payload.Op) {
 		p.write(" (")
 		for i, region := range op.Regions() {
 			p.comma(i)
-			p.Region(region, ShowEmptyBlock)
+			p.Region(region, showEmptyBlock)
 		}
 		p.write(")")
 	}
@@ -202,8 +202,8 @@ func typeOrNil(v *payload.Value) *payload.Type {
 	return v.Type()
 }
 
-// SegmentSizes is the operandSegmentSizes of an op whose definition has segments.
-func SegmentSizes(op *payload.Op) payload.NamedAttr {
+// segmentSizesOf is the operandSegmentSizes of an op whose definition has segments.
+func segmentSizesOf(op *payload.Op) payload.NamedAttr {
 	sizes := buildAll(op.Groups(), func(group []*payload.Value) int64 { return int64(len(group)) })
 	return payload.NamedAttr{Name: segmentSizes, Value: payload.DenseInts(payload.I32, sizes)}
 }
@@ -213,7 +213,7 @@ func withSegmentSizes(op *payload.Op, sorted []payload.NamedAttr) []payload.Name
 		return sorted
 	}
 	i, _ := slices.BinarySearchFunc(sorted, segmentSizes, func(attr payload.NamedAttr, name string) int { return strings.Compare(attr.Name, name) })
-	return slices.Insert(sorted, i, SegmentSizes(op))
+	return slices.Insert(sorted, i, segmentSizesOf(op))
 }
 
 // RegionStyle says what Printer.Region leaves out or adds. 0 prints all that there is.
@@ -225,8 +225,8 @@ const (
 	HideArgs RegionStyle = 1 << iota
 	// HideTerminator leaves out the entry block's terminator.
 	HideTerminator
-	// ShowEmptyBlock labels an entry block that has no ops.
-	ShowEmptyBlock
+	// showEmptyBlock labels an entry block that has no ops.
+	showEmptyBlock
 )
 
 // Region writes {...}.
@@ -240,7 +240,7 @@ func (p *Printer) Region(region *payload.Region, style RegionStyle) {
 	p.write("{")
 	predecessors := p.predecessors(region)
 	for i, block := range region.Blocks() {
-		if i > 0 || style&HideArgs == 0 && block.NumArgs() > 0 || style&ShowEmptyBlock != 0 && block.First() == nil {
+		if i > 0 || style&HideArgs == 0 && block.NumArgs() > 0 || style&showEmptyBlock != 0 && block.First() == nil {
 			p.blockHeader(block, i, predecessors[block])
 		}
 		p.indent += 2

@@ -109,7 +109,7 @@ func (p *Printer) UntypedAttr(attr payload.Attr) {
 }
 
 // AttrDict writes a space and the op's stored attributes, except those named; or nothing.
-// operandSegmentSizes is not among them: see SegmentSizes.
+// operandSegmentSizes is not among them.
 func (p *Printer) AttrDict(op *payload.Op, elided ...string) {
 	p.entries(false, without(op.Attrs(), elided))
 }

@@ -32,7 +32,7 @@ var layers = [][]string{
 	{"transform"},
 	{"transform/builtin"},
 	{"interp"},
-	{"internal/eval", "internal/native", "internal/check", "internal/tune", "internal/trace", "internal/lit"},
+	{"internal/eval", "internal/native", "internal/check", "internal/tune", "internal/trace", "internal/lit", "internal/reference"},
 	{"internal/command", "interp/cli", "cmd"},
 	{"tests", "benchmarks", "examples", "docs"},
 }

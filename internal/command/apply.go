@@ -18,6 +18,7 @@ var applyCommand = command{
 		"--entry=__transform_main examples/conv_relu.mlir",
 		"--schedule=cpu kernel.mlir -o fast.mlir",
 		"--schedule=mine.mlir -L steps/ kernel.mlir",
+		"--check --trace=steps.html kernel.mlir",
 	},
 	declare: declareApply,
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tinytile/tinytile/internal/lit"
+	"github.com/tinytile/tinytile/internal/support/helptext"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
@@ -31,6 +32,7 @@ const (
 // A command declares its flags, and returns what to run with the remaining arguments.
 type command struct {
 	name, operands, summary string
+	details                 string // Follows the summary in the command's own help.
 	examples                []string
 	declare                 func(s *session, flags *pflag.FlagSet) func(args []string) error
 	// raw, in place of declare, is for a command that reads its own flags.
@@ -44,6 +46,9 @@ func subcommands() []*command {
 		&benchCommand,
 		&buildCommand,
 		&testCommand,
+		&opsCommand,
+		&schedulesCommand,
+		&versionCommand,
 	}
 }
 
@@ -75,7 +80,7 @@ func (t Tool) Run(ctx context.Context, args []string, stdin io.Reader, stdout, s
 		}
 	}()
 	s.ir = interp.NewContext(t.Extensions...).WithReporter(s.report)
-	chosen := &applyCommand
+	chosen, args := &applyCommand, spelledOut(args)
 	for _, c := range s.subcommands {
 		if len(args) > 0 && args[0] == c.name {
 			chosen, args = c, args[1:]
@@ -99,7 +104,7 @@ func (s *session) dispatch(c *command, args []string) error {
 		return usagef("%v%s", err, nearestFlag(err, flags))
 	}
 	if *help {
-		return s.printHelp(c, flags.FlagUsagesWrapped(110))
+		return s.printHelp(c, helptext.Flags(flags))
 	}
 	return run(flags.Args())
 }
@@ -112,24 +117,6 @@ func nearestFlag(err error, flags *pflag.FlagSet) string {
 		return fmt.Sprintf("; did you mean --%s?", nearest)
 	}
 	return ""
-}
-
-func (c *command) invocation() string { return strings.TrimSpace(program + " " + c.name) }
-
-func (s *session) printHelp(c *command, flags string) error {
-	var text strings.Builder
-	fmt.Fprintf(&text, "%s\n\nUsage: %s %s\n\nFlags:\n%s\nExamples:\n", c.summary, c.invocation(), c.operands, flags)
-	for _, example := range c.examples {
-		fmt.Fprintf(&text, "  %s %s\n", c.invocation(), example)
-	}
-	if c.name == "" {
-		text.WriteString("\nOther commands, each with its own --help:\n")
-		for _, other := range s.subcommands {
-			fmt.Fprintf(&text, "  %-10s %s\n", other.name, other.summary)
-		}
-	}
-	_, err := io.WriteString(s.stdout, text.String())
-	return err
 }
 
 // usageError is a wrong command line.

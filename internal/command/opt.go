@@ -3,7 +3,6 @@ package command
 import (
 	"bytes"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 	"strconv"
@@ -11,6 +10,7 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/pipeline"
+	"github.com/tinytile/tinytile/internal/support/helptext"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
@@ -138,11 +138,11 @@ func runOpt(s *session, args []string) error {
 		return err
 	}
 	if f.help {
-		var text strings.Builder
+		var rows [][2]string
 		for _, flag := range f.table() {
-			fmt.Fprintf(&text, "  %-30s %s\n", strings.Repeat("-", min(len(flag.name), 2))+flag.name, flag.doc)
+			rows = append(rows, [2]string{strings.Repeat("-", min(len(flag.name), 2)) + flag.name, flag.doc})
 		}
-		return s.printHelp(s.command, text.String()+"Flags take one dash or two. `"+program+" ops` lists the passes.\n")
+		return s.printHelp(s.command, helptext.Table(rows)+"Flags take one dash or two. `"+program+" ops passes` lists the passes.\n")
 	}
 	passes := &schedulePasses{session: s}
 	s.ir = interp.NewContext(append(slices.Clip(s.tool.Extensions), passes.extension())...).WithReporter(s.report)

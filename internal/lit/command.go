@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tinytile/tinytile/internal/support/atomicfile"
+	"github.com/tinytile/tinytile/internal/support/helptext"
 	"github.com/tinytile/tinytile/internal/support/spell"
 )
 
@@ -59,7 +60,7 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer, opts Opt
 	err := flags.Parse(args)
 	switch {
 	case errors.Is(err, pflag.ErrHelp):
-		fmt.Fprintf(stdout, usage, flags.FlagUsages())
+		fmt.Fprintf(stdout, usage, helptext.Flags(flags))
 		return 0
 	case err != nil:
 		return fail(2, withSuggestion(err, flags))

@@ -1,0 +1,81 @@
+package reference
+
+import (
+	"fmt"
+	"strings"
+
+	"github.com/tinytile/tinytile/payload"
+)
+
+const generated = "<!-- Generated from the definitions by `make generate`. Edit those, not this page. -->\n"
+
+// Pages returns the manual's reference pages, by file name.
+func Pages(ctx *payload.Context) map[string]string {
+	var contents, steps, dialects strings.Builder
+	for _, group := range byGroup(entries(ctx)) {
+		switch name := group[0].group; name {
+		case transformOps, patternSets, passes, onlyRead:
+			fmt.Fprintf(&contents, "- [%s](#%s)\n", name, strings.NewReplacer(" ", "-", ",", "").Replace(strings.ToLower(name)))
+			fmt.Fprintf(&steps, "\n## %s\n\n%s\n", name, introduction(name))
+			if name == onlyRead {
+				steps.WriteString("\n" + table(group))
+				continue
+			}
+			for _, e := range group {
+				steps.WriteString(e.section())
+			}
+		default:
+			fmt.Fprintf(&dialects, "\n## %s\n\n%s", name, table(group))
+		}
+	}
+	return map[string]string{
+		"reference.md": generated + "# Transform ops and passes\n\n`tinytile-interp ops NAME` prints any of these entries, with the op's exact format. " +
+			"The ops of kernels are in\n[dialects.md](dialects.md).\n\n" + contents.String() + steps.String(),
+		"dialects.md": generated + "# Payload ops\n\nThese are the ops that a kernel may hold. `tinytile-interp ops NAME` adds an op's operands, " +
+			"attributes, results and format.\nThe ops of schedules are in [reference.md](reference.md).\n" + dialects.String(),
+	}
+}
+
+func introduction(group string) string {
+	switch group {
+	case transformOps:
+		return "In the examples, `!h` is `!transform.any_op`, `!n` is `!transform.param<i64>` and `!v` is `!transform.any_value`.\n" +
+			"[handles.md](handles.md) explains consumed operands and silenceable failures."
+	case patternSets:
+		return "These stand in the body of `transform.apply_patterns`."
+	case passes:
+		return "Run one with `tinytile-interp opt --NAME='OPTION=VALUE ...'`, or from a schedule with `transform.apply_registered_pass`."
+	}
+	return "A file may hold these ops. A schedule that reaches one stops with an error."
+}
+
+// escaped keeps what is not in a code span from being read as markup.
+func escaped(text string) string {
+	pieces := strings.Split(text, "`")
+	for i := 0; i < len(pieces); i += 2 {
+		pieces[i] = strings.NewReplacer("<", `\<`, "*", `\*`, "](", `]\(`, "$", `\$`, "__", `\_\_`).Replace(pieces[i])
+	}
+	return strings.ReplaceAll(strings.Join(pieces, "`"), "|", `\|`)
+}
+
+func table(group []*entry) string {
+	text := "| Op | Does |\n|---|---|\n"
+	for _, e := range group {
+		text += fmt.Sprintf("| `%s` | %s |\n", e.name, escaped(e.doc))
+	}
+	return text
+}
+
+func (e *entry) section() string {
+	text := fmt.Sprintf("\n### `%s`\n\n%s\n", e.name, escaped(strings.Join(append([]string{e.doc}, e.facts...), " ")))
+	if e.example != "" {
+		text += "\n```text\n" + e.example + "\n```\n"
+	}
+	if len(e.parts) > 0 {
+		text += "\n"
+	}
+	for _, p := range e.parts {
+		text += fmt.Sprintf("- %s `%s`: %s\n", p.role, p.name, escaped(p.meaning))
+	}
+	return text
+}
