@@ -62,7 +62,7 @@ func Load(ctx *payload.Context, source *payload.Source, options LoadOptions) (*P
 	if options.Entry == "" {
 		options.Entry = options.Stock
 	}
-	if program.Entry, err = chooseEntry(schedule, options.Entry); err != nil {
+	if program.Entry, err = chooseEntry(schedule, options.Entry, options.Schedule); err != nil {
 		if holder := cmp.Or(options.Schedule, source); strings.TrimSpace(holder.Text()) == "" {
 			return nil, payload.Errorf(payload.Loc{}, "%s is empty, so there is no schedule to run", holder.Name())
 		}
@@ -107,15 +107,23 @@ func dropSchedule(rw *payload.Rewriter, module *payload.Op) {
 	}
 }
 
-func chooseEntry(schedule *payload.Op, name string) (*payload.Op, error) {
+// chooseEntry takes a default entry only from file, if that is given, and so never the one that the payload came with.
+func chooseEntry(schedule *payload.Op, name string, file *payload.Source) (*payload.Op, error) {
 	if name != "" {
 		return FindEntry(strings.TrimPrefix(name, "@"), schedule)
 	}
+	isElsewhere := func(op *payload.Op) bool { return file != nil && op.Loc().Source() != file }
 	entry, err := FindEntry(DefaultEntry, schedule)
-	if err == nil {
+	if err == nil && !isElsewhere(entry) {
 		return entry, nil
 	}
+	if err == nil {
+		entry, err = nil, payload.Errorf(file.At(0), "%s has no sequence @%s to run", file.Name(), DefaultEntry).Helpf("choose one with --entry=NAME")
+	}
 	for op := range schedule.Body().Ops() {
+		if isElsewhere(op) {
+			continue
+		}
 		if op.Is(sequence) && entry != nil {
 			return nil, payload.Errorf(op.Loc(), "there are two top-level transform.sequence ops, and no @%s to start from", DefaultEntry).
 				Note(entry.Loc(), "the other is here")

@@ -1,6 +1,7 @@
 package library
 
 import (
+	"cmp"
 	"maps"
 	"slices"
 
@@ -11,6 +12,7 @@ import (
 // LinkOptions lists what Link draws on.
 type LinkOptions struct {
 	// Modules hold the schedule itself. A sequence in one hides those of the same name in later ones.
+	// Those after the first are the last place in which an include's name is looked up.
 	Modules []*payload.Op
 	// Libraries come after them. Two libraries may not define the same public name.
 	Libraries []*payload.Op
@@ -26,14 +28,20 @@ type LinkOptions struct {
 // A sequence that is hidden by another gets a new name. The result is not verified.
 func Link(ctx *payload.Context, options LinkOptions) (*payload.Op, error) {
 	rw := payload.NewRewriter(ctx)
-	l := linker{rw: rw, public: map[string]*payload.Op{}, names: map[*payload.Op]string{}, taken: map[string]bool{}}
+	l := linker{rw: rw, public: map[string]*payload.Op{}, preferred: map[string]*payload.Op{}, names: map[*payload.Op]string{}, taken: map[string]bool{}}
 	for _, name := range options.Stock {
 		if l.add(l.stockSequence(name)) == "" && l.err == nil {
 			l.err = payload.Errorf(payload.Loc{}, "no stock sequence is named @%s", name)
 		}
 	}
-	l.collect(options.Modules, map[string]*payload.Op{}, false)
-	l.collect(options.Libraries, map[string]*payload.Op{}, true)
+	own := min(1, len(options.Modules))
+	l.collect(options.Modules[:own], l.preferred, false)
+	l.collect(options.Modules[own:], map[string]*payload.Op{}, false)
+	inLibraries := map[string]*payload.Op{}
+	l.collect(options.Libraries, inLibraries, true)
+	for name, op := range inLibraries {
+		l.preferred[name] = cmp.Or(l.preferred[name], op)
+	}
 	for _, op := range l.found {
 		if op.Is(namedSequence) && !isDeclaration(op) && l.public[op.SymbolName()] == op {
 			l.add(op) // These come first, so that they keep their names.
@@ -69,11 +77,13 @@ type linker struct {
 	symbols payload.Symbols
 	found   []*payload.Op
 	public  map[string]*payload.Op
-	stock   *payload.Op
-	linked  []*payload.Op
-	names   map[*payload.Op]string
-	taken   map[string]bool
-	err     error
+	// preferred is what hides a stock sequence. A payload's own schedule must not change what another schedule means.
+	preferred map[string]*payload.Op
+	stock     *payload.Op
+	linked    []*payload.Op
+	names     map[*payload.Op]string
+	taken     map[string]bool
+	err       error
 }
 
 func (l *linker) collect(modules []*payload.Op, defined map[string]*payload.Op, exclusive bool) {
@@ -132,8 +142,9 @@ func (l *linker) retarget(user *payload.Op, ref payload.SymbolRefAttr) payload.S
 	if local.Is(namedSequence) && !isDeclaration(local) {
 		return payload.SymbolRefAttr{Name: l.add(local)}
 	}
-	definition := l.public[ref.Name]
+	definition := l.preferred[ref.Name]
 	if definition == nil {
+		definition = l.public[ref.Name]
 		if stock := l.stockSequence(ref.Name); stock != nil && !isPrivate(stock) {
 			definition = stock
 		}
