@@ -78,7 +78,7 @@ func (f *scheduleFlags) selectChoices(p *interp.Program) error {
 		if p.Entry == nil {
 			return usagef("--set=%s selects in a schedule, and there is none", setting)
 		}
-		chosen, err := choice.Set(payload.NewRewriter(p.Context), p.Entry.Parent(), name, value)
+		chosen, err := choice.Set(payload.NewRewriter(p.Context), p.Entry, name, value)
 		if err != nil {
 			return err
 		}

@@ -25,17 +25,29 @@ type Choice struct {
 	Name string
 }
 
-// All lists the choices in a schedule, in the order of its text.
-func All(schedule *payload.Op) []Choice {
+// find lists the ops of some kinds that an entry may run: sequence by sequence, in the order of their text.
+func find(entry *payload.Op, names ...string) (found []*payload.Op) {
+	for _, sequence := range Reachable(entry) {
+		sequence.WalkDown(func(op *payload.Op) bool {
+			if op.Is(names...) {
+				found = append(found, op)
+			}
+			return true
+		})
+	}
+	return found
+}
+
+// All lists the choices that an entry may reach.
+func All(entry *payload.Op) []Choice {
 	var choices []Choice
 	count, seen := map[string]int{}, map[string]int{}
-	schedule.WalkDown(func(op *payload.Op) bool {
-		if op.Is(Knob, Alternatives) && op.NumOperands() == 0 {
+	for _, op := range find(entry, Knob, Alternatives) {
+		if op.NumOperands() == 0 {
 			choices = append(choices, Choice{op, op.Text("name")})
 			count[op.Text("name")]++
 		}
-		return true
-	})
+	}
 	for i, c := range choices {
 		if seen[c.Name]++; count[c.Name] > 1 {
 			choices[i].Name = fmt.Sprintf("%s#%d", c.Name, seen[c.Name])
@@ -60,11 +72,11 @@ func (c Choice) Select(rw *payload.Rewriter, option payload.Attr) {
 }
 
 // Set selects, for the choices with a name, the option that text spells. It returns those choices.
-func Set(rw *payload.Rewriter, schedule *payload.Op, name, text string) ([]Choice, error) {
-	all := All(schedule)
+func Set(rw *payload.Rewriter, entry *payload.Op, name, text string) ([]Choice, error) {
+	all := All(entry)
 	named := slices.DeleteFunc(slices.Clone(all), func(c Choice) bool { return c.Name != name && c.Op.Text("name") != name })
 	if len(named) == 0 {
-		return nil, unknown(schedule, all, name)
+		return nil, unknown(entry, all, name)
 	}
 	for _, c := range named {
 		option := c.Options().Parse(text)
@@ -80,8 +92,8 @@ func Set(rw *payload.Rewriter, schedule *payload.Op, name, text string) ([]Choic
 	return named, nil
 }
 
-func unknown(schedule *payload.Op, all []Choice, name string) error {
-	for _, op := range schedule.Find(Alternatives) {
+func unknown(entry *payload.Op, all []Choice, name string) error {
+	for _, op := range find(entry, Alternatives) {
 		if op.Text("name") == name {
 			return payload.Errorf(op.Loc(), "a parameter selects the region of %q, so --set cannot", name).
 				Note(op.Operand(0).Loc(), "the parameter comes from here")
