@@ -45,6 +45,7 @@ func subcommands() []*command {
 		&runCommand,
 		&benchCommand,
 		&buildCommand,
+		&tuneCommand,
 		&testCommand,
 		&opsCommand,
 		&schedulesCommand,

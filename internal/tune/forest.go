@@ -1,0 +1,84 @@
+package tune
+
+import (
+	"math"
+	"math/rand/v2"
+)
+
+var trees, triedShare = 32, 0.7
+
+// forest is regression trees whose thresholds are drawn at random. Far from the examples they disagree,
+// which stands for how little is known there.
+type forest []*treeNode
+
+// treeNode is a leaf, with a value, if it has no children.
+type treeNode struct {
+	feature          int
+	threshold, value float64
+	below, above     *treeNode
+}
+
+func growForest(inputs [][]float64, targets []float64, random *rand.Rand) forest {
+	var grow func(members []int) *treeNode
+	grow = func(members []int) *treeNode {
+		node, total, bestFit := &treeNode{}, 0.0, -1.0
+		for _, i := range members {
+			total += targets[i]
+		}
+		if node.value = total / float64(len(members)); len(members) == 1 {
+			return node
+		}
+		for n, feature := range random.Perm(len(inputs[0])) {
+			if bestFit >= 0 && float64(n) >= triedShare*float64(len(inputs[0])) {
+				break
+			}
+			least, most := math.Inf(1), math.Inf(-1)
+			for _, i := range members {
+				least, most = min(least, inputs[i][feature]), max(most, inputs[i][feature])
+			}
+			threshold, count, sum := least+random.Float64()*(most-least), 0.0, 0.0
+			for _, i := range members {
+				if inputs[i][feature] <= threshold {
+					count, sum = count+1, sum+targets[i]
+				}
+			}
+			// The greater this is, the less squared error is left.
+			if rest := float64(len(members)) - count; rest > 0 && sum*sum/count+(total-sum)*(total-sum)/rest > bestFit {
+				node.feature, node.threshold, bestFit = feature, threshold, sum*sum/count+(total-sum)*(total-sum)/rest
+			}
+		}
+		if bestFit < 0 {
+			return node
+		}
+		split := 0
+		for j, i := range members {
+			if inputs[i][node.feature] <= node.threshold {
+				members[split], members[j] = i, members[split]
+				split++
+			}
+		}
+		node.below, node.above = grow(members[:split]), grow(members[split:])
+		return node
+	}
+	f := make(forest, trees)
+	for i := range f {
+		f[i] = grow(random.Perm(len(inputs)))
+	}
+	return f
+}
+
+func (f forest) predict(x []float64) (mean, deviation float64) {
+	var sum, squares float64
+	for _, node := range f {
+		for node.below != nil {
+			if x[node.feature] <= node.threshold {
+				node = node.below
+			} else {
+				node = node.above
+			}
+		}
+		sum, squares = sum+node.value, squares+node.value*node.value
+	}
+	mean = sum / float64(len(f))
+	return mean, math.Sqrt(max(squares/float64(len(f))-mean*mean, 0))
+}
