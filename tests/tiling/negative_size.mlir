@@ -6,7 +6,7 @@
 !b = tensor<10x4xi32>
 !c = tensor<6x4xi32>
 
-// CHECK: error: tile size 1 is -2
+// CHECK: error: the tile size at position 1 is -2
 module attributes {transform.with_named_sequence} {
   func.func @kernel(%a: !a, %b: !b) -> !c {
     %one = arith.constant 1 : i32

@@ -41,17 +41,19 @@ func (s SubViewOp) IsRankReducing() bool {
 
 // SubView builds a memref.subview that keeps every dimension.
 func SubView(b *payload.Builder, source *payload.Value, slice shaped.Slice) *payload.Value {
+	slice = slice.Addressing(b, source)
 	return SubViewAs(b, source, slice, SubViewType(source.Type(), slice))
 }
 
 // ReducedSubView builds a memref.subview of a shape, which may leave out unit dimensions.
 func ReducedSubView(b *payload.Builder, source *payload.Value, slice shaped.Slice, shape []int64) *payload.Value {
+	slice = slice.Addressing(b, source)
 	return SubViewAs(b, source, slice, ReducedSubViewType(source.Type(), slice, shape))
 }
 
 // SubViewAs builds a memref.subview of a type.
 func SubViewAs(b *payload.Builder, source *payload.Value, slice shaped.Slice, t *payload.Type) *payload.Value {
-	return b.Create(subView, slice.Addressing(b, source).Spec(t, source)).Result(0)
+	return b.Create(subView, slice.Spec(t, source)).Result(0)
 }
 
 var subViewDef = payload.OpDef{

@@ -142,6 +142,9 @@ func (a *analysis) mayFollow(write *payload.Use, def *payload.Value) bool {
 }
 
 func (a *analysis) happensBefore(first, second *payload.Op) bool {
+	if first.Is(parallelInsertSlice) && first.Block() == second.Block() {
+		return first.Before(second) // They dominate each other, but their copies run in order.
+	}
 	for ; first != nil && !first.Contains(second); first = first.Parent() {
 		if a.dominance.OpDominates(first, second) {
 			return true
@@ -214,6 +217,9 @@ func areAlternatives(x, y *payload.Op) bool {
 func (a *analysis) areCompatibleSlices(read, write *payload.Use) bool {
 	reader, writer := read.Owner(), write.Owner()
 	switch {
+	case writer.Is(parallelInsertSlice) && reader.Is(parallelInsertSlice) && read.Index() == 0 && read.Value() != writer.Operand(0):
+		// The writer's source may yet be computed elsewhere, and copied over what a later insertion takes from that slice.
+		return a.isSelfCopy(reader)
 	case writer.Is(parallelInsertSlice) && (a.isSelfCopy(writer) || reader.Is(parallelInsertSlice) && a.isSelfCopy(reader)):
 		return true // The slices that iterations contribute do not overlap.
 	case (isInsertion(reader) || reader.Is(vector.TransferWriteOp)) && read.Index() == 1 && a.staysInSlice(write.Value(), reader):

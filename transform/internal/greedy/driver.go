@@ -30,6 +30,8 @@ const (
 	mostSweeps         = 1000
 	mostRewritesPerOp  = 200
 	mostRewritesAnyway = 2_000_000
+	// mostGenerations catches a cycle that leaves ops behind, before they fill the memory.
+	mostGenerations = 70_000
 )
 
 // Apply folds, erases dead ops and applies patterns in the regions of root, until nothing changes.
@@ -51,7 +53,7 @@ func Apply(rw *payload.Rewriter, root *payload.Op, set *Set, config Config) (cha
 				break
 			}
 			if sweep == config.MaxIterations || sweep == mostSweeps {
-				return true, d.notConverged(fmt.Sprintf("%d sweeps", sweep))
+				return true, fmt.Errorf("%w in %d sweeps; the last to apply was %s", ErrNotConverged, sweep, d.lastChange)
 			}
 		}
 	}
@@ -96,13 +98,20 @@ type driver struct {
 	config Config
 	finish func()
 
-	stack      []*payload.Op
+	stack      []task
+	generation int // That of the op that is being visited.
 	queued     map[*payload.Op]struct{}
 	allowed    map[*payload.Op]bool // Nil allows all.
 	branching  []*payload.Region    // Those with several blocks.
 	changed    bool
 	merged     bool // Constants were merged, which needs no further sweep.
 	lastChange string
+}
+
+// task is an op to visit. Its generation counts the rewrites that lead from an op of the input to it.
+type task struct {
+	op         *payload.Op
+	generation int
 }
 
 func newDriver(rw *payload.Rewriter, scope *payload.Op, set *Set, config Config) *driver {
@@ -117,13 +126,9 @@ func newDriver(rw *payload.Rewriter, scope *payload.Op, set *Set, config Config)
 	return d
 }
 
-func (d *driver) notConverged(limit string) error {
-	return fmt.Errorf("%w in %s; the last to apply was %s", ErrNotConverged, limit, d.lastChange)
-}
-
 func (d *driver) push(op *payload.Op) {
 	if _, ok := d.queued[op]; !ok && (d.allowed == nil || d.allowed[op]) {
-		d.queued[op], d.stack = struct{}{}, append(d.stack, op)
+		d.queued[op], d.stack = struct{}{}, append(d.stack, task{op, d.generation})
 	}
 }
 
@@ -145,7 +150,9 @@ func (d *driver) inserted(op *payload.Op) {
 	if d.allowed != nil {
 		d.allowed[op] = true
 	}
+	d.generation++
 	d.add(op)
+	d.generation--
 }
 
 // erasing queues the producers that are left with at most one user, since many patterns need that.
@@ -205,7 +212,7 @@ func (d *driver) seed(region *payload.Region) {
 	if d.config.TopDown {
 		slices.Reverse(order)
 	}
-	d.stack, d.queued = d.stack[:0], make(map[*payload.Op]struct{}, len(order))
+	d.generation, d.stack, d.queued = 0, d.stack[:0], make(map[*payload.Op]struct{}, len(order))
 	for _, op := range order {
 		d.push(op)
 	}
@@ -213,9 +220,11 @@ func (d *driver) seed(region *payload.Region) {
 
 func (d *driver) drain() error {
 	guard := mostRewritesAnyway + mostRewritesPerOp*int64(len(d.stack))
+	oldest := mostGenerations + len(d.stack)
 	for rewrites := int64(0); len(d.stack) > 0; {
-		op := d.stack[len(d.stack)-1]
-		d.stack = d.stack[:len(d.stack)-1]
+		next := d.stack[len(d.stack)-1]
+		op := next.op
+		d.stack, d.generation = d.stack[:len(d.stack)-1], next.generation
 		delete(d.queued, op)
 		if op.IsErased() || op.Block() == nil {
 			continue
@@ -242,8 +251,8 @@ func (d *driver) drain() error {
 		if folded {
 			guard--
 		}
-		if guard == 0 {
-			return d.notConverged("millions of rewrites")
+		if guard == 0 || d.generation > oldest {
+			return fmt.Errorf("%w, since some of them undo others; the last to apply was %s", ErrNotConverged, d.lastChange)
 		}
 		if rewrites > 0 && rewrites == d.config.MaxRewrites {
 			break

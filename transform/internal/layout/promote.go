@@ -70,6 +70,9 @@ func Promote(rw *payload.Rewriter, s linalg.Structured, o PromoteOptions, judge 
 			linalg.Fill(rw.Builder, zero(rw.Builder, whole.Type().Elem()), whole)
 			rw.SetOperand(s.Op, i, whole)
 		}
+		if s.Is(linalg.TransposeOp, linalg.BroadcastOp, linalg.ReduceOp, linalg.MapOp) { // Their operands must agree on which sizes are static.
+			rw.SetOperand(s.Op, i, memref.Cast(rw.Builder, s.Operand(i), s.Operand(i).Type().WithShape(views[i].Type().Shape())))
+		}
 	}
 	after := rw.At(payload.After(s.Op))
 	for _, i := range promoted {

@@ -55,6 +55,9 @@ func trimInsert(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.
 	if fromPart+fromWhole == 0 {
 		return nil, noLeadingUnits
 	}
+	if op.Operand(1).DefinedBy("ub.poison") != nil && op.Operand(0).Type().NumElements() == op.Operand(1).Type().NumElements() {
+		return nil, payload.NoMatch("it is a lowered broadcast, and would become that broadcast again")
+	}
 	part, whole := trimmed(b, op.Operand(0), fromPart), trimmed(b, op.Operand(1), fromWhole)
 	if op.Is(vector.InsertOp) {
 		whole = vector.InsertAt(b, part, whole, append(vector.Position(op), shaped.Repeated(0, fromPart)...)[fromWhole:]...)

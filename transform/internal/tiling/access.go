@@ -33,6 +33,9 @@ func accessedPart(b *payload.Builder, m *payload.AffineMap, iterations payload.B
 		part.Offsets[dim] = apply(e.Sub(e.Replace(zeros, nil)), iterations.Offsets)
 		if last := lastIndex(e, true); last != nil && !e.IsSymbolic() {
 			part.Sizes[dim] = apply(last.Plus(1), iterations.Sizes)
+			if size, known := part.Sizes[dim].Known(); known && (size < 0 || v.Type().Dim(dim) == 0) { // A loop has no iterations.
+				part.Sizes[dim] = payload.Static(0)
+			}
 		} else {
 			part.Sizes[dim] = affine.Sub(b, shaped.Dim(b, v, dim), part.Offsets[dim])
 		}

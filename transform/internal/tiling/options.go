@@ -49,7 +49,7 @@ func CheckSizes(what string, sizes []payload.Mixed, op *payload.Op, loops int) (
 	for i, size := range sizes {
 		switch n, known := size.Known(); {
 		case known && n < 0:
-			return nil, fmt.Errorf("%s %d is %d; it must be positive, or 0 to leave the loop whole", what, i, n)
+			return nil, fmt.Errorf("the %s at position %d is %d; it must be positive, or 0 to leave the loop whole", what, i, n)
 		case !known && !dominance.Dominates(size.Value, op):
 			return nil, payload.Errorf(payload.Loc{}, "%s %d is a value that is not yet defined where %s runs", what, i, op.Name()).
 				Note(size.Value.Loc(), "it is defined here")
@@ -131,7 +131,11 @@ func (p plan) tiles(op Op, extents []payload.Mixed) legality.Tiles {
 	for _, loop := range p.tiled {
 		amount, known := p.amounts[loop].Known()
 		extent, byThreads := t.Extents[loop], len(p.Threads) > 0
-		if single := extent == 1 || known && (byThreads && amount == 1 || !byThreads && extent != payload.Dynamic && amount >= extent); !single {
+		single := extent == 1 || known && extent != payload.Dynamic && amount >= extent
+		if byThreads { // A thread without iterations still writes back what it did not update.
+			single = known && amount == 1
+		}
+		if !single {
 			t.Cuts = append(t.Cuts, legality.Cut{Loop: loop, Unit: !byThreads && known && amount == 1})
 		}
 	}

@@ -162,7 +162,7 @@ func subViewOfSubView(rw *payload.Rewriter, op *payload.Op) error {
 	if !ok || !first.Slice().HasUnitStrides() || !shaped.SliceOf(op).HasUnitStrides() {
 		return errNoView
 	}
-	slice := first.Slice().Compose(rw.Builder, first.Dropped(), shaped.SliceOf(op))
+	slice := first.Slice().Compose(rw.Builder, first.Dropped(), shaped.SliceOf(op)).Addressing(rw.Builder, first.Source())
 	dropped := shaped.Restored(memref.SubViewOp{Op: op}.Dropped(), first.Dropped(), true)
 	t := memref.WithoutDims(memref.SubViewType(first.Source().Type(), slice), dropped)
 	if memref.SameLayout(t, op.Result(0).Type()) {

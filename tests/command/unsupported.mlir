@@ -1,0 +1,71 @@
+// What is missing is an error that names it, and never a step that does nothing.
+// RUN: split-file %s %t
+// DEFINE: %{run} = not tinytile-interp %t/steps.mlir --entry
+// RUN: %{run}=copy 2>&1 | FileCheck --check-prefix=COPY %s
+// COPY: error: transform.structured.gpu.map_copy_to_threads can be read and printed, but applying it is not supported
+// RUN: %{run}=promote 2>&1 | FileCheck --check-prefix=PROMOTE %s
+// PROMOTE: error: the mapping {{.*}}workgroup{{.*}} is not supported
+// RUN: %{run}=narrow 2>&1 | FileCheck --check-prefix=NARROW %s
+// NARROW: error: transform.apply_patterns.vector.rewrite_narrow_types is not supported
+// RUN: %{run}=winograd 2>&1 | FileCheck --check-prefix=WINOGRAD %s
+// WINOGRAD: error: {{.*}}all operands need one floating-point element type
+// RUN: not tinytile-interp %t/avx2.mlir 2>&1 | FileCheck --check-prefix=AVX2 %s
+// AVX2: error: {{.*}}avx2_lowering_strategy is not supported
+// RUN: not tinytile-interp %t/llvm.mlir 2>&1 | FileCheck --check-prefix=LLVM %s
+// LLVM: error: {{.*}}transform.apply_conversion_patterns
+// RUN: not mlir-opt --convert-vector-to-scf=lower-scalable %t/steps.mlir 2>&1 | FileCheck --check-prefix=SCALABLE %s
+// SCALABLE: error: {{.*}}the option lower-scalable is not supported
+// RUN: not mlir-opt --linalg-detensorize %t/steps.mlir 2>&1 | FileCheck --check-prefix=PASS %s
+// PASS: error: no built-in pass is named "linalg-detensorize"
+
+//--- steps.mlir
+!h = !transform.any_op
+module attributes {transform.with_named_sequence} {
+  func.func @copy(%from: memref<8xf32>, %to: memref<8xf32>) {
+    linalg.copy ins(%from : memref<8xf32>) outs(%to : memref<8xf32>)
+    return
+  }
+  func.func @mixed(%x: tensor<1x6x6x2xf16>, %w: tensor<2x3x3x2xf16>, %y: tensor<1x4x4x2xf32>) -> tensor<1x4x4x2xf32> {
+    %r = linalg.conv_2d_nhwc_fhwc ins(%x, %w : tensor<1x6x6x2xf16>, tensor<2x3x3x2xf16>) outs(%y : tensor<1x4x4x2xf32>) -> tensor<1x4x4x2xf32>
+    return %r : tensor<1x4x4x2xf32>
+  }
+  module attributes {transform.with_named_sequence} {
+    transform.named_sequence @copy(%root: !h {transform.readonly}) {
+      %op = transform.structured.match ops{["linalg.copy"]} in %root : (!h) -> !h
+      %0:2 = transform.structured.gpu.map_copy_to_threads %op total_num_threads = 4 desired_bit_alignment = 32 : (!h) -> (!h, !h)
+      transform.yield
+    }
+    transform.named_sequence @promote(%root: !h {transform.readonly}) {
+      %op = transform.structured.match ops{["linalg.copy"]} in %root : (!h) -> !h
+      %0 = transform.structured.promote %op {mapping = [#gpu.memory_space<workgroup>]} : (!h) -> !h
+      transform.yield
+    }
+    transform.named_sequence @narrow(%root: !h {transform.readonly}) {
+      transform.apply_patterns to %root { transform.apply_patterns.vector.rewrite_narrow_types } : !h
+      transform.yield
+    }
+    transform.named_sequence @winograd(%root: !h {transform.readonly}) {
+      %op = transform.structured.match ops{["linalg.conv_2d_nhwc_fhwc"]} in %root : (!h) -> !h
+      %0 = transform.structured.winograd_conv2d %op {fmr = 1 : i32} : (!h) -> !h
+      transform.yield
+    }
+  }
+}
+//--- avx2.mlir
+func.func @transpose(%v: vector<4x8xf32>) -> vector<8x4xf32> {
+  %t = vector.transpose %v, [1, 0] : vector<4x8xf32> to vector<8x4xf32>
+  return %t : vector<8x4xf32>
+}
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    transform.apply_patterns to %root { transform.apply_patterns.vector.lower_transpose avx2_lowering_strategy = true } : !transform.any_op
+    transform.yield
+  }
+}
+//--- llvm.mlir
+module attributes {transform.with_named_sequence} {
+  transform.named_sequence @__transform_main(%root: !transform.any_op) {
+    transform.apply_conversion_patterns to %root { transform.apply_conversion_patterns.vector.vector_to_llvm } : !transform.any_op
+    transform.yield
+  }
+}
