@@ -65,11 +65,17 @@ module attributes {transform.with_named_sequence} {
 
       %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
       %panel_rows = transform.tune.knob<"panel_rows"> = 1024 from options = [128, 256, 512, 1024, 4096] -> !n
+      %panel_width = transform.tune.knob<"panel_width"> = 64 from options = [16, 32, 64, 128, 256, 512] -> !n
+      %share = transform.tune.knob<"panels_per_l2"> = 2 from options = [1, 2, 4, 8, 16, 32] -> !n
       %lanes, %rows = transform.include @register_shape failures(propagate) (%product) : (!op) -> (!n, !n)
+      %width = transform.tinytile.param.min affine_map<()[lanes, width, n] -> (
+          (width ceildiv lanes) * lanes)>(%lanes, %panel_width, %extent) : !n
       // There is a panel for each core, unless that would leave one too few rows to repay its packing.
       %iterations = transform.tinytile.param.min affine_map<()[lanes, rows, all, cores] -> (
-          lanes * rows, all ceildiv cores + lanes * 128)>(%lanes, %panel_rows, %parallel, %cores) : !n
-      %panel = transform.include @tile_and_fuse failures(propagate) (%product, %lanes, %rows, %iterations) : (!op, !n, !n, !n) -> !op
+          lanes * rows, all ceildiv cores + lanes * 128)>(%width, %panel_rows, %parallel, %cores) : !n
+      %tall = transform.include @tile_and_fuse failures(propagate) (%product, %width, %rows, %iterations) : (!op, !n, !n, !n) -> !op
+      %step = transform.tinytile.param.min affine_map<()[l2, share, bytes, width] -> (l2 floordiv (share * bytes * width))>(%l2, %share, %bytes, %width) : !n
+      %panel = transform.include @tile_reduction failures(propagate) (%tall, %step) : (!op, !n) -> !op
 
       %uses = transform.tinytile.param.min affine_map<()[all, extent] -> (all floordiv extent)>(%parallel, %extent) : !n
       transform.match.param.cmpi gt %uses, %rows : !n

@@ -12,6 +12,14 @@ module attributes {transform.with_named_sequence} {
     transform.yield %tile : !op
   }
 
+  // Runs the reduction of one structured op in steps of about %iterations points. Returns the op on one step.
+  transform.named_sequence @tile_reduction(%op: !op {transform.consumed}, %iterations: !n {transform.readonly}) -> !op {
+    %sizes = transform.tinytile.reduction_sizes %op iterations %iterations : !op -> !n
+    %tile, %producers, %consumers, %loops = transform.tinytile.tile_and_fuse %op tile_sizes *(%sizes)
+        {inputs_only, cheap_only} : (!op, !n) -> (!op, !op, !op, !op)
+    transform.yield %tile : !op
+  }
+
   // Copies input %input of one structured op to a contiguous buffer just before it, in the order in which a
   // register tile reads it. The buffer has room for a full tile. Returns the op.
   transform.named_sequence @pack(%op: !op {transform.consumed}, %input: !n {transform.readonly}) -> !op {

@@ -6,14 +6,31 @@ module attributes {transform.with_named_sequence} {
   transform.named_sequence @vectorize(%scope: !op {transform.readonly}) {
     transform.tinytile.lower_custom_ops %scope : !op
     transform.include @cleanup failures(propagate) (%scope) : (!op) -> ()
+    // Reductions go first, since they take their elementwise neighbours along.
+    %all = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
+    transform.foreach %all : !op {
+    ^bb0(%op: !op):
+      transform.include @register_tile_reduction failures(suppress) (%op) : (!op) -> ()
+    }
+    // Then consumers before producers, so that a fill that is overwritten is never stored.
     %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
-    // Consumers go first, so that a fill becomes their accumulators' first value and is never stored.
     %backwards = transform.tinytile.reverse %ops : !op
     transform.foreach %backwards : !op {
     ^bb0(%op: !op):
       transform.include @register_tile failures(suppress) (%op) : (!op) -> ()
     }
     transform.include @cleanup failures(propagate) (%scope) : (!op) -> ()
+    transform.yield
+  }
+
+  transform.named_sequence private @register_tile_reduction(%op: !op {transform.consumed}) {
+    transform.sequence %op : !op failures(propagate) {
+    ^bb0(%reduction: !op):
+      %one = transform.param.constant 1 -> !n
+      %bytes, %extent, %parallel, %depth, %shared = transform.tinytile.measure %reduction : (!op) -> (!n, !n, !n, !n, !n)
+      transform.match.param.cmpi gt %depth, %one : !n
+      transform.include @register_tile failures(propagate) (%reduction) : (!op) -> ()
+    }
     transform.yield
   }
 
@@ -31,22 +48,9 @@ module attributes {transform.with_named_sequence} {
   // The lanes and the rows of the register tile for one structured op.
   transform.named_sequence @register_shape(%op: !op {transform.readonly}) -> (!n, !n) {
     %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
-    %bytes, %extent, %parallel, %depth, %shared = transform.tinytile.measure %op : (!op) -> (!n, !n, !n, !n, !n)
     %across = transform.tune.knob<"vectors_across"> = 4 from options = [1, 2, 3, 4, 6] -> !n
     %most_rows = transform.tune.knob<"most_rows"> = 12 from options = [2, 4, 6, 8, 12, 14] -> !n
-
-    // With 16 registers there is room for half as many vectors side by side. The tiles along a row are made equally wide.
-    %width = transform.tinytile.param.min affine_map<()[vector, element] -> (vector floordiv element)>(%vector_bytes, %bytes) : !n
-    %most = transform.tinytile.param.min affine_map<()[across, registers] -> ((across * registers) ceildiv 32)>(%across, %registers) : !n
-    %vectors = transform.tinytile.param.min affine_map<()[n, width, most] -> (n ceildiv ((n ceildiv (most * width)) * width))>(%extent, %width, %most) : !n
-
-    // A product fills the registers with accumulators, but for one row of the shared input and a broadcast.
-    // Any other reduction needs 8 to hide its latency, and an elementwise op 4 to hide its loop.
-    %chains = transform.tinytile.param.min affine_map<()[depth] -> (depth * 4, 8)>(%depth) : !n
-    %rows = transform.tinytile.param.min affine_map<()[registers, vectors, most, chains, shared] -> (
-        (registers - vectors - 1) floordiv vectors, most, (chains + (shared + 1) * 32) floordiv vectors)>(
-        %registers, %vectors, %most_rows, %chains, %shared) : !n
-    %lanes = transform.tinytile.param.min affine_map<()[vectors, width] -> (vectors * width)>(%vectors, %width) : !n
+    %lanes, %rows = transform.tinytile.fit_registers %op (%vector_bytes, %registers, %across, %most_rows) : (!op, !n, !n, !n, !n) -> (!n, !n)
     transform.yield %lanes, %rows : !n, !n
   }
 }

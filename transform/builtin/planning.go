@@ -66,11 +66,30 @@ var planningOps = []*payload.OpDef{
 		Results:  paramSlots("element_bytes", "lanes", "parallel", "reduction", "shared_input"),
 		Format:   functionalFormat,
 		Impls: []any{&transform.Semantics{Matcher: true, Apply: withRoles(func(s linalg.Structured, r registers.Roles, _ []int64) []handles.Binding {
-			widest := 1
-			for _, v := range s.Operands() {
-				widest = max(widest, linalg.ElemOf(v).Width()/8)
-			}
-			return numberBindings(int64(widest), r.Extent(r.Lanes), r.Iterations(payload.Parallel), r.Iterations(payload.Reduction), int64(r.Shared))
+			return numberBindings(widestElement(s), r.Extent(r.Lanes), r.Iterations(payload.Parallel), r.Iterations(payload.Reduction), int64(r.Shared))
+		})}},
+	},
+	{
+		Name: "transform.tinytile.fit_registers",
+		Doc: "Chooses the lanes and the rows of a register tile for one structured op, given the bytes in a register, their number, " +
+			"and the most vectors across and rows. A product fills the registers with accumulators, in the shape that wastes least at its edges; " +
+			"any other op gets enough to hide its latency.",
+		Operands: append(targetOperand[:1:1], paramSlots("vector_bytes", "registers", "most_vectors", "most_rows")...),
+		Results:  paramSlots("lanes", "rows"),
+		Format:   "$target `(` $vector_bytes `,` $registers `,` $most_vectors `,` $most_rows `)` attr-dict `:` " + functionalSuffix,
+		Impls: []any{&transform.Semantics{Matcher: true, Apply: withRoles(func(s linalg.Structured, r registers.Roles, n []int64) []handles.Binding {
+			return numberBindings(r.Fit(registers.File{Lanes: max(n[0]/widestElement(s), 1), Count: max(n[1], 1)}, max(n[2], 1), n[3]))
+		})}},
+	},
+	{
+		Name: "transform.tinytile.reduction_sizes",
+		Doc: "Tile sizes that cut the longest reduction loops of one structured op, until a tile has about the given number of reduction iterations. " +
+			"A loop that stays whole gets 0.",
+		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "iterations", Type: transform.Param, SameAs: "result"}},
+		Results:  oneParam,
+		Format:   "$target `iterations` $iterations attr-dict `:` type($target) `->` type($result)",
+		Impls: []any{&transform.Semantics{Matcher: true, Apply: withRoles(func(_ linalg.Structured, r registers.Roles, n []int64) []handles.Binding {
+			return intBindings(r.ReductionSizes(n[0]))
 		})}},
 	},
 	{
@@ -94,12 +113,12 @@ var planningOps = []*payload.OpDef{
 	{
 		Name: "transform.tinytile.vectorize_loops",
 		Doc: "Replaces each structured op by loops over vectors of the given sizes, one per loop, for any extents and any strided or windowed maps. " +
-			"The parallel loops go outside; the reductions keep their accumulators in vectors, which start from a fill without storing it. " +
+			"The parallel loops go outside; the reductions keep their accumulators in vectors, on which they also run the elementwise ops just before and after them. " +
 			"Silenceable if a map moves backwards or diagonally, the body is not plain arithmetic, or a memref input may alias an init.",
 		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("sizes"), {Name: "packed_sizes", Type: transform.Param, Arity: payload.Optional}},
 		Attrs:    []payload.AttrSlot{listAttr("static_sizes")},
 		Format:   "$target `sizes` custom<PackedOrDynamicIndexList>($packed_sizes, $sizes, $static_sizes) attr-dict `:` type(operands)",
-		Impls: []any{&packedListSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+		Impls: []any{&packedListSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
 			sizes, err := constantList(s, op, "static_sizes", "sizes", "packed_sizes")
 			if err != nil {
 				return nil, err
@@ -172,6 +191,15 @@ func splitK(s transform.State, op, target *payload.Op) ([]handles.Binding, error
 	threads := append(make([]payload.Mixed, loop), payload.Static(parts[0]))
 	done, err := tiling.TileReduction(s.Rewriter(), target, []int64{int64(loop)}, tiling.Options{Threads: threads, Form: tiling.StridedForall, Judge: legality.JudgedBy(s)})
 	return []handles.Binding{handles.Ops(done.Op), handles.Ops(done.Merges...)}, declined(target, err)
+}
+
+// widestElement is in bytes.
+func widestElement(s linalg.Structured) int64 {
+	widest := 1
+	for _, v := range s.Operands() {
+		widest = max(widest, linalg.ElemOf(v).Width()/8)
+	}
+	return int64(widest)
 }
 
 func numberBindings(numbers ...int64) []handles.Binding {

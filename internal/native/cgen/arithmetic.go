@@ -1,6 +1,7 @@
 package cgen
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
@@ -227,6 +228,7 @@ func emitArithmetic(f *function, op *payload.Op) bool {
 		if predicate := op.Text("predicate") + op.Text("pred"); predicate != "" {
 			name = "compare " + predicate
 		}
+		name = cmp.Or(clampName(op), name)
 		if op.Result(0).Type().IsMemRef() {
 			f.selectBuffer(op)
 		} else {

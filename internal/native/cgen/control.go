@@ -107,6 +107,9 @@ func (f *function) region(region *payload.Region, leave func(*payload.Op)) {
 	f.line("%s:;", end)
 }
 
+// Half of the smallest register file.
+const mostUnrolledCarries = 8
+
 func (f *function) loop(op *payload.Op) {
 	body, carried := op.Body(), f.declare(op.Results())
 	f.assign(carried, op.Operands()[3:])
@@ -115,6 +118,10 @@ func (f *function) loop(op *payload.Op) {
 	f.values[body.Arg(0)] = value{scalar: i}
 	for n := 0; op.Flag("unsignedCmp") && n < len(bounds); n++ {
 		bounds[n] = f.zeroExtended(bounds[n], t, 1)
+	}
+	// Unrolling around an inner loop lets the compiler share loads, for which a full register tile leaves no room.
+	if len(carried) > mostUnrolledCarries && slices.ContainsFunc(body.BodyOps(), func(inner *payload.Op) bool { return inner.Is("scf.for") }) {
+		f.line("TT_ROLLED")
 	}
 	f.braces(fmt.Sprintf("for (i64 %[1]s = %[2]s; %[1]s < %[3]s; %[1]s += %[4]s)", i, bounds[0], bounds[1], bounds[2]), func() {
 		if t != payload.Index {

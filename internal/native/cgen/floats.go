@@ -2,10 +2,31 @@ package cgen
 
 import (
 	"fmt"
+	"math"
 	"strings"
 
 	"github.com/tinytile/tinytile/payload"
 )
+
+// clampName names a cheaper form of a maximum or minimum with a constant, which cannot be NaN; or is "".
+func clampName(op *payload.Op) string {
+	if !op.Is("arith.maximumf", "arith.minimumf") {
+		return ""
+	}
+	constant := op.Operand(1).Constant()
+	if dense, ok := constant.(payload.DenseAttr); ok && dense.IsSplat() {
+		constant = dense.At(0)
+	}
+	switch bound, ok := constant.(payload.FloatAttr); {
+	case !ok || math.IsNaN(bound.Value()) || bound.Value() == 0 && math.Signbit(bound.Value()):
+		return ""
+	case op.Is("arith.minimumf"):
+		return "at_most"
+	case bound.Value() == 0: // -0 must become +0.
+		return "rectify"
+	}
+	return "at_least"
+}
 
 // floatHelper returns the name of a C function for a float op of n lanes, or "" if the op needs none.
 // In its text, $T is the float type, $I the integer type of the same shape, and SELECT is on a comparison.
@@ -18,6 +39,12 @@ func (f *function) floatHelper(name string, elem *payload.Type, n int) string {
 		body = "return FLOATS((" + greater + ") | MASK((a != a) | (b != b)));"
 	case name == "minimumf":
 		body = "return FLOATS(" + less + ");"
+	case name == "at_least":
+		body = "return SELECT(b > a, b, a);"
+	case name == "at_most":
+		body = "return SELECT(b < a, b, a);"
+	case name == "rectify":
+		body = "return SELECT(a <= b, b, a);"
 	case name == "maxnumf":
 		body = "return SELECT((a > b) | (b != b), a, b);"
 	case name == "minnumf":

@@ -20,31 +20,34 @@ const mostElements = 1 << 14
 
 // Vectorize replaces an op by loops over vectors, in which each loop with a size above 1 is a dimension.
 // The parallel loops go outside, and the reductions carry their accumulators as vectors. What a size
-// does not divide is done by one more, partial, vector. If it fails, nothing has changed.
+// does not divide is done by one more, partial, vector. The elementwise ops just before and after a
+// reduction are done on the accumulators. If it fails, nothing has changed.
 func Vectorize(rw *payload.Rewriter, s linalg.Structured, sizes []int64) error {
 	k := kernel{Structured: s, Roles: RolesOf(s), sizes: sizes}
 	if err := k.plan(); err != nil {
 		return err
 	}
-	rw.InsertBefore(s.Op)
-	k.ranges = s.Ranges(rw.Builder)
-	var tensors []*payload.Value
-	var fills []*payload.Op
-	k.starts = make([]*payload.Value, s.NumInits())
-	for i, init := range s.Inits() {
-		// Every element is written once, so a fill only has to give the accumulators their first value.
-		if fill, ok := linalg.AsStructured(init.Op()); ok && fill.FillValue() != nil && fill.FillValue().Type() == init.Type().Elem() && !fill.FillValue().IsInside(fill.Op) {
-			k.starts[i], init, fills = fill.FillValue(), fill.Init(0), append(fills, fill.Op)
-		}
-		if s.OnTensors() {
-			tensors = append(tensors, init)
+	for i := range s.NumInits() {
+		k.prologues = append(k.prologues, k.prologue(i))
+		if before := k.prologues[i]; before != nil {
+			rw.SetOperand(s.Op, s.NumInputs()+i, before.Init(0))
 		}
 	}
+	last := stage{s, k.maps}
+	k.homes = slices.Clone(s.Inits())
+	if k.after = k.epilogue(); k.after != nil {
+		if last = *k.after; last.Init(0) != s.Result(0) {
+			k.homes[0] = last.Init(0)
+		}
+	}
+	k.homeMaps = last.maps[last.NumInputs():]
+	rw.InsertBefore(last.Op)
+	k.ranges = s.Ranges(rw.Builder)
 	at := make([]span, s.NumLoops())
-	rw.Replace(s.Op, k.nest(rw.Builder, s.LoopsOfKind(payload.Parallel), at, tensors, k.tile)...)
-	for _, fill := range fills {
-		if !fill.IsErased() && fill.IsDead() {
-			rw.Erase(fill)
+	rw.Replace(last.Op, k.nest(rw.Builder, s.LoopsOfKind(payload.Parallel), at, k.homes[:s.NumResults()], k.tile)...)
+	for _, done := range append([]*stage{{Structured: s}}, k.prologues...) {
+		if done != nil && !done.IsErased() && done.IsDead() {
+			rw.Erase(done.Op)
 		}
 	}
 	return nil
@@ -57,7 +60,11 @@ type kernel struct {
 	ranges []payload.Mixed
 	// all lists the loops that are dimensions of the vectors, lanes last; kept, the parallel ones among them.
 	all, kept []int
-	starts    []*payload.Value // For each init, the scalar that fills it, or nil.
+	prologues []*stage // For each init, the op that gives its first value, or nil.
+	after     *stage   // The op that takes the result, or nil.
+	// homes is where the results go, as they are before the loops, and homeMaps how the loops index them.
+	homes    []*payload.Value
+	homeMaps []*payload.AffineMap
 }
 
 // span is the part of a loop that one vector covers.
@@ -97,29 +104,13 @@ func (k *kernel) plan() error {
 			return err
 		}
 	}
-	for _, op := range k.Body().BodyOps() {
-		if !op.Is(linalg.IndexOp) && !op.Has(payload.ConstantLike) && (!op.Has(payload.Elementwise) || !op.IsSpeculatable()) {
-			return fmt.Errorf("the body has a %s, which cannot run on spare lanes", op.Name())
-		}
-	}
-	return nil
+	return checkBody(k.Structured)
 }
 
 func (k *kernel) checkOperand(operand int) error {
 	m, v, init := k.maps[operand], k.Operand(operand), operand-k.NumInputs()
-	if elem := linalg.ElemOf(v); !elem.IsIntOrIndex() && !elem.IsFloat() {
-		return fmt.Errorf("operand %d holds %v, which cannot be an element of a vector", operand, elem)
-	}
-	var moved []int
-	for _, loop := range k.all {
-		dim, _, ok := axisOf(m, loop)
-		if !ok || dim >= 0 && slices.Contains(moved, dim) {
-			return fmt.Errorf("loop %d must move one dimension of operand %d of its own, by a constant step, but the map is %v", loop, operand, m)
-		}
-		moved = append(moved, dim)
-	}
-	if init < 0 {
-		return nil
+	if err := checkAccess(operand, v, m, k.all); err != nil || init < 0 {
+		return err
 	}
 	for loop, kind := range k.kinds {
 		if m.UsesDim(loop) != (kind == payload.Parallel) || m.UsesDim(loop) && m.ResultOfDim(loop) < 0 {
@@ -215,82 +206,52 @@ func typeOver(loops []int, at []span, elem *payload.Type) *payload.Type {
 
 // tile computes one vector of each result: it starts the accumulators, runs the reductions and stores.
 func (k *kernel) tile(b *payload.Builder, at []span, tensors []*payload.Value) []*payload.Value {
-	homes, across := append(slices.Clone(tensors), k.Inits()[len(tensors):]...), make([]bool, len(k.all))
+	homes, across := append(slices.Clone(tensors), k.homes[len(tensors):]...), make([]bool, len(k.all))
 	for i, loop := range k.all {
 		if across[i] = k.kinds[loop] == payload.Reduction; across[i] {
 			at[loop].width = k.widthFor(loop, min(k.sizes[loop], k.Extents[loop]))
 		}
 	}
 	firsts := make([]*payload.Value, len(homes))
-	for i, home := range homes {
-		t := typeOver(k.kept, at, home.Type().Elem())
+	for i, init := range k.Inits() {
 		switch {
-		case k.starts[i] != nil:
-			firsts[i] = spread(b, k.starts[i], t)
-		case k.Reads(k.NumInputs()+i) || !k.IsAllParallel():
-			firsts[i] = k.read(b, home, k.InitMap(i), k.kept, at)
+		case !k.Reads(k.NumInputs()+i) && k.IsAllParallel():
+		case k.prologues[i] != nil:
+			firsts[i] = k.compute(b, *k.prologues[i], k.kept, at, homes, payload.Mapping{})[0]
+		default:
+			firsts[i] = k.read(b, k.latest(init, k.InitMap(i), homes), k.InitMap(i), k.kept, at)
 		}
 	}
 	totals := slices.Clone(firsts)
 	for i := 0; i < len(totals) && len(k.kept) < len(k.all); i++ {
 		combiner, _ := k.Combiner(i)
-		elem := homes[i].Type().Elem()
+		elem := k.Init(i).Type().Elem()
 		totals[i] = spread(b, b.Constant(arith.Neutral(combiner.Name(), elem)), typeOver(k.all, at, elem))
 	}
-	totals = k.nest(b, k.LoopsOfKind(payload.Reduction), at, totals, k.body)
+	totals = k.nest(b, k.LoopsOfKind(payload.Reduction), at, totals, func(b *payload.Builder, at []span, totals []*payload.Value) []*payload.Value {
+		return k.accumulate(b, at, homes, totals)
+	})
+	for i := 0; i < len(totals) && len(k.kept) < len(k.all); i++ {
+		combiner, _ := k.Combiner(i)
+		kind, _ := vector.KindOfCombiner(combiner.Name())
+		totals[i] = vector.MultiReduce(b, kind, totals[i], firsts[i], across)
+	}
+	if k.after != nil {
+		totals = k.compute(b, *k.after, k.kept, at, homes, payload.Mapping{k.after.Arg(k.Result(0).OnlyUse().Index()): totals[0]})
+	}
 	for i, total := range totals {
-		if len(k.kept) < len(k.all) {
-			combiner, _ := k.Combiner(i)
-			kind, _ := vector.KindOfCombiner(combiner.Name())
-			total = vector.MultiReduce(b, kind, total, firsts[i], across)
-		}
-		homes[i] = k.write(b, total, homes[i], k.InitMap(i), at)
+		homes[i] = k.write(b, total, homes[i], k.homeMaps[i], at)
 	}
 	return homes[:len(tensors)]
 }
 
-func spread(b *payload.Builder, scalar *payload.Value, t *payload.Type) *payload.Value {
-	if !t.IsVector() {
-		return scalar
-	}
-	return vector.Broadcast(b, scalar, t)
-}
-
-// body is the op's scalar body, on vectors.
-func (k *kernel) body(b *payload.Builder, at []span, totals []*payload.Value) []*payload.Value {
-	vectors := payload.Mapping{}
-	vectors.SetAll(k.Body().Args()[k.NumInputs():], totals)
-	for i, input := range k.Inputs() {
-		if k.Reads(i) {
-			vectors[k.Arg(i)] = k.read(b, input, k.maps[i], k.all, at)
-		}
-	}
-	get := func(v *payload.Value) *payload.Value {
-		if vectors[v] == nil {
-			vectors[v] = spread(b, v, typeOver(k.all, at, v.Type()))
-		}
-		return vectors[v]
-	}
-	for _, op := range k.Body().BodyOps() {
-		switch {
-		case op.Has(payload.ConstantLike):
-			vectors[op.Result(0)] = get(b.Clone(op, nil).Result(0))
-		case op.Is(linalg.IndexOp):
-			vectors[op.Result(0)] = k.positions(b, int(op.Int("dim")), at)
-		default:
-			spec := payload.Spec{Attrs: op.Attrs()}
-			for _, v := range op.Operands() {
-				spec.Args = append(spec.Args, get(v))
-			}
-			for _, t := range op.ResultTypes() {
-				spec.Results = append(spec.Results, typeOver(k.all, at, t))
-			}
-			vectors.SetAll(op.Results(), b.CreateFrom(op.Def(), spec).Results())
-		}
-	}
-	mask, updated := k.reductionMask(b, at), make([]*payload.Value, len(totals))
-	for i := range updated {
-		if updated[i] = get(k.Yielded(i)); mask != nil {
+// accumulate runs the op's own body once.
+func (k *kernel) accumulate(b *payload.Builder, at []span, homes, totals []*payload.Value) []*payload.Value {
+	given := payload.Mapping{}
+	given.SetAll(k.Body().Args()[k.NumInputs():], totals)
+	updated := k.compute(b, stage{k.Structured, k.maps}, k.all, at, homes, given)
+	if mask := k.reductionMask(b, at); mask != nil {
+		for i := range updated {
 			updated[i] = b.Value("arith.select", mask, updated[i], totals[i])
 		}
 	}
@@ -309,17 +270,4 @@ func (k *kernel) reductionMask(b *payload.Builder, at []span) *payload.Value {
 		return nil
 	}
 	return vector.CreateMask(b, typeOver(k.all, at, payload.I1), b.IndexValues(limits))
-}
-
-// positions is a loop's induction variable, in each lane.
-func (k *kernel) positions(b *payload.Builder, loop int, at []span) *payload.Value {
-	t := typeOver(k.all, at, payload.Index)
-	offset, dim := vector.Broadcast(b, b.IndexValue(at[loop].offset), t), slices.Index(k.all, loop)
-	if dim < 0 {
-		return offset
-	}
-	shape := slices.Repeat([]int64{1}, len(k.all))
-	shape[dim] = at[loop].width
-	steps := vector.ShapeCast(b, vector.Step(b, vector.Dim{Size: shape[dim]}), payload.VectorOf(shape, payload.Index))
-	return b.Value("arith.addi", offset, vector.Broadcast(b, steps, t))
 }

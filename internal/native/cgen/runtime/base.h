@@ -10,6 +10,11 @@ typedef float f32; typedef double f64;
 #define INLINE static inline __attribute__((always_inline, unused))
 #define HELPER static __attribute__((unused))
 #define ALIGNED __attribute__((aligned(64)))
+#ifdef __clang__
+#define TT_ROLLED _Pragma("nounroll")
+#else
+#define TT_ROLLED _Pragma("GCC unroll 1")
+#endif
 #define TT_PICK(c, a, b) ((c) ? (a) : (b))
 #define TT_BITCAST(From, To, x) ((union { From from; To to; }){x}.to)
 #define TT_TEXT(x) #x
