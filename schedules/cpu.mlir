@@ -105,10 +105,14 @@ module attributes {transform.with_named_sequence} {
       transform.match.operation_name %parent ["func.func"] : !op
 
       %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
-      %share = transform.tune.knob<"blocks_per_l2"> = 16 from options = [2, 4, 8, 16, 32, 64] -> !n
-      %rows = transform.tune.knob<"block_rows"> = 4 from options = [1, 2, 4, 8, 16] -> !n
-      %iterations = transform.tinytile.param.min affine_map<()[l2, share, bytes, depth] -> (
-          l2 floordiv (share * bytes * depth))>(%l2, %share, %bytes, %depth) : !n
+      // A chain that ends elementwise passes over its block several times, so the block stays in the first cache.
+      // The blocks of a stencil overlap, so they are as large as the second allows.
+      %per_l1 = transform.tune.knob<"blocks_per_l1"> = 8 from options = [1, 2, 4, 8, 16] -> !n
+      %per_l2 = transform.tune.knob<"blocks_per_l2"> = 1 from options = [1, 2, 4, 8, 16] -> !n
+      %iterations = transform.tinytile.param.min affine_map<()[l1, per_l1, l2, per_l2, bytes, depth] -> (
+          l1 floordiv (per_l1 * bytes) + (depth - 1) * l2, l2 floordiv (per_l2 * bytes * depth))>(
+          %l1, %per_l1, %l2, %per_l2, %bytes, %depth) : !n
+      %rows = transform.tinytile.param.min affine_map<()[depth] -> (depth * depth, 4)>(%depth) : !n
       %block = transform.include @tile_and_fuse failures(propagate) (%root, %zero, %rows, %iterations) : (!op, !n, !n, !n) -> !op
     }
     transform.yield

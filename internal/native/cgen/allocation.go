@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tinytile/tinytile/internal/array"
+	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -33,6 +34,9 @@ func (f *function) allocate(op *payload.Op) {
 		count = b.extent()
 	}
 	elements, static := known(count)
+	if !static && t.Layout() == nil {
+		elements, static = mostElements(op.Result(0))
+	}
 	bytes := min(elements, 1<<40) * int64(array.ElemSize(t.Elem().Elem()))
 	switch _, escapes := aliases(op.Result(0)); {
 	case f.placed[op] != nil:
@@ -47,6 +51,18 @@ func (f *function) allocate(op *payload.Op) {
 		f.scoped = append(f.scoped, b.base)
 	}
 	f.set(op, value{buffer: b})
+}
+
+// mostElements bounds the scalars in a buffer of dynamic size, such as a tile's.
+func mostElements(buffer *payload.Value) (elements int64, bounded bool) {
+	elements = buffer.Type().Elem().NumElements()
+	for dim := range buffer.Type().Rank() {
+		most, bounded := bounds.UpperDim(buffer, dim)
+		if elements *= min(max(most, 0), mostStackBuffer+1); !bounded || elements > mostStackBuffer {
+			return 0, false
+		}
+	}
+	return elements, true
 }
 
 // extent is the number of scalars from base to the end of the last element.

@@ -70,17 +70,18 @@ func (f *function) floatHelper(name string, elem *payload.Type, n int) string {
 	})
 }
 
-// exp(x) = 2^n * exp(r), with |r| <= ln(2)/2. Adding 1.5 * 2^23 rounds n into the low bits. The
-// scale is applied in two halves, so that results overflow and become subnormal where they should.
-// The polynomials here and in tanh are minimax fits of the relative error.
+// exp(x) = 2^n * exp(r), with |r| <= ln(2)/2. Adding 1.5 * 2^23 + 254 rounds n into the low bits, with two
+// exponent biases. The scale is applied in two halves, so that results overflow and become subnormal where
+// they should. The polynomials here and in tanh are minimax fits of the relative error; this one is evaluated
+// in pairs, since its latency bounds the speed.
 const expBody = `
   x = SELECT(SPLAT(-104.0f) > x, SPLAT(-104.0f), x);
   x = SELECT(SPLAT(89.0f) < x, SPLAT(89.0f), x);
-  $T shifted = x * 1.44269504f + 12582912.0f, n = shifted - 12582912.0f;
-  $T r = x - n * 0.693145752f - n * 1.42860677e-6f;
-  $T p = ((((0.00138145999f * r + 0.00836871541f) * r + 0.0416683879f) * r + 0.166665206f) * r + 0.499999934f) * r + 1.0f;
-  $I whole = BITS(shifted) << 22, half = whole & -0x800000;
-  return (p * r + 1.0f) * FLOATS(half + 0x3F800000) * FLOATS(whole + whole - half + 0x3F800000);
+  $T shifted = x * 1.44269504f + 12583166.0f, n = shifted - 12583166.0f;
+  $T r = x - n * 0.693145752f - n * 1.42860677e-6f, s = r * r;
+  $T p = ((0.00138145999f * s + (0.00836871541f * r + 0.0416683879f)) * s + (0.166665206f * r + 0.499999934f)) * s + r;
+  $I half = BITS(shifted) << 22 & -0x800000;
+  return (p * FLOATS(half) + FLOATS(half)) * FLOATS((BITS(shifted) << 23) - half);
 `
 
 const tanhBody = `

@@ -88,6 +88,8 @@ func (r Roles) TileSizes(lanes, rows, iterations int64) []int64 {
 			size = extent // Whole rows can be fused with reductions along them.
 		case loop == r.Lanes:
 			size = evenSize(extent, left, 64)
+		case loop == r.Rows && r.Shared < 0 && r.isTransposing():
+			size = evenSize(extent, left, max(rows, lineElements))
 		case loop == r.Rows:
 			size = evenSize(extent, left, max(rows, 1))
 		case r.Shared >= 0 && r.maps[r.Shared].UsesDim(loop):
@@ -100,6 +102,14 @@ func (r Roles) TileSizes(lanes, rows, iterations int64) []int64 {
 		}
 	}
 	return sizes
+}
+
+// About so many elements make a cache line.
+const lineElements = 16
+
+// isTransposing reports whether an operand that moves with the lanes is contiguous along the rows.
+func (r Roles) isTransposing() bool {
+	return slices.ContainsFunc(r.maps, func(m *payload.AffineMap) bool { return m.UsesDim(r.Lanes) && r.isContiguous(m, r.Rows) })
 }
 
 // ReductionSizes cuts the longest reduction loops, until a tile has about the given number of

@@ -149,7 +149,7 @@ func (k *kernel) nest(b *payload.Builder, loops []int, at []span, carried []*pay
 		at[loop] = part
 		return k.nest(b, loops[1:], at, carried, inner)
 	}
-	repeat := func(from, to payload.Mixed, partial bool) {
+	repeat := func(from, to payload.Mixed, size int64, partial bool) {
 		_, carried = scf.BuildNest(b, []scf.Range{{Lower: from, Upper: to, Step: payload.Static(size)}}, carried,
 			func(b *payload.Builder, ivs, carried []*payload.Value) []*payload.Value {
 				return once(b, span{ivs[0].Mixed(), size, partial}, carried)
@@ -157,19 +157,24 @@ func (k *kernel) nest(b *payload.Builder, loops []int, at []span, carried []*pay
 	}
 	zero, end := payload.Static(0), k.ranges[loop]
 	extent, static := end.Known()
+	// A partial tile tests each row at every access, which only pays where the rows share an input.
+	singly := loop == k.Rows && k.Shared < 0
 	switch {
 	case !static && size == 1:
-		repeat(zero, end, false)
-	case !static && k.Extents[loop] <= size:
+		repeat(zero, end, 1, false)
+	case !static && k.Extents[loop] <= size && !singly:
 		carried = once(b, span{zero, k.widthFor(loop, k.Extents[loop]), true}, carried)
 	case !static:
 		full := affine.Apply(b, affine.D(0).FloorDiv(payload.ConstExpr(size)).Times(size), end)
-		repeat(zero, full, false)
-		repeat(full, end, true)
+		if repeat(zero, full, size, false); singly {
+			repeat(full, end, 1, false)
+		} else {
+			repeat(full, end, size, true)
+		}
 	case extent/size == 1:
 		carried = once(b, span{zero, size, false}, carried)
 	case extent/size > 1:
-		repeat(zero, payload.Static(extent/size*size), false)
+		repeat(zero, payload.Static(extent/size*size), size, false)
 	}
 	if rest := extent % size; static && rest > 0 {
 		width := k.widthFor(loop, rest)
