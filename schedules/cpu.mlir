@@ -17,6 +17,16 @@ module attributes {transform.with_named_sequence} {
     %buffers = transform.include @bufferize_module failures(propagate) (%module) : (!op) -> !op
     // Bufferization makes structured ops of its own, for tensor.pad.
     transform.include @vectorize failures(propagate) (%buffers) : (!op) -> ()
+    transform.include @prefetch failures(propagate) (%buffers) : (!op) -> ()
+    transform.yield
+  }
+
+  // On buffers: while a block is passed over for the second time, fetches the next one.
+  transform.named_sequence @prefetch(%scope: !op {transform.readonly}) {
+    %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
+    %most = transform.tinytile.param.min affine_map<()[l2] -> (l2 floordiv 2)>(%l2) : !n
+    %loops = transform.structured.match ops{["scf.forall"]} in %scope : (!op) -> !op
+    transform.tinytile.prefetch_next_block %loops up_to %most : !op, !n
     transform.yield
   }
 

@@ -6,10 +6,12 @@ import (
 
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/dialect/scf"
 	"github.com/tinytile/tinytile/internal/support/host"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/attention"
+	"github.com/tinytile/tinytile/transform/internal/buffers"
 	"github.com/tinytile/tinytile/transform/internal/greedy"
 	"github.com/tinytile/tinytile/transform/internal/legality"
 	"github.com/tinytile/tinytile/transform/internal/registers"
@@ -159,6 +161,25 @@ var planningOps = []*payload.OpDef{
 			}
 			loop, err := attention.Rewrite(s.Rewriter(), product, blocks[0], blocks[1])
 			return bind(loop), declined(target, err)
+		}}},
+	},
+	{
+		Name: "transform.tinytile.prefetch_next_block",
+		Doc: "In each loop that reduces a subview and then reads it again, as a softmax does, makes the second pass prefetch the next iteration's subview. " +
+			"Subviews of more than the given bytes are left alone. Silenceable if a target is not an scf loop.",
+		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "most_bytes", Type: transform.Param}},
+		Format:   "$target `up_to` $most_bytes attr-dict `:` type(operands)",
+		Impls: []any{&transform.Semantics{WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+			most, err := singleNumbers(s, op.Operands()[1:])
+			if err != nil {
+				return nil, err
+			}
+			loop, ok := scf.AsLoop(target)
+			if !ok {
+				return nil, transform.Silenceable(target, "%s is not an scf.for, scf.forall or scf.parallel", target.Name())
+			}
+			buffers.PrefetchNextBlock(s.Rewriter(), loop, most[0])
+			return nil, nil
 		}}},
 	},
 	{

@@ -113,7 +113,7 @@ func mayBeWritten(root *payload.Value) (written bool) {
 	all, _ := aliases(root)
 	for _, v := range all {
 		for _, user := range v.Users() {
-			if len(user.Regions()) == 0 && !user.Has(payload.Terminator) {
+			if len(user.Regions()) == 0 && !user.Has(payload.Terminator) && !user.Is("memref.prefetch") {
 				known := user.Accesses(func(access payload.Access, memref *payload.Value) {
 					written = written || memref == v && access&payload.Writes != 0
 				})
