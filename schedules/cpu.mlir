@@ -56,40 +56,73 @@ module attributes {transform.with_named_sequence} {
 
   // Tiles each contraction and convolution into panels, with what initializes it and what follows it.
   transform.named_sequence @tile_products(%scope: !op {transform.readonly}) {
+    %few = transform.tune.knob<"streamed_rows"> = 16 from options = [0, 4, 8, 16, 32] -> !n
     %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
     transform.foreach %ops : !op {
     ^bb0(%op: !op):
-      transform.include @tile_product failures(suppress) (%op) : (!op) -> ()
+      transform.include @stream_columns failures(suppress) (%op, %few) : (!op, !n) -> ()
+    }
+    %left = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
+    transform.foreach %left : !op {
+    ^bb0(%op: !op):
+      transform.include @tile_product failures(suppress) (%op, %few) : (!op, !n) -> ()
     }
     transform.include @cleanup failures(propagate) (%scope) : (!op) -> ()
     transform.yield
   }
 
-  // A panel is one register tile wide, so that its part of the shared input, once packed, stays in cache for all its rows.
-  transform.named_sequence private @tile_product(%op: !op {transform.consumed}) {
+  // A long reduction down the columns of a matrix that is read only a few times, as in vector times matrix,
+  // is bound by memory. So it takes a few whole rows at a time, and packs nothing.
+  transform.named_sequence private @stream_columns(%op: !op {transform.consumed}, %few: !n {transform.readonly}) {
+    transform.sequence %op : !op failures(propagate) {
+    ^bb0(%root: !op):
+      %zero = transform.param.constant 0 -> !n
+      %long = transform.param.constant 64 -> !n
+      %bytes, %extent, %parallel, %depth, %shared, %reuse = transform.tinytile.measure %root : (!op) -> (!n, !n, !n, !n, !n, !n)
+      transform.match.param.cmpi gt %reuse, %zero : !n
+      transform.match.param.cmpi le %reuse, %few : !n
+      transform.match.param.cmpi gt %depth, %long : !n
+      transform.match.param.cmpi gt %extent, %long : !n
+
+      %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
+      %step = transform.tune.knob<"streams"> = 16 from options = [4, 8, 16, 32] -> !n
+      %lanes, %rows = transform.include @register_shape failures(propagate) (%root) : (!op) -> (!n, !n)
+      // Each core gets a strip of the columns, but none is much narrower than a page.
+      %strips = transform.tinytile.param.min affine_map<()[n, bytes, cores] -> ((n * bytes) floordiv 2048, cores)>(%extent, %bytes, %cores) : !n
+      %width = transform.tinytile.param.min affine_map<()[n, strips, lanes, l1, bytes] -> (
+          (n ceildiv (strips * lanes)) * lanes, (l1 ceildiv (4 * bytes * lanes)) * lanes)>(%extent, %strips, %lanes, %l1, %bytes) : !n
+      %iterations = transform.tinytile.param.min affine_map<()[width, reuse] -> (width * reuse)>(%width, %reuse) : !n
+      %strip = transform.include @tile_and_fuse failures(propagate) (%root, %width, %reuse, %iterations) : (!op, !n, !n, !n) -> !op
+      %part = transform.include @tile_reduction failures(propagate) (%strip, %step) : (!op, !n) -> !op
+    }
+    transform.yield
+  }
+
+  // A panel is a few register tiles wide, and its reduction is cut so that its part of the shared input,
+  // once packed, stays in the second cache for all its rows.
+  transform.named_sequence private @tile_product(%op: !op {transform.consumed}, %few: !n {transform.readonly}) {
     transform.sequence %op : !op failures(propagate) {
     ^bb0(%product: !op):
       %zero = transform.param.constant 0 -> !n
-      %bytes, %extent, %parallel, %depth, %shared = transform.tinytile.measure %product : (!op) -> (!n, !n, !n, !n, !n)
+      %bytes, %extent, %parallel, %depth, %shared, %reuse = transform.tinytile.measure %product : (!op) -> (!n, !n, !n, !n, !n, !n)
       transform.match.param.cmpi ge %shared, %zero : !n
+      transform.match.param.cmpi gt %reuse, %few : !n
 
       %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
       %panel_rows = transform.tune.knob<"panel_rows"> = 1024 from options = [128, 256, 512, 1024, 4096] -> !n
-      %panel_width = transform.tune.knob<"panel_width"> = 64 from options = [16, 32, 64, 128, 256, 512] -> !n
-      %share = transform.tune.knob<"panels_per_l2"> = 2 from options = [1, 2, 4, 8, 16, 32] -> !n
+      %panel_width = transform.tune.knob<"panel_width"> = 128 from options = [16, 32, 64, 128, 256] -> !n
+      %share = transform.tune.knob<"panels_per_l2"> = 2 from options = [1, 2, 4, 8] -> !n
       %lanes, %rows = transform.include @register_shape failures(propagate) (%product) : (!op) -> (!n, !n)
-      %width = transform.tinytile.param.min affine_map<()[lanes, width, n] -> (
-          (width ceildiv lanes) * lanes)>(%lanes, %panel_width, %extent) : !n
+      // A row that is only half as wide again stays whole.
+      %width = transform.tinytile.param.min affine_map<()[lanes, width, n] -> ((n ceildiv lanes) * lanes,
+          (width ceildiv lanes) * lanes + (width * 3) floordiv (n * 2) * n)>(%lanes, %panel_width, %extent) : !n
       // There is a panel for each core, unless that would leave one too few rows to repay its packing.
-      %iterations = transform.tinytile.param.min affine_map<()[lanes, rows, all, cores] -> (
-          lanes * rows, all ceildiv cores + lanes * 128)>(%width, %panel_rows, %parallel, %cores) : !n
-      %tall = transform.include @tile_and_fuse failures(propagate) (%product, %width, %rows, %iterations) : (!op, !n, !n, !n) -> !op
+      %iterations = transform.tinytile.param.min affine_map<()[width, rows, all, cores] -> (
+          width * rows, all ceildiv cores + width * 128)>(%width, %panel_rows, %parallel, %cores) : !n
+      %panel = transform.include @tile_and_fuse failures(propagate) (%product, %width, %rows, %iterations) : (!op, !n, !n, !n) -> !op
       %step = transform.tinytile.param.min affine_map<()[l2, share, bytes, width] -> (l2 floordiv (share * bytes * width))>(%l2, %share, %bytes, %width) : !n
-      %panel = transform.include @tile_reduction failures(propagate) (%tall, %step) : (!op, !n) -> !op
-
-      %uses = transform.tinytile.param.min affine_map<()[all, extent] -> (all floordiv extent)>(%parallel, %extent) : !n
-      transform.match.param.cmpi gt %uses, %rows : !n
-      %packed = transform.include @pack failures(propagate) (%panel, %shared) : (!op, !n) -> !op
+      %part = transform.include @tile_reduction failures(propagate) (%panel, %step) : (!op, !n) -> !op
+      %packed = transform.include @pack failures(propagate) (%part, %shared) : (!op, !n) -> !op
     }
     transform.yield
   }
@@ -109,8 +142,7 @@ module attributes {transform.with_named_sequence} {
     transform.sequence %op : !op failures(propagate) {
     ^bb0(%root: !op):
       %zero = transform.param.constant 0 -> !n
-      %bytes, %extent, %parallel, %depth, %shared = transform.tinytile.measure %root : (!op) -> (!n, !n, !n, !n, !n)
-      transform.match.param.cmpi lt %shared, %zero : !n
+      %bytes, %extent, %parallel, %depth, %shared, %reuse = transform.tinytile.measure %root : (!op) -> (!n, !n, !n, !n, !n, !n)
       %parent = transform.get_parent_op %root : (!op) -> !op
       transform.match.operation_name %parent ["func.func"] : !op
 

@@ -27,7 +27,7 @@ module attributes {transform.with_named_sequence} {
     transform.sequence %op : !op failures(propagate) {
     ^bb0(%reduction: !op):
       %one = transform.param.constant 1 -> !n
-      %bytes, %extent, %parallel, %depth, %shared = transform.tinytile.measure %reduction : (!op) -> (!n, !n, !n, !n, !n)
+      %bytes, %extent, %parallel, %depth, %shared, %reuse = transform.tinytile.measure %reduction : (!op) -> (!n, !n, !n, !n, !n, !n)
       transform.match.param.cmpi gt %depth, %one : !n
       transform.include @register_tile failures(propagate) (%reduction) : (!op) -> ()
     }

@@ -62,13 +62,14 @@ var planningOps = []*payload.OpDef{
 		Name: "transform.tinytile.measure",
 		Doc: "Finds, from the maps of one structured op, the loop to run along a vector (the lanes) and the one to run across several (the rows). " +
 			"Gives the bytes of its widest element, the extent of the lanes, the iterations of its parallel and of its reduction loops, " +
-			"and the input whose vectors serve all rows, as in a matrix product, or -1. An unbounded extent counts as 2^31 - 1. " +
+			"the input whose vectors serve all rows, as in a matrix product, or -1, and how often a vector of the least reused input is read, " +
+			"or 0 unless the lanes are parallel and an input moves with them and with a reduction. An unbounded extent counts as 2^31 - 1. " +
 			"Silenceable unless the handle has exactly one op, and that is structured.",
 		Operands: targetOperand,
-		Results:  paramSlots("element_bytes", "lanes", "parallel", "reduction", "shared_input"),
+		Results:  paramSlots("element_bytes", "lanes", "parallel", "reduction", "shared_input", "reuse"),
 		Format:   functionalFormat,
 		Impls: []any{&transform.Semantics{Matcher: true, Apply: withRoles(func(s linalg.Structured, r registers.Roles, _ []int64) []handles.Binding {
-			return numberBindings(widestElement(s), r.Extent(r.Lanes), r.Iterations(payload.Parallel), r.Iterations(payload.Reduction), int64(r.Shared))
+			return numberBindings(widestElement(s), r.Extent(r.Lanes), r.Iterations(payload.Parallel), r.Iterations(payload.Reduction), int64(r.Shared), r.Reuse())
 		})}},
 	},
 	{

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/dialect/scf"
 	"github.com/tinytile/tinytile/internal/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -107,8 +108,19 @@ func (f *function) region(region *payload.Region, leave func(*payload.Op)) {
 	f.line("%s:;", end)
 }
 
-// Half of the smallest register file.
-const mostUnrolledCarries = 8
+// unrollHint reins in the compiler on a loop that carries a tile of accumulators.
+func unrollHint(op *payload.Op, carried int) string {
+	const halfTheRegisters, shortLoop = 8, 8
+	loop, _ := scf.AsLoop(op)
+	trips, static := loop.Ranges()[0].TripCount()
+	switch nests := slices.ContainsFunc(op.Body().BodyOps(), func(inner *payload.Op) bool { return inner.Is("scf.for") }); {
+	case nests && carried > halfTheRegisters: // The copies would share loads, for which there is no room.
+		return "TT_ROLLED"
+	case !nests && carried >= halfTheRegisters && (!static || trips > shortLoop): // More would give loads a stride that no prefetcher follows.
+		return "TT_UNROLLED_A_LITTLE"
+	}
+	return ""
+}
 
 func (f *function) loop(op *payload.Op) {
 	body, carried := op.Body(), f.declare(op.Results())
@@ -119,9 +131,8 @@ func (f *function) loop(op *payload.Op) {
 	for n := 0; op.Flag("unsignedCmp") && n < len(bounds); n++ {
 		bounds[n] = f.zeroExtended(bounds[n], t, 1)
 	}
-	// Unrolling around an inner loop lets the compiler share loads, for which a full register tile leaves no room.
-	if len(carried) > mostUnrolledCarries && slices.ContainsFunc(body.BodyOps(), func(inner *payload.Op) bool { return inner.Is("scf.for") }) {
-		f.line("TT_ROLLED")
+	if hint := unrollHint(op, len(carried)); hint != "" {
+		f.line("%s", hint)
 	}
 	f.braces(fmt.Sprintf("for (i64 %[1]s = %[2]s; %[1]s < %[3]s; %[1]s += %[4]s)", i, bounds[0], bounds[1], bounds[2]), func() {
 		if t != payload.Index {

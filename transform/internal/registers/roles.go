@@ -196,3 +196,20 @@ func (r Roles) Iterations(kind payload.LoopKind) int64 {
 	}
 	return all
 }
+
+// Reuse is how many parallel iterations read each element of the least reused input that moves both with
+// the lanes and with a reduction. It is 0 if there is no such input, or if the lanes are a reduction.
+func (r Roles) Reuse() (least int64) {
+	for _, m := range r.maps {
+		uses, reduced := int64(1), false
+		for loop, kind := range r.kinds {
+			if reduced = reduced || kind == payload.Reduction && m.UsesDim(loop); kind == payload.Parallel && !m.UsesDim(loop) {
+				uses = min(uses*min(r.Extents[loop], Unbounded), Unbounded)
+			}
+		}
+		if reduced && r.Lanes >= 0 && r.kinds[r.Lanes] == payload.Parallel && m.UsesDim(r.Lanes) && (least == 0 || uses < least) {
+			least = uses
+		}
+	}
+	return least
+}

@@ -16,6 +16,9 @@ type File struct {
 // Fit chooses the lanes and the rows of a register tile, of at most so many vectors across and so many rows.
 func (r Roles) Fit(file File, mostVectors, mostRows int64) (lanes, rows int64) {
 	needed := max(ceilDiv(r.Extent(r.Lanes), file.Lanes), 1)
+	if r.isTransposing() {
+		return file.Lanes, min(lineElements/2, mostRows)
+	}
 	if r.Shared < 0 {
 		// A reduction needs 8 chains to hide its latency, and an elementwise op 4 to hide its loop.
 		chains := min(4*max(r.Iterations(payload.Reduction), 1), 8)
@@ -84,12 +87,12 @@ func (r Roles) TileSizes(lanes, rows, iterations int64) []int64 {
 		switch {
 		case loop == r.Lanes && lanes > 0:
 			size = lanes
+		case (loop == r.Lanes || loop == r.Rows) && r.isTransposing():
+			size = evenSize(extent, 4*lineElements, lineElements)
 		case loop == r.Lanes && r.Rows >= 0:
 			size = extent // Whole rows can be fused with reductions along them.
 		case loop == r.Lanes:
 			size = evenSize(extent, left, 64)
-		case loop == r.Rows && r.Shared < 0 && r.isTransposing():
-			size = evenSize(extent, left, max(rows, lineElements))
 		case loop == r.Rows:
 			size = evenSize(extent, left, max(rows, 1))
 		case r.Shared >= 0 && r.maps[r.Shared].UsesDim(loop):
@@ -107,9 +110,10 @@ func (r Roles) TileSizes(lanes, rows, iterations int64) []int64 {
 // About so many elements make a cache line.
 const lineElements = 16
 
-// isTransposing reports whether an operand that moves with the lanes is contiguous along the rows.
+// isTransposing reports whether an elementwise op has an operand that moves with the lanes but is contiguous along the rows.
 func (r Roles) isTransposing() bool {
-	return slices.ContainsFunc(r.maps, func(m *payload.AffineMap) bool { return m.UsesDim(r.Lanes) && r.isContiguous(m, r.Rows) })
+	return r.Rows >= 0 && !slices.Contains(r.kinds, payload.Reduction) &&
+		slices.ContainsFunc(r.maps, func(m *payload.AffineMap) bool { return m.UsesDim(r.Lanes) && r.isContiguous(m, r.Rows) })
 }
 
 // ReductionSizes cuts the longest reduction loops, until a tile has about the given number of

@@ -12,8 +12,10 @@ typedef float f32; typedef double f64;
 #define ALIGNED __attribute__((aligned(64)))
 #ifdef __clang__
 #define TT_ROLLED _Pragma("nounroll")
+#define TT_UNROLLED_A_LITTLE _Pragma("unroll 4")
 #else
 #define TT_ROLLED _Pragma("GCC unroll 1")
+#define TT_UNROLLED_A_LITTLE
 #endif
 #define TT_PICK(c, a, b) ((c) ? (a) : (b))
 #define TT_BITCAST(From, To, x) ((union { From from; To to; }){x}.to)
@@ -40,6 +42,15 @@ INLINE u16 tt_to_bf16(f32 x) {
   u32 bits = TT_BITCAST(f32, u32, x);
   return x != x ? 0x7FC0 : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
 }
+#if defined __aarch64__ || (defined __F16C__ && defined __clang__)
+#define TT_HALF __fp16
+#elif defined __F16C__
+#define TT_HALF _Float16
+#endif
+#ifdef TT_HALF
+INLINE f32 tt_from_f16(u16 bits) { return TT_BITCAST(u16, TT_HALF, bits); }
+INLINE u16 tt_to_f16(f32 x) { return TT_BITCAST(TT_HALF, u16, x); }
+#else
 // Moving the bits into place and scaling by the difference of the biases also handles subnormals.
 INLINE f32 tt_from_f16(u16 bits) {
   u32 moved = (u32)(bits & 0x7FFF) << 13;
@@ -52,6 +63,7 @@ INLINE u16 tt_to_f16(f32 x) {
   if (bits < 0x38800000) return sign | (u16)__builtin_rintf(__builtin_fabsf(x) * 0x1p24f);
   return sign | (bits - 0x38000000 + 0xFFF + (bits >> 13 & 1)) >> 13;
 }
+#endif
 
 // These load or store the first `count` lanes of a register. Their slow halves stay out of the caller's loop.
 #define TT_PARTIAL_LOAD(name, V, E, N) \
