@@ -67,7 +67,6 @@ module attributes {transform.with_named_sequence} {
     ^bb0(%op: !op):
       transform.include @tile_product failures(suppress) (%op, %few) : (!op, !n) -> ()
     }
-    transform.include @cleanup failures(propagate) (%scope) : (!op) -> ()
     transform.yield
   }
 
@@ -110,9 +109,13 @@ module attributes {transform.with_named_sequence} {
 
       %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
       %panel_rows = transform.tune.knob<"panel_rows"> = 1024 from options = [128, 256, 512, 1024, 4096] -> !n
-      %panel_width = transform.tune.knob<"panel_width"> = 128 from options = [16, 32, 64, 128, 256] -> !n
+      %vectors = transform.tune.knob<"panel_vectors"> = 8 from options = [2, 4, 8, 16, 32] -> !n
       %share = transform.tune.knob<"panels_per_l2"> = 2 from options = [1, 2, 4, 8] -> !n
       %lanes, %rows = transform.include @register_shape failures(propagate) (%product) : (!op) -> (!n, !n)
+      // With few rows the packing dominates, and longer runs of memory speed it up.
+      %panel_width = transform.tinytile.param.min affine_map<()[vectors, vector_bytes, bytes, reuse] -> (
+          ((vectors * vector_bytes) floordiv bytes) * 2, ((vectors * vector_bytes) floordiv bytes) * (1 + 128 floordiv reuse))>(
+          %vectors, %vector_bytes, %bytes, %reuse) : !n
       // A row that is only half as wide again stays whole.
       %width = transform.tinytile.param.min affine_map<()[lanes, width, n] -> ((n ceildiv lanes) * lanes,
           (width ceildiv lanes) * lanes + (width * 3) floordiv (n * 2) * n)>(%lanes, %panel_width, %extent) : !n

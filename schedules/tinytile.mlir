@@ -1,4 +1,5 @@
 !op = !transform.any_op
+!n = !transform.param<i64>
 module attributes {transform.with_named_sequence} {
   // The TinyTile pipeline, for payloads that say how they are to be tiled: it runs each function's
   // transform_tiling_spec, then both levels of each op's lowering_config, and finishes the tiles in vectors.
@@ -30,16 +31,15 @@ module attributes {transform.with_named_sequence} {
   transform.named_sequence private @vectorize_whole(%op: !op {transform.consumed}) {
     transform.sequence %op : !op failures(propagate) {
     ^bb0(%tile: !op):
-      %bytes, %extent, %parallel, %depth, %shared = transform.tinytile.measure %tile
-          : (!op) -> (!transform.param<i64>, !transform.param<i64>, !transform.param<i64>, !transform.param<i64>, !transform.param<i64>)
-      %most = transform.param.constant 1024 -> !transform.param<i64>
-      transform.match.param.cmpi le %parallel, %most : !transform.param<i64>
-      %extents = transform.match.structured %tile : (!op) -> !transform.param<i64> {
+      %bytes, %extent, %parallel, %depth, %shared, %reuse = transform.tinytile.measure %tile : (!op) -> (!n, !n, !n, !n, !n, !n)
+      %most = transform.param.constant 1024 -> !n
+      transform.match.param.cmpi le %parallel, %most : !n
+      %extents = transform.match.structured %tile : (!op) -> !n {
       ^bb0(%structured: !op):
-        %all = transform.match.structured.dim %structured[all] : (!op) -> !transform.param<i64>
-        transform.match.structured.yield %all : !transform.param<i64>
+        %all = transform.match.structured.dim %structured[all] : (!op) -> !n
+        transform.match.structured.yield %all : !n
       }
-      transform.tinytile.vectorize_loops %tile sizes *(%extents) : !op, !transform.param<i64>
+      transform.tinytile.vectorize_loops %tile sizes *(%extents) : !op, !n
     }
     transform.yield
   }

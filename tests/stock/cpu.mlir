@@ -2,9 +2,9 @@
 // RUN: tinytile-interp --schedule=cpu --check %s 2>&1 | FileCheck %s --implicit-check-not=linalg. --implicit-check-not="tensor<" --implicit-check-not=warning
 
 // CHECK-LABEL: func @odd_product_with_epilogue
-// CHECK:       scf.forall
+// CHECK:       memref.alloc() {{.*}} : memref<13x
 // CHECK:       arith.mulf {{.*}} vector<
-// CHECK-NOT:   scf.forall
+// CHECK-NOT:   vector.transfer_write
 // CHECK:       arith.maximumf {{.*}} vector<
 func.func @odd_product_with_epilogue(%a: tensor<29x13xf32>, %b: tensor<131x13xf32>, %bias: tensor<131xf32>) -> tensor<29x131xf32> {
   %zero = arith.constant 0.0 : f32

@@ -85,3 +85,29 @@ func.func @floats(%h: vector<9xf16>, %b: vector<9xbf16>, %d: vector<9xf64>) -> (
   %unordered = arith.cmpf ult, %root, %d : vector<9xf64>
   return %subnormal, %sum, %either, %most, %least, %unordered : vector<9xf16>, vector<9xbf16>, vector<9xf64>, vector<4xf32>, vector<4xf32>, vector<9xi1>
 }
+
+// A maximum or minimum with a constant takes a shorter form, which must still order zeros and keep NaNs.
+func.func @clamps() -> (vector<4xi32>, vector<4xi32>, vector<4xi32>, vector<4xf32>, vector<4xf32>) {
+  %x = arith.constant dense<[-0.0, 0.0, -2.0, 2.0]> : vector<4xf32>
+  %odd = arith.constant dense<[0x7FC00000, 0xFF800000, 0x7F800000, 0.5]> : vector<4xf32>
+  %c0 = arith.constant 0 : index
+  %room = memref.alloca() : memref<2x4xf32>
+  %c1 = arith.constant 1 : index
+  vector.store %x, %room[%c0, %c0] : memref<2x4xf32>, vector<4xf32>
+  vector.store %odd, %room[%c1, %c0] : memref<2x4xf32>, vector<4xf32>
+  %a = vector.load %room[%c0, %c0] : memref<2x4xf32>, vector<4xf32>
+  %b = vector.load %room[%c1, %c0] : memref<2x4xf32>, vector<4xf32>
+  %zero = arith.constant dense<0.0> : vector<4xf32>
+  %minus_zero = arith.constant dense<-0.0> : vector<4xf32>
+  %one = arith.constant dense<1.0> : vector<4xf32>
+  %relu = arith.maximumf %a, %zero : vector<4xf32>
+  %below = arith.minimumf %a, %zero : vector<4xf32>
+  %negative = arith.minimumf %a, %minus_zero : vector<4xf32>
+  %0 = arith.bitcast %relu : vector<4xf32> to vector<4xi32>
+  %1 = arith.bitcast %below : vector<4xf32> to vector<4xi32>
+  %2 = arith.bitcast %negative : vector<4xf32> to vector<4xi32>
+  %positive = arith.maximumf %b, %zero : vector<4xf32>
+  %unit = arith.minimumf %positive, %one : vector<4xf32>
+  %large = arith.maximumf %b, %one : vector<4xf32>
+  return %0, %1, %2, %unit, %large : vector<4xi32>, vector<4xi32>, vector<4xi32>, vector<4xf32>, vector<4xf32>
+}

@@ -49,7 +49,7 @@ func productCycles(vectors, rows, across, down int64) (cycles float64) {
 	}
 	for _, v := range parts(vectors, across) {
 		for _, r := range parts(rows, down) {
-			overhead := 0.1 + 0.1*v[0] + 0.01*r[0] // The loop, and vectors that come from the second cache.
+			overhead := 0.1 + 0.1*v[0] + 0.0042*r[0]*r[0] // The loop, vectors from the second cache, and rows that compete for the first.
 			cycles += v[1] * r[1] * (max(v[0]*r[0]/2, (v[0]+r[0])/2, 4) + overhead)
 		}
 	}
@@ -70,7 +70,7 @@ func (r Roles) VectorSizes(lanes, rows int64) []int64 {
 
 // TileSizes sizes the parallel loops so that a tile has about the given number of parallel iterations.
 // The lanes get their size, unless it is 0; the rows get a multiple of theirs; the other loops get
-// what is left, innermost first. A loop that stays whole gets 0.
+// what is left, innermost first. A loop that stays whole gets 0, unless all do.
 func (r Roles) TileSizes(lanes, rows, iterations int64) []int64 {
 	sizes, left := make([]int64, len(r.kinds)), iterations
 	order := []int{r.Lanes, r.Rows}
@@ -102,6 +102,12 @@ func (r Roles) TileSizes(lanes, rows, iterations int64) []int64 {
 		}
 		if left /= max(min(size, extent), 1); size < extent {
 			sizes[loop] = size
+		}
+	}
+	// An op that fits one tile still needs a loop for its neighbours to join.
+	for _, loop := range order {
+		if loop >= 0 && r.kinds[loop] == payload.Parallel && r.Extents[loop] != Unbounded && slices.Max(sizes) == 0 {
+			sizes[loop] = r.Extents[loop]
 		}
 	}
 	return sizes
