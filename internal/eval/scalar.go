@@ -19,6 +19,9 @@ func (c *compiler) scalarOp(op *payload.Op) step {
 	case op.Is("arith.select") && !op.Operand(0).Type().IsShaped() && op.Result(0).Type().IsShaped():
 		in := c.slotsOf(op.Operands())
 		return c.givesValue(op, func(f frame) value { return f[in[2+c.known(f[in[0]].lane)]] })
+	case changesSign(op):
+		source, result := c.slot(op.Operand(0)), c.slot(op.Result(0))
+		return func(f frame) { f[result] = f[source] }
 	case payload.Impl[arith.Lanewise](op.Def()) == nil || op.Result(0).Type().IsMemRef():
 		return nil
 	case op.NumResults() == 1:
@@ -29,6 +32,15 @@ func (c *compiler) scalarOp(op *payload.Op) step {
 		first(f)
 		second(f)
 	}
+}
+
+// changesSign reports whether op gives an integer's bits a type of another signedness.
+func changesSign(op *payload.Op) bool {
+	if !op.Is("builtin.unrealized_conversion_cast") || op.NumOperands() != 1 || op.NumResults() != 1 {
+		return false
+	}
+	from, to := op.Operand(0).Type(), op.Result(0).Type()
+	return from.IsInt() && to.IsInt() && from.Width() == to.Width()
 }
 
 func (c *compiler) constant(op *payload.Op, attr payload.Attr, t *payload.Type) value {

@@ -1,17 +1,23 @@
 package builtin
 
 import (
+	"slices"
+
+	builtindialect "github.com/tinytile/tinytile/internal/dialect/builtin"
 	"github.com/tinytile/tinytile/internal/dialect/tosa"
 	"github.com/tinytile/tinytile/internal/pipeline"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/lowertosa"
 )
 
-// tosaOps is the dialect, each op with a lowering, so that a model can be run and checked as it stands.
+// tosaOps is the dialect, and a copy of the cast that its lowerings leave, to take the place of the plain one.
+// Each has a lowering, so that a model can be run and checked as it stands.
 func tosaOps() []*payload.OpDef {
-	defs := tosa.Ops()
+	plain := builtindialect.Ops()
+	cast := *plain[slices.IndexFunc(plain, func(def *payload.OpDef) bool { return def.Name == lowertosa.SignCast })]
+	defs := append(tosa.Ops(), &cast)
 	for _, def := range defs {
-		def.Impls = append(def.Impls, &lowertosa.Lowering)
+		def.Impls = append(slices.Clip(def.Impls), lowertosa.Lowering(def.Name))
 	}
 	return defs
 }

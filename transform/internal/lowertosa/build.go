@@ -178,12 +178,17 @@ func (s scalars) only(v value) value {
 
 // zeroPoint reads a zero point as an integer of type t.
 func (s scalars) zeroPoint(t *payload.Type, point value, unsigned bool) value {
-	number, constant := tosa.Splat(point).(payload.IntAttr)
-	switch {
-	case !constant:
+	if tosa.Splat(point) == nil {
 		return s.extend(t, s.only(point), unsigned)
-	case unsigned:
-		return s.number(t, int64(arith.WordOf(number).Unsigned(number.Type.Width())))
 	}
-	return s.number(t, number.Value)
+	return s.number(t, splatInt(point, unsigned))
+}
+
+// splatInt is the one integer of a constant.
+func splatInt(v value, unsigned bool) int64 {
+	number := tosa.Splat(v).(payload.IntAttr)
+	if unsigned {
+		return int64(arith.WordOf(number).Unsigned(number.Type.Width()))
+	}
+	return number.Value
 }

@@ -118,10 +118,15 @@ func Run(rw *payload.Rewriter, root *payload.Op, options Options) error {
 	return convertAll(rw, ops, options)
 }
 
-// Lowering rewrites one op all the way, for the tools that need no TOSA left.
-var Lowering = payload.Lowering{Pattern: &payload.Pattern{Name: "lower-tosa", Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+// Lowering rewrites the ops of one name all the way, for the tools that need no TOSA left.
+func Lowering(name string) *payload.Lowering {
+	return &payload.Lowering{Pattern: &payload.Pattern{Name: "lower-tosa", Root: name, Rewrite: lowerFully}}
+}
+
+func lowerFully(rw *payload.Rewriter, op *payload.Op) error {
 	switch {
-	case op.IsErased(): // It was a constant of an op that went first.
+	case op.Is(SignCast):
+		return lowerSignCast(rw, op)
 	case !op.Is(tosa.ConstShape):
 		return convert(rw, op, Options{Stages: Everything})
 	case op.IsUsed():
@@ -130,7 +135,7 @@ var Lowering = payload.Lowering{Pattern: &payload.Pattern{Name: "lower-tosa", Re
 		rw.Erase(op)
 	}
 	return nil
-}}}
+}
 
 func convertAll(rw *payload.Rewriter, ops []*payload.Op, options Options) error {
 	for _, op := range ops {
@@ -167,7 +172,7 @@ func convert(rw *payload.Rewriter, op *payload.Op, options Options) error {
 		return err
 	}
 	for _, v := range operands {
-		if source := v.Op(); source != nil && !source.IsErased() && source.IsDead() && (source.Has(payload.ConstantLike) || source.Is(signCast)) {
+		if source := v.Op(); source != nil && !source.IsErased() && source.IsDead() && (source.Has(payload.ConstantLike) || source.Is(SignCast)) {
 			rw.Erase(source)
 		}
 	}
@@ -231,33 +236,6 @@ func checkTypes(op *payload.Op) error {
 	}
 	return nil
 }
-
-const signCast = "builtin.unrealized_conversion_cast"
-
-func signless(t *payload.Type) *payload.Type {
-	if !t.Elem().IsInt() {
-		return t
-	}
-	return t.WithElem(payload.IntType(t.Elem().Width()))
-}
-
-// withSign gives the same bits a type of another signedness.
-func (l *lowering) withSign(v *payload.Value, t *payload.Type) *payload.Value {
-	if v.Type() == t {
-		return v
-	}
-	if dense, ok := tosa.Elements(v); ok {
-		return tosa.Constant(l.Builder, payload.DenseFromBytes(t, dense.Bytes()))
-	}
-	return l.CreateOrFold(signCast, payload.Spec{Args: []*payload.Value{v}, Results: []*payload.Type{t}})
-}
-
-func isUnsigned(v *payload.Value) bool {
-	return v.Type().Elem().IsInt() && v.Type().Elem().Signedness() == payload.Unsigned
-}
-
-// unsigned reports whether the op's data, its first operand, is of an unsigned type.
-func (l *lowering) unsigned() bool { return isUnsigned(l.op.Operand(0)) }
 
 // ints returns a shape operand.
 func (l *lowering) ints(operand int) []int64 {

@@ -140,10 +140,7 @@ func negateInt(l *lowering) bodyFunc {
 		if len(x) > 1 {
 			sum = s.do("addi", s.extend(wide, x[1], unsigned), s.extend(wide, x[2], unsigned))
 		} else {
-			var total int64
-			for _, point := range l.op.Operands()[1:] {
-				total += tosa.Splat(point).(payload.IntAttr).Value
-			}
+			total := splatInt(l.in[1], unsigned) + splatInt(l.in[2], unsigned)
 			_, greatest := tosa.Range(min(t.Width(), 62), unsigned)
 			switch reach := greatest + 1 + max(total, -total); {
 			case reach <= math.MaxInt16:

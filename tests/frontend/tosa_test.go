@@ -1,0 +1,56 @@
+package frontend
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/require"
+
+	"github.com/tinytile/tinytile/internal/support/testenv"
+)
+
+// eachTosaOp runs a test for each line of the table. Its files all start with stem.
+func eachTosaOp(t *testing.T, test func(t *testing.T, stem string)) {
+	const table = "Inputs/tosa_ops.txt"
+	folder := t.TempDir()
+	testenv.Output(t, "", testenv.NumPy(t), "Inputs/tosa_reference.py", table, folder)
+	for i, line := range strings.Split(readText(t, table), "\n") {
+		if line != "" && line[0] != '#' {
+			t.Run(fmt.Sprintf("%s_line_%d", strings.Fields(line)[0], i+1), func(t *testing.T) {
+				t.Parallel()
+				test(t, filepath.Join(folder, fmt.Sprint(i+1)))
+			})
+		}
+	}
+}
+
+func TestTosaOpsComputeWhatNumPyDoes(t *testing.T) {
+	testenv.CC(t)
+	eachTosaOp(t, func(t *testing.T, stem string) {
+		inputs, err := filepath.Glob(stem + ".in.*.npy")
+		require.NoError(t, err)
+		run := func(module, how string) {
+			args := []string{"run", "-", how, "--output", stem + ".got.npy"}
+			for _, input := range inputs {
+				args = append(args, "--input", input)
+			}
+			tool(t, module, args...)
+			requireClose(t, stem+".want.npy", stem+".got.npy", how)
+		}
+		module := readText(t, stem+".mlir")
+		run(module, "--engine=eval")
+		run(tool(t, module, "opt", "-", "--tosa-to-linalg-pipeline"), "--engine=native")
+		run(module, "--schedule=cpu")
+	})
+}
+
+func TestTosaOpsPrintAsUpstreamDoes(t *testing.T) {
+	mlirOpt := testenv.MLIROpt(t)
+	eachTosaOp(t, func(t *testing.T, stem string) {
+		generic := testenv.Output(t, "", mlirOpt, stem+".mlir", "--mlir-print-op-generic")
+		require.Equal(t, generic, tool(t, "", "opt", stem+".mlir", "--mlir-print-op-generic"))
+		require.Equal(t, testenv.Output(t, generic, mlirOpt), tool(t, generic, "opt", "-"))
+	})
+}
