@@ -3,6 +3,12 @@ module attributes {transform.with_named_sequence} {
   // Brings any payload down to loops over buffers, making no attempt at speed. `run`, `bench` and
   // `build` apply it to whatever a schedule leaves.
   transform.named_sequence @finish(%module: !op {transform.consumed}) {
+    %loops = transform.include @lower_to_loops failures(propagate) (%module) : (!op) -> !op
+    transform.yield
+  }
+
+  // The same, for a schedule that goes on. Returns a fresh handle to the module.
+  transform.named_sequence @lower_to_loops(%module: !op {transform.consumed}) -> !op {
     transform.tinytile.lower_custom_ops %module : !op
     transform.include @decompose failures(propagate) (%module) : (!op) -> ()
     %buffers = transform.apply_registered_pass "one-shot-bufferize" with options = {
@@ -16,7 +22,7 @@ module attributes {transform.with_named_sequence} {
     %users = transform.get_parent_op %affine {op_name = "func.func", deduplicate} : (!op) -> !op
     %expanded = transform.apply_registered_pass "affine-expand-index-ops" to %users : (!op) -> !op
     %lowered = transform.apply_registered_pass "lower-affine" to %expanded : (!op) -> !op
-    transform.yield
+    transform.yield %loops : !op
   }
 
   // Rewrites softmax, pack, unpack and arithmetic on tensors as structured ops and slices.

@@ -25,6 +25,7 @@ var layers = [][]string{
 	{"grammar"},
 	{"handles"},
 	{"internal/pipeline", "internal/array", "internal/solver"},
+	{"internal/upstream"},
 	{"schedules"},
 	{"library"},
 	{"internal/dialect"},

@@ -33,6 +33,7 @@ const splitMarker = "// -----"
 // optFlags is read by hand: pflag takes neither one dash for long names nor pass names in order.
 type optFlags struct {
 	input, output, split, verify, pipeline string
+	mlirOpt                                string
 	help                                   bool
 	parse                                  grammar.ParseOptions
 	print                                  grammar.PrintOptions
@@ -51,6 +52,7 @@ func (f *optFlags) table() []optFlag {
 	return []optFlag{
 		{name: "o", text: &f.output, doc: "write to this file, which a failure leaves as it was"},
 		{name: "pass-pipeline", text: &f.pipeline, doc: "run a pipeline, such as builtin.module(func.func(cse))"},
+		{name: "mlir-opt", text: &f.mlirOpt, doc: "hand passes that are not built in to upstream's tool, at this path"},
 		{name: "split-input-file", text: &f.split, bare: splitMarker, doc: "treat the parts between lines of " + splitMarker + " separately"},
 		{name: "verify-diagnostics", text: &f.verify, bare: "all", doc: "check the expected-* comments; =only-expected allows other diagnostics, =lines ignores wording"},
 		{name: "allow-unregistered-dialect", on: &f.parse.AllowUnregistered, doc: "accept unknown ops in generic form"},
@@ -145,7 +147,9 @@ func runOpt(s *session, args []string) error {
 		return s.printHelp(s.command, helptext.Table(rows)+"Flags take one dash or two. `"+program+" ops passes` lists the passes.\n")
 	}
 	passes := &schedulePasses{session: s}
-	s.ir = interp.NewContext(append(slices.Clip(s.tool.Extensions), passes.extension())...).WithReporter(s.report)
+	if err := s.extend(f.mlirOpt, passes.extension()); err != nil {
+		return err
+	}
 	stages, err := f.stages(s.ir)
 	if err != nil {
 		return err

@@ -20,9 +20,23 @@ type Stage struct {
 	Nested  Pipeline
 }
 
+// Delegate is the pass that, where a context has it, stands in for each unknown one. It takes that
+// pass's name and options in its option DelegatedText.
+const Delegate, DelegatedText = "mlir-opt", "pipeline"
+
+// Unrunnable is the error of a pass that could not be started, whatever the payload.
+type Unrunnable struct{ Err error }
+
+func (u Unrunnable) Error() string { return u.Err.Error() }
+
 // NewStage finds a pass and checks its options, given as in "top-down=false max-iterations=3".
 func NewStage(ctx *payload.Context, name, options string) (Stage, error) {
 	pass := ctx.Pass(name)
+	if delegate := ctx.Pass(Delegate); pass == nil && delegate != nil && name != "" && !strings.ContainsAny(name, "(){}, ") {
+		renamed := *delegate
+		renamed.Name = name
+		return Stage{Pass: &renamed, Options: payload.PassOptions{DelegatedText: name + "{" + options + "}"}}, nil
+	}
 	if pass == nil {
 		unknown := payload.Errorf(payload.Loc{}, "no built-in pass is named %q", name)
 		if nearest := spell.Nearest(name, ctx.PassNames()); nearest != "" {

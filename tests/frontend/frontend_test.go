@@ -3,8 +3,10 @@ package frontend
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -37,6 +39,24 @@ func readArray(t *testing.T, path string) *array.Array {
 	return a
 }
 
+// requireResult runs a module on the inputs STEM.in.*.npy, and holds the last of its outputs to STEM.want.npy.
+func requireResult(t *testing.T, module, stem string, outputs int, flags ...string) {
+	t.Helper()
+	inputs, err := filepath.Glob(stem + ".in.*.npy")
+	require.NoError(t, err)
+	args := append([]string{"run", "-"}, flags...)
+	for _, input := range inputs {
+		args = append(args, "--input", input)
+	}
+	folder, last := t.TempDir(), ""
+	for i := range outputs {
+		last = filepath.Join(folder, fmt.Sprint(i, ".npy"))
+		args = append(args, "--output", last)
+	}
+	tool(t, module, args...)
+	requireClose(t, stem+".want.npy", last, strings.Join(flags, " "))
+}
+
 // requireClose compares two .npy files: integers exactly, and floats up to rounding.
 func requireClose(t *testing.T, wantPath, gotPath, how string) {
 	t.Helper()
@@ -47,12 +67,13 @@ func requireClose(t *testing.T, wantPath, gotPath, how string) {
 		tolerance = 2e-3
 	}
 	for i := range want.Len() {
-		if want.Elem.IsFloat() && !math.IsNaN(want.Float(i)) {
-			require.InDelta(t, want.Float(i), got.Float(i), tolerance*(1+math.Abs(want.Float(i))), "%s: element %d", how, i)
-		} else if want.Elem.IsFloat() {
-			require.True(t, math.IsNaN(got.Float(i)), "%s: element %d is %v, not NaN", how, i, got.Float(i))
-		} else {
+		switch {
+		case !want.Elem.IsFloat():
 			require.Equal(t, want.Int(i), got.Int(i), "%s: element %d", how, i)
+		case math.IsNaN(want.Float(i)):
+			require.True(t, math.IsNaN(got.Float(i)), "%s: element %d is %v, not NaN", how, i, got.Float(i))
+		default:
+			require.InDelta(t, want.Float(i), got.Float(i), tolerance*(1+math.Abs(want.Float(i))), "%s: element %d", how, i)
 		}
 	}
 }

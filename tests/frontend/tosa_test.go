@@ -29,20 +29,10 @@ func eachTosaOp(t *testing.T, test func(t *testing.T, stem string)) {
 func TestTosaOpsComputeWhatNumPyDoes(t *testing.T) {
 	testenv.CC(t)
 	eachTosaOp(t, func(t *testing.T, stem string) {
-		inputs, err := filepath.Glob(stem + ".in.*.npy")
-		require.NoError(t, err)
-		run := func(module, how string) {
-			args := []string{"run", "-", how, "--output", stem + ".got.npy"}
-			for _, input := range inputs {
-				args = append(args, "--input", input)
-			}
-			tool(t, module, args...)
-			requireClose(t, stem+".want.npy", stem+".got.npy", how)
-		}
 		module := readText(t, stem+".mlir")
-		run(module, "--engine=eval")
-		run(tool(t, module, "opt", "-", "--tosa-to-linalg-pipeline"), "--engine=native")
-		run(module, "--schedule=cpu")
+		requireResult(t, module, stem, 1, "--engine=eval")
+		requireResult(t, tool(t, module, "opt", "-", "--tosa-to-linalg-pipeline"), stem, 1, "--engine=native")
+		requireResult(t, module, stem, 1, "--schedule=cpu")
 	})
 }
 

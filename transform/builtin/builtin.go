@@ -33,7 +33,7 @@ func Extension() payload.Extension {
 			structuredOps, padOps, productOps, toAllocationOps, elementwiseOps, packOps(), linalgPatternSets(),
 			planningOps,
 			tuningOps, constraintOps,
-			raisingOps,
+			raisingOps, blasOps,
 			structuredOps, padOps, toAllocationOps, packOps(), linalgPatternSets(),
 			bufferizationOps(), memrefOps(), tensorOps(),
 			tilingOps, loopOps,

@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"errors"
 	"fmt"
 	"strconv"
 	"strings"
@@ -15,7 +16,7 @@ import (
 var registeredPassOps = []*payload.OpDef{{
 	Name: "transform.apply_registered_pass",
 	Doc: "Runs a pass on each target, whose handle it consumes, and returns a fresh one. An option's value may be a parameter. " +
-		"Silenceable if the pass fails; definite if it or an option is unknown.",
+		"Silenceable if the pass fails; definite if it or an option is unknown. With --mlir-opt=PATH, a pass that is not built in runs in that program.",
 	Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "dynamic_options", Type: transform.Param, Arity: payload.Variadic}},
 	Results:  oneResult,
 	Attrs:    []payload.AttrSlot{{Name: "pass_name", Kind: payload.AnyString}, {Name: "options", Kind: payload.AnyDict, Default: payload.EmptyDict}},
@@ -185,7 +186,9 @@ func applyRegisteredPass(s transform.State, op *payload.Op) ([]handles.Binding, 
 		if err := refuseOwnSchedule(op, target); err != nil {
 			return nil, err
 		}
-		if err := (pipeline.Pipeline{stage}).Run(s.Rewriter(), target); err != nil {
+		if err := (pipeline.Pipeline{stage}).Run(s.Rewriter(), target); errors.As(err, new(pipeline.Unrunnable)) {
+			return nil, fmt.Errorf("the pass %s is not built in, and %w", stage.Pass.Name, err)
+		} else if err != nil {
 			return nil, transform.Silenceable(target, "the pass %s failed: %w", stage.Pass.Name, err)
 		}
 	}

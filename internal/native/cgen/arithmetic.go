@@ -231,6 +231,8 @@ func emitArithmetic(f *function, op *payload.Op) bool {
 		name = cmp.Or(clampName(op), name)
 		if op.Result(0).Type().IsMemRef() {
 			f.selectBuffer(op)
+		} else if name == "select" && mayOverflow(op.Result(0)) {
+			f.elementwise(op, 0, f.chooseByLane)
 		} else {
 			f.elementwise(op, 0, func(o operation) string { o.name = name; return f.compute(o) })
 		}
@@ -238,6 +240,21 @@ func emitArithmetic(f *function, op *payload.Op) bool {
 		return false
 	}
 	return true
+}
+
+// mayOverflow reports whether v is, or selects, a float that was converted to an integer, perhaps out of range.
+func mayOverflow(v *payload.Value) bool {
+	for v.DefinedBy("arith.select") != nil && v.Op().Operand(1).DefinedBy("arith.fptosi", "arith.fptoui") == nil {
+		v = v.Op().Operand(2)
+	}
+	return v.DefinedBy("arith.select", "arith.fptosi", "arith.fptoui") != nil
+}
+
+// chooseByLane is choose without bit masks, through which a C compiler lets an undefined lane spoil the result.
+func (f *function) chooseByLane(o operation) string {
+	return f.gather(o.to, o.n, func(lane int) string {
+		return f.choose(o.to, 1, laneOf(o.args[0], o.n, lane), laneOf(o.args[1], o.n, lane), laneOf(o.args[2], o.n, lane))
+	})
 }
 
 func (f *function) elementwise(op *payload.Op, result int, compute func(operation) string) {

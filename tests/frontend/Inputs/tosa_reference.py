@@ -103,8 +103,9 @@ def write_case(line, stem):
         print(f"func.func @f({', '.join(args)}) -> {returned} {{", *body, "}", sep="\n", file=file)
 
 
-table, folder = sys.argv[1:]
-with open(table) as lines:
-    for number, line in enumerate(lines, 1):
-        if line.strip() and not line.startswith("#"):
-            write_case(line.strip(), f"{folder}/{number}")
+if __name__ == "__main__":
+    table, folder = sys.argv[1:]
+    with open(table) as lines:
+        for number, line in enumerate(lines, 1):
+            if line.strip() and not line.startswith("#"):
+                write_case(line.strip(), f"{folder}/{number}")
