@@ -130,22 +130,32 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
-  // Tiles what is still outside any loop, consumers first, so that each block takes its producers along.
+  // Tiles what is still outside any loop into blocks that take their neighbours along. Stencils go first,
+  // since they need the largest blocks.
   transform.named_sequence @tile_the_rest(%scope: !op {transform.readonly}) {
+    %stencils = transform.param.constant 1 -> !n
+    transform.include @tile_blocks failures(propagate) (%scope, %stencils) : (!op, !n) -> ()
+    %any = transform.param.constant 0 -> !n
+    transform.include @tile_blocks failures(propagate) (%scope, %any) : (!op, !n) -> ()
+    transform.yield
+  }
+
+  transform.named_sequence private @tile_blocks(%scope: !op {transform.readonly}, %least_reuse: !n {transform.readonly}) {
     %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
-    %backwards = transform.tinytile.reverse %ops : !op
-    transform.foreach %backwards : !op {
+    %consumers_first = transform.tinytile.reverse %ops : !op
+    transform.foreach %consumers_first : !op {
     ^bb0(%op: !op):
-      transform.include @tile_block failures(suppress) (%op) : (!op) -> ()
+      transform.include @tile_block failures(suppress) (%op, %least_reuse) : (!op, !n) -> ()
     }
     transform.yield
   }
 
-  transform.named_sequence private @tile_block(%op: !op {transform.consumed}) {
+  transform.named_sequence private @tile_block(%op: !op {transform.consumed}, %least_reuse: !n {transform.readonly}) {
     transform.sequence %op : !op failures(propagate) {
     ^bb0(%root: !op):
       %zero = transform.param.constant 0 -> !n
       %bytes, %extent, %parallel, %depth, %shared, %reuse = transform.tinytile.measure %root : (!op) -> (!n, !n, !n, !n, !n, !n)
+      transform.match.param.cmpi ge %reuse, %least_reuse : !n
       %parent = transform.get_parent_op %root : (!op) -> !op
       transform.match.operation_name %parent ["func.func"] : !op
 

@@ -40,3 +40,15 @@ func.func @softmax(%x: tensor<5x4100xf32>, %y: tensor<5x4100xf32>) -> tensor<5x4
   %r = linalg.softmax dimension(1) ins(%x : tensor<5x4100xf32>) outs(%y : tensor<5x4100xf32>) -> tensor<5x4100xf32>
   return %r : tensor<5x4100xf32>
 }
+
+// The stencil decides the block, so that the ops on both sides of it join one loop.
+// CHECK-LABEL: func @stencil_between_maps
+// CHECK:       scf.forall
+// CHECK-NOT:   scf.forall
+// CHECK:       return
+func.func @stencil_between_maps(%x: tensor<404x3001xf32>, %taps: tensor<5x1xf32>, %y: tensor<400x3001xf32>) -> tensor<400x3001xf32> {
+  %squares = linalg.square ins(%x : tensor<404x3001xf32>) outs(%x : tensor<404x3001xf32>) -> tensor<404x3001xf32>
+  %sums = linalg.conv_2d ins(%squares, %taps : tensor<404x3001xf32>, tensor<5x1xf32>) outs(%y : tensor<400x3001xf32>) -> tensor<400x3001xf32>
+  %r = linalg.abs ins(%sums : tensor<400x3001xf32>) outs(%sums : tensor<400x3001xf32>) -> tensor<400x3001xf32>
+  return %r : tensor<400x3001xf32>
+}
