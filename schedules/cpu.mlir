@@ -11,6 +11,7 @@ module attributes {transform.with_named_sequence} {
     transform.include @cleanup failures(propagate) (%module) : (!op) -> ()
     transform.include @flash_attention failures(propagate) (%module) : (!op) -> ()
     transform.include @fuse_elementwise failures(propagate) (%module) : (!op) -> ()
+    transform.include @split_long_reductions failures(propagate) (%module) : (!op) -> ()
     transform.include @tile_products failures(propagate) (%module) : (!op) -> ()
     transform.include @tile_the_rest failures(propagate) (%module) : (!op) -> ()
     transform.include @vectorize failures(propagate) (%module) : (!op) -> ()
@@ -51,6 +52,29 @@ module attributes {transform.with_named_sequence} {
     %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
     %left = transform.tinytile.fuse_elementwise %ops {cheap_only} : (!op) -> !op
     transform.include @cleanup failures(propagate) (%scope) : (!op) -> ()
+    transform.yield
+  }
+
+  // Shares among the cores each long reduction that has fewer results than there are cores.
+  transform.named_sequence private @split_long_reductions(%scope: !op {transform.readonly}) {
+    %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
+    transform.foreach %ops : !op {
+    ^bb0(%op: !op):
+      transform.include @split_long_reduction failures(suppress) (%op) : (!op) -> ()
+    }
+    transform.yield
+  }
+
+  transform.named_sequence private @split_long_reduction(%op: !op {transform.consumed}) {
+    transform.sequence %op : !op failures(propagate) {
+    ^bb0(%root: !op):
+      %long = transform.param.constant 1048576 -> !n
+      %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
+      %bytes, %extent, %parallel, %depth, %shared, %reuse = transform.tinytile.measure %root : (!op) -> (!n, !n, !n, !n, !n, !n)
+      transform.match.param.cmpi lt %parallel, %cores : !n
+      transform.match.param.cmpi ge %depth, %long : !n
+      %part = transform.include @split_k failures(propagate) (%root, %cores) : (!op, !n) -> !op
+    }
     transform.yield
   }
 

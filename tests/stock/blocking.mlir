@@ -52,3 +52,10 @@ func.func @stencil_between_maps(%x: tensor<404x3001xf32>, %taps: tensor<5x1xf32>
   %r = linalg.abs ins(%sums : tensor<400x3001xf32>) outs(%sums : tensor<400x3001xf32>) -> tensor<400x3001xf32>
   return %r : tensor<400x3001xf32>
 }
+
+// Given two cores or more, a reduction with one result is shared among them; the parts must add up.
+// CHECK-LABEL: func @one_long_sum
+func.func @one_long_sum(%x: tensor<?xi32>, %y: tensor<?xi32>, %init: tensor<i32>) -> tensor<i32> {
+  %r = linalg.dot ins(%x, %y : tensor<?xi32>, tensor<?xi32>) outs(%init : tensor<i32>) -> tensor<i32>
+  return %r : tensor<i32>
+}
