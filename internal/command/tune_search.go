@@ -110,7 +110,14 @@ func (t *tuning) useTimer() error {
 	if err := t.openLog(timer.Method()); err != nil {
 		return err
 	}
+	if isTerminal(t.stderr) {
+		fmt.Fprintln(t.stderr, "running the kernel without a schedule, for the results that each candidate must give")
+	}
 	took, err := timer.RunUnscheduled(t.ctx)
+	if f.budget > 0 && took > f.budget/2 {
+		t.report(payload.Warningf(payload.Loc{}, "running the kernel without a schedule took %v, of a budget of %v", took.Round(time.Millisecond), f.budget).
+			Helpf("a larger --budget leaves more for the search"))
+	}
 	t.search.Scorer, t.search.Margin = timer.Candidate, 0.02
 	t.search.Limit = cmp.Or(f.timeout, max(10*time.Second, tune.Patience*took.Round(time.Second)))
 	return err

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 	"time"
 
@@ -12,7 +13,7 @@ import (
 
 const (
 	finalists = 5
-	// The rounds after the fewest are left out once the deadline has passed.
+	// The rounds after the fewest are only for a close race, and only until the deadline.
 	fewestRounds, mostRounds = 3, 7
 )
 
@@ -76,8 +77,13 @@ func (s *Search) race(ctx context.Context, entrants []*Finalist) (field []*Final
 			field = append(field, f)
 		}
 	}
-	for round := 0; round < fewestRounds || round < mostRounds && (s.Deadline.IsZero() || time.Now().Before(s.Deadline)); round++ {
-		for _, f := range field {
+	for round, running := 0, field; round < mostRounds; round++ {
+		if round >= fewestRounds {
+			if running = contenders(running); len(running) < 2 || !s.Deadline.IsZero() && time.Now().After(s.Deadline) {
+				break
+			}
+		}
+		for _, f := range running {
 			if err := f.attempt(func() error {
 				score, err := f.candidate.Measure(ctx)
 				f.Scores = append(f.Scores, score)
@@ -97,15 +103,25 @@ func (s *Search) race(ctx context.Context, entrants []*Finalist) (field []*Final
 	return append(field, failed...), nil
 }
 
+// contenders drops those whose best round is far behind the median of another.
+func contenders(field []*Finalist) []*Finalist {
+	const far = 0.25
+	return slices.DeleteFunc(slices.Clone(field), func(f *Finalist) bool {
+		return f.Failure != nil || slices.ContainsFunc(field, func(other *Finalist) bool {
+			return other.Failure == nil && slices.Min(f.Scores) > other.Score()+far*math.Abs(other.Score())
+		})
+	})
+}
+
 // clearlyBeats keeps noise from unseating the default: a challenger must be ahead by the margin in its median,
 // in its best round, and in three of four rounds.
 func (s *Search) clearlyBeats(challenger, holder *Finalist) bool {
 	ahead := func(a, b float64) bool { return a < b*(1-s.Margin) }
-	wins := 0
-	for round, score := range challenger.Scores {
-		if ahead(score, holder.Scores[round]) {
+	wins, rounds := 0, min(len(challenger.Scores), len(holder.Scores))
+	for round := range rounds {
+		if ahead(challenger.Scores[round], holder.Scores[round]) {
 			wins++
 		}
 	}
-	return ahead(challenger.Score(), holder.Score()) && ahead(slices.Min(challenger.Scores), slices.Min(holder.Scores)) && 4*wins >= 3*len(holder.Scores)
+	return ahead(challenger.Score(), holder.Score()) && ahead(slices.Min(challenger.Scores), slices.Min(holder.Scores)) && 4*wins >= 3*rounds
 }

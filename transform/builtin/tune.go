@@ -25,7 +25,7 @@ var tuningOps = []*payload.OpDef{
 		Verify:  verifyKnob,
 		Impls: []any{
 			&grammar.Syntax{Directives: []grammar.Directive{{Name: "Options", Parse: parseKnobOptions, Print: printKnobOptions}}},
-			&transform.Semantics{Matcher: true, Apply: func(_ transform.State, op *payload.Op) ([]handles.Binding, error) {
+			&transform.Semantics{Apply: func(_ transform.State, op *payload.Op) ([]handles.Binding, error) {
 				if !op.HasAttr("selected") {
 					return nil, unselected(op, "VALUE")
 				}
