@@ -5,7 +5,11 @@ import (
 	"math/rand/v2"
 )
 
-var trees, triedShare = 32, 0.7
+const (
+	trees = 32
+	// triedShare is the share of the features among which each split chooses.
+	triedShare = 0.7
+)
 
 // forest is regression trees whose thresholds are drawn at random. Far from the examples they disagree,
 // which stands for how little is known there.

@@ -13,7 +13,7 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
-var (
+const (
 	// randomStart is the number of trials that are taken blind.
 	randomStart = 8
 	// Every randomEvery-th trial after them is too, in case the model is sure of something false.
