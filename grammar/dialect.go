@@ -12,6 +12,9 @@ import (
 const otherDialects = " acc amdgpu amx arm_neon arm_sme arm_sve async complex dlti emitc gpu irdl llvm ml_program mpi nvgpu nvvm omp" +
 	" pdl pdl_interp ptr quant rocdl shape shard sparse_tensor spirv test tosa wasmssa x86vector xegpu xevm "
 
+// partialDialects are those of them that have some of their ops defined.
+const partialDialects = " tosa "
+
 // plainDialects are those whose attributes and types mean the same however they are spaced.
 const plainDialects = " arith bufferization gpu linalg transform vector "
 

@@ -80,7 +80,7 @@ func (p *Parser) reader(name string, offset int, generic bool) *opReader {
 	}
 	reader := &opReader{p.formsNamed(name)}
 	if dialect, _, _ := strings.Cut(name, "."); reader.forms == nil {
-		foreign := name != "" && !p.context.HasDialect(dialect)
+		foreign := name != "" && (!p.context.HasDialect(dialect) || listed(partialDialects, dialect))
 		if !generic || !foreign || !p.options.AllowUnregistered && !listed(otherDialects, dialect) {
 			p.failUnknown(key.name, offset, foreign && dialect != name, generic)
 		}

@@ -15,6 +15,7 @@ var tosaPatterns = []*payload.Pattern{
 	{Name: "tosa-merge-transposes", Root: "tosa.transpose", Rewrite: mergeTosaTransposes},
 	{Name: "tosa-transpose-as-reshape", Root: "tosa.transpose", Rewrite: tosaTransposeAsReshape},
 	{Name: "tosa-absorb-pad", Roots: []string{"tosa.conv2d", "tosa.depthwise_conv2d"}, Rewrite: absorbTosaPad},
+	{Name: "tosa-pool-of-one", Root: "tosa.max_pool2d", Rewrite: dropPoolOfOne},
 	{Name: "tosa-slice-of-concat", Root: "tosa.slice", Rewrite: sliceOfTosaConcat},
 }
 
@@ -99,6 +100,15 @@ func absorbTosaPad(rw *payload.Rewriter, op *payload.Op) error {
 	}
 	rw.SetOperand(op, 0, pad.Operand(0))
 	rw.SetAttr(op, "pad", payload.I64s(sums))
+	return nil
+}
+
+// max_pool2d(x) => x, on a single pixel
+func dropPoolOfOne(rw *payload.Rewriter, op *payload.Op) error {
+	if t := op.Operand(0).Type(); t != op.Result(0).Type() || !t.IsStatic() || t.Dim(1)*t.Dim(2) != 1 || tosa.IgnoresNaN(op) {
+		return payload.NoMatch("a window has several elements")
+	}
+	rw.Replace(op, op.Operand(0))
 	return nil
 }
 

@@ -58,11 +58,11 @@ func averagePool(l *lowering) (value, error) {
 // covered is how much of the window that a body computes lies outside the padding, in one spatial dimension.
 func (l *lowering) covered(s scalars, spatial int, last value) value {
 	pad, extent := l.op.Ints("pad")[2*spatial:], s.Index(l.op.Ints("kernel")[spatial])
+	steps := linalg.Index(s.Builder, 1+spatial)
 	for end := range 2 {
 		if pad[end] == 0 {
 			continue
 		}
-		steps := linalg.Index(s.Builder, 1+spatial)
 		if end == 1 {
 			steps = s.do("subi", last, steps)
 		}

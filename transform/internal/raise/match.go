@@ -169,11 +169,7 @@ func anyFunction(operands ...valueMatcher) valueMatcher {
 			orders = append(orders, []*payload.Value{op.Operand(1), op.Operand(0)})
 		}
 		for _, values := range orders {
-			list := []match{m}
-			for i, matches := range operands {
-				list = matches.extend(list, values[i])
-			}
-			found = append(found, list...)
+			found = append(found, eachOf(m, operands, values)...)
 		}
 		for i := range found {
 			found[i].function = linalg.FunctionOf(op)
@@ -187,7 +183,39 @@ func function(name string, operands ...valueMatcher) valueMatcher {
 	return all(anyFunction(operands...), where(func(m match, _ *payload.Value) bool { return m.function == name }))
 }
 
+// operation matches the result of an op by its name, with these operands in this order.
+func operation(name string, operands ...valueMatcher) valueMatcher {
+	return func(m match, v *payload.Value) []match {
+		if v.DefinedBy(name) == nil {
+			return nil
+		}
+		return eachOf(m, operands, v.Op().Operands())
+	}
+}
+
+func eachOf(m match, matchers []valueMatcher, values []*payload.Value) []match {
+	list := []match{m}
+	for i, matches := range matchers {
+		list = matches.extend(list, values[i])
+	}
+	return list
+}
+
 // addsProduct matches output += x * y, for elements at these indices.
 func addsProduct(x, y indexMatcher) valueMatcher {
-	return function("add", previous(), function("mul", converted(load(x)), converted(load(y))))
+	left, right := converted(load(x)), converted(load(y))
+	fused := either(operation("math.fma", left, right, previous()), swapped(operation("math.fma", right, left, previous())))
+	return either(function("add", previous(), function("mul", left, right)), fused)
+}
+
+// swapped is a matcher whose last two operands change places.
+func swapped(matches valueMatcher) valueMatcher {
+	return func(m match, v *payload.Value) []match {
+		list := matches(m, v)
+		for i, m := range list {
+			list[i].operands = slices.Clone(m.operands)
+			slices.Reverse(list[i].operands[len(m.operands)-2:])
+		}
+		return list
+	}
 }
