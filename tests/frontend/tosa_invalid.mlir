@@ -206,3 +206,21 @@ func.func @f(%x: tensor<1x2x2xf32>) {
   %r:2 = "tosa.rfft2d"(%x) : (tensor<1x2x2xf32>) -> (tensor<1x2x2xf32>, tensor<1x2x2xf32>)
   return
 }
+
+// -----
+
+func.func @f() {
+  // expected-error @+1 {{its values are of tensor<2xi8>, not tensor<2xi32>}}
+  %0 = "tosa.const"() <{values = dense<1> : tensor<2xi8>}> : () -> tensor<2xi32>
+  return
+}
+
+// -----
+
+!q = tensor<2x!quant.uniform<i8:f32, 0.5>>
+func.func @f() -> !q {
+  %0 = "tosa.const"() <{values = dense<1> : tensor<2xi8>}> : () -> !q
+  // expected-error @+1 {{is not an integer or float of at most 64 bits}}
+  %1 = tosa.clamp %0 {min_val = 0 : i8, max_val = 9 : i8} : (!q) -> !q
+  return %1 : !q
+}

@@ -10,7 +10,7 @@
 // NAMED:    tosa.reshape
 // TENSOR:   arith.constant dense<-3> : tensor<1xi8>
 // TENSOR:   tosa.conv2d
-// TENSOR:   tensor.collapse_shape {{.*}} into tensor<9x4xi8>
+// TENSOR:   tensor.collapse_shape {{.*}} tensor<1x3x3x4xi8> into tensor<9x4xi8>
 // PIPELINE: linalg.conv_2d_nhwc_fhwc_q
 // PIPELINE: tosa.apply_scale {{.*}} {rounding_mode = DOUBLE_ROUND}
 // PIPELINE: tosa.reshape {{.*}} (tensor<1x3x3x4xi8>, !tosa.shape<2>)
@@ -31,6 +31,8 @@ func.func @layer(%x: tensor<1x5x5x2xi8>, %w: tensor<4x3x3x2xi8>, %bias: tensor<4
       {scale32 = true, rounding_mode = DOUBLE_ROUND, per_channel = false, input_unsigned = false, output_unsigned = false}
       : (tensor<1x3x3x4xi32>, tensor<1xi32>, tensor<1xi8>, tensor<1xi32>, tensor<1xi8>) -> tensor<1x3x3x4xi8>
   %shape = tosa.const_shape {values = dense<[9, 4]> : tensor<2xindex>} : () -> !tosa.shape<2>
-  %flat = tosa.reshape %narrow, %shape : (tensor<1x3x3x4xi8>, !tosa.shape<2>) -> tensor<9x4xi8>
+  %line = tosa.const_shape {values = dense<36> : tensor<1xindex>} : () -> !tosa.shape<1>
+  %detour = tosa.reshape %narrow, %line : (tensor<1x3x3x4xi8>, !tosa.shape<1>) -> tensor<36xi8>
+  %flat = tosa.reshape %detour, %shape : (tensor<36xi8>, !tosa.shape<2>) -> tensor<9x4xi8>
   return %flat : tensor<9x4xi8>
 }

@@ -50,6 +50,7 @@ func operators() []operator {
 		accType    = payload.AttrSlot{Name: "acc_type", Kind: payload.AnyType}
 		localBound = payload.AttrSlot{Name: "local_bound", Kind: payload.Boolean, Optional: true, Default: payload.Bool(false)}
 	)
+	number := &payload.AttrKind{Name: "a number", Match: func(a payload.Attr) bool { return payload.TypeOfAttr(a).IsInt() || payload.TypeOfAttr(a).IsFloat() }}
 	unary := func(name, doc string, fold foldRule) operator {
 		return operator{name, doc, "input1", nil, sameElems, broadcast, fold, 0}
 	}
@@ -88,7 +89,7 @@ func operators() []operator {
 		unary("tanh", "Gives the hyperbolic tangent of each element.", nil),
 		{"logical_not", "Inverts each boolean.", "input1:bool", nil, sameElems, broadcast, nil, 0},
 		{"negate", "Negates each element, about zero points.", "input1 input1_zp:scalar output_zp:scalar", nil, negatedElems, broadcast, foldNegate, 0},
-		{"clamp", "Limits each element to a range.", "input", attrs{{Name: "min_val"}, {Name: "max_val"}, nanMode}, clampedElems, broadcast, nil, 0},
+		{"clamp", "Limits each element to a range.", "input", attrs{{Name: "min_val", Kind: number}, {Name: "max_val", Kind: number}, nanMode}, clampedElems, broadcast, nil, 0},
 		{"cast", "Converts each element. A float becomes the nearest integer that fits.", "input", nil, nil, broadcast, foldCast, 0},
 
 		binary("add", "Adds, with broadcasting.", commutative, foldArithmetic("add", 0)),
@@ -185,8 +186,8 @@ func otherOps() []*payload.OpDef {
 	integer := &payload.Constraint{Name: "an integer", Match: func(t *payload.Type) bool { return t.Elem().IsInt() }}
 	return []*payload.OpDef{
 		{
-			Name: Const, Doc: "Gives a constant tensor.", Attrs: values, Results: []payload.Slot{{Name: "output", SameAs: "values"}},
-			Traits: payload.ConstantLike, Effects: payload.Pure, Materialize: materialize,
+			Name: Const, Doc: "Gives a constant tensor.", Attrs: values, Results: []payload.Slot{{Name: "output", Type: payload.RankedTensor}},
+			Traits: payload.ConstantLike, Effects: payload.Pure, Materialize: materialize, Verify: verifyConst,
 		},
 		{
 			Name: ConstShape, Doc: "Gives a constant list of sizes.", Attrs: values, Results: []payload.Slot{{Name: "output", Type: &shapeOnly}},

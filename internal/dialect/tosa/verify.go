@@ -37,6 +37,15 @@ func operandKinds() map[string]*payload.Constraint {
 	return kinds
 }
 
+// verifyConst lets integers stand for the elements of a quantized type.
+func verifyConst(op *payload.Op) error {
+	given, t := payload.TypeOfAttr(op.Attr("values")), op.Result(0).Type()
+	if given != t && (!hasOpaqueElems(op) || given.WithElem(t.Elem()) != t) {
+		return op.Errorf("its values are of %v, not %v", given, t)
+	}
+	return nil
+}
+
 func verifyConstShape(op *payload.Op) error {
 	t := payload.TypeOfAttr(op.Attr("values"))
 	if !t.Elem().IsIndex() || t.Rank() != 1 || op.Result(0).Type() != shapeType(int(t.Dim(0))) {

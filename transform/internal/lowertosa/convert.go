@@ -115,6 +115,12 @@ func Run(rw *payload.Rewriter, root *payload.Op, options Options) error {
 	if refusal != nil {
 		return refusal
 	}
+	// Folds go first, while each op's producers are still TOSA.
+	for _, op := range ops {
+		if operands := op.Operands(); greedy.Fold(rw, op) {
+			eraseDeadConstants(rw, operands)
+		}
+	}
 	return convertAll(rw, ops, options)
 }
 
@@ -171,12 +177,17 @@ func convert(rw *payload.Rewriter, op *payload.Op, options Options) error {
 	if err != nil {
 		return err
 	}
+	eraseDeadConstants(rw, operands)
+	return convertAll(rw, made, options)
+}
+
+// eraseDeadConstants also erases casts of signedness.
+func eraseDeadConstants(rw *payload.Rewriter, operands []*payload.Value) {
 	for _, v := range operands {
 		if source := v.Op(); source != nil && !source.IsErased() && source.IsDead() && (source.Has(payload.ConstantLike) || source.Is(SignCast)) {
 			rw.Erase(source)
 		}
 	}
-	return convertAll(rw, made, options)
 }
 
 // lowering is the work on one op. Its operands and result are seen with signless integers, which arith needs.

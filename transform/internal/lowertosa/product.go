@@ -83,7 +83,7 @@ func (l *lowering) convolvedSizes(window int, channels func() value) sizeFunc {
 // biasMap reads the bias by channel, or its one element for all.
 func (l *lowering) biasMap() *payload.AffineMap {
 	rank := l.result.Rank()
-	if l.in[2].Type().Dim(0) == 1 && l.result.Dim(rank-1) != 1 {
+	if l.in[2].Type().Dim(0) == 1 {
 		return payload.MapOf(rank, 0, payload.ConstExpr(0))
 	}
 	return payload.MinorIdentityMap(rank, 1)
