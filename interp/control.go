@@ -144,15 +144,22 @@ func applyAlternatives(s transform.State, op *payload.Op) ([]handles.Binding, er
 	failed := payload.Errorf(payload.Loc{}, "none of the %d alternatives applies", len(op.Regions()))
 	copier := payload.NewRewriter(m.rw.Context()) // It has no step, so the copies keep their origins.
 	for n, region := range op.Regions() {
-		copies := make([]*payload.Op, len(scopes))
+		// Each copy has a block of its own, in which a step, such as a nested alternatives, can replace it.
+		copies, places := make([]*payload.Op, len(scopes)), make([]*payload.Block, len(scopes))
 		for i, scope := range scopes {
-			copies[i] = copier.Clone(scope, nil)
+			places[i] = payload.NewBlock()
+			copies[i] = copier.At(payload.AtEnd(places[i])).Clone(scope, nil)
 		}
 		results, err := m.run(region.Entry(), propagate, []handles.Binding{handles.Ops(copies...)})
 		if err == nil {
 			for i, scope := range scopes {
-				m.rw.Move(copies[i], payload.Before(scope))
-				m.rw.ReplaceOp(scope, copies[i])
+				kept := places[i].Last()
+				m.rw.InlineBlock(places[i], payload.Before(scope))
+				if kept == nil {
+					m.rw.Erase(scope)
+				} else {
+					m.rw.ReplaceOp(scope, kept)
+				}
 			}
 			return results, nil
 		}

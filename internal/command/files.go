@@ -4,6 +4,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"os"
+	"strings"
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/support/atomicfile"
@@ -14,7 +16,7 @@ import (
 
 // oneFile returns the one operand that most commands take.
 func (s *session) oneFile(args []string) (string, error) {
-	if len(args) == 1 {
+	if len(args) == 1 && (strings.ContainsAny(args[0], "./-") || s.command.name != "") {
 		return args[0], nil
 	}
 	if len(args) == 0 {
@@ -24,8 +26,11 @@ func (s *session) oneFile(args []string) (string, error) {
 	for _, c := range s.subcommands {
 		names = append(names, c.name)
 	}
-	if nearest := spell.Nearest(args[0], names); nearest != "" {
-		return "", usagef("%q is not a command; did you mean %s?", args[0], nearest)
+	if _, missing := os.Stat(args[0]); missing != nil && spell.Nearest(args[0], names) != "" {
+		return "", usagef("%q is not a command; did you mean %s?", args[0], spell.Nearest(args[0], names))
+	}
+	if len(args) == 1 {
+		return args[0], nil
 	}
 	return "", usagef("there must be one input file, not %d: %q", len(args), args)
 }

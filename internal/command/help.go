@@ -7,13 +7,15 @@ import (
 	"github.com/tinytile/tinytile/internal/support/helptext"
 )
 
-// spelledOut turns `help [COMMAND]` and `--version` into the forms that commands read.
+// spelledOut turns `help [COMMAND]`, `--version` and `ops --PASS` into the forms that commands read.
 func spelledOut(args []string) []string {
 	switch {
 	case len(args) > 0 && args[0] == "help":
 		return append(args[1:len(args):len(args)], "--help")
-	case len(args) == 1 && (args[0] == "--version" || args[0] == "-version"):
+	case len(args) > 0 && len(args) <= 2 && (args[len(args)-1] == "--version" || args[len(args)-1] == "-version"):
 		return []string{"version"}
+	case len(args) == 2 && args[0] == "ops" && args[1] != "--help":
+		return []string{"ops", strings.TrimPrefix(args[1], "--")}
 	}
 	return args
 }
@@ -33,6 +35,9 @@ func (s *session) printHelp(c *command, flags string) error {
 			rows = append(rows, [2]string{other.name, other.summary})
 		}
 		text.WriteString("\nOther commands, each with its own --help:\n" + helptext.Table(rows))
+	}
+	if s.tool.Name != "" && len(s.tool.Extensions) > 0 { // A user's own binary goes by its own name.
+		return s.print(strings.ReplaceAll(text.String(), program, s.tool.Name), nil)
 	}
 	return s.print(text.String(), nil)
 }

@@ -29,6 +29,10 @@ func TestEveryCommandHasHelpWithExamplesThatParse(t *testing.T) {
 	}
 }
 
+func TestOwnBinaryGoesByItsOwnName(t *testing.T) {
+	assert.Contains(t, invoke(t.Context(), Tool{Name: "mine", Extensions: []payload.Extension{{}}}, "", "run", "-h").stdout, "Usage: mine run ")
+}
+
 func TestVersionSaysWhatWasBuilt(t *testing.T) {
 	info := &debug.BuildInfo{
 		Main:     debug.Module{Version: "v1.2.3"},

@@ -96,7 +96,11 @@ func (h *handle) record(r *Recorder, b handles.Binding) {
 	}
 	for _, v := range b.Values() {
 		show(v.Owner())
-		entries = append(entries, "%"+r.camera.names[v])
+		if name := r.camera.names[v]; name != "" {
+			entries = append(entries, "%"+name)
+		} else {
+			entries = append(entries, "a value of "+title(v.Owner()))
+		}
 	}
 	for _, param := range b.Params() {
 		entries = append(entries, shorten(fmt.Sprint(param)))

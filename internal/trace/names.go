@@ -176,6 +176,9 @@ type namer struct {
 }
 
 func (n namer) nameRegions(op *payload.Op) {
+	if hidesBody(op) { // So that the numbers on show have no gaps.
+		return
+	}
 	for _, region := range op.Regions() {
 		var values, unnamed []*payload.Value
 		var inner []*payload.Op
@@ -208,9 +211,7 @@ func (n namer) nameRegions(op *payload.Op) {
 
 func (n namer) fresh(v *payload.Value) string {
 	stem := hint(v)
-	if isHidden(v.Block()) {
-		stem = "hidden" // So that the numbers on show have no gaps.
-	} else if stem != "" && (!n.used[stem] || v.IsArg() && !n.visible[stem]) {
+	if stem != "" && (!n.used[stem] || v.IsArg() && !n.visible[stem]) {
 		return stem
 	}
 	if stem != "" {
@@ -226,10 +227,9 @@ func (n namer) fresh(v *payload.Value) string {
 	}
 }
 
-// isHidden reports whether a block is the body of a named linalg op, which is not printed.
-func isHidden(block *payload.Block) bool {
-	parent := block.Parent()
-	return parent != nil && parent.Dialect() == "linalg" && !parent.Is("linalg.generic", "linalg.map", "linalg.reduce")
+// hidesBody reports whether op is a named linalg op, whose body is not printed.
+func hidesBody(op *payload.Op) bool {
+	return op.Dialect() == "linalg" && !op.Is("linalg.generic", "linalg.map", "linalg.reduce")
 }
 
 // hint is the name that the printer would start from, or "".

@@ -46,8 +46,8 @@ type camera struct {
 	names   map[*payload.Value]string
 	printed map[*payload.Op]bool // The ops that have ever started a row.
 	scratch []fact
-	// transform.alternatives works on detached copies, which are shown in place of their originals.
-	copies map[*payload.Op]*payload.Op
+	// transform.alternatives works on copies, each in a block of its own, which are shown in place of their originals.
+	copies map[*payload.Op]*payload.Block
 	copied map[*node][]*payload.Op
 }
 
@@ -67,7 +67,7 @@ type fact struct {
 func newCamera(root *payload.Op) *camera {
 	c := &camera{
 		root: root, names: map[*payload.Value]string{}, printed: map[*payload.Op]bool{},
-		copies: map[*payload.Op]*payload.Op{}, copied: map[*node][]*payload.Op{},
+		copies: map[*payload.Op]*payload.Block{}, copied: map[*node][]*payload.Op{},
 	}
 	c.adoptWrittenNames()
 	return c
@@ -86,7 +86,7 @@ func (c *camera) showCopies(owner *node, originals, copies []*payload.Op) {
 	}
 	c.take() // An earlier alternative's changes are dropped first, so that the copies inherit the originals' names.
 	for i, original := range originals {
-		c.copies[original] = copies[i]
+		c.copies[original] = copies[i].Block()
 	}
 	c.copied[owner] = originals
 	c.take()
@@ -105,8 +105,8 @@ func (c *camera) dropCopies(owner *node) bool {
 
 // shown is the op that stands in op's place: itself, or its copy.
 func (c *camera) shown(op *payload.Op) *payload.Op {
-	for len(c.copies) > 0 && c.copies[op] != nil {
-		op = c.copies[op]
+	for len(c.copies) > 0 && c.copies[op] != nil && c.copies[op].Last() != nil {
+		op = c.copies[op].Last()
 	}
 	return op
 }

@@ -15,7 +15,7 @@
 // ONE:      Format:
 
 // RUN: tinytile-interp ops loop.coalesce | grep -F "transform.loop.coalesce %%target : (!h) -> !h"
-// RUN: tinytile-interp ops canonicalize | grep -F "option    max-iterations"
+// RUN: tinytile-interp ops --canonicalize | grep -F "option    max-iterations"
 // RUN: tinytile-interp ops cf | FileCheck %s --check-prefix=DIALECT --implicit-check-not=scf.
 // DIALECT: cf.br
 // RUN: not tinytile-interp ops tile_usng_for 2>&1 | grep -F "did you mean tile_using_for?"
@@ -34,6 +34,8 @@
 // RUN: not tinytile-interp schedules cpuu 2>&1 | grep -F "did you mean cpu?"
 
 // RUN: tinytile-interp --version | FileCheck %s --check-prefix=VERSION
+// RUN: mlir-opt --version | FileCheck %s --check-prefix=VERSION
+// RUN: not tinytile-interp verison 2>&1 | grep -F "did you mean version?"
 // VERSION: tinytile-interp {{.+}}
 // VERSION: built with: go
 !h = !transform.any_op
