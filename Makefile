@@ -3,6 +3,7 @@ GOLANGCI_LINT ?= golangci-lint
 VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS     ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 BENCH         ?= .
+DIST          ?= dist
 STAMP          = -X github.com/tinytile/tinytile/internal/command.release=$(VERSION)
 
 .PHONY: build test lint generate bench bench-go bench-kernels dist clean
@@ -32,16 +33,16 @@ bench-kernels: build
 	benchmarks/kernels/compare.py
 
 dist:
-	rm -rf dist
+	mkdir -p $(DIST) && rm -f $(DIST)/tinytile-interp-*.tar.gz
 	set -e; for platform in $(PLATFORMS); do \
 		name=tinytile-interp-$(VERSION)-$$platform; \
 		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} \
-			$(GO) build -trimpath -ldflags='-s -w $(STAMP)' -o dist/$$name/tinytile-interp ./cmd/tinytile-interp; \
-		cp -R $(wildcard LICENSE NOTICE README.md docs examples) dist/$$name/; \
-		tar -C dist -czf dist/$$name.tar.gz $$name; \
-		rm -r dist/$$name; \
+			$(GO) build -trimpath -ldflags='-s -w $(STAMP)' -o $(DIST)/$$name/tinytile-interp ./cmd/tinytile-interp; \
+		cp -R $(wildcard LICENSE NOTICE README.md docs examples) $(DIST)/$$name/; \
+		tar -C $(DIST) -czf $(DIST)/$$name.tar.gz $$name; \
+		rm -r $(DIST)/$$name; \
 	done
-	cd dist && $$(command -v sha256sum || echo shasum -a 256) *.tar.gz > SHA256SUMS
+	cd $(DIST) && $$(command -v sha256sum || echo shasum -a 256) tinytile-interp-*.tar.gz > SHA256SUMS
 
 clean:
 	rm -rf bin dist

@@ -1,0 +1,40 @@
+package tests
+
+import (
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tinytile/tinytile/internal/support/testenv"
+)
+
+// The binary in an archive needs no checkout, no environment and no other program.
+func TestArchiveWorksAnywhere(t *testing.T) {
+	if testing.Short() {
+		t.Skip("it compiles the product again, without cgo")
+	}
+	run := func(command *exec.Cmd) string {
+		output, err := command.CombinedOutput()
+		require.NoError(t, err, "%v:\n%s", command, output)
+		return string(output)
+	}
+	dist, home, platform := t.TempDir(), t.TempDir(), runtime.GOOS+"-"+runtime.GOARCH
+	name := "tinytile-interp-v9.8.7-" + platform
+	run(exec.Command(testenv.Program(t, "make"), "-C", "..", "dist", "VERSION=v9.8.7", "PLATFORMS="+platform, "DIST="+dist))
+	assert.FileExists(t, filepath.Join(dist, "SHA256SUMS"))
+	run(exec.Command(testenv.Program(t, "tar"), "-C", home, "-xzf", filepath.Join(dist, name+".tar.gz")))
+	assert.FileExists(t, filepath.Join(home, name, "docs", "tutorial.md"))
+
+	installed := func(args ...string) string {
+		command := exec.Command(filepath.Join(home, name, "tinytile-interp"), args...)
+		command.Dir, command.Env = home, []string{"PATH="}
+		return run(command)
+	}
+	assert.Contains(t, installed("version"), "tinytile-interp v9.8.7\n")
+	assert.Contains(t, installed("--schedule=cpu", "--trace=steps.html", name+"/examples/dense_layer.mlir"), "vector.transfer_write")
+	assert.FileExists(t, filepath.Join(home, "steps.html"))
+}
