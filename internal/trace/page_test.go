@@ -58,6 +58,7 @@ func TestPageInABrowser(t *testing.T) {
 		b.press("2")
 		assert.Equal(t, before, b.text("#payload .cell:first-child code"))
 		assert.Equal(t, after, b.text("#payload .cell:last-child code"))
+		assert.Contains(t, b.text("#payload .removed + .added"), "linalg.add", "an op faces its successor")
 		b.screenshot("side_by_side")
 		b.press("n", "3")
 		assert.Equal(t, after, b.text("#payload code"))

@@ -11,20 +11,34 @@ let marks = [];
 let unfolded = new Uint8Array();
 let aimed = -1;
 
+/** @type {(side: number, at: number) => string | undefined} */
+const opNameAt = (side, at) => /(?:^|= ) *"?(\w+\.[\w.]+)/.exec(texts[rows[sides[side][at]][0]])?.[1];
+
 /** @type {(step: Step) => Line[]} */
 function alignedLines({ edits = [] }) {
   /** @type {Line[]} */
   const all = [];
   let [before, after] = [0, 0];
+  /** @type {(beforeEnd: number, afterEnd: number) => void} */
+  const changeUpTo = (beforeEnd, afterEnd) => {
+    while (view === SIDE_BY_SIDE && before < beforeEnd && after < afterEnd) all.push([before++, after++, true]);
+    while (before < beforeEnd) all.push([before++, -1, true]);
+    while (after < afterEnd) all.push([-1, after++, true]);
+  };
   for (let i = 0; i < edits.length; i += 3) {
-    let [kept, removed, added] = edits.slice(i, i + 3);
-    while (kept-- > 0) all.push([before++, after++, false]);
-    while (view === SIDE_BY_SIDE && removed > 0 && added > 0) {
-      all.push([before++, after++, true]);
-      [removed, added] = [removed - 1, added - 1];
+    for (let kept = edits[i]; kept > 0; kept--) all.push([before++, after++, false]);
+    const [beforeEnd, afterEnd] = [before + edits[i + 1], after + edits[i + 2]];
+    // Side by side, a removed op faces the next added one of its kind.
+    for (let old = before; view === SIDE_BY_SIDE && old < beforeEnd; old++) {
+      const kind = opNameAt(0, old);
+      for (let fresh = after; kind && fresh < Math.min(afterEnd, after + MOST_ENTRIES); fresh++) {
+        if (opNameAt(1, fresh) !== kind) continue;
+        changeUpTo(old, fresh);
+        changeUpTo(old + 1, fresh + 1);
+        break;
+      }
     }
-    while (removed-- > 0) all.push([before++, -1, true]);
-    while (added-- > 0) all.push([-1, after++, true]);
+    changeUpTo(beforeEnd, afterEnd);
   }
   while (after < sides[1].length) all.push([before++, after++, false]);
   return all.filter(([before, after]) => (view === BEFORE ? before >= 0 : view !== AFTER || after >= 0));
