@@ -31,6 +31,10 @@ func declareTrace(s *session, flags *pflag.FlagSet) watcher {
 			options.Diff = s.stderr
 		}
 		recorder := trace.New(p, options)
+		input := flags.Arg(0)
+		if input == "-" {
+			input = "<stdin>"
+		}
 		return []interp.Observer{recorder.Observer()}, func(failure error) error {
 			recorder.Finish(failure)
 			var err error
@@ -38,7 +42,7 @@ func declareTrace(s *session, flags *pflag.FlagSet) watcher {
 				err = recorder.WriteTiming(s.stderr)
 			}
 			if *page != "" {
-				err = atomicfile.WriteFunc(*page, func(w io.Writer) error { return recorder.WritePage(w, flags.Arg(0)) })
+				err = atomicfile.WriteFunc(*page, func(w io.Writer) error { return recorder.WritePage(w, input) })
 			}
 			if failure == nil {
 				return err
