@@ -242,7 +242,11 @@ func (f *function) global(op *payload.Op) string {
 		f.failf("@%s has no initial value, and the C back end cannot link one", op.SymbolName())
 	}
 	var items []string
-	if dense, ok := op.Attr("initial_value").(payload.DenseAttr); ok {
+	dense, ok := op.Attr("initial_value").(payload.DenseAttr)
+	if resource, isResource := op.Attr("initial_value").(payload.ResourceAttr); isResource {
+		dense, ok = resource.Dense()
+	}
+	if ok {
 		for i := range dense.Len() {
 			item := f.literal(dense.At(i))
 			if half, ok := dense.At(i).(payload.FloatAttr); ok && isHalf(half.Type) {
@@ -256,7 +260,7 @@ func (f *function) global(op *payload.Op) string {
 			}
 		}
 	} else if !op.Flag("initial_value") {
-		f.failf("the C back end needs the value of @%s as a dense<...> literal", op.SymbolName())
+		f.failf("the C back end needs the value of @%s as a dense<...> literal, or as a resource that the file holds", op.SymbolName())
 	}
 	f.named[op] = f.fresh("global")
 	fmt.Fprintf(&f.prelude, "static %s %s[%d] ALIGNED = {%s};\n", f.storage(t.Elem()), f.named[op], max(t.NumElements(), 1), strings.Join(items, ", "))
