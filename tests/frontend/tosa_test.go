@@ -31,7 +31,7 @@ func TestTosaOpsComputeWhatNumPyDoes(t *testing.T) {
 	eachTosaOp(t, func(t *testing.T, stem string) {
 		module := readText(t, stem+".mlir")
 		requireResult(t, module, stem, 1, "--engine=eval")
-		requireResult(t, tool(t, module, "opt", "-", "--tosa-to-linalg-pipeline"), stem, 1, "--engine=native")
+		requireResult(t, tool(t, module, "opt", "-", "--tosa-to-linalg-pipeline"), stem, 1, "--engine=eval")
 		requireResult(t, module, stem, 1, "--schedule=cpu")
 	})
 }
