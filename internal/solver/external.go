@@ -19,7 +19,7 @@ const (
 	// An SMT solver gives one solution for each question, so a larger group of variables is refused.
 	mostEnumerated = 100_000
 	// patience is the time for one question. Nonlinear ones can take forever, and are then split into easier ones.
-	patience = 500 * time.Millisecond
+	patience = 2 * time.Second
 )
 
 // Named returns the solver that is called builtin, z3 or cvc5; or nil.
@@ -123,6 +123,7 @@ func (d *dialogue) solve(p Problem) set {
 	open := slices.DeleteFunc(slices.Clone(p.Constraints), func(c Constraint) bool { return c.Holds.Is(true) })
 	var factors []set
 	constrained := map[*Var]bool{}
+	d.say(smtPrelude)
 	for _, group := range groups(open, indices, len(p.Vars)) {
 		part := Problem{Constraints: group, onlyDecide: p.onlyDecide}
 		part.Vars = And(part.terms()...).Vars()
@@ -156,32 +157,67 @@ func (d *dialogue) enumerate(p Problem, all []*Var) set {
 	return solutions
 }
 
-// rows lists the values that the shown variables can have, where some variables are fixed.
-// If the solver cannot tell, it is asked again with one more fixed, for each of its values.
-func (d *dialogue) rows(p Problem, shown []*Var, fixed map[*Var]int64) [][]int64 {
-	script, symbols := p.assertions(fixed)
-	d.say("(reset)\n%s%s", smtPrelude, script)
-	open := slices.DeleteFunc(slices.Clone(shown), func(v *Var) bool { _, is := fixed[v]; return is })
-	rows, decided := d.models(open, symbols, maps.Clone(fixed), shown)
-	if decided {
-		return rows
+// rows lists the values that the shown variables can have, where some variables are fixed. If the solver cannot tell,
+// or a few values of a factor or divisor stand between it and linear questions, it is asked about each value of one more.
+func (d *dialogue) rows(p Problem, shown []*Var, fixed map[*Var]int64) (rows [][]int64) {
+	isFixed := func(v *Var) bool { _, is := fixed[v]; return is }
+	open := slices.DeleteFunc(slices.Clone(shown), isFixed)
+	onlyOne, next := len(open) == 0, p.linearizer(fixed)
+	if !slices.Contains(open, next) {
+		script, symbols := p.assertions(fixed)
+		d.say("(push 1)\n%s", script)
+		if rows, decided := d.models(open, symbols, maps.Clone(fixed), shown); decided {
+			d.say("(pop 1)")
+			return rows
+		}
+		if d.say("(reset)\n%s", smtPrelude); onlyOne {
+			open = slices.DeleteFunc(slices.Clone(p.Vars), isFixed)
+		}
+		if len(open) == 0 || fewest(open).Len() > mostEnumerated {
+			d.err = cmp.Or(d.err, errors.New("cannot decide these constraints; try --solver=builtin"))
+			return nil
+		}
+		next = fewest(open)
 	}
-	onlyOne := len(open) == 0
-	if onlyOne {
-		open = slices.DeleteFunc(slices.Clone(p.Vars), func(v *Var) bool { _, is := fixed[v]; return is })
-	}
-	slices.SortStableFunc(open, func(a, b *Var) int { return cmp.Compare(a.Len(), b.Len()) })
-	if len(open) == 0 || open[0].Len() > mostEnumerated {
-		d.err = cmp.Or(d.err, errors.New("cannot decide these constraints; try --solver=builtin"))
-		return nil
-	}
-	rows = nil
-	for i := int64(0); i < open[0].Len() && d.err == nil && (!onlyOne || rows == nil); i++ {
-		fixed[open[0]] = open[0].At(i)
+	for i := int64(0); i < next.Len() && d.err == nil && (!onlyOne || rows == nil); i++ {
+		fixed[next] = next.At(i)
 		rows = d.joined(rows, d.rows(p, shown, fixed))
 	}
-	delete(fixed, open[0])
+	delete(fixed, next)
 	return rows
+}
+
+func fewest(vars []*Var) *Var {
+	return slices.MinFunc(vars, func(a, b *Var) int { return cmp.Compare(a.Len(), b.Len()) })
+}
+
+// linearizer returns one of the variables that, once fixed, leave the problem linear.
+// It returns nil if there is no need, or if they have too many values between them.
+func (p Problem) linearizer(fixed map[*Var]int64) (first *Var) {
+	const mostCases = 10_000
+	cases, fixed := 1.0, maps.Clone(fixed)
+	openIn := func(t *Term) []*Var {
+		return slices.DeleteFunc(t.Vars(), func(v *Var) bool { _, is := fixed[v]; return is })
+	}
+	walk(p.terms(), func(t *Term) {
+		for t.op == opMul || t.op == opDiv || t.op == opMod {
+			culprits := openIn(t.args[len(t.args)-1])
+			if t.op == opMul {
+				if culprits = openIn(t); len(slices.DeleteFunc(mapped(t.args, openIn), func(vars []*Var) bool { return len(vars) == 0 })) < 2 {
+					return
+				}
+			}
+			if len(culprits) == 0 {
+				return
+			}
+			v := fewest(culprits)
+			first, fixed[v], cases = cmp.Or(first, v), 0, cases*float64(v.Len())
+		}
+	})
+	if cases > mostCases {
+		return nil
+	}
+	return first
 }
 
 // models settles one open variable after another, so that the solver only ever has to avoid a few values.

@@ -1,11 +1,13 @@
 package tune
 
 import (
+	"cmp"
 	"context"
 	"flag"
 	"fmt"
 	"maps"
 	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -19,13 +21,14 @@ import (
 )
 
 var (
-	record    = flag.String("record", "", "rewrite testdata/recorded.csv from this log of testdata/recorded.mlir")
+	record    = flag.String("record", "", "rewrite testdata/recorded.csv from these logs of testdata/recorded.mlir, separated by commas")
 	firstSeed = flag.Uint64("first-seed", 1, "the first of the 20 seeds")
 )
 
+// rewriteRecord keeps the shortest time of each point.
 func rewriteRecord(t *testing.T, schedule string) {
 	program, s := load(t, schedule, space.Options{})
-	log, err := triallog.Open([]string{*record}, Identify(program, s, "timing @matmul threads=1"))
+	log, err := triallog.Open(append([]string{filepath.Join(t.TempDir(), "all")}, strings.Split(*record, ",")...), Identify(program, s, "timing @matmul threads=1"))
 	require.NoError(t, err)
 	require.NoError(t, log.Close())
 	var text strings.Builder
@@ -33,7 +36,10 @@ func rewriteRecord(t *testing.T, schedule string) {
 		text.WriteString(c.Name + ",")
 	}
 	text.WriteString("microseconds\n")
-	for _, trial := range log.Trials {
+	slices.SortStableFunc(log.Trials, func(a, b triallog.Trial) int {
+		return cmp.Or(slices.Compare(s.FromLabels(a.Choices), s.FromLabels(b.Choices)), cmp.Compare(a.Score, b.Score))
+	})
+	for _, trial := range slices.CompactFunc(log.Trials, func(a, b triallog.Trial) bool { return maps.Equal(a.Choices, b.Choices) }) {
 		require.Equal(t, triallog.OK, trial.Status)
 		for _, c := range s.Choices {
 			text.WriteString(trial.Choices[c.Name] + ",")

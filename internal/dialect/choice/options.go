@@ -130,7 +130,7 @@ func brief(attr payload.Attr) string {
 		}
 		return strconv.FormatFloat(a.Value(), 'g', -1, 32)
 	case payload.StringAttr:
-		if a != "" && a.String() == `"`+string(a)+`"` {
+		if a != "" && !strings.Contains(string(a), " ") && a.String() == `"`+string(a)+`"` {
 			return string(a)
 		}
 	case *payload.ArrayAttr:

@@ -1,8 +1,8 @@
 // The space whose every point is in recorded.csv: examples/tune_matmul.mlir on one thread, for 16 registers of 8 lanes,
-// with a quarter of the rows. To record it again:
+// with a quarter of the rows. Each time is the shortest of three passes. To record it again:
 //
-//   tinytile-interp tune --search=exhaustive --threads=1 --time=40ms --log=recorded.jsonl recorded.mlir
-//   go test ./internal/tune -run TestModelBeatsRandomSearch -record=$PWD/recorded.jsonl
+//   tinytile-interp tune --search=random --seed=N --trials=1392 --threads=1 --time=40ms --log=N.jsonl recorded.mlir
+//   go test ./internal/tune -run TestModelBeatsRandomSearch -record=$PWD/1.jsonl,$PWD/2.jsonl,$PWD/3.jsonl
 !op = !transform.any_op
 !n = !transform.param<i64>
 
