@@ -6,7 +6,7 @@ BENCH         ?= .
 DIST          ?= dist
 STAMP          = -X github.com/tinytile/tinytile/internal/command.release=$(VERSION)
 
-.PHONY: build test lint generate bench bench-go bench-kernels dist clean
+.PHONY: build test lint generate bench bench-go bench-interpreter bench-kernels dist clean
 
 build:
 	$(GO) build -ldflags='$(STAMP)' -o bin/tinytile-interp ./cmd/tinytile-interp
@@ -24,10 +24,13 @@ lint:
 generate:
 	$(GO) generate ./...
 
-bench: bench-go bench-kernels
+bench: bench-go bench-interpreter bench-kernels
 
 bench-go:
 	$(GO) test -p 1 -run '^$$' -bench '$(BENCH)' -benchmem ./...
+
+bench-interpreter: build
+	$(GO) run ./benchmarks/interpreter
 
 bench-kernels: build
 	benchmarks/kernels/compare.py

@@ -3,16 +3,27 @@ package grammar
 import (
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/tinytile/tinytile/payload"
 )
 
-// valueName is how a value prints: %text, or %number if text is ""; then #position if it is in a group.
+// valueName is how a value prints: its stem, then its number unless that is negative, then #position if it is in a group.
+// It holds no pointer, so the garbage collector need not read a table of them.
 type valueName struct {
-	text             string
+	stem             int32 // In namer.stems.
 	number, position int32
 	size             int32 // Of its group of results.
 }
+
+// stem is a name that a number may follow.
+type stem struct {
+	text, separator string
+	taken           bool
+}
+
+// These stems start every table.
+const noStem, argStem = 0, 1
 
 // counters is what a region inherits from the one around it.
 type counters struct{ value, argument, conflict int32 }
@@ -23,8 +34,9 @@ type namer struct {
 	blocks  map[*payload.Block]int // Only those after the entry block.
 	generic bool
 	chosen  func(*payload.Value) string
-	taken   map[string]bool
-	order   []string // The names in taken, so that a region can release its own.
+	stems   []stem
+	stemOf  map[string]int32
+	order   []int32 // The stems that are taken, so that a region can release its own.
 	counters
 	// path holds the ancestors of the op that is printed; other ops' regions need no names.
 	path map[*payload.Op]bool
@@ -52,7 +64,8 @@ func (n *namer) within(op *payload.Op, print func(*payload.Op)) {
 
 func nameValues(op *payload.Op, options PrintOptions) *namer {
 	n := &namer{
-		values: map[*payload.Value]valueName{}, blocks: map[*payload.Block]int{}, taken: map[string]bool{},
+		values: map[*payload.Value]valueName{}, blocks: map[*payload.Block]int{},
+		stems: []stem{noStem: {}, argStem: {text: "arg"}}, stemOf: map[string]int32{},
 		generic: options.Generic, chosen: options.ValueName, path: map[*payload.Op]bool{}, postponed: map[*payload.Op]bool{},
 	}
 	root := op
@@ -82,8 +95,8 @@ func (n *namer) nameRegions(op, printed *payload.Op) {
 				n.nameRegions(inner, printed)
 			}
 		}
-		for _, name := range n.order[taken:] {
-			delete(n.taken, name)
+		for _, stem := range n.order[taken:] {
+			n.stems[stem].taken = false
 		}
 		if n.order = n.order[:taken]; !n.generic {
 			n.counters = outer
@@ -103,11 +116,14 @@ func (n *namer) nameRegion(region *payload.Region) (nested []*payload.Op) {
 			if hint != nil && !n.generic {
 				name = hint(arg)
 			}
+			if name == "" && i == 0 && (n.chosen == nil || n.chosen(arg) == "") {
+				n.values[arg] = valueName{stem: argStem, number: n.argument}
+			} else {
+				n.values[arg] = n.newName(arg, name)
+			}
 			if name == "" && i == 0 {
-				name = "arg" + strconv.Itoa(int(n.argument))
 				n.argument++
 			}
-			n.values[arg] = n.newName(arg, name)
 		}
 		for op := block.First(); op != nil; op = op.Next() {
 			if n.nameResults(op); len(op.Regions()) > 0 {
@@ -163,26 +179,43 @@ func (n *namer) nameResults(op *payload.Op) {
 func (n *namer) newName(v *payload.Value, hint string) valueName {
 	if n.chosen != nil {
 		if name := n.chosen(v); name != "" {
-			return valueName{text: name}
+			return valueName{stem: n.stem(name), number: -1}
 		}
 	}
 	if hint == "" {
 		n.value++
 		return valueName{number: n.value - 1}
 	}
-	name := hint
-	for ; n.taken[name]; n.conflict++ {
-		name = hint + "_" + strconv.Itoa(int(n.conflict))
+	stem := n.stem(hint)
+	if n.stems[stem].taken {
+		n.conflict++
+		return valueName{stem: stem, number: n.conflict - 1}
 	}
-	n.taken[name], n.order = true, append(n.order, name)
-	return valueName{text: name}
+	n.stems[stem].taken, n.order = true, append(n.order, stem)
+	return valueName{stem: stem, number: -1}
 }
 
-func (name valueName) append(out []byte) []byte {
-	if out = append(out, '%'); name.text != "" {
-		return append(out, name.text...)
+func (n *namer) stem(text string) int32 {
+	known, ok := n.stemOf[text]
+	if !ok {
+		known, n.stems = int32(len(n.stems)), append(n.stems, stem{text: text, separator: "_", taken: looksNumbered(text)})
+		n.stemOf[text] = known
 	}
-	return strconv.AppendInt(out, int64(name.number), 10)
+	return known
+}
+
+// looksNumbered reports whether a hint, such as x_1 or arg2, could be another value's name. It then gets a number of its own.
+func looksNumbered(hint string) bool {
+	rest := strings.TrimRight(hint, "0123456789")
+	return rest != hint && (rest == "" || rest == "arg" || strings.HasSuffix(rest, "_"))
+}
+
+func (n *namer) appendName(out []byte, name valueName) []byte {
+	stem := &n.stems[name.stem]
+	if out = append(append(out, '%'), stem.text...); name.number < 0 {
+		return out
+	}
+	return strconv.AppendInt(append(out, stem.separator...), int64(name.number), 10)
 }
 
 func (n *namer) appendValue(out []byte, v *payload.Value) []byte {
@@ -190,7 +223,7 @@ func (n *namer) appendValue(out []byte, v *payload.Value) []byte {
 	if !ok {
 		return append(out, "<<UNKNOWN SSA VALUE>>"...)
 	}
-	if out = name.append(out); name.size > 1 {
+	if out = n.appendName(out, name); name.size > 1 {
 		out = strconv.AppendInt(append(out, '#'), int64(name.position), 10)
 	}
 	return out
@@ -200,7 +233,7 @@ func (n *namer) appendValue(out []byte, v *payload.Value) []byte {
 func (n *namer) appendResults(out []byte, op *payload.Op) []byte {
 	for i := 0; i < op.NumResults(); {
 		name := n.values[op.Result(i)]
-		if out = name.append(out); name.size > 1 {
+		if out = n.appendName(out, name); name.size > 1 {
 			out = strconv.AppendInt(append(out, ':'), int64(name.size), 10)
 		}
 		if i += max(int(name.size), 1); i < op.NumResults() {

@@ -91,11 +91,19 @@ func (a DenseArrayAttr) ints() []int64 {
 	if !a.Elem.IsIntOrIndex() {
 		return nil
 	}
-	size, list := ElemBytes(a.Elem), make([]int64, a.Len())
+	list := make([]int64, a.Len())
 	for i := range list {
-		list[i] = Int(a.Elem, int64(littleEndian(a.raw[i*size:(i+1)*size]))).Value
+		list[i] = a.int(i)
 	}
 	return list
+}
+
+func (a DenseArrayAttr) int(i int) int64 {
+	if a.Elem == I64 {
+		return int64(binary.LittleEndian.Uint64([]byte(a.raw[8*i : 8*i+8])))
+	}
+	size := ElemBytes(a.Elem)
+	return Int(a.Elem, int64(littleEndian(a.raw[i*size:(i+1)*size]))).Value
 }
 
 // littleEndian reads the first eight bytes, or as many as there are.

@@ -82,5 +82,19 @@ func SplitMixed(list []Mixed) (static []int64, values []*Value) {
 
 // MixedList joins a list attribute with the operand group that fills its Dynamic entries.
 func (op *Op) MixedList(attr, group string) []Mixed {
-	return JoinMixed(op.Ints(attr), op.Group(group))
+	static, _ := op.Attr(attr).(DenseArrayAttr)
+	if static.Elem != I64 {
+		return JoinMixed(op.Ints(attr), op.Group(group))
+	}
+	list := make([]Mixed, len(static.raw)/8)
+	next, end := op.GroupRange(op.def.mustFind(op.def.Operands, group))
+	for i := range list {
+		if n := static.int(i); n == Dynamic && next < end {
+			list[i].Value = op.Operand(next)
+			next++
+		} else {
+			list[i].Const = n
+		}
+	}
+	return list
 }

@@ -12,8 +12,10 @@ func Verify(root *Op) error {
 	if err := v.op(root); err != nil {
 		return err
 	}
-	if err := v.scopes(root, nil); err != nil {
-		return err
+	if v.scopesInDoubt {
+		if err := v.scopes(root, nil); err != nil {
+			return err
+		}
 	}
 	for _, op := range v.symbolUsers {
 		if err := op.def.VerifySymbols(op, &v.symbols); err != nil {
@@ -27,6 +29,10 @@ type verifier struct {
 	symbols     Symbols
 	dominance   Dominance
 	symbolUsers []*Op
+	isolated    *Op // The nearest such op around the one that is being checked.
+	// scopesInDoubt asks for a walk of its own, once all else holds: an operand seems not to be
+	// visible, or there are branches, which must be sound before dominance can follow them.
+	scopesInDoubt bool
 }
 
 // op checks declarations on the way down and calls hooks on the way up, so that a hook may rely
@@ -39,14 +45,19 @@ func (v *verifier) op(op *Op) error {
 			}
 		}
 	}
+	outer := v.isolated
+	if op.Has(Isolated) {
+		v.isolated = op
+	}
 	for _, region := range op.Regions() {
+		v.scopesInDoubt = v.scopesInDoubt || len(region.blocks) > 1
 		for _, block := range region.blocks {
 			if err := v.block(op, block); err != nil {
 				return err
 			}
 		}
 	}
-	if op.Has(SymbolTable) {
+	if v.isolated = outer; op.Has(SymbolTable) {
 		if err := v.symbolTable(op); err != nil {
 			return err
 		}
@@ -88,6 +99,7 @@ func (v *verifier) block(parent *Op, block *Block) error {
 		if err := v.op(op); err != nil {
 			return err
 		}
+		v.scopesInDoubt = v.scopesInDoubt || v.operands(op, v.isolated, true) != nil
 	}
 	return nil
 }

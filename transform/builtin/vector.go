@@ -58,7 +58,7 @@ var vectorizeOps = []*payload.OpDef{
 			{Name: "disable_multi_reduction_to_contract_patterns", Kind: payload.Unit},
 			{Name: "disable_transfer_permutation_map_lowering_patterns", Kind: payload.Unit},
 		},
-		Impls: []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, DropsLostOps: true, Each: vectorizeChildren}},
+		Impls: []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, DropsLostOps: true, Apply: vectorizeChildren}},
 	},
 	{
 		Name: "transform.structured.hoist_redundant_vector_transfers",
@@ -115,11 +115,21 @@ func vectorizeEach(s transform.State, op, target *payload.Op) ([]handles.Binding
 	return nil, err
 }
 
-func vectorizeChildren(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-	if !target.Has(payload.Isolated) {
-		return nil, transform.Definite(target, "the target must be isolated from above, as a function is, but is %s", target.Name()).
-			Helpf("use transform.get_parent_op {isolated_from_above}, or transform.structured.vectorize on the op itself")
+func vectorizeChildren(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	set, targets := vectorizingPatterns(s, op), s.Ops(op.Operand(0))
+	for _, target := range targets {
+		if !target.Has(payload.Isolated) {
+			return nil, transform.Definite(target, "the target must be isolated from above, as a function is, but is %s", target.Name()).
+				Helpf("use transform.get_parent_op {isolated_from_above}, or transform.structured.vectorize on the op itself")
+		}
+		if _, err := greedy.Apply(s.Rewriter(), target, set, greedy.Config{}); err != nil {
+			return nil, transform.Definite(target, "%w", err)
+		}
 	}
+	return []handles.Binding{handles.Ops(targets...)}, nil
+}
+
+func vectorizingPatterns(s transform.State, op *payload.Op) *greedy.Set {
 	var sets [][]*payload.Pattern
 	add := func(wanted bool, more ...[]*payload.Pattern) {
 		if wanted {
@@ -132,7 +142,7 @@ func vectorizeChildren(s transform.State, op, target *payload.Op) ([]handles.Bin
 	add(op.Flag("fold_type_extensions_into_contract"), lowervector.FoldExtensions())
 	add(op.Flag("vectorize_padding"), vectorize.FoldPads(), []*payload.Pattern{&layout.DecomposePad})
 	add(true, vectorize.Pattern(vectorizeOptions(s, op)))
-	return bind(target), greedy.Run(s.Rewriter(), target, sets...)
+	return greedy.NewSet(sets...)
 }
 
 func hoistTransfers(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {

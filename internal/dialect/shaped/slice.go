@@ -29,17 +29,29 @@ func Whole(sizes []payload.Mixed) Slice { return UnitSlice(Repeated(0, len(sizes
 // Spec makes a slicing op. The leading operands are its source and any destination;
 // result is nil for an op without one.
 func (s Slice) Spec(result *payload.Type, leading ...*payload.Value) payload.Spec {
-	spec := payload.Spec{Operands: make([][]*payload.Value, 0, 5), Attrs: make([]payload.NamedAttr, 0, 3)}
+	room := new(struct { // Tiling makes little else than slices, so the lists share one allocation.
+		groups [5][]*payload.Value
+		values [6]*payload.Value
+		attrs  [3]payload.NamedAttr
+		result [1]*payload.Type
+	})
+	spec, values := payload.Spec{Operands: room.groups[:0], Attrs: room.attrs[:]}, append(room.values[:0], leading...)
 	for i := range leading {
-		spec.Operands = append(spec.Operands, leading[i:i+1])
+		spec.Operands = append(spec.Operands, values[i:i+1:i+1])
 	}
 	for i, list := range [...][]payload.Mixed{s.Offsets, s.Sizes, s.Strides} {
-		static, values := payload.SplitMixed(list)
-		spec.Operands = append(spec.Operands, values)
-		spec.Attrs = append(spec.Attrs, payload.NamedAttr{Name: SliceAttrs[i].Name, Value: payload.I64s(static)})
+		static, start := make([]int64, 0, 8), len(values)
+		for _, entry := range list {
+			if entry.Value != nil {
+				entry.Const, values = payload.Dynamic, append(values, entry.Value)
+			}
+			static = append(static, entry.Const)
+		}
+		spec.Operands = append(spec.Operands, slices.Clip(values[start:]))
+		spec.Attrs[i] = payload.NamedAttr{Name: SliceAttrs[i].Name, Value: payload.I64s(static)}
 	}
-	if result != nil {
-		spec.Results = []*payload.Type{result}
+	if room.result[0] = result; result != nil {
+		spec.Results = room.result[:]
 	}
 	return spec
 }
@@ -116,7 +128,7 @@ func VerifyLists(op *payload.Op, offsets, rank int) error {
 		if len(static) != want {
 			return op.Errorf("it has %d %s, and needs %d", len(static), group, want)
 		}
-		if err := VerifyMixedList(op, SliceAttrs[i].Name, group); err != nil {
+		if err := verifyFilled(op, static, SliceAttrs[i].Name, group); err != nil {
 			return err
 		}
 		for _, n := range static {
@@ -130,8 +142,12 @@ func VerifyLists(op *payload.Op, offsets, rank int) error {
 
 // VerifyMixedList checks that an operand group has one value per dynamic entry of a list attribute.
 func VerifyMixedList(op *payload.Op, attr, group string) error {
+	return verifyFilled(op, op.Ints(attr), attr, group)
+}
+
+func verifyFilled(op *payload.Op, static []int64, attr, group string) error {
 	open := 0
-	for _, n := range op.Ints(attr) {
+	for _, n := range static {
 		if n == payload.Dynamic {
 			open++
 		}

@@ -80,7 +80,9 @@ func (t Transfer) InBounds() []bool {
 }
 
 // MayOverrun reports whether some dimension is not promised to be in bounds.
-func (t Transfer) MayOverrun() bool { return slices.Contains(t.InBounds(), false) }
+func (t Transfer) MayOverrun() bool {
+	return slices.ContainsFunc(t.Elems("in_bounds"), func(flag payload.Attr) bool { return flag != payload.Bool(true) })
+}
 
 // Axes is the dimension of the base that each vector dimension runs along, or Broadcasted.
 func (t Transfer) Axes() []int { return AxesOf(t.PermutationMap()) }
@@ -185,10 +187,14 @@ func (w Window) attrs(t *payload.Type) []payload.NamedAttr {
 func BoolArray(marks []bool) *payload.ArrayAttr {
 	flags := make([]payload.Attr, len(marks))
 	for i, mark := range marks {
-		flags[i] = payload.Bool(mark)
+		if flags[i] = no; mark {
+			flags[i] = yes
+		}
 	}
 	return payload.Array(flags...)
 }
+
+var yes, no payload.Attr = payload.Bool(true), payload.Bool(false)
 
 // DefaultMap runs a vector along the last dimensions of a base. It is nil if there are too few.
 func DefaultMap(base, vector *payload.Type) *payload.AffineMap {

@@ -49,18 +49,37 @@ func eraseWithUsers(rw *payload.Rewriter, op *payload.Op) {
 // ForwardTransfers replaces each vector read in root by the vector that was last written to its
 // place, where that is certain, and then erases the writes that are overwritten before any read.
 func ForwardTransfers(rw *payload.Rewriter, root *payload.Op) {
+	writes, remaining := root.Find(vector.TransferWriteOp), map[start]int{}
+	for _, op := range writes {
+		remaining[startOf(vector.Transfer{Op: op})]++
+	}
 	for _, op := range root.Find(vector.TransferReadOp) {
-		if read := (vector.Transfer{Op: op}); !read.OnTensor() && !read.HasAnyMask() {
+		if read := (vector.Transfer{Op: op}); !read.OnTensor() && !read.HasAnyMask() && (remaining[startOf(read)] > 0 || !read.Base().IsInside(root)) {
 			if write, ok := lastWrite(read); ok {
 				rw.Replace(op, write.Vector())
 			}
 		}
 	}
-	for _, op := range root.Find(vector.TransferWriteOp) {
-		if write := (vector.Transfer{Op: op}); !write.OnTensor() && !vector.IsMasked(op) && isOverwritten(write) {
+	for _, op := range writes {
+		write := vector.Transfer{Op: op}
+		if remaining[startOf(write)]--; remaining[startOf(write)] > 0 && !write.OnTensor() && !vector.IsMasked(op) && isOverwritten(write) {
 			rw.Erase(op)
 		}
 	}
+}
+
+// start is equal for transfers of one window, and seldom for others. It spares most of them the search for a partner.
+type start struct {
+	base        *payload.Value
+	first, last payload.Mixed
+}
+
+func startOf(t vector.Transfer) start {
+	s := start{base: t.Base()}
+	if indices := t.Indices(); len(indices) > 0 {
+		s.first, s.last = indices[0].Mixed().Folded(), indices[len(indices)-1].Mixed().Folded()
+	}
+	return s
 }
 
 // touches reports whether op, or one in it, may access in some way the elements that a transfer does.

@@ -109,10 +109,14 @@ func planFusion(consumer linalg.Structured, input int) (fusion, bool) {
 // mayMoveBody reports whether the producer's body may run in the consumer. One that has effects
 // must still run once per element, and pass no other op that has any.
 func (f fusion) mayMoveBody() bool {
-	if f.producer.Access() == 0 || !slices.ContainsFunc(f.producer.Body().BodyOps(), hasEffects) {
-		return true
-	}
-	if !f.loops.IsPermutation() || !SingleUse(f.consumer.Use(f.input)) || f.producer.Block() != f.consumer.Block() {
+	// The cheap case comes first, since the producer's body grows with each op of a chain.
+	adjacent := f.loops.IsPermutation() && SingleUse(f.consumer.Use(f.input)) && f.followsWithoutEffects()
+	return adjacent || f.producer.Access() == 0 || !slices.ContainsFunc(f.producer.Body().BodyOps(), hasEffects)
+}
+
+// followsWithoutEffects reports whether the consumer comes after the producer in its block, and nothing between them has effects.
+func (f fusion) followsWithoutEffects() bool {
+	if f.producer.Block() != f.consumer.Block() {
 		return false
 	}
 	between := f.producer.Next()

@@ -24,23 +24,44 @@ type Container struct {
 // Fuse computes the producers inside the container, once for each use there: only the part that is
 // needed where the use is a slice, and otherwise all of it. It returns the new ops. The producers stay.
 func (c *Container) Fuse(rw *payload.Rewriter, producers []*payload.Op) (fused []*payload.Op, err error) {
-	for pending := slices.Clone(producers); len(pending) > 0; {
-		// One producer may gain its first use in the container only when another is fused.
-		at := slices.IndexFunc(pending, func(op *payload.Op) bool { return len(c.usesOf(op)) > 0 })
-		if at < 0 {
-			return fused, payload.Errorf(payload.Loc{}, "nothing in the %s uses a result of the %s, so there is nothing to fuse", c.Op.Name(), pending[0].Name()).
-				Note(pending[0].Loc(), "this is the producer").Helpf("fuse the ops between the two first")
+	pending := make(map[*payload.Op]int, len(producers))
+	var candidates []int // Positions, in falling order, of the pending producers that may have a use in the container.
+	offer := func(op *payload.Op) {
+		if position, ok := pending[op]; ok {
+			if at, found := slices.BinarySearchFunc(candidates, position, func(a, b int) int { return b - a }); !found {
+				candidates = slices.Insert(candidates, at, position)
+			}
 		}
-		producer := pending[at]
-		if len(c.usesOf(producer)) == 1 {
-			pending = slices.Delete(pending, at, at+1)
+	}
+	for position, op := range slices.Backward(producers) {
+		pending[op], candidates = position, append(candidates, position)
+	}
+	// One producer may gain its first use in the container only when another is fused.
+	offerOperands := func(op *payload.Op) {
+		for i := range op.NumOperands() {
+			offer(op.Operand(i).Op())
+		}
+	}
+	defer rw.Listen(&payload.Listener{Inserted: func(op *payload.Op) { op.Walk(offerOperands) }, Modified: offerOperands})()
+	for len(candidates) > 0 {
+		producer := producers[candidates[len(candidates)-1]]
+		uses := len(c.usesOf(producer))
+		if _, ok := pending[producer]; !ok || uses == 0 {
+			candidates = candidates[:len(candidates)-1]
+			continue
 		}
 		tiles, err := c.fuseOneUse(rw, producer)
 		if fused = append(fused, tiles...); err != nil {
 			return fused, err
 		}
-		if len(c.usesOf(producer)) == 0 {
-			pending = slices.DeleteFunc(pending, func(op *payload.Op) bool { return op == producer })
+		if uses == 1 || len(c.usesOf(producer)) == 0 {
+			delete(pending, producer)
+		}
+	}
+	for _, op := range producers {
+		if _, ok := pending[op]; ok {
+			return fused, payload.Errorf(payload.Loc{}, "nothing in the %s uses a result of the %s, so there is nothing to fuse", c.Op.Name(), op.Name()).
+				Note(op.Loc(), "this is the producer").Helpf("fuse the ops between the two first")
 		}
 	}
 	return fused, nil

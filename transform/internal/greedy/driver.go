@@ -99,7 +99,8 @@ type driver struct {
 	finish func()
 
 	stack      []task
-	generation int // That of the op that is being visited.
+	generation int           // That of the op that is being visited.
+	order      []*payload.Op // That of the last sweep, whose memory the next one uses.
 	queued     map[*payload.Op]struct{}
 	allowed    map[*payload.Op]bool // Nil allows all.
 	branching  []*payload.Region    // Those with several blocks.
@@ -178,8 +179,8 @@ func hasAtMostOneOtherUser(v *payload.Value, op *payload.Op) bool {
 }
 
 func (d *driver) seed(region *payload.Region) {
-	var order []*payload.Op
 	var constants constantPool
+	order := d.order[:0]
 	d.branching = d.branching[:0]
 	var visit func(region, home *payload.Region)
 	visit = func(region, home *payload.Region) {
@@ -212,7 +213,10 @@ func (d *driver) seed(region *payload.Region) {
 	if d.config.TopDown {
 		slices.Reverse(order)
 	}
-	d.generation, d.stack, d.queued = 0, d.stack[:0], make(map[*payload.Op]struct{}, len(order))
+	if clear(d.queued); len(order) > len(d.order) {
+		d.queued = make(map[*payload.Op]struct{}, len(order))
+	}
+	d.generation, d.stack, d.order = 0, slices.Grow(d.stack[:0], len(order)), order
 	for _, op := range order {
 		d.push(op)
 	}

@@ -120,27 +120,18 @@ type pair struct{ take, put access }
 
 func hoistablePairs(loop scf.Loop, accesses []access, judge legality.Judge) []pair {
 	var pairs []pair
-	places := make([]shaped.Slice, len(accesses))
+	all := make([]shaped.Slice, len(accesses))
 	for i, a := range accesses {
-		places[i] = a.slice()
+		all[i] = a.slice()
 	}
+	places := placesOf(all)
 	fixed := func(a access) bool { return a.Block() == loop.Body() && a.isFixedIn(loop.Op) }
 	for i, take := range accesses {
 		if take.inserts() || !fixed(take) {
 			continue
 		}
-		partner := -1
-		for j, other := range accesses {
-			if j == i || legality.Disjoint(places[i], places[j]) {
-				continue
-			}
-			if j < i || partner >= 0 || !other.inserts() || !fixed(other) || !other.undoes(take) {
-				partner = -1
-				break
-			}
-			partner = j
-		}
-		if partner < 0 {
+		partner := places.onlyOverlap(i)
+		if partner < i || !accesses[partner].inserts() || !fixed(accesses[partner]) || !accesses[partner].undoes(take) {
 			continue
 		}
 		if read, ok := vector.AsRead(take.Op); !ok || mayCarry(read, accesses[partner].Op, judge) {

@@ -2,12 +2,13 @@ package hoist
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/tinytile/tinytile/internal/dialect/affine"
 	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
-	"github.com/tinytile/tinytile/internal/dialect/arith"
 	"github.com/tinytile/tinytile/internal/dialect/memref"
 	"github.com/tinytile/tinytile/internal/dialect/scf"
+	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/greedy"
@@ -24,28 +25,41 @@ type TransferOptions struct {
 // Transfers moves out of the loops in root each read of a memref that they do not change, and each
 // read and write of a place that nothing else in the loop accesses.
 func Transfers(rw *payload.Rewriter, root *payload.Op, o TransferOptions) {
-	untilSettled(rw, root, vector.TransferReadOp, func(loop scf.Loop, op *payload.Op) bool {
-		read := vector.Transfer{Op: op}
-		if read.OnTensor() || !greedy.IsInvariant(op, loop.Op) || !mustRun(loop) && (o.OnlyIfLoopRuns || needsIteration(read)) {
-			return false
-		}
-		write, alone := partnerOf(read, loop)
-		switch {
-		case !alone:
-		case write == nil:
+	untilSettled(rw, root, func(loop scf.Loop) (changed bool) {
+		var firsts []*payload.Value
+		var writes []*payload.Op
+		traffic, carried, runs := map[*payload.Value]*bufferTraffic{}, map[*payload.Value]bool{}, mustRun(loop)
+		accessors := sync.OnceValue(func() []*payload.Op { return accessorsIn(loop) })
+		for op := range loop.Body().Ops() {
+			read, ok := vector.AsRead(op)
+			if !ok || read.OnTensor() || !greedy.IsInvariant(op, loop.Op) || !runs && (o.OnlyIfLoopRuns || needsIteration(read)) {
+				continue
+			}
+			if carried[read.Mask()] || carried[read.Padding()] { // It only looks invariant, until the loop is rebuilt.
+				continue
+			}
+			if traffic[read.Base()] == nil {
+				traffic[read.Base()] = trafficOf(read.Base(), accessors())
+			}
+			if t := traffic[read.Base()]; t.written {
+				write := t.partnerOf(read)
+				if write == nil || !mayCarry(read, write, o.Judge) {
+					continue
+				}
+				firsts, writes, carried[read.Vector()] = append(firsts, read.Vector()), append(writes, write), true
+			}
 			rw.Move(op, payload.Before(loop.Op))
-		case mayCarry(read, write, o.Judge):
-			rw.Move(op, payload.Before(loop.Op))
-			carry(rw, loop, []*payload.Value{read.Vector()}, []*payload.Op{write})
-			return true
 		}
-		return false
+		if writes != nil {
+			carry(rw, loop, firsts, writes)
+		}
+		return writes != nil
 	})
 }
 
-// untilSettled offers hoist the ops of one kind that stand directly in a sequential loop. It starts
-// each loop nest again, with its invariant code moved out, whenever hoist reports a new loop.
-func untilSettled(rw *payload.Rewriter, root *payload.Op, name string, hoist func(loop scf.Loop, op *payload.Op) bool) {
+// untilSettled offers hoist each sequential loop, inner ones first. It starts a loop nest
+// again, with its invariant code moved out, as long as hoist reports a new loop in it.
+func untilSettled(rw *payload.Rewriter, root *payload.Op, hoist func(scf.Loop) bool) {
 	var nests []*payload.Block // Replacing a loop keeps its body.
 	root.WalkDown(func(op *payload.Op) bool {
 		if op == root || !greedy.IsLoop(op) {
@@ -56,15 +70,19 @@ func untilSettled(rw *payload.Rewriter, root *payload.Op, name string, hoist fun
 	})
 	for _, nest := range nests {
 		for changed := true; changed; {
+			var loops []scf.Loop
 			nest.Parent().Walk(func(op *payload.Op) {
 				if greedy.IsLoop(op) {
 					greedy.LICM(rw, op)
 				}
+				if loop, ok := asCarrier(op); ok {
+					loops = append(loops, loop)
+				}
 			})
-			changed = slices.ContainsFunc(nest.Parent().Find(name), func(op *payload.Op) bool {
-				loop, ok := asCarrier(op.Parent())
-				return ok && hoist(loop, op)
-			})
+			changed = false
+			for _, loop := range loops {
+				changed = hoist(loop) || changed
+			}
 		}
 	}
 }
@@ -99,25 +117,59 @@ func needsIteration(t vector.Transfer) bool {
 	return false
 }
 
-// partnerOf finds the write that stores a new value where a read takes one, if there is such.
-// It reports whether nothing else in the loop is in the way of moving them.
-func partnerOf(read vector.Transfer, loop scf.Loop) (partner *payload.Op, alone bool) {
-	base, place := read.Base(), sliceOf(read)
-	var others []*payload.Op
-	written := false
+// accessorsIn lists the ops in a loop that may access memory.
+func accessorsIn(loop scf.Loop) (found []*payload.Op) {
 	loop.Body().Walk(func(op *payload.Op) {
-		access := accessTo(op, base)
-		written = written || access&^payload.Reads != 0
-		if t, ok := vector.AsTransfer(op); access != 0 && op != read.Op && (!ok || t.Base() != base || !legality.Disjoint(place, sliceOf(t))) {
-			others = append(others, op)
+		if op.Def().Effects != payload.Pure {
+			found = append(found, op)
 		}
 	})
-	if !written || len(others) != 1 {
-		return nil, !written
+	return found
+}
+
+// bufferTraffic is what a loop does to the memory of one memref.
+type bufferTraffic struct {
+	written bool
+	// opaque is set if the loop also accesses it by other ops or other names, or if it takes part in views.
+	opaque    bool
+	transfers []vector.Transfer
+	position  map[*payload.Op]int
+	places    places
+}
+
+func trafficOf(base *payload.Value, accessors []*payload.Op) *bufferTraffic {
+	t := &bufferTraffic{position: map[*payload.Op]int{}}
+	var all []shaped.Slice
+	for _, op := range accessors {
+		access := accessTo(op, base)
+		t.written = t.written || access&^payload.Reads != 0
+		if transfer, ok := vector.AsTransfer(op); ok && transfer.Base() == base {
+			t.position[op], t.transfers, all = len(all), append(t.transfers, transfer), append(all, sliceOf(transfer))
+		} else if access != 0 {
+			t.opaque = true
+		}
 	}
-	write, ok := vector.AsWrite(others[0])
-	return write.Op, ok && write.Block() == loop.Body() && write.Base() == base && vector.SameWindow(read, write) && write.Mask() == read.Mask() &&
-		feeds(read.Op, write.Op, map[*payload.Op]bool{}) && !takesPartInViews(base)
+	if t.opaque = t.opaque || t.written && takesPartInViews(base); t.written && !t.opaque {
+		t.places = placesOf(all)
+	}
+	return t
+}
+
+// partnerOf finds the write that stores a new value where a read takes one, if nothing else in the loop is in their way.
+func (t *bufferTraffic) partnerOf(read vector.Transfer) *payload.Op {
+	if t.opaque {
+		return nil
+	}
+	other := t.places.onlyOverlap(t.position[read.Op])
+	if other < 0 {
+		return nil
+	}
+	write := t.transfers[other]
+	if write.IsRead() || write.Block() != read.Block() || !vector.SameWindow(read, write) || write.Mask() != read.Mask() ||
+		!feeds(read.Op, write.Op, map[*payload.Op]bool{}) {
+		return nil
+	}
+	return write.Op
 }
 
 // feeds reports whether an op's results are used, at any distance, by a later one.
@@ -166,40 +218,4 @@ func accessTo(op *payload.Op, buffer *payload.Value) payload.Access {
 	case payload.Pure:
 	}
 	return all
-}
-
-// Broadcasts makes a loop that extracts from a vector, and yields a broadcast in its place, carry the narrow value.
-func Broadcasts(rw *payload.Rewriter, root *payload.Op) {
-	untilSettled(rw, root, vector.ExtractOp, func(loop scf.Loop, extract *payload.Op) bool {
-		wide := extract.Operand(0)
-		i := loop.CarriedBy(wide)
-		if !loop.Is(scf.ForName) || i < 0 || wide.OnlyUse() == nil || !(access{extract, extract.Use(0)}).isFixedIn(loop.Op) {
-			return false
-		}
-		broadcast, narrow, init := loop.Yielded()[i].DefinedBy(vector.BroadcastOp), extract.Result(0), loop.Inits()[i]
-		if broadcast == nil || broadcast.Result(0).OnlyUse() == nil || broadcast.Operand(0).Type() != narrow.Type() {
-			return false
-		}
-		// Without an iteration, the result must be the whole first value, and not one part repeated.
-		guarded := wide.Type().NumElements() != narrow.Type().NumElements() && !mustRun(loop)
-		rw.Move(extract, payload.Before(loop.Op))
-		rw.SetOperand(extract, 0, init)
-		rw.SetType(wide, narrow.Type())
-		rw.ReplaceUses(narrow, wide)
-		rw.SetOperand(loop.Op, loop.InitUse(i).Index(), narrow)
-		loop.SetYielded(rw, i, broadcast.Operand(0))
-		rw.Move(broadcast, payload.After(loop.Op))
-		result := broadcast.Result(0)
-		if f := scf.For(loop); guarded {
-			b, predicate := rw.At(payload.After(broadcast)), "slt"
-			if f.IsUnsigned() {
-				predicate = "ult"
-			}
-			result = arith.Select(b, arith.CmpI(b, predicate, f.Lower(), f.Upper()), result, init)
-		}
-		rw.ReplaceUses(loop.Result(i), result)
-		rw.SetType(loop.Result(i), narrow.Type())
-		rw.SetOperand(broadcast, 0, loop.Result(i))
-		return true
-	})
 }

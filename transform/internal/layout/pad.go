@@ -261,6 +261,9 @@ func judgePlans(s linalg.Structured, plans []operandPadding, grown []bool) legal
 	return verdict
 }
 
+// longestReuse bounds the ops that update one padded tensor, so that padding a long chain takes linear time.
+const longestReuse = 100
+
 // earlierPadding matches an operand that slices the padding off a tensor that was padded as planned.
 // intact says that no op has written to that padding since.
 func (p operandPadding) earlierPadding(operand *payload.Value) (whole *payload.Value, intact bool) {
@@ -270,7 +273,7 @@ func (p operandPadding) earlierPadding(operand *payload.Value) (whole *payload.V
 	}
 	whole = extract.Operand(0)
 	first := whole
-	for linalg.IsStructured(first.Op()) {
+	for steps := 0; linalg.IsStructured(first.Op()) && steps < longestReuse; steps++ {
 		first = shaped.TiedInit(first).Value()
 	}
 	pad, ok := payload.As[tensor.PadOp](first.Op())

@@ -10,11 +10,19 @@ import (
 
 // TransferPermutation moves the permutations and leading broadcasts of transfers into separate ops.
 func TransferPermutation() []*payload.Pattern {
+	ifPermuted := func(name, root string, build builder) *payload.Pattern {
+		return replacing(name, root, func(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
+			if (vector.Transfer{Op: op}).PermutationMap().IsMinorIdentity() {
+				return nil, notPermuted
+			}
+			return build(b, op, mask)
+		})
+	}
 	return []*payload.Pattern{
-		replacing("read-then-transpose", vector.TransferReadOp, readThenTranspose),
-		replacing("transpose-then-write", vector.TransferWriteOp, transposeThenWrite),
-		replacing("read-then-broadcast", vector.TransferReadOp, readThenBroadcast),
-		replacing("write-along-skipped-dims", vector.TransferWriteOp, writeAlongSkippedDims),
+		ifPermuted("read-then-transpose", vector.TransferReadOp, readThenTranspose),
+		ifPermuted("transpose-then-write", vector.TransferWriteOp, transposeThenWrite),
+		ifPermuted("read-then-broadcast", vector.TransferReadOp, readThenBroadcast),
+		ifPermuted("write-along-skipped-dims", vector.TransferWriteOp, writeAlongSkippedDims),
 	}
 }
 

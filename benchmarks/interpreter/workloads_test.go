@@ -1,0 +1,43 @@
+package main
+
+import (
+	"io"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tinytile/tinytile/internal/command"
+)
+
+func apply(t testing.TB, module string, output io.Writer, args ...string) {
+	var messages strings.Builder
+	require.Zero(t, command.Tool{}.Run(t.Context(), append(args, "-"), strings.NewReader(module), output, &messages), messages.String())
+	require.NotContains(t, messages.String(), "warning")
+}
+
+// A workload that its schedule left alone would measure nothing.
+func TestEachScheduleChangesItsPayloadAndKeepsItsValues(t *testing.T) {
+	for _, w := range slices.Concat(compared, stressed) {
+		t.Run(w.name, func(t *testing.T) {
+			var before, after strings.Builder
+			module := w.module(min(w.size/10, 5))
+			apply(t, module, &before, "--no-schedule")
+			apply(t, module, &after, "--check")
+			assert.Equal(t, w.name == "includes", before.String() == after.String())
+		})
+	}
+}
+
+func BenchmarkWorkloads(b *testing.B) {
+	for _, w := range slices.Concat(compared, stressed) {
+		b.Run(w.name, func(b *testing.B) {
+			module := w.module(int(float64(w.size) * *scale))
+			for b.Loop() {
+				apply(b, module, io.Discard, "opt", "--transform-interpreter")
+			}
+		})
+	}
+}
