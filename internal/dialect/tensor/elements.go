@@ -38,7 +38,9 @@ func foldExtract(op *payload.Op, consts []payload.Attr) []payload.Folded {
 	if isDense && dense.IsSplat() {
 		return payload.FoldedTo(dense.At(0))
 	}
-	if insert := source.DefinedBy("tensor.insert"); insert != nil && shaped.Equal(payload.MixedValues(indices), payload.MixedValues(insert.Group("indices"))) {
+	if insert := source.DefinedBy("tensor.insert"); insert != nil && slices.EqualFunc(indices, insert.Group("indices"), func(a, b *payload.Value) bool {
+		return a.Constant() != nil && a.Constant() == b.Constant()
+	}) {
 		return insert.Operand(0).Folded()
 	}
 	position := 0

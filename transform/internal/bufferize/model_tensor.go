@@ -161,7 +161,7 @@ func rewriteGenerate(z *bufferizer, op *payload.Op) { z.rw.Replace(op, z.generat
 
 func rewritePad(z *bufferizer, op *payload.Op) {
 	p, filled := tensor.PadOp{Op: op}, z.generated(op)
-	z.rw.Replace(op, tensor.InsertSlice(z.rw.Builder, p.Source(), filled, shaped.UnitSlice(p.Low(), shaped.Sizes(z.rw.Builder, p.Source()))))
+	z.rw.Replace(op, tensor.InsertSlice(z.rw.Builder, p.Source(), filled, shaped.UnitSlice(shaped.FoldedSizes(p.Low()), shaped.Sizes(z.rw.Builder, p.Source()))))
 }
 
 func rewriteSplat(z *bufferizer, op *payload.Op) {

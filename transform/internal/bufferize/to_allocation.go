@@ -69,7 +69,7 @@ func (o AllocationOptions) replaceAllocating(rw *payload.Rewriter, op *payload.O
 		if !shaped.AllAre(pad.Low(), 0) || !shaped.AllAre(pad.High(), 0) {
 			layout.FillWithPadding(rw, pad, buffer)
 		}
-		o.copy(b, pad.Source(), memref.SubView(b, buffer, shaped.UnitSlice(pad.Low(), shaped.Sizes(b, pad.Source()))))
+		o.copy(b, pad.Source(), memref.SubView(b, buffer, shaped.UnitSlice(shaped.FoldedSizes(pad.Low()), shaped.Sizes(b, pad.Source()))))
 	} else if source := op.Named("copy"); source != nil {
 		o.copy(b, source, buffer)
 	}

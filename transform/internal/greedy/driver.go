@@ -43,11 +43,11 @@ func Apply(rw *payload.Rewriter, root *payload.Op, set *Set, config Config) (cha
 		for sweep := int64(1); ; sweep++ {
 			d.changed = false
 			d.seed(region)
+			if !config.KeepBlocks { // First, since an op there may use its own result, and be rewritten without end.
+				d.eraseUnreachableBlocks()
+			}
 			if err := d.drain(); err != nil {
 				return true, err
-			}
-			if !config.KeepBlocks {
-				d.eraseUnreachableBlocks()
 			}
 			if changed = changed || d.changed || d.merged; !d.changed {
 				break

@@ -83,6 +83,6 @@ func insertWithoutUnitDims(rw *payload.Rewriter, op *payload.Op) error {
 	if op.NumResults() == 0 { // The terminator of an scf.forall holds only insertions.
 		rw.InsertBefore(op.Parent())
 	}
-	rw.SetOperand(op, 0, Reshapes.collapse(rw.Builder, op.Operand(0), unit))
+	rw.SetOperand(op, 0, tensor.CollapseShape(rw.Builder, op.Operand(0), shaped.DroppingUnitDims(unit)))
 	return nil
 }
