@@ -60,12 +60,12 @@ func (m *model) propose(trials []Trial, random *rand.Rand) space.Point {
 		inputs[i] = features(m.pool.space, t.Point)
 	}
 	targets := merits(ranked)
-	f := growForest(inputs, targets, random)
+	f, repeated := growForest(inputs, targets, random), repeatsIn(m.pool.space, trials)
 	var best space.Point
 	bestGain := math.Inf(-1)
 	for _, e := range m.contenders(ranked, random) {
 		mean, deviation := f.predict(e.features)
-		if gain := expectedImprovement(mean, deviation, targets[0]); gain > bestGain {
+		if gain := expectedImprovement(mean, deviation, targets[0]); gain > bestGain && !repeated.isLikely(e.point) {
 			best, bestGain = e.point, gain
 		}
 	}

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 	"time"
 
@@ -111,6 +112,16 @@ func TestEqualCodeIsMeasuredOnce(t *testing.T) {
 	for _, trial := range s.Trials {
 		assert.Equal(t, float64(trial.Point[0]), trial.Score)
 	}
+}
+
+func TestModelLearnsThatAKnobChangesNothing(t *testing.T) {
+	s := searchOf(t, strings.Replace(grid(4), "range<1, 4>", "range<1, 200>", 1), nil)
+	s.Scorer = func(_ context.Context, p space.Point, _ time.Duration) (*Candidate, error) {
+		return &Candidate{Code: fmt.Sprint(p[0]), Measure: func(context.Context) (float64, error) { return bowl(space.Point{p[0], 30}) }}, nil
+	}
+	s.MostTrials = 60
+	require.NoError(t, s.Run(t.Context()))
+	assert.Greater(t, len(s.byCode), 45) // Going by the scores alone, it finds 38.
 }
 
 // In each case the points are x = y = 1 (the default), then x = 2 with y = 1 and 2. Their scores repeat.
