@@ -15,6 +15,9 @@ var stressed = []workload{
 	{name: "fuse", size: 1000, module: func(n int) string {
 		return module(temporaries(n), lastOp+"%tiles:2 = transform.structured.fuse %last tile_sizes [4] : (!h) -> (!h, !h)\n")
 	}},
+	{name: "fuse-shared", size: 1000, module: func(n int) string { // Each value is used twice, so 2^n paths lead to the first.
+		return module(endingInMul(additions(n)), lastOp+"%tiles:2 = transform.structured.fuse %last tile_sizes [4] : (!h) -> (!h, !h)\n")
+	}},
 	{name: "fuse-into", size: 1000, module: func(n int) string {
 		return module(temporaries(n), lastOp+"%tiles:2 = transform.structured.tile_using_forall %last tile_sizes [4] : (!h) -> (!h, !h)\n"+
 			match("rest", "linalg.add")+"%0:2 = transform.structured.fuse_into_containing_op %rest into %tiles#1 : (!h, !h) -> (!h, !h)\n")
@@ -42,6 +45,12 @@ var stressed = []workload{
 	{name: "hoist-subsets", size: 2000, module: func(n int) string {
 		return module(accumulators(n, true), onFunctions(pass("loop-invariant-subset-hoisting")))
 	}},
+	{name: "fold-transfers", size: 2000, module: func(n int) string {
+		return module(accumulators(n, true), onFunctions(pass("canonicalize")))
+	}},
+	{name: "outline", size: 1000, module: func(n int) string {
+		return module(additions(n), match("all", "linalg.add")+tile("all")+"%0:2 = transform.loop.outline %tiles#1 {func_name = \"loop\"} : (!h) -> (!h, !h)\n")
+	}},
 	{name: "unroll", size: 500, module: func(n int) string {
 		return module(strings.ReplaceAll(additions(1), "!t", fmt.Sprintf("tensor<%dxf32>", 4*n)), match("op", "linalg.add")+tile("op")+
 			fmt.Sprintf("transform.loop.unroll %%tiles#1 {factor = %d} : !h\n", n)+onFunctions(pass("canonicalize"), bufferize))
@@ -57,7 +66,10 @@ var stressed = []workload{
 
 // temporaries is a chain in which each op has a new destination, and the last is a linalg.mul.
 func temporaries(n int) string {
-	text := chain(n, "%e$I = tensor.empty() : !t\n%v$J = linalg.add ins(%v$I, %b : !t, !t) outs(%e$I : !t) -> !t\n")
+	return endingInMul(chain(n, "%e$I = tensor.empty() : !t\n%v$J = linalg.add ins(%v$I, %b : !t, !t) outs(%e$I : !t) -> !t\n"))
+}
+
+func endingInMul(text string) string {
 	last := strings.LastIndex(text, "linalg.add")
 	return text[:last] + "linalg.mul" + text[last+len("linalg.add"):]
 }

@@ -31,6 +31,13 @@ func TestEachScheduleChangesItsPayloadAndKeepsItsValues(t *testing.T) {
 	}
 }
 
+func TestFusionDoesNotFollowEveryPathToAProducer(t *testing.T) {
+	const links = 40
+	var fused strings.Builder
+	apply(t, stressed[slices.IndexFunc(stressed, func(w workload) bool { return w.name == "fuse-shared" })].module(links), &fused, "--check")
+	assert.Less(t, strings.Count(fused.String(), "linalg.add"), links*links)
+}
+
 func BenchmarkWorkloads(b *testing.B) {
 	for _, w := range slices.Concat(compared, stressed) {
 		b.Run(w.name, func(b *testing.B) {

@@ -20,6 +20,7 @@ type Checker struct {
 	original *payload.Op
 	options  interp.Options
 	steps    int
+	versions versions
 }
 
 // New remembers a program's payload. options are those that the schedule will run with.
@@ -94,35 +95,6 @@ func kernelsOf(module *payload.Op) []*payload.Op {
 	return slices.DeleteFunc(module.Find("func.func"), func(f *payload.Op) bool {
 		return f.Body() == nil || called[f] && !fn.Func{Op: f}.IsPublic()
 	})
-}
-
-// counterpart finds, in another version of the payload, the function with a kernel's name and place.
-func counterpart(kernel, version *payload.Op) *payload.Op {
-	place := func(op *payload.Op) (names []string) {
-		for ; op != nil; op = op.Parent() {
-			names = append(names, op.SymbolName())
-		}
-		return names
-	}
-	alike := func(root *payload.Op) []*payload.Op {
-		var found []*payload.Op
-		root.WalkDown(func(op *payload.Op) bool {
-			if op.Is("func.func") && op.SymbolName() == kernel.SymbolName() && slices.Equal(place(op), place(kernel)) {
-				found = append(found, op)
-			}
-			return !op.Is("func.func")
-		})
-		return found
-	}
-	root := kernel
-	for root.Parent() != nil {
-		root = root.Parent()
-	}
-	// Modules need no names, so several functions can be alike.
-	if position, candidates := slices.Index(alike(root), kernel), alike(version); position < len(candidates) {
-		return candidates[position]
-	}
-	return nil
 }
 
 func (c *Checker) checkKernel(kernel *payload.Op, report *Report) (summary string, err error) {

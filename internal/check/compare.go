@@ -62,7 +62,7 @@ func (c *Checker) runNative(compiled *native.Kernel, kernel *payload.Op, args []
 
 // compare runs a trial on a version of the payload. Its error may be a difference, or unchecked.
 func (c *Checker) compare(t *trial, version *payload.Op) error {
-	kernel := counterpart(t.kernel, version)
+	kernel := c.versions.counterpart(t.kernel, version)
 	if kernel == nil || kernel.Body() == nil {
 		return uncheckedf("the schedule removed or renamed it")
 	}

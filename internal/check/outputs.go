@@ -12,7 +12,7 @@ import (
 
 // Counterpart finds a kernel in another version of its payload. It returns nil if that has no body for it.
 func Counterpart(kernel, version *payload.Op) *payload.Op {
-	if found := counterpart(kernel, version); found != nil && found.Body() != nil {
+	if found := new(versions).counterpart(kernel, version); found != nil && found.Body() != nil {
 		return found
 	}
 	return nil

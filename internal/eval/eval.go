@@ -172,7 +172,7 @@ func lowered(ir *payload.Context, fn *payload.Op) (*payload.Op, error) {
 		return ops
 	}
 	module := fn.SymbolTable()
-	if module == nil || pending(module) == nil {
+	if module == nil || pending(fn) == nil && (fn.Find("func.call") == nil || pending(module) == nil) {
 		return fn, nil
 	}
 	rw := payload.NewRewriter(ir)

@@ -140,15 +140,23 @@ var outlineDef = payload.OpDef{
 	Attrs:    []payload.AttrSlot{{Name: "func_name", Kind: payload.AnyString}},
 	Results:  []payload.Slot{hinted("function"), hinted("call")},
 	Format:   functionalFormat,
-	Impls:    []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: outline}},
+	Impls:    []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: outline}},
 }
 
-func outline(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-	if target.IsErased() {
-		return nil, transform.Silenceable(target, "this op was outlined along with an earlier target")
+func outline(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	outliner, results := loops.Outliner{Name: op.Text("func_name")}, make([]handles.Binding, 2)
+	for _, target := range s.Ops(op.Operand(0)) {
+		if target.IsErased() {
+			return results, transform.Silenceable(target, "this op was outlined along with an earlier target")
+		}
+		function, call, err := outliner.Outline(s.Rewriter(), target)
+		if err != nil {
+			return results, declined(target, err)
+		}
+		results[0].Append(handles.Ops(function))
+		results[1].Append(handles.Ops(call))
 	}
-	function, call, err := loops.Outline(s.Rewriter(), target, op.Text("func_name"), new(payload.Symbols))
-	return bind(function, call), declined(target, err)
+	return results, nil
 }
 
 var promoteIfOneIterationDef = payload.OpDef{

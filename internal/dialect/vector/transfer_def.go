@@ -113,24 +113,23 @@ func Disjoint(a, b Transfer, distance func(a, b *payload.Value) (int64, bool)) b
 	if a.VectorType() != b.VectorType() {
 		return false
 	}
-	from, to, first, second := a.Indices(), b.Indices(), a.Chunk(), b.Chunk()
-	for axis := range min(len(from), len(to)) {
-		if a.isScalableAlong(axis) || b.isScalableAlong(axis) {
+	for axis := range min(a.Base().Type().Rank(), b.Base().Type().Rank()) {
+		if a.index(axis) == b.index(axis) {
 			continue
 		}
-		if d, ok := distance(from[axis], to[axis]); ok && (d >= first[axis] || -d >= second[axis]) {
+		if d, ok := distance(a.index(axis), b.index(axis)); ok && (d > 0 && a.endsWithin(axis, d) || d < 0 && b.endsWithin(axis, -d)) {
 			return true
 		}
 	}
 	return false
 }
 
-func (t Transfer) isScalableAlong(axis int) bool {
-	if !t.VectorType().IsScalable() {
-		return false
-	}
+func (t Transfer) index(axis int) *payload.Value { return t.Operand(t.BaseUse().Index() + 1 + axis) }
+
+// endsWithin reports whether a transfer accesses at most so many elements along a dimension of its base.
+func (t Transfer) endsWithin(axis int, elements int64) bool {
 	i := t.PermutationMap().ResultOfDim(axis)
-	return i >= 0 && t.VectorType().Scalable()[i]
+	return i < 0 || t.VectorType().Dim(i) <= elements && (!t.VectorType().IsScalable() || !t.VectorType().Scalable()[i])
 }
 
 // ReadsBack reports whether a read gives exactly the vector that a write stored before it.
@@ -150,15 +149,17 @@ func Overwrites(write, earlier Transfer) bool {
 	return SameWindow(write, earlier) && write.Mask() == earlier.Mask() && !IsMasked(write.Op)
 }
 
+// mostWritesPassed keeps folding linear in an unrolled loop. It is well above the size of any register tile.
+const mostWritesPassed = 512
+
 func foldRead(op *payload.Op, _ []payload.Attr) []payload.Folded {
 	read := Transfer{op}
-	for write, ok := AsWrite(read.Base().Op()); ok; write, ok = AsWrite(write.Base().Op()) {
-		if ReadsBack(write, read) {
-			return write.Vector().Folded()
-		}
-		if !Disjoint(write, read, ConstantDistance) {
-			break
-		}
+	write, ok := AsWrite(read.Base().Op())
+	for passed := 0; ok && passed < mostWritesPassed && Disjoint(write, read, ConstantDistance); passed++ {
+		write, ok = AsWrite(write.Base().Op())
+	}
+	if ok && ReadsBack(write, read) {
+		return write.Vector().Folded()
 	}
 	return nil
 }

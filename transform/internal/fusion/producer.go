@@ -61,13 +61,17 @@ type Producers struct {
 	Tidy bool
 }
 
+// mostTilesPerProducer is the average number of copies from which fusion becomes tidy.
+const mostTilesPerProducer = 32
+
 // Fuse starts from some slices, and returns the tiles of the producers in the order of their fusion.
 func (p Producers) Fuse(rw *payload.Rewriter, start []*payload.Op) (fused []*payload.Op, err error) {
 	var originals []*payload.Op
-	computed := map[*payload.Value][]sharedTile{}
+	computed, distinct := map[*payload.Value][]sharedTile{}, map[*payload.Op]bool{}
 	queue, err := p.cleaned(rw, start)
 	for ; len(queue) > 0 && err == nil; queue = queue[1:] {
-		if p.Tidy {
+		// A chain of values that are each used twice would double the tiles with every link.
+		if p.Tidy = p.Tidy || len(fused) > mostTilesPerProducer*len(distinct); p.Tidy {
 			p.moveLatestFirst(queue)
 		}
 		slice := queue[0]
@@ -83,6 +87,7 @@ func (p Producers) Fuse(rw *payload.Rewriter, start []*payload.Op) (fused []*pay
 		if original == nil {
 			continue
 		}
+		distinct[original] = true
 		if originals, fused = append(originals, original), append(fused, piece.Op); p.Tidy {
 			if source.Op() == original {
 				computed[source] = append(computed[source], sharedTile{shaped.SliceOf(slice), v})
