@@ -65,6 +65,7 @@ type Search struct {
 	// Trials has one trial for each point that was tried, from the log first.
 	Trials []Trial
 	byCode map[string]triallog.Trial
+	start  time.Time
 }
 
 // Progress is the state of a search.
@@ -83,7 +84,7 @@ func (s *Search) Run(ctx context.Context) error {
 	if s.MostTrials >= 0 && (progress.Total == 0 || s.MostTrials < progress.Total) {
 		progress.Total = s.MostTrials
 	}
-	s.byCode = map[string]triallog.Trial{}
+	s.byCode, s.start = map[string]triallog.Trial{}, time.Now()
 	if s.Log != nil {
 		for _, logged := range s.Log.Trials {
 			// Constraints on the machine may keep a point of another machine out of this space.
@@ -146,15 +147,12 @@ func seconds(s float64) time.Duration { return time.Duration(s * float64(time.Se
 // tryInTime gives up early enough to measure the leaders again by the deadline. The first trial is always finished.
 func (s *Search) tryInTime(ctx context.Context, p space.Point) (triallog.Trial, error) {
 	if !s.Deadline.IsZero() && len(s.Trials) > 0 {
-		var reserve, spent time.Duration
+		var reserve time.Duration
 		for _, leader := range s.leaders(finalists) {
 			reserve += fewestRounds * seconds(leader.Elapsed)
 		}
-		for _, t := range s.Trials {
-			spent += seconds(t.Elapsed)
-		}
 		var cancel context.CancelFunc
-		ctx, cancel = context.WithDeadline(ctx, s.Deadline.Add(-min(reserve, spent/4)))
+		ctx, cancel = context.WithDeadline(ctx, s.Deadline.Add(-min(reserve, s.Deadline.Sub(s.start)/4)))
 		defer cancel()
 	}
 	if err := ctx.Err(); err != nil {

@@ -161,6 +161,17 @@ func TestAfterTheDeadlineOnlyOneTrialIsMade(t *testing.T) {
 	assert.Equal(t, []string{"[1 1]"}, visited(t, s))
 }
 
+func TestSlowTrialsInTheLogDoNotUseUpTheBudget(t *testing.T) {
+	s, path := searchOf(t, grid(3), bowl), filepath.Join(t.TempDir(), "log")
+	var err error
+	s.Log, err = triallog.Open([]string{path}, triallog.Identity{})
+	require.NoError(t, err)
+	s.Log.Trials = []triallog.Trial{{Choices: triallog.Choices{"x": "1", "y": "1"}, Status: triallog.OK, Score: 1, Elapsed: 1e5}}
+	s.Deadline = time.Now().Add(time.Hour)
+	assert.Len(t, visited(t, s), 6)
+	require.NoError(t, s.Log.Close())
+}
+
 func TestATimingWaitsForOtherSearches(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	within := func(outer, inner int) error {
