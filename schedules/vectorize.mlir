@@ -6,13 +6,13 @@ module attributes {transform.with_named_sequence} {
   transform.named_sequence @vectorize(%scope: !op {transform.readonly}) {
     transform.tinytile.lower_custom_ops %scope : !op
     transform.include @cleanup failures(propagate) (%scope) : (!op) -> ()
-    // Reductions go first, since they take their elementwise neighbours along.
+    // Reductions go first, since they take their neighbours along; and consumers before their producers.
     %all = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
-    transform.foreach %all : !op {
+    %last_first = transform.tinytile.reverse %all : !op
+    transform.foreach %last_first : !op {
     ^bb0(%op: !op):
       transform.include @register_tile_reduction failures(suppress) (%op) : (!op) -> ()
     }
-    // Then consumers before producers, so that a fill that is overwritten is never stored.
     %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
     %backwards = transform.tinytile.reverse %ops : !op
     transform.foreach %backwards : !op {

@@ -53,6 +53,30 @@ func.func @over_an_input(%a: tensor<21x21xi8>, %c: tensor<21x21xi32>) -> tensor<
   return %low : tensor<21x21xi8>
 }
 
+// The horizontal pass is computed for the rows that each tile of the vertical one reads, and is never stored.
+// CHECK-LABEL: func @separable
+// CHECK-NOT:   memref.alloc
+// CHECK:       vector.extract_strided_slice
+// CHECK-NOT:   memref.alloc
+// CHECK:       return
+#across = {indexing_maps = [affine_map<(n, y, x, k) -> (n, y, x + k)>, affine_map<(n, y, x, k) -> (k)>, affine_map<(n, y, x, k) -> (n, y, x)>],
+    iterator_types = ["parallel", "parallel", "parallel", "reduction"]}
+#down = {indexing_maps = [affine_map<(n, y, x, k) -> (n, y + k, x)>, affine_map<(n, y, x, k) -> (k)>, affine_map<(n, y, x, k) -> (n, y, x)>],
+    iterator_types = ["parallel", "parallel", "parallel", "reduction"]}
+func.func @separable(%image: tensor<2x13x79xf32>, %taps: tensor<3xf32>, %start: tensor<2x13x77xf32>, %out: tensor<2x11x77xf32>) -> tensor<2x11x77xf32> {
+  %wide = linalg.generic #across ins(%image, %taps : tensor<2x13x79xf32>, tensor<3xf32>) outs(%start : tensor<2x13x77xf32>) {
+  ^bb0(%pixel: f32, %tap: f32, %sum: f32):
+    %more = math.fma %pixel, %tap, %sum : f32
+    linalg.yield %more : f32
+  } -> tensor<2x13x77xf32>
+  %r = linalg.generic #down ins(%wide, %taps : tensor<2x13x77xf32>, tensor<3xf32>) outs(%out : tensor<2x11x77xf32>) {
+  ^bb0(%pixel: f32, %tap: f32, %sum: f32):
+    %more = math.fma %pixel, %tap, %sum : f32
+    linalg.yield %more : f32
+  } -> tensor<2x11x77xf32>
+  return %r : tensor<2x11x77xf32>
+}
+
 transform.sequence failures(propagate) {
 ^bb0(%root: !transform.any_op):
   transform.include @vectorize failures(propagate) (%root) : (!transform.any_op) -> ()

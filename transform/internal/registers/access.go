@@ -13,10 +13,7 @@ import (
 // window places a vector over the given loops in an operand. moves is false if it is one element throughout.
 // A partial vector needs no mask: what it reads past a loop's end only reaches lanes that are not stored.
 func (k *kernel) window(b *payload.Builder, base *payload.Value, m *payload.AffineMap, loops []int, at []span) (w vector.Window, moves bool) {
-	offsets := make([]payload.Mixed, len(at))
-	for loop, part := range at {
-		offsets[loop] = part.offset
-	}
+	offsets := offsetsOf(at)
 	slice := shaped.UnitSlice(nil, shaped.Repeated(1, m.NumResults()))
 	slice.Strides = shaped.Repeated(1, m.NumResults())
 	for _, index := range m.Results() {

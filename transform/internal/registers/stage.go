@@ -15,6 +15,16 @@ type stage struct {
 	maps []*payload.AffineMap // From the kernel's loops.
 }
 
+// takePrologues has the op write where its prologues did.
+func (k *kernel) takePrologues(rw *payload.Rewriter) {
+	for i := range k.NumInits() {
+		k.prologues = append(k.prologues, k.prologue(i))
+		if before := k.prologues[i]; before != nil {
+			rw.SetOperand(k.Op, k.NumInputs()+i, before.Init(0))
+		}
+	}
+}
+
 // prologue finds the op that only sets up an init. Every element is written once, so it need not be stored.
 func (k *kernel) prologue(init int) *stage {
 	s, ok := linalg.AsStructured(k.Init(init).Op())

@@ -3,13 +3,11 @@ package registers
 import (
 	"errors"
 	"fmt"
-	"math/bits"
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/dialect/affine"
 	"github.com/tinytile/tinytile/internal/dialect/arith"
 	"github.com/tinytile/tinytile/internal/dialect/linalg"
-	"github.com/tinytile/tinytile/internal/dialect/scf"
 	"github.com/tinytile/tinytile/internal/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
@@ -21,18 +19,14 @@ const mostElements = 1 << 14
 // Vectorize replaces an op by loops over vectors, in which each loop with a size above 1 is a dimension.
 // The parallel loops go outside, and the reductions carry their accumulators as vectors. What a size
 // does not divide is done by one more, partial, vector. The elementwise ops just before and after a
-// reduction are done on the accumulators. If it fails, nothing has changed.
+// reduction are done on the accumulators, and so is the first half of a separable stencil.
+// If it fails, nothing has changed.
 func Vectorize(rw *payload.Rewriter, s linalg.Structured, sizes []int64) error {
 	k := kernel{Structured: s, Roles: RolesOf(s), sizes: sizes}
 	if err := k.plan(); err != nil {
 		return err
 	}
-	for i := range s.NumInits() {
-		k.prologues = append(k.prologues, k.prologue(i))
-		if before := k.prologues[i]; before != nil {
-			rw.SetOperand(s.Op, s.NumInputs()+i, before.Init(0))
-		}
-	}
+	k.takePrologues(rw)
 	last := stage{s, k.maps}
 	k.homes = slices.Clone(s.Inits())
 	if k.after = k.epilogue(); k.after != nil {
@@ -42,15 +36,27 @@ func Vectorize(rw *payload.Rewriter, s linalg.Structured, sizes []int64) error {
 	}
 	k.homeMaps = last.maps[last.NumInputs():]
 	rw.InsertBefore(last.Op)
+	if k.source = k.findSource(); k.source != nil {
+		k.source.takePrologues(rw)
+		k.source.ranges = k.source.Ranges(rw.Builder)
+	}
 	k.ranges = s.Ranges(rw.Builder)
 	at := make([]span, s.NumLoops())
 	rw.Replace(last.Op, k.nest(rw.Builder, s.LoopsOfKind(payload.Parallel), at, k.homes[:s.NumResults()], k.tile)...)
-	for _, done := range append([]*stage{{Structured: s}}, k.prologues...) {
+	k.erase(rw)
+	return nil
+}
+
+// erase removes the op and those that it took along, unless they have other uses.
+func (k *kernel) erase(rw *payload.Rewriter) {
+	for _, done := range append([]*stage{{Structured: k.Structured}}, k.prologues...) {
 		if done != nil && !done.IsErased() && done.IsDead() {
 			rw.Erase(done.Op)
 		}
 	}
-	return nil
+	if k.source != nil {
+		k.source.erase(rw)
+	}
 }
 
 type kernel struct {
@@ -62,16 +68,10 @@ type kernel struct {
 	all, kept []int
 	prologues []*stage // For each init, the op that gives its first value, or nil.
 	after     *stage   // The op that takes the result, or nil.
+	source    *source  // The stencil that gives an input, or nil.
 	// homes is where the results go, as they are before the loops, and homeMaps how the loops index them.
 	homes    []*payload.Value
 	homeMaps []*payload.AffineMap
-}
-
-// span is the part of a loop that one vector covers.
-type span struct {
-	offset  payload.Mixed
-	width   int64
-	partial bool // It may reach past the loop's end.
 }
 
 func hasNeutral(s linalg.Structured, init int) bool {
@@ -129,75 +129,6 @@ func (k *kernel) checkOperand(operand int) error {
 	return nil
 }
 
-// A step builds the code for one vector of a nest, and returns the new carried values.
-type step func(b *payload.Builder, at []span, carried []*payload.Value) []*payload.Value
-
-// nest builds each of the loops as a run of full vectors, then a partial one.
-func (k *kernel) nest(b *payload.Builder, loops []int, at []span, carried []*payload.Value, inner step) []*payload.Value {
-	if len(loops) == 0 {
-		return inner(b, at, carried)
-	}
-	loop, size := loops[0], int64(1)
-	if slices.Contains(k.all, loop) {
-		size = k.sizes[loop]
-		if k.kinds[loop] == payload.Reduction { // Its accumulator has one width throughout.
-			size = k.widthFor(loop, min(size, k.Extents[loop]))
-		}
-	}
-	once := func(b *payload.Builder, part span, carried []*payload.Value) []*payload.Value {
-		at := slices.Clone(at)
-		at[loop] = part
-		return k.nest(b, loops[1:], at, carried, inner)
-	}
-	repeat := func(from, to payload.Mixed, size int64, partial bool) {
-		_, carried = scf.BuildNest(b, []scf.Range{{Lower: from, Upper: to, Step: payload.Static(size)}}, carried,
-			func(b *payload.Builder, ivs, carried []*payload.Value) []*payload.Value {
-				return once(b, span{ivs[0].Mixed(), size, partial}, carried)
-			})
-	}
-	zero, end := payload.Static(0), k.ranges[loop]
-	extent, static := end.Known()
-	// A partial tile tests each row at every access, which only pays where the rows share an input.
-	singly := loop == k.Rows && k.Shared < 0
-	switch {
-	case !static && size == 1:
-		repeat(zero, end, 1, false)
-	case !static && k.Extents[loop] <= size && !singly:
-		carried = once(b, span{zero, k.widthFor(loop, k.Extents[loop]), true}, carried)
-	case !static:
-		full := affine.Apply(b, affine.D(0).FloorDiv(payload.ConstExpr(size)).Times(size), end)
-		if repeat(zero, full, size, false); singly {
-			repeat(full, end, 1, false)
-		} else {
-			repeat(full, end, size, true)
-		}
-	case extent/size == 1:
-		carried = once(b, span{zero, size, false}, carried)
-	case extent/size > 1:
-		repeat(zero, payload.Static(extent/size*size), size, false)
-	}
-	if rest := extent % size; static && rest > 0 {
-		width := k.widthFor(loop, rest)
-		if k.kinds[loop] == payload.Reduction {
-			width = size
-		}
-		carried = once(b, span{payload.Static(extent - rest), width, width > rest}, carried)
-	}
-	return carried
-}
-
-// widthFor rounds up a count of lanes, since one partial register beats several small ones.
-func (k *kernel) widthFor(loop int, count int64) int64 {
-	const unit = 8
-	switch {
-	case loop != k.all[len(k.all)-1]:
-		return count
-	case count < unit:
-		return min(1<<bits.Len64(uint64(count-1)), k.sizes[loop])
-	}
-	return min(ceilDiv(count, unit)*unit, k.sizes[loop])
-}
-
 func typeOver(loops []int, at []span, elem *payload.Type) *payload.Type {
 	if len(loops) == 0 {
 		return elem
@@ -209,38 +140,10 @@ func typeOver(loops []int, at []span, elem *payload.Type) *payload.Type {
 	return payload.VectorOf(shape, elem)
 }
 
-// tile computes one vector of each result: it starts the accumulators, runs the reductions and stores.
+// tile computes and stores one vector of each result.
 func (k *kernel) tile(b *payload.Builder, at []span, tensors []*payload.Value) []*payload.Value {
-	homes, across := append(slices.Clone(tensors), k.homes[len(tensors):]...), make([]bool, len(k.all))
-	for i, loop := range k.all {
-		if across[i] = k.kinds[loop] == payload.Reduction; across[i] {
-			at[loop].width = k.widthFor(loop, min(k.sizes[loop], k.Extents[loop]))
-		}
-	}
-	firsts := make([]*payload.Value, len(homes))
-	for i, init := range k.Inits() {
-		switch {
-		case !k.Reads(k.NumInputs()+i) && k.IsAllParallel():
-		case k.prologues[i] != nil:
-			firsts[i] = k.compute(b, *k.prologues[i], k.kept, at, homes, payload.Mapping{})[0]
-		default:
-			firsts[i] = k.read(b, k.latest(init, k.InitMap(i), homes), k.InitMap(i), k.kept, at)
-		}
-	}
-	totals := slices.Clone(firsts)
-	for i := 0; i < len(totals) && len(k.kept) < len(k.all); i++ {
-		combiner, _ := k.Combiner(i)
-		elem := k.Init(i).Type().Elem()
-		totals[i] = spread(b, b.Constant(arith.Neutral(combiner.Name(), elem)), typeOver(k.all, at, elem))
-	}
-	totals = k.nest(b, k.LoopsOfKind(payload.Reduction), at, totals, func(b *payload.Builder, at []span, totals []*payload.Value) []*payload.Value {
-		return k.accumulate(b, at, homes, totals)
-	})
-	for i := 0; i < len(totals) && len(k.kept) < len(k.all); i++ {
-		combiner, _ := k.Combiner(i)
-		kind, _ := vector.KindOfCombiner(combiner.Name())
-		totals[i] = vector.MultiReduce(b, kind, totals[i], firsts[i], across)
-	}
+	homes := append(slices.Clone(tensors), k.homes[len(tensors):]...)
+	totals := k.reduce(b, at, homes)
 	if k.after != nil {
 		totals = k.compute(b, *k.after, k.kept, at, homes, payload.Mapping{k.after.Arg(k.Result(0).OnlyUse().Index()): totals[0]})
 	}
@@ -250,9 +153,46 @@ func (k *kernel) tile(b *payload.Builder, at []span, tensors []*payload.Value) [
 	return homes[:len(tensors)]
 }
 
-// accumulate runs the op's own body once.
-func (k *kernel) accumulate(b *payload.Builder, at []span, homes, totals []*payload.Value) []*payload.Value {
-	given := payload.Mapping{}
+// reduce starts the accumulators, and runs the reductions.
+func (k *kernel) reduce(b *payload.Builder, at []span, homes []*payload.Value) []*payload.Value {
+	across := make([]bool, len(k.all))
+	for i, loop := range k.all {
+		if across[i] = k.kinds[loop] == payload.Reduction; across[i] {
+			at[loop].width = k.widthFor(loop, min(k.sizes[loop], k.Extents[loop]))
+		}
+	}
+	firsts := make([]*payload.Value, k.NumInits())
+	for i, init := range k.Inits() {
+		switch {
+		case !k.Reads(k.NumInputs()+i) && k.IsAllParallel():
+		case k.prologues[i] != nil:
+			firsts[i] = k.compute(b, *k.prologues[i], k.kept, at, homes, payload.Mapping{})[0]
+		default:
+			firsts[i] = k.read(b, k.latest(init, k.InitMap(i), homes), k.InitMap(i), k.kept, at)
+		}
+	}
+	if k.source != nil {
+		return k.slide(b, at, homes, firsts)
+	}
+	totals := slices.Clone(firsts)
+	for i := 0; i < len(totals) && len(k.kept) < len(k.all); i++ {
+		combiner, _ := k.Combiner(i)
+		elem := k.Init(i).Type().Elem()
+		totals[i] = spread(b, b.Constant(arith.Neutral(combiner.Name(), elem)), typeOver(k.all, at, elem))
+	}
+	totals = k.nest(b, k.LoopsOfKind(payload.Reduction), at, totals, func(b *payload.Builder, at []span, totals []*payload.Value) []*payload.Value {
+		return k.accumulate(b, at, homes, totals, payload.Mapping{})
+	})
+	for i := 0; i < len(totals) && len(k.kept) < len(k.all); i++ {
+		combiner, _ := k.Combiner(i)
+		kind, _ := vector.KindOfCombiner(combiner.Name())
+		totals[i] = vector.MultiReduce(b, kind, totals[i], firsts[i], across)
+	}
+	return totals
+}
+
+// accumulate runs the op's own body once. The vectors of some inputs may be given.
+func (k *kernel) accumulate(b *payload.Builder, at []span, homes, totals []*payload.Value, given payload.Mapping) []*payload.Value {
 	given.SetAll(k.Body().Args()[k.NumInputs():], totals)
 	updated := k.compute(b, stage{k.Structured, k.maps}, k.all, at, homes, given)
 	if mask := k.reductionMask(b, at); mask != nil {

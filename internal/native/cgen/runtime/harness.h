@@ -5,7 +5,10 @@
 //   Out: the dynamic result sizes.
 //   In:  for each argument and result, how many of its bytes to send.
 //   Out: those bytes, as the first run left them; then the nanoseconds of each timed run.
+#include <poll.h>
+#include <pthread.h>
 #include <time.h>
+#include <unistd.h>
 #ifdef __GLIBC__
 #include <malloc.h>
 #endif
@@ -26,7 +29,17 @@ static i64 tt_now(void) {
   return now.tv_sec * 1000000000LL + now.tv_nsec;
 }
 
+// A kernel that never ends must not outlive a tool that was killed.
+static void* tt_exit_when_unheard(void* unused) {
+  struct pollfd answers = {3, POLLHUP, 0};
+  while (poll(&answers, 1, -1) < 0) {}
+  if (answers.revents & (POLLERR | POLLHUP)) _exit(1);
+  return 0;
+}
+
 int main(void) {
+  pthread_t watcher;
+  pthread_create(&watcher, 0, tt_exit_when_unheard, 0);
 #ifdef __GLIBC__
   // Freed memory stays mapped, so that page faults are not timed.
   mallopt(M_TRIM_THRESHOLD, 1 << 30);
