@@ -205,7 +205,8 @@ func FuzzParse(f *testing.F) {
 			require.NotEmpty(t, payload.AsDiagnostic(err, payload.Loc{}).Render(false))
 			return
 		}
-		printed := grammar.Text(module, grammar.PrintOptions{})
+		// As in MLIR, reading an affine expression again may simplify it further: a + -(b) becomes a - (b).
+		printed := grammar.Text(mustRead(t, grammar.Text(module, grammar.PrintOptions{})), grammar.PrintOptions{})
 		require.Equal(t, printed, grammar.Text(mustRead(t, printed), grammar.PrintOptions{}))
 		mustRead(t, grammar.Text(module, grammar.PrintOptions{Generic: true}))
 	})

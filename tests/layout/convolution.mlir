@@ -35,7 +35,7 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
-  // ROWS: linalg.conv_1d_nwc_wcf {dilations = dense<2> : tensor<1xi64>, strides = dense<2> : tensor<1xi64>}
+  // ROWS: linalg.conv_1d_nwc_wcf {dilations = dense<2> : vector<1xi64>, strides = dense<2> : vector<1xi64>}
   transform.named_sequence @rows(%root: !op) {
     %conv = transform.structured.match interface{LinalgOp} in %root : (!op) -> !op
     %hwcf = transform.structured.transpose_conv2d %conv : (!op) -> !op

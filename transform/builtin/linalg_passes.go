@@ -14,6 +14,7 @@ import (
 	"github.com/tinytile/tinytile/transform/internal/greedy"
 	"github.com/tinytile/tinytile/transform/internal/layout"
 	"github.com/tinytile/tinytile/transform/internal/unitdims"
+	"github.com/tinytile/tinytile/transform/internal/vectorize"
 )
 
 func listed(patterns ...*payload.Pattern) func() []*payload.Pattern {
@@ -28,6 +29,7 @@ func linalgPatternSets() []*payload.OpDef {
 		patternSet("linalg.decompose_pack_unpack", "Rewrites a pack or unpack with one tile per tiled dimension as a transpose.", listed(layout.DecomposeRelayouts...)),
 		patternSet("linalg.erase_unnecessary_inputs", "Removes the inputs of generic ops that are unused, or repeat another operand.", listed(elementwise.UnusedInputPatterns...)),
 		patternSet("linalg.decompose_pad", "Rewrites a pad as a fill and a slice insertion.", listed(&layout.DecomposePad)),
+		patternSet("linalg.pad_vectorization", "Makes the transfers and slice insertions that use a pad do its padding themselves.", vectorize.FoldPads),
 		patternSet("linalg.fold_add_into_dest", "Starts a contraction from what linalg.add would add to it, in place of zeros.", listed(&layout.FoldAddIntoDest)),
 		patternSet("tensor.fold_into_pack_and_unpack", "Merges pads, slices and transposes into the packs and unpacks beside them.", listed(layout.FoldIntoRelayouts...)),
 		{

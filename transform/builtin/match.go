@@ -70,8 +70,8 @@ func implements(op *payload.Op, interfaceName string) bool {
 	case "LinalgOp":
 		return structured
 	case "TilingInterface":
-		return structured || payload.Impl[payload.Tiling](op.Def()) != nil || strings.HasPrefix(op.Name(), "linalg.winograd_") ||
-			op.Is("tensor.pad", "linalg.pack", "linalg.unpack", "linalg.softmax")
+		return structured || payload.Impl[payload.Tiling](op.Def()) != nil ||
+			op.Is("tensor.pad", linalg.PackOp, linalg.UnpackOp, linalg.SoftmaxOp, linalg.WinogradFilterOp, linalg.WinogradInputOp, linalg.WinogradOutputOp)
 	}
 	return greedy.IsLoop(op)
 }

@@ -80,14 +80,6 @@ func (in *Inputs) Leaf(v *payload.Value, symbol bool) *payload.AffineExpr {
 	return leaf(at)
 }
 
-// Symbol returns a constant, or the symbol that stands for a value.
-func (in *Inputs) Symbol(m payload.Mixed) *payload.AffineExpr {
-	if n, ok := m.Known(); ok {
-		return payload.ConstExpr(n)
-	}
-	return in.Leaf(m.Value, true)
-}
-
 // Import returns the results of another map in terms of these inputs.
 func (in *Inputs) Import(a Applied) []*payload.AffineExpr {
 	leaves := make([]*payload.AffineExpr, len(a.Operands))

@@ -19,16 +19,6 @@ type Sum struct {
 	Const int64
 }
 
-// Factor is the multiple of an atom in the sum.
-func (s Sum) Factor(atom *payload.AffineExpr) int64 {
-	for _, term := range s.Terms {
-		if term.Atom == atom {
-			return term.Factor
-		}
-	}
-	return 0
-}
-
 func atomSum(atom *payload.AffineExpr) Sum { return Sum{Terms: []Term{{atom, 1}}} }
 
 // content is the greatest common divisor of n and all the numbers in the sum.

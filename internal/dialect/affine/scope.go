@@ -34,12 +34,6 @@ func remember(known *map[*payload.Value]bool, v *payload.Value, test func(*paylo
 	return answer
 }
 
-// IsValidSymbol reports whether v is an index that no loop of its function changes.
-func IsValidSymbol(v *payload.Value) bool { return new(classifier).isSymbol(v) }
-
-// IsValidDim reports whether v is a symbol, an affine induction variable or an affine function of those.
-func IsValidDim(v *payload.Value) bool { return new(classifier).isDim(v) }
-
 func (c *classifier) isSymbol(v *payload.Value) bool {
 	op := v.Op()
 	switch {

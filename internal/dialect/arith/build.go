@@ -40,6 +40,16 @@ func IsCombiner(name string) bool {
 	return Neutral(name, payload.F32) != nil || Neutral(name, payload.I32) != nil
 }
 
+// NeutralFor is the neutral element of a combiner. It is finite if the combiner assumes that its operands are.
+func NeutralFor(combiner *payload.Op) payload.Attr {
+	neutral := Neutral(combiner.Name(), combiner.Result(0).Type())
+	if number, ok := neutral.(payload.FloatAttr); ok && math.IsInf(number.Value(), 0) && HasFlag(combiner, "fastmath", "ninf") {
+		number.Bits-- // The finite number next to an infinity.
+		return number
+	}
+	return neutral
+}
+
 // Neutral returns the constant of type t that the named op leaves its other operand alone with,
 // or nil if the op is no combiner for that type. As in MLIR, it is +0 for addf and NaN for maxnumf and minnumf.
 func Neutral(name string, t *payload.Type) payload.Attr {

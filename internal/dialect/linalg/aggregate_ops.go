@@ -81,9 +81,16 @@ var softmaxDef = payload.OpDef{
 // WinogradKind is the kind of the attribute F(m, r): the sizes of an output tile and of the filter.
 var WinogradKind = &payload.AttrKind{Type: payload.I32, Cases: []string{"F_2_3", "F_4_3", "F_2_5"}}
 
-// winogradSizes returns m and r of an op with the attribute "fmr".
-func winogradSizes(op *payload.Op) (m, r int64) {
-	name := op.Text("fmr")
+// The Winograd transforms.
+const (
+	WinogradFilterOp = "linalg.winograd_filter_transform"
+	WinogradInputOp  = "linalg.winograd_input_transform"
+	WinogradOutputOp = "linalg.winograd_output_transform"
+)
+
+// WinogradSizes returns m and r of an attribute of WinogradKind.
+func WinogradSizes(fmr payload.Attr) (m, r int64) {
+	name := WinogradKind.Keyword(fmr)
 	return int64(name[2] - '0'), int64(name[4] - '0')
 }
 
@@ -99,13 +106,13 @@ var (
 )
 
 var winogradFilterDef = payload.OpDef{
-	Name:     "linalg.winograd_filter_transform",
+	Name:     WinogradFilterOp,
 	Doc:      "Takes an FHWC filter to the Winograd domain.",
 	Operands: []payload.Slot{{Name: "filter", Type: rank4}, {Name: "output", Type: rank4}},
 	Attrs:    winogradAttrs, Results: winogradResult, Impls: winogradImpls,
 	Format: "attr-dict `fmr` `(` $fmr `)` `ins` `(` $filter `:` type($filter) `)` " + winogradFormat,
 	Verify: func(op *payload.Op) error {
-		m, r := winogradSizes(op)
+		m, r := WinogradSizes(op.Attr("fmr"))
 		filter := op.Operand(0).Type().Shape()
 		window := filter[1:3]
 		if slices.ContainsFunc(window, func(size int64) bool { return size != r && size != 1 }) || !slices.Contains(window, r) {
@@ -122,13 +129,13 @@ var winogradFilterDef = payload.OpDef{
 }
 
 var winogradInputDef = payload.OpDef{
-	Name:     "linalg.winograd_input_transform",
+	Name:     WinogradInputOp,
 	Doc:      "Takes the tiles of an NHWC image to the Winograd domain.",
 	Operands: []payload.Slot{{Name: "input", Type: rank4}, {Name: "output", Type: rank6}},
 	Attrs:    winogradAttrs, Results: winogradResult, Impls: winogradImpls,
 	Format: "attr-dict `fmr` `(` $fmr `)` `ins` `(` $input `:` type($input) `)` " + winogradFormat,
 	Verify: func(op *payload.Op) error {
-		m, r := winogradSizes(op)
+		m, r := WinogradSizes(op.Attr("fmr"))
 		input := op.Operand(0).Type().Shape()
 		want := []int64{m + r - 1, m + r - 1, payload.Dynamic, payload.Dynamic, input[0], input[3]}
 		for i, size := range input[1:3] {
@@ -145,13 +152,13 @@ var winogradInputDef = payload.OpDef{
 }
 
 var winogradOutputDef = payload.OpDef{
-	Name:     "linalg.winograd_output_transform",
+	Name:     WinogradOutputOp,
 	Doc:      "Takes tiles from the Winograd domain, and adds them to an NHWF image.",
 	Operands: []payload.Slot{{Name: "value", Type: rank6}, {Name: "output", Type: rank4}},
 	Attrs:    winogradAttrs, Results: winogradResult, Impls: winogradImpls,
 	Format: "attr-dict `fmr` `(` $fmr `)` `ins` `(` $value `:` type($value) `)` " + winogradFormat,
 	Verify: func(op *payload.Op) error {
-		m, r := winogradSizes(op)
+		m, r := WinogradSizes(op.Attr("fmr"))
 		value := op.Operand(0).Type().Shape()
 		want := []int64{value[4], payload.Dynamic, payload.Dynamic, value[5]}
 		for i, size := range value[:2] {

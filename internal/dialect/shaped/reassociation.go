@@ -51,11 +51,6 @@ func (r Reassociation) Equal(other Reassociation) bool {
 	return slices.EqualFunc(r, other, slices.Equal)
 }
 
-// GroupOf is the collapsed dimension that an expanded one belongs to, or -1.
-func (r Reassociation) GroupOf(dim int) int {
-	return slices.IndexFunc(r, func(group []int64) bool { return slices.Contains(group, int64(dim)) })
-}
-
 // Pick returns the entries of a list that belong to a group of a reassociation.
 func Pick[T any](list []T, group []int64) []T {
 	return list[group[0] : group[len(group)-1]+1 : group[len(group)-1]+1]

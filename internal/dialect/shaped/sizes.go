@@ -13,11 +13,25 @@ func DimValue(b *payload.Builder, v *payload.Value, dim int) *payload.Value {
 	if t := v.Type(); t.IsRanked() && t.Dim(dim) != payload.Dynamic {
 		return b.Index(t.Dim(dim))
 	}
-	name := "tensor.dim"
+	return b.CreateOrFold(dimOp(v), payload.Spec{Args: []*payload.Value{v, b.Index(int64(dim))}})
+}
+
+func dimOp(v *payload.Value) string {
 	if v.Type().IsMemRef() {
-		name = "memref.dim"
+		return "memref.dim"
 	}
-	return b.CreateOrFold(name, payload.Spec{Args: []*payload.Value{v, b.Index(int64(dim))}})
+	return "tensor.dim"
+}
+
+// Measured is Sizes, but asks v itself for each dynamic size, whatever made it.
+func Measured(b *payload.Builder, v *payload.Value) []payload.Mixed {
+	sizes := Statics(v.Type().Shape())
+	for i, size := range sizes {
+		if size.Const == payload.Dynamic {
+			sizes[i] = b.Value(dimOp(v), v, b.Index(int64(i))).Mixed()
+		}
+	}
+	return sizes
 }
 
 // Dim is the size of one dimension: a constant exactly where the type states it.

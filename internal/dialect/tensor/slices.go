@@ -70,12 +70,6 @@ func SliceType(source *payload.Type, sizes []payload.Mixed) *payload.Type {
 	return source.WithShape(shaped.ShapeOf(sizes))
 }
 
-// ReducedSliceType is the type of a slice of source that drops leading unit dimensions to reach a rank.
-func ReducedSliceType(source *payload.Type, sizes []payload.Mixed, rank int) *payload.Type {
-	shape := shaped.ShapeOf(sizes)
-	return source.WithShape(shaped.Kept(shape, shaped.LeadingUnitDims(shape, rank)))
-}
-
 // ExtractSlice builds a tensor.extract_slice that keeps every dimension.
 func ExtractSlice(b *payload.Builder, source *payload.Value, slice shaped.Slice) *payload.Value {
 	return ExtractSliceAs(b, source, slice, SliceType(source.Type(), slice.Sizes))

@@ -3,7 +3,6 @@ package elementwise
 import (
 	"fmt"
 
-	"github.com/tinytile/tinytile/internal/dialect/affine"
 	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/memref"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
@@ -50,11 +49,18 @@ func Flatten(rw *payload.Rewriter, s linalg.Structured) (linalg.Structured, erro
 		flat = s.CloneWith(b, operands)
 	}
 	linalg.RemapIndices(rw, flat.Body(), func(b *payload.Builder, loop int) *payload.Value {
-		return affine.Delinearize(b, linalg.Index(b, 0), extents, rank)[loop]
+		index := linalg.Index(b, 0)
+		for inner := rank - 1; inner > loop; inner-- {
+			index = b.CreateOrFold("arith.divsi", payload.Spec{Args: []*payload.Value{index, b.IndexValue(extents[inner])}})
+		}
+		if loop == 0 {
+			return index
+		}
+		return b.CreateOrFold("arith.remsi", payload.Spec{Args: []*payload.Value{index, b.IndexValue(extents[loop])}})
 	})
 	results := flat.Results()
 	for i, result := range results {
-		results[i] = tensor.ExpandShape(b, result, s.Result(i).Type(), groups, shaped.Sizes(b, s.Init(i)))
+		results[i] = tensor.ExpandShape(b, result, s.Result(i).Type(), groups, extents)
 	}
 	rw.Replace(s.Op, results...)
 	return flat, nil

@@ -86,6 +86,9 @@ func dropLoops(rw *payload.Rewriter, s linalg.Structured, unit []bool) (linalg.S
 	if name == "" {
 		return s, fmt.Errorf("no named op is the 1-D form of this %s", s.Name())
 	}
+	for i, steps := range attrs { // MLIR spells these strides and dilations as vectors.
+		attrs[i].Value = payload.Dense(payload.VectorOf([]int64{1}, payload.I64), payload.Int(payload.I64, payload.IntsOf(steps.Value)[0]))
+	}
 	rw.InsertBefore(s.Op)
 	operands, init := s.Operands(), s.NumInputs()
 	var slice shaped.Slice

@@ -24,6 +24,9 @@ func Img2Col(rw *payload.Rewriter, s linalg.Structured) (gather, last *payload.O
 	if s.HasDynamicShape() || slices.Contains(s.StaticRanges(), 0) {
 		return nil, nil, errors.New("img2col needs operands of static shape that are not empty")
 	}
+	if steps := slices.Concat(s.Ints("strides"), s.Ints("dilations")); slices.ContainsFunc(steps, func(step int64) bool { return step < 1 }) {
+		return nil, nil, fmt.Errorf("the strides and dilations are %v, and img2col needs them to be positive", steps)
+	}
 	if batch := s.Operand(0).Type().Dim(0); depthwise && batch != 1 {
 		return nil, nil, fmt.Errorf("img2col of a depthwise convolution needs a batch of 1, not %d; tile the batch first", batch)
 	}

@@ -69,7 +69,7 @@ func planPack(s linalg.Structured, sizes []payload.Mixed, judge legality.Judge) 
 }
 
 func packedEmpty(b *payload.Builder, p linalg.Packing, source *payload.Value) *payload.Value {
-	return tensor.Empty(b, p.Sizes(b, shaped.Sizes(b, source)), source.Type().Elem())
+	return tensor.Empty(b, p.Sizes(b, shaped.Measured(b, source)), source.Type().Elem())
 }
 
 func buildPack(rw *payload.Rewriter, s linalg.Structured, sizes []payload.Mixed, packings []linalg.Packing) linalg.Structured {

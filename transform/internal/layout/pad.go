@@ -148,7 +148,7 @@ func (p *operandPadding) bound(operand *payload.Value, m *payload.AffineMap, o P
 		case size == payload.Dynamic && o.OwnSizes && multiple > 0:
 			p.multiples[dim], p.needed = multiple, true
 		case multiple > 0:
-			upper, ok := bounds.UpperDim(operand, dim)
+			upper, ok := bounds.RoomForDim(operand, dim)
 			if !ok {
 				return fmt.Errorf("dimension %d of %v has no static upper bound; tile its loop first", dim, operand.Type())
 			}

@@ -29,18 +29,18 @@ func PadLoops(rw *payload.Rewriter, s linalg.Structured, sizes []payload.Mixed, 
 	}
 	for i, m := range maps {
 		for _, index := range m.Results() {
-			if _, rises := reachOf(index, slices.Repeat([]int64{1}, len(ranges))); !usesAny(index, padded) {
-				continue
-			} else if !rises {
+			if _, rises := reachOf(index, slices.Repeat([]int64{1}, len(ranges))); !rises && usesAny(index, padded) {
 				return Padded{}, fmt.Errorf("operand %d is indexed by %v, which padding at the end cannot be shown to cover", i, index)
 			}
-			if elem := s.Operand(i).Type().Elem(); i < len(values) {
-				lanes[i] = values[i]
-			} else if len(values) > 0 || !hasZero(elem) {
-				return Padded{}, fmt.Errorf("operand %d needs padding, but padding_values has only %d entries", i, len(values))
-			} else {
-				lanes[i] = zeroAttr(elem)
-			}
+		}
+		switch t := s.Operand(i).Type(); { // As in MLIR, a tensor that does not grow gets a pad too.
+		case !t.IsTensor():
+		case i < len(values):
+			lanes[i] = values[i]
+		case len(values) == 0 && hasZero(t.Elem()):
+			lanes[i] = zeroAttr(t.Elem())
+		case slices.ContainsFunc(m.Results(), func(index *payload.AffineExpr) bool { return usesAny(index, padded) }):
+			return Padded{}, fmt.Errorf("operand %d needs padding, but padding_values has only %d entries", i, len(values))
 		}
 	}
 	if err := judge(s.Op, judgePadding(s, grown, lanes)); err != nil {

@@ -109,7 +109,7 @@ func (o PromoteOptions) judge(s linalg.Structured, promoted []int) legality.Verd
 		zeros[i] = zeroAttr(operand.Type().Elem())
 		for dim, index := range maps[i].Results() {
 			if loop, ok := index.Dim(); ok && operand.Type().Dim(dim) == payload.Dynamic {
-				most, bounded := bounds.UpperDim(operand, dim)
+				most, bounded := bounds.RoomForDim(operand, dim)
 				var solver bounds.Solver
 				grown[loop] = grown[loop] || bounded && !solver.AtMost(bounds.Const(most), solver.Dim(operand, dim))
 			}
@@ -127,7 +127,7 @@ func (o PromoteOptions) judge(s linalg.Structured, promoted []int) legality.Verd
 func (o PromoteOptions) room(sizes []payload.Mixed) []payload.Mixed {
 	room := shaped.Folded(sizes)
 	for dim, size := range room {
-		if most, bounded := bounds.Upper(size); bounded && !o.ExactSizes {
+		if most, bounded := bounds.Room(size); bounded && !o.ExactSizes {
 			room[dim] = payload.Static(most)
 		}
 	}

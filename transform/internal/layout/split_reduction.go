@@ -2,7 +2,6 @@ package layout
 
 import (
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/dialect/arith"
@@ -128,17 +127,7 @@ func partialResults(b *payload.Builder, init *payload.Value, combiner *payload.O
 		allocate = bufferization.AllocTensor
 	}
 	empty := allocate(b, t, shaped.DynamicSizes(b, init)...)
-	return empty.Op(), linalg.Fill(b, b.Constant(neutralOf(combiner)), empty).Op
-}
-
-// neutralOf is the neutral element of a combiner. It is finite if the combiner assumes that its operands are.
-func neutralOf(combiner *payload.Op) payload.Attr {
-	neutral := arith.Neutral(combiner.Name(), combiner.Result(0).Type())
-	if number, ok := neutral.(payload.FloatAttr); ok && math.IsInf(number.Value(), 0) && arith.HasFlag(combiner, "fastmath", "ninf") {
-		number.Bits-- // The finite number next to an infinity.
-		return number
-	}
-	return neutral
+	return empty.Op(), linalg.Fill(b, b.Constant(arith.NeutralFor(combiner)), empty).Op
 }
 
 func mergeParts(b *payload.Builder, parts, init *payload.Value, combiner *payload.Op, dim int) *payload.Value {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/memref"
+	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -21,7 +22,8 @@ func TransposeMatmulInput(rw *payload.Rewriter, s linalg.Structured, input int) 
 	rw.InsertBefore(s.Op)
 	order := linalg.Iota(s.Operand(input).Type().Rank())
 	slices.Reverse(order[len(order)-2:])
-	rw.SetOperand(s.Op, input, transposed(rw.Builder, s.Operand(input), order).Result(0))
+	b, v := rw.Builder, s.Operand(input)
+	rw.SetOperand(s.Op, input, linalg.Transpose(b, v, scratch(b, v.Type(), linalg.Permuted(shaped.Measured(b, v), order)), order).Result(0))
 	return permuteOperand(rw, s, input, order), nil
 }
 

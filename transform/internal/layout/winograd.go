@@ -12,12 +12,6 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
-const (
-	winogradFilter = "linalg.winograd_filter_transform"
-	winogradInput  = "linalg.winograd_input_transform"
-	winogradOutput = "linalg.winograd_output_transform"
-)
-
 // winograd is the algorithm F(m, r) along one axis: y = output * ((filter * w) . (input * x)).
 // Each matrix is integers over a divisor.
 type winograd struct{ filter, input, output matrix }
@@ -89,14 +83,14 @@ func Winograd(rw *payload.Rewriter, s linalg.Structured, fmr payload.Attr) (*pay
 	apply := func(name string, from, to *payload.Value) *payload.Value {
 		return b.Create(name, payload.Spec{Args: values(from, to), Attrs: []payload.NamedAttr{named("fmr", fmr)}, Results: []*payload.Type{to.Type()}}).Result(0)
 	}
-	weights := apply(winogradFilter, s.Operand(1), empty(elem, alphas, []int64{filter[3], filter[0]}))
-	image := apply(winogradInput, withShape(b, s.Operand(0), inShape), empty(elem, alphas, tiles, []int64{out[0], filter[3]}))
+	weights := apply(linalg.WinogradFilterOp, s.Operand(1), empty(s.Operand(1).Type().Elem(), alphas, []int64{filter[3], filter[0]}))
+	image := apply(linalg.WinogradInputOp, withShape(b, s.Operand(0), inShape), empty(s.Operand(0).Type().Elem(), alphas, tiles, []int64{out[0], filter[3]}))
 	groups, products := shaped.GroupsOfSizes(2, 3, 1), slices.Concat(alphas, tiles, []int64{out[0], out[3]})
 	weights = tensor.CollapseShape(b, weights, shaped.GroupsOfSizes(2, 1, 1))
 	image, sums := tensor.CollapseShape(b, image, groups), empty(elem, groups.Collapse(products))
 	sums = linalg.Named(b, linalg.BatchMatmulOp, values(image, weights), linalg.Fill(b, zero(b, elem), sums).Results()).Result(0)
 	sums = tensor.ExpandShape(b, sums, payload.TensorOf(products, elem), groups, nil)
-	result := withShape(b, apply(winogradOutput, sums, withShape(b, s.Init(0), outShape)), out)
+	result := withShape(b, apply(linalg.WinogradOutputOp, sums, withShape(b, s.Init(0), outShape)), out)
 	rw.Replace(s.Op, result)
 	return result.Op(), nil
 }
@@ -108,9 +102,8 @@ func checkWinograd(s linalg.Structured, fmr payload.Attr) error {
 	if steps := slices.Concat(s.Ints("strides"), s.Ints("dilations")); !shaped.AllAre(shaped.Statics(steps), 1) {
 		return fmt.Errorf("the strides and dilations are %v, and must all be 1", steps)
 	}
-	elem := s.Init(0).Type().Elem()
-	if !elem.IsFloat() || s.Operand(0).Type().Elem() != elem || s.Operand(1).Type().Elem() != elem {
-		return errors.New("the transforms are fractional, so all operands need one floating-point element type")
+	if slices.ContainsFunc(s.Operands(), func(v *payload.Value) bool { return !v.Type().Elem().IsFloat() }) {
+		return errors.New("the transforms are fractional, so all operands need floating-point elements")
 	}
 	_, r, _ := axisOf(fmr, 0).sizes()
 	if window := s.Operand(1).Type().Shape()[1:3]; !slices.Contains(window, r) || window[0]*window[1] != r && window[0] != window[1] {
@@ -137,38 +130,47 @@ func withShape(b *payload.Builder, v *payload.Value, shape []int64) *payload.Val
 // DecomposeWinograd replaces a Winograd transform by two products with constant matrices, one per
 // axis, and returns the second. They are structured ops, which can be tiled and vectorized.
 func DecomposeWinograd(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error) {
-	if !op.Is(winogradFilter, winogradInput, winogradOutput) {
+	if !op.Is(linalg.WinogradFilterOp, linalg.WinogradInputOp, linalg.WinogradOutputOp) {
 		return nil, fmt.Errorf("this step needs a Winograd transform, not %s", op.Name())
 	}
 	from, to := op.Operand(0), op.Operand(1)
-	if !from.Type().IsStatic() || !to.Type().IsStatic() || !to.Type().Elem().IsFloat() {
-		return nil, fmt.Errorf("it needs static shapes and floating-point elements, and has %v and %v", from.Type(), to.Type())
-	}
-	rw.InsertBefore(op)
-	b, d, transformed := rw.Builder, affine.D, to.Type().Shape()
-	if op.Is(winogradOutput) {
+	transformed := to.Type().Shape()
+	if op.Is(linalg.WinogradOutputOp) {
 		transformed = from.Type().Shape()
 	}
+	if slices.Contains(transformed, payload.Dynamic) || !to.Type().Elem().IsFloat() {
+		return nil, fmt.Errorf("it needs static sizes in the Winograd domain and floating-point elements, and has %v and %v", from.Type(), to.Type())
+	}
+	rw.InsertBefore(op)
+	b, d := rw.Builder, affine.D
 	high, wide := axisOf(op.Attr("fmr"), transformed[0]), axisOf(op.Attr("fmr"), transformed[1])
-	mHigh, _, _ := high.sizes()
-	mWide, _, _ := wide.sizes()
+	mHigh, rHigh, _ := high.sizes()
+	mWide, rWide, _ := wide.sizes()
+	// Tiling leaves the sizes of an image dynamic, though they follow from the windows.
+	image := func(v *payload.Value, extraRows, extraColumns int64) *payload.Value {
+		if t := transformed; !v.Type().IsStatic() {
+			return tensor.Cast(b, v, v.Type().WithShape([]int64{t[4], t[2]*mHigh + extraRows, t[3]*mWide + extraColumns, t[5]}))
+		}
+		return v
+	}
 	zeros := func(shape ...int64) *payload.Value {
 		return linalg.Fill(b, zero(b, to.Type().Elem()), tensor.EmptyOf(b, to.Type().WithShape(shape))).Result(0)
 	}
 	var result *payload.Value
 	switch t := transformed; op.Name() {
-	case winogradFilter:
+	case linalg.WinogradFilterOp:
 		half := high.filter.apply(b, 0, from, zeros(t[0], from.Type().Dim(2), t[2], t[3]), d(3), d(4), d(1), d(2))
 		result = wide.filter.apply(b, 1, half, zeros(t...), d(0), d(4), d(2), d(3))
-	case winogradInput:
+	case linalg.WinogradInputOp:
+		from = image(from, rHigh-1, rWide-1)
 		half := high.input.apply(b, 0, from, zeros(t[0], t[2], from.Type().Dim(2), t[4], t[5]), d(3), d(1).Times(mHigh).Add(d(5)), d(2), d(4))
 		result = wide.input.apply(b, 1, half, zeros(t...), d(0), d(2), d(3).Times(mWide).Add(d(6)), d(4), d(5))
 	default:
 		half := high.output.apply(b, 0, from, zeros(mHigh, t[1], t[2], t[3], t[4], t[5]), d(6), d(1), d(2), d(3), d(4), d(5))
 		groups := shaped.GroupsOfSizes(1, 2, 2, 1)
-		tiles := tensor.ExpandShape(b, to, to.Type().WithShape([]int64{t[4], t[2], mHigh, t[3], mWide, t[5]}), groups, nil)
+		tiles := tensor.ExpandShape(b, image(to, 0, 0), to.Type().WithShape([]int64{t[4], t[2], mHigh, t[3], mWide, t[5]}), groups, nil)
 		result = wide.output.apply(b, 4, half, tiles, d(2), d(6), d(1), d(3), d(0), d(5))
-		rw.Replace(op, tensor.CollapseShape(b, result, groups))
+		rw.Replace(op, tensor.Cast(b, tensor.CollapseShape(b, result, groups), to.Type()))
 		return result.Op(), nil
 	}
 	rw.Replace(op, result)

@@ -69,19 +69,12 @@ func Of(op *payload.Op) (Op, error) {
 		view.Kinds, view.tiler = make([]payload.LoopKind, op.Operand(1).Type().Rank()), unpackTiler{packingOf(op)}
 	case linalg.SoftmaxOp:
 		view.Kinds, view.tiler = softmaxOf(op)
+	case linalg.WinogradFilterOp, linalg.WinogradInputOp, linalg.WinogradOutputOp:
+		view.Kinds, view.tiler = winogradOf(op)
 	default:
 		view.Kinds, view.tiler, err = describedBy(op)
 	}
 	return view, err
-}
-
-// IsTileable reports whether an op, which may be nil, describes its loops.
-func IsTileable(op *payload.Op) bool {
-	if op == nil {
-		return false
-	}
-	_, err := Of(op)
-	return err == nil
 }
 
 // Maps indexes each operand and then each result by the loops. It is nil for an op without such maps.

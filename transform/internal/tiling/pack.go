@@ -164,15 +164,18 @@ func (u unpackTiler) spanOf(b *payload.Builder, dim int64, offset, size payload.
 		return span{first: offset, count: size, length: size, aligned: true}
 	}
 	first := affine.FloorDiv(b, offset, tile)
-	if most, bounded := bounds.Upper(size); bounded && isMultiple(payload.Static(most), tile) && isMultiple(offset, tile) {
+	if most, bounded := bounds.Room(size); bounded && isMultiple(payload.Static(most), tile) && isMultiple(offset, tile) {
 		count := payload.Static(1)
 		if !tile.Is(most) || mayBeIdle(size) {
 			count = affine.CeilDiv(b, size, tile)
 		}
 		return span{first: first, count: count, length: size, aligned: true}
 	}
-	last := affine.Apply(b, affine.D(0).Add(affine.D(1)).Plus(-1).FloorDiv(affine.S(0)), offset, size, tile)
-	count := affine.Apply(b, affine.D(0).Sub(affine.D(1)).Plus(1), last, first)
+	count := size
+	if !size.Is(1) {
+		last := affine.Apply(b, affine.D(0).Add(affine.D(1)).Plus(-1).FloorDiv(affine.S(0)), offset, size, tile)
+		count = affine.Apply(b, affine.D(0).Sub(affine.D(1)).Plus(1), last, first)
+	}
 	if mayBeIdle(size) {
 		count = affine.Max(b, payload.Static(0), affine.Min(b, count, size))
 	}

@@ -130,9 +130,8 @@ func (r reduction) start(b *payload.Builder, g grid, init int) *payload.Op {
 			sizes[loop] = g.count(b, loop)
 		}
 	}
-	elem := r.Init(init).Type().Elem()
-	empty := tensor.Empty(b, Pick(sizes, r.partialLoops(init)), elem)
-	return linalg.Fill(b, b.Constant(arith.Neutral(r.combiners[init].Name(), elem)), empty).Op
+	empty := tensor.Empty(b, Pick(sizes, r.partialLoops(init)), r.Init(init).Type().Elem())
+	return linalg.Fill(b, b.Constant(arith.NeutralFor(r.combiners[init])), empty).Op
 }
 
 func (r reduction) tile(b *payload.Builder, g grid, at cell) (piece Piece, err error) {
@@ -174,7 +173,9 @@ func (r reduction) tile(b *payload.Builder, g grid, at cell) (piece Piece, err e
 }
 
 func (r reduction) merge(b *payload.Builder, init int, partial *payload.Value) *payload.Op {
-	dims := linalg.Iota(partial.Type().Rank())[r.Init(init).Type().Rank():]
+	kept := r.Init(init).Type().Shape() // linalg.reduce wants the same sizes to be static on both sides.
+	partial = tensor.Cast(b, partial, partial.Type().WithShape(slices.Concat(kept, partial.Type().Shape()[len(kept):])))
+	dims := linalg.Iota(partial.Type().Rank())[len(kept):]
 	return linalg.Reduce(b, []*payload.Value{partial}, []*payload.Value{r.Init(init)}, dims, func(b *payload.Builder, args []*payload.Value) []*payload.Value {
 		return copyOp(b, r.combiners[init], args, r.combiners[init].ResultTypes()).Results()
 	}).Op

@@ -52,17 +52,23 @@ func (a access) builder(rw *payload.Rewriter) *payload.Builder {
 	return rw.At(payload.Before(root))
 }
 
+// moved is the type of the value that is loaded or stored.
+func (a access) moved() *payload.Type {
+	switch {
+	case a.NumResults() > 0:
+		return a.Result(0).Type()
+	case a.slot() > 0:
+		return a.Operand(0).Type()
+	}
+	return a.Operand(a.NumOperands() - 1).Type()
+}
+
 // sweeps reports whether the access covers several elements of the dimension that is a number of places from the last.
 func (a access) sweeps(fromLast int) bool {
 	if a.Is(scalarAccesses...) || a.base().Type().Elem().IsVector() {
 		return false
 	}
-	t := a.Operand(a.NumOperands() - 1).Type()
-	if a.NumResults() > 0 {
-		t = a.Result(0).Type()
-	} else if a.slot() > 0 {
-		t = a.Operand(0).Type()
-	}
+	t := a.moved()
 	dim := t.Rank() - 1 - fromLast
 	return dim >= 0 && (t.Dim(dim) != 1 || t.Scalable()[dim])
 }
@@ -107,6 +113,9 @@ func accessThroughExpand(rw *payload.Rewriter, op *payload.Op) error {
 		if a.sweeps(fromLast) && (group < 0 || int(slices.Max(groups[group])) != rank-1-fromLast) {
 			return payload.NoMatch("the vector spans dimensions that the source has as one")
 		}
+	}
+	if op.Is(vector.LoadOp, vector.StoreOp) && a.moved().Rank() > len(groups) {
+		return payload.NoMatch("the vector has more dimensions than the source")
 	}
 	transfer, isTransfer := vector.AsTransfer(op)
 	if isTransfer {

@@ -2,6 +2,7 @@ package bounds
 
 import (
 	"bytes"
+	"cmp"
 	"maps"
 	"slices"
 
@@ -157,6 +158,11 @@ func (s *Solver) Max(forms ...Form) Form { return s.choice(affine.MaxName, forms
 func (s *Solver) choice(operator string, forms ...Form) Form {
 	if len(forms) == 1 {
 		return forms[0]
+	}
+	if s.fullTiles && operator == affine.MinName {
+		if known := slices.DeleteFunc(slices.Clone(forms), func(f Form) bool { return len(f.terms) > 0 }); len(known) > 0 {
+			return slices.MinFunc(known, func(a, b Form) int { return cmp.Compare(a.constant, b.constant) })
+		}
 	}
 	forms = slices.Clone(forms)
 	slices.SortFunc(forms, func(a, b Form) int { return bytes.Compare(a.appendKey(nil), b.appendKey(nil)) })

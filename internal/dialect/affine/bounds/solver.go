@@ -110,6 +110,9 @@ type Solver struct {
 	// Opaque, if set, picks the values whose definitions are not looked at.
 	Opaque func(*payload.Value) bool
 
+	// fullTiles takes a minimum with a constant to be that constant.
+	fullTiles bool
+
 	unknowns []unknown
 	forms    map[subject]Form
 	derived  map[string]Form
@@ -245,6 +248,25 @@ func Lower(m payload.Mixed) (int64, bool) {
 func UpperDim(v *payload.Value, dim int) (int64, bool) {
 	var s Solver
 	return s.Greatest(s.Dim(v, dim))
+}
+
+// Room is Upper, but never less than a full tile, even where the loop is too short to have one.
+func Room(m payload.Mixed) (int64, bool) {
+	return room(func(s *Solver) Form { return s.Index(m) })
+}
+
+// RoomForDim applies Room to one size of a ranked value.
+func RoomForDim(v *payload.Value, dim int) (int64, bool) {
+	return room(func(s *Solver) Form { return s.Dim(v, dim) })
+}
+
+func room(size func(*Solver) Form) (int64, bool) {
+	exact, nominal := Solver{}, Solver{fullTiles: true}
+	most, bounded := exact.Greatest(size(&exact))
+	if full, ok := size(&nominal).Known(); ok {
+		most = max(most, full)
+	}
+	return most, bounded
 }
 
 // AtMost reports whether a <= b is proved.
