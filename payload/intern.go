@@ -3,6 +3,7 @@ package payload
 import (
 	"hash/maphash"
 	"sync"
+	"sync/atomic"
 )
 
 var hashSeed = maphash.MakeSeed()
@@ -11,6 +12,7 @@ var hashSeed = maphash.MakeSeed()
 type internTable[T any] struct {
 	mu      sync.RWMutex
 	buckets map[uint64][]*T
+	recent  [512]atomic.Pointer[T] // By hash. Most look-ups end here, without the lock.
 }
 
 func (t *internTable[T]) find(hash uint64, equal func(*T) bool) *T {
@@ -24,6 +26,16 @@ func (t *internTable[T]) find(hash uint64, equal func(*T) bool) *T {
 
 // get returns the entry for which equal holds, calling create only if there is none.
 func (t *internTable[T]) get(hash uint64, equal func(*T) bool, create func() *T) *T {
+	slot := &t.recent[hash%uint64(len(t.recent))]
+	found := slot.Load()
+	if found == nil || !equal(found) {
+		found = t.getLocked(hash, equal, create)
+		slot.Store(found)
+	}
+	return found
+}
+
+func (t *internTable[T]) getLocked(hash uint64, equal func(*T) bool, create func() *T) *T {
 	t.mu.RLock()
 	found := t.find(hash, equal)
 	t.mu.RUnlock()

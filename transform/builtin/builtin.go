@@ -34,7 +34,6 @@ func Extension() payload.Extension {
 			planningOps,
 			tuningOps, constraintOps,
 			raisingOps, blasOps,
-			structuredOps, padOps, toAllocationOps, packOps(), linalgPatternSets(),
 			bufferizationOps(), memrefOps(), tensorOps(),
 			tilingOps, loopOps,
 			vectorizeOps, vectorPatternOps(),
@@ -53,7 +52,6 @@ func Extension() payload.Extension {
 
 func dialectOps() []*payload.OpDef {
 	return slices.Concat([][]*payload.OpDef{
-		// One line per dialect.
 		cf.Ops(),
 		index.Ops(),
 		math.Ops(),

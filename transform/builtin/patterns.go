@@ -88,18 +88,20 @@ func listedPatterns(op *payload.Op) (*greedy.Set, error) {
 	if body == nil {
 		return nil, nil
 	}
-	if body.First() == body.Last() && body.First().Is(canonicalization) {
-		return canon.Set(), nil
-	}
+	earlier := greedy.NewSet()
 	var lists [][]*payload.Pattern
 	for listed := range body.Ops() {
 		set := payload.Impl[transform.PatternSet](listed.Def())
 		if set == nil {
 			return nil, payload.Errorf(listed.Loc(), "%s is not supported", listed.Name())
 		}
-		lists = append(lists, set.Patterns(listed))
+		if listed.Is(canonicalization) { // By far the largest, and already indexed.
+			earlier, lists = earlier.Then(greedy.NewSet(lists...)).Then(canon.Set()), nil
+		} else {
+			lists = append(lists, set.Patterns(listed))
+		}
 	}
-	return greedy.NewSet(lists...), nil
+	return earlier.Then(greedy.NewSet(lists...)), nil
 }
 
 // Patterns and CSE may enable each other this many times.

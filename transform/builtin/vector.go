@@ -116,15 +116,24 @@ func vectorizeEach(s transform.State, op, target *payload.Op) ([]handles.Binding
 }
 
 func vectorizeChildren(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	set, targets := vectorizingPatterns(s, op), s.Ops(op.Operand(0))
+	targets := s.Ops(op.Operand(0))
 	for _, target := range targets {
 		if !target.Has(payload.Isolated) {
 			return nil, transform.Definite(target, "the target must be isolated from above, as a function is, but is %s", target.Name()).
 				Helpf("use transform.get_parent_op {isolated_from_above}, or transform.structured.vectorize on the op itself")
 		}
-		if _, err := greedy.Apply(s.Rewriter(), target, set, greedy.Config{}); err != nil {
-			return nil, transform.Definite(target, "%w", err)
+	}
+	err := inParallel(s, targets, func(s transform.State) func(*payload.Op) error {
+		set := vectorizingPatterns(s, op)
+		return func(target *payload.Op) error {
+			if _, err := greedy.Apply(s.Rewriter(), target, set, greedy.Config{}); err != nil {
+				return transform.Definite(target, "%w", err)
+			}
+			return nil
 		}
+	})
+	if err != nil {
+		return nil, err
 	}
 	return []handles.Binding{handles.Ops(targets...)}, nil
 }

@@ -101,7 +101,7 @@ type driver struct {
 	stack      []task
 	generation int           // That of the op that is being visited.
 	order      []*payload.Op // That of the last sweep, whose memory the next one uses.
-	queued     map[*payload.Op]struct{}
+	queued     opSet
 	allowed    map[*payload.Op]bool // Nil allows all.
 	branching  []*payload.Region    // Those with several blocks.
 	changed    bool
@@ -116,7 +116,7 @@ type task struct {
 }
 
 func newDriver(rw *payload.Rewriter, scope *payload.Op, set *Set, config Config) *driver {
-	d := &driver{rw: rw, scope: scope, set: set, config: config, queued: map[*payload.Op]struct{}{}}
+	d := &driver{rw: rw, scope: scope, set: set, config: config}
 	point, loc := rw.Point(), rw.Loc
 	stop := rw.Listen(&payload.Listener{Inserted: d.inserted, Modified: d.add, Erasing: d.erasing})
 	d.finish = func() {
@@ -128,8 +128,8 @@ func newDriver(rw *payload.Rewriter, scope *payload.Op, set *Set, config Config)
 }
 
 func (d *driver) push(op *payload.Op) {
-	if _, ok := d.queued[op]; !ok && (d.allowed == nil || d.allowed[op]) {
-		d.queued[op], d.stack = struct{}{}, append(d.stack, task{op, d.generation})
+	if (d.allowed == nil || d.allowed[op]) && d.queued.add(op) {
+		d.stack = append(d.stack, task{op, d.generation})
 	}
 }
 
@@ -213,9 +213,7 @@ func (d *driver) seed(region *payload.Region) {
 	if d.config.TopDown {
 		slices.Reverse(order)
 	}
-	if clear(d.queued); len(order) > len(d.order) {
-		d.queued = make(map[*payload.Op]struct{}, len(order))
-	}
+	d.queued.reset(len(order))
 	d.generation, d.stack, d.order = 0, slices.Grow(d.stack[:0], len(order)), order
 	for _, op := range order {
 		d.push(op)
@@ -229,7 +227,7 @@ func (d *driver) drain() error {
 		next := d.stack[len(d.stack)-1]
 		op := next.op
 		d.stack, d.generation = d.stack[:len(d.stack)-1], next.generation
-		delete(d.queued, op)
+		d.queued.remove(op)
 		if op.IsErased() || op.Block() == nil {
 			continue
 		}

@@ -4,6 +4,7 @@ package greedy
 
 import (
 	"cmp"
+	"maps"
 	"slices"
 
 	"github.com/tinytile/tinytile/payload"
@@ -17,15 +18,13 @@ type Set struct {
 
 // NewSet indexes lists of patterns. Of equal benefit, the earlier is tried first.
 func NewSet(lists ...[]*payload.Pattern) *Set {
-	all := slices.Concat(lists...)
-	slices.SortStableFunc(all, func(a, b *payload.Pattern) int { return cmp.Compare(b.Benefit, a.Benefit) })
 	s := &Set{byRoot: map[string][]*payload.Pattern{}}
 	add := func(root string, pattern *payload.Pattern) {
 		if !slices.Contains(s.byRoot[root], pattern) {
 			s.byRoot[root] = append(s.byRoot[root], pattern)
 		}
 	}
-	for _, pattern := range all {
+	for _, pattern := range byBenefit(lists...) {
 		for _, root := range pattern.Roots {
 			add(root, pattern)
 		}
@@ -36,6 +35,28 @@ func NewSet(lists ...[]*payload.Pattern) *Set {
 		}
 	}
 	return s
+}
+
+func byBenefit(lists ...[]*payload.Pattern) []*payload.Pattern {
+	all := slices.Concat(lists...)
+	slices.SortStableFunc(all, func(a, b *payload.Pattern) int { return cmp.Compare(b.Benefit, a.Benefit) })
+	return all
+}
+
+// Then returns the patterns of s and those of later, without indexing the larger set again.
+func (s *Set) Then(later *Set) *Set {
+	small, large := s.byRoot, later.byRoot
+	if len(small) > len(large) {
+		small, large = large, small
+	}
+	both := &Set{byRoot: large, anyRoot: byBenefit(s.anyRoot, later.anyRoot)}
+	if len(small) > 0 {
+		both.byRoot = maps.Clone(large)
+	}
+	for root := range small {
+		both.byRoot[root] = byBenefit(s.byRoot[root], later.byRoot[root])
+	}
+	return both
 }
 
 // rewrite applies the first pattern that matches op, and returns it; or nil.
