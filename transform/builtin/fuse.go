@@ -191,7 +191,7 @@ var tileAndFuseDef = payload.OpDef{
 	Doc: "Tiles each target, with scf.for or under `use_forall` with an scf.forall, then fuses every producer and consumer that can safely join the loops. " +
 		"Returns the tiled op, the fused producers, the fused consumers, and the loops, outermost first. " +
 		"`inputs_only` fuses only the producers of inputs. What initializes an accumulator never enters a reduction loop. " +
-		"`cheap_only` fuses only structured ops that would not be computed many times over, and leaves contractions to be tiled in their own right. " +
+		"`cheap_only` fuses only structured ops that would not be computed many times over or outside the loops as well, and leaves contractions to be tiled in their own right. " +
 		"`tile_sizes *(%list)` takes all sizes from one parameter. Fails silenceably where tile_using_for or tile_using_forall would.",
 	Operands: append(fuseOperands[:3:3], payload.Slot{Name: "packed_tile_sizes", Type: transform.OpHandleOrParam, Arity: payload.Optional}),
 	Attrs: []payload.AttrSlot{

@@ -15,7 +15,7 @@ type Greedy struct {
 	tiling.Options
 	// InputsOnly fuses neither consumers nor what initializes the op's results.
 	InputsOnly bool
-	// NoRepeats leaves out the producers that RepeatsLittle does not accept.
+	// NoRepeats leaves out the producers that RepeatsLittle does not accept, and those that other ops need whole.
 	NoRepeats bool
 	// Allow, if set, picks the producers and consumers to fuse.
 	Allow func(op *payload.Op) bool
@@ -43,7 +43,10 @@ func (g Greedy) Run(rw *payload.Rewriter, target *payload.Op) (done Fused, err e
 	}
 	producers := Producers{Nest: done.Loops, Allow: g.Allow, InputsOnly: g.InputsOnly, Tidy: true}
 	if g.NoRepeats {
-		producers.Worthwhile = func(slice *payload.Op) bool { return RepeatsLittle(done.Loops, slice) }
+		outside := outsideUses{nest: done.Loops[0].Op, needed: map[*payload.Op]bool{}}
+		producers.Worthwhile = func(slice *payload.Op) bool {
+			return RepeatsLittle(done.Loops, slice) && !outside.computedAnyway(slice.Operand(0).Op())
+		}
 	}
 	if done.Producers, err = producers.Fuse(rw, found); len(done.Consumers) > 0 {
 		done.Loops = dropUnusedResults(rw, done.Loops)

@@ -1,7 +1,10 @@
 package fusion
 
 import (
+	"slices"
+
 	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
+	"github.com/tinytile/tinytile/internal/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/dialect/scf"
 	"github.com/tinytile/tinytile/internal/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
@@ -41,4 +44,37 @@ func RepeatsLittle(nest []scf.Loop, op *payload.Op) bool {
 		}
 	}
 	return !static || computed <= mostRepetition*float64(whole.NumElements())
+}
+
+// outsideUses finds the producers that must run outside a nest whatever is fused into it. Producers are asked
+// about latest first, so the fate of their users is settled.
+type outsideUses struct {
+	nest   *payload.Op
+	needed map[*payload.Op]bool
+}
+
+// computedAnyway reports whether fusing a producer, which may be nil, would do its work twice.
+// A fill costs less than loading its result.
+func (o outsideUses) computedAnyway(producer *payload.Op) bool {
+	if producer == nil || producer.Is(linalg.FillOp) {
+		return false
+	}
+	return anyUser(producer, func(user *payload.Op) bool { return !o.nest.Contains(user) && o.isNeeded(user) })
+}
+
+func (o outsideUses) isNeeded(op *payload.Op) bool {
+	needed, known := o.needed[op]
+	if !known {
+		needed = op.NumResults() == 0 || !recomputable(op) ||
+			anyUser(op, func(user *payload.Op) bool { return o.nest.Contains(user) || o.isNeeded(user) })
+		o.needed[op] = needed
+	}
+	return needed
+}
+
+// anyUser tests the users that take more than a size.
+func anyUser(op *payload.Op, test func(*payload.Op) bool) bool {
+	return slices.ContainsFunc(op.Results(), func(result *payload.Value) bool {
+		return slices.ContainsFunc(result.Users(), func(user *payload.Op) bool { return !user.Is("tensor.dim") && test(user) })
+	})
 }
