@@ -30,9 +30,6 @@ linters:
         # These return their receiver, for chaining.
         - (*github.com/tinytile/tinytile/payload.Diagnostic).Helpf
         - (*github.com/tinytile/tinytile/payload.Diagnostic).Note
-    govet:
-      disable:
-        - composites # Op views hold one pointer and are written scf.For{op}.
     nolintlint:
       require-explanation: true
       require-specific: true
