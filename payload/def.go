@@ -27,6 +27,7 @@ type OpDef struct {
 	// Complete fills in what a caller of Builder.Create may leave out, such as a body that follows from the name.
 	Complete func(b *Builder, def *OpDef, spec Spec) Spec
 	// Verify runs once the declared counts and constraints hold, for this op and those nested in it.
+	// It changes nothing, and may run for several ops at once.
 	Verify func(op *Op) error
 	// VerifySymbols checks the op's references, once the whole tree has passed Verify.
 	VerifySymbols func(op *Op, symbols *Symbols) error

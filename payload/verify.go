@@ -33,6 +33,7 @@ type verifier struct {
 	// scopesInDoubt asks for a walk of its own, once all else holds: an operand seems not to be
 	// visible, or there are branches, which must be sound before dominance can follow them.
 	scopesInDoubt bool
+	isHelper      bool // It checks one stretch of a long block, beside others.
 }
 
 // op checks declarations on the way down and calls hooks on the way up, so that a hook may rely
@@ -74,7 +75,9 @@ func (v *verifier) op(op *Op) error {
 }
 
 func (v *verifier) block(parent *Op, block *Block) error {
+	count := 0
 	for op := block.first; op != nil; op = op.next {
+		count++
 		if op.next != nil && (op.Has(Terminator) || len(op.Successors()) > 0) {
 			return op.Errorf("it ends a block, but %s follows it", op.next.Name())
 		}
@@ -95,7 +98,15 @@ func (v *verifier) block(parent *Op, block *Block) error {
 			return block.last.Errorf("it is the last op of its block, but is not a terminator").Note(parent.loc, "in this %s", parent.Name())
 		}
 	}
-	for op := block.first; op != nil; op = op.next {
+	if count >= 2*leastOpsPerThread && !v.isHelper {
+		return v.inParallel(block, count)
+	}
+	return v.ops(block.first, nil)
+}
+
+// ops checks the ops from first up to end.
+func (v *verifier) ops(first, end *Op) error {
+	for op := first; op != end; op = op.next {
 		if err := v.op(op); err != nil {
 			return err
 		}
