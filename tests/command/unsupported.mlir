@@ -8,7 +8,7 @@
 // RUN: %{run}=narrow 2>&1 | FileCheck --check-prefix=NARROW %s
 // NARROW: error: transform.apply_patterns.vector.rewrite_narrow_types is not supported
 // RUN: %{run}=winograd 2>&1 | FileCheck --check-prefix=WINOGRAD %s
-// WINOGRAD: error: {{.*}}all operands need one floating-point element type
+// WINOGRAD: error: {{.*}}all operands need floating-point elements
 // RUN: not tinytile-interp %t/avx2.mlir 2>&1 | FileCheck --check-prefix=AVX2 %s
 // AVX2: error: {{.*}}avx2_lowering_strategy is not supported
 // RUN: not tinytile-interp %t/llvm.mlir 2>&1 | FileCheck --check-prefix=LLVM %s
@@ -25,9 +25,9 @@ module attributes {transform.with_named_sequence} {
     linalg.copy ins(%from : memref<8xf32>) outs(%to : memref<8xf32>)
     return
   }
-  func.func @mixed(%x: tensor<1x6x6x2xf16>, %w: tensor<2x3x3x2xf16>, %y: tensor<1x4x4x2xf32>) -> tensor<1x4x4x2xf32> {
-    %r = linalg.conv_2d_nhwc_fhwc ins(%x, %w : tensor<1x6x6x2xf16>, tensor<2x3x3x2xf16>) outs(%y : tensor<1x4x4x2xf32>) -> tensor<1x4x4x2xf32>
-    return %r : tensor<1x4x4x2xf32>
+  func.func @integers(%x: tensor<1x6x6x2xi8>, %w: tensor<2x3x3x2xi8>, %y: tensor<1x4x4x2xi32>) -> tensor<1x4x4x2xi32> {
+    %r = linalg.conv_2d_nhwc_fhwc ins(%x, %w : tensor<1x6x6x2xi8>, tensor<2x3x3x2xi8>) outs(%y : tensor<1x4x4x2xi32>) -> tensor<1x4x4x2xi32>
+    return %r : tensor<1x4x4x2xi32>
   }
   module attributes {transform.with_named_sequence} {
     transform.named_sequence @copy(%root: !h {transform.readonly}) {

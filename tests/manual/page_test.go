@@ -80,7 +80,7 @@ func (b block) exchanges() []exchange {
 }
 
 var (
-	number = regexp.MustCompile(`[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?`)
+	number = regexp.MustCompile(`[0-9]+(\.[0-9]+)?(e[-+]?[0-9]+)?( [mun]?s\b)?`) // A time's unit varies with it.
 	blanks = regexp.MustCompile(`[ \t]+`)
 )
 
@@ -114,7 +114,8 @@ func TestMatches(t *testing.T) {
 	assert.False(t, matches("a ... c\n", "a b\nb c\n", false))
 	assert.False(t, matches("1.5 ms\n", "12 ms\n", false))
 	assert.True(t, matches("1.5 ms\n", "12 ms\n", true))
-	assert.False(t, matches("1.5 ms\n", "12 s\n", true))
+	assert.True(t, matches("1.5 ms\n", "870 us\n", true))
+	assert.False(t, matches("1.5 ms\n", "12 MB\n", true))
 }
 
 func TestSplitPage(t *testing.T) {
