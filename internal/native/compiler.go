@@ -38,7 +38,8 @@ func Compiler() ([]string, error) {
 }
 
 func codeFlags() []string {
-	flags := []string{"-O2", "-ffp-contract=fast", "-fwrapv", "-fno-math-errno", "-fno-strict-aliasing", "-w"}
+	// Without a frame pointer clang spills vectors unaligned, and a kernel's speed depends on where its stack lands.
+	flags := []string{"-O2", "-ffp-contract=fast", "-fwrapv", "-fno-math-errno", "-fno-strict-aliasing", "-fno-omit-frame-pointer", "-w"}
 	switch {
 	case runtime.GOARCH != "amd64":
 		return append(flags, "-mcpu=native")

@@ -119,7 +119,7 @@ func sameShapeInit(result *payload.Value) *payload.Value {
 
 func (f *consumerFusion) innermost() scf.Loop { return f.nest[len(f.nest)-1] }
 
-// build makes the consumer's tile in the loop. For now it slices the loop's own results.
+// build makes the consumer's tile in the loop. At this stage it slices the loop's own results.
 func (f *consumerFusion) build(operand int) (err error) {
 	f.rw.InsertBefore(f.consumer.Op)
 	b, slice := f.rw.At(f.innermost().InBody()), f.write.Slice()
