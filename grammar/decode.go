@@ -1,7 +1,6 @@
 package grammar
 
 import (
-	"bytes"
 	"encoding/binary"
 	"fmt"
 	"strings"
@@ -14,11 +13,11 @@ import (
 
 // Decode turns a file's bytes into a source, whichever way it was saved: as UTF-8 or UTF-16, with
 // or without a byte-order mark, and with any line ending. An error says why it is not MLIR text.
-func Decode(name string, data []byte) (*payload.Source, error) {
+func Decode(name, data string) (*payload.Source, error) {
 	refuse := func(message, help string) (*payload.Source, error) {
 		return nil, &payload.Diagnostic{Message: fmt.Sprintf("%s %s", name, message), Help: help}
 	}
-	has := func(prefix string) bool { return bytes.HasPrefix(data, []byte(prefix)) }
+	has := func(prefix string) bool { return strings.HasPrefix(data, prefix) }
 	var content string
 	switch {
 	case len(data) >= inputfile.Limit:
@@ -34,7 +33,7 @@ func Decode(name string, data []byte) (*payload.Source, error) {
 	case has("\xFE\xFF"), len(data) > 3 && data[0] == 0 && data[1] != 0 && data[2] == 0 && data[3] != 0:
 		content = decodeUTF16(data, binary.BigEndian)
 	default:
-		content = string(data)
+		content = data
 	}
 	content = strings.TrimRight(strings.TrimLeft(content, "\uFEFF"), "\x00\x1A") // Old tools pad or mark the end so.
 	if strings.IndexByte(content[:min(len(content), 1024)], 0) >= 0 {
@@ -46,10 +45,10 @@ func Decode(name string, data []byte) (*payload.Source, error) {
 	return payload.NewSource(name, content), nil
 }
 
-func decodeUTF16(data []byte, order binary.ByteOrder) string {
+func decodeUTF16(data string, order binary.ByteOrder) string {
 	units := make([]uint16, len(data)/2)
 	for i := range units {
-		units[i] = order.Uint16(data[2*i:])
+		units[i] = order.Uint16([]byte(data[2*i : 2*i+2]))
 	}
 	return string(utf16.Decode(units))
 }

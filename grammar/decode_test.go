@@ -35,7 +35,7 @@ func TestEveryWayOfSavingGivesTheSameModule(t *testing.T) {
 		"tabs":             strings.ReplaceAll(clean, "\n  ", "\n\t"),
 		"no final newline": strings.TrimSpace(clean) + " // end",
 	} {
-		source, err := grammar.Decode("in.mlir", []byte(data))
+		source, err := grammar.Decode("in.mlir", data)
 		require.NoError(t, err, name)
 		assert.Equal(t, clean, grammar.Text(mustRead(t, source.Text()), grammar.PrintOptions{}), name)
 	}
@@ -48,7 +48,7 @@ func TestWhatIsNotTextIsNamed(t *testing.T) {
 		"\xFF\xFE\x00\x00m\x00":   "in.mlir is saved as UTF-32",
 		"\x7FELF\x02\x00\x00\x03": "in.mlir is a binary file",
 	} {
-		_, err := grammar.Decode("in.mlir", []byte(data))
+		_, err := grammar.Decode("in.mlir", data)
 		assert.ErrorContains(t, err, want)
 	}
 }

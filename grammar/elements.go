@@ -4,6 +4,7 @@ import (
 	"encoding/binary"
 	"encoding/hex"
 	"errors"
+	"io"
 	"slices"
 	"strings"
 
@@ -135,17 +136,19 @@ func (r *elementReader) attr(t *payload.Type) payload.Attr {
 }
 
 // hexString reads "0x...".
-func (p *Parser) hexString() []byte {
+func (p *Parser) hexString() string {
 	start := p.pos
 	digits, isHex := strings.CutPrefix(p.quoted(), "0x")
-	raw, err := hex.DecodeString(digits)
-	if errors.Is(err, hex.ErrLength) {
+	var raw strings.Builder // Decoding to bytes first would copy a large constant twice.
+	raw.Grow(len(digits) / 2)
+	_, err := io.CopyBuffer(&raw, hex.NewDecoder(strings.NewReader(digits)), make([]byte, 512))
+	if errors.Is(err, io.ErrUnexpectedEOF) {
 		p.failAt(start, "this string has an odd number of hexadecimal digits")
 	}
 	if !isHex || err != nil {
 		p.failAt(start, "expected a string of hexadecimal digits that starts with 0x")
 	}
-	return raw
+	return raw.String()
 }
 
 func (p *Parser) denseFromHex(t *payload.Type) payload.Attr {
@@ -158,16 +161,16 @@ func (p *Parser) denseFromHex(t *payload.Type) payload.Attr {
 		if int64(len(raw)) != (count-1)/8+1 {
 			p.failAt(start, "the string holds %s, but %v needs %d", counted(len(raw), "byte"), t, (count-1)/8+1)
 		}
-		packed := raw
-		raw = make([]byte, count)
-		for i := range raw {
-			raw[i] = packed[i/8] >> (i % 8) & 1
+		unpacked := make([]byte, count)
+		for i := range unpacked {
+			unpacked[i] = raw[i/8] >> (i % 8) & 1
 		}
+		raw = string(unpacked)
 	}
 	if length := int64(len(raw)); length != size && (length%size != 0 || length/size != count) {
 		p.failAt(start, "the string holds %s, but %v has %d elements of %s", counted(len(raw), "byte"), t, count, counted(int(size), "byte"))
 	}
-	return payload.DenseFromBytes(t, string(raw))
+	return payload.DenseFromBytes(t, raw)
 }
 
 // sparse reads coordinates and their values, which are only carried along.
@@ -245,10 +248,10 @@ func (p *Parser) resourceEntry(keep bool) {
 		return
 	}
 	raw := p.hexString()
-	if len(raw) < 4 || binary.LittleEndian.Uint32(raw) == 0 {
+	if len(raw) < 4 || raw[:4] == "\x00\x00\x00\x00" {
 		p.failAt(start, "resource '%s' must start with its alignment, in four bytes", name)
 	}
-	*p.resource(name) = payload.Resource{Name: name, Alignment: binary.LittleEndian.Uint32(raw), Data: string(raw[4:])}
+	*p.resource(name) = payload.Resource{Name: name, Alignment: binary.LittleEndian.Uint32([]byte(raw[:4])), Data: raw[4:]}
 }
 
 // UntypedAttr reads a number or elements of type t, written without it.

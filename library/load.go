@@ -87,7 +87,7 @@ func unreadable(path string, err error) error {
 	return fmt.Errorf("cannot read the library %s: %w", path, err)
 }
 
-func parse(ctx *payload.Context, name string, data []byte) (*payload.Op, error) {
+func parse(ctx *payload.Context, name, data string) (*payload.Op, error) {
 	source, err := grammar.Decode(name, data)
 	if err != nil {
 		return nil, err
@@ -108,7 +108,7 @@ func Stock(ctx *payload.Context) (*payload.Op, error) {
 		if err != nil {
 			return nil, err
 		}
-		module, err := parse(ctx, "<stock>/"+entry.Name(), data)
+		module, err := parse(ctx, "<stock>/"+entry.Name(), string(data))
 		if err != nil {
 			return nil, err
 		}

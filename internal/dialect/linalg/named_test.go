@@ -54,7 +54,7 @@ func parseTable(t *testing.T) (*payload.Context, *payload.Op, string) {
 	}
 	context := payload.NewContext(payload.Extension{Ops: Ops()}, payload.Extension{Ops: builtin.Ops()},
 		payload.Extension{Ops: fn.Ops()}, payload.Extension{Ops: arith.Ops()}, payload.Extension{Ops: math.Ops()})
-	source, err := grammar.Decode("table.mlir", []byte(text.String()))
+	source, err := grammar.Decode("table.mlir", text.String())
 	require.NoError(t, err)
 	module, err := grammar.Parse(context, source, grammar.ParseOptions{})
 	require.NoError(t, err)

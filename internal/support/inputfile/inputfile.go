@@ -2,10 +2,10 @@
 package inputfile
 
 import (
-	"bytes"
 	"errors"
 	"io"
 	"os"
+	"strings"
 )
 
 // Limit is the size from which an input is refused.
@@ -14,34 +14,35 @@ const Limit = 1 << 30
 var errTooLarge = errors.New("it is too large: the limit is 1 GB")
 
 // Read returns a file's contents. Its error gives the cause without the path.
-func Read(path string) ([]byte, error) {
+func Read(path string) (string, error) {
 	file, err := os.Open(path)
 	if err != nil {
-		return nil, errors.Unwrap(err)
+		return "", errors.Unwrap(err)
 	}
 	defer func() { _ = file.Close() }()
 	info, err := file.Stat()
 	switch {
 	case err != nil:
-		return nil, errors.Unwrap(err)
+		return "", errors.Unwrap(err)
 	case info.IsDir():
-		return nil, errors.New("it is a folder; name an .mlir file in it")
+		return "", errors.New("it is a folder; name an .mlir file in it")
 	case info.Size() >= Limit:
-		return nil, errTooLarge
+		return "", errTooLarge
 	}
 	return read(file, int(info.Size()), Limit)
 }
 
 // ReadStream is Read for a pipe, whose size is not known beforehand.
-func ReadStream(r io.Reader) ([]byte, error) { return read(r, 0, Limit) }
+func ReadStream(r io.Reader) (string, error) { return read(r, 0, Limit) }
 
-func read(r io.Reader, expected, limit int) ([]byte, error) {
-	buffer := bytes.NewBuffer(make([]byte, 0, expected+bytes.MinRead))
-	if _, err := buffer.ReadFrom(io.LimitReader(r, int64(limit))); err != nil {
-		return nil, err
+func read(r io.Reader, expected, limit int) (string, error) {
+	var buffer strings.Builder
+	buffer.Grow(expected)
+	if _, err := io.Copy(&buffer, io.LimitReader(r, int64(limit))); err != nil {
+		return "", err
 	}
 	if buffer.Len() == limit {
-		return nil, errTooLarge
+		return "", errTooLarge
 	}
-	return buffer.Bytes(), nil
+	return buffer.String(), nil
 }

@@ -19,7 +19,7 @@ func TestRead(t *testing.T) {
 	require.NoError(t, os.WriteFile(path, []byte("module {}"), 0o600))
 	data, err := Read(path)
 	require.NoError(t, err)
-	assert.Equal(t, "module {}", string(data))
+	assert.Equal(t, "module {}", data)
 
 	require.NoError(t, os.Truncate(path, Limit))
 	_, err = Read(path)
