@@ -4,7 +4,7 @@ VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || ech
 PLATFORMS     ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 BENCH         ?= .
 DIST          ?= dist
-STAMP          = -X github.com/tinytile/tinytile/internal/command.release=$(VERSION)
+STAMP          = -X github.com/tinytile/tinytile/internal/tool/command.release=$(VERSION)
 
 .PHONY: build test lint generate bench bench-go bench-interpreter bench-kernels dist clean
 

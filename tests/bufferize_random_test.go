@@ -11,10 +11,10 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tinytile/tinytile/grammar"
-	"github.com/tinytile/tinytile/internal/array"
-	"github.com/tinytile/tinytile/internal/eval"
-	"github.com/tinytile/tinytile/internal/pipeline"
+	"github.com/tinytile/tinytile/internal/ir/pipeline"
 	"github.com/tinytile/tinytile/internal/support/testenv"
+	"github.com/tinytile/tinytile/internal/tool/array"
+	"github.com/tinytile/tinytile/internal/tool/eval"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
 )

@@ -24,17 +24,15 @@ var layers = [][]string{
 	{"payload"},
 	{"grammar"},
 	{"handles"},
-	{"internal/pipeline", "internal/array", "internal/solver"},
-	{"internal/upstream"},
 	{"schedules"},
 	{"library"},
-	{"internal/dialect"},
+	{"internal/ir"},
 	{"transform/internal"},
 	{"transform"},
 	{"transform/builtin"},
 	{"interp"},
-	{"internal/eval", "internal/native", "internal/check", "internal/tune", "internal/trace", "internal/lit", "internal/reference"},
-	{"internal/command", "interp/cli", "cmd"},
+	{"internal/tool"},
+	{"internal/tool/command", "interp/cli", "cmd"},
 	{"tests", "benchmarks", "examples", "docs"},
 }
 
@@ -95,9 +93,9 @@ func TestImportsFollowTheLayers(t *testing.T) {
 
 func TestLayerRule(t *testing.T) {
 	assert.True(t, mayImport("payload", "internal/support/spell"))
-	assert.True(t, mayImport("internal/dialect/scf", "internal/dialect/arith"))
-	assert.True(t, mayImport("transform", "transform/internal/tiling"))
-	assert.False(t, mayImport("transform/internal/tiling", "transform"))
+	assert.True(t, mayImport("internal/ir/dialect/scf", "internal/ir/dialect/arith"))
+	assert.True(t, mayImport("transform", "transform/internal/structured/tiling"))
+	assert.False(t, mayImport("transform/internal/structured/tiling", "transform"))
 	assert.False(t, mayImport("interp", "interp/cli"))
 	assert.False(t, mayImport("internal/support/spell", "internal/support/textdiff"))
 	assert.Equal(t, -1, layerOf("payloads"))

@@ -11,7 +11,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tinytile/tinytile/grammar"
-	"github.com/tinytile/tinytile/internal/check"
+	"github.com/tinytile/tinytile/internal/tool/check"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"

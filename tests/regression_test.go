@@ -4,9 +4,9 @@ import (
 	"flag"
 	"testing"
 
-	"github.com/tinytile/tinytile/internal/command"
-	"github.com/tinytile/tinytile/internal/lit"
-	"github.com/tinytile/tinytile/internal/lit/littest"
+	"github.com/tinytile/tinytile/internal/tool/command"
+	"github.com/tinytile/tinytile/internal/tool/lit"
+	"github.com/tinytile/tinytile/internal/tool/lit/littest"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files that differ")

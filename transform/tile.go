@@ -1,10 +1,10 @@
 package transform
 
 import (
-	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
-	"github.com/tinytile/tinytile/transform/internal/tiling"
+	"github.com/tinytile/tinytile/transform/internal/structured/tiling"
 )
 
 // TileOptions says how Tile divides an op.

@@ -9,7 +9,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tinytile/tinytile/internal/command"
+	"github.com/tinytile/tinytile/internal/tool/command"
 )
 
 func apply(t testing.TB, module string, output io.Writer, args ...string) {

@@ -3,9 +3,9 @@ package main
 import (
 	"testing"
 
-	"github.com/tinytile/tinytile/internal/command"
-	"github.com/tinytile/tinytile/internal/lit"
-	"github.com/tinytile/tinytile/internal/lit/littest"
+	"github.com/tinytile/tinytile/internal/tool/command"
+	"github.com/tinytile/tinytile/internal/tool/lit"
+	"github.com/tinytile/tinytile/internal/tool/lit/littest"
 	"github.com/tinytile/tinytile/payload"
 )
 

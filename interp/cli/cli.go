@@ -11,7 +11,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/tinytile/tinytile/internal/command"
+	"github.com/tinytile/tinytile/internal/tool/command"
 	"github.com/tinytile/tinytile/payload"
 )
 

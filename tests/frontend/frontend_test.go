@@ -12,8 +12,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/tinytile/tinytile/internal/array"
-	"github.com/tinytile/tinytile/internal/command"
+	"github.com/tinytile/tinytile/internal/tool/array"
+	"github.com/tinytile/tinytile/internal/tool/command"
 	"github.com/tinytile/tinytile/payload"
 )
 

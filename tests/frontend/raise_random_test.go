@@ -10,7 +10,7 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/tinytile/tinytile/internal/command"
+	"github.com/tinytile/tinytile/internal/tool/command"
 )
 
 var nests = flag.Int("nests", 300, "how many random loop nests to raise")

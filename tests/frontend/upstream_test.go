@@ -10,8 +10,8 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tinytile/tinytile/internal/command"
 	"github.com/tinytile/tinytile/internal/support/testenv"
+	"github.com/tinytile/tinytile/internal/tool/command"
 )
 
 const withForeignPass = `module attributes {transform.with_named_sequence} {

@@ -10,7 +10,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tinytile/tinytile/internal/command"
+	"github.com/tinytile/tinytile/internal/tool/command"
 )
 
 func TestEveryFlagIsInTheManual(t *testing.T) {

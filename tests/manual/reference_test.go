@@ -8,8 +8,8 @@ import (
 
 	"github.com/stretchr/testify/require"
 
-	"github.com/tinytile/tinytile/internal/command"
 	"github.com/tinytile/tinytile/internal/support/textdiff"
+	"github.com/tinytile/tinytile/internal/tool/command"
 )
 
 //go:generate go test -run TestReferenceIsCurrent -update

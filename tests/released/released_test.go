@@ -14,10 +14,10 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tinytile/tinytile/internal/command"
-	"github.com/tinytile/tinytile/internal/lit"
-	"github.com/tinytile/tinytile/internal/lit/littest"
 	"github.com/tinytile/tinytile/internal/support/testenv"
+	"github.com/tinytile/tinytile/internal/tool/command"
+	"github.com/tinytile/tinytile/internal/tool/lit"
+	"github.com/tinytile/tinytile/internal/tool/lit/littest"
 )
 
 const (
@@ -86,11 +86,8 @@ func TestExtensionBuildsAndRuns(t *testing.T) {
 }
 
 func TestStoredSchedulesReplay(t *testing.T) {
-	everyKnob := []string{"--schedule=cpu"}
-	for _, knob := range regexp.MustCompile(`knob<"(\w+)"> = (\d+)`).FindAllStringSubmatch(read(t, stored+"cpu.copy.mlir"), -1) {
-		everyKnob = append(everyKnob, "--set="+knob[1]+"="+knob[2])
-	}
-	require.Greater(t, len(everyKnob), 1)
+	everyKnob := strings.Fields(`--schedule=cpu --set=query_block=96 --set=key_block=128 --set=streamed_rows=8 --set=streams=8
+		--set=panel_rows=256 --set=panel_vectors=4 --set=panels_per_l2=4 --set=blocks_per_l1=4 --set=blocks_per_l2=2`)
 	for name, flags := range map[string][]string{
 		"a tuned schedule":             {"--schedule=" + stored + "choices.tuned.mlir"},
 		"the tuned stock schedule":     {"--schedule=" + stored + "cpu.tuned.mlir"},

@@ -4,13 +4,13 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/dialect/affine"
-	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
+	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/canon"
-	"github.com/tinytile/tinytile/transform/internal/greedy"
-	"github.com/tinytile/tinytile/transform/internal/loops"
+	"github.com/tinytile/tinytile/transform/internal/loop/loops"
 )
 
 var simplifyBoundedDef = payload.OpDef{

@@ -4,7 +4,7 @@ import (
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
-	"github.com/tinytile/tinytile/transform/internal/blas"
+	"github.com/tinytile/tinytile/transform/internal/convert/blas"
 )
 
 var blasOps = []*payload.OpDef{{

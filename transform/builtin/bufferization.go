@@ -2,12 +2,12 @@ package builtin
 
 import (
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/dialect/bufferization"
-	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/bufferization"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
-	"github.com/tinytile/tinytile/transform/internal/bufferize"
-	"github.com/tinytile/tinytile/transform/internal/buffers"
+	"github.com/tinytile/tinytile/transform/internal/memory/bufferize"
+	"github.com/tinytile/tinytile/transform/internal/memory/buffers"
 )
 
 // handleTo is the constraint of a handle whose type names one kind of op.

@@ -6,9 +6,9 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/payload"
-	"github.com/tinytile/tinytile/transform/internal/bufferize"
-	"github.com/tinytile/tinytile/transform/internal/buffers"
-	"github.com/tinytile/tinytile/transform/internal/dealloc"
+	"github.com/tinytile/tinytile/transform/internal/memory/bufferize"
+	"github.com/tinytile/tinytile/transform/internal/memory/buffers"
+	"github.com/tinytile/tinytile/transform/internal/memory/dealloc"
 )
 
 // plainPass defines a pass without options.

@@ -5,9 +5,9 @@ import (
 	"math/big"
 
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/dialect/choice"
-	"github.com/tinytile/tinytile/internal/dialect/smt"
-	"github.com/tinytile/tinytile/internal/solver"
+	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
+	"github.com/tinytile/tinytile/internal/ir/dialect/smt"
+	"github.com/tinytile/tinytile/internal/ir/solver"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )

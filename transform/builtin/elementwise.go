@@ -4,11 +4,11 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
-	"github.com/tinytile/tinytile/transform/internal/elementwise"
-	"github.com/tinytile/tinytile/transform/internal/registers"
+	"github.com/tinytile/tinytile/transform/internal/structured/elementwise"
+	"github.com/tinytile/tinytile/transform/internal/vector/registers"
 )
 
 var elementwiseOps = []*payload.OpDef{

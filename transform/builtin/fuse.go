@@ -6,17 +6,17 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/dialect/linalg"
-	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/canon"
-	"github.com/tinytile/tinytile/transform/internal/fusion"
-	"github.com/tinytile/tinytile/transform/internal/greedy"
+	"github.com/tinytile/tinytile/transform/internal/canon/tensorfold"
 	"github.com/tinytile/tinytile/transform/internal/legality"
-	"github.com/tinytile/tinytile/transform/internal/registers"
-	"github.com/tinytile/tinytile/transform/internal/tensorfold"
-	"github.com/tinytile/tinytile/transform/internal/tiling"
+	"github.com/tinytile/tinytile/transform/internal/structured/fusion"
+	"github.com/tinytile/tinytile/transform/internal/structured/tiling"
+	"github.com/tinytile/tinytile/transform/internal/vector/registers"
 )
 
 const fuseLists = "oilist(`tile_sizes` custom<DynamicIndexList>($tile_sizes, $static_tile_sizes)" +

@@ -5,16 +5,19 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/dialect/linalg"
-	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/canon"
-	"github.com/tinytile/tinytile/transform/internal/elementwise"
-	"github.com/tinytile/tinytile/transform/internal/greedy"
-	"github.com/tinytile/tinytile/transform/internal/layout"
-	"github.com/tinytile/tinytile/transform/internal/unitdims"
-	"github.com/tinytile/tinytile/transform/internal/vectorize"
+	"github.com/tinytile/tinytile/transform/internal/structured/destination"
+	"github.com/tinytile/tinytile/transform/internal/structured/elementwise"
+	"github.com/tinytile/tinytile/transform/internal/structured/named"
+	"github.com/tinytile/tinytile/transform/internal/structured/pack"
+	"github.com/tinytile/tinytile/transform/internal/structured/toloops"
+	"github.com/tinytile/tinytile/transform/internal/structured/unitdims"
+	"github.com/tinytile/tinytile/transform/internal/vector/vectorize"
 )
 
 func listed(patterns ...*payload.Pattern) func() []*payload.Pattern {
@@ -26,35 +29,35 @@ func linalgPatternSets() []*payload.OpDef {
 		patternSet("linalg.tiling_canonicalization", "The canonicalization of structured ops, and of the slices, loops and index arithmetic around tiles.", canon.TilingPatterns),
 		patternSet("linalg.fold_unit_extent_dims_via_slices", "Drops unit dimensions from generic ops and pads, with rank-reducing slices.", unitdims.Slices.Patterns),
 		patternSet("linalg.fold_unit_extent_dims_via_reshapes", "Drops unit dimensions from generic ops and pads, with reshapes.", unitdims.Reshapes.Patterns),
-		patternSet("linalg.decompose_pack_unpack", "Rewrites a pack or unpack with one tile per tiled dimension as a transpose.", listed(layout.DecomposeRelayouts...)),
+		patternSet("linalg.decompose_pack_unpack", "Rewrites a pack or unpack with one tile per tiled dimension as a transpose.", listed(pack.DecomposeRelayouts...)),
 		patternSet("linalg.erase_unnecessary_inputs", "Removes the inputs of generic ops that are unused, or repeat another operand.", listed(elementwise.UnusedInputPatterns...)),
-		patternSet("linalg.decompose_pad", "Rewrites a pad as a fill and a slice insertion.", listed(&layout.DecomposePad)),
+		patternSet("linalg.decompose_pad", "Rewrites a pad as a fill and a slice insertion.", listed(&destination.DecomposePad)),
 		patternSet("linalg.pad_vectorization", "Makes the transfers and slice insertions that use a pad do its padding themselves.", vectorize.FoldPads),
-		patternSet("linalg.fold_add_into_dest", "Starts a contraction from what linalg.add would add to it, in place of zeros.", listed(&layout.FoldAddIntoDest)),
-		patternSet("tensor.fold_into_pack_and_unpack", "Merges pads, slices and transposes into the packs and unpacks beside them.", listed(layout.FoldIntoRelayouts...)),
+		patternSet("linalg.fold_add_into_dest", "Starts a contraction from what linalg.add would add to it, in place of zeros.", listed(&named.FoldAddIntoDest)),
+		patternSet("tensor.fold_into_pack_and_unpack", "Merges pads, slices and transposes into the packs and unpacks beside them.", listed(pack.FoldIntoRelayouts...)),
 		{
 			Name: "transform.apply_patterns.linalg.fold_pack_unpack_into_empty", Format: "attr-dict",
 			Doc:   "Replaces a pack or unpack of a tensor.empty by its destination.",
 			Attrs: []payload.AttrSlot{{Name: "fold_single_use_only", Kind: payload.Boolean, Default: payload.Bool(false)}},
 			Impls: []any{&transform.PatternSet{Patterns: func(op *payload.Op) []*payload.Pattern {
-				return []*payload.Pattern{layout.RelayoutOfEmpty(op.Flag("fold_single_use_only"))}
+				return []*payload.Pattern{pack.RelayoutOfEmpty(op.Flag("fold_single_use_only"))}
 			}}},
 		},
 	}
 }
 
 func linalgPasses() []*payload.Pass {
-	toLoops := func(name, doc string, style layout.LoopStyle) *payload.Pass {
+	toLoops := func(name, doc string, style toloops.LoopStyle) *payload.Pass {
 		return &payload.Pass{Name: name, Doc: doc, Run: func(rw *payload.Rewriter, op *payload.Op, _ payload.PassOptions) error {
-			return layout.AllToLoops(rw, op, style)
+			return toloops.AllToLoops(rw, op, style)
 		}}
 	}
 	return []*payload.Pass{
-		toLoops("convert-linalg-to-loops", "Lowers structured ops on memrefs to scf.for loops.", layout.ForLoops),
-		toLoops("convert-linalg-to-parallel-loops", "Lowers structured ops on memrefs to scf.parallel, with scf.for for reductions.", layout.ParallelLoops),
-		toLoops("convert-linalg-to-affine-loops", "Lowers structured ops on memrefs to affine.for loops.", layout.AffineLoops),
-		patternPass("linalg-generalize-named-ops", "Replaces named structured ops by linalg.generic.", layout.GeneralizePatterns),
-		patternPass("linalg-specialize-generic-ops", "Replaces linalg.generic by named ops where there are such.", listed(layout.SpecializePatterns...)),
+		toLoops("convert-linalg-to-loops", "Lowers structured ops on memrefs to scf.for loops.", toloops.ForLoops),
+		toLoops("convert-linalg-to-parallel-loops", "Lowers structured ops on memrefs to scf.parallel, with scf.for for reductions.", toloops.ParallelLoops),
+		toLoops("convert-linalg-to-affine-loops", "Lowers structured ops on memrefs to affine.for loops.", toloops.AffineLoops),
+		patternPass("linalg-generalize-named-ops", "Replaces named structured ops by linalg.generic.", named.GeneralizePatterns),
+		patternPass("linalg-specialize-generic-ops", "Replaces linalg.generic by named ops where there are such.", listed(named.SpecializePatterns...)),
 		patternPass("linalg-inline-scalar-operands", "Moves the inputs that a generic op reads at one place into its body.", listed(&elementwise.InlineScalars)),
 		patternPass("linalg-fold-into-elementwise", "Merges transposes into the indexing maps of linalg.elementwise.", listed(&elementwise.FoldTransposes)),
 		{
@@ -72,7 +75,7 @@ func linalgPasses() []*payload.Pass {
 				return nil
 			},
 		},
-		patternPass("simplify-depthwise-conv", "Drops the channel multiplier of a depthwise convolution where it is 1.", listed(&layout.DropUnitMultiplier)),
+		patternPass("simplify-depthwise-conv", "Drops the channel multiplier of a depthwise convolution where it is 1.", listed(&named.DropUnitMultiplier)),
 		{
 			Name: "linalg-block-pack-matmul",
 			Doc:  "Packs the operands of matrix products into blocks.",
@@ -123,9 +126,9 @@ func morphOps(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions)
 	case generalizes && options.Bool("generic-to-named"):
 		return errors.New("generic-to-named would undo named-to-generic and category-to-generic; give one direction")
 	case generalizes:
-		patterns = append(patterns, layout.GeneralizePatterns()...)
+		patterns = append(patterns, named.GeneralizePatterns()...)
 	case options.Bool("generic-to-named"):
-		patterns = append(patterns, layout.SpecializePatterns[0])
+		patterns = append(patterns, named.SpecializePatterns[0])
 	}
 	return greedy.Run(rw, op, patterns)
 }
@@ -140,8 +143,8 @@ func blockPackMatmuls(rw *payload.Rewriter, op *payload.Op, options payload.Pass
 	case !linalg.IsPermutation(order, 3):
 		return fmt.Errorf("mnk-order is %v, and must be a permutation of 0, 1 and 2", order)
 	}
-	return layout.BlockPackMatmuls(rw, op, layout.BlockPacking{
-		MatmulPacking:  layout.MatmulPacking{Sizes: shaped.Statics(sizes), Multiples: multiples, Order: order},
+	return pack.BlockPackMatmuls(rw, op, pack.BlockPacking{
+		MatmulPacking:  pack.MatmulPacking{Sizes: shaped.Statics(sizes), Multiples: multiples, Order: order},
 		NoPadding:      !options.Bool("allow-padding"),
 		TransposeOuter: [2]bool{options.Bool("lhs-transpose-outer-blocks"), options.Bool("rhs-transpose-outer-blocks")},
 		TransposeInner: [2]bool{options.Bool("lhs-transpose-inner-blocks"), options.Bool("rhs-transpose-inner-blocks")},

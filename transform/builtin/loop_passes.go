@@ -1,12 +1,12 @@
 package builtin
 
 import (
-	"github.com/tinytile/tinytile/internal/dialect/affine"
-	"github.com/tinytile/tinytile/internal/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/payload"
-	"github.com/tinytile/tinytile/transform/internal/greedy"
 	"github.com/tinytile/tinytile/transform/internal/legality"
-	"github.com/tinytile/tinytile/transform/internal/loops"
+	"github.com/tinytile/tinytile/transform/internal/loop/loops"
 )
 
 var loopPasses = []*payload.Pass{

@@ -2,11 +2,11 @@ package builtin
 
 import (
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/legality"
-	"github.com/tinytile/tinytile/transform/internal/loops"
+	"github.com/tinytile/tinytile/transform/internal/loop/loops"
 )
 
 var loopOps = []*payload.OpDef{

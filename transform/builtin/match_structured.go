@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )

@@ -4,9 +4,9 @@ import (
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
-	"github.com/tinytile/tinytile/transform/internal/buffers"
-	"github.com/tinytile/tinytile/transform/internal/tensorfold"
-	"github.com/tinytile/tinytile/transform/internal/views"
+	"github.com/tinytile/tinytile/transform/internal/canon/tensorfold"
+	"github.com/tinytile/tinytile/transform/internal/memory/buffers"
+	"github.com/tinytile/tinytile/transform/internal/memory/views"
 )
 
 const (

@@ -4,12 +4,12 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/dialect/linalg"
-	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
-	"github.com/tinytile/tinytile/transform/internal/layout"
 	"github.com/tinytile/tinytile/transform/internal/legality"
+	"github.com/tinytile/tinytile/transform/internal/structured/pack"
 )
 
 // handleToRelayout is handleTo for "pack" or "unpack", which were tensor ops before MLIR 21.
@@ -27,7 +27,7 @@ func packOps() []*payload.OpDef {
 			Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("packed_sizes")},
 			Attrs:    []payload.AttrSlot{{Name: "static_packed_sizes", Kind: payload.DenseI64s, Default: payload.DenseArrayAttr{Elem: payload.I64}}},
 			Format:   "$target `packed_sizes` `=` custom<DynamicIndexList>($packed_sizes, $static_packed_sizes) attr-dict `:` functional-type(operands, results)",
-			Impls:    []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Apply: pack}},
+			Impls:    []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Apply: applyPack}},
 		},
 		{
 			Name: "transform.structured.pack_greedily", Results: oneResult,
@@ -71,7 +71,7 @@ func packOps() []*payload.OpDef {
 				{Name: "transpose_op", Type: handleTo(linalg.TransposeOp)},
 			},
 			Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-				made, err := layout.LowerPack(s.Rewriter(), linalg.Relayout{Op: target}, op.Flag("lowerPadLikeWithInsertSlice"))
+				made, err := pack.LowerPack(s.Rewriter(), linalg.Relayout{Op: target}, op.Flag("lowerPadLikeWithInsertSlice"))
 				return bind(made.Pad, made.Expand, made.Transpose), declined(target, err)
 			}}},
 		},
@@ -85,7 +85,7 @@ func packOps() []*payload.OpDef {
 				{Name: "collapse_shape_op", Type: handleTo("tensor.collapse_shape")}, {Name: "extract_slice_op", Type: handleTo("tensor.extract_slice")},
 			},
 			Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-				made := layout.LowerUnpack(s.Rewriter(), linalg.Relayout{Op: target}, op.Flag("lowerUnpadLikeWithExtractSlice"))
+				made := pack.LowerUnpack(s.Rewriter(), linalg.Relayout{Op: target}, op.Flag("lowerUnpadLikeWithExtractSlice"))
 				return bind(made.Empty, made.Transpose, made.Collapse, made.Slice), nil
 			}}},
 		},
@@ -114,7 +114,7 @@ func packOps() []*payload.OpDef {
 	}
 }
 
-func pack(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+func applyPack(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	targets := s.Ops(op.Operand(0))
 	if len(targets) == 0 {
 		return nil, nil
@@ -133,7 +133,7 @@ func pack(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	if len(sizes) != target.NumLoops() {
 		return nil, transform.Silenceable(target.Op, "there are %d packed sizes, but %s has %d loops", len(sizes), target.Name(), target.NumLoops())
 	}
-	packed, err := layout.Pack(s.Rewriter(), target, sizes, legality.JudgedBy(s))
+	packed, err := pack.Pack(s.Rewriter(), target, sizes, legality.JudgedBy(s))
 	return bind(packed.Op), fatal(target.Op, err)
 }
 
@@ -158,9 +158,9 @@ func packGreedily(s transform.State, op, target *payload.Op) ([]handles.Binding,
 	if err != nil {
 		return nil, err
 	}
-	o := layout.MatmulPacking{Sizes: sizes, Multiples: op.Ints("matmul_padded_sizes_next_multiple_of"), Order: op.Ints("matmul_inner_dims_order")}
+	o := pack.MatmulPacking{Sizes: sizes, Multiples: op.Ints("matmul_padded_sizes_next_multiple_of"), Order: op.Ints("matmul_inner_dims_order")}
 	return onStructured(target, func(matmul linalg.Structured) (linalg.Structured, error) {
-		return layout.PackMatmul(s.Rewriter(), matmul, o, legality.JudgedBy(s))
+		return pack.PackMatmul(s.Rewriter(), matmul, o, legality.JudgedBy(s))
 	})
 }
 
@@ -182,7 +182,7 @@ func packTranspose(s transform.State, op *payload.Op) ([]handles.Binding, error)
 	if !packOp.Is(linalg.PackOp) || !slices.Contains(computes[0].Operands(), packOp.Result(0)) {
 		return nil, transform.Silenceable(target, "this %s does not belong to a packed operand of the %s", target.Name(), computes[0].Name())
 	}
-	made, err := layout.TransposePacking(s.Rewriter(), linalg.Relayout{Op: packOp}, op.Ints("outer_perm"), op.Ints("inner_perm"))
+	made, err := pack.TransposePacking(s.Rewriter(), linalg.Relayout{Op: packOp}, op.Ints("outer_perm"), op.Ints("inner_perm"))
 	return bind(made.Op, made.Pack, made.Unpack), declined(target, err)
 }
 
@@ -206,7 +206,7 @@ func packOperand(s transform.State, op, target *payload.Op) ([]handles.Binding, 
 	if at == nil {
 		return nil, transform.Silenceable(target, "none of the %d ops to pack at encloses the %s", len(places), target.Name())
 	}
-	made, err := layout.PackOperand(s.Rewriter(), structured, layout.OperandPacking{
+	made, err := pack.PackOperand(s.Rewriter(), structured, pack.OperandPacking{
 		Operand: int(operand[0]), At: at, Order: op.Ints("inner_perm"), NoPadding: op.Flag("no_padding"),
 	}, legality.JudgedBy(s))
 	return append(bind(made.Op.Op, made.Copy), handles.Ops(made.Loops...)), declined(target, err)

@@ -6,15 +6,17 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/dialect/arith"
-	"github.com/tinytile/tinytile/internal/dialect/linalg"
-	"github.com/tinytile/tinytile/internal/dialect/shaped"
-	"github.com/tinytile/tinytile/internal/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
-	"github.com/tinytile/tinytile/transform/internal/layout"
 	"github.com/tinytile/tinytile/transform/internal/legality"
-	"github.com/tinytile/tinytile/transform/internal/tiling"
+	"github.com/tinytile/tinytile/transform/internal/memory/promote"
+	"github.com/tinytile/tinytile/transform/internal/structured/pack"
+	"github.com/tinytile/tinytile/transform/internal/structured/pad"
+	"github.com/tinytile/tinytile/transform/internal/structured/tiling"
 )
 
 var (
@@ -37,14 +39,14 @@ var padOps = []*payload.OpDef{
 			{Name: "nofold_flags", Kind: payload.IntList, Default: payload.EmptyArray},
 			{Name: "pack_paddings", Kind: payload.IntList, Optional: true},
 			{Name: "transpose_paddings", Kind: shaped.ReassociationKind, Default: payload.EmptyArray},
-			{Name: "copy_back_op", Kind: payload.AnyString, Default: payload.StringAttr(layout.CopyMaterialize)},
+			{Name: "copy_back_op", Kind: payload.AnyString, Default: payload.StringAttr(pad.CopyMaterialize)},
 			{Name: "use_prescribed_tensor_shapes", Kind: payload.Unit},
 		},
 		Results: []payload.Slot{{Name: "padded", Type: transform.OpHandle}, {Name: "pad", Type: transform.OpHandle}, {Name: "copy", Type: transform.OpHandle}},
 		Format: "$target (`pad_to_multiple_of` custom<DynamicIndexList>($pad_to_multiple_of, $static_pad_to_multiple_of)^)? " +
 			"(`use_prescribed_tensor_shapes` $use_prescribed_tensor_shapes^)? attr-dict `:` functional-type(operands, results)",
 		Verify: verifyPad,
-		Impls:  []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: pad}},
+		Impls:  []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: applyPad}},
 	},
 	{
 		Name: "transform.structured.pad_tiling_interface",
@@ -85,7 +87,7 @@ var padOps = []*payload.OpDef{
 			{Name: "use_alloca", Kind: payload.Unit}, {Name: "memory_space", Optional: true},
 			{Name: "mapping", Kind: payload.AnyArray, Optional: true}, {Name: "alignment", Kind: payload.Int64, Optional: true},
 		},
-		Impls: []any{&semiFunctionSyntax, &transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: promote}},
+		Impls: []any{&semiFunctionSyntax, &transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: applyPromote}},
 	},
 }
 
@@ -98,8 +100,8 @@ func verifyPad(op *payload.Op) error {
 		return op.Errorf("padding_dimensions is %v, and must not be negative", op.Attr("padding_dimensions"))
 	case len(multiples) > 0 && len(multiples) != len(loops):
 		return op.Errorf("pad_to_multiple_of has %d entries, and needs one for each of the %d padding_dimensions", len(multiples), len(loops))
-	case how != layout.CopyNone && how != layout.CopyLinalg && how != layout.CopyMaterialize:
-		return op.Errorf("copy_back_op is %q, and must be %q, %q or %q", how, layout.CopyMaterialize, layout.CopyLinalg, layout.CopyNone)
+	case how != pad.CopyNone && how != pad.CopyLinalg && how != pad.CopyMaterialize:
+		return op.Errorf("copy_back_op is %q, and must be %q, %q or %q", how, pad.CopyMaterialize, pad.CopyLinalg, pad.CopyNone)
 	}
 	for _, list := range op.Elems("transpose_paddings") {
 		if order := payload.IntsOf(list); !linalg.IsPermutation(order, len(order)) {
@@ -139,12 +141,12 @@ func flags(numbers []int64) []bool {
 	return set
 }
 
-func pad(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+func applyPad(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
 	structured, err := structuredTarget(target)
 	if err != nil {
 		return nil, err
 	}
-	o := layout.PadOptions{
+	o := pad.Options{
 		Loops: op.Ints("padding_dimensions"), NoFold: flags(op.Ints("nofold_flags")),
 		OwnSizes: op.Flag("use_prescribed_tensor_shapes"), CopyBack: op.Text("copy_back_op"),
 	}
@@ -169,7 +171,7 @@ func pad(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
 	if o.Values, err = paddingValues(op, structured); err != nil {
 		return nil, err
 	}
-	made, err := layout.Pad(s.Rewriter(), structured, o, legality.JudgedBy(s))
+	made, err := pad.Pad(s.Rewriter(), structured, o, legality.JudgedBy(s))
 	return append(bind(made.Op.Op), handles.Ops(made.Pads...), handles.Ops(made.Copies...)), declined(target, err)
 }
 
@@ -189,7 +191,7 @@ func padLoops(s transform.State, op, target *payload.Op) ([]handles.Binding, err
 	if err != nil {
 		return nil, err
 	}
-	made, err := layout.PadLoops(s.Rewriter(), structured, sizes, op.Flag("pad_to_multiple_of"), values, legality.JudgedBy(s))
+	made, err := pad.PadLoops(s.Rewriter(), structured, sizes, op.Flag("pad_to_multiple_of"), values, legality.JudgedBy(s))
 	return append(bind(made.Op.Op), handles.Ops(made.Pads...)), declined(target, err)
 }
 
@@ -198,11 +200,11 @@ func hoistPad(s transform.State, op, target *payload.Op) ([]handles.Binding, err
 	if !ok {
 		return nil, transform.Silenceable(target, "hoist_pad needs a tensor.pad, not %s", target.Name())
 	}
-	loop := layout.EnclosingFor(target, op.Int("num_loops"))
+	loop := pack.EnclosingFor(target, op.Int("num_loops"))
 	if loop == nil {
 		return nil, transform.Silenceable(target, "there is no scf.for directly around the pad among the %d loops to hoist it from", op.Int("num_loops"))
 	}
-	hoisted, err := layout.HoistPad(s.Rewriter(), padOp, loop, op.Ints("transpose"))
+	hoisted, err := pack.HoistPad(s.Rewriter(), padOp, loop, op.Ints("transpose"))
 	return bind(hoisted), declined(target, err)
 }
 
@@ -219,11 +221,11 @@ func buildPackingLoops(s transform.State, op *payload.Op) ([]handles.Binding, er
 	if !ok || !loop.Is("scf.for") || !loop.Contains(target) {
 		return nil, transform.Definite(target, "this step needs a tensor.pad inside an scf.for, and has %s and %s", target.Name(), loop.Name())
 	}
-	packed, err := layout.PackPads(s.Rewriter(), padOp, loop, op.Ints("transpose"))
+	packed, err := pack.PackPads(s.Rewriter(), padOp, loop, op.Ints("transpose"))
 	return bind(append(packed.Loops, packed.Pad)[0]), fatal(target, err)
 }
 
-func promote(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+func applyPromote(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
 	structured, err := structuredTarget(target)
 	if err != nil {
 		return nil, err
@@ -236,7 +238,7 @@ func promote(s transform.State, op, target *payload.Op) ([]handles.Binding, erro
 	if alignment < 0 || alignment&(alignment-1) != 0 {
 		return nil, transform.Definite(target, "the alignment is %d, and must be a power of 2", alignment)
 	}
-	return bind(target), fatal(target, layout.Promote(s.Rewriter(), structured, layout.PromoteOptions{
+	return bind(target), fatal(target, promote.Promote(s.Rewriter(), structured, promote.Options{
 		Operands: op.Ints("operands_to_promote"), FullTiles: flags(op.Ints("use_full_tile_buffers")),
 		FullByDefault: op.Flag("use_full_tiles_by_default"), ExactSizes: op.Flag("use_original_subview_size"),
 		OnStack: op.Flag("use_alloca"), Alignment: alignment, MemorySpace: op.Attr("memory_space"), Private: len(mapping) > 0,

@@ -5,10 +5,10 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/canon"
-	"github.com/tinytile/tinytile/transform/internal/greedy"
 )
 
 const applyToFormat = "`to` $target attr-dict `:` type($target)"

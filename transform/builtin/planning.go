@@ -5,17 +5,17 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/dialect/linalg"
-	"github.com/tinytile/tinytile/internal/dialect/scf"
-	"github.com/tinytile/tinytile/internal/support/host"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
+	"github.com/tinytile/tinytile/internal/ir/target"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
-	"github.com/tinytile/tinytile/transform/internal/attention"
-	"github.com/tinytile/tinytile/transform/internal/buffers"
-	"github.com/tinytile/tinytile/transform/internal/greedy"
 	"github.com/tinytile/tinytile/transform/internal/legality"
-	"github.com/tinytile/tinytile/transform/internal/registers"
-	"github.com/tinytile/tinytile/transform/internal/tiling"
+	"github.com/tinytile/tinytile/transform/internal/memory/buffers"
+	"github.com/tinytile/tinytile/transform/internal/structured/attention"
+	"github.com/tinytile/tinytile/transform/internal/structured/tiling"
+	"github.com/tinytile/tinytile/transform/internal/vector/registers"
 )
 
 // planningOps let one schedule serve any op on any machine: they measure both, and compute sizes.
@@ -26,7 +26,7 @@ var planningOps = []*payload.OpDef{
 		Results: paramSlots("vector_bytes", "registers", "l1", "l2", "l3", "cores"),
 		Format:  "attr-dict `:` type(results)",
 		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(transform.State, *payload.Op) ([]handles.Binding, error) {
-			m := host.Describe()
+			m := target.Describe()
 			return numberBindings(m.VectorBytes, m.VectorRegisters, m.L1, m.L2, m.L3, int64(runtime.NumCPU())), nil
 		}}},
 	},

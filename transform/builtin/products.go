@@ -2,10 +2,11 @@ package builtin
 
 import (
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
-	"github.com/tinytile/tinytile/transform/internal/layout"
+	"github.com/tinytile/tinytile/transform/internal/structured/named"
+	"github.com/tinytile/tinytile/transform/internal/structured/winograd"
 )
 
 var matmulInputKind = &payload.AttrKind{Type: payload.I32, Cases: []string{"lhs", "rhs"}}
@@ -17,7 +18,7 @@ var productOps = []*payload.OpDef{
 		Doc:     "Replaces each 2-D convolution by an op that gathers the image's windows, and a matrix product. Silenceable on other ops, and on dynamic shapes.",
 		Results: []payload.Slot{{Name: "img2col_tensor", Type: transform.OpHandle}, {Name: "transformed", Type: transform.OpHandle}},
 		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			gather, last, err := layout.Img2Col(s.Rewriter(), linalg.Structured{Op: target})
+			gather, last, err := named.Img2Col(s.Rewriter(), linalg.Structured{Op: target})
 			return bind(gather, last), declined(target, err)
 		}}},
 	},
@@ -25,7 +26,7 @@ var productOps = []*payload.OpDef{
 		Name: "transform.structured.transpose_conv2d", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Doc: "Has each convolution with an FHWC filter read an HWCF copy of it. Silenceable on any other op.",
 		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			return onStructured(target, func(op linalg.Structured) (linalg.Structured, error) { return layout.TransposeFilter(s.Rewriter(), op) })
+			return onStructured(target, func(op linalg.Structured) (linalg.Structured, error) { return named.TransposeFilter(s.Rewriter(), op) })
 		}}},
 	},
 	{
@@ -35,7 +36,7 @@ var productOps = []*payload.OpDef{
 		Format: "$target (`<` $inputToTranspose^ `>`)? attr-dict `:` functional-type(operands, results)",
 		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
 			return onStructured(target, func(matmul linalg.Structured) (linalg.Structured, error) {
-				return layout.TransposeMatmulInput(s.Rewriter(), matmul, int(op.Int("inputToTranspose")))
+				return named.TransposeMatmulInput(s.Rewriter(), matmul, int(op.Int("inputToTranspose")))
 			})
 		}}},
 	},
@@ -45,7 +46,7 @@ var productOps = []*payload.OpDef{
 			"Silenceable unless it has static shapes, floating-point elements, steps of 1 and a window of size r.",
 		Attrs: []payload.AttrSlot{{Name: "fmr", Kind: linalg.WinogradKind}},
 		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-			last, err := layout.Winograd(s.Rewriter(), linalg.Structured{Op: target}, op.Attr("fmr"))
+			last, err := winograd.Winograd(s.Rewriter(), linalg.Structured{Op: target}, op.Attr("fmr"))
 			return bind(last), declined(target, err)
 		}}},
 	},
@@ -53,7 +54,7 @@ var productOps = []*payload.OpDef{
 		Name: "transform.structured.decompose_winograd_op", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Doc: "Replaces each Winograd transform by two linalg.generic products with constant matrices, and returns the second. Silenceable on other ops, and on dynamic shapes.",
 		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			last, err := layout.DecomposeWinograd(s.Rewriter(), target)
+			last, err := winograd.DecomposeWinograd(s.Rewriter(), target)
 			return bind(last), declined(target, err)
 		}}},
 	},

@@ -4,7 +4,7 @@ import (
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
-	"github.com/tinytile/tinytile/transform/internal/raise"
+	"github.com/tinytile/tinytile/transform/internal/convert/raise"
 )
 
 var raisingOps = []*payload.OpDef{{

@@ -8,7 +8,7 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/pipeline"
+	"github.com/tinytile/tinytile/internal/ir/pipeline"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )

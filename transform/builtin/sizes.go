@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/grammar"
-	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )

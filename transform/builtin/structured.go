@@ -5,14 +5,16 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/dialect/linalg"
-	"github.com/tinytile/tinytile/internal/dialect/shaped"
-	"github.com/tinytile/tinytile/internal/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
-	"github.com/tinytile/tinytile/transform/internal/bufferize"
-	"github.com/tinytile/tinytile/transform/internal/layout"
 	"github.com/tinytile/tinytile/transform/internal/legality"
+	"github.com/tinytile/tinytile/transform/internal/memory/bufferize"
+	"github.com/tinytile/tinytile/transform/internal/structured/destination"
+	"github.com/tinytile/tinytile/transform/internal/structured/named"
+	"github.com/tinytile/tinytile/transform/internal/structured/toloops"
 )
 
 const semiFunctionFormat = "$target attr-dict `:` custom<SemiFunctionType>(type($target), type($result), \"false\")"
@@ -24,7 +26,7 @@ var structuredOps = []*payload.OpDef{
 		Name: "transform.structured.generalize", Operands: targetOperand, Results: oneResult, Format: semiFunctionFormat,
 		Doc: "Replaces each named structured op by the linalg.generic that it stands for. Silenceable if a target is not structured.",
 		Impls: []any{&semiFunctionSyntax, &transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			return onStructured(target, func(op linalg.Structured) (linalg.Structured, error) { return layout.Generalize(s.Rewriter(), op), nil })
+			return onStructured(target, func(op linalg.Structured) (linalg.Structured, error) { return named.Generalize(s.Rewriter(), op), nil })
 		}}},
 	},
 	{
@@ -45,7 +47,7 @@ var structuredOps = []*payload.OpDef{
 		Name: "transform.structured.decompose", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Doc: "Replaces each 2-D convolution or pooling whose window and output are 1 high, or 1 wide, by a 1-D one. Silenceable on any other op.",
 		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			return onStructured(target, func(op linalg.Structured) (linalg.Structured, error) { return layout.DropUnitWindow(s.Rewriter(), op) })
+			return onStructured(target, func(op linalg.Structured) (linalg.Structured, error) { return named.DropUnitWindow(s.Rewriter(), op) })
 		}}},
 	},
 	{
@@ -55,7 +57,7 @@ var structuredOps = []*payload.OpDef{
 			if !target.Is(linalg.SoftmaxOp) {
 				return nil, transform.Silenceable(target, "only linalg.softmax decomposes into structured ops, not %s", target.Name())
 			}
-			last, err := layout.DecomposeSoftmax(s.Rewriter(), target)
+			last, err := named.DecomposeSoftmax(s.Rewriter(), target)
 			return bind(last), declined(target, err)
 		}}},
 	},
@@ -82,7 +84,7 @@ var structuredOps = []*payload.OpDef{
 			if err != nil {
 				return nil, err
 			}
-			nest, err := layout.ToLoops(s.Rewriter(), op, layout.ForLoops)
+			nest, err := toloops.ToLoops(s.Rewriter(), op, toloops.ForLoops)
 			return []handles.Binding{handles.Ops(nest...)}, declined(target, err)
 		}}},
 	},
@@ -94,7 +96,7 @@ var structuredOps = []*payload.OpDef{
 			if shaped.PassesDestinations(target) {
 				return bind(target), nil
 			}
-			last, err := layout.ToDestinationPassing(s.Rewriter(), target)
+			last, err := destination.ToDestinationPassing(s.Rewriter(), target)
 			return bind(last), declined(target, err)
 		}}},
 	},
@@ -106,14 +108,14 @@ var structuredOps = []*payload.OpDef{
 			if !ok {
 				return nil, transform.Silenceable(target, "this step needs a tensor.insert_slice or tensor.parallel_insert_slice, not %s", target.Name())
 			}
-			return bind(layout.InsertionToCopy(s.Rewriter(), insert)), nil
+			return bind(destination.InsertionToCopy(s.Rewriter(), insert)), nil
 		}}},
 	},
 	{
 		Name: "transform.structured.linalg_copy_to_memref", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Doc: "Replaces each linalg.copy between memrefs of one element type by a memref.copy. Silenceable on any other op.",
 		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			copied, err := layout.CopyToMemRef(s.Rewriter(), linalg.Structured{Op: target})
+			copied, err := destination.CopyToMemRef(s.Rewriter(), linalg.Structured{Op: target})
 			return bind(copied), declined(target, err)
 		}}},
 	},
@@ -183,7 +185,7 @@ func specialize(s transform.State, _, target *payload.Op) ([]handles.Binding, er
 		if !op.Is(linalg.GenericOp) {
 			return op, nil
 		}
-		if special, ok := layout.Specialize(s.Rewriter(), op); ok {
+		if special, ok := named.Specialize(s.Rewriter(), op); ok {
 			return special, nil
 		}
 		return op, errors.New("no named op has the maps and the body of this linalg.generic")
@@ -197,7 +199,7 @@ func interchange(s transform.State, op, target *payload.Op) ([]handles.Binding, 
 			Helpf("apply transform.structured.generalize first")
 	}
 	if order := op.Ints("iterator_interchange"); len(order) > 0 {
-		return bind(target), declined(target, layout.Interchange(s.Rewriter(), generic, order, legality.JudgedBy(s)))
+		return bind(target), declined(target, named.Interchange(s.Rewriter(), generic, order, legality.JudgedBy(s)))
 	}
 	return bind(target), nil
 }
@@ -207,7 +209,7 @@ func splitReduction(s transform.State, op, target *payload.Op) ([]handles.Bindin
 	if err != nil {
 		return nil, err
 	}
-	made, err := layout.SplitReduction(s.Rewriter(), reduction, layout.SplitOptions{
+	made, err := named.SplitReduction(s.Rewriter(), reduction, named.SplitOptions{
 		Factor: op.Int("split_factor"), Position: op.Int("insert_split_dimension"),
 		InnerParallel: op.Flag("inner_parallel"), Scaling: op.Flag("use_scaling_algorithm"), Alloc: op.Flag("use_alloc"),
 	})

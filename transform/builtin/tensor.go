@@ -6,12 +6,12 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
-	"github.com/tinytile/tinytile/transform/internal/greedy"
-	"github.com/tinytile/tinytile/transform/internal/tensorfold"
-	"github.com/tinytile/tinytile/transform/internal/vectorize"
+	"github.com/tinytile/tinytile/transform/internal/canon/tensorfold"
+	"github.com/tinytile/tinytile/transform/internal/vector/vectorize"
 )
 
 // optionedPatternSet defines transform.apply_patterns.NAME, for a set that takes one option.

@@ -5,11 +5,11 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
-	"github.com/tinytile/tinytile/transform/internal/bufferize"
-	"github.com/tinytile/tinytile/transform/internal/layout"
+	"github.com/tinytile/tinytile/transform/internal/memory/bufferize"
+	"github.com/tinytile/tinytile/transform/internal/structured/pad"
 )
 
 var toAllocationOps = []*payload.OpDef{
@@ -19,14 +19,14 @@ var toAllocationOps = []*payload.OpDef{
 			"Silenceable unless the target is a pad, an allocation, or an op that writes into one init.",
 		Attrs: []payload.AttrSlot{
 			{Name: "memory_space", Optional: true},
-			{Name: "memcpy_op", Kind: payload.AnyString, Default: payload.StringAttr(layout.CopyMaterialize)},
+			{Name: "memcpy_op", Kind: payload.AnyString, Default: payload.StringAttr(pad.CopyMaterialize)},
 			{Name: "alloc_op", Kind: payload.AnyString, Default: payload.StringAttr("memref.alloc")},
 			{Name: "bufferize_destination_only", Kind: payload.Unit}, {Name: "emit_dealloc", Kind: payload.Unit},
 		},
 		Results: []payload.Slot{{Name: "allocated_buffer", Type: transform.ValueHandle}, {Name: "new_ops", Type: transform.OpHandle}},
 		Verify: func(op *payload.Op) error {
-			if name := op.Text("memcpy_op"); name != layout.CopyMaterialize && name != "memref.copy" && name != linalg.CopyOp {
-				return op.Errorf("memcpy_op is %q, and must be %s, memref.copy or linalg.copy", name, layout.CopyMaterialize)
+			if name := op.Text("memcpy_op"); name != pad.CopyMaterialize && name != "memref.copy" && name != linalg.CopyOp {
+				return op.Errorf("memcpy_op is %q, and must be %s, memref.copy or linalg.copy", name, pad.CopyMaterialize)
 			}
 			if name := op.Text("alloc_op"); name != "memref.alloc" && name != "memref.alloca" {
 				return op.Errorf("alloc_op is %q, and must be memref.alloc or memref.alloca", name)

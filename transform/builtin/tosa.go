@@ -3,11 +3,11 @@ package builtin
 import (
 	"slices"
 
-	builtindialect "github.com/tinytile/tinytile/internal/dialect/builtin"
-	"github.com/tinytile/tinytile/internal/dialect/tosa"
-	"github.com/tinytile/tinytile/internal/pipeline"
+	builtindialect "github.com/tinytile/tinytile/internal/ir/dialect/builtin"
+	"github.com/tinytile/tinytile/internal/ir/dialect/tosa"
+	"github.com/tinytile/tinytile/internal/ir/pipeline"
 	"github.com/tinytile/tinytile/payload"
-	"github.com/tinytile/tinytile/transform/internal/lowertosa"
+	"github.com/tinytile/tinytile/transform/internal/convert/lowertosa"
 )
 
 // tosaOps is the dialect, and a copy of the cast that its lowerings leave, to take the place of the plain one.

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/dialect/choice"
+	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )

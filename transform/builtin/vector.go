@@ -5,19 +5,19 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/dialect/affine"
-	"github.com/tinytile/tinytile/internal/dialect/scf"
-	"github.com/tinytile/tinytile/internal/dialect/shaped"
-	"github.com/tinytile/tinytile/internal/dialect/vector"
+	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/canon"
-	"github.com/tinytile/tinytile/transform/internal/greedy"
-	"github.com/tinytile/tinytile/transform/internal/hoist"
-	"github.com/tinytile/tinytile/transform/internal/layout"
 	"github.com/tinytile/tinytile/transform/internal/legality"
-	"github.com/tinytile/tinytile/transform/internal/lowervector"
-	"github.com/tinytile/tinytile/transform/internal/vectorize"
+	"github.com/tinytile/tinytile/transform/internal/loop/hoist"
+	"github.com/tinytile/tinytile/transform/internal/structured/destination"
+	"github.com/tinytile/tinytile/transform/internal/vector/lowervector"
+	"github.com/tinytile/tinytile/transform/internal/vector/vectorize"
 )
 
 var vectorizeOps = []*payload.OpDef{
@@ -149,7 +149,7 @@ func vectorizingPatterns(s transform.State, op *payload.Op) *greedy.Set {
 	add(!op.Flag("disable_multi_reduction_to_contract_patterns"), lowervector.ReductionToContract())
 	add(true, lowervector.Sink(), lowervector.Steps(), vectorize.ForwardCopies(), canon.TransferPatterns, vectorize.FoldSlices())
 	add(op.Flag("fold_type_extensions_into_contract"), lowervector.FoldExtensions())
-	add(op.Flag("vectorize_padding"), vectorize.FoldPads(), []*payload.Pattern{&layout.DecomposePad})
+	add(op.Flag("vectorize_padding"), vectorize.FoldPads(), []*payload.Pattern{&destination.DecomposePad})
 	add(true, vectorize.Pattern(vectorizeOptions(s, op)))
 	return greedy.NewSet(sets...)
 }

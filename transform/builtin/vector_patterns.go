@@ -4,13 +4,13 @@ import (
 	"errors"
 	"strings"
 
-	"github.com/tinytile/tinytile/internal/dialect/vector"
+	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/canon"
-	"github.com/tinytile/tinytile/transform/internal/greedy"
-	"github.com/tinytile/tinytile/transform/internal/lowervector"
-	"github.com/tinytile/tinytile/transform/internal/vectorize"
+	"github.com/tinytile/tinytile/transform/internal/vector/lowervector"
+	"github.com/tinytile/tinytile/transform/internal/vector/vectorize"
 )
 
 // vectorPatternOps defines the pattern sets on vectors.

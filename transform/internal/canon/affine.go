@@ -3,8 +3,8 @@ package canon
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/dialect/affine"
-	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
+	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/payload"
 )
 

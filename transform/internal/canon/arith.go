@@ -3,7 +3,7 @@ package canon
 import (
 	"math"
 
-	"github.com/tinytile/tinytile/internal/dialect/arith"
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/payload"
 )
 

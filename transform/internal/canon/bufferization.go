@@ -3,9 +3,9 @@ package canon
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/dialect/bufferization"
-	"github.com/tinytile/tinytile/internal/dialect/memref"
-	"github.com/tinytile/tinytile/internal/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/ir/dialect/bufferization"
+	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
+	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/payload"
 )
 

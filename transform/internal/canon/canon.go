@@ -6,8 +6,8 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/payload"
-	"github.com/tinytile/tinytile/transform/internal/greedy"
 )
 
 // Patterns lists every canonicalization pattern.

@@ -3,7 +3,7 @@ package canon
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/dialect/cf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/cf"
 	"github.com/tinytile/tinytile/payload"
 )
 

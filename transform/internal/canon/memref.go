@@ -3,12 +3,12 @@ package canon
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/dialect/arith"
-	"github.com/tinytile/tinytile/internal/dialect/bufferization"
-	"github.com/tinytile/tinytile/internal/dialect/memref"
-	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/ir/dialect/bufferization"
+	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/payload"
-	"github.com/tinytile/tinytile/transform/internal/greedy"
 )
 
 var memrefPatterns = []*payload.Pattern{

@@ -3,11 +3,11 @@ package canon
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/dialect/affine"
-	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
-	"github.com/tinytile/tinytile/internal/dialect/scf"
-	"github.com/tinytile/tinytile/internal/dialect/shaped"
-	"github.com/tinytile/tinytile/internal/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/payload"
 )
 

@@ -3,8 +3,8 @@ package canon
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/dialect/shaped"
-	"github.com/tinytile/tinytile/internal/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/payload"
 )
 

@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/dialect/linalg"
-	"github.com/tinytile/tinytile/internal/dialect/tosa"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/tosa"
 	"github.com/tinytile/tinytile/payload"
 )
 

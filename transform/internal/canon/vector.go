@@ -3,8 +3,8 @@ package canon
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/dialect/arith"
-	"github.com/tinytile/tinytile/internal/dialect/vector"
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 )
 

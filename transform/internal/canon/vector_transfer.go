@@ -3,10 +3,10 @@ package canon
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/dialect/linalg"
-	"github.com/tinytile/tinytile/internal/dialect/shaped"
-	"github.com/tinytile/tinytile/internal/dialect/tensor"
-	"github.com/tinytile/tinytile/internal/dialect/vector"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 )
 

@@ -3,10 +3,10 @@ package legality
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
-	"github.com/tinytile/tinytile/internal/dialect/memref"
-	"github.com/tinytile/tinytile/internal/dialect/scf"
-	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
+	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 )
 

@@ -4,11 +4,11 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/dialect/affine"
-	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
-	"github.com/tinytile/tinytile/internal/dialect/memref"
-	"github.com/tinytile/tinytile/internal/dialect/scf"
-	"github.com/tinytile/tinytile/internal/dialect/vector"
+	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
+	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 )
 

@@ -3,8 +3,8 @@ package legality
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/dialect/affine/bounds"
-	"github.com/tinytile/tinytile/internal/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/payload"
 )
 

@@ -3,9 +3,9 @@ package legality
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/dialect/affine"
-	"github.com/tinytile/tinytile/internal/dialect/arith"
-	"github.com/tinytile/tinytile/internal/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 )
 

@@ -1,0 +1,284 @@
+package vector
+
+import (
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// present lists the values that are not nil.
+func present(values ...*payload.Value) []*payload.Value {
+	return slices.DeleteFunc(values, func(v *payload.Value) bool { return v == nil })
+}
+
+func attr(name string, value payload.Attr) payload.NamedAttr {
+	return payload.NamedAttr{Name: name, Value: value}
+}
+
+func build(b *payload.Builder, name string, result *payload.Type, args []*payload.Value, attrs ...payload.NamedAttr) *payload.Value {
+	return b.Create(name, payload.Spec{Args: args, Results: []*payload.Type{result}, Attrs: attrs}).Result(0)
+}
+
+// ConvertOrFold builds an op of one operand and one result type, unless it folds.
+func ConvertOrFold(b *payload.Builder, name string, v *payload.Value, to *payload.Type) *payload.Value {
+	return b.CreateOrFold(name, payload.Spec{Args: present(v), Results: []*payload.Type{to}})
+}
+
+// Broadcast builds a vector.broadcast.
+func Broadcast(b *payload.Builder, v *payload.Value, to *payload.Type) *payload.Value {
+	return arith.Convert(b, BroadcastOp, v, to)
+}
+
+// ShapeCast builds a vector.shape_cast.
+func ShapeCast(b *payload.Builder, v *payload.Value, to *payload.Type) *payload.Value {
+	return arith.Convert(b, ShapeCastOp, v, to)
+}
+
+// Transpose builds a vector.transpose: dimension i of the result is dimension order[i] of v.
+func Transpose(b *payload.Builder, v *payload.Value, order []int64) *payload.Value {
+	t := TypeOf(Permute(DimsOf(v.Type()), order), v.Type().Elem())
+	return build(b, TransposeOp, t, present(v), attr("permutation", payload.I64s(order)))
+}
+
+// Permutation is the order of a vector.transpose.
+func Permutation(op *payload.Op) []int64 { return op.Ints("permutation") }
+
+// Position is where a vector.extract or vector.insert applies. A constant -1 is poison.
+func Position(op *payload.Op) []payload.Mixed {
+	return op.MixedList("static_position", "dynamic_position")
+}
+
+// StaticPosition is Position, if no part of it is an operand.
+func StaticPosition(op *payload.Op) ([]int64, bool) {
+	position := op.Ints("static_position")
+	return position, !slices.Contains(position, payload.Dynamic)
+}
+
+// Extract builds a vector.extract at a constant position.
+func Extract(b *payload.Builder, v *payload.Value, position ...int64) *payload.Value {
+	return ExtractAt(b, v, payload.JoinMixed(position, nil)...)
+}
+
+// ExtractAt builds a vector.extract. With a full position, the result is a scalar.
+func ExtractAt(b *payload.Builder, v *payload.Value, position ...payload.Mixed) *payload.Value {
+	static, dynamic := payload.SplitMixed(position)
+	return build(b, ExtractOp, DropLeading(v.Type(), len(position)), append(present(v), dynamic...), attr("static_position", payload.I64s(static)))
+}
+
+// Insert builds a vector.insert at a constant position.
+func Insert(b *payload.Builder, part, into *payload.Value, position ...int64) *payload.Value {
+	return InsertAt(b, part, into, payload.JoinMixed(position, nil)...)
+}
+
+// InsertAt builds a vector.insert.
+func InsertAt(b *payload.Builder, part, into *payload.Value, position ...payload.Mixed) *payload.Value {
+	static, dynamic := payload.SplitMixed(position)
+	return build(b, InsertOp, into.Type(), append(present(part, into), dynamic...), attr("static_position", payload.I64s(static)))
+}
+
+// ExtractSlice builds a vector.extract_strided_slice over the leading dimensions, with unit strides.
+func ExtractSlice(b *payload.Builder, v *payload.Value, offsets, sizes []int64) *payload.Value {
+	return build(b, ExtractStridedSliceOp, sliceType(v.Type(), sizes), present(v),
+		attr("offsets", payload.IntArray(offsets)), attr("sizes", payload.IntArray(sizes)),
+		attr("strides", payload.IntArray(Repeat[int64](1, len(offsets)))))
+}
+
+func sliceType(source *payload.Type, sizes []int64) *payload.Type {
+	return source.WithShape(slices.Concat(sizes, source.Shape()[len(sizes):]))
+}
+
+// InsertSlice builds a vector.insert_strided_slice with unit strides.
+func InsertSlice(b *payload.Builder, part, into *payload.Value, offsets []int64) *payload.Value {
+	return build(b, InsertStridedSliceOp, into.Type(), present(part, into),
+		attr("offsets", payload.IntArray(offsets)), attr("strides", payload.IntArray(Repeat[int64](1, part.Type().Rank()))))
+}
+
+// Shuffle builds a vector.shuffle, which picks rows of the concatenation of two vectors.
+func Shuffle(b *payload.Builder, first, second *payload.Value, rows []int64) *payload.Value {
+	return build(b, ShuffleOp, shuffleType(first.Type(), len(rows)), present(first, second), attr("mask", payload.I64s(rows)))
+}
+
+func shuffleType(source *payload.Type, rows int) *payload.Type {
+	return payload.VectorOf(append([]int64{int64(rows)}, source.Shape()[min(1, source.Rank()):]...), source.Elem())
+}
+
+// FromElements builds a vector of its elements, in row-major order.
+func FromElements(b *payload.Builder, t *payload.Type, elements []*payload.Value) *payload.Value {
+	return build(b, FromElementsOp, t, elements)
+}
+
+// ToElements returns the elements of a vector, in row-major order.
+func ToElements(b *payload.Builder, v *payload.Value) []*payload.Value {
+	return b.Create(ToElementsOp, payload.Spec{Args: present(v), Results: Repeat(v.Type().Elem(), int(v.Type().NumElements()))}).Results()
+}
+
+// Step builds the vector 0, 1, 2 and so on.
+func Step(b *payload.Builder, lanes Dim) *payload.Value {
+	return build(b, StepOp, TypeOf([]Dim{lanes}, payload.Index), nil)
+}
+
+// Lanes builds the number of lanes in a dimension.
+func Lanes(b *payload.Builder, dim Dim) *payload.Value {
+	if !dim.Scalable {
+		return b.Index(dim.Size)
+	}
+	return b.Value("arith.muli", build(b, VScaleOp, payload.Index, nil), b.Index(dim.Size))
+}
+
+// Zero builds a scalar or vector constant of zeros.
+func Zero(b *payload.Builder, t *payload.Type) *payload.Value { return b.Constant(arith.Zero(t)) }
+
+// Reduce builds a vector.reduction of a vector of rank 0 or 1. acc may be nil.
+func Reduce(b *payload.Builder, kind Kind, v, acc *payload.Value) *payload.Value {
+	return build(b, ReductionOp, v.Type().Elem(), present(v, acc), kind.attr())
+}
+
+// MultiReduce builds a vector.multi_reduction over the marked dimensions.
+func MultiReduce(b *payload.Builder, kind Kind, v, acc *payload.Value, reduced []bool) *payload.Value {
+	var dims []int64
+	for i, marked := range reduced {
+		if marked {
+			dims = append(dims, int64(i))
+		}
+	}
+	return build(b, MultiReductionOp, acc.Type(), present(v, acc), kind.attr(), attr("reduction_dims", payload.I64s(dims)))
+}
+
+// ReducedDims marks the dimensions that a vector.multi_reduction reduces.
+func ReducedDims(op *payload.Op) []bool {
+	reduced := make([]bool, op.Operand(0).Type().Rank())
+	for _, dim := range op.Ints("reduction_dims") {
+		reduced[dim] = true
+	}
+	return reduced
+}
+
+// OuterProduct builds a vector.outerproduct. rhs may be a scalar, and acc may be nil.
+func OuterProduct(b *payload.Builder, kind Kind, lhs, rhs, acc *payload.Value) *payload.Value {
+	return build(b, OuterProductOp, outerProductType(lhs.Type(), rhs.Type()), present(lhs, rhs, acc), kind.attr())
+}
+
+func outerProductType(lhs, rhs *payload.Type) *payload.Type {
+	return TypeOf(append(DimsOf(lhs), DimsOf(rhs)...), lhs.Elem())
+}
+
+// Contraction is all that makes a vector.contract: acc kind= lhs * rhs, indexed by Maps.
+type Contraction struct {
+	Operands [3]*payload.Value // lhs, rhs and acc.
+	Maps     [3]*payload.AffineMap
+	Loops    []payload.LoopKind
+	Kind     Kind
+}
+
+// ContractionOf describes a vector.contract.
+func ContractionOf(op *payload.Op) Contraction {
+	c := Contraction{Kind: KindOf(op)}
+	for i, m := range op.Elems("indexing_maps") {
+		c.Operands[i], c.Maps[i] = op.Operand(i), m.(*payload.AffineMap)
+	}
+	for _, iterator := range op.Elems("iterator_types") {
+		c.Loops = append(c.Loops, payload.LoopKind(slices.Index(iteratorAttr.Cases, iteratorAttr.Keyword(iterator))))
+	}
+	return c
+}
+
+var iteratorAttr = &payload.AttrKind{Name: "parallel or reduction", Dialect: "vector.iterator_type", Cases: []string{"parallel", "reduction"}}
+
+// Build creates the vector.contract.
+func (c Contraction) Build(b *payload.Builder) *payload.Value {
+	iterators := make([]payload.Attr, len(c.Loops))
+	for i, loop := range c.Loops {
+		iterators[i] = iteratorAttr.Case(loop.String())
+	}
+	return build(b, ContractOp, c.Operands[2].Type(), c.Operands[:], c.Kind.attr(),
+		attr("indexing_maps", payload.ArrayOf(c.Maps[:])), attr("iterator_types", payload.Array(iterators...)))
+}
+
+// Extents is the number of iterations of each loop.
+func (c Contraction) Extents() []Dim {
+	extents := make([]Dim, len(c.Loops))
+	for i, m := range c.Maps[:2] {
+		loops, _ := m.Projection()
+		for position, dim := range DimsOf(c.Operands[i].Type()) {
+			extents[loops[position]] = dim
+		}
+	}
+	return extents
+}
+
+// CreateMask builds the mask that is set below a bound in each dimension.
+func CreateMask(b *payload.Builder, t *payload.Type, bounds []*payload.Value) *payload.Value {
+	return build(b, CreateMaskOp, t, bounds)
+}
+
+// ConstantMask is CreateMask for constant bounds.
+func ConstantMask(b *payload.Builder, t *payload.Type, bounds []int64) *payload.Value {
+	return build(b, ConstantMaskOp, t, nil, attr("mask_dim_sizes", payload.I64s(bounds)))
+}
+
+// MaskBounds is the bounds of a vector.constant_mask.
+func MaskBounds(op *payload.Op) []int64 { return op.Ints("mask_dim_sizes") }
+
+// Masked moves a new op, which has no uses yet, into a vector.mask in its place, and returns
+// that. With a nil mask it returns op. passthru may be nil.
+func Masked(b *payload.Builder, op *payload.Op, mask, passthru *payload.Value) *payload.Op {
+	if mask == nil {
+		return op
+	}
+	body := payload.NewBlock()
+	masking := b.At(payload.Before(op)).Create(MaskOp, payload.Spec{
+		Args: present(mask, passthru), Results: op.ResultTypes(), Regions: []*payload.Region{payload.NewRegion(body)},
+	})
+	b.Rewriter().Move(op, payload.AtEnd(body))
+	b.At(payload.AtEnd(body)).Create(YieldOp, payload.Spec{Args: op.Results()})
+	return masking
+}
+
+// MaskedValue is Masked for the op of a value, with no passthru.
+func MaskedValue(b *payload.Builder, v, mask *payload.Value) *payload.Value {
+	return Masked(b, v.Op(), mask, nil).Result(0)
+}
+
+// Masking returns the vector.mask around an op, and its mask; without one, the op itself and nil.
+func Masking(op *payload.Op) (root *payload.Op, mask *payload.Value) {
+	if parent := op.Parent(); parent.Is(MaskOp) {
+		return parent, parent.Operand(0)
+	}
+	return op, nil
+}
+
+// IsMasked reports whether an op stands in a vector.mask.
+func IsMasked(op *payload.Op) bool { return op.Parent().Is(MaskOp) }
+
+// MaskedOp returns the op in a vector.mask, or nil if it is empty.
+func MaskedOp(masking *payload.Op) *payload.Op {
+	if first := masking.Body().First(); !first.Is(YieldOp) {
+		return first
+	}
+	return nil
+}
+
+// InterleavedRows is the shuffle that takes from two vectors of n rows in turn.
+func InterleavedRows(n int64) []int64 {
+	rows := make([]int64, 0, 2*n)
+	for i := range n {
+		rows = append(rows, i, n+i)
+	}
+	return rows
+}
+
+// Load builds a vector.load.
+func Load(b *payload.Builder, t *payload.Type, base *payload.Value, indices []*payload.Value) *payload.Value {
+	return build(b, LoadOp, t, append(present(base), indices...))
+}
+
+// Store builds a vector.store.
+func Store(b *payload.Builder, v, base *payload.Value, indices []*payload.Value) *payload.Op {
+	return b.Create(StoreOp, payload.Spec{Args: append(present(v, base), indices...)})
+}
+
+// Print builds a vector.print of at most one value, followed by a mark such as "comma".
+func Print(b *payload.Builder, punctuation string, values ...*payload.Value) *payload.Op {
+	return b.Create(PrintOp, payload.Spec{Args: values, Attrs: []payload.NamedAttr{attr("punctuation", punctuationAttr.Case(punctuation))}})
+}

@@ -1,0 +1,205 @@
+package cgen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/payload"
+)
+
+func emitControl(f *function, op *payload.Op) bool {
+	switch op.Name() {
+	case "scf.for":
+		f.loop(op)
+	case "scf.forall", "scf.parallel":
+		f.parallel(op)
+	case "scf.while":
+		f.while(op)
+	case "scf.if":
+		results := f.declare(op.Results())
+		f.braces("if ("+f.scalar(op.Operand(0))+")", func() { f.yielding(op.Region(0), results) })
+		if op.Region(1).Entry() != nil {
+			f.braces("else", func() { f.yielding(op.Region(1), results) })
+		}
+	case "scf.index_switch":
+		results := f.declare(op.Results())
+		for i, match := range op.Ints("cases") {
+			f.braces(fmt.Sprintf("%sif (%s == %s)", strings.Repeat("else ", min(i, 1)), f.scalar(op.Operand(0)), number(match)), func() { f.yielding(op.Region(1+i), results) })
+		}
+		f.braces(strings.Repeat("else", min(len(op.Regions())-1, 1)), func() { f.yielding(op.Region(0), results) })
+	case "scf.execute_region", "memref.alloca_scope":
+		results := f.declare(op.Results())
+		f.braces("", func() { f.yielding(op.Region(0), results) })
+	case "vector.mask":
+		f.masking(op)
+	case "func.call":
+		f.call(op)
+	case "cf.assert":
+		f.line("if (!%s) tt_fail(%s);", f.scalar(op.Operand(0)), quoted(fmt.Sprintf("%v: %s", op.Loc(), op.Text("msg"))))
+	case "vector.print":
+		f.print(op)
+	case "builtin.unrealized_conversion_cast":
+		if !slices.EqualFunc(op.Operands(), op.Results(), func(a, b *payload.Value) bool {
+			x, y := a.Type(), b.Type()
+			return x == y || x.IsInt() && y.IsInt() && x.Width() == y.Width() || x.IsMemRef() && y.IsMemRef() && x.WithElem(y.Elem()) == y && x.Elem().IsInt() && x.Elem().Width() == y.Elem().Width()
+		}) {
+			return false
+		}
+		f.alias(op.Results(), op.Operands())
+	default:
+		return false
+	}
+	return true
+}
+
+// quoted spells any text as a C string, in which nothing but letters and digits stands for itself.
+func quoted(text string) string {
+	var out strings.Builder
+	for _, c := range []byte(text) {
+		if c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || strings.IndexByte(" .,:()[]", c) >= 0 {
+			out.WriteByte(c)
+		} else {
+			fmt.Fprintf(&out, `\%03o`, c)
+		}
+	}
+	return `"` + out.String() + `"`
+}
+
+func (f *function) yielding(region *payload.Region, results []variable) {
+	f.region(region, func(terminator *payload.Op) { f.assign(results, terminator.Operands()) })
+}
+
+// region emits blocks that branch to each other. leave emits a terminator that does not.
+func (f *function) region(region *payload.Region, leave func(*payload.Op)) {
+	if len(region.Blocks()) == 1 {
+		f.block(region.Entry(), leave)
+		return
+	}
+	args, end := map[*payload.Block][]variable{}, f.fresh("end")
+	for _, block := range region.Blocks()[1:] {
+		f.labels[block], args[block] = f.fresh("block"), f.declare(block.Args())
+	}
+	jump := func(to *payload.Block, values []*payload.Value) {
+		f.assign(args[to], values)
+		f.line("goto %s;", f.labels[to])
+	}
+	for i, block := range region.Blocks() {
+		if i > 0 {
+			f.line("%s:;", f.labels[block])
+		}
+		f.block(block, func(op *payload.Op) {
+			switch successors := op.Successors(); {
+			case len(successors) == 0:
+				leave(op)
+				f.line("goto %s;", end)
+			case op.Is("cf.br"):
+				jump(successors[0], op.Operands())
+			case op.Is("cf.cond_br"):
+				f.braces("if ("+f.scalar(op.Operand(0))+")", func() { jump(successors[0], op.Groups()[1]) })
+				jump(successors[1], op.Groups()[2])
+			default:
+				f.failf("the C back end does not support this op")
+			}
+		})
+	}
+	f.line("%s:;", end)
+}
+
+// unrollHint reins in the compiler on a loop that carries a tile of accumulators.
+func unrollHint(op *payload.Op, carried int) string {
+	const halfTheRegisters, shortLoop = 8, 8
+	loop, _ := scf.AsLoop(op)
+	trips, static := loop.Ranges()[0].TripCount()
+	switch nests := slices.ContainsFunc(op.Body().BodyOps(), func(inner *payload.Op) bool { return inner.Is("scf.for") }); {
+	case nests && carried > halfTheRegisters: // The copies would share loads, for which there is no room.
+		return "TT_ROLLED"
+	case !nests && carried >= halfTheRegisters && (!static || trips > shortLoop): // More would give loads a stride that no prefetcher follows.
+		return "TT_UNROLLED_A_LITTLE"
+	}
+	return ""
+}
+
+func (f *function) loop(op *payload.Op) {
+	body, carried := op.Body(), f.declare(op.Results())
+	f.assign(carried, op.Operands()[3:])
+	f.alias(body.Args()[1:], op.Results())
+	i, t, bounds := f.fresh("at"), body.Arg(0).Type(), f.scalars(op.Operands()[:3])
+	f.values[body.Arg(0)] = value{scalar: i}
+	for n := 0; op.Flag("unsignedCmp") && n < len(bounds); n++ {
+		bounds[n] = f.zeroExtended(bounds[n], t, 1)
+	}
+	if hint := unrollHint(op, len(carried)); hint != "" {
+		f.line("%s", hint)
+	}
+	f.braces(fmt.Sprintf("for (i64 %[1]s = %[2]s; %[1]s < %[3]s; %[1]s += %[4]s)", i, bounds[0], bounds[1], bounds[2]), func() {
+		if t != payload.Index {
+			f.values[body.Arg(0)] = value{scalar: f.let(f.ctype(t, 1), f.narrowed(i, t, 1))}
+		}
+		f.yielding(op.Region(0), carried)
+	})
+}
+
+func (f *function) while(op *payload.Op) {
+	before, after := op.Region(0).Entry(), op.Region(1).Entry()
+	carried, results, going := f.declare(before.Args()), f.declare(op.Results()), f.let("i32", "0")
+	f.assign(carried, op.Operands())
+	f.alias(after.Args(), op.Results())
+	f.braces("for (;;)", func() {
+		f.block(before, func(condition *payload.Op) {
+			f.line("%s = %s;", going, f.scalar(condition.Operand(0)))
+			f.assign(results, condition.Operands()[1:])
+		})
+		f.line("if (!%s) break;", going)
+		f.yielding(after.Region(), carried)
+	})
+}
+
+// masking emits the op in a vector.mask, which looks the mask up itself.
+func (f *function) masking(op *payload.Op) {
+	f.block(op.Body(), func(yield *payload.Op) { f.alias(op.Results(), yield.Operands()) })
+	passthru := op.Named("passthru")
+	if passthru == nil {
+		return
+	}
+	t := op.Result(0).Type()
+	if !vector.SameShape(t, op.Operand(0).Type()) {
+		f.failf("the C back end needs a passthru to have the shape of the mask")
+	}
+	mask, on, off := f.lanesOf(op.Operand(0)), f.lanesOf(op.Result(0)), f.lanesOf(passthru)
+	f.setLanes(op.Result(0), f.lazy(t, func(piece []int) string {
+		return f.choose(t.Elem(), len(piece), f.fetch(pick(mask, piece)), f.fetch(pick(on, piece)), f.fetch(pick(off, piece)))
+	}).lanes())
+}
+
+func (f *function) print(op *payload.Op) {
+	text := func(s string) { f.line(`printf("%%s", %s);`, quoted(s)) }
+	if op.NumOperands() > 0 {
+		lanes, elem := f.lanesOf(op.Operand(0)), op.Operand(0).Type().Elem()
+		var rows func(shape []int64)
+		rows = func(shape []int64) {
+			if len(shape) > 0 {
+				for i := range shape[0] {
+					text([...]string{"( ", ", "}[min(i, 1)])
+					rows(shape[1:])
+				}
+				text(" )")
+				return
+			}
+			if element := f.fetch(lanes[:1]); elem.IsFloat() {
+				f.line(`printf("%%g", (f64)%s);`, element)
+			} else {
+				f.line(`printf("%%lld", (long long)%s);`, toStorage(elem, element))
+			}
+			lanes = lanes[1:]
+		}
+		rows(op.Operand(0).Type().Shape())
+	}
+	if op.HasAttr("stringLiteral") {
+		text(op.Text("stringLiteral"))
+		return
+	}
+	text(map[string]string{"": "\n", "newline": "\n", "comma": ", ", "open": "( ", "close": " )"}[op.Text("punctuation")])
+}

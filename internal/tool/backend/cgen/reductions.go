@@ -1,0 +1,250 @@
+package cgen
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// reduction is the common form of contractions, outer products and reductions:
+// over a space of points, the product of the factors is combined into the result.
+type reduction struct {
+	extents []int64
+	kept    []int // The dimensions of the space that the result has, in its order.
+	factors []factor
+	acc     *payload.Value // May be nil.
+	combine string
+}
+
+type factor struct {
+	lanes []lane
+	elem  *payload.Type
+	dims  []int // The dimension of the space for each of its own.
+}
+
+func emitReduction(f *function, op *payload.Op) bool {
+	var r reduction
+	add := func(v *payload.Value, dims ...int) {
+		r.factors = append(r.factors, factor{f.lanesOf(v), v.Type().Elem(), dims})
+	}
+	count := func(n int) []int { return offsets([]int64{int64(n)}, []int64{1}, 0) }
+	switch op.Name() {
+	case "vector.contract":
+		var dims [3][]int
+		for i, m := range op.Elems("indexing_maps") {
+			dims[i], _ = m.(*payload.AffineMap).Projection()
+		}
+		for _, dim := range vector.ContractionOf(op).Extents() {
+			r.extents = append(r.extents, dim.Size)
+		}
+		add(op.Operand(0), dims[0]...)
+		add(op.Operand(1), dims[1]...)
+		r.kept, r.acc = dims[2], op.Operand(2)
+	case "vector.outerproduct":
+		r.extents, r.acc = op.Result(0).Type().Shape(), op.Named("acc")
+		r.kept = count(len(r.extents))
+		add(op.Operand(0), 0)
+		add(op.Operand(1), r.kept[1:]...)
+	case "vector.multi_reduction":
+		r.extents, r.acc = op.Operand(0).Type().Shape(), op.Operand(1)
+		r.kept = slices.DeleteFunc(count(len(r.extents)), func(dim int) bool { return vector.ReducedDims(op)[dim] })
+		add(op.Operand(0), count(len(r.extents))...)
+	case "vector.reduction":
+		r.extents, r.acc = op.Operand(0).Type().Shape(), op.Named("acc")
+		add(op.Operand(0), count(len(r.extents))...)
+	case "vector.scan":
+		f.scan(op)
+		return true
+	default:
+		return false
+	}
+	r.combine = vector.KindOf(op).OpName(op.Result(0).Type().Elem())
+	f.reduce(op, r)
+	return true
+}
+
+// reducer emits one reduction. A point is a lane of the result and a step through the reduced dimensions.
+type reducer struct {
+	*function
+	reduction
+	elem      *payload.Type
+	reduced   []int
+	mask      *factor
+	box       []string
+	stepShape []int64
+}
+
+func (f *function) reduce(op *payload.Op, form reduction) {
+	t := op.Result(0).Type()
+	r := reducer{function: f, reduction: form, elem: t.Elem()}
+	for dim, extent := range r.extents {
+		if !slices.Contains(r.kept, dim) {
+			r.reduced, r.stepShape = append(r.reduced, dim), append(r.stepShape, extent)
+		}
+	}
+	if mask := maskOf(op, nil); mask != nil {
+		r.mask, r.box = &factor{f.lanesOf(mask), payload.I1, offsets([]int64{int64(len(r.extents))}, []int64{1}, 0)}, f.get(mask).box
+	}
+	steps := offsets([]int64{vector.Product(r.stepShape)}, []int64{1}, 0)
+	result, pieces := f.newNode(t, nil), f.pieces(t, -1)
+	across := f.cut(steps, r.elem)
+	if len(across[0]) > 1 && (len(pieces[0]) == 1 || !r.suits(pieces[0], steps[:1]) && r.suits([]int{0}, across[0])) {
+		for index := range result.size {
+			result.hold([]int{index}, r.horizontal(index, across))
+		}
+	} else {
+		for i, name := range r.vertical(pieces, steps) {
+			result.hold(pieces[i], name)
+		}
+	}
+	f.setLanes(op.Result(0), result.lanes())
+}
+
+// lanesAt returns a factor's lanes at the points made of each result lane and each step.
+func (r reducer) lanesAt(of factor, results, steps []int) (lanes []lane) {
+	point, shape := make([]int64, len(r.extents)), pick(r.extents, of.dims)
+	for _, result := range results {
+		for i, position := range coordinates(result, pick(r.extents, r.kept)) {
+			point[r.kept[i]] = position
+		}
+		for _, step := range steps {
+			for i, position := range coordinates(step, r.stepShape) {
+				point[r.reduced[i]] = position
+			}
+			lanes = append(lanes, of.lanes[startOf(pick(point, of.dims), shape)])
+		}
+	}
+	return lanes
+}
+
+func (r reducer) suits(results, steps []int) bool {
+	return !slices.ContainsFunc(r.factors, func(of factor) bool { return !isCheap(r.lanesAt(of, results, steps)) })
+}
+
+// term is the product of the factors, widened to the result's type.
+func (r reducer) term(results, steps []int) string {
+	n := len(results) * len(steps)
+	var terms []string
+	for _, of := range r.factors {
+		terms = append(terms, r.let(r.ctype(r.elem, n), convert(r.fetch(r.lanesAt(of, results, steps)), r.ctype(r.elem, n), n)))
+	}
+	switch {
+	case len(terms) == 1:
+		return terms[0]
+	case r.elem.IsFloat():
+		return r.apply("mulf", r.elem, n, terms...)
+	}
+	return r.apply("muli", r.elem, n, terms...)
+}
+
+func (r reducer) combined(n int, a, b string) string {
+	if a == "" {
+		return b
+	}
+	return r.apply(strings.TrimPrefix(r.combine, "arith."), r.elem, n, a, b)
+}
+
+func (r reducer) start(piece []int) string {
+	switch {
+	case r.acc != nil:
+		return r.let(r.ctype(r.elem, len(piece)), r.fetch(pick(r.lanesOf(r.acc), piece)))
+	case r.mask != nil:
+		return r.neutral(len(piece))
+	}
+	return ""
+}
+
+func (r reducer) neutral(n int) string {
+	return r.let(r.ctype(r.elem, n), r.splat(r.elem, n, r.literal(arith.Neutral(r.combine, r.elem))))
+}
+
+// vertical keeps each piece of the result in a register, and goes through the steps in order.
+func (r reducer) vertical(pieces [][]int, steps []int) []string {
+	totals := make([]string, len(pieces))
+	for i, piece := range pieces {
+		totals[i] = r.start(piece)
+	}
+	for _, step := range steps {
+		for i, piece := range pieces {
+			next := r.combined(len(piece), totals[i], r.term(piece, []int{step}))
+			totals[i] = r.masked(piece, step, next, totals[i])
+		}
+	}
+	return totals
+}
+
+// masked keeps the old total where a step is masked off. A box needs no test of the kept dimensions,
+// since the lanes of the result outside it are undefined.
+func (r reducer) masked(piece []int, step int, next, old string) string {
+	t := r.ctype(r.elem, len(piece))
+	if r.mask != nil && r.box == nil {
+		return r.let(t, r.choose(r.elem, len(piece), r.fetch(r.lanesAt(*r.mask, piece, []int{step})), next, old))
+	}
+	for i, position := range coordinates(step, r.stepShape) {
+		if r.box == nil {
+			break
+		}
+		if bound, static := known(r.box[r.reduced[i]]); !static || position >= bound {
+			next = r.let(t, fmt.Sprintf("%d < %s ? %s : %s", position, r.box[r.reduced[i]], next, old))
+		}
+	}
+	return next
+}
+
+// horizontal computes one lane of the result with registers that run along the steps.
+func (r reducer) horizontal(index int, across [][]int) string {
+	total, n := "", len(across[0])
+	for _, steps := range across {
+		total, n = r.halved(total, n, len(steps)), len(steps)
+		term := r.term([]int{index}, steps)
+		if r.mask != nil {
+			term = r.let(r.ctype(r.elem, n), r.choose(r.elem, n, r.fetch(r.lanesAt(*r.mask, []int{index}, steps)), term, r.neutral(n)))
+		}
+		total = r.combined(n, total, term)
+	}
+	return r.combined(1, r.start([]int{index}), r.halved(total, n, 1))
+}
+
+// halved combines the two halves of a register until it has the wanted number of lanes.
+func (r reducer) halved(total string, n, want int) string {
+	for ; n > want; n /= 2 {
+		half := func(first int) string {
+			if n == 2 {
+				return laneOf(total, n, first)
+			}
+			return r.let(r.ctype(r.elem, n/2), fmt.Sprintf("__builtin_shufflevector(%[1]s, %[1]s, %s)", total, countFrom(first, n/2)))
+		}
+		total = r.combined(n/2, half(0), half(n/2))
+	}
+	return total
+}
+
+func (f *function) scan(op *payload.Op) {
+	t, dim := op.Operand(0).Type(), int(op.Int("reduction_dim"))
+	source, initial := f.lanesOf(op.Operand(0)), f.lanesOf(op.Operand(1))
+	running, last := f.newNode(t, nil), f.newNode(op.Result(1).Type(), nil)
+	r := reducer{function: f, elem: t.Elem(), reduction: reduction{combine: vector.KindOf(op).OpName(t.Elem())}}
+	strides := rowMajor(t.Shape())
+	for row, start := range offsets(slices.Delete(slices.Clone(t.Shape()), dim, dim+1), slices.Delete(slices.Clone(strides), dim, dim+1), 0) {
+		total := ""
+		for i := range int(t.Dim(dim)) {
+			index := start + i*int(strides[dim])
+			switch {
+			case op.Flag("inclusive"):
+				total = r.combined(1, total, f.fetch(source[index:index+1]))
+			case i == 0:
+				total = f.fetch(initial[row : row+1])
+			default:
+				total = r.combined(1, total, f.fetch(source[index-int(strides[dim]):][:1]))
+			}
+			running.hold([]int{index}, total)
+		}
+		last.hold([]int{row}, total)
+	}
+	f.setLanes(op.Result(0), running.lanes())
+	f.setLanes(op.Result(1), last.lanes())
+}

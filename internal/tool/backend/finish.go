@@ -1,0 +1,75 @@
+package backend
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/tool/backend/cgen"
+	"github.com/tinytile/tinytile/interp"
+	"github.com/tinytile/tinytile/library"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// finish copies the functions, with all that they refer to, and brings the copies down to what C can express.
+func finish(ir *payload.Context, functions []*payload.Op, options Options) ([]cgen.Kernel, error) {
+	for _, function := range functions {
+		if err := CheckSignature(function); err != nil {
+			return nil, err
+		}
+	}
+	module, err := extract(ir, functions)
+	if err != nil {
+		return nil, err
+	}
+	schedule, err := library.Link(ir, library.LinkOptions{Stock: []string{"finish"}})
+	if err != nil {
+		return nil, err
+	}
+	program := interp.Program{Context: ir, Payload: module, Entry: schedule.Body().First()}
+	if err := program.Apply(interp.Options{}); err != nil {
+		return nil, fmt.Errorf("preparing the kernel for C: %w", err)
+	}
+	if err := payload.Verify(module); err != nil {
+		return nil, fmt.Errorf("preparing the kernel for C: %w", err)
+	}
+	var symbols payload.Symbols
+	kernels := make([]cgen.Kernel, len(functions))
+	for i, function := range functions {
+		now, before := signatureOf(function), options.Original[function.SymbolName()]
+		// A schedule that drops results returns them in the arguments.
+		if before == nil || len(before.Inputs()) != len(now.Inputs()) || len(before.Results()) != len(now.Results()) {
+			before = now
+		}
+		kernels[i].Function = symbols.In(module, function.SymbolName())
+		for _, t := range before.Inputs() {
+			kernels[i].ReadOnly = append(kernels[i].ReadOnly, t.IsTensor())
+		}
+	}
+	return kernels, nil
+}
+
+func extract(ir *payload.Context, functions []*payload.Op) (*payload.Op, error) {
+	rw := payload.NewRewriter(ir)
+	module := rw.Create("builtin.module", payload.Spec{Regions: []*payload.Region{payload.NewRegion(payload.NewBlock())}})
+	var symbols payload.Symbols
+	needed, names := slices.Clone(functions), map[string]*payload.Op{}
+	for i := 0; i < len(needed); i++ {
+		switch other := names[needed[i].SymbolName()]; other {
+		case needed[i]:
+			continue
+		case nil:
+			names[needed[i].SymbolName()] = needed[i]
+		default:
+			return nil, needed[i].Errorf("C has one space of names, and another module also defines @%s", other.SymbolName()).Note(other.Loc(), "the other is here")
+		}
+		rw.At(payload.AtEnd(module.Body())).Clone(needed[i], nil)
+		needed[i].Walk(func(op *payload.Op) {
+			for _, attr := range op.Attrs() {
+				if symbol := symbols.Resolve(op, attr.Value); symbol != nil && symbol.Dialect() != "transform" {
+					needed = append(needed, symbol)
+				}
+			}
+		})
+	}
+	return module, nil
+}

@@ -1,0 +1,135 @@
+// Package backend compiles kernels through C and runs them in a child process, so that a bad one
+// cannot take the tool down.
+package backend
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tinytile/tinytile/internal/ir/target"
+	"github.com/tinytile/tinytile/internal/support/atomicfile"
+	"github.com/tinytile/tinytile/internal/tool/array"
+	"github.com/tinytile/tinytile/internal/tool/backend/cgen"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// Options adjusts compilation.
+type Options struct {
+	// Threads is how many share a parallel loop; 0 means one per core.
+	Threads int
+	// Link names the C libraries that the kernel calls.
+	Link []string
+	// Original has the Signatures from before a schedule bufferized them. What was a tensor is not written to.
+	Original map[string]*payload.Type
+}
+
+func (o Options) target() cgen.Options {
+	return cgen.Options{VectorBytes: int(target.Describe().VectorBytes), Threads: o.Threads}
+}
+
+func signatureOf(function *payload.Op) *payload.Type {
+	return function.Attr("function_type").(*payload.Type)
+}
+
+// Functions lists a module's functions that have a body: all, or only the public ones.
+func Functions(module *payload.Op, onlyPublic bool) []*payload.Op {
+	return slices.DeleteFunc(module.Find("func.func"), func(f *payload.Op) bool {
+		return f.Body() == nil || onlyPublic && f.Text("sym_visibility") == "private"
+	})
+}
+
+// Signatures returns the type of each function of a module.
+func Signatures(module *payload.Op) map[string]*payload.Type {
+	types := map[string]*payload.Type{}
+	for _, function := range Functions(module, false) {
+		types[function.SymbolName()] = signatureOf(function)
+	}
+	return types
+}
+
+// Flops counts the floating-point operations of one call of a function, if its sizes are static.
+func Flops(function *payload.Op) (float64, bool) { return cgen.Work(function, true) }
+
+// Kernel is a compiled function.
+type Kernel struct {
+	program   string
+	name      string
+	loc       payload.Loc
+	signature *payload.Type
+}
+
+// Program returns the C text that Compile compiles. Equal texts mean equal kernels.
+func Program(ir *payload.Context, function *payload.Op, options Options) (string, error) {
+	kernels, err := finish(ir, []*payload.Op{function}, options)
+	if err != nil {
+		return "", err
+	}
+	return cgen.Program(kernels[0], options.target())
+}
+
+// Compile compiles a function, which it leaves as it is. Whatever is still on tensors or in linalg is finished first.
+func Compile(ctx context.Context, ir *payload.Context, function *payload.Op, options Options) (*Kernel, error) {
+	source, err := Program(ir, function, options)
+	if err != nil {
+		return nil, err
+	}
+	program, err := compileCached(ctx, source, options.Link)
+	if err != nil {
+		return nil, err
+	}
+	return &Kernel{program, function.SymbolName(), function.Loc(), signatureOf(function)}, nil
+}
+
+// Library returns the C text of a module's public functions, and their header.
+func Library(ir *payload.Context, functions []*payload.Op, options Options) (source, header string, err error) {
+	if len(functions) == 0 {
+		return "", "", errors.New("the module has no public function to compile")
+	}
+	kernels, err := finish(ir, functions, options)
+	if err != nil {
+		return "", "", err
+	}
+	return cgen.Library(kernels, options.target())
+}
+
+// Build writes a shared library, an object file or C source, by the extension of path, and a header beside it.
+func Build(ctx context.Context, ir *payload.Context, functions []*payload.Op, path string, options Options) error {
+	source, header, err := Library(ir, functions, options)
+	if err != nil {
+		return err
+	}
+	product, extension, mode := []byte(source), filepath.Ext(path), os.FileMode(0o644)
+	if extension != ".c" {
+		flags := append([]string{"-fPIC", "-shared"}, linkFlags(options.Link)...)
+		if mode = 0o755; extension == ".o" {
+			flags, mode = []string{"-fPIC", "-c"}, 0o644
+		}
+		if product, err = compile(ctx, source, flags); err != nil {
+			return err
+		}
+	}
+	if err := atomicfile.WriteMode(path, product, mode); err != nil {
+		return err
+	}
+	return atomicfile.Write(strings.TrimSuffix(path, extension)+".h", []byte(header))
+}
+
+// CheckSignature returns an error unless every argument and result can be given as an array.
+func CheckSignature(function *payload.Op) error {
+	signature := signatureOf(function)
+	for i, t := range slices.Concat(signature.Inputs(), signature.Results()) {
+		if !array.Supports(t.Elem()) || t.IsShaped() && !t.IsRanked() || t.IsScalable() {
+			role := fmt.Sprint("argument ", i)
+			if i >= len(signature.Inputs()) {
+				role = fmt.Sprint("result ", i-len(signature.Inputs()))
+			}
+			return payload.Errorf(function.Loc(), "%s of @%s is %v, which cannot be passed as an array of numbers", role, function.SymbolName(), t)
+		}
+	}
+	return nil
+}

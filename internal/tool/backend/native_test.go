@@ -1,0 +1,159 @@
+package backend_test
+
+import (
+	"fmt"
+	"io"
+	"math"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+	"github.com/stretchr/testify/require"
+
+	"github.com/tinytile/tinytile/internal/support/testenv"
+	"github.com/tinytile/tinytile/internal/tool/array"
+	"github.com/tinytile/tinytile/internal/tool/backend"
+	"github.com/tinytile/tinytile/internal/tool/eval"
+	"github.com/tinytile/tinytile/interp"
+	"github.com/tinytile/tinytile/payload"
+)
+
+func load(t *testing.T, text string) *interp.Program {
+	t.Helper()
+	testenv.CC(t)
+	p, err := interp.Load(interp.NewContext(), payload.NewSource("kernel.mlir", text), interp.LoadOptions{Optional: true})
+	require.NoError(t, err)
+	return p
+}
+
+func run(t *testing.T, p *interp.Program, function *payload.Op, args ...*array.Array) ([]*array.Array, error) {
+	t.Helper()
+	kernel, err := backend.Compile(t.Context(), p.Context, function, backend.Options{})
+	if err != nil {
+		return nil, err
+	}
+	return kernel.Run(t.Context(), args, io.Discard)
+}
+
+// Each public function of the test data must give what the evaluator gives, at every register width.
+func TestAgreesWithTheEvaluator(t *testing.T) {
+	files, _ := filepath.Glob("testdata/*.mlir")
+	require.NotEmpty(t, files)
+	for _, target := range [][2]string{{"clang", "16"}, {"clang", "32"}, {"clang", "64"}, {"gcc", "32"}} {
+		for _, file := range files {
+			text, err := os.ReadFile(file)
+			require.NoError(t, err)
+			p := load(t, string(text))
+			for _, function := range backend.Functions(p.Payload, true) {
+				t.Run(fmt.Sprint(target[0], "/", target[1], "/", function.SymbolName()), func(t *testing.T) {
+					t.Setenv("CC", testenv.Program(t, target[0]))
+					t.Setenv("TINYTILE_VECTOR_BYTES", target[1])
+					compareEngines(t, p, function)
+				})
+			}
+		}
+	}
+}
+
+func compareEngines(t *testing.T, p *interp.Program, function *payload.Op) {
+	var args []*array.Array
+	for i, arg := range function.Body().Args() {
+		shape := append([]int64(nil), arg.Type().Shape()...)
+		for dim := range shape {
+			if shape[dim] == payload.Dynamic {
+				shape[dim] = 11
+			}
+		}
+		args = append(args, array.Random(arg.Type().Elem(), shape, uint64(i)))
+	}
+	want, err := eval.Run(t.Context(), p.Context, function, args, io.Discard)
+	require.NoError(t, err)
+	got, err := run(t, p, function, args...)
+	require.NoError(t, err)
+	require.Len(t, got, len(want))
+	for i := range want {
+		require.Equal(t, want[i].Type(), got[i].Type())
+		for j := range want[i].Len() {
+			if a, b := want[i].Float(j), got[i].Float(j); want[i].Bits(j) != got[i].Bits(j) && (!math.IsNaN(a) || !math.IsNaN(b)) {
+				require.True(t, want[i].Elem.IsFloat() && a != b && math.Abs(a-b) <= 1e-5*(1+math.Abs(a)), "output %d, element %d is %v, not %v", i, j, b, a)
+			}
+		}
+	}
+}
+
+// docs/running.md states these bounds.
+func TestVectorFunctionsAreAccurate(t *testing.T) {
+	const count = 1 << 16
+	for _, c := range []struct {
+		name      string
+		exact     func(float64) float64
+		reach     float64
+		mostUlps  float64
+		atLimits  []float64
+		forLimits []float64
+	}{
+		{"exp", math.Exp, 88, 2, []float64{math.Inf(-1), -200, 0, 200, math.Inf(1)}, []float64{0, 0, 1, math.Inf(1), math.Inf(1)}},
+		{"tanh", math.Tanh, 4, 2, []float64{math.Inf(-1), 0, 1e-30, 100}, []float64{-1, 0, float64(float32(1e-30)), 1}},
+	} {
+		p := load(t, strings.NewReplacer("NAME", c.name, "COUNT", fmt.Sprint(count)).Replace(`func.func @f(%x: memref<COUNTxf32>) {
+			affine.for %i = 0 to COUNT step 16 {
+			  %v = vector.load %x[%i] : memref<COUNTxf32>, vector<16xf32>
+			  %r = math.NAME %v : vector<16xf32>
+			  vector.store %r, %x[%i] : memref<COUNTxf32>, vector<16xf32>
+			}
+			return }`))
+		x := array.New(payload.F32, []int64{count})
+		for i := range count {
+			x.SetFloat(i, c.reach*(2*float64(i)/count-1))
+		}
+		for i, v := range append(c.atLimits, math.NaN()) {
+			x.SetFloat(i, v)
+		}
+		outputs, err := run(t, p, p.Payload.Body().First(), x)
+		require.NoError(t, err)
+		for i, want := range c.forLimits {
+			assert.Equal(t, want, outputs[0].Float(i), "%s(%v)", c.name, c.atLimits[i])
+		}
+		assert.True(t, math.IsNaN(outputs[0].Float(len(c.atLimits))))
+		worst := 0.0
+		for i := len(c.atLimits) + 1; i < count; i++ {
+			want := c.exact(x.Float(i))
+			size := float32(math.Abs(want))
+			worst = max(worst, math.Abs(outputs[0].Float(i)-want)/float64(math.Nextafter32(size, math.MaxFloat32)-size))
+		}
+		assert.LessOrEqual(t, worst, c.mostUlps, c.name)
+	}
+}
+
+func TestFailuresAreErrors(t *testing.T) {
+	for says, text := range map[string]string{
+		"crashed: segmentation fault": `func.func @f() {
+			%segv = arith.constant 11 : i32
+			call @raise(%segv) : (i32) -> ()
+			return }
+			func.func private @raise(i32)`,
+		`kernel.mlir:3:4: "quoted" */ %s`: `func.func @f() {
+			%no = arith.constant false
+			cf.assert %no, "\"quoted\" */ %s"
+			return }`,
+		"undefined reference": `func.func @f() { call @missing() : () -> ()
+			return }
+			func.func private @missing()`,
+		"is not a name that a C library can define": `func.func @f() { call @"a(); b"() : () -> ()
+			return }
+			func.func private @"a(); b"()`,
+		"cannot be passed as an array of numbers": `func.func @f(%x: complex<f32>) { return }`,
+	} {
+		p := load(t, text)
+		_, err := run(t, p, p.Payload.Body().First())
+		assert.ErrorContains(t, err, says)
+	}
+}
+
+func TestLibraryRefusesANameThatIsNotAnIdentifier(t *testing.T) {
+	p := load(t, `func.func @"f(){} void g"() { return }`)
+	_, _, err := backend.Library(p.Context, backend.Functions(p.Payload, true), backend.Options{})
+	assert.ErrorContains(t, err, "a C function cannot be named")
+}

@@ -1,0 +1,205 @@
+package check
+
+import (
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
+	"github.com/tinytile/tinytile/internal/tool/array"
+	"github.com/tinytile/tinytile/internal/tool/backend"
+	"github.com/tinytile/tinytile/internal/tool/eval"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// scheduledWork leaves room for the index arithmetic and copies that a schedule adds.
+const scheduledWork = 25 * mostWork
+
+func (c *Checker) evaluate(kernel *payload.Op, args []*array.Array, work int64) ([]*eval.Result, error) {
+	elements := 0
+	for _, arg := range args {
+		elements += arg.Len()
+	}
+	if int64(elements) > work/8 {
+		return nil, &eval.Error{Diagnostic: payload.Errorf(kernel.Loc(), "its arguments are too large for the evaluator"), Cause: eval.TooLarge}
+	}
+	return eval.Evaluate(c.ctx, c.program.Context, kernel, args, eval.Options{MostWork: work, Lenient: true})
+}
+
+// goNative takes a trial's expected results from native code, since the evaluator stopped.
+func (c *Checker) goNative(t *trial, stopped *eval.Error) error {
+	if stopped.Cause == eval.Unsupported {
+		return unchecked{stopped.Diagnostic}
+	}
+	compiled, err := backend.Compile(c.ctx, c.program.Context, t.kernel, backend.Options{})
+	if t.native = true; err == nil {
+		t.expected, err = c.runNative(compiled, t.kernel, t.args)
+	}
+	if err != nil && c.ctx.Err() == nil {
+		return uncheckedf("it is too large for the evaluator, and native code failed: %w", err)
+	}
+	return err
+}
+
+func (c *Checker) runNative(compiled *backend.Kernel, kernel *payload.Op, args []*array.Array) ([]*eval.Result, error) {
+	arrays, err := compiled.Run(c.ctx, args, nil)
+	if err != nil {
+		return nil, err
+	}
+	var results []*eval.Result
+	t := fn.Func{Op: kernel}.Type()
+	for i := range t.Results() {
+		results = append(results, &eval.Result{Array: arrays[i], Name: fmt.Sprint("result ", i)})
+	}
+	for i, input := range t.Inputs() {
+		if len(t.Results()) == 0 && input.IsMemRef() {
+			results = append(results, &eval.Result{Array: arrays[len(results)], Name: fmt.Sprint("argument ", i), IsArgument: true})
+		}
+	}
+	return results, nil
+}
+
+// compare runs a trial on a version of the payload. Its error may be a difference, or unchecked.
+func (c *Checker) compare(t *trial, version *payload.Op) error {
+	kernel := c.versions.counterpart(t.kernel, version)
+	if kernel == nil || kernel.Body() == nil {
+		return uncheckedf("the schedule removed or renamed it")
+	}
+	before, after := fn.Func{Op: t.kernel}.Type(), fn.Func{Op: kernel}.Type()
+	alike := func(a, b *payload.Type) bool { return a.Elem() == b.Elem() && a.Rank() == b.Rank() }
+	if !slices.EqualFunc(before.Inputs(), after.Inputs(), alike) || !slices.EqualFunc(before.Results(), after.Results(), alike) {
+		return uncheckedf("the schedule changed its type to %v", after)
+	}
+	results, err := c.runScheduled(t, kernel)
+	if err != nil {
+		return err
+	}
+	tolerance := toleranceOf(t.kernel)
+	for _, want := range t.expected {
+		i := slices.IndexFunc(results, func(got *eval.Result) bool { return got.Name == want.Name })
+		if i < 0 {
+			return difference{payload.Errorf(t.kernel.Loc(), "it now frees %s", want.Name)}
+		}
+		if d := firstDifference(want, results[i], tolerance, t.kernel.Loc()); d != nil {
+			return difference{d}
+		}
+	}
+	return nil
+}
+
+func (c *Checker) runScheduled(t *trial, kernel *payload.Op) ([]*eval.Result, error) {
+	if !t.native {
+		results, err := c.evaluate(kernel, t.args, scheduledWork)
+		var stopped *eval.Error
+		switch {
+		case !errors.As(err, &stopped):
+			return results, err
+		case stopped.Cause == eval.Fault:
+			return nil, difference{stopped.Diagnostic}
+		}
+		return nil, unchecked{stopped.Diagnostic}
+	}
+	compiled, err := backend.Compile(c.ctx, c.program.Context, kernel, backend.Options{Original: backend.Signatures(t.kernel.Parent())})
+	if err != nil && c.ctx.Err() == nil {
+		return nil, uncheckedf("it is too large for the evaluator, and native code failed: %w", err)
+	} else if err != nil {
+		return nil, err
+	}
+	results, err := c.runNative(compiled, kernel, t.args)
+	if err != nil && c.ctx.Err() == nil {
+		return nil, difference{payload.AsDiagnostic(err, t.kernel.Loc())}
+	}
+	return results, err
+}
+
+// toleranceOf is the relative error that reassociation may cause in the narrowest float that a kernel computes with.
+func toleranceOf(kernel *payload.Op) float64 {
+	tolerance := 1e-11
+	var symbols payload.Symbols
+	seen := map[*payload.Op]bool{kernel: true}
+	var visit func(*payload.Op)
+	visit = func(op *payload.Op) {
+		if callee := symbols.Resolve(op, op.Attr("callee")); callee != nil && !seen[callee] {
+			seen[callee] = true
+			callee.Walk(visit)
+		}
+		if op.NumResults() == 0 || !op.Is("arith.addf", "arith.subf", "arith.mulf", "arith.divf", "linalg.softmax", "vector.fma",
+			"vector.contract", "vector.outerproduct", "vector.reduction", "vector.multi_reduction", "vector.scan") &&
+			op.Dialect() != "math" && payload.Impl[payload.Lowering](op.Def()) == nil {
+			return
+		}
+		switch elem := op.Result(0).Type().Elem(); {
+		case elem == payload.F32:
+			tolerance = max(tolerance, 1e-4)
+		case elem == payload.F16:
+			tolerance = max(tolerance, 2e-2)
+		case elem.IsFloat() && elem.Width() < 32:
+			tolerance = max(tolerance, 1e-1)
+		}
+	}
+	kernel.Walk(visit)
+	return tolerance
+}
+
+func isFinite(x float64) bool { return !math.IsNaN(x) && !math.IsInf(x, 0) }
+
+// typicalMagnitude stands for the size of the terms of a sum, whose errors remain where the terms cancel.
+func typicalMagnitude(r *eval.Result) float64 {
+	const fewElements, leastForFew = 16, 0.1
+	var magnitudes []float64
+	for i := 0; i < r.Len(); i += 1 + r.Len()>>12 {
+		if x := r.Float(i); r.IsDefined(i) && isFinite(x) && x != 0 {
+			magnitudes = append(magnitudes, math.Abs(x))
+		}
+	}
+	if len(magnitudes) < fewElements {
+		return leastForFew
+	}
+	slices.Sort(magnitudes)
+	return magnitudes[len(magnitudes)/2]
+}
+
+func firstDifference(want, got *eval.Result, tolerance float64, loc payload.Loc) *payload.Diagnostic {
+	if !slices.Equal(want.Shape, got.Shape) {
+		return payload.Errorf(loc, "%s is now %s, and was %s", want.Name, got.Type(), want.Type())
+	}
+	typical := typicalMagnitude(want)
+	for i := range want.Len() {
+		if !want.IsDefined(i) {
+			continue
+		}
+		if d := got.Uninitialized(i); d != nil {
+			d.Loc, d.Message = loc, d.Message+", and was "+want.Text(i)
+			return d
+		}
+		a, b := want.Float(i), got.Float(i)
+		if want.Bits(i) == got.Bits(i) || want.Elem.IsFloat() &&
+			(math.IsNaN(a) && math.IsNaN(b) || isFinite(a) && math.Abs(a-b) <= tolerance*(math.Abs(a)+typical)) {
+			continue
+		}
+		return payload.Errorf(loc, "%s is now %s, and was %s", want.Element(i), got.Text(i), want.Text(i))
+	}
+	return nil
+}
+
+// evidence counts the expected elements that a wrong kernel could get wrong. A NaN hides
+// what led to it, so it is 0 if all that the kernel computed is NaN or has no value.
+func (t *trial) evidence() int {
+	computed, untouched, computes := 0, 0, false
+	for _, r := range t.expected {
+		if slices.ContainsFunc(t.args, func(arg *array.Array) bool { return r.IsArgument && slices.Equal(arg.Data, r.Data) }) {
+			untouched += r.Len()
+			continue
+		}
+		for i := range r.Len() {
+			if computes = true; r.IsDefined(i) && !math.IsNaN(r.Float(i)) {
+				computed++
+			}
+		}
+	}
+	if computes {
+		return computed
+	}
+	return untouched
+}

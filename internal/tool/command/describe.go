@@ -1,0 +1,83 @@
+package command
+
+import (
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tinytile/tinytile/internal/tool/reference"
+	"github.com/tinytile/tinytile/interp"
+	"github.com/tinytile/tinytile/library"
+	"github.com/tinytile/tinytile/payload"
+)
+
+var opsCommand = command{
+	name:     "ops",
+	operands: "[NAME]",
+	summary:  "Lists the ops and passes, or explains one.",
+	details:  "NAME may be the end of a name. Any other word lists what has it in its name or, failing that, in its description.",
+	examples: []string{"", "tile_using_forall", "canonicalize", "vector", "passes"},
+	declare: func(s *session, _ *pflag.FlagSet) func([]string) error {
+		return func(args []string) error {
+			name, err := optionalName(args)
+			if err != nil {
+				return err
+			}
+			return s.print(reference.Ops(s.tool.fullContext(), name))
+		}
+	},
+}
+
+var schedulesCommand = command{
+	name:     "schedules",
+	operands: "[flags] [NAME]",
+	summary:  "Lists the stock sequences, or prints one.",
+	details:  "A printed sequence is a library file of its own, to be edited and used with --schedule or -L.",
+	examples: []string{"", "cpu > mine.mlir", "-L steps/"},
+	declare: func(s *session, flags *pflag.FlagSet) func([]string) error {
+		paths := flags.StringArrayP("library", "L", nil, "also take the sequences of the file or folder at `PATH`; repeatable")
+		return func(args []string) error {
+			name, err := optionalName(args)
+			if err != nil {
+				return err
+			}
+			modules, err := library.Load(s.ir, *paths...)
+			if err != nil {
+				return err
+			}
+			stock, err := library.Stock(s.ir)
+			if err != nil {
+				return err
+			}
+			if modules = append(modules, stock); name == "" {
+				return s.print(reference.ListSequences(modules), nil)
+			}
+			return s.print(reference.PrintSequence(modules, strings.TrimPrefix(name, "@")))
+		}
+	},
+}
+
+func optionalName(args []string) (string, error) {
+	if len(args) > 1 {
+		return "", usagef("give one name, not %d: %q", len(args), args)
+	}
+	return strings.Join(args, ""), nil
+}
+
+func (s *session) print(text string, err error) error {
+	if err == nil {
+		_, err = io.WriteString(s.stdout, text)
+	}
+	return err
+}
+
+// fullContext also has the passes that only opt runs.
+func (t Tool) fullContext() *payload.Context {
+	ofOpt := (&schedulePasses{session: &session{ir: interp.NewContext()}}).extension()
+	return interp.NewContext(append(slices.Clip(t.Extensions), payload.Extension{Passes: ofOpt.Passes})...)
+}
+
+// ReferencePages returns the generated pages of the manual, by file name.
+func (t Tool) ReferencePages() map[string]string { return reference.Pages(t.fullContext()) }

@@ -1,0 +1,148 @@
+package command
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"slices"
+	"strings"
+
+	"github.com/spf13/pflag"
+
+	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
+	"github.com/tinytile/tinytile/internal/support/spell"
+	"github.com/tinytile/tinytile/internal/tool/upstream"
+	"github.com/tinytile/tinytile/interp"
+	"github.com/tinytile/tinytile/library"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// scheduleFlags choose the schedule, for every command that applies one.
+type scheduleFlags struct {
+	load        interp.LoadOptions
+	schedule    string
+	allowUnsafe bool
+	mlirOpt     string
+	settings    []string
+	// pinned is the choices that --set selected, once the program is read.
+	pinned []choice.Choice
+}
+
+func (f *scheduleFlags) declare(flags *pflag.FlagSet) {
+	flags.StringVar(&f.load.Entry, "entry", "", "the named sequence to run (default __transform_main, else the only top-level transform.sequence)")
+	flags.StringVar(&f.schedule, "schedule", "", "take the schedule from another `FILE`, or name a stock one such as cpu")
+	flags.StringArrayVarP(&f.load.Libraries, "library", "L", nil, "a file or folder of named sequences, at `PATH`; repeatable")
+	flags.StringArrayVar(&f.settings, "set", nil, "select the value of a knob or the region of an alternative, as `NAME=VALUE`; repeatable")
+	flags.BoolVar(&f.load.NoSchedule, "no-schedule", false, "use the payload as it stands")
+	flags.BoolVar(&f.allowUnsafe, "allow-unsafe", false, "warn, instead of failing, on a step that changes the result")
+	flags.StringVar(&f.mlirOpt, "mlir-opt", "", "hand passes that are not built in to upstream's tool, at `PATH`")
+	flags.BoolVar(&f.load.AllowUnregistered, "allow-unregistered-dialect", false, "accept unknown ops in generic form")
+}
+
+// program reads the one input file and its schedule.
+func (f *scheduleFlags) program(s *session, args []string) (*interp.Program, error) {
+	path, err := s.oneFile(args)
+	if err != nil {
+		return nil, err
+	}
+	if f.mlirOpt != "" {
+		if err := s.extend(f.mlirOpt); err != nil {
+			return nil, err
+		}
+	}
+	options := f.load
+	if options.NoSchedule && (f.schedule != "" || options.Entry != "") {
+		return nil, usagef("--no-schedule cannot go with --schedule or --entry")
+	}
+	source, err := s.readSource(path)
+	if err != nil {
+		return nil, err
+	}
+	if info, missing := os.Stat(f.schedule); missing == nil && !info.IsDir() || strings.ContainsAny(f.schedule, `./\-`) {
+		options.Schedule, err = s.readSource(f.schedule)
+	} else {
+		options.Stock = f.schedule
+	}
+	if err != nil {
+		return nil, err
+	}
+	loaded, err := interp.Load(s.ir, source, options)
+	if err != nil && options.Stock != "" {
+		if unknown := s.checkStockName(options.Stock); unknown != nil {
+			return nil, unknown
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	return loaded, f.selectChoices(loaded)
+}
+
+// extend gives the session's context more extensions and, unless its path is "", upstream's passes.
+func (s *session) extend(mlirOpt string, extensions ...payload.Extension) error {
+	if mlirOpt != "" {
+		if _, err := exec.LookPath(mlirOpt); err != nil {
+			return usagef("--mlir-opt=%s is not a program that can be run", mlirOpt)
+		}
+		extensions = append(extensions, upstream.Extension(s.ctx, mlirOpt))
+	}
+	s.ir = interp.NewContext(slices.Concat(s.tool.Extensions, extensions)...).WithReporter(s.report)
+	return nil
+}
+
+func (f *scheduleFlags) selectChoices(p *interp.Program) error {
+	for _, setting := range f.settings {
+		name, value, ok := strings.Cut(setting, "=")
+		if !ok {
+			return usagef("--set takes NAME=VALUE, not %q", setting)
+		}
+		if p.Entry == nil {
+			return usagef("--set=%s selects in a schedule, and there is none", setting)
+		}
+		chosen, err := choice.Set(payload.NewRewriter(p.Context), p.Entry, name, value)
+		if err != nil {
+			return err
+		}
+		f.pinned = append(f.pinned, chosen...)
+	}
+	return nil
+}
+
+func (s *session) checkStockName(name string) error {
+	stock, err := library.Stock(s.ir)
+	if err != nil {
+		return err
+	}
+	var names []string
+	for sequence := range stock.Body().Ops() {
+		if sequence.SymbolName() == name {
+			return nil
+		}
+		names = append(names, sequence.SymbolName())
+	}
+	unknown := payload.Errorf(payload.Loc{}, "--schedule=%s is neither a file nor a stock schedule", name)
+	if nearest := spell.Nearest(name, names); nearest != "" {
+		return unknown.Helpf("did you mean %s?", nearest)
+	}
+	return unknown.Helpf("`%s schedules` lists the stock ones", program)
+}
+
+// apply runs a program's schedule and verifies what it leaves. transform.print writes to printed.
+func (f *scheduleFlags) apply(s *session, p *interp.Program, printed io.Writer, observers ...interp.Observer) error {
+	if p.Entry == nil {
+		return nil
+	}
+	if err := p.Apply(interp.Options{AllowUnsafe: f.allowUnsafe, Output: printed, Observers: append(observers, s.interruption())}); err != nil {
+		return err
+	}
+	if err := payload.Verify(p.Payload); err != nil {
+		return fmt.Errorf("the schedule leaves a payload that is not valid: %w", err)
+	}
+	return nil
+}
+
+// interruption stops a schedule at the next step, once the session is cancelled.
+func (s *session) interruption() interp.Observer {
+	return interp.Observer{Before: func(*interp.Step) error { return s.ctx.Err() }}
+}

@@ -1,0 +1,175 @@
+package eval
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// expression is an affine expression over a list of dimensions and then symbols.
+type expression func(inputs []int) int
+
+func floorDiv(a, b int) int {
+	if q := a / b; a%b != 0 && (a < 0) != (b < 0) {
+		return q - 1
+	}
+	return a / b
+}
+
+func (m *machine) expression(e *payload.AffineExpr, dims int) expression {
+	n, _ := e.Const()
+	switch position := int(n); e.Kind() {
+	case payload.AffineConst:
+		return func([]int) int { return position }
+	case payload.AffineDim:
+		return func(inputs []int) int { return inputs[position] }
+	case payload.AffineSymbol:
+		return func(inputs []int) int { return inputs[dims+position] }
+	}
+	left, right := m.expression(e.LHS(), dims), m.expression(e.RHS(), dims)
+	switch e.Kind() {
+	case payload.AffineAdd:
+		return func(inputs []int) int { return left(inputs) + right(inputs) }
+	case payload.AffineMul:
+		return func(inputs []int) int { return left(inputs) * right(inputs) }
+	}
+	return func(inputs []int) int {
+		a, b := left(inputs), right(inputs)
+		switch {
+		case b == 0:
+			m.failf("%v divides by zero", e)
+		case e.Kind() == payload.AffineMod:
+			return a - b*floorDiv(a, b)
+		case e.Kind() == payload.AffineCeilDiv:
+			return -floorDiv(-a, b)
+		}
+		return floorDiv(a, b)
+	}
+}
+
+// mapping applies a map. What it returns is overwritten by its next call.
+func (m *machine) mapping(affine *payload.AffineMap) func(inputs []int) []int {
+	results := mapped(affine.Results(), func(e *payload.AffineExpr) expression { return m.expression(e, affine.NumDims()) })
+	out := make([]int, len(results))
+	return func(inputs []int) []int {
+		for i, result := range results {
+			out[i] = result(inputs)
+		}
+		return out
+	}
+}
+
+func (c *compiler) applied(affine *payload.AffineMap, operands []*payload.Value) indexList {
+	apply, inputs := c.mapping(affine), c.indexValues(operands)
+	return func(f frame) []int { return apply(inputs(f)) }
+}
+
+// subscripts is the index at which a load or store of any dialect applies.
+func (c *compiler) subscripts(op *payload.Op) indexList {
+	if op.Dialect() == "affine" {
+		return c.applied(op.Map("map"), op.Group("indices"))
+	}
+	return c.indexValues(op.Group("indices"))
+}
+
+func (c *compiler) affineOp(op *payload.Op) step {
+	switch op.Name() {
+	case "affine.apply", "affine.min":
+		results := c.applied(op.Map("map"), op.Operands())
+		return c.givesIndex(op, func(f frame) int { return slices.Min(results(f)) })
+	case "affine.max":
+		results := c.applied(op.Map("map"), op.Operands())
+		return c.givesIndex(op, func(f frame) int { return slices.Max(results(f)) })
+	case "affine.for":
+		lower, upper := c.applied(op.Map("lowerBoundMap"), op.Group("lowerBoundOperands")), c.applied(op.Map("upperBoundMap"), op.Group("upperBoundOperands"))
+		by := int(op.Int("step"))
+		return c.loop(op, op.Group("inits"), func(f frame) span { return c.span(slices.Max(lower(f)), slices.Min(upper(f)), by) })
+	case "affine.if":
+		set := op.Attr("condition").(*payload.IntegerSet)
+		constraints := c.applied(set.Constraints(), op.Operands())
+		return c.choice(op, func(f frame) int {
+			for i, n := range constraints(f) {
+				if n < 0 || n > 0 && set.Equalities()[i] {
+					return 1
+				}
+			}
+			return 0
+		})
+	case "affine.parallel":
+		return c.affineParallel(op)
+	case "affine.linearize_index":
+		index, basis := c.indexValues(op.Group("multi_index")), c.mixed(op.MixedList("static_basis", "dynamic_basis"))
+		return c.givesIndex(op, func(f frame) int {
+			digits, sizes := index(f), basis(f)
+			linear := digits[0]
+			for i, digit := range digits[1:] {
+				linear = linear*sizes[len(sizes)-len(digits)+1+i] + digit
+			}
+			return linear
+		})
+	case "affine.delinearize_index":
+		return c.delinearize(op)
+	}
+	return nil
+}
+
+func (c *compiler) delinearize(op *payload.Op) step {
+	in, basis, out := c.slot(op.Operand(0)), c.mixed(op.MixedList("static_basis", "dynamic_basis")), c.slotsOf(op.Results())
+	return func(f frame) {
+		rest, sizes := c.known(f[in].lane), basis(f)
+		for i := len(out) - 1; i > 0; i-- {
+			size := sizes[len(sizes)-len(out)+i]
+			if size <= 0 {
+				c.failf("its basis %v is not positive", sizes)
+			}
+			quotient := floorDiv(rest, size)
+			f[out[i]].lane, rest = indexLane(rest-quotient*size), quotient
+		}
+		f[out[0]].lane = indexLane(rest)
+	}
+}
+
+// atomicCombiner is the op of arith for a kind of memref.atomic_rmw or affine.parallel; "" assigns.
+func atomicCombiner(kind int64) string {
+	name := [...]string{"addf", "addi", "andi", "", "maximumf", "maxnumf", "maxsi", "maxui", "minimumf", "minnumf", "minsi", "minui", "mulf", "muli", "ori", "xori"}[kind]
+	if name == "" {
+		return ""
+	}
+	return "arith." + name
+}
+
+func (c *compiler) affineParallel(op *payload.Op) step {
+	split := op.Map("lowerBoundsMap").NumInputs()
+	bounds := func(side string, operands []*payload.Value, pick func([]int) int) indexList {
+		results, groups := c.applied(op.Map(side+"BoundsMap"), operands), ints(op.Ints(side+"BoundsGroups"))
+		return func(f frame) []int {
+			rest := results(f)
+			return mapped(groups, func(size int) int {
+				group := rest[:size]
+				rest = rest[size:]
+				return pick(group)
+			})
+		}
+	}
+	steps := ints(op.Ints("steps"))
+	spans := c.spans(bounds("lower", op.Operands()[:split], slices.Max), bounds("upper", op.Operands()[split:], slices.Min), func(frame) []int { return steps })
+	body, out := c.block(op.Body()), c.slotsOf(op.Results())
+	neutrals, combiners := make([]lane, len(out)), make([]func(a, b lane) lane, len(out))
+	for i, kind := range op.Ints("reductions") {
+		name, t := atomicCombiner(kind), op.Result(i).Type()
+		combiners[i] = c.combiner(name, t)
+		neutrals[i].word = arith.WordOf(cmp.Or(arith.Neutral(name, t), arith.Zero(t)))
+	}
+	return func(f frame) {
+		for i, slot := range out {
+			f[slot].lane = neutrals[i]
+		}
+		c.eachIteration(op, f, body, spans(f), func() {
+			for i, slot := range out {
+				f[slot].lane = combiners[i](f[slot].lane, f[body.yields[i]].lane)
+			}
+		})
+	}
+}

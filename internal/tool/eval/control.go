@@ -1,0 +1,281 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/ir/dialect/cf"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// region runs blocks until one leaves it, and returns the slots of the values that it leaves with.
+type region func(frame) (yields []int)
+
+type function struct {
+	args []int
+	body region
+	size int
+}
+
+const mostCalls = 1000
+
+func (m *machine) function(op *payload.Op) *function {
+	if m.functions[op] == nil {
+		if op.Body() == nil {
+			m.stop(Unsupported, "@%s has no body to evaluate", op.SymbolName())
+		}
+		c := &compiler{machine: m, slots: map[*payload.Value]int{}, masks: map[*payload.Op]*payload.Value{}}
+		compiled := &function{args: c.slotsOf(op.Body().Args()), body: c.region(op.Region(0))}
+		compiled.size, m.functions[op] = c.size, compiled
+	}
+	return m.functions[op]
+}
+
+func (m *machine) call(op *payload.Op, args []value) (results []value) {
+	if m.calls++; m.calls > mostCalls {
+		m.stop(TooLarge, "calls nest more than %d deep", mostCalls)
+	}
+	callee := m.function(op)
+	f := make(frame, callee.size)
+	for i, slot := range callee.args {
+		f[slot] = args[i]
+	}
+	m.scoped(op, func() { results = f.values(callee.body(f)) })
+	m.calls--
+	return results
+}
+
+// scoped frees, once body has run, what memref.alloca made in it.
+func (m *machine) scoped(op *payload.Op, body func()) {
+	base := len(m.stack)
+	body()
+	for _, s := range m.stack[base:] {
+		s.free(op)
+	}
+	m.stack = m.stack[:base]
+}
+
+func (f frame) values(slots []int) []value {
+	return mapped(slots, func(slot int) value { return f[slot] })
+}
+
+func (c *compiler) region(r *payload.Region) region {
+	if r.Entry() == nil {
+		return func(frame) []int { return nil }
+	}
+	blocks, exits := map[*payload.Block]*block{}, map[*block]func(frame) *block{}
+	for _, b := range r.Blocks() {
+		blocks[b] = c.block(b)
+	}
+	for _, b := range r.Blocks() {
+		if last := b.Last(); len(last.Successors()) > 0 || last.Is("ub.unreachable") {
+			exits[blocks[b]] = c.branch(last, blocks)
+		}
+	}
+	entry := blocks[r.Entry()]
+	return func(f frame) []int {
+		for b := entry; ; b = exits[b](f) {
+			if b.run(f); len(exits) == 0 || exits[b] == nil {
+				return b.yields
+			}
+		}
+	}
+}
+
+// branch compiles a terminator that passes its operands to the block that it returns.
+func (c *compiler) branch(op *payload.Op, blocks map[*payload.Block]*block) func(frame) *block {
+	if op.Dialect() != "cf" {
+		return func(frame) *block {
+			if c.op = op; op.Is("ub.unreachable") {
+				c.failf("it was reached")
+			}
+			c.stop(Unsupported, "the evaluator cannot run this op")
+			return nil
+		}
+	}
+	edges, operands, cases := cf.Edges(op), c.slotsOf(op.Operands()), op.Ints("case_values")
+	args := mapped(edges, func(edge cf.Edge) []int { return c.slotsOf(edge.Args) })
+	return func(f frame) *block {
+		taken := 0
+		if c.op = op; op.Is("cf.cond_br") {
+			taken = 1 + c.known(f[operands[0]].lane)
+		} else if op.Is("cf.switch") {
+			taken = 1 + slices.Index(cases, payload.Int(op.Operand(0).Type(), int64(c.known(f[operands[0]].lane))).Value)
+		}
+		next := blocks[edges[taken].Block]
+		f.assign(next.args, args[taken])
+		return next
+	}
+}
+
+func (c *compiler) controlOp(op *payload.Op) step {
+	in, out := c.slotsOf(op.Operands()), c.slotsOf(op.Results())
+	switch op.Name() {
+	case "func.call":
+		callee := c.symbols.Resolve(op, op.Attr("callee"))
+		return func(f frame) {
+			for i, result := range c.call(callee, f.values(in)) {
+				f[out[i]] = result
+			}
+		}
+	case "cf.assert":
+		return func(f frame) {
+			if c.known(f[in[0]].lane) == 0 {
+				c.failf("%s", op.Text("msg"))
+			}
+		}
+	case "scf.if":
+		return c.choice(op, func(f frame) int { return 1 + c.known(f[in[0]].lane) })
+	case "scf.index_switch":
+		cases := ints(op.Ints("cases"))
+		return c.choice(op, func(f frame) int { return 1 + slices.Index(cases, c.known(f[in[0]].lane)) })
+	case "scf.execute_region":
+		return c.choice(op, func(frame) int { return 0 })
+	case "memref.alloca_scope":
+		body := c.choice(op, func(frame) int { return 0 })
+		return func(f frame) { c.scoped(op, func() { body(f) }) }
+	case "scf.for":
+		return c.scfFor(op)
+	case "scf.while":
+		return c.while(op)
+	case "scf.forall":
+		return c.forall(op)
+	case "scf.parallel":
+		return c.parallelFor(op)
+	}
+	return nil
+}
+
+// choice runs one of an op's regions, whose yields are its results.
+func (c *compiler) choice(op *payload.Op, choose func(frame) int) step {
+	regions, out := mapped(op.Regions(), c.region), c.slotsOf(op.Results())
+	return func(f frame) { f.assign(out, regions[choose(f)](f)) }
+}
+
+// span is the values from first, by step, of a loop with that many trips.
+type span struct{ first, step, trips int }
+
+func (m *machine) span(lower, upper, step int) span {
+	if step <= 0 {
+		m.failf("its step is %d, and must be positive", step)
+	}
+	if upper <= lower {
+		return span{}
+	}
+	return span{lower, step, int(uint(upper-lower-1)/uint(step)) + 1}
+}
+
+// loop compiles a sequential loop whose body takes the induction variable and then what it carries.
+func (c *compiler) loop(op *payload.Op, inits []*payload.Value, bounds func(frame) span) step {
+	body, in, out := c.block(op.Body()), c.slotsOf(inits), c.slotsOf(op.Results())
+	iv, carried, width := body.args[0], body.args[1:], op.Body().Arg(0).Type().Width()
+	return func(f frame) {
+		s := bounds(f)
+		c.afford(float64(s.trips))
+		f.assign(carried, in)
+		for trip := range s.trips {
+			f[iv].lane = lane{word: indexLane(s.first + trip*s.step).word.Wrap(width)}
+			body.run(f)
+			f.assign(carried, body.yields)
+		}
+		f.assign(out, carried)
+	}
+}
+
+func (c *compiler) scfFor(op *payload.Op) step {
+	bounds, unsigned, width := c.indexValues(op.Operands()[:3]), op.Flag("unsignedCmp"), op.Operand(0).Type().Width()
+	return c.loop(op, op.Group("initArgs"), func(f frame) span {
+		b := bounds(f)
+		if unsigned {
+			b = mapped(b, func(n int) int { return int(indexLane(n).word.Unsigned(width)) })
+		}
+		return c.span(b[0], b[1], b[2])
+	})
+}
+
+func (c *compiler) while(op *payload.Op) step {
+	before, after := c.block(op.Region(0).Entry()), c.block(op.Region(1).Entry())
+	in, out := c.slotsOf(op.Operands()), c.slotsOf(op.Results())
+	return func(f frame) {
+		for f.assign(before.args, in); ; f.assign(before.args, after.yields) {
+			if before.run(f); c.known(f[before.yields[0]].lane) == 0 {
+				break
+			}
+			f.assign(after.args, before.yields[1:])
+			after.run(f)
+		}
+		f.assign(out, before.yields[1:])
+	}
+}
+
+// eachIteration runs the body of a parallel loop for every point of the spans, and then finish.
+func (m *machine) eachIteration(op *payload.Op, f frame, body *block, spans []span, finish func()) {
+	m.inParallel(op, mapped(spans, func(s span) int { return s.trips }), func(index []int) {
+		for dim, s := range spans {
+			f[body.args[dim]].lane = indexLane(s.first + index[dim]*s.step)
+		}
+		m.scoped(op, func() { body.run(f) })
+		finish()
+	})
+}
+
+func (c *compiler) spans(lower, upper, steps indexList) func(frame) []span {
+	return func(f frame) []span {
+		from, to, by := lower(f), upper(f), steps(f)
+		spans := make([]span, len(from))
+		for dim := range spans {
+			spans[dim] = c.span(from[dim], to[dim], by[dim])
+		}
+		return spans
+	}
+}
+
+// forall gives every iteration the initial outputs, and gathers their writes in copies.
+func (c *compiler) forall(op *payload.Op) step {
+	spans := c.spans(c.mixed(op.MixedList("staticLowerBound", "dynamicLowerBound")),
+		c.mixed(op.MixedList("staticUpperBound", "dynamicUpperBound")), c.mixed(op.MixedList("staticStep", "dynamicStep")))
+	body, inits, out := c.block(op.Body()), c.slotsOf(op.Group("outputs")), c.slotsOf(op.Results())
+	rank := len(body.args) - len(inits)
+	var writes []func(f frame, results []*grid)
+	for write := range op.Body().Last().Body().Ops() {
+		if !write.Is("tensor.parallel_insert_slice") {
+			c.raise(Unsupported, write.Errorf("the evaluator cannot run this op"))
+		}
+		source, slice, output := c.slot(write.Operand(0)), c.slice(write), write.Operand(1).Index()-rank
+		writes = append(writes, func(f frame, results []*grid) {
+			c.op = write
+			part := slice(f, results[output])
+			c.sameShape(part, f[source].grid)
+			c.overwrite(part, f[source].grid)
+			c.op = op
+		})
+	}
+	return func(f frame) {
+		f.assign(body.args[rank:], inits)
+		results := mapped(inits, func(slot int) *grid { return c.memory(c.snapshot(f[slot].grid)) })
+		c.eachIteration(op, f, body, spans(f), func() {
+			for _, write := range writes {
+				write(f, results)
+			}
+		})
+		for i, result := range results {
+			result.madeBy, result.touches = nil, nil
+			f[out[i]] = value{grid: result}
+		}
+	}
+}
+
+func (c *compiler) parallelFor(op *payload.Op) step {
+	spans := c.spans(c.indexValues(op.Group("lowerBound")), c.indexValues(op.Group("upperBound")), c.indexValues(op.Group("step")))
+	body, inits, out := c.block(op.Body()), c.slotsOf(op.Group("initVals")), c.slotsOf(op.Results())
+	combiners := mapped(op.Body().Last().Regions(), func(r *payload.Region) *block { return c.block(r.Entry()) })
+	return func(f frame) {
+		f.assign(out, inits)
+		c.eachIteration(op, f, body, spans(f), func() {
+			for i, combiner := range combiners {
+				f.assign(combiner.args, []int{out[i], body.yields[i]})
+				combiner.run(f)
+				f[out[i]] = f[combiner.yields[0]]
+			}
+		})
+	}
+}

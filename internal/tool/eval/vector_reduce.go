@@ -1,0 +1,111 @@
+package eval
+
+import (
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// asGrid wraps a scalar as an array of rank 0.
+func asGrid(v value) *grid {
+	if v.grid != nil {
+		return v.grid
+	}
+	return &grid{storage: &storage{lanes: []lane{v.lane}}}
+}
+
+// asValue unwraps it again, if t is a scalar type.
+func asValue(g *grid, t *payload.Type) value {
+	if t.IsShaped() {
+		return value{grid: g}
+	}
+	return value{lane: g.lanes[0]}
+}
+
+func (c *compiler) reductionOp(op *payload.Op) step {
+	if !op.Is("vector.contract", "vector.outerproduct", "vector.reduction", "vector.multi_reduction", "vector.scan") {
+		return nil
+	}
+	in, t, on := c.slotsOf(op.Operands()), op.Result(0).Type(), c.maskOf(op, nil)
+	combine := c.combiner(vector.KindOf(op).OpName(t.Elem()), t.Elem())
+	multiply := c.combiner(vector.Mul.OpName(t.Elem()), t.Elem())
+	switch op.Name() {
+	case "vector.contract":
+		maps := mapped(op.Elems("indexing_maps"), func(m payload.Attr) *payload.AffineMap { return m.(*payload.AffineMap) })
+		at := mapped(maps, c.addresser)
+		return c.givesValue(op, func(f frame) value {
+			lhs, rhs, acc := f[in[0]].grid, f[in[1]].grid, c.snapshot(asGrid(f[in[2]]))
+			extents := c.extents(maps, []*grid{lhs, rhs, acc})
+			c.spend(product(extents))
+			eachIndex(extents, func(point []int) {
+				if sum := &acc.lanes[at[2](acc, point)]; on(f, point) {
+					*sum = combine(*sum, multiply(lhs.current()[at[0](lhs, point)], rhs.current()[at[1](rhs, point)]))
+				}
+			})
+			return asValue(acc, t)
+		})
+	case "vector.outerproduct":
+		return c.gives(op, func(f frame) *grid {
+			lhs, rhs := f[in[0]].grid, asGrid(f[in[1]])
+			return c.generate(ints(t.Shape()), func(index []int) lane {
+				switch term := multiply(lhs.at(index[:1]), rhs.at(index[1:])); {
+				case len(in) == 2:
+					return term
+				case on(f, index):
+					return combine(f[in[2]].at(index), term)
+				}
+				return f[in[2]].at(index)
+			})
+		})
+	case "vector.scan":
+		return c.scan(op, combine)
+	}
+	reduced := ints(op.Ints("reduction_dims"))
+	var kept []int
+	for dim := range op.Operand(0).Type().Rank() {
+		if op.Is("vector.multi_reduction") && !slices.Contains(reduced, dim) {
+			kept = append(kept, dim)
+		}
+	}
+	at, undefined := c.addresser(payload.ProjectionMap(op.Operand(0).Type().Rank(), kept)), c.undefinedBy(op)
+	return c.givesValue(op, func(f frame) value {
+		source, acc, started := f[in[0]].grid, asGrid(value{lane: undefined}), len(in) > 1
+		if started {
+			acc = c.snapshot(asGrid(f[in[1]]))
+		} else if neutral := arith.Neutral(vector.KindOf(op).OpName(t), t); neutral != nil {
+			acc.lanes[0] = lane{word: arith.WordOf(neutral)} // For when every lane is masked off.
+		}
+		eachIndex(source.shape, func(index []int) {
+			switch total := &acc.lanes[at(acc, index)]; {
+			case !on(f, index):
+			case started:
+				*total = combine(*total, source.at(index))
+			default:
+				*total, started = source.at(index), true
+			}
+		})
+		return asValue(acc, t)
+	})
+}
+
+func (c *compiler) scan(op *payload.Op, combine func(a, b lane) lane) step {
+	in, out, along, inclusive := c.slotsOf(op.Operands()), c.slotsOf(op.Results()), int(op.Int("reduction_dim")), op.Flag("inclusive")
+	return func(f frame) {
+		source, last := f[in[0]].grid, c.snapshot(f[in[1]].grid)
+		f[out[0]].grid = c.generate(source.shape, func(index []int) lane {
+			running := &last.lanes[last.position(slices.Delete(slices.Clone(index), along, along+1))]
+			switch position := source.position(index); {
+			case index[along] > 0 && inclusive:
+				*running = combine(*running, source.current()[position])
+			case index[along] > 0:
+				*running = combine(*running, source.current()[position-source.strides[along]])
+			case inclusive:
+				*running = source.current()[position]
+			}
+			return *running
+		})
+		f[out[1]].grid = last
+	}
+}

@@ -1,0 +1,221 @@
+package hoist
+
+import (
+	"slices"
+	"sync"
+
+	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
+	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform/internal/legality"
+)
+
+// TransferOptions says how to hoist transfers on memrefs.
+type TransferOptions struct {
+	// OnlyIfLoopRuns leaves alone every loop that is not shown to have an iteration.
+	OnlyIfLoopRuns bool
+	Judge          legality.Judge
+}
+
+// Transfers moves out of the loops in root each read of a memref that they do not change, and each
+// read and write of a place that nothing else in the loop accesses.
+func Transfers(rw *payload.Rewriter, root *payload.Op, o TransferOptions) {
+	untilSettled(rw, root, func(loop scf.Loop) (changed bool) {
+		var firsts []*payload.Value
+		var writes []*payload.Op
+		traffic, carried, runs := map[*payload.Value]*bufferTraffic{}, map[*payload.Value]bool{}, mustRun(loop)
+		accessors := sync.OnceValue(func() []*payload.Op { return accessorsIn(loop) })
+		for op := range loop.Body().Ops() {
+			read, ok := vector.AsRead(op)
+			if !ok || read.OnTensor() || !greedy.IsInvariant(op, loop.Op) || !runs && (o.OnlyIfLoopRuns || needsIteration(read)) {
+				continue
+			}
+			if carried[read.Mask()] || carried[read.Padding()] { // It only looks invariant, until the loop is rebuilt.
+				continue
+			}
+			if traffic[read.Base()] == nil {
+				traffic[read.Base()] = trafficOf(read.Base(), accessors())
+			}
+			if t := traffic[read.Base()]; t.written {
+				write := t.partnerOf(read)
+				if write == nil || !mayCarry(read, write, o.Judge) {
+					continue
+				}
+				firsts, writes, carried[read.Vector()] = append(firsts, read.Vector()), append(writes, write), true
+			}
+			rw.Move(op, payload.Before(loop.Op))
+		}
+		if writes != nil {
+			carry(rw, loop, firsts, writes)
+		}
+		return writes != nil
+	})
+}
+
+// untilSettled offers hoist each sequential loop, inner ones first. It starts a loop nest
+// again, with its invariant code moved out, as long as hoist reports a new loop in it.
+func untilSettled(rw *payload.Rewriter, root *payload.Op, hoist func(scf.Loop) bool) {
+	var nests []*payload.Block // Replacing a loop keeps its body.
+	root.WalkDown(func(op *payload.Op) bool {
+		if op == root || !greedy.IsLoop(op) {
+			return true
+		}
+		nests = append(nests, op.Body())
+		return false
+	})
+	for _, nest := range nests {
+		for changed := true; changed; {
+			var loops []scf.Loop
+			nest.Parent().Walk(func(op *payload.Op) {
+				if greedy.IsLoop(op) {
+					greedy.LICM(rw, op)
+				}
+				if loop, ok := asCarrier(op); ok {
+					loops = append(loops, loop)
+				}
+			})
+			changed = false
+			for _, loop := range loops {
+				changed = hoist(loop) || changed
+			}
+		}
+	}
+}
+
+// mustRun reports whether a loop is shown to have an iteration.
+func mustRun(loop scf.Loop) bool {
+	var solver bounds.Solver
+	var lower, upper []bounds.Form
+	if loop.Is(affine.ForName) {
+		limits := affine.LoopBounds(loop.Op)[0]
+		lower, upper = solver.Results(limits.Lower), solver.Results(limits.Upper)
+	} else {
+		r := loop.Ranges()[0]
+		lower, upper = append(lower, solver.Index(r.Lower)), append(upper, solver.Index(r.Upper))
+	}
+	for _, from := range lower {
+		if slices.ContainsFunc(upper, func(to bounds.Form) bool { return !solver.AtMost(from.Plus(bounds.Const(1)), to) }) {
+			return false
+		}
+	}
+	return true
+}
+
+// needsIteration reports whether a transfer promises to be in bounds without that being shown:
+// the promise may hold only when the loop around it runs.
+func needsIteration(t vector.Transfer) bool {
+	for i, inBounds := range t.InBounds() {
+		if axis := t.Axes()[i]; inBounds && axis != vector.Broadcasted && !staysInside(t, axis) {
+			return true
+		}
+	}
+	return false
+}
+
+// accessorsIn lists the ops in a loop that may access memory.
+func accessorsIn(loop scf.Loop) (found []*payload.Op) {
+	loop.Body().Walk(func(op *payload.Op) {
+		if op.Def().Effects != payload.Pure {
+			found = append(found, op)
+		}
+	})
+	return found
+}
+
+// bufferTraffic is what a loop does to the memory of one memref.
+type bufferTraffic struct {
+	written bool
+	// opaque is set if the loop also accesses it by other ops or other names, or if it takes part in views.
+	opaque    bool
+	transfers []vector.Transfer
+	position  map[*payload.Op]int
+	places    places
+}
+
+func trafficOf(base *payload.Value, accessors []*payload.Op) *bufferTraffic {
+	t := &bufferTraffic{position: map[*payload.Op]int{}}
+	var all []shaped.Slice
+	for _, op := range accessors {
+		access := accessTo(op, base)
+		t.written = t.written || access&^payload.Reads != 0
+		if transfer, ok := vector.AsTransfer(op); ok && transfer.Base() == base {
+			t.position[op], t.transfers, all = len(all), append(t.transfers, transfer), append(all, sliceOf(transfer))
+		} else if access != 0 {
+			t.opaque = true
+		}
+	}
+	if t.opaque = t.opaque || t.written && takesPartInViews(base); t.written && !t.opaque {
+		t.places = placesOf(all)
+	}
+	return t
+}
+
+// partnerOf finds the write that stores a new value where a read takes one, if nothing else in the loop is in their way.
+func (t *bufferTraffic) partnerOf(read vector.Transfer) *payload.Op {
+	if t.opaque {
+		return nil
+	}
+	other := t.places.onlyOverlap(t.position[read.Op])
+	if other < 0 {
+		return nil
+	}
+	write := t.transfers[other]
+	if write.IsRead() || write.Block() != read.Block() || !vector.SameWindow(read, write) || write.Mask() != read.Mask() ||
+		!feeds(read.Op, write.Op, map[*payload.Op]bool{}) {
+		return nil
+	}
+	return write.Op
+}
+
+// feeds reports whether an op's results are used, at any distance, by a later one.
+func feeds(op, later *payload.Op, seen map[*payload.Op]bool) bool {
+	if op == later || seen[op] {
+		return op == later
+	}
+	seen[op] = true
+	for _, result := range op.Results() {
+		for use := range result.Uses() {
+			if user := later.Block().AncestorOf(use.Owner()); user != nil && feeds(user, later, seen) {
+				return true
+			}
+		}
+	}
+	return false
+}
+
+// takesPartInViews reports whether a memref is a view or has one. MLIR hoists no write to such a
+// memref, and schedules rely on which loops are left; they fold the views into the transfers first.
+func takesPartInViews(buffer *payload.Value) bool {
+	source := memref.ViewSource(buffer)
+	if buffer.DefinedBy("memref.assume_alignment") != nil && source.OnlyUse() != nil {
+		source = memref.ViewSource(source)
+	}
+	return source != nil || slices.ContainsFunc(buffer.Users(), func(user *payload.Op) bool {
+		return user.NumResults() > 0 && memref.ViewSource(user.Result(0)) == buffer
+	})
+}
+
+// accessTo is what an op itself, without those in it, may do to the memory of a memref.
+func accessTo(op *payload.Op, buffer *payload.Value) payload.Access {
+	var all payload.Access
+	switch op.Def().Effects {
+	case payload.SlotEffects, payload.NestedEffects:
+		op.Accesses(func(access payload.Access, v *payload.Value) {
+			if slices.Contains(op.Operands(), v) && legality.MayOverlap(v, buffer) {
+				all |= access
+			}
+		})
+	case payload.UnknownEffects:
+		if slices.ContainsFunc(op.Operands(), func(v *payload.Value) bool { return v.Type().IsMemRef() && legality.MayOverlap(v, buffer) }) ||
+			op.Is("func.call", "func.call_indirect") && memref.Base(buffer).DefinedBy("memref.get_global") != nil {
+			all = payload.Reads | payload.Writes
+		}
+	case payload.Pure:
+	}
+	return all
+}

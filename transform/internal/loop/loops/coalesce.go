@@ -1,0 +1,177 @@
+package loops
+
+import (
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform/internal/legality"
+)
+
+// Coalesce merges into one loop each band of the perfect nest that starts at op. In a band, no
+// bound depends on an outer loop, and each loop passes on just what the one around it carries.
+func Coalesce(rw *payload.Rewriter, op *payload.Op, judge legality.Judge) error {
+	outer, err := sequential(op)
+	if err != nil {
+		return err
+	}
+	nest := []scf.Loop{outer}
+	for body := outer.Body(); body.First().Is(op.Name()) && body.First().Next() == body.Last(); body = body.First().Body() {
+		nest = append(nest, scf.Loop{Op: body.First()})
+	}
+	var bands [][]scf.Loop
+	for end := len(nest); end > 1; end-- {
+		for start := 0; start < end-1; start++ {
+			if band := nest[start:end]; isBand(band) {
+				if err := judge(op, legality.Coalescing(band)); err != nil {
+					return err
+				}
+				bands, end = append(bands, band), start+1
+			}
+		}
+	}
+	if len(bands) == 0 {
+		return payload.Errorf(payload.Loc{}, "the loop does not start a perfect nest of two or more loops with independent bounds").
+			Helpf("hoist what stands between the loops; an affine.for must also start at 0 and step by 1")
+	}
+	for _, band := range bands {
+		rw.InsertBefore(band[0].Op)
+		if op.Is(affine.ForName) {
+			coalesceAffine(rw, band)
+		} else {
+			coalesceFor(rw, band)
+		}
+	}
+	return nil
+}
+
+func isBand(band []scf.Loop) bool {
+	for i, loop := range band {
+		count, counted := tripCount(loop)
+		limits := loop.Operands()[:loop.NumOperands()-loop.NumResults()]
+		if counted && count == 0 || loop.Flag("unsignedCmp") || loop.IVs()[0].Type() != band[0].IVs()[0].Type() ||
+			slices.ContainsFunc(limits, func(v *payload.Value) bool { return v.IsInside(band[0].Op) }) ||
+			i > 0 && (!slices.Equal(loop.Inits(), band[i-1].IterArgs()) || !slices.Equal(loop.Results(), band[i-1].Yielded())) {
+			return false
+		}
+		if loop.Is(affine.ForName) && (loop.Int("step") != 1 || loop.Map("lowerBoundMap") != affine.ConstantBound(0).Map) {
+			return false
+		}
+	}
+	return true
+}
+
+// collapse leaves only the outermost loop of a band.
+func collapse(rw *payload.Rewriter, band []scf.Loop, ivs delinearizer) {
+	linear, next := band[0].IVs()[0], band[1].Op
+	values := ivs(rw.At(payload.Before(next)), linear)
+	rw.ReplaceUsesIf(linear, values[0], func(use *payload.Use) bool { return next.Contains(use.Owner()) })
+	for i, loop := range band[1:] {
+		loop.Inline(rw, values[i+1])
+	}
+}
+
+func coalesceAffine(rw *payload.Rewriter, band []scf.Loop) {
+	counts := make([]*payload.Value, len(band))
+	var total *payload.Value
+	for i, loop := range band {
+		upper, name := affine.LoopBounds(loop.Op)[0].Upper, affine.ApplyName
+		if upper.Map.NumResults() > 1 {
+			name = affine.MinName
+		}
+		if counts[i] = upper.Create(rw.Builder, name); i == 0 {
+			total = counts[0]
+		} else {
+			total = binary(rw.Builder, payload.AffineMul, total, counts[i])
+		}
+	}
+	upper := affine.Applied{Map: payload.MapOf(0, 1, affine.S(0)), Operands: []*payload.Value{total}}
+	affine.SetBounds(rw, band[0].Op, affine.Bounds{Lower: affine.ConstantBound(0), Upper: upper, Step: 1})
+	collapse(rw, band, func(b *payload.Builder, rest *payload.Value) []*payload.Value {
+		ivs := make([]*payload.Value, len(band))
+		for i := len(band) - 1; i > 0; i-- {
+			ivs[i], rest = binary(b, payload.AffineMod, rest, counts[i]), binary(b, payload.AffineFloorDiv, rest, counts[i])
+		}
+		ivs[0] = rest
+		return ivs
+	})
+}
+
+func binary(b *payload.Builder, kind payload.AffineKind, x, y *payload.Value) *payload.Value {
+	applied := affine.Applied{Map: payload.MapOf(1, 1, affine.D(0).Combine(kind, affine.S(0))), Operands: []*payload.Value{x, y}}
+	return applied.Create(b, affine.ApplyName)
+}
+
+func coalesceFor(rw *payload.Rewriter, band []scf.Loop) {
+	ranges := make([]scf.Range, len(band))
+	for i, loop := range band {
+		ranges[i] = scf.For(loop).Range()
+	}
+	linearize := linearizeIntegers
+	if band[0].IVs()[0].Type().IsIndex() {
+		linearize = linearizeIndices
+	}
+	if !ranges[0].IsNormal() {
+		rw.SetOperand(band[0].Op, 0, constantLike(rw.Builder, ranges[0].Step.Value, 0))
+		rw.SetOperand(band[0].Op, 2, constantLike(rw.Builder, ranges[0].Step.Value, 1))
+	}
+	total, ivs := linearize(rw.Builder, ranges)
+	rw.SetOperand(band[0].Op, 1, total)
+	collapse(rw, band, ivs)
+}
+
+// delinearizer builds the induction variables of a band from that of the loop that replaces it.
+type delinearizer func(b *payload.Builder, linear *payload.Value) []*payload.Value
+
+func linearizeIndices(b *payload.Builder, ranges []scf.Range) (*payload.Value, delinearizer) {
+	counts := make([]payload.Mixed, len(ranges))
+	for i, r := range ranges {
+		counts[i] = affine.Apply(b, affine.S(1).Sub(affine.S(0)).CeilDiv(affine.S(2)), r.Lower, r.Upper, r.Step)
+	}
+	product := affine.S(0)
+	for i := range counts[1:] {
+		product = product.Mul(affine.S(i + 1))
+	}
+	return b.IndexValue(affine.Apply(b, product, counts...)), func(b *payload.Builder, linear *payload.Value) []*payload.Value {
+		ivs := affine.Delinearize(b, linear, shaped.Folded(counts), len(counts))
+		for i, r := range slices.Backward(ranges) {
+			ivs[i] = b.IndexValue(affine.Apply(b, affine.D(0).Mul(affine.S(1)).Add(affine.S(0)), ivs[i].Mixed(), r.Lower, r.Step))
+		}
+		return ivs
+	}
+}
+
+func linearizeIntegers(b *payload.Builder, ranges []scf.Range) (total *payload.Value, _ delinearizer) {
+	counts := make([]*payload.Value, len(ranges))
+	fold := func(name string, x, y *payload.Value) *payload.Value {
+		return b.CreateOrFold(name, payload.Spec{Args: []*payload.Value{x, y}})
+	}
+	for i, r := range ranges {
+		counts[i] = fold("arith.ceildivsi", fold("arith.subi", r.Upper.Value, r.Lower.Value), r.Step.Value)
+	}
+	for _, count := range counts {
+		if total == nil || total.Mixed().Is(1) {
+			total = count
+		} else if !count.Mixed().Is(1) {
+			total = b.Value("arith.muli", total, count)
+		}
+	}
+	return total, func(b *payload.Builder, rest *payload.Value) []*payload.Value {
+		ivs := make([]*payload.Value, len(ranges))
+		for i := len(ranges) - 1; i > 0; i-- {
+			ivs[i], rest = b.Value("arith.remsi", rest, counts[i]), b.Value("arith.divsi", rest, counts[i])
+		}
+		ivs[0] = rest
+		for i, r := range slices.Backward(ranges) {
+			if !r.Step.Is(1) {
+				ivs[i] = b.Value("arith.muli", ivs[i], r.Step.Value)
+			}
+			if !r.Lower.Is(0) {
+				ivs[i] = b.Value("arith.addi", ivs[i], r.Lower.Value)
+			}
+		}
+		return ivs
+	}
+}

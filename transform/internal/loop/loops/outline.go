@@ -1,0 +1,70 @@
+package loops
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// Outliner makes functions that get its name, or the first free variant of it.
+type Outliner struct {
+	Name    string
+	symbols payload.Symbols
+	tried   map[*payload.Op]int // How many variants are used up in each module.
+}
+
+func (o *Outliner) nextName(module *payload.Op) string {
+	if o.tried == nil {
+		o.tried = map[*payload.Op]int{}
+	}
+	for {
+		name := o.Name
+		if o.tried[module] > 0 {
+			name = fmt.Sprintf("%s_%d", name, o.tried[module]-1)
+		}
+		if o.tried[module]++; o.symbols.In(module, name) == nil {
+			return name
+		}
+	}
+}
+
+// Outline moves an op into a new function, which stands before the op's own, and calls that.
+func (o *Outliner) Outline(rw *payload.Rewriter, op *payload.Op) (function, call *payload.Op, err error) {
+	host := op.Enclosing("func.func")
+	if host == nil || op.Has(payload.Terminator) || o.Name == "" {
+		return nil, nil, errors.New("outlining needs a name, and an op in a func.func that is not a terminator")
+	}
+	name := o.nextName(host.Parent())
+	var captured []*payload.Value
+	seen := map[*payload.Value]bool{}
+	op.Walk(func(inner *payload.Op) {
+		for _, v := range inner.Operands() {
+			if !v.IsInside(op) && !seen[v] {
+				captured, seen[v] = append(captured, v), true
+			}
+		}
+	})
+	rw.InsertBefore(op)
+	site, body := payload.NewBlock(), payload.NewBlock(payload.TypesOf(captured)...)
+	call = rw.At(payload.AtEnd(site)).Create("func.call", payload.Spec{
+		Args: slices.Clone(captured), Results: op.ResultTypes(), Attrs: []payload.NamedAttr{{Name: "callee", Value: payload.SymbolRefAttr{Name: name}}},
+	})
+	scf.Yield(rw.At(payload.AtEnd(site)), call.Results()...)
+	wrapper := rw.Create(scf.ExecuteRegionName, payload.Spec{Results: op.ResultTypes(), Regions: []*payload.Region{payload.NewRegion(site)}})
+	inside, mapping := rw.At(payload.AtEnd(body)), payload.Mapping{}
+	for i, v := range captured {
+		if mapping[v] = body.Arg(i); v.Type().IsIndex() && v.Constant() != nil {
+			mapping[v] = inside.Clone(v.Op(), nil).Result(0)
+		}
+	}
+	inside.Create("func.return", payload.Spec{Args: inside.Clone(op, mapping).Results()})
+	function = rw.At(payload.Before(host)).Create("func.func", payload.Spec{Regions: []*payload.Region{payload.NewRegion(body)}, Attrs: []payload.NamedAttr{
+		{Name: "sym_name", Value: payload.StringAttr(name)},
+		{Name: "function_type", Value: payload.FunctionOf(payload.TypesOf(captured), op.ResultTypes())},
+	}})
+	rw.ReplaceOp(op, wrapper)
+	return function, call, nil
+}

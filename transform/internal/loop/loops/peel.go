@@ -1,0 +1,102 @@
+package loops
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform/internal/legality"
+)
+
+func checkPeel(op *payload.Op) (scf.For, error) {
+	_, err := sequential(op)
+	if err == nil && (!op.Is(scf.ForName) || !op.Operand(0).Type().IsIndex() || op.Flag("unsignedCmp")) {
+		err = errors.New("only an scf.for over signed indices can be peeled")
+	}
+	return scf.For{Op: op}, err
+}
+
+// limit builds an expression of a loop's lower bound, upper bound and step.
+func limit(rw *payload.Rewriter, loop scf.For, e *payload.AffineExpr) *payload.Value {
+	rw.InsertBefore(loop.Op)
+	applied := affine.Applied{Map: payload.MapOf(0, 3, e), Operands: loop.Operands()[:3]}
+	return rw.IndexValue(applied.Canonical().Build(rw.Builder, affine.ApplyName))
+}
+
+// PeelLast splits the last, partial step off an scf.for, into the loop that it returns. It then
+// resolves each affine.min and affine.max that only told a partial step from a full one.
+func PeelLast(rw *payload.Rewriter, op *payload.Op, judge legality.Judge) (*payload.Op, error) {
+	loop, err := checkPeel(op)
+	if err != nil {
+		return nil, err
+	}
+	excess := affine.S(1).Sub(affine.S(0)).Mod(affine.S(2))
+	if left := (affine.Applied{Map: payload.MapOf(0, 3, excess), Operands: op.Operands()[:3]}).Composed(); left.Map.Result(0) == payload.ConstExpr(0) {
+		return nil, errors.New("the loop's step divides its range, so there is no partial iteration to peel")
+	}
+	if err := judge(op, legality.RunsAtLeast(loop.Range(), 0)); err != nil {
+		return nil, err
+	}
+	upper, end := loop.Upper(), limit(rw, loop, affine.S(1).Sub(excess))
+	rest := continued(rw, scf.Loop(loop))
+	rw.SetOperand(rest.Op, 0, end)
+	rw.SetOperand(op, 1, end)
+	resolveSteps(rw, loop, upper, true)
+	resolveSteps(rw, scf.For(rest), upper, false)
+	return rest.Op, nil
+}
+
+// resolveSteps simplifies the extrema in a loop whose steps towards upper are all full, or all partial.
+func resolveSteps(rw *payload.Rewriter, loop scf.For, upper *payload.Value, full bool) {
+	for _, op := range loop.Find(affine.MinName, affine.MaxName) {
+		s := bounds.Solver{Opaque: func(*payload.Value) bool { return true }}
+		step, end := s.Value(loop.Stride()), s.Value(upper)
+		if left := end.Minus(s.Value(loop.IV())); full {
+			s.AssumeAtMost(step, left)
+		} else {
+			s.AssumeAtMost(left, step.Minus(bounds.Const(1)))
+		}
+		ResolveExtremum(rw, op, &s)
+	}
+}
+
+// PeelFirst splits the first iteration off an scf.for, into the loop that it returns.
+func PeelFirst(rw *payload.Rewriter, op *payload.Op, judge legality.Judge) (*payload.Op, error) {
+	loop, err := checkPeel(op)
+	if err != nil {
+		return nil, err
+	}
+	if count, counted := loop.TripCount(); counted && count <= 1 {
+		return nil, fmt.Errorf("the loop has %d iterations, and needs two for the first to be peeled", count)
+	}
+	if err := judge(op, legality.RunsAtLeast(loop.Range(), 1)); err != nil {
+		return nil, err
+	}
+	second := limit(rw, loop, affine.S(0).Add(affine.S(2)))
+	first := rw.Clone(op, nil)
+	rw.SetOperand(first, 1, second)
+	rw.SetOperand(op, 0, second)
+	rw.SetGroup(op, "initArgs", first.Results()...)
+	return first, nil
+}
+
+// PeelAll peels every scf.for in root that can be peeled, outer ones first.
+// skipPartial leaves alone the loops inside a last iteration that was peeled.
+func PeelAll(rw *payload.Rewriter, root *payload.Op, front, skipPartial bool, judge legality.Judge) {
+	peel := PeelLast
+	if front {
+		peel = PeelFirst
+	}
+	root.WalkDown(func(op *payload.Op) bool {
+		if op == root || !op.Is(scf.ForName) {
+			return true
+		}
+		if peeled, err := peel(rw, op, judge); err == nil && (front || !skipPartial) {
+			PeelAll(rw, peeled, front, skipPartial, judge)
+		}
+		return true
+	})
+}

@@ -1,0 +1,81 @@
+package pad
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform/internal/legality"
+	"github.com/tinytile/tinytile/transform/internal/structured/emit"
+)
+
+// PadLoops gives each loop whose size is not 0 that extent or, with toMultiples, the next multiple of it.
+// values has the padding of each operand; without any, that is zero.
+func PadLoops(rw *payload.Rewriter, s linalg.Structured, sizes []payload.Mixed, toMultiples bool, values []payload.Attr, judge legality.Judge) (Padded, error) {
+	if err := emit.NeedTensors(s); err != nil {
+		return Padded{}, err
+	}
+	maps, ranges := s.Maps(), s.KnownRanges()
+	padded, grown, lanes := make([]bool, len(ranges)), make([]bool, len(ranges)), make([]payload.Attr, len(maps))
+	for loop, size := range sizes {
+		n, known := size.Known()
+		if known && (n < 0 || n > 0 && !toMultiples && n < ranges[loop]) {
+			return Padded{}, fmt.Errorf("loop %d, of extent %v, cannot be padded to %d", loop, shaped.Statics(ranges)[loop], n)
+		}
+		padded[loop] = !size.Is(0)
+		grown[loop] = padded[loop] && (!known || ranges[loop] == payload.Dynamic || ranges[loop]%n != 0)
+	}
+	for i, m := range maps {
+		for _, index := range m.Results() {
+			if _, rises := reachOf(index, slices.Repeat([]int64{1}, len(ranges))); !rises && emit.UsesAny(index, padded) {
+				return Padded{}, fmt.Errorf("operand %d is indexed by %v, which padding at the end cannot be shown to cover", i, index)
+			}
+		}
+		switch t := s.Operand(i).Type(); { // As in MLIR, a tensor that does not grow gets a pad too.
+		case !t.IsTensor():
+		case i < len(values):
+			lanes[i] = values[i]
+		case len(values) == 0 && emit.HasZero(t.Elem()):
+			lanes[i] = emit.ZeroAttr(t.Elem())
+		case slices.ContainsFunc(m.Results(), func(index *payload.AffineExpr) bool { return emit.UsesAny(index, padded) }):
+			return Padded{}, fmt.Errorf("operand %d needs padding, but padding_values has only %d entries", i, len(values))
+		}
+	}
+	if err := judge(s.Op, JudgePadding(s, grown, lanes)); err != nil {
+		return Padded{}, err
+	}
+	rw.InsertAfter(s.Op)
+	last := s.Ranges(rw.Builder)
+	for loop := range last {
+		if padded[loop] && toMultiples {
+			last[loop] = emit.RoundedUp(rw.Builder, last[loop], sizes[loop])
+		} else if padded[loop] {
+			last[loop] = sizes[loop]
+		}
+		last[loop] = affine.Sub(rw.Builder, last[loop], payload.Static(1))
+	}
+	var made Padded
+	operands := s.Operands()
+	for i, operand := range operands {
+		if lanes[i] == nil {
+			continue
+		}
+		extents := shaped.Statics(operand.Type().Shape())
+		for dim, index := range maps[i].Results() {
+			if emit.UsesAny(index, padded) {
+				extents[dim] = affine.ApplyMap(rw.Builder, maps[i].WithResults(index.Plus(1)), last...)[0]
+			}
+			if extents[dim].Value == nil {
+				extents[dim].Const = max(extents[dim].Const, operand.Type().Dim(dim))
+			}
+		}
+		value := emit.ScalarConstant(rw.Builder, lanes[i], operand.Type().Elem())
+		operands[i] = emit.PadHigh(rw.Builder, operand, operand.Type().WithShape(shaped.ShapeOf(extents)), extents, value, false)
+		made.Pads = append(made.Pads, operands[i].Op())
+	}
+	made.Op, _ = replaceByPadded(rw, s, operands, CopyNone)
+	return made, nil
+}

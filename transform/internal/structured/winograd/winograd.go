@@ -1,0 +1,197 @@
+// Package winograd rewrites a convolution by Winograd's minimal filtering algorithm.
+//
+// A function here that returns an error has changed nothing.
+package winograd
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform/internal/structured/emit"
+)
+
+// winograd is the algorithm F(m, r) along one axis: y = output * ((filter * w) . (input * x)).
+// Each matrix is integers over a divisor.
+type winograd struct{ filter, input, output matrix }
+
+type matrix struct {
+	rows    [][]float64
+	divisor float64
+}
+
+// winograds is in the order of linalg.WinogradKind.
+var winograds = [...]winograd{
+	{
+		filter: matrix{[][]float64{{-2, 0, 0}, {1, -1, 1}, {1, 1, 1}, {0, 0, 2}}, 2},
+		input:  matrix{[][]float64{{-1, 0, 1, 0}, {0, -1, 1, 0}, {0, 1, 1, 0}, {0, -1, 0, 1}}, 1},
+		output: matrix{[][]float64{{1, 1, 1, 0}, {0, -1, 1, 1}}, 1},
+	},
+	{
+		filter: matrix{[][]float64{{12, 0, 0}, {-4, 4, -4}, {-4, -4, -4}, {1, -2, 4}, {1, 2, 4}, {0, 0, 12}}, 12},
+		input: matrix{[][]float64{
+			{4, 0, -5, 0, 1, 0}, {0, 4, -4, -1, 1, 0}, {0, -4, -4, 1, 1, 0}, {0, 4, -2, -4, 2, 0}, {0, -4, -2, 4, 2, 0}, {0, 4, 0, -5, 0, 1},
+		}, 16},
+		output: matrix{[][]float64{{4, 8, 8, 4, 4, 0}, {0, -8, 8, -8, 8, 0}, {0, 8, 8, 16, 16, 0}, {0, -8, 8, -32, 32, 16}}, 1},
+	},
+	{
+		filter: matrix{[][]float64{
+			{60, 0, 0, 0, 0}, {10, -10, 10, -10, 10}, {-10, -10, -10, -10, -10}, {-16, 8, -4, 2, -1}, {1, 2, 4, 8, 16}, {0, 0, 0, 0, 60},
+		}, 60},
+		input: matrix{[][]float64{
+			{2, 3, -4, -3, 2, 0}, {0, 2, 1, -5, 2, 0}, {0, -2, -5, -1, 2, 0}, {0, 4, -2, -4, 2, 0}, {0, -2, -4, 2, 4, 0}, {0, 2, 3, -4, -3, 2},
+		}, 16},
+		output: matrix{[][]float64{{8, 16, 16, 32, 16, 0}, {0, -16, 16, -16, 32, 8}}, 1},
+	},
+}
+
+// plainAxis is F(1, 1), for an axis along which the window is 1.
+var plainAxis = winograd{matrix{[][]float64{{1}}, 1}, matrix{[][]float64{{1}}, 1}, matrix{[][]float64{{1}}, 1}}
+
+func (w *winograd) sizes() (m, r, alpha int64) {
+	return int64(len(w.output.rows)), int64(len(w.filter.rows[0])), int64(len(w.input.rows))
+}
+
+// axisOf is the algorithm for an axis along which the window, or its transform, has a size.
+func axisOf(fmr payload.Attr, size int64) *winograd {
+	if size == 1 {
+		return &plainAxis
+	}
+	return &winograds[fmr.(payload.IntAttr).Value]
+}
+
+// Winograd replaces a linalg.conv_2d_nhwc_fhwc by Winograd's transforms around a batched matrix
+// product, and returns the op that gives its result. fmr is of linalg.WinogradKind.
+func Winograd(rw *payload.Rewriter, s linalg.Structured, fmr payload.Attr) (*payload.Op, error) {
+	if err := checkWinograd(s, fmr); err != nil {
+		return nil, err
+	}
+	rw.InsertBefore(s.Op)
+	b, elem := rw.Builder, s.Init(0).Type().Elem()
+	filter, out := s.Operand(1).Type().Shape(), s.Init(0).Type().Shape()
+	inShape, outShape := slices.Clone(s.Operand(0).Type().Shape()), slices.Clone(out)
+	alphas, tiles := make([]int64, 2), make([]int64, 2)
+	for axis := range 2 {
+		m, r, alpha := axisOf(fmr, filter[axis+1]).sizes()
+		outShape[axis+1] = emit.RoundUp(out[axis+1], m)
+		inShape[axis+1], alphas[axis], tiles[axis] = outShape[axis+1]+r-1, alpha, outShape[axis+1]/m
+	}
+	empty := func(elem *payload.Type, parts ...[]int64) *payload.Value {
+		return tensor.EmptyOf(b, payload.TensorOf(slices.Concat(parts...), elem))
+	}
+	apply := func(name string, from, to *payload.Value) *payload.Value {
+		return b.Create(name, payload.Spec{Args: emit.Values(from, to), Attrs: []payload.NamedAttr{emit.Attr("fmr", fmr)}, Results: []*payload.Type{to.Type()}}).Result(0)
+	}
+	weights := apply(linalg.WinogradFilterOp, s.Operand(1), empty(s.Operand(1).Type().Elem(), alphas, []int64{filter[3], filter[0]}))
+	image := apply(linalg.WinogradInputOp, withShape(b, s.Operand(0), inShape), empty(s.Operand(0).Type().Elem(), alphas, tiles, []int64{out[0], filter[3]}))
+	groups, products := shaped.GroupsOfSizes(2, 3, 1), slices.Concat(alphas, tiles, []int64{out[0], out[3]})
+	weights = tensor.CollapseShape(b, weights, shaped.GroupsOfSizes(2, 1, 1))
+	image, sums := tensor.CollapseShape(b, image, groups), empty(elem, groups.Collapse(products))
+	sums = linalg.Named(b, linalg.BatchMatmulOp, emit.Values(image, weights), linalg.Fill(b, emit.Zero(b, elem), sums).Results()).Result(0)
+	sums = tensor.ExpandShape(b, sums, payload.TensorOf(products, elem), groups, nil)
+	result := withShape(b, apply(linalg.WinogradOutputOp, sums, withShape(b, s.Init(0), outShape)), out)
+	rw.Replace(s.Op, result)
+	return result.Op(), nil
+}
+
+func checkWinograd(s linalg.Structured, fmr payload.Attr) error {
+	if !s.Is("linalg.conv_2d_nhwc_fhwc") || !s.OnTensors() || s.HasDynamicShape() {
+		return fmt.Errorf("this step needs a linalg.conv_2d_nhwc_fhwc on tensors of static shape, and has %s", s.Name())
+	}
+	if steps := slices.Concat(s.Ints("strides"), s.Ints("dilations")); !shaped.AllAre(shaped.Statics(steps), 1) {
+		return fmt.Errorf("the strides and dilations are %v, and must all be 1", steps)
+	}
+	if slices.ContainsFunc(s.Operands(), func(v *payload.Value) bool { return !v.Type().Elem().IsFloat() }) {
+		return errors.New("the transforms are fractional, so all operands need floating-point elements")
+	}
+	_, r, _ := axisOf(fmr, 0).sizes()
+	if window := s.Operand(1).Type().Shape()[1:3]; !slices.Contains(window, r) || window[0]*window[1] != r && window[0] != window[1] {
+		return fmt.Errorf("the window is %v, and %s needs %d by %[3]d, or %[3]d by 1 either way", window, linalg.WinogradKind.Keyword(fmr), r)
+	}
+	return nil
+}
+
+// withShape cuts or pads a static tensor at the end of each dimension.
+func withShape(b *payload.Builder, v *payload.Value, shape []int64) *payload.Value {
+	kept := slices.Clone(shape)
+	for dim := range kept {
+		kept[dim] = min(kept[dim], v.Type().Dim(dim))
+	}
+	if !slices.Equal(kept, v.Type().Shape()) {
+		v = tensor.ExtractSlice(b, v, shaped.Whole(shaped.Statics(kept)))
+	}
+	if slices.Equal(kept, shape) {
+		return v
+	}
+	return emit.PadHigh(b, v, v.Type().WithShape(shape), shaped.Statics(shape), emit.Zero(b, v.Type().Elem()), false)
+}
+
+// DecomposeWinograd replaces a Winograd transform by two products with constant matrices, one per
+// axis, and returns the second. They are structured ops, which can be tiled and vectorized.
+func DecomposeWinograd(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error) {
+	if !op.Is(linalg.WinogradFilterOp, linalg.WinogradInputOp, linalg.WinogradOutputOp) {
+		return nil, fmt.Errorf("this step needs a Winograd transform, not %s", op.Name())
+	}
+	from, to := op.Operand(0), op.Operand(1)
+	transformed := to.Type().Shape()
+	if op.Is(linalg.WinogradOutputOp) {
+		transformed = from.Type().Shape()
+	}
+	if slices.Contains(transformed, payload.Dynamic) || !to.Type().Elem().IsFloat() {
+		return nil, fmt.Errorf("it needs static sizes in the Winograd domain and floating-point elements, and has %v and %v", from.Type(), to.Type())
+	}
+	rw.InsertBefore(op)
+	b, d := rw.Builder, affine.D
+	high, wide := axisOf(op.Attr("fmr"), transformed[0]), axisOf(op.Attr("fmr"), transformed[1])
+	mHigh, rHigh, _ := high.sizes()
+	mWide, rWide, _ := wide.sizes()
+	// Tiling leaves the sizes of an image dynamic, though they follow from the windows.
+	image := func(v *payload.Value, extraRows, extraColumns int64) *payload.Value {
+		if t := transformed; !v.Type().IsStatic() {
+			return tensor.Cast(b, v, v.Type().WithShape([]int64{t[4], t[2]*mHigh + extraRows, t[3]*mWide + extraColumns, t[5]}))
+		}
+		return v
+	}
+	zeros := func(shape ...int64) *payload.Value {
+		return linalg.Fill(b, emit.Zero(b, to.Type().Elem()), tensor.EmptyOf(b, to.Type().WithShape(shape))).Result(0)
+	}
+	var result *payload.Value
+	switch t := transformed; op.Name() {
+	case linalg.WinogradFilterOp:
+		half := high.filter.apply(b, 0, from, zeros(t[0], from.Type().Dim(2), t[2], t[3]), d(3), d(4), d(1), d(2))
+		result = wide.filter.apply(b, 1, half, zeros(t...), d(0), d(4), d(2), d(3))
+	case linalg.WinogradInputOp:
+		from = image(from, rHigh-1, rWide-1)
+		half := high.input.apply(b, 0, from, zeros(t[0], t[2], from.Type().Dim(2), t[4], t[5]), d(3), d(1).Times(mHigh).Add(d(5)), d(2), d(4))
+		result = wide.input.apply(b, 1, half, zeros(t...), d(0), d(2), d(3).Times(mWide).Add(d(6)), d(4), d(5))
+	default:
+		half := high.output.apply(b, 0, from, zeros(mHigh, t[1], t[2], t[3], t[4], t[5]), d(6), d(1), d(2), d(3), d(4), d(5))
+		groups := shaped.GroupsOfSizes(1, 2, 2, 1)
+		tiles := tensor.ExpandShape(b, image(to, 0, 0), to.Type().WithShape([]int64{t[4], t[2], mHigh, t[3], mWide, t[5]}), groups, nil)
+		result = wide.output.apply(b, 4, half, tiles, d(2), d(6), d(1), d(3), d(0), d(5))
+		rw.Replace(op, tensor.Cast(b, tensor.CollapseShape(b, result, groups), to.Type()))
+		return result.Op(), nil
+	}
+	rw.Replace(op, result)
+	return result.Op(), nil
+}
+
+// apply adds to init the product of the matrix with source. The loops are the dimensions of init, of
+// which one picks the row, and then the column; indices says where they read source.
+func (m matrix) apply(b *payload.Builder, row int, source, init *payload.Value, indices ...*payload.AffineExpr) *payload.Value {
+	rank, elem := init.Type().Rank(), init.Type().Elem()
+	var entries []payload.Attr
+	for _, entry := range slices.Concat(m.rows...) {
+		entries = append(entries, payload.Float(elem, entry/m.divisor))
+	}
+	constant := b.Constant(payload.Dense(payload.TensorOf([]int64{int64(len(m.rows)), int64(len(m.rows[0]))}, elem), entries...))
+	return linalg.Nest{
+		Inputs: emit.Values(constant, source), Inits: emit.Values(init), Loops: append(linalg.ParallelLoops(rank), payload.Reduction),
+		Maps: []*payload.AffineMap{payload.ProjectionMap(rank+1, []int{row, rank}), payload.MapOf(rank+1, 0, indices...), payload.ProjectionMap(rank+1, linalg.Iota(rank))},
+	}.Build(b, emit.MultiplyAdd).Result(0)
+}

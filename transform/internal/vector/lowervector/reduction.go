@@ -1,0 +1,113 @@
+package lowervector
+
+import (
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// MultiReduction lowers vector.multi_reduction: to one vector.reduction per result if
+// innerReduction is set, and otherwise to elementwise ops on rows.
+func MultiReduction(innerReduction bool) []*payload.Pattern {
+	return []*payload.Pattern{unrolling("lower-multi-reduction", vector.MultiReductionOp,
+		func(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
+			return lowerMultiReduction(b, op, mask, innerReduction)
+		})}
+}
+
+// Scan lowers vector.scan to elementwise ops on slices.
+func Scan() []*payload.Pattern {
+	return []*payload.Pattern{{Name: "lower-scan", Root: vector.ScanOp, Rewrite: lowerScan}}
+}
+
+func lowerMultiReduction(b *payload.Builder, op *payload.Op, mask *payload.Value, innerReduction bool) (*payload.Value, error) {
+	source, acc, kind, t := op.Operand(0), op.Operand(1), vector.KindOf(op), op.Result(0).Type()
+	dims := vector.DimsOf(source.Type())
+	kept, reduced := shaped.Kept(vector.Iota(0, len(dims)), vector.ReducedDims(op)), op.Ints("reduction_dims")
+	outer, inner := reduced, kept
+	if innerReduction {
+		outer, inner = kept, reduced
+	}
+	matrix := []vector.Dim{vector.Merged(vector.Permute(dims, outer)...), vector.Merged(vector.Permute(dims, inner)...)}
+	if kind.OpName(t.Elem()) == "" || matrix[0].Scalable || len(outer)+len(inner) != len(dims) ||
+		len(slices.DeleteFunc(source.Type().Scalable(), func(scalable bool) bool { return !scalable })) > 1 {
+		return nil, payload.NoMatch("the kind does not fit the elements, or a scalable dimension would be unrolled")
+	}
+	if len(reduced) == 0 {
+		return kind.Combine(b, source, acc, mask), nil
+	}
+	if len(kept) == 0 && innerReduction {
+		source, mask = reshaped(b, source, matrix[1:]), reshaped(b, mask, matrix[1:])
+		return vector.MaskedValue(b, vector.Reduce(b, kind, source, acc), mask), nil
+	}
+	if len(kept) == 0 {
+		source, mask, acc = asOneColumn(b, source, mask, acc)
+	} else {
+		order := slices.Concat(outer, inner)
+		mask, source = transposed(b, mask, order), transposed(b, source, order)
+		mask, source = reshaped(b, mask, matrix), reshaped(b, source, matrix)
+		acc = reshaped(b, acc, []vector.Dim{vector.Merged(vector.DimsOf(t)...)})
+	}
+	if start := acc; innerReduction {
+		acc = fillRows(b, vector.Zero(b, acc.Type()), 1, func(i ...int64) *payload.Value {
+			terms, first, lanes := row(b, source, i...), row(b, start, i...), row(b, mask, i...)
+			return vector.MaskedValue(b, vector.Reduce(b, kind, terms, first), lanes)
+		})
+	} else {
+		for i := range matrix[0].Size {
+			acc = kind.Combine(b, row(b, source, i), acc, row(b, mask, i))
+		}
+	}
+	if len(kept) == 0 {
+		return row(b, acc, 0), nil
+	}
+	return vector.ShapeCast(b, acc, t), nil
+}
+
+// asOneColumn turns a reduction to a scalar into one over the rows of a matrix with a single column.
+func asOneColumn(b *payload.Builder, source, mask, acc *payload.Value) (_, _, _ *payload.Value) {
+	lanes := vector.Merged(vector.DimsOf(source.Type())...)
+	source, acc = reshaped(b, source, []vector.Dim{vector.Unit, lanes}), withLeadingUnits(b, acc, 1)
+	if mask != nil {
+		mask = transposed(b, withLeadingUnits(b, reshaped(b, mask, []vector.Dim{lanes}), 1), []int64{1, 0})
+	}
+	return transposed(b, source, []int64{1, 0}), mask, acc
+}
+
+func lowerScan(rw *payload.Rewriter, op *payload.Op) error {
+	b, source, initial, dim := rw.Builder, op.Operand(0), op.Operand(1), int(op.Int("reduction_dim"))
+	t := source.Type()
+	if t.Scalable()[dim] {
+		return payload.NoMatch("a scalable dimension cannot be unrolled")
+	}
+	if err := checkUnrollable(op); err != nil {
+		return err
+	}
+	part, offsets, result := vector.WithDim(t, dim, 1), make([]int64, t.Rank()), vector.Zero(b, t)
+	var running, previous *payload.Value
+	for i := range t.Dim(dim) {
+		offsets[dim] = i
+		input := vector.ExtractSlice(b, source, offsets, part.Shape())
+		switch inclusive := op.Flag("inclusive"); {
+		case i == 0 && inclusive:
+			running = input
+		case i == 0 && t.Rank() == 1:
+			running = vector.Broadcast(b, initial, part)
+		case i == 0:
+			running = vector.ShapeCast(b, initial, part)
+		case inclusive:
+			running = vector.KindOf(op).Combine(b, running, input, nil)
+		default:
+			running = vector.KindOf(op).Combine(b, running, previous, nil)
+		}
+		result, previous = vector.InsertSlice(b, running, result, offsets), input
+	}
+	if t.Rank() == 1 {
+		rw.Replace(op, result, vector.Broadcast(b, row(b, running, 0), initial.Type()))
+	} else {
+		rw.Replace(op, result, vector.ShapeCast(b, running, initial.Type()))
+	}
+	return nil
+}
