@@ -27,7 +27,8 @@ func (p *Parser) buildAffine(node closed.IAttributeContext) payload.Attr {
 		}
 		return len(names)
 	}
-	dims, symbols := declare(node.GetInputs().GetDims(), payload.DimExpr), declare(node.GetInputs().GetSymbols(), payload.SymbolExpr)
+	dims := declare(node.GetInputs().GetDims(), payload.DimExpr)
+	symbols := declare(node.GetInputs().GetSymbols(), payload.SymbolExpr)
 	if node.GetHead().GetTokenType() == closed.ClosedAFFINE_MAP {
 		return payload.MapOf(dims, symbols, buildAll(node.GetResults(), b.sum)...)
 	}
@@ -36,8 +37,11 @@ func (p *Parser) buildAffine(node closed.IAttributeContext) payload.Attr {
 	}
 	var equalities []bool
 	constraints := buildAll(node.GetTests(), func(test closed.IConstraintContext) *payload.AffineExpr {
-		left, right, relation := b.sum(test.GetLeft()), b.sum(test.GetRight()), test.GetRelation().GetText()
-		if equalities = append(equalities, relation == "="); relation == "<" {
+		left := b.sum(test.GetLeft())
+		right := b.sum(test.GetRight())
+		relation := test.GetRelation().GetText()
+		equalities = append(equalities, relation == "=")
+		if relation == "<" {
 			return right.Sub(left)
 		}
 		return left.Sub(right)
@@ -58,7 +62,8 @@ func (b affineBuilder) sum(node closed.ISumContext) *payload.AffineExpr {
 	b.checkLength(node.GetOperators())
 	e := b.product(node.GetTerms()[0])
 	for i, operator := range node.GetOperators() {
-		if term := b.product(node.GetTerms()[i+1]); operator.GetText() == "+" {
+		term := b.product(node.GetTerms()[i+1])
+		if operator.GetText() == "+" {
 			e = e.Add(term)
 		} else {
 			e = e.Sub(term)

@@ -85,7 +85,8 @@ func (t *aliasTable) renumbered(attr payload.DistinctAttr) payload.DistinctAttr 
 
 func (t *aliasTable) noteResource(resource *payload.Resource) {
 	if !t.isListed[resource] && resource.Alignment != 0 {
-		t.isListed[resource], t.resources = true, append(t.resources, resource)
+		t.isListed[resource] = true
+		t.resources = append(t.resources, resource)
 	}
 }
 
@@ -99,21 +100,25 @@ func (p *Printer) aliasOf(attr payload.Attr, prefix string) *alias {
 	isNew := a == nil
 	if isNew {
 		a = &alias{attr: attr, name: t.nextName(prefix), deferred: t.deferring}
-		t.byAttr[attr], t.list = a, append(t.list, a)
+		t.byAttr[attr] = a
+		t.list = append(t.list, a)
 		t.needsSurvey = t.needsSurvey || prefix != "#map" && prefix != "#set"
 	}
 	if t.surveying && (isNew || a.deferred && !t.deferring) {
 		outer := t.innerDepth
-		t.innerDepth, a.deferred = 0, t.deferring
+		t.innerDepth = 0
+		a.deferred = t.deferring
 		p.speller.AppendFull(nil, attr)
-		a.depth, t.innerDepth = t.innerDepth+1, outer
+		a.depth = t.innerDepth + 1
+		t.innerDepth = outer
 	}
 	t.innerDepth = max(t.innerDepth, a.depth)
 	return a
 }
 
 func (t *aliasTable) nextName(prefix string) string {
-	if t.counts[prefix]++; t.counts[prefix] == 1 {
+	t.counts[prefix]++
+	if t.counts[prefix] == 1 {
 		return prefix
 	}
 	return prefix + strconv.Itoa(t.counts[prefix]-1)
@@ -128,7 +133,8 @@ func (t *aliasTable) settle() {
 	for _, a := range t.list {
 		a.name = t.nextName(aliasPrefix(a.attr))
 	}
-	t.surveying, t.settled = false, true
+	t.surveying = false
+	t.settled = true
 }
 
 func (p *Printer) appendAliases(out []byte, deferred bool) []byte {

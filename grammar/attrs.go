@@ -96,7 +96,8 @@ func (p *Parser) AttrDict(d *Draft) {
 	if !p.At("{") {
 		return
 	}
-	start, before := p.pos, d.attrs
+	start := p.pos
+	before := d.attrs
 	for _, entry := range p.Attr().(*payload.DictAttr).Entries() {
 		if slices.ContainsFunc(before, func(attr payload.NamedAttr) bool { return attr.Name == entry.Name }) {
 			p.failAt(start, "attribute '%s' is given twice", entry.Name)
@@ -196,7 +197,8 @@ func (p *Parser) buildSymbolRef(node closed.IAttributeContext) payload.Attr {
 }
 
 func (p *Parser) buildDict(nodes []closed.IEntryContext) payload.Attr {
-	entries, seen := make([]payload.NamedAttr, len(nodes)), map[string]bool{}
+	entries := make([]payload.NamedAttr, len(nodes))
+	seen := map[string]bool{}
 	for i, node := range nodes {
 		name := p.buildName(node.GetKey())
 		if name == "" {
@@ -205,7 +207,8 @@ func (p *Parser) buildDict(nodes []closed.IEntryContext) payload.Attr {
 		if seen[name] {
 			p.failAt(node.GetStart().GetStart(), "attribute '%s' is given twice", name)
 		}
-		seen[name], entries[i] = true, payload.NamedAttr{Name: name, Value: payload.UnitAttr{}}
+		seen[name] = true
+		entries[i] = payload.NamedAttr{Name: name, Value: payload.UnitAttr{}}
 		if node.GetValue() != nil {
 			entries[i].Value = p.buildAttr(node.GetValue())
 		}

@@ -28,7 +28,8 @@ func foreignDef(ctx *payload.Context, name string) *payload.OpDef {
 }
 
 var helperDefs = sync.OnceValue(func() map[string]*payload.OpDef {
-	equal, defs := payload.StringAttr("EQ"), map[string]*payload.OpDef{}
+	equal := payload.StringAttr("EQ")
+	defs := map[string]*payload.OpDef{}
 	for name, attrs := range map[string][]payload.AttrSlot{
 		"test.constant":    {{Name: "value"}},
 		"test.compare":     {{Name: "cmp", Default: equal}, {Name: "lhs_map"}, {Name: "rhs_map"}, {Name: "compose"}},

@@ -76,7 +76,8 @@ func (d *Draft) Operands(slot string) []Ref { return d.slot(slot).refs }
 // the operands. A slot that is given none has the type that its definition implies.
 func (d *Draft) SetTypes(slot string, types ...*payload.Type) {
 	s := d.slot(slot)
-	s.types, s.spelled = append(s.types[:0], types...), false
+	s.types = append(s.types[:0], types...)
+	s.spelled = false
 }
 
 // Types is the types that an operand or result slot has so far.
@@ -92,11 +93,14 @@ func (d *Draft) Type(slot string) *payload.Type {
 
 // SetResults gives the types of all results at once.
 func (d *Draft) SetResults(types ...*payload.Type) {
-	d.results, d.flat = append(d.results[:0], types...), true
+	d.results = append(d.results[:0], types...)
+	d.flat = true
 	if len(d.def.Results) == 1 {
 		s := &d.slots[len(d.slots)-1]
-		s.types, s.spelled = append(s.types[:0], types...), true
-		d.results, d.flat = d.results[:0], false
+		s.types = append(s.types[:0], types...)
+		s.spelled = true
+		d.results = d.results[:0]
+		d.flat = false
 	}
 }
 
@@ -123,7 +127,8 @@ func (p *Parser) draft(def *payload.OpDef, offset int) *Draft {
 	for len(p.drafts) < len(p.regions) {
 		p.drafts = append(p.drafts, &Draft{})
 	}
-	d, count := p.drafts[len(p.regions)-1], len(def.Operands)+len(def.Results)
+	d := p.drafts[len(p.regions)-1]
+	count := len(def.Operands) + len(def.Results)
 	*d = Draft{
 		def: def, loc: p.source.At(offset), typesOffset: offset, slots: slices.Grow(d.slots[:0], count)[:count],
 		results: d.results[:0], attrs: d.attrs[:0], all: draftSlot{refs: d.all.refs[:0], types: d.all.types[:0]},

@@ -30,7 +30,8 @@ func (p *Parser) elements(start int, t *payload.Type) payload.Attr {
 	if !t.IsStatic() {
 		p.failAt(start, "the type of these elements must have a static shape, and %v does not", t)
 	}
-	pos, end := p.pos, p.end
+	pos := p.pos
+	end := p.end
 	p.pos = start
 	var attr payload.Attr
 	if keyword := p.Keyword(); p.Accept("<") && keyword == "dense" {
@@ -39,7 +40,8 @@ func (p *Parser) elements(start int, t *payload.Type) payload.Attr {
 		attr = p.sparse(t)
 	}
 	p.Expect(">")
-	p.pos, p.end = pos, end
+	p.pos = pos
+	p.end = end
 	return attr
 }
 
@@ -110,7 +112,8 @@ func (r *elementReader) element() {
 }
 
 func (r *elementReader) scalar(t *payload.Type) {
-	l, end := r.literal(), len(r.raw)+payload.ElemBytes(t)
+	l := r.literal()
+	end := len(r.raw) + payload.ElemBytes(t)
 	switch {
 	case t.Width() > 64:
 		r.raw = append(r.raw, payload.Dense(payload.TensorOf(nil, t), r.number(l, t)).Bytes()...)
@@ -153,7 +156,8 @@ func (p *Parser) hexString() string {
 
 func (p *Parser) denseFromHex(t *payload.Type) payload.Attr {
 	start, raw := p.pos, p.hexString()
-	size, count := int64(payload.ElemBytes(t.Elem())), t.NumElements()
+	size := int64(payload.ElemBytes(t.Elem()))
+	count := t.NumElements()
 	if t.Elem().Width() == 1 { // Booleans are packed, eight to a byte.
 		if len(raw) == 1 && (raw[0] == 0 || raw[0] == 0xFF) {
 			return payload.DenseFromBytes(t, string([]byte{raw[0] & 1}))
@@ -205,7 +209,8 @@ func (p *Parser) sparse(t *payload.Type) payload.Attr {
 	if spelled == "" || spelled[0] == '"' { // Coordinates are never hexadecimal.
 		rows := make([]payload.Attr, shape[0])
 		for i, all := 0, payload.IntsOf(indices); i < len(rows); i++ {
-			if rows[i] = payload.IntArray(all[i*t.Rank() : (i+1)*t.Rank()]); len(shape) == 1 {
+			rows[i] = payload.IntArray(all[i*t.Rank() : (i+1)*t.Rank()])
+			if len(shape) == 1 {
 				rows[i] = payload.Int(payload.I64, all[i])
 			}
 		}

@@ -73,7 +73,8 @@ func formatOf(def *payload.OpDef, source string) *format {
 	}
 	c := formatCompiler{def: def, source: text(source), format: &format{}}
 	c.advance(0)
-	if c.elements = c.sequence(); c.pos < len(source) {
+	c.elements = c.sequence()
+	if c.pos < len(source) {
 		c.failf("unexpected %q", source[c.pos:])
 	}
 	(&spacer{wanted: true}).space(c.elements)
@@ -90,7 +91,8 @@ func CheckFormats(def *payload.OpDef) (err error) {
 	}()
 	formatOf(def, def.Format)
 	for _, older := range syntaxOf(def).Older {
-		if formatOf(def, older.Format); older.Def != nil {
+		formatOf(def, older.Format)
+		if older.Def != nil {
 			formatOf(older.Def, older.Def.Format)
 		}
 	}
@@ -242,7 +244,8 @@ func (e *element) isUnitAttr() bool { return e.kind == attrElement && e.attr.Kin
 func (c *formatCompiler) group() *element {
 	c.expect('(')
 	e := &element{kind: groupElement, parts: c.sequence()}
-	if c.expect(')'); c.accept(':') {
+	c.expect(')')
+	if c.accept(':') {
 		c.expect('(')
 		e.otherwise = c.sequence()
 		c.expect(')')
@@ -308,9 +311,11 @@ func (s *spacer) space(elements []*element) {
 				tight = ">)}],"
 			}
 			e.spaced = s.wanted && (len(e.text) > 1 || !strings.Contains(tight, e.text))
-			s.wanted, s.afterPunctuation = len(e.text) > 1 || !strings.Contains("<({[", e.text), !startsWord(e.text[0])
+			s.wanted = len(e.text) > 1 || !strings.Contains("<({[", e.text)
+			s.afterPunctuation = !startsWord(e.text[0])
 		case e.kind == spaceElement:
-			s.wanted, s.afterPunctuation = false, e.text == "" || e.text == "\n" && s.afterPunctuation
+			s.wanted = false
+			s.afterPunctuation = e.text == "" || e.text == "\n" && s.afterPunctuation
 		case e.kind == groupElement, e.kind == clausesElement:
 			s.space(e.parts)
 			s.space(e.otherwise)
@@ -318,7 +323,8 @@ func (s *spacer) space(elements []*element) {
 			s.afterPunctuation = false
 		default:
 			e.spaced = s.wanted || !s.afterPunctuation
-			s.wanted, s.afterPunctuation = true, false
+			s.wanted = true
+			s.afterPunctuation = false
 		}
 	}
 }

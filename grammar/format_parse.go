@@ -67,10 +67,13 @@ func (p *Parser) repeat(arity payload.Arity, first string, item func()) {
 
 func (p *Parser) readOperands(e *element, d *Draft) {
 	if e.index == every {
-		d.all.refs, d.untyped, d.whole = p.appendRefs(d.all.refs), !d.whole, true
+		d.all.refs = p.appendRefs(d.all.refs)
+		d.untyped = !d.whole
+		d.whole = true
 		return
 	}
-	if s := &d.slots[e.index]; e.arity == payload.Variadic {
+	s := &d.slots[e.index]
+	if e.arity == payload.Variadic {
 		s.refs = p.appendRefs(s.refs)
 	} else if e.arity == payload.One || p.At("%") {
 		s.refs = append(s.refs, p.Ref())
@@ -78,7 +81,8 @@ func (p *Parser) readOperands(e *element, d *Draft) {
 }
 
 func (p *Parser) readAttr(e *element, d *Draft) {
-	start, value := p.pos, payload.Attr(payload.UnitAttr{})
+	start := p.pos
+	value := payload.Attr(payload.UnitAttr{})
 	if !e.silent {
 		value = p.AttrOf(e.attr.Kind)
 	}
@@ -91,12 +95,15 @@ func (p *Parser) readAttr(e *element, d *Draft) {
 func (d *Draft) spellTypes(e *element, types []*payload.Type) {
 	switch e.index {
 	case every:
-		d.all.types, d.whole, d.untyped = append(d.all.types, types...), true, false
+		d.all.types = append(d.all.types, types...)
+		d.whole = true
+		d.untyped = false
 	case everyResult:
 		d.SetResults(types...)
 	default:
 		s := &d.slots[e.index]
-		s.types, s.spelled = append(s.types[:0], types...), true
+		s.types = append(s.types[:0], types...)
+		s.spelled = true
 	}
 }
 

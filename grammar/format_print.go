@@ -93,7 +93,8 @@ func (e *element) types(op *payload.Op) []*payload.Type {
 func (p *Printer) writeValues(e *element, op *payload.Op) {
 	start, end, areResults := e.span(op)
 	for i := start; i < end; i++ {
-		if p.comma(i - start); e.kind == typeElement {
+		p.comma(i - start)
+		if e.kind == typeElement {
 			p.attr(valueAt(op, i, areResults).Type())
 		} else {
 			p.out = p.names.appendValue(p.out, op.Operand(i))

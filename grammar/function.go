@@ -33,7 +33,8 @@ func ParseFunction(p *Parser, d *Draft) {
 	d.SetAttr("function_type", payload.FunctionOf(buildAll(args, typeOf), buildAll(results, typeOf)))
 	d.SetAttr("arg_attrs", attrsOf(args))
 	d.SetAttr("res_attrs", attrsOf(results))
-	if p.AttrDictWithKeyword(d); !p.At("{") {
+	p.AttrDictWithKeyword(d)
+	if !p.At("{") {
 		return
 	}
 	if !named {
@@ -76,7 +77,8 @@ func PrintFunction(p *Printer, op *payload.Op) {
 	t := op.Attr("function_type").(*payload.Type)
 	p.Print(" ", payload.SymbolRefAttr{Name: op.SymbolName()}, "(")
 	for i, input := range t.Inputs() {
-		if p.comma(i); op.Body() != nil {
+		p.comma(i)
+		if op.Body() != nil {
 			p.Argument(op.Body().Arg(i), attrs("arg_attrs", i))
 		} else {
 			p.attr(input)
@@ -95,7 +97,8 @@ func PrintFunction(p *Printer, op *payload.Op) {
 	} else {
 		p.ArrowTypes(results)
 	}
-	if p.AttrDictWithKeyword(op, "sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs"); op.Body() != nil {
+	p.AttrDictWithKeyword(op, "sym_name", "sym_visibility", "function_type", "arg_attrs", "res_attrs")
+	if op.Body() != nil {
 		p.write(" ")
 		p.Region(op.Region(0), HideArgs)
 	}

@@ -180,7 +180,8 @@ func TestANestedOpPrintsWithTheNamesThatItHasInTheModule(t *testing.T) {
 }
 
 func TestLinesAndChosenNames(t *testing.T) {
-	module, spans := mustRead(t, forms(t)), map[*payload.Op][2]int{}
+	module := mustRead(t, forms(t))
+	spans := map[*payload.Op][2]int{}
 	loop := module.Find("affine.for")[0]
 	lines := strings.Split(grammar.Text(module, grammar.PrintOptions{
 		Lines:     func(op *payload.Op, first, last int) { spans[op] = [2]int{first, last} },

@@ -28,7 +28,9 @@ func (l indexList) directive() *Directive { return &Directive{Parse: l.parse, Pr
 
 func (l indexList) parse(p *Parser, d *Draft, _ []string) {
 	var few [8]int64
-	static, marks, s := few[:0], []int64(nil), d.slot(l.values)
+	static := few[:0]
+	marks := []int64(nil)
+	s := d.slot(l.values)
 	p.List(l.open, func() {
 		marked := l.scalable != "" && p.Accept("[")
 		if static = append(static, p.index(&s.refs)); l.typed && static[len(static)-1] == payload.Dynamic {
@@ -42,7 +44,8 @@ func (l indexList) parse(p *Parser, d *Draft, _ []string) {
 			p.Expect("]")
 		}
 	})
-	if d.SetAttr(l.static, payload.I64s(static)); l.scalable != "" {
+	d.SetAttr(l.static, payload.I64s(static))
+	if l.scalable != "" {
 		d.SetAttr(l.scalable, payload.DenseInts(payload.I1, marks))
 	}
 }
@@ -85,7 +88,8 @@ func (p *Printer) indexList(open string, list []payload.Mixed, marks []int64, ty
 	p.write(open)
 	for i, entry := range list {
 		marked := i < len(marks) && marks[i] != 0
-		if p.comma(i); marked {
+		p.comma(i)
+		if marked {
 			p.write("[")
 		}
 		if entry.Value == nil {

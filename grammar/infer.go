@@ -5,9 +5,11 @@ import "github.com/tinytile/tinytile/payload"
 // specOf completes a draft's types and resolves its operands. The result is valid until the next op is read.
 func (p *Parser) specOf(d *Draft) payload.Spec {
 	def := d.def
-	p.operands, p.groups = p.operands[:0], p.groups[:0]
+	p.operands = p.operands[:0]
+	p.groups = p.groups[:0]
 	for i := range def.Operands {
-		s, start := &d.slots[i], len(p.operands)
+		s := &d.slots[i]
+		start := len(p.operands)
 		if len(s.types) == 0 && len(s.refs) > 0 && !s.spelled {
 			s.types = append(s.types, p.inferType(d, i))
 		}
@@ -55,7 +57,8 @@ func (p *Parser) inferType(d *Draft, slot int) *payload.Type {
 
 // impliedType follows SameAs in either direction. visited has a bit for each slot on the way.
 func (d *Draft) impliedType(i int, visited uint64) *payload.Type {
-	slot, operands := slotAt(d.def, i), len(d.def.Operands)
+	slot := slotAt(d.def, i)
+	operands := len(d.def.Operands)
 	switch {
 	case len(d.slots[i].types) > 0:
 		return d.slots[i].types[0]

@@ -88,7 +88,8 @@ func (p *Parser) buildSpan(file string, span closed.ILineSpanContext) payload.Lo
 		}
 		return int(p.natural(digits))
 	}
-	line, column := number(span.GetLine(), 0), number(span.GetColumn(), 0)
+	line := number(span.GetLine(), 0)
+	column := number(span.GetColumn(), 0)
 	return payload.LocationAttr{
 		Kind: payload.LocationFile, Name: file, Line: line, Column: column,
 		EndLine: number(span.GetEndLine(), line), EndColumn: number(span.GetEndColumn(), column),
@@ -106,7 +107,8 @@ func fuse(parts []payload.LocationAttr, metadata payload.Attr) payload.LocationA
 		}
 		for _, member := range members {
 			if !seen[member] {
-				seen[member], kept = true, append(kept, member)
+				seen[member] = true
+				kept = append(kept, member)
 			}
 		}
 	}

@@ -48,15 +48,19 @@ type namer struct {
 
 // within runs print with the names of a postponed op in effect.
 func (n *namer) within(op *payload.Op, print func(*payload.Op)) {
-	outer, inner := n.values, n.spare
+	outer := n.values
+	inner := n.spare
 	if inner == nil {
 		inner = map[*payload.Value]valueName{}
 	}
-	n.values, n.spare, n.counters = inner, nil, counters{}
+	n.values = inner
+	n.spare = nil
+	n.counters = counters{}
 	n.nameRegions(op, nil)
 	print(op)
 	// Clearing takes time for the table's capacity, so a large one is dropped.
-	if n.values = outer; len(inner) <= 256 {
+	n.values = outer
+	if len(inner) <= 256 {
 		clear(inner)
 		n.spare = inner
 	}
@@ -82,7 +86,8 @@ func nameValues(op *payload.Op, options PrintOptions) *namer {
 // which shows in generic form, where numbers are never reused.
 func (n *namer) nameRegions(op, printed *payload.Op) {
 	for _, region := range slices.Backward(op.Regions()) {
-		outer, taken := n.counters, len(n.order)
+		outer := n.counters
+		taken := len(n.order)
 		nested := n.nameRegion(region)
 		for _, inner := range slices.Backward(nested) {
 			switch {
@@ -98,7 +103,8 @@ func (n *namer) nameRegions(op, printed *payload.Op) {
 		for _, stem := range n.order[taken:] {
 			n.stems[stem].taken = false
 		}
-		if n.order = n.order[:taken]; !n.generic {
+		n.order = n.order[:taken]
+		if !n.generic {
 			n.counters = outer
 		}
 	}
@@ -112,7 +118,8 @@ func (n *namer) nameRegion(region *payload.Region) (nested []*payload.Op) {
 			n.blocks[block] = i
 		}
 		for j := range block.NumArgs() {
-			arg, name := block.Arg(j), ""
+			arg := block.Arg(j)
+			name := ""
 			if hint != nil && !n.generic {
 				name = hint(arg)
 			}
@@ -126,7 +133,8 @@ func (n *namer) nameRegion(region *payload.Region) (nested []*payload.Op) {
 			}
 		}
 		for op := block.First(); op != nil; op = op.Next() {
-			if n.nameResults(op); len(op.Regions()) > 0 {
+			n.nameResults(op)
+			if len(op.Regions()) > 0 {
 				nested = append(nested, op)
 			}
 		}
@@ -191,14 +199,16 @@ func (n *namer) newName(v *payload.Value, hint string) valueName {
 		n.conflict++
 		return valueName{stem: stem, number: n.conflict - 1}
 	}
-	n.stems[stem].taken, n.order = true, append(n.order, stem)
+	n.stems[stem].taken = true
+	n.order = append(n.order, stem)
 	return valueName{stem: stem, number: -1}
 }
 
 func (n *namer) stem(text string) int32 {
 	known, ok := n.stemOf[text]
 	if !ok {
-		known, n.stems = int32(len(n.stems)), append(n.stems, stem{text: text, separator: "_", taken: looksNumbered(text)})
+		known = int32(len(n.stems))
+		n.stems = append(n.stems, stem{text: text, separator: "_", taken: looksNumbered(text)})
 		n.stemOf[text] = known
 	}
 	return known
@@ -212,7 +222,8 @@ func looksNumbered(hint string) bool {
 
 func (n *namer) appendName(out []byte, name valueName) []byte {
 	stem := &n.stems[name.stem]
-	if out = append(append(out, '%'), stem.text...); name.number < 0 {
+	out = append(append(out, '%'), stem.text...)
+	if name.number < 0 {
 		return out
 	}
 	return strconv.AppendInt(append(out, stem.separator...), int64(name.number), 10)
@@ -223,7 +234,8 @@ func (n *namer) appendValue(out []byte, v *payload.Value) []byte {
 	if !ok {
 		return append(out, "<<UNKNOWN SSA VALUE>>"...)
 	}
-	if out = n.appendName(out, name); name.size > 1 {
+	out = n.appendName(out, name)
+	if name.size > 1 {
 		out = strconv.AppendInt(append(out, '#'), int64(name.position), 10)
 	}
 	return out
@@ -233,10 +245,12 @@ func (n *namer) appendValue(out []byte, v *payload.Value) []byte {
 func (n *namer) appendResults(out []byte, op *payload.Op) []byte {
 	for i := 0; i < op.NumResults(); {
 		name := n.values[op.Result(i)]
-		if out = n.appendName(out, name); name.size > 1 {
+		out = n.appendName(out, name)
+		if name.size > 1 {
 			out = strconv.AppendInt(append(out, ':'), int64(name.size), 10)
 		}
-		if i += max(int(name.size), 1); i < op.NumResults() {
+		i += max(int(name.size), 1)
+		if i < op.NumResults() {
 			out = append(out, ", "...)
 		} else {
 			out = append(out, " = "...)

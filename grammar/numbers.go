@@ -47,7 +47,8 @@ func (p *Parser) literal() literal {
 		l.digits = p.Keyword()
 		return l
 	}
-	if l.negative = p.Accept("-"); !isDigit(p.peek()) {
+	l.negative = p.Accept("-")
+	if !isDigit(p.peek()) {
 		p.expected("a number")
 	}
 	end, _ := p.text.numberEnd(p.pos)

@@ -79,7 +79,8 @@ func (p *Parser) reader(name string, offset int, generic bool) *opReader {
 		name = key.dialect + "." + name
 	}
 	reader := &opReader{p.formsNamed(name)}
-	if dialect, _, _ := strings.Cut(name, "."); reader.forms == nil {
+	dialect, _, _ := strings.Cut(name, ".")
+	if reader.forms == nil {
 		foreign := name != "" && (!p.context.HasDialect(dialect) || listed(partialDialects, dialect))
 		if !generic || !foreign || !p.options.AllowUnregistered && !listed(otherDialects, dialect) {
 			p.failUnknown(key.name, offset, foreign && dialect != name, generic)
@@ -119,7 +120,8 @@ func (p *Parser) resultNames(names []resultName) ([]resultName, int) {
 				p.failAt(start, "a name must stand for at least one result")
 			}
 		}
-		names, total = append(names, name), total+name.count
+		names = append(names, name)
+		total = total + name.count
 	}
 	if total > 0 {
 		p.Expect("=")
@@ -168,14 +170,21 @@ func (p *Parser) readForms(forms []opForm, name string, start, named int, generi
 		p.readForm(form, d, name, generic)
 		spec = p.specOf(d)
 	}
-	if form = &forms[0]; len(forms) == 1 || generic {
+	form = &forms[0]
+	if len(forms) == 1 || generic {
 		read()
 		return form, d, spec
 	}
 	var first *payload.Diagnostic
-	pos, end, begun, dialect := p.pos, p.end, p.begun, p.dialect
+	pos := p.pos
+	end := p.end
+	begun := p.begun
+	dialect := p.dialect
 	for i := range forms {
-		form, p.pos, p.end, p.dialect = &forms[i], pos, end, dialect
+		form = &forms[i]
+		p.pos = pos
+		p.end = end
+		p.dialect = dialect
 		err := attempt(read)
 		// An older op of the same name may differ only in how many results it has.
 		if next := i + 1; err == nil && next < len(forms) && named != len(spec.Results) && forms[next].def != form.def && named == len(forms[next].def.Results) {
@@ -237,14 +246,17 @@ func (p *Parser) genericForm(d *Draft) {
 	if p.At("[") {
 		p.List("[", func() { d.Successors = append(d.Successors, p.Successor()) })
 	}
-	if start := p.pos; p.Accept("<") {
+	start := p.pos
+	if p.Accept("<") {
 		d.properties = p.Attr()
 		p.Expect(">")
-		if dict, ok := d.properties.(*payload.DictAttr); d.def.Traits&payload.Unregistered == 0 || d.def.Attrs != nil {
+		dict, ok := d.properties.(*payload.DictAttr)
+		if d.def.Traits&payload.Unregistered == 0 || d.def.Attrs != nil {
 			if !ok {
 				p.failAt(start, "the properties of %s must be a dictionary", d.def.Name)
 			}
-			d.attrs, d.properties = append(d.attrs, dict.Entries()...), nil
+			d.attrs = append(d.attrs, dict.Entries()...)
+			d.properties = nil
 		}
 	}
 	if p.At("(") {
@@ -259,7 +271,8 @@ func (p *Parser) genericForm(d *Draft) {
 	p.Expect(":")
 	d.typesOffset = p.pos
 	t := p.FunctionType()
-	d.all.types, d.whole = append(d.all.types, t.Inputs()...), true
+	d.all.types = append(d.all.types, t.Inputs()...)
+	d.whole = true
 	d.SetResults(t.Results()...)
 	p.splitAll(d)
 }
@@ -293,7 +306,8 @@ func (p *Parser) splitAll(d *Draft) {
 
 // groupSizes says how many of the listed operands each slot gets.
 func (p *Parser) groupSizes(d *Draft) []int64 {
-	slots, count := d.def.Operands, int64(len(d.all.refs))
+	slots := d.def.Operands
+	count := int64(len(d.all.refs))
 	if d.def.HasSegments() {
 		sizes := payload.IntsOf(cmp.Or(d.Attr(segmentSizes), d.Attr("operand_segment_sizes")))
 		d.SetAttr("operand_segment_sizes", nil)
@@ -306,7 +320,8 @@ func (p *Parser) groupSizes(d *Draft) []int64 {
 		}
 		return sizes
 	}
-	sizes, varying := make([]int64, len(slots)), int64(0)
+	sizes := make([]int64, len(slots))
+	varying := int64(0)
 	for i := range slots {
 		if slots[i].Arity == payload.One {
 			sizes[i] = 1

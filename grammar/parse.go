@@ -81,7 +81,8 @@ func parseAlone[T any](spelling string, read func(*Parser) T) (T, error) {
 	p := newParser(nil, payload.NewSource("<text>", spelling), ParseOptions{})
 	var value, none T
 	if d := attempt(func() {
-		if value = read(p); p.pos < len(p.text) {
+		value = read(p)
+		if p.pos < len(p.text) {
 			p.expected("nothing more")
 		}
 	}); d != nil {
@@ -138,7 +139,8 @@ func (p *Parser) aliasDefinition() {
 	case p.aliases[name] != nil:
 		p.failAt(start, "%s is defined twice", name)
 	}
-	if p.Expect("="); name[0] == '!' {
+	p.Expect("=")
+	if name[0] == '!' {
 		p.aliases[name] = p.Type()
 	} else {
 		p.aliases[name] = p.Attr()

@@ -65,11 +65,18 @@ func render(op *payload.Op, options PrintOptions) [][]byte {
 	t := &p.aliases
 	t.enabled = op.Parent() == nil && !options.LocalScope
 	t.needsSurvey = t.enabled && (options.Generic || options.DebugInfo)
-	t.byAttr, t.counts = map[payload.Attr]*alias{}, map[string]int{}
+	t.byAttr = map[payload.Attr]*alias{}
+	t.counts = map[string]int{}
 	var header []byte
 	pass := func() {
-		t.distinct, t.isListed, t.resources = map[payload.DistinctAttr]int64{}, map[*payload.Resource]bool{}, nil
-		p.full, p.out, p.line, p.dialect, p.spans = nil, nil, 1, "builtin", nil
+		t.distinct = map[payload.DistinctAttr]int64{}
+		t.isListed = map[*payload.Resource]bool{}
+		t.resources = nil
+		p.full = nil
+		p.out = nil
+		p.line = 1
+		p.dialect = "builtin"
+		p.spans = nil
 		header = p.appendAliases(nil, false)
 		p.op(op)
 	}
@@ -77,7 +84,9 @@ func render(op *payload.Op, options PrintOptions) [][]byte {
 		pass()
 	}
 	if t.needsSurvey {
-		t.byAttr, t.list, t.surveying = map[payload.Attr]*alias{}, nil, true
+		t.byAttr = map[payload.Attr]*alias{}
+		t.list = nil
+		t.surveying = true
 		pass()
 		t.settle()
 		pass()
@@ -97,7 +106,8 @@ func render(op *payload.Op, options PrintOptions) [][]byte {
 
 func (p *Printer) op(op *payload.Op) {
 	if len(p.out) > pieceSize {
-		p.full, p.out = append(p.full, p.out), make([]byte, 0, pieceSize+pieceSize/8)
+		p.full = append(p.full, p.out)
+		p.out = make([]byte, 0, pieceSize+pieceSize/8)
 	}
 	location := ""
 	if p.options.DebugInfo {
@@ -128,7 +138,8 @@ func (p *Printer) InlineOp(op *payload.Op) {
 func (p *Printer) opLocation(op *payload.Op) string {
 	p.aliases.deferring = true
 	spelled := string(p.speller.Append(nil, locationOf(op.Loc())))
-	if p.aliases.deferring = false; spelled[0] == '#' {
+	p.aliases.deferring = false
+	if spelled[0] == '#' {
 		return " loc(" + spelled + ")"
 	}
 	return " " + spelled
@@ -274,7 +285,8 @@ func (p *Printer) predecessors(region *payload.Region) map[*payload.Block][]*pay
 
 func (p *Printer) blockHeader(block *payload.Block, position int, predecessors []*payload.Block) {
 	p.Newline(0)
-	if p.Print(block); block.NumArgs() > 0 {
+	p.Print(block)
+	if block.NumArgs() > 0 {
 		p.write("(")
 		for i := range block.NumArgs() {
 			p.comma(i)
@@ -282,7 +294,8 @@ func (p *Printer) blockHeader(block *payload.Block, position int, predecessors [
 		}
 		p.write(")")
 	}
-	switch p.write(":"); {
+	p.write(":")
+	switch {
 	case len(predecessors) > 1:
 		p.Print("  // ", len(predecessors), " preds: ")
 	case len(predecessors) == 1:

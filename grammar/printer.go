@@ -66,7 +66,8 @@ func (p *Printer) types(types []*payload.Type) {
 // Newline starts a line, indented by extra spaces beyond the op.
 func (p *Printer) Newline(extra int) {
 	const spaces = "                                                                "
-	p.out, p.line = append(p.out, '\n'), p.line+1
+	p.out = append(p.out, '\n')
+	p.line = p.line + 1
 	for n := p.indent + extra; n > 0; n -= len(spaces) {
 		p.write(spaces[:min(n, len(spaces))])
 	}
@@ -142,7 +143,8 @@ func (p *Printer) entries(keyword bool, attrs []payload.NamedAttr) {
 func (p *Printer) FunctionType(inputs, results []*payload.Type) {
 	p.write("(")
 	p.types(inputs)
-	if p.write(")"); len(results) == 0 {
+	p.write(")")
+	if len(results) == 0 {
 		p.write(" -> ()")
 	}
 	p.ArrowTypes(results)

@@ -45,14 +45,16 @@ func (p *Parser) closeRegion() {
 	for _, name := range p.values.order[scope.firstValue:] {
 		delete(p.values.defined, name)
 	}
-	p.values.order, p.regions = p.values.order[:scope.firstValue], p.regions[:len(p.regions)-1]
+	p.values.order = p.values.order[:scope.firstValue]
+	p.regions = p.regions[:len(p.regions)-1]
 }
 
 // Argument reads %name, then `: type`, attributes and a location where they follow.
 func (p *Parser) Argument() Argument {
 	arg := Argument{Ref: p.newName()}
 	if p.Accept(":") {
-		if arg.Type = p.Type(); p.At("{") {
+		arg.Type = p.Type()
+		if p.At("{") {
 			arg.Attrs = p.Attr().(*payload.DictAttr)
 		}
 	}
@@ -125,7 +127,8 @@ func (p *Parser) addArgument(block *payload.Block, arg Argument) {
 }
 
 func (p *Parser) label() *label {
-	start, scope := p.pos, &p.regions[len(p.regions)-1]
+	start := p.pos
+	scope := &p.regions[len(p.regions)-1]
 	if !p.At("^") || p.text.suffixEnd(start+1) == start+1 {
 		p.expected("a block's name, such as ^bb1")
 	}
@@ -147,7 +150,8 @@ func (p *Parser) blockHeader() *payload.Block {
 	if l.defined {
 		fail(payload.Errorf(p.source.At(start), "%s is defined twice", p.text[start:p.end]).Note(p.source.At(l.offset), "the first definition is here"))
 	}
-	l.defined, l.offset = true, start
+	l.defined = true
+	l.offset = start
 	if p.At("(") {
 		p.List("(", func() { p.addArgument(l.block, p.typedArgument()) })
 	}

@@ -131,7 +131,8 @@ func (t text) bracketsEnd(i int) int {
 			if t[i] == '>' && (t[i-1] == '-' || depth > 1 && t.at(i+1) == '=') {
 				continue
 			}
-			if depth--; depth == 0 {
+			depth--
+			if depth == 0 {
 				return i + 1
 			}
 		case '"':

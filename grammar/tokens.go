@@ -65,7 +65,9 @@ func (s *tokenStream) scan() {
 	}
 	kind, end := s.p.text.closedToken(s.p.pos)
 	s.spare[0] = token{kind: kind, start: s.p.pos, text: string(s.p.text[s.p.pos:end])}
-	s.last, s.next, s.spare = s.next, &s.spare[0], s.spare[1:]
+	s.last = s.next
+	s.next = &s.spare[0]
+	s.spare = s.spare[1:]
 }
 
 // punctuation lists the tokens from LPAREN on; a space stands for one of two characters.
@@ -78,7 +80,9 @@ func (t text) closedToken(i int) (kind, end int) {
 		}
 		return kind, end
 	}
-	switch c, next := t.at(i), t.at(i+1); {
+	c := t.at(i)
+	next := t.at(i + 1)
+	switch {
 	case startsWord(c):
 		return t.keywordToken(i)
 	case isDigit(c):
@@ -197,7 +201,8 @@ func (t text) dimensions(i int, visit func(size int, scalable bool)) int {
 		if end == size {
 			return i
 		}
-		if end = t.skipSpace(end); scalable {
+		end = t.skipSpace(end)
+		if scalable {
 			if t.at(end) != ']' {
 				return i
 			}
@@ -267,7 +272,8 @@ const longestCached = 1024
 func (t text) spellingEnd(i int) int {
 	t = t[:min(len(t), i+longestCached)]
 	for {
-		first, end := t.at(i), i
+		first := t.at(i)
+		end := i
 		switch {
 		case startsWord(first):
 			if end = t.wordEnd(i); t.at(end) == '<' {

@@ -81,9 +81,11 @@ func scalarType(word string) *payload.Type {
 			return payload.FloatType(word)
 		}
 	case 's':
-		sign, word = payload.Signed, word[1:]
+		sign = payload.Signed
+		word = word[1:]
 	case 'u':
-		sign, word = payload.Unsigned, word[1:]
+		sign = payload.Unsigned
+		word = word[1:]
 	}
 	if len(word) < 2 || word[0] != 'i' || !isDigit(word[1]) {
 		return nil
@@ -115,7 +117,8 @@ func (p *Parser) buildType(node closed.IAnyTypeContext) *payload.Type {
 }
 
 func (p *Parser) buildPlainType(node closed.IPlainTypeContext) *payload.Type {
-	head, members := node.GetHead(), buildAll(node.GetMembers(), p.buildType)
+	head := node.GetHead()
+	members := buildAll(node.GetMembers(), p.buildType)
 	switch head.GetTokenType() {
 	case closed.ClosedSHAPE:
 		return p.buildShaped(head, members[0], buildAll(node.GetExtras(), p.buildAttr))
@@ -162,7 +165,8 @@ func isDialectType(t *payload.Type) bool {
 }
 
 func (p *Parser) buildShaped(head antlr.Token, elem *payload.Type, extras []payload.Attr) *payload.Type {
-	at, kind := head.GetStart(), head.GetText()[:len("tensor")]
+	at := head.GetStart()
+	kind := head.GetText()[:len("tensor")]
 	shape, scalable, unranked := p.buildShape(head)
 	nests := elem.IsComplex() || elem.IsVector() || kind == "memref" && elem.IsMemRef()
 	if elem.Width() == 0 && !elem.IsInt() && !isDialectType(elem) && (kind == "vector" || !nests) {
@@ -197,13 +201,15 @@ func (p *Parser) buildShape(head antlr.Token) (shape []int64, scalable []bool, u
 		if unranked || p.text[at] == '*' && len(shape) > 0 {
 			p.failAt(at, "'*' stands for the whole shape, so no other size can be beside it")
 		}
-		if unranked = p.text[at] == '*'; isDigit(p.text[at]) {
+		unranked = p.text[at] == '*'
+		if isDigit(p.text[at]) {
 			var err error
 			if size, err = strconv.ParseInt(string(p.text[at:p.text.digitsEnd(at)]), 10, 64); err != nil {
 				p.failAt(at, "this size does not fit in 63 bits")
 			}
 		}
-		shape, scalable = append(shape, size), append(scalable, isScalable)
+		shape = append(shape, size)
+		scalable = append(scalable, isScalable)
 	})
 	return shape, scalable, unranked
 }

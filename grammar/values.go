@@ -95,7 +95,8 @@ func (p *Parser) Refs() []Ref { return p.appendRefs(nil) }
 
 func (p *Parser) appendRefs(refs []Ref) []Ref {
 	for p.At("%") {
-		if refs = append(refs, p.Ref()); p.text.at(p.text.skipSpace(min(p.pos+1, len(p.text)))) != '%' || !p.Accept(",") {
+		refs = append(refs, p.Ref())
+		if p.text.at(p.text.skipSpace(min(p.pos+1, len(p.text)))) != '%' || !p.Accept(",") {
 			break
 		}
 	}
@@ -145,7 +146,8 @@ func (p *Parser) define(ref Ref, first *payload.Value, count int) {
 		fail(payload.Errorf(p.refLoc(ref), "%s is defined twice", ref.name).Note(p.source.At(int(earlier.offset)), "the first definition is here"))
 	}
 	def := definition{first, int32(count), ref.offset}
-	p.values.defined[ref.name], p.values.order = def, append(p.values.order, ref.name)
+	p.values.defined[ref.name] = def
+	p.values.order = append(p.values.order, ref.name)
 	for key := (valueKey{name: ref.name}); key.number < def.count && len(p.values.forward) > 0; key.number++ {
 		use, ok := p.values.forward[key]
 		if !ok {

@@ -72,7 +72,8 @@ func distinct[T comparable](list []T) []T {
 	seen := make(map[T]bool, len(list))
 	for _, entry := range list {
 		if !seen[entry] {
-			seen[entry], kept = true, append(kept, entry)
+			seen[entry] = true
+			kept = append(kept, entry)
 		}
 	}
 	return kept

@@ -45,7 +45,8 @@ func (h holders[T]) remove(e *entry, list []*T) {
 				break
 			}
 		}
-		if h[target] = held; len(held) == 0 {
+		h[target] = held
+		if len(held) == 0 {
 			delete(h, target)
 		}
 	}
@@ -73,7 +74,9 @@ func present[T any](list []*T) []*T {
 // Bind points a handle at a list, in place of any earlier one.
 func (t *Table) Bind(handle *payload.Value, b Binding) {
 	if t.entries == nil {
-		t.entries, t.ops, t.values = map[*payload.Value]*entry{}, holders[payload.Op]{}, holders[payload.Value]{}
+		t.entries = map[*payload.Value]*entry{}
+		t.ops = holders[payload.Op]{}
+		t.values = holders[payload.Value]{}
 	}
 	t.Release(handle)
 	ops := slices.DeleteFunc(present(b.ops), (*payload.Op).IsErased)

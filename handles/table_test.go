@@ -50,8 +50,10 @@ func (s *scene) consume(handle *payload.Value) *payload.Use {
 
 func TestConsumingAnOpSpoilsTheHandlesIntoIt(t *testing.T) {
 	s := newScene(t)
-	consumed, same := s.handle(handles.Ops(s.branch)), s.handle(handles.Ops(s.outside, s.branch))
-	nested, value := s.handle(handles.Ops(s.inner)), s.handle(handles.Values(s.inner.Result(0)))
+	consumed := s.handle(handles.Ops(s.branch))
+	same := s.handle(handles.Ops(s.outside, s.branch))
+	nested := s.handle(handles.Ops(s.inner))
+	value := s.handle(handles.Values(s.inner.Result(0)))
 	spared := []*payload.Value{s.handle(handles.Ops(s.outside)), s.handle(handles.Ops(s.branch.Parent())), s.handle(handles.Ints(4))}
 	by := s.consume(consumed)
 
@@ -80,7 +82,8 @@ func TestBindingAgainMakesAHandleFresh(t *testing.T) {
 
 func TestHandlesFollowAReplacementOfTheSameKind(t *testing.T) {
 	s := newScene(t)
-	ops, values := s.handle(handles.Ops(s.outside, s.inner, s.outside)), s.handle(handles.Values(s.outside.Result(0)))
+	ops := s.handle(handles.Ops(s.outside, s.inner, s.outside))
+	values := s.handle(handles.Values(s.outside.Result(0)))
 	before := s.Get(ops)
 	twin := s.rw.At(payload.Before(s.outside)).Clone(s.outside, nil)
 	s.rw.Replace(s.outside, twin.Result(0))
@@ -93,7 +96,8 @@ func TestHandlesFollowAReplacementOfTheSameKind(t *testing.T) {
 
 func TestAnOpThatBecomesAnotherKindIsLost(t *testing.T) {
 	s := newScene(t)
-	ops, values := s.handle(handles.Ops(s.outside, s.inner)), s.handle(handles.Values(s.outside.Result(0)))
+	ops := s.handle(handles.Ops(s.outside, s.inner))
+	values := s.handle(handles.Values(s.outside.Result(0)))
 	negated := s.rw.At(payload.Before(s.outside)).Value("arith.negf", s.outside.Operand(0))
 	s.rw.Replace(s.outside, negated)
 
@@ -104,7 +108,8 @@ func TestAnOpThatBecomesAnotherKindIsLost(t *testing.T) {
 
 func TestErasedOpsLeaveTheirHandles(t *testing.T) {
 	s := newScene(t)
-	ops, values := s.handle(handles.Ops(s.inner, s.outside)), s.handle(handles.Values(s.inner.Result(0)))
+	ops := s.handle(handles.Ops(s.inner, s.outside))
+	values := s.handle(handles.Values(s.inner.Result(0)))
 	s.rw.Erase(s.branch)
 
 	assert.Equal(t, []*payload.Op{s.outside}, s.Get(ops).Ops())

@@ -107,7 +107,8 @@ func (m *machine) noteLost(op *payload.Op, replacements []*payload.Value) {
 		}
 		replacement := "nothing"
 		if len(replacements) > 0 && replacements[0] != nil {
-			if replacement = "a block argument"; !replacements[0].IsArg() {
+			replacement = "a block argument"
+			if !replacements[0].IsArg() {
 				replacement = replacements[0].Op().Name()
 			}
 		}

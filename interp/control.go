@@ -110,7 +110,8 @@ func applyForeach(s transform.State, op *payload.Op) ([]handles.Binding, error) 
 			count = list.Len()
 		}
 	}
-	results, args := make([]handles.Binding, op.NumResults()), make([]handles.Binding, len(lists))
+	results := make([]handles.Binding, op.NumResults())
+	args := make([]handles.Binding, len(lists))
 	for n := range count {
 		for i, list := range lists {
 			args[i] = list.At(n)
@@ -145,7 +146,8 @@ func applyAlternatives(s transform.State, op *payload.Op) ([]handles.Binding, er
 	copier := payload.NewRewriter(m.rw.Context()) // It has no step, so the copies keep their origins.
 	for n, region := range op.Regions() {
 		// Each copy has a block of its own, in which a step, such as a nested alternatives, can replace it.
-		copies, places := make([]*payload.Op, len(scopes)), make([]*payload.Block, len(scopes))
+		copies := make([]*payload.Op, len(scopes))
+		places := make([]*payload.Block, len(scopes))
 		for i, scope := range scopes {
 			places[i] = payload.NewBlock()
 			copies[i] = copier.At(payload.AtEnd(places[i])).Clone(scope, nil)

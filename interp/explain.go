@@ -50,7 +50,8 @@ func explain(err error) error {
 	var failure *transform.Failure
 	var target *payload.Op
 	if errors.As(at.error, &failure) {
-		if target = failure.Target(); failure.Help() != "" {
+		target = failure.Target()
+		if failure.Help() != "" {
 			d.Help = failure.Help()
 		}
 	}

@@ -69,7 +69,8 @@ func (p *Program) Apply(options Options) (err error) {
 	defer func() {
 		if value := recover(); value != nil {
 			crash := &Panic{Value: value, Stack: string(debug.Stack())}
-			if err = crash; m.step != nil {
+			err = crash
+			if m.step != nil {
 				crash.Step = m.step.Op
 			}
 		}

@@ -101,7 +101,8 @@ func dropSchedule(rw *payload.Rewriter, module *payload.Op) {
 		}
 	}
 	if module.HasAttr(holdsSequences) {
-		if rw.SetAttr(module, holdsSequences, nil); module.Parent() != nil && module.Body().First() == nil {
+		rw.SetAttr(module, holdsSequences, nil)
+		if module.Parent() != nil && module.Body().First() == nil {
 			rw.Erase(module)
 		}
 	}
@@ -118,7 +119,8 @@ func chooseEntry(schedule *payload.Op, name string, file *payload.Source) (*payl
 		return entry, nil
 	}
 	if err == nil {
-		entry, err = nil, payload.Errorf(file.At(0), "%s has no sequence @%s to run", file.Name(), DefaultEntry).Helpf("choose one with --entry=NAME")
+		entry = nil
+		err = payload.Errorf(file.At(0), "%s has no sequence @%s to run", file.Name(), DefaultEntry).Helpf("choose one with --entry=NAME")
 	}
 	for op := range schedule.Body().Ops() {
 		if isElsewhere(op) {
@@ -145,7 +147,8 @@ func FindEntry(name string, modules ...*payload.Op) (entry *payload.Op, err erro
 	for _, module := range modules {
 		module.WalkDown(func(op *payload.Op) bool {
 			if op.Is(namedSequence) && op.Body() != nil {
-				if names = append(names, op.SymbolName()); entry == nil && op.SymbolName() == name {
+				names = append(names, op.SymbolName())
+				if entry == nil && op.SymbolName() == name {
 					entry = op
 				}
 			}

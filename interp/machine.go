@@ -109,8 +109,13 @@ func (m *machine) suppressed(err error) {
 
 // execute runs one step. It does not defer its clean-up, so that a panic finds the step still current.
 func (m *machine) execute(op *payload.Op, onlyMatch bool) error {
-	step, outerStep, outerLost := &Step{Op: op, Parent: m.step, Handles: &m.table}, m.rw.Step, m.lost
-	m.step, m.rw.Step, m.lost, m.depth = step, op, nil, m.depth+1
+	step := &Step{Op: op, Parent: m.step, Handles: &m.table}
+	outerStep := m.rw.Step
+	outerLost := m.lost
+	m.step = step
+	m.rw.Step = op
+	m.lost = nil
+	m.depth = m.depth + 1
 	for _, observer := range m.options.Observers {
 		if observer.Before != nil {
 			if err := observer.Before(step); err != nil {
@@ -139,7 +144,10 @@ func (m *machine) execute(op *payload.Op, onlyMatch bool) error {
 			}
 		}
 	}
-	m.step, m.rw.Step, m.lost, m.depth = step.Parent, outerStep, outerLost, m.depth-1
+	m.step = step.Parent
+	m.rw.Step = outerStep
+	m.lost = outerLost
+	m.depth = m.depth - 1
 	return err
 }
 

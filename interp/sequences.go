@@ -92,7 +92,8 @@ func parseSequenceOperands(p *grammar.Parser, d *grammar.Draft, _ []string) {
 		return
 	}
 	p.Expect(":")
-	bracketed, loc := p.Accept("("), p.Loc()
+	bracketed := p.Accept("(")
+	loc := p.Loc()
 	types := p.Types()
 	if bracketed {
 		p.Expect(")")

@@ -113,7 +113,8 @@ func (f *cycleFinder) visit(op *payload.Op) error {
 		cycle := payload.Errorf(op.Loc(), "")
 		for _, call := range f.path {
 			caller := call.Enclosing(namedSequence)
-			if names = append(names, call.Text("target")); caller != op {
+			names = append(names, call.Text("target"))
+			if caller != op {
 				cycle.Note(caller.Loc(), "@%s is defined here", caller.SymbolName())
 			}
 			cycle.Note(call.Loc(), "@%s includes @%s here", caller.SymbolName(), call.Text("target"))
@@ -219,7 +220,9 @@ func verifyAlternatives(op *payload.Op) error {
 }
 
 func verifyForeach(op *payload.Op) error {
-	if targets, args := payload.TypesOf(op.Operands()), payload.TypesOf(op.Body().Args()); !slices.Equal(targets, args) {
+	targets := payload.TypesOf(op.Operands())
+	args := payload.TypesOf(op.Body().Args())
+	if !slices.Equal(targets, args) {
 		return op.Errorf("its operands are %v, but its body takes %v", targets, args)
 	}
 	return verifySteps(op, op.Body(), op.ResultTypes())
@@ -230,7 +233,9 @@ func resolveMatcher(op *payload.Op, ref payload.Attr, symbols *payload.Symbols) 
 	if err != nil {
 		return nil, err
 	}
-	if given, inputs := payload.TypesOf(op.Operands()), signature(matcher).Inputs(); !sameKinds(given, inputs) {
+	given := payload.TypesOf(op.Operands())
+	inputs := signature(matcher).Inputs()
+	if !sameKinds(given, inputs) {
 		return nil, op.Errorf("it gives its matcher %v, but %v takes %v", given, ref, inputs).Note(matcher.Loc(), "the matcher is here")
 	}
 	for i := range op.NumOperands() {
@@ -250,7 +255,8 @@ func verifyCollectMatching(op *payload.Op, symbols *payload.Symbols) error {
 }
 
 func verifyForeachMatch(op *payload.Op, symbols *payload.Symbols) error {
-	matchers, actions := op.Elems("matchers"), op.Elems("actions")
+	matchers := op.Elems("matchers")
+	actions := op.Elems("actions")
 	if len(matchers) != len(actions) || len(matchers) == 0 {
 		return op.Errorf("it has %d matchers and %d actions, and needs at least one pair", len(matchers), len(actions))
 	}
@@ -266,7 +272,9 @@ func verifyForeachMatch(op *payload.Op, symbols *payload.Symbols) error {
 		if yields, takes := signature(matcher).Results(), signature(action).Inputs(); !sameKinds(yields, takes) {
 			return op.Errorf("the matcher %v yields %v, but its action %v takes %v", ref, yields, actions[i], takes).Note(action.Loc(), "the action is here")
 		}
-		if yields, want := signature(action).Results(), op.ResultTypes()[1:]; !sameKinds(yields, want) {
+		yields := signature(action).Results()
+		want := op.ResultTypes()[1:]
+		if !sameKinds(yields, want) {
 			return op.Errorf("it forwards %v, but the action %v yields %v", want, actions[i], yields).Note(action.Loc(), "the action is here")
 		}
 	}

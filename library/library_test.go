@@ -27,7 +27,8 @@ func text(sequences ...string) string {
 		if private || declared {
 			visibility = "private "
 		}
-		if fmt.Fprintf(&all, "transform.named_sequence %s@%s()", visibility, name); !declared {
+		fmt.Fprintf(&all, "transform.named_sequence %s@%s()", visibility, name)
+		if !declared {
 			all.WriteString(" {")
 			for _, callee := range names[1:] {
 				fmt.Fprintf(&all, " transform.include @%s failures(propagate) () : () -> ()", callee)
@@ -107,7 +108,8 @@ func TestMergeResolvesDeclarationsAndRenamesPrivateSequences(t *testing.T) {
 }
 
 func TestLoadReadsEachFileOfAFolderOnce(t *testing.T) {
-	ctx, folder := interp.NewContext(), t.TempDir()
+	ctx := interp.NewContext()
+	folder := t.TempDir()
 	_, err := library.Load(ctx, folder)
 	require.ErrorContains(t, err, "holds no .mlir file")
 

@@ -60,7 +60,8 @@ func Link(ctx *payload.Context, options LinkOptions) (*payload.Op, error) {
 	}
 	module := newModule(rw)
 	for _, op := range l.linked {
-		if rw.Move(op, payload.AtEnd(module.Body())); op.Is(namedSequence) {
+		rw.Move(op, payload.AtEnd(module.Body()))
+		if op.Is(namedSequence) {
 			rw.SetAttr(op, "sym_name", payload.StringAttr(l.names[op]))
 		}
 	}
@@ -106,7 +107,8 @@ func (l *linker) collect(modules []*payload.Op, defined map[string]*payload.Op, 
 			if exclusive && defined[name] != nil {
 				l.err = definedTwice(defined[name], op)
 			}
-			if defined[name] = op; l.public[name] == nil {
+			defined[name] = op
+			if l.public[name] == nil {
 				l.public[name] = op
 			}
 			return false
@@ -123,7 +125,9 @@ func (l *linker) add(op *payload.Op) string {
 	if name = op.SymbolName(); l.taken[name] && name != "" {
 		name = unusedName(name, func(candidate string) bool { return l.taken[candidate] || l.public[candidate] != nil })
 	}
-	l.names[op], l.taken[name], l.linked = name, true, append(l.linked, op)
+	l.names[op] = name
+	l.taken[name] = true
+	l.linked = append(l.linked, op)
 	return name
 }
 

@@ -5,7 +5,8 @@ import "github.com/tinytile/tinytile/payload"
 // Merge moves the symbols of one module to the end of another, by mlir-opt's rules: a declaration
 // gives way to a public definition, a private name that clashes is changed, and any other clash is an error.
 func Merge(rw *payload.Rewriter, into, from *payload.Op) error {
-	ours, theirs := symbolsOf(into), symbolsOf(from)
+	ours := symbolsOf(into)
+	theirs := symbolsOf(from)
 	taken := func(name string) bool { return ours[name] != nil || theirs[name] != nil }
 	for symbol := range from.Body().Ops() {
 		name := symbol.SymbolName()
@@ -25,7 +26,8 @@ func Merge(rw *payload.Rewriter, into, from *payload.Op) error {
 			continue
 		}
 		rw.Move(symbol, payload.AtEnd(into.Body()))
-		declaration, definition := symbol, ours[symbol.SymbolName()]
+		declaration := symbol
+		definition := ours[symbol.SymbolName()]
 		if definition == nil {
 			continue
 		}

@@ -99,7 +99,8 @@ func (e *AffineExpr) Replace(dims, symbols []*AffineExpr) *AffineExpr {
 	case AffineSymbol:
 		table = symbols
 	default:
-		lhs, rhs := e.lhs.Replace(dims, symbols), e.rhs.Replace(dims, symbols)
+		lhs := e.lhs.Replace(dims, symbols)
+		rhs := e.rhs.Replace(dims, symbols)
 		if lhs == e.lhs && rhs == e.rhs {
 			return e
 		}
@@ -137,7 +138,8 @@ func (k AffineKind) apply(a, b int64) (int64, bool) {
 		if b < 1 {
 			return 0, false
 		}
-		if a %= b; a < 0 {
+		a %= b
+		if a < 0 {
 			a += b
 		}
 		return a, true
@@ -145,7 +147,9 @@ func (k AffineKind) apply(a, b int64) (int64, bool) {
 	if b == 0 || b == -1 && a == math.MinInt64 {
 		return 0, false
 	}
-	quotient, inexact, negative := a/b, a%b != 0, (a < 0) != (b < 0)
+	quotient := a / b
+	inexact := a%b != 0
+	negative := (a < 0) != (b < 0)
 	if inexact && negative && k == AffineFloorDiv {
 		quotient--
 	} else if inexact && !negative && k == AffineCeilDiv {
@@ -162,7 +166,8 @@ func (e *AffineExpr) Divisor() int64 {
 	case AffineMul:
 		return e.lhs.Divisor() * e.rhs.Divisor()
 	case AffineAdd, AffineMod:
-		a, b := e.lhs.Divisor(), e.rhs.Divisor()
+		a := e.lhs.Divisor()
+		b := e.rhs.Divisor()
 		for b != 0 {
 			a, b = b, a%b
 		}

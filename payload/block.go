@@ -141,7 +141,8 @@ func (b *Block) renumber() {
 	for op := b.first; op != nil; op = op.next {
 		count++
 	}
-	gap, order := int32(min(orderGap, math.MaxInt32/2/count)), int32(0)
+	gap := int32(min(orderGap, math.MaxInt32/2/count))
+	order := int32(0)
 	for op := b.first; op != nil; op = op.next {
 		order += gap
 		op.order = order
@@ -162,7 +163,9 @@ func (b *Block) link(op, next *Op) {
 	} else {
 		b.first = op
 	}
-	op.block, op.prev, op.next = b, prev, next
+	op.block = b
+	op.prev = prev
+	op.next = next
 	if b.ordered {
 		b.ordered = numberAround(op)
 	}
@@ -171,9 +174,12 @@ func (b *Block) link(op, next *Op) {
 // numberAround numbers a new op. Where there is no room it spreads out a growing
 // neighbourhood, so that many insertions at one place do not renumber a long block each time.
 func numberAround(op *Op) bool {
-	first, last, count := op, op, int64(1)
+	first := op
+	last := op
+	count := int64(1)
 	for {
-		low, high := int64(-orderGap), int64(math.MaxInt32)
+		low := int64(-orderGap)
+		high := int64(math.MaxInt32)
 		if first.prev != nil {
 			low = int64(first.prev.order)
 		} else if last.next != nil {
@@ -194,10 +200,12 @@ func numberAround(op *Op) bool {
 		}
 		for range count {
 			if first.prev != nil {
-				first, count = first.prev, count+1
+				first = first.prev
+				count = count + 1
 			}
 			if last.next != nil {
-				last, count = last.next, count+1
+				last = last.next
+				count = count + 1
 			}
 		}
 	}
@@ -215,5 +223,6 @@ func (b *Block) unlink(op *Op) {
 	} else {
 		b.last = op.prev
 	}
-	op.block, op.prev = nil, nil
+	op.block = nil
+	op.prev = nil
 }

@@ -89,10 +89,16 @@ func (b *Builder) Point() Point { return b.point.settled() }
 func (b *Builder) SetPoint(p Point) { b.point = p }
 
 // InsertBefore moves the insertion point before op, and takes op's location for new ops.
-func (b *Builder) InsertBefore(op *Op) { b.point, b.Loc = Before(op), op.loc }
+func (b *Builder) InsertBefore(op *Op) {
+	b.point = Before(op)
+	b.Loc = op.loc
+}
 
 // InsertAfter moves the insertion point after op, and takes op's location for new ops.
-func (b *Builder) InsertAfter(op *Op) { b.point, b.Loc = After(op), op.loc }
+func (b *Builder) InsertAfter(op *Op) {
+	b.point = After(op)
+	b.Loc = op.loc
+}
 
 // At returns another builder, with the same location and listeners, that inserts at p.
 func (b *Builder) At(p Point) *Builder { return &Builder{b.Loc, p, b.rewriter} }
@@ -162,7 +168,9 @@ func (b *Builder) newOp(def *OpDef, spec Spec) *Op {
 	}
 	if len(regions) > 0 || len(spec.Successors) > 0 || spec.Properties != nil {
 		rare := op.rareFields()
-		rare.regions, rare.successors, rare.properties = regions, slices.Clone(spec.Successors), spec.Properties
+		rare.regions = regions
+		rare.successors = slices.Clone(spec.Successors)
+		rare.properties = spec.Properties
 	}
 	for _, region := range regions {
 		if region.parent != nil {

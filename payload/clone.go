@@ -94,12 +94,14 @@ func (c *cloner) op(op *Op) *Op {
 		clone.rare = &rareFields{segments: op.rare.segments, successors: slices.Clone(op.rare.successors), properties: op.rare.properties}
 		for _, region := range op.rare.regions {
 			copied := c.region(region)
-			copied.parent, clone.rare.regions = clone, append(clone.rare.regions, copied)
+			copied.parent = clone
+			clone.rare.regions = append(clone.rare.regions, copied)
 		}
 	}
 	clone.allocateResults(len(op.results))
 	for i := range op.results {
-		if clone.results[i].typ = op.results[i].typ; c.values != nil {
+		clone.results[i].typ = op.results[i].typ
+		if c.values != nil {
 			c.values[&op.results[i]] = &clone.results[i]
 		}
 	}
@@ -111,7 +113,8 @@ func (c *cloner) region(region *Region) *Region {
 	for _, block := range region.blocks {
 		copied := NewBlock(TypesOf(block.args)...)
 		copy(copied.argLocs, block.argLocs)
-		copied.region, clone.blocks = clone, append(clone.blocks, copied)
+		copied.region = clone
+		clone.blocks = append(clone.blocks, copied)
 		c.values.SetAll(block.args, copied.args)
 		if len(region.blocks) > 1 {
 			if c.blocks == nil {

@@ -71,7 +71,8 @@ func DenseArray(elem *Type, elems ...Attr) DenseArrayAttr {
 // DenseInts makes a dense array of an integer type of at most 64 bits.
 func DenseInts(elem *Type, values []int64) DenseArrayAttr {
 	var buffer [64]byte
-	raw, size := buffer[:0], ElemBytes(elem)
+	raw := buffer[:0]
+	size := ElemBytes(elem)
 	for _, v := range values {
 		raw = binary.LittleEndian.AppendUint64(raw, uint64(v))[:len(raw)+size]
 	}

@@ -114,7 +114,8 @@ func excerpt(loc Loc) (line, marks string) {
 		return "", ""
 	}
 	_, column := loc.Position()
-	before, after := line[:min(column-1, len(line))], line[min(column-1, len(line)):]
+	before := line[:min(column-1, len(line))]
+	after := line[min(column-1, len(line)):]
 	if len(before) > reach {
 		before = "..." + before[len(before)-reach:]
 	}
@@ -130,7 +131,8 @@ func excerpt(loc Loc) (line, marks string) {
 		}
 		return r
 	}
-	before, after = strings.Map(printable, before), strings.Map(printable, after)
+	before = strings.Map(printable, before)
+	after = strings.Map(printable, after)
 	word := strings.IndexAny(after+" ", " ,:;()[]{}<>=")
 	return before + after, strings.Repeat(" ", utf8.RuneCountInString(before)) + "^" +
 		strings.Repeat("~", max(utf8.RuneCountInString(after[:word])-1, 0))

@@ -95,7 +95,8 @@ func newDominatorTree(region *Region) *dominatorTree {
 		if block.last != nil {
 			for _, next := range block.last.Successors() {
 				known, seen := predecessors[next]
-				if predecessors[next] = append(known, block); !seen {
+				predecessors[next] = append(known, block)
+				if !seen {
 					visit(next)
 				}
 			}

@@ -89,11 +89,13 @@ func (a FloatAttr) Value() float64 {
 
 func (f *floatFormat) decode(bits uint64) float64 {
 	signBit := uint64(1) << (f.exponent + f.fraction)
-	magnitude, sign := bits&(signBit-1), 1.0
+	magnitude := bits & (signBit - 1)
+	sign := 1.0
 	if bits&signBit != 0 {
 		sign = -1
 	}
-	exponent, fraction := int(magnitude>>f.fraction), magnitude&(1<<f.fraction-1)
+	exponent := int(magnitude >> f.fraction)
+	fraction := magnitude & (1<<f.fraction - 1)
 	topExponent := exponent == 1<<f.exponent-1
 	switch {
 	case f.special == ieee && topExponent && fraction == 0:
@@ -112,15 +114,19 @@ func (f *floatFormat) encode(v float64) uint64 {
 	if math.Signbit(v) && !f.unsigned {
 		sign = signBit
 	}
-	largest, overflow, nan := signBit-1, signBit-1, signBit-1
+	largest := signBit - 1
+	overflow := signBit - 1
+	nan := signBit - 1
 	switch f.special {
 	case ieee:
 		overflow = signBit - 1<<f.fraction
-		largest, nan = overflow-1, overflow|1<<(f.fraction-1)
+		largest = overflow - 1
+		nan = overflow | 1<<(f.fraction-1)
 	case nanIsAllOnes:
 		largest--
 	case nanIsMinus0:
-		overflow, nan = signBit, signBit
+		overflow = signBit
+		nan = signBit
 	}
 	if math.IsNaN(v) {
 		return nan
@@ -133,7 +139,8 @@ func (f *floatFormat) encode(v float64) uint64 {
 		lowest = 0
 	}
 	_, exponent := math.Frexp(v)
-	if exponent = max(exponent-1+f.bias, lowest); v == 0 {
+	exponent = max(exponent-1+f.bias, lowest)
+	if v == 0 {
 		exponent = lowest
 	}
 	// A significand that rounds up to the next power of two carries into the exponent.
@@ -193,13 +200,16 @@ func (a FloatAttr) wideValue() float64 {
 func wideFloat(t *Type, v float64) FloatAttr {
 	f := t.format
 	fraction, exponent := math.Frexp(math.Abs(v))
-	switch exponent += f.bias - 1; {
+	exponent += f.bias - 1
+	switch {
 	case v == 0:
 		exponent = 0
 	case math.IsInf(v, 0):
-		fraction, exponent = 0.5, 1<<f.exponent-1
+		fraction = 0.5
+		exponent = 1<<f.exponent - 1
 	case math.IsNaN(v):
-		fraction, exponent = 0.75, 1<<f.exponent-1
+		fraction = 0.75
+		exponent = 1<<f.exponent - 1
 	}
 	bits := big.NewInt(int64(fraction * (1 << 53)))
 	bits.Lsh(bits, uint(f.fraction-52))

@@ -52,19 +52,22 @@ func (a LocationAttr) appendInner(s *Speller, out []byte) []byte {
 		if a.EndLine == a.Line && a.EndColumn == a.Column {
 			return out
 		}
-		if out = append(out, " to "...); a.EndLine != a.Line {
+		out = append(out, " to "...)
+		if a.EndLine != a.Line {
 			out = number(out, a.EndLine)
 		}
 		return number(append(out, ':'), a.EndColumn)
 	case LocationName:
-		if out = appendQuoted(out, a.Name); a.Parts == nil {
+		out = appendQuoted(out, a.Name)
+		if a.Parts == nil {
 			return out
 		}
 		return append(parts(append(out, '('), ""), ')')
 	case LocationCallSite:
 		return append(parts(append(out, "callsite("...), " at "), ')')
 	case LocationFused:
-		if out = append(out, "fused"...); a.Metadata != nil {
+		out = append(out, "fused"...)
+		if a.Metadata != nil {
 			out = append(s.Append(append(out, '<'), a.Metadata), '>')
 		}
 		return append(parts(append(out, '['), ", "), ']')

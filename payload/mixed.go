@@ -61,7 +61,8 @@ func JoinMixed(static []int64, values []*Value) []Mixed {
 	list := make([]Mixed, len(static))
 	for i, n := range static {
 		if n == Dynamic && len(values) > 0 {
-			list[i].Value, values = values[0], values[1:]
+			list[i].Value = values[0]
+			values = values[1:]
 		} else {
 			list[i].Const = n
 		}
@@ -73,8 +74,10 @@ func JoinMixed(static []int64, values []*Value) []Mixed {
 func SplitMixed(list []Mixed) (static []int64, values []*Value) {
 	static = make([]int64, len(list))
 	for i, m := range list {
-		if static[i] = m.Const; m.Value != nil {
-			static[i], values = Dynamic, append(values, m.Value)
+		static[i] = m.Const
+		if m.Value != nil {
+			static[i] = Dynamic
+			values = append(values, m.Value)
 		}
 	}
 	return static, values

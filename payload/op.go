@@ -119,12 +119,15 @@ func slotRange(slots []Slot, slot, count int) (start, end int) {
 	for i := 0; i <= slot; i++ {
 		size := 1
 		if slots[i].Arity != One {
-			if size = spare / varying; slots[i].Arity == Optional && varying > 1 {
+			size = spare / varying
+			if slots[i].Arity == Optional && varying > 1 {
 				size = min(spare, 1)
 			}
-			spare, varying = spare-size, varying-1
+			spare = spare - size
+			varying = varying - 1
 		}
-		start, end = end, end+size
+		start = end
+		end = end + size
 	}
 	return min(start, count), min(end, count)
 }
@@ -144,7 +147,8 @@ func (op *Op) Named(name string) *Value {
 
 // Groups returns the operands slot by slot, as a Spec takes them.
 func (op *Op) Groups() [][]*Value {
-	all, groups := op.Operands(), make([][]*Value, len(op.def.Operands))
+	all := op.Operands()
+	groups := make([][]*Value, len(op.def.Operands))
 	for i := range groups {
 		start, end := op.GroupRange(i)
 		groups[i] = all[start:end:end]
@@ -405,7 +409,8 @@ func (op *Op) allocateOperands(count int) {
 		op.operands = make([]Use, count)
 	}
 	for i := range op.operands {
-		op.operands[i].owner, op.operands[i].index = op, int32(i)
+		op.operands[i].owner = op
+		op.operands[i].index = int32(i)
 	}
 }
 

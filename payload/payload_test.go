@@ -48,7 +48,8 @@ func TestEqualTypesAndAttributesAreIdentical(t *testing.T) {
 	assert.Same(t, tensor, payload.TensorOf([]int64{4, payload.Dynamic}, payload.F32))
 	assert.NotSame(t, tensor, payload.MemRefOf(tensor.Shape(), payload.F32))
 	assert.Same(t, payload.MemRefOf(shape, payload.I8), payload.MemRefOf(shape, payload.I8).WithLayout(payload.IdentityMap(2)))
-	a, b := payload.NamedAttr{Name: "a", Value: tensor}, payload.NamedAttr{Name: "b", Value: payload.UnitAttr{}}
+	a := payload.NamedAttr{Name: "a", Value: tensor}
+	b := payload.NamedAttr{Name: "b", Value: payload.UnitAttr{}}
 	assert.Same(t, payload.Dict(a, b), payload.Dict(b, a))
 	assert.NotEqual(t, payload.Float(payload.F32, 0), payload.Float(payload.F32, math.Copysign(0, -1)))
 }
@@ -81,7 +82,8 @@ func TestSimplifiedAffineExpressionsKeepTheirValues(t *testing.T) {
 	dims := []int64{-7, 5}
 	var build func(depth int) (*payload.AffineExpr, int64)
 	build = func(depth int) (*payload.AffineExpr, int64) {
-		if i := random.IntN(2); depth == 0 {
+		i := random.IntN(2)
+		if depth == 0 {
 			return payload.DimExpr(i), dims[i]
 		}
 		e, v := build(depth - 1)
@@ -162,7 +164,8 @@ func TestTryErasesWhatAFailureBuilt(t *testing.T) {
 
 func TestACloneSharesNothingWithItsOriginal(t *testing.T) {
 	module, rw := parse(t, sample)
-	before, clone := grammar.Text(module, grammar.PrintOptions{}), rw.Clone(module, nil)
+	before := grammar.Text(module, grammar.PrintOptions{})
+	clone := rw.Clone(module, nil)
 	require.Equal(t, before, grammar.Text(clone, grammar.PrintOptions{}))
 	rw.Erase(clone.Find("scf.if")[0])
 	rw.SetAttr(clone.Find("arith.addi")[0], "tag", payload.UnitAttr{})

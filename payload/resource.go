@@ -18,7 +18,8 @@ type ResourceAttr struct {
 
 // Dense returns the elements, if the resource holds as many bytes as the type needs.
 func (a ResourceAttr) Dense() (DenseAttr, bool) {
-	size, length := ElemBytes(a.Type.elem), len(a.Resource.Data)
+	size := ElemBytes(a.Type.elem)
+	length := len(a.Resource.Data)
 	if a.Resource.Alignment == 0 || length%size != 0 || int64(length/size) != a.Type.NumElements() {
 		return DenseAttr{}, false
 	}

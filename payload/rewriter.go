@@ -177,7 +177,8 @@ func (rw *Rewriter) Move(op *Op, to Point) {
 	if op.block != nil {
 		op.block.unlink(op)
 	}
-	if op.next = nil; to.block != nil {
+	op.next = nil
+	if to.block != nil {
 		to.block.link(op, to.next)
 	}
 	rw.notifyModified(op)

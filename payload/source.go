@@ -66,7 +66,8 @@ func (l Loc) Position() (line, column int) {
 		start := 0
 		s.lineStarts = []int32{0}
 		for text := range strings.Lines(s.text) {
-			if start += len(text); strings.HasSuffix(text, "\n") {
+			start += len(text)
+			if strings.HasSuffix(text, "\n") {
 				s.lineStarts = append(s.lineStarts, int32(start))
 			}
 		}

@@ -47,7 +47,8 @@ func (s *Speller) AppendUntyped(out []byte, attr Attr) []byte {
 // AppendEntries spells `name = value, ...`, as between the braces of a dictionary.
 func (s *Speller) AppendEntries(out []byte, entries []NamedAttr) []byte {
 	for i, entry := range entries {
-		if out = AppendName(comma(out, i), entry.Name); entry.Value != (UnitAttr{}) {
+		out = AppendName(comma(out, i), entry.Name)
+		if entry.Value != (UnitAttr{}) {
 			out = s.Append(append(out, " = "...), entry.Value)
 		}
 	}
@@ -237,7 +238,8 @@ func (l *StridedLayout) spell(_ *Speller, out []byte) []byte {
 	for i, stride := range l.strides {
 		out = appendSize(comma(out, i), stride)
 	}
-	if out = append(out, ']'); l.offset != 0 {
+	out = append(out, ']')
+	if l.offset != 0 {
 		out = appendSize(append(out, ", offset: "...), l.offset)
 	}
 	return append(out, '>')

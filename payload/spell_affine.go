@@ -51,7 +51,8 @@ func (m *AffineMap) appendInputs(out []byte) []byte {
 	for i := range m.dims {
 		out = strconv.AppendInt(append(comma(out, i), 'd'), int64(i), 10)
 	}
-	if out = append(out, ')'); m.symbols == 0 {
+	out = append(out, ')')
+	if m.symbols == 0 {
 		return out
 	}
 	out = append(out, '[')
@@ -72,7 +73,8 @@ func (m *AffineMap) spell(_ *Speller, out []byte) []byte {
 func (s *IntegerSet) spell(_ *Speller, out []byte) []byte {
 	out = append(s.constraints.appendInputs(append(out, "affine_set<"...)), " : ("...)
 	for i, constraint := range s.constraints.results {
-		if out = constraint.Append(comma(out, i), nil); s.equalities[i] {
+		out = constraint.Append(comma(out, i), nil)
+		if s.equalities[i] {
 			out = append(out, " == 0"...)
 		} else {
 			out = append(out, " >= 0"...)

@@ -56,7 +56,8 @@ func decimalDigits(significand *big.Int, exponent, precision int) (digits string
 	}
 	zeros := significand.TrailingZeroBits()
 	n := new(big.Int).Rsh(significand, zeros)
-	if exponent += int(zeros); exponent >= 0 {
+	exponent += int(zeros)
+	if exponent >= 0 {
 		n.Lsh(n, uint(exponent))
 	} else {
 		n.Mul(n, pow(5, -exponent))

@@ -78,7 +78,8 @@ func addStrides(e *AffineExpr, factor int64, strides []int64, offset *int64) boo
 	case AffineAdd:
 		return addStrides(e.lhs, factor, strides, offset) && addStrides(e.rhs, factor, strides, offset)
 	case AffineMul:
-		term, scale := e.lhs, e.rhs
+		term := e.lhs
+		scale := e.rhs
 		if !scale.IsSymbolic() {
 			term, scale = scale, term
 		}

@@ -88,7 +88,10 @@ func internType(t *Type) *Type {
 			slices.Equal(t.inputs, u.inputs) && slices.Equal(t.results, u.results)
 	}, func() *Type {
 		u := *t
-		u.shape, u.scalable, u.inputs, u.results = frozen(t.shape), frozen(t.scalable), frozen(t.inputs), frozen(t.results)
+		u.shape = frozen(t.shape)
+		u.scalable = frozen(t.scalable)
+		u.inputs = frozen(t.inputs)
+		u.results = frozen(t.results)
 		return &u
 	})
 }
@@ -313,7 +316,8 @@ func (t *Type) WithShape(shape []int64) *Type {
 		if len(shape) != len(u.shape) {
 			u.scalable = nil
 		}
-		u.shape, u.unranked = shape, false
+		u.shape = shape
+		u.unranked = false
 	})
 }
 

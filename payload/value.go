@@ -134,15 +134,20 @@ func (u *Use) Index() int { return int(u.index) }
 // set moves the use to the head of v's list, as MLIR does: the order of users shows in output.
 func (u *Use) set(v *Value) {
 	if u.back != nil {
-		if *u.back = u.next; u.next != nil {
+		*u.back = u.next
+		if u.next != nil {
 			u.next.back = u.back
 		}
 	}
-	u.value, u.next, u.back = v, nil, nil
+	u.value = v
+	u.next = nil
+	u.back = nil
 	if v == nil {
 		return
 	}
-	if u.next, u.back = v.firstUse, &v.firstUse; u.next != nil {
+	u.next = v.firstUse
+	u.back = &v.firstUse
+	if u.next != nil {
 		u.next.back = &u.next
 	}
 	v.firstUse = u

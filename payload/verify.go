@@ -58,7 +58,8 @@ func (v *verifier) op(op *Op) error {
 			}
 		}
 	}
-	if v.isolated = outer; op.Has(SymbolTable) {
+	v.isolated = outer
+	if op.Has(SymbolTable) {
 		if err := v.symbolTable(op); err != nil {
 			return err
 		}
@@ -179,11 +180,13 @@ func verifyPlace(op *Op) error {
 }
 
 func verifyCount(op *Op, what string, slots []Slot, count int) error {
-	least, most := 0, 0
+	least := 0
+	most := 0
 	for i := range slots {
 		switch slots[i].Arity {
 		case One:
-			least, most = least+1, most+1
+			least = least + 1
+			most = most + 1
 		case Optional:
 			most++
 		case Variadic:

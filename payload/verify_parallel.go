@@ -26,12 +26,14 @@ func (v *verifier) inParallel(block *Block, count int) error {
 	var running sync.WaitGroup
 	next := block.first
 	for i := range stretches {
-		s, first := &stretches[i], next
+		s := &stretches[i]
+		first := next
 		for range count*(i+1)/len(stretches) - count*i/len(stretches) {
 			next = next.next
 		}
 		end := next
-		s.isolated, s.isHelper = v.isolated, true
+		s.isolated = v.isolated
+		s.isHelper = true
 		running.Go(func() {
 			defer func() { s.panicked = recover() }() // A hook may trip over an earlier op that is invalid.
 			s.err = s.ops(first, end)
@@ -45,7 +47,8 @@ func (v *verifier) inParallel(block *Block, count int) error {
 		if s.err != nil {
 			return s.err
 		}
-		v.symbolUsers, v.scopesInDoubt = append(v.symbolUsers, s.symbolUsers...), v.scopesInDoubt || s.scopesInDoubt
+		v.symbolUsers = append(v.symbolUsers, s.symbolUsers...)
+		v.scopesInDoubt = v.scopesInDoubt || s.scopesInDoubt
 	}
 	return nil
 }

@@ -139,9 +139,11 @@ func membersOf(s *ast.TypeSpec) []string {
 	var members *ast.FieldList
 	switch t := s.Type.(type) {
 	case *ast.StructType:
-		head, members = head+" struct", t.Fields
+		head = head + " struct"
+		members = t.Fields
 	case *ast.InterfaceType:
-		head, members = head+" interface", t.Methods
+		head = head + " interface"
+		members = t.Methods
 	default:
 		if s.Assign.IsValid() {
 			head += " ="

@@ -57,17 +57,22 @@ func (w *tensorWriter) name() string {
 
 // region writes a block that sees more tensors, and returns one for it to yield.
 func (w *tensorWriter) region(depth int, seed uint64, args ...string) string {
-	wholes, halves := w.wholes, w.halves
+	wholes := w.wholes
+	halves := w.halves
 	w.wholes = append(slices.Clip(wholes), args...)
 	w.block(1+w.IntN(3), depth-1, seed)
 	yielded := w.pick(w.recent(), w.whole())
-	w.wholes, w.halves = wholes, halves
+	w.wholes = wholes
+	w.halves = halves
 	return yielded
 }
 
 func (w *tensorWriter) block(length, depth int, seed uint64) {
 	for range length {
-		v, x, y, offset := w.name(), w.whole(), w.whole(), w.IntN(3)
+		v := w.name()
+		x := w.whole()
+		y := w.whole()
+		offset := w.IntN(3)
 		switch kind := w.IntN(10 + 4*min(depth, 1)); {
 		case kind == 0:
 			w.line("%s = linalg.fill ins(%%k : i32) outs(%s : WHOLE) -> WHOLE", v, w.pick(x, "%empty"))
@@ -105,7 +110,8 @@ func (w *tensorWriter) block(length, depth int, seed uint64) {
 		default:
 			addend := v + ".t"
 			if w.IntN(2) == 0 {
-				x, addend = "%empty", v+".s"
+				x = "%empty"
+				addend = v + ".s"
 			}
 			w.line("%s = scf.forall (%s.i) = (0) to (4) step (2) shared_outs(%s.o = %s) -> (WHOLE) {", v, v, v, x)
 			w.line("%s.s = tensor.extract_slice %s[%d] [2] [1] : WHOLE to HALF", v, w.region(depth, seed), offset)
@@ -188,7 +194,8 @@ func TestBufferizationCopiesNoMoreThanUpstream(t *testing.T) {
 			text.WriteString(program)
 		}
 	}
-	ir, passes := interp.NewContext(), bufferizeAll+"}"
+	ir := interp.NewContext()
+	passes := bufferizeAll + "}"
 	theirs := afterPasses(t, ir, testenv.Output(t, text.String(), testenv.MLIROpt(t), "--pass-pipeline=builtin.module("+passes+")"), "").Find("func.func")
 	for i, ours := range afterPasses(t, ir, text.String(), passes).Find("func.func") {
 		for _, name := range []string{"memref.alloc", "memref.copy"} {
@@ -207,7 +214,8 @@ func BenchmarkBufferizeChain(b *testing.B) {
 			}
 			fmt.Fprintf(&text, "return %%v%d : !t\n}", length)
 			ir := interp.NewContext()
-			module, rw := afterPasses(b, ir, text.String(), ""), payload.NewRewriter(ir)
+			module := afterPasses(b, ir, text.String(), "")
+			rw := payload.NewRewriter(ir)
 			for b.Loop() {
 				require.NoError(b, pipeline.RunText(rw, rw.Clone(module, nil), bufferizeAll+"}"))
 			}

@@ -51,7 +51,8 @@ else:
 `
 
 func TestConvolutionExampleComputesWhatNumPyDoes(t *testing.T) {
-	python, folder := testenv.NumPy(t), t.TempDir()
+	python := testenv.NumPy(t)
+	folder := t.TempDir()
 	testenv.CC(t)
 	text, err := os.ReadFile(convExample)
 	require.NoError(t, err)

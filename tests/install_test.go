@@ -22,7 +22,9 @@ func TestArchiveWorksAnywhere(t *testing.T) {
 		require.NoError(t, err, "%v:\n%s", command, output)
 		return string(output)
 	}
-	dist, home, platform := t.TempDir(), t.TempDir(), runtime.GOOS+"-"+runtime.GOARCH
+	dist := t.TempDir()
+	home := t.TempDir()
+	platform := runtime.GOOS + "-" + runtime.GOARCH
 	name := "tinytile-interp-v9.8.7-" + platform
 	run(exec.Command(testenv.Program(t, "make"), "-C", "..", "dist", "VERSION=v9.8.7", "PLATFORMS="+platform, "DIST="+dist))
 	assert.FileExists(t, filepath.Join(dist, "SHA256SUMS"))
@@ -31,7 +33,8 @@ func TestArchiveWorksAnywhere(t *testing.T) {
 
 	installed := func(args ...string) string {
 		command := exec.Command(filepath.Join(home, name, "tinytile-interp"), args...)
-		command.Dir, command.Env = home, []string{"PATH="}
+		command.Dir = home
+		command.Env = []string{"PATH="}
 		return run(command)
 	}
 	assert.Contains(t, installed("version"), "tinytile-interp v9.8.7\n")

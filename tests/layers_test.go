@@ -38,11 +38,13 @@ var layers = [][]string{
 
 // layerOf returns the row of a package, or -1.
 func layerOf(pkg string) int {
-	layer, longest := -1, 0
+	layer := -1
+	longest := 0
 	for row, folders := range layers {
 		for _, folder := range folders {
 			if len(folder) > longest && strings.HasPrefix(pkg+"/", folder+"/") {
-				layer, longest = row, len(folder)
+				layer = row
+				longest = len(folder)
 			}
 		}
 	}

@@ -50,11 +50,14 @@ func TestRandomSchedulesKeepTheValuesOfRandomKernels(t *testing.T) {
 			require.NoError(t, f.Value.Set(value))
 		}
 	}
-	builtins, runs, compared := interp.NewContext(), 0, 0
+	builtins := interp.NewContext()
+	runs := 0
+	compared := 0
 	rapid.Check(t, func(t *rapid.T) {
 		w := &kernelWriter{drawer: drawer{t}}
 		kernel, rank := w.kernel()
-		if runs++; keepsValues(t, builtins, kernel+scheduleWriter{w.drawer, rank, w.elem}.schedule()) {
+		runs++
+		if keepsValues(t, builtins, kernel+scheduleWriter{w.drawer, rank, w.elem}.schedule()) {
 			compared++
 		}
 	})

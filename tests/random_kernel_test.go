@@ -48,7 +48,8 @@ func (w *kernelWriter) param(shape []int) tensor {
 
 // subscript is an expression over loops, with the size that it needs.
 func (w *kernelWriter) subscript(extents []int) (string, int) {
-	i, j := w.number(0, len(extents)-1), w.number(0, len(extents)-1)
+	i := w.number(0, len(extents)-1)
+	j := w.number(0, len(extents)-1)
 	switch kind := w.number(0, 11); {
 	case kind == 7:
 		return fmt.Sprintf("d%d + d%d", i, j), max(extents[i]+extents[j]-1, 0)
@@ -73,21 +74,29 @@ func (w *kernelWriter) generic(position int, source tensor) tensor {
 	var sideShape, outShape []int
 	for range w.number(0, 2) {
 		subscript, size := w.subscript(source.shape)
-		sideMap, sideShape = append(sideMap, subscript), append(sideShape, size)
+		sideMap = append(sideMap, subscript)
+		sideShape = append(sideShape, size)
 	}
 	kinds := slices.Repeat([]string{`"reduction"`}, len(loops))
 	for _, loop := range rapid.Permutation(loops).Draw(w.T, "order")[:w.number(max(len(loops)-2, 1), len(loops))] {
 		i := slices.Index(loops, loop)
-		outMap, outShape, kinds[i] = append(outMap, loop), append(outShape, source.shape[i]), `"parallel"`
+		outMap = append(outMap, loop)
+		outShape = append(outShape, source.shape[i])
+		kinds[i] = `"parallel"`
 	}
-	side, out := w.param(sideShape), w.param(outShape)
+	side := w.param(sideShape)
+	out := w.param(outShape)
 	if !w.dynamic && w.number(0, 1) == 1 {
 		fmt.Fprintf(&w.body, "%%e%d = tensor.empty() : %s\n%%f%[1]d = linalg.fill ins(%%one : %[3]s) outs(%%e%[1]d : %[2]s) -> %[2]s\n", position, out.typ, w.elem)
 		out.name = fmt.Sprintf("%%f%d", position)
 	}
-	term, combine, cast := w.oneOf("addi", "muli", "subi"), w.oneOf("addi", "maxsi", "subi"), "%n = arith.addi %m, %m : i32"
+	term := w.oneOf("addi", "muli", "subi")
+	combine := w.oneOf("addi", "maxsi", "subi")
+	cast := "%n = arith.addi %m, %m : i32"
 	if w.elem == "f32" {
-		term, combine, cast = w.oneOf("addf", "mulf", "subf"), w.oneOf("addf", "maximumf", "subf"), "%n = arith.sitofp %m : i32 to f32"
+		term = w.oneOf("addf", "mulf", "subf")
+		combine = w.oneOf("addf", "maximumf", "subf")
+		cast = "%n = arith.sitofp %m : i32 to f32"
 	}
 	operand := w.oneOf("%y", "%y", "%n")
 	if operand == "%n" {

@@ -61,7 +61,8 @@ func run() error {
 
 	fmt.Println("| Work | tinytile-interp | mlir-opt | Speed-up | Ten times the work |\n|---|--:|--:|--:|--:|")
 	for _, kernel := range []string{"conv_relu", "matmul", "attention"} {
-		if path := "benchmarks/kernels/workloads/" + kernel; chosen.MatchString(kernel) {
+		path := "benchmarks/kernels/workloads/" + kernel
+		if chosen.MatchString(kernel) {
 			_, cells := b.compare(5**runs, path+".mlir", "--transform-preload-library=transform-library-paths="+path+".schedule.mlir")
 			b.row("| `%s` | %s | |", kernel, cells)
 		}
@@ -121,7 +122,8 @@ func (b *bench) write(w workload, times int) (path string) {
 }
 
 func (b *bench) compare(runs int, args ...string) (ours cost, cells string) {
-	ours, theirs := b.measure(runs, *tool, append([]string{"opt"}, args...)...), b.measure(runs, *mlirOpt, args...)
+	ours = b.measure(runs, *tool, append([]string{"opt"}, args...)...)
+	theirs := b.measure(runs, *mlirOpt, args...)
 	return ours, fmt.Sprintf("%v | %v | %.1fx", ours, theirs, theirs.time.Seconds()/ours.time.Seconds())
 }
 

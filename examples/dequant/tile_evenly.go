@@ -23,7 +23,8 @@ func tileEvenly(s transform.State, op, target *payload.Op) ([]handles.Binding, e
 	if !ok || d.Input().Type().Rank() == 0 || d.Input().Type().Dim(0) == payload.Dynamic {
 		return nil, transform.Silenceable(target, "%s is not a dequant whose first size is static", target.Name())
 	}
-	size, extent := op.Int("size"), d.Input().Type().Dim(0)
+	size := op.Int("size")
+	extent := d.Input().Type().Dim(0)
 	if extent%size != 0 {
 		return nil, transform.Silenceable(target, "tile size %d does not divide loop 0, of extent %d", size, extent)
 	}

@@ -23,9 +23,11 @@ func Main(extensions ...payload.Extension) {
 	if os.Getenv("GOMEMLIMIT") == "" {
 		debug.SetMemoryLimit(4 << 30)
 	}
-	name, args := filepath.Base(os.Args[0]), os.Args[1:]
+	name := filepath.Base(os.Args[0])
+	args := os.Args[1:]
 	if strings.HasPrefix(name, "mlir-opt") {
-		name, args = "", append([]string{"opt"}, args...)
+		name = ""
+		args = append([]string{"opt"}, args...)
 	}
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {

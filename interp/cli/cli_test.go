@@ -25,7 +25,8 @@ func TestMain(m *testing.M) {
 
 func product(t *testing.T, path, stdin string, args ...string) *exec.Cmd {
 	command := exec.CommandContext(t.Context(), path, args...)
-	command.Env, command.Stdin = append(os.Environ(), "BE_THE_PRODUCT=1", "XDG_CACHE_HOME="+t.TempDir()), strings.NewReader(stdin)
+	command.Env = append(os.Environ(), "BE_THE_PRODUCT=1", "XDG_CACHE_HOME="+t.TempDir())
+	command.Stdin = strings.NewReader(stdin)
 	return command
 }
 
@@ -58,7 +59,9 @@ func TestAnInterruptStopsAnEndlessKernel(t *testing.T) {
 
 func TestAnInterruptLeavesNoCompilerAndNoOutput(t *testing.T) {
 	folder := t.TempDir()
-	compiler, started, output := filepath.Join(folder, "cc"), filepath.Join(folder, "pid"), filepath.Join(t.TempDir(), "kernel.so")
+	compiler := filepath.Join(folder, "cc")
+	started := filepath.Join(folder, "pid")
+	output := filepath.Join(t.TempDir(), "kernel.so")
 	require.NoError(t, os.WriteFile(compiler, []byte("#!/bin/sh\necho $$ > '"+started+"'\nexec sleep 600\n"), 0o700))
 	command := product(t, os.Args[0], "func.func @f() { return }", "build", "-o", output, "-")
 	command.Env = append(command.Env, "CC="+compiler)

@@ -55,11 +55,13 @@ func daemon(t *testing.T, name string, args ...string) {
 	log, err := os.Create(filepath.Join(t.TempDir(), name))
 	require.NoError(t, err)
 	command := exec.Command(testenv.Program(t, name, "/usr/sbin/"+name), args...)
-	command.Stdout, command.Stderr = log, log
+	command.Stdout = log
+	command.Stderr = log
 	require.NoError(t, command.Start())
 	t.Cleanup(func() {
 		_, _, _ = command.Process.Signal(syscall.SIGTERM), command.Wait(), log.Close()
-		if text, _ := os.ReadFile(log.Name()); t.Failed() {
+		text, _ := os.ReadFile(log.Name())
+		if t.Failed() {
 			t.Logf("%s:\n%s", name, text)
 		}
 	})

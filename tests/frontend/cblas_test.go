@@ -30,18 +30,23 @@ func productOfViews(elem string, operands ...string) string {
 	}
 	for i, operand := range operands {
 		own := strings.ToLower(operand)
-		source, t := fmt.Sprintf("%%arg%d", i), whole
-		size, view := fmt.Sprintf("%d, 1", sizes[own[0]]), fmt.Sprintf("memref<%dx%s, strided<[11], offset: 13>>", sizes[own[0]], elem)
+		source := fmt.Sprintf("%%arg%d", i)
+		t := whole
+		size := fmt.Sprintf("%d, 1", sizes[own[0]])
+		view := fmt.Sprintf("memref<%dx%s, strided<[11], offset: 13>>", sizes[own[0]], elem)
 		if len(own) == 2 {
-			size, view = fmt.Sprintf("%d, %d", sizes[own[0]], sizes[own[1]]), fmt.Sprintf("memref<%dx%dx%s, strided<[11, 1], offset: 13>>", sizes[own[0]], sizes[own[1]], elem)
+			size = fmt.Sprintf("%d, %d", sizes[own[0]], sizes[own[1]])
+			view = fmt.Sprintf("memref<%dx%dx%s, strided<[11, 1], offset: 13>>", sizes[own[0]], sizes[own[1]], elem)
 		}
 		if own != operand {
-			source, t = fmt.Sprintf("%%t%d", i), "memref<11x9x"+elem+", strided<[1, 11]>>"
+			source = fmt.Sprintf("%%t%d", i)
+			t = "memref<11x9x" + elem + ", strided<[1, 11]>>"
 			views = append(views, fmt.Sprintf("%s = memref.transpose %%arg%d (i, j) -> (j, i) : %s to %s", source, i, whole, t))
 			view = strings.Replace(view, "[11, 1], offset: 13", "[1, 11], offset: 23", 1)
 		}
 		views = append(views, fmt.Sprintf("%%v%d = memref.subview %s[1, 2] [%s] [1, 1] : %s to %s", i, source, size, t, view))
-		types, maps = append(types, view), append(maps, fmt.Sprintf("affine_map<(%s) -> (%s)>", loops, strings.Join(strings.Split(own, ""), ", ")))
+		types = append(types, view)
+		maps = append(maps, fmt.Sprintf("affine_map<(%s) -> (%s)>", loops, strings.Join(strings.Split(own, ""), ", ")))
 	}
 	return fmt.Sprintf(`module attributes {transform.with_named_sequence} {
 func.func @f(%%arg0: %[1]s, %%arg1: %[1]s, %%arg2: %[1]s) {
@@ -60,7 +65,8 @@ func TestLibraryCallsComputeTheProduct(t *testing.T) {
 	} {
 		t.Run(form, func(t *testing.T) {
 			t.Parallel()
-			words, folder := strings.Fields(form), t.TempDir()
+			words := strings.Fields(form)
+			folder := t.TempDir()
 			module := productOfViews(words[0], words[1:]...)
 			assert.Contains(t, tool(t, module, "-"), "call @tinytile_"+routine+"(")
 			run := func(name string, flags ...string) string {

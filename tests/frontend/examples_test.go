@@ -77,7 +77,8 @@ func TestNetworkExampleRunsInMLIRRunner(t *testing.T) {
 	example, stem := exampleFiles(t, "convnet")
 	lowered := tool(t, "", example, "--entry=to_llvm", "--mlir-opt", testenv.MLIROpt(t))
 	assert.Contains(t, lowered, "callee = @free")
-	got, want := runnerPrints(t, lowered), readArray(t, stem+".waves.npy")
+	got := runnerPrints(t, lowered)
+	want := readArray(t, stem+".waves.npy")
 	require.Len(t, got, want.Len())
 	for i := range got {
 		assert.InDelta(t, want.Float(i), got[i], 1e-5, fmt.Sprint("score ", i))

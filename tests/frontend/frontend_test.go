@@ -48,7 +48,8 @@ func requireResult(t *testing.T, module, stem string, outputs int, flags ...stri
 	for _, input := range inputs {
 		args = append(args, "--input", input)
 	}
-	folder, last := t.TempDir(), ""
+	folder := t.TempDir()
+	last := ""
 	for i := range outputs {
 		last = filepath.Join(folder, fmt.Sprint(i, ".npy"))
 		args = append(args, "--output", last)
@@ -60,7 +61,8 @@ func requireResult(t *testing.T, module, stem string, outputs int, flags ...stri
 // requireClose compares two .npy files: integers exactly, and floats up to rounding.
 func requireClose(t *testing.T, wantPath, gotPath, how string) {
 	t.Helper()
-	want, got := readArray(t, wantPath), readArray(t, gotPath)
+	want := readArray(t, wantPath)
+	got := readArray(t, gotPath)
 	require.Equal(t, want.Type(), got.Type(), how)
 	tolerance := 1e-4
 	if want.Elem == payload.F16 {

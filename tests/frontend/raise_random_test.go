@@ -42,7 +42,8 @@ func pick[T any](w *nestWriter, list ...T) T { return list[w.IntN(len(list))] }
 
 // element spells a place, given induction variables that lie between 0 and 4.
 func (w *nestWriter) element(ivs []string) string {
-	buffer, order := pick(w, buffers...), w.Perm(len(ivs))
+	buffer := pick(w, buffers...)
+	order := w.Perm(len(ivs))
 	subscripts := make([]string, buffer.rank)
 	for dim := range subscripts {
 		form := pick(w, "i", "i", "i", "i", "i", "i", "i", "i", "i + 1", "4 - i", "i * 2", "i + j", "i * 4 + j", "i - j + 4", "3", "i floordiv 2")
@@ -70,11 +71,17 @@ func (w *nestWriter) fold(old string, ivs, known []string) string {
 // loop writes a loop, which carries a value if init is not "", and returns its result.
 func (w *nestWriter) loop(ivs, known []string, init string) string {
 	w.names++
-	iv, carried, result := fmt.Sprintf("%%i%d", w.names), fmt.Sprintf("%%acc%d", w.names), fmt.Sprintf("%%r%d", w.names)
-	lower, upper, step := pick(w, 0, 0, 0, 1, 2), pick(w, "3", "4", "4", "5", "%n"), pick(w, 1, 1, 1, 2)
-	dialect, header := "affine", fmt.Sprintf("%d to %s step %d", lower, upper, step)
+	iv := fmt.Sprintf("%%i%d", w.names)
+	carried := fmt.Sprintf("%%acc%d", w.names)
+	result := fmt.Sprintf("%%r%d", w.names)
+	lower := pick(w, 0, 0, 0, 1, 2)
+	upper := pick(w, "3", "4", "4", "5", "%n")
+	step := pick(w, 1, 1, 1, 2)
+	dialect := "affine"
+	header := fmt.Sprintf("%d to %s step %d", lower, upper, step)
 	if w.IntN(2) == 0 {
-		dialect, header = "scf", fmt.Sprintf("%%c%d to %s step %%c%d", lower, strings.Replace("%c"+upper, "%c%", "%", 1), step)
+		dialect = "scf"
+		header = fmt.Sprintf("%%c%d to %s step %%c%d", lower, strings.Replace("%c"+upper, "%c%", "%", 1), step)
 	}
 	ivs = append(ivs[:len(ivs):len(ivs)], iv)
 	if init == "" {

@@ -46,7 +46,8 @@ func freeHandles(steps string) string {
 	var arguments []string
 	for _, name := range valueName.FindAllString(steps, -1) {
 		if !known[name] {
-			known[name], arguments = true, append(arguments, name+": !h {transform.consumed}")
+			known[name] = true
+			arguments = append(arguments, name+": !h {transform.consumed}")
 		}
 	}
 	return strings.Join(arguments, ", ")

@@ -32,20 +32,23 @@ func (b block) fileName() string {
 func splitPage(page string) (blocks []block, prose string) {
 	var open *block
 	var around strings.Builder
-	indent, number := "", 0
+	indent := ""
+	number := 0
 	for line := range strings.Lines(page) {
 		number++
 		info, fence := strings.CutPrefix(strings.TrimSpace(line), "```")
 		switch {
 		case fence && open == nil:
 			language, marks, _ := strings.Cut(info, " ")
-			open, indent = &block{line: number, language: language, marks: map[string]string{}}, line[:strings.Index(line, "`")]
+			open = &block{line: number, language: language, marks: map[string]string{}}
+			indent = line[:strings.Index(line, "`")]
 			for mark := range strings.FieldsSeq(marks) {
 				name, value, _ := strings.Cut(mark, "=")
 				open.marks[name] = value
 			}
 		case fence:
-			blocks, open = append(blocks, *open), nil
+			blocks = append(blocks, *open)
+			open = nil
 		case open != nil:
 			open.text += strings.TrimPrefix(line, indent)
 		default:

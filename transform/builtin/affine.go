@@ -23,7 +23,8 @@ var simplifyBoundedDef = payload.OpDef{
 		"attr-dict `:` type($target)",
 	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: simplifyBounded}},
 	Verify: func(op *payload.Op) error {
-		lower, upper := op.Ints("lower_bounds"), op.Ints("upper_bounds")
+		lower := op.Ints("lower_bounds")
+		upper := op.Ints("upper_bounds")
 		if count := op.NumOperands() - 1; len(lower) != count || len(upper) != count {
 			return op.Errorf("it has %d bounded values, but %d lower and %d upper bounds", count, len(lower), len(upper))
 		}
@@ -57,7 +58,9 @@ func simplifyExtrema(rw *payload.Rewriter, targets []*payload.Op, simplify func(
 }
 
 func simplifyBounded(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	targets, lower, upper := s.Ops(op.Operand(0)), op.Ints("lower_bounds"), op.Ints("upper_bounds")
+	targets := s.Ops(op.Operand(0))
+	lower := op.Ints("lower_bounds")
+	upper := op.Ints("upper_bounds")
 	boundOf := map[*payload.Value]int{}
 	for i, handle := range op.Group("bounded_values") {
 		for _, bounded := range s.Ops(handle) {

@@ -25,7 +25,8 @@ var constraintOps = []*payload.OpDef{{
 }}
 
 func verifyConstraint(op *payload.Op) error {
-	body, yield := op.Body(), op.Body().Last()
+	body := op.Body()
+	yield := op.Body().Last()
 	if body.NumArgs() != op.NumOperands() {
 		return op.Errorf("it has %d operands, but its body takes %d arguments", op.NumOperands(), body.NumArgs())
 	}
@@ -72,7 +73,8 @@ func evaluateConstraint(s transform.State, op *payload.Op) ([]handles.Binding, e
 		}
 		entries = max(entries, n)
 	}
-	results, args := make([]handles.Binding, op.NumResults()), make([]*big.Int, op.NumOperands())
+	results := make([]handles.Binding, op.NumResults())
+	args := make([]*big.Int, op.NumOperands())
 	for entry := range entries {
 		for i, operand := range op.Operands() {
 			params := s.Params(operand)

@@ -118,7 +118,8 @@ func fuse(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 		if err != nil {
 			return nil, declined(target, err)
 		}
-		if bindNest(results, nest); len(nest.Loops) == 0 {
+		bindNest(results, nest)
+		if len(nest.Loops) == 0 {
 			continue
 		}
 		producers := fusion.Producers{Nest: nest.Loops}
@@ -219,9 +220,11 @@ func tileAndFuse(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 		return nil, err
 	}
 	if op.Flag("use_forall") {
-		options.Form, options.Mapping = tiling.Forall, op.Attr("mapping")
+		options.Form = tiling.Forall
+		options.Mapping = op.Attr("mapping")
 	}
-	targets, results := s.Ops(op.Operand(0)), make([]handles.Binding, 4)
+	targets := s.Ops(op.Operand(0))
+	results := make([]handles.Binding, 4)
 	isTarget := make(map[*payload.Op]bool, len(targets))
 	for _, target := range targets {
 		isTarget[target] = true

@@ -149,7 +149,8 @@ func verifySplitHandle(op *payload.Op) error {
 }
 
 func splitHandle(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	list, results := s.Binding(op.Operand(0)), make([]handles.Binding, op.NumResults())
+	list := s.Binding(op.Operand(0))
+	results := make([]handles.Binding, op.NumResults())
 	tooMany := list.Len() > len(results) && !op.HasAttr("overflow_result")
 	tooFew := list.Len() < len(results) && op.Flag("fail_on_payload_too_small") && (list.Len() > 0 || !op.Flag("pass_through_empty_handle"))
 	if tooMany || tooFew {
@@ -171,7 +172,8 @@ func splitHandle(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 }
 
 func compareParams(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	params, references := s.Params(op.Operand(0)), s.Params(op.Operand(1))
+	params := s.Params(op.Operand(0))
+	references := s.Params(op.Operand(1))
 	if len(params) != len(references) {
 		return nil, transform.Silenceable(nil, "a parameter of %d entries is compared with one of %d", len(params), len(references))
 	}
@@ -181,7 +183,8 @@ func compareParams(s transform.State, op *payload.Op) ([]handles.Binding, error)
 		if !okA || !okB || a.Type != b.Type {
 			return nil, fmt.Errorf("only integers of one type can be compared, not %v and %v", params[i], references[i])
 		}
-		x, y := a.Value, b.Value
+		x := a.Value
+		y := b.Value
 		if holds := [...]bool{x == y, x != y, x < y, x <= y, x > y, x >= y}; !holds[op.Int("predicate")] {
 			return nil, transform.Silenceable(nil, "%d %s %d does not hold, at entry %d", x, [...]string{"==", "!=", "<", "<=", ">", ">="}[op.Int("predicate")], y, i)
 		}

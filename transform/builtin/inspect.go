@@ -60,7 +60,8 @@ var inspectionOps = []*payload.OpDef{
 }
 
 func annotate(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	targets, values := s.Ops(op.Operand(0)), []payload.Attr{payload.UnitAttr{}}
+	targets := s.Ops(op.Operand(0))
+	values := []payload.Attr{payload.UnitAttr{}}
 	if param := op.Named("param"); param != nil {
 		values = s.Params(param)
 	}
@@ -74,7 +75,8 @@ func annotate(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 }
 
 func printTargets(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	heading, targets := "[[[ IR printer: ", []*payload.Op{s.Root()}
+	heading := "[[[ IR printer: "
+	targets := []*payload.Op{s.Root()}
 	if op.HasAttr("name") {
 		heading += op.Text("name") + " "
 	}
@@ -95,7 +97,8 @@ func newRemark(loc payload.Loc, message string) *payload.Diagnostic {
 }
 
 func remarkAt(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	ctx, at := s.Rewriter().Context(), s.Binding(op.Operand(0))
+	ctx := s.Rewriter().Context()
+	at := s.Binding(op.Operand(0))
 	for _, target := range at.Ops() {
 		ctx.Report(newRemark(target.Loc(), op.Text("message")))
 	}
@@ -114,7 +117,8 @@ func remarkParam(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	for _, param := range s.Params(op.Operand(0)) {
 		texts = append(texts, param.String())
 	}
-	message, anchors := strings.Join(texts, ", "), []*payload.Op{op}
+	message := strings.Join(texts, ", ")
+	anchors := []*payload.Op{op}
 	if op.HasAttr("message") {
 		message = op.Text("message") + " " + message
 	}

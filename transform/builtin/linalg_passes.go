@@ -134,7 +134,9 @@ func morphOps(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions)
 }
 
 func blockPackMatmuls(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
-	sizes, multiples, order := options.Ints("block-factors"), options.Ints("mnk-padded-multiples"), options.Ints("mnk-order")
+	sizes := options.Ints("block-factors")
+	multiples := options.Ints("mnk-padded-multiples")
+	order := options.Ints("mnk-order")
 	switch {
 	case len(sizes) != 3 || slices.Min(sizes) < 1:
 		return fmt.Errorf("block-factors is %v, and must be 3 positive sizes, for m, n and k", sizes)

@@ -144,7 +144,8 @@ var outlineDef = payload.OpDef{
 }
 
 func outline(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	outliner, results := loops.Outliner{Name: op.Text("func_name")}, make([]handles.Binding, 2)
+	outliner := loops.Outliner{Name: op.Text("func_name")}
+	results := make([]handles.Binding, 2)
 	for _, target := range s.Ops(op.Operand(0)) {
 		if target.IsErased() {
 			return results, transform.Silenceable(target, "this op was outlined along with an earlier target")

@@ -110,12 +110,17 @@ func matchNested(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	if err != nil {
 		return nil, err
 	}
-	names, interfaceName, resultType := wantedNames(s, op, "ops"), op.Text("interface"), op.Attr("filter_result_type")
-	byName, operandTypes := op.HasAttr("ops"), op.Elems("filter_operand_types")
+	names := wantedNames(s, op, "ops")
+	interfaceName := op.Text("interface")
+	resultType := op.Attr("filter_result_type")
+	byName := op.HasAttr("ops")
+	operandTypes := op.Elems("filter_operand_types")
 	attrs, _ := op.Attr("op_attrs").(*payload.DictAttr)
 	isNamed := func(candidate *payload.Op) bool { return candidate.Is(names...) }
 	for _, name := range names {
-		if others, former := isNamed, linalg.FormerName(name); former != nil {
+		others := isNamed
+		former := linalg.FormerName(name)
+		if former != nil {
 			isNamed = func(candidate *payload.Op) bool { return others(candidate) || former(candidate) }
 		}
 	}

@@ -183,7 +183,9 @@ func applyMatchStructured(s transform.State, op *payload.Op) (results []handles.
 
 // structuredPredicate completes the definition of an op that stands in transform.match.structured.
 func structuredPredicate(name string, def payload.OpDef, match func(op *payload.Op, target linalg.Structured) ([]handles.Binding, error)) *payload.OpDef {
-	def.Name, def.Operands, def.Parents = matchStructured+"."+name, matchedOperand, []string{matchStructured}
+	def.Name = matchStructured + "." + name
+	def.Operands = matchedOperand
+	def.Parents = []string{matchStructured}
 	if def.Format == "" {
 		def.Format = matchedFunctionFormat
 	}
@@ -229,7 +231,8 @@ func operandPredicate(role string, operands func(linalg.Structured) []int64) *pa
 		picked, err := pickPositions(op, target.Op, role, operands(target))
 		var found handles.Binding
 		for _, position := range picked {
-			v, indexing := target.Operand(int(position)), target.Maps()[position]
+			v := target.Operand(int(position))
+			indexing := target.Maps()[position]
 			switch {
 			case op.Flag("permutation") && !indexing.IsPermutation(), op.Flag("projected_permutation") && !indexing.IsProjectedPermutation():
 				return nil, transform.Silenceable(target.Op, "operand %d is indexed by %v, which is not of the required kind", position, indexing)
@@ -259,9 +262,11 @@ func matchBody(op *payload.Op, target linalg.Structured) ([]handles.Binding, err
 		}
 		wanted = "a reduction by one op into that init"
 	case op.Flag("passthrough"):
-		holds, wanted = slices.Equal(target.Body().Last().Operands(), target.Body().Args()[:target.NumInputs()]), "a pass-through of its inputs"
+		holds = slices.Equal(target.Body().Last().Operands(), target.Body().Args()[:target.NumInputs()])
+		wanted = "a pass-through of its inputs"
 	case op.Flag("elementwise"):
-		holds, wanted = target.IsElementwise(), "elementwise"
+		holds = target.IsElementwise()
+		wanted = "elementwise"
 	case op.HasAttr("contraction"):
 		combine, reduce, ok := target.ContractionBody()
 		holds = ok && op.Attr("contraction") == payload.Array(payload.StringAttr(combine.Name()), payload.StringAttr(reduce.Name()))
@@ -289,7 +294,8 @@ func matchDims(op *payload.Op, target linalg.Structured) ([]handles.Binding, err
 }
 
 func matchResult(op *payload.Op, target linalg.Structured) ([]handles.Binding, error) {
-	position, count := op.Int("position"), int64(target.NumResults())
+	position := op.Int("position")
+	count := int64(target.NumResults())
 	if position < -count || position >= count {
 		return nil, transform.Silenceable(target.Op, "there is no result %d; the op has %d", position, count)
 	}

@@ -165,7 +165,8 @@ func getParent(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	}
 	var parents handles.Binding
 	for _, target := range s.Ops(op.Operand(0)) {
-		parent, left := target, op.Int("nth_parent")
+		parent := target
+		left := op.Int("nth_parent")
 		for left > 0 && parent != nil {
 			parent = parent.Parent()
 			if parent != nil && (!op.Flag("isolated_from_above") || parent.Has(payload.Isolated)) && (!op.HasAttr("op_name") || parent.Is(op.Text("op_name"))) {

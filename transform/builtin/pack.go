@@ -14,7 +14,8 @@ import (
 
 // handleToRelayout is handleTo for "pack" or "unpack", which were tensor ops before MLIR 21.
 func handleToRelayout(name string) *payload.Constraint {
-	today, former := handleTo("linalg."+name), handleTo("tensor."+name)
+	today := handleTo("linalg." + name)
+	former := handleTo("tensor." + name)
 	return &payload.Constraint{Name: today.Name, Match: func(t *payload.Type) bool { return today.Allows(t) || former.Allows(t) }}
 }
 
@@ -138,7 +139,8 @@ func applyPack(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 }
 
 func verifyPackGreedily(op *payload.Op) error {
-	sizes, multiples := op.Ints("static_matmul_packed_sizes"), op.Ints("matmul_padded_sizes_next_multiple_of")
+	sizes := op.Ints("static_matmul_packed_sizes")
+	multiples := op.Ints("matmul_padded_sizes_next_multiple_of")
 	if len(sizes) != 3 || len(op.Ints("matmul_inner_dims_order")) != 3 || len(multiples) != 3 && len(multiples) != 0 {
 		return op.Errorf("each of its lists needs 3 entries, for m, n and k")
 	}
@@ -165,14 +167,16 @@ func packGreedily(s transform.State, op, target *payload.Op) ([]handles.Binding,
 }
 
 func packTranspose(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	targets, computes := s.Ops(op.Operand(0)), s.Ops(op.Operand(1))
+	targets := s.Ops(op.Operand(0))
+	computes := s.Ops(op.Operand(1))
 	if len(targets) == 0 {
 		return nil, nil
 	}
 	if len(targets) != 1 || len(computes) != 1 {
 		return nil, transform.Silenceable(nil, "pack_transpose takes one pack or unpack and one structured op, but is given %d and %d", len(targets), len(computes))
 	}
-	target, packOp := targets[0], targets[0]
+	target := targets[0]
+	packOp := targets[0]
 	if !target.Is(linalg.PackOp, linalg.UnpackOp) {
 		return nil, transform.Silenceable(target, "pack_transpose needs a linalg.pack or linalg.unpack, not %s", target.Name())
 	}

@@ -92,7 +92,8 @@ var padOps = []*payload.OpDef{
 }
 
 func verifyPad(op *payload.Op) error {
-	loops, multiples := op.Ints("padding_dimensions"), append(op.Ints("static_pad_to_multiple_of"), op.Ints("pad_to_multiple_of")...)
+	loops := op.Ints("padding_dimensions")
+	multiples := append(op.Ints("static_pad_to_multiple_of"), op.Ints("pad_to_multiple_of")...)
 	switch how := op.Text("copy_back_op"); {
 	case slices.ContainsFunc(op.Ints("nofold_flags"), func(flag int64) bool { return flag != 0 && flag != 1 }):
 		return op.Errorf("nofold_flags is %v, and may hold only 0 and 1", op.Attr("nofold_flags"))

@@ -19,7 +19,9 @@ func inParallel(s transform.State, targets []*payload.Op, start func(transform.S
 	if slices.ContainsFunc(targets, func(target *payload.Op) bool { return target.Block() != targets[0].Block() }) {
 		workers = 1 // One may hold another.
 	}
-	errs, panics, done := make([]error, len(targets)), make([]any, workers), make([]chan struct{}, len(targets))
+	errs := make([]error, len(targets))
+	panics := make([]any, workers)
+	done := make([]chan struct{}, len(targets))
 	for i := range done {
 		done[i] = make(chan struct{})
 	}

@@ -96,7 +96,8 @@ func listedPatterns(op *payload.Op) (*greedy.Set, error) {
 			return nil, payload.Errorf(listed.Loc(), "%s is not supported", listed.Name())
 		}
 		if listed.Is(canonicalization) { // By far the largest, and already indexed.
-			earlier, lists = earlier.Then(greedy.NewSet(lists...)).Then(canon.Set()), nil
+			earlier = earlier.Then(greedy.NewSet(lists...)).Then(canon.Set())
+			lists = nil
 		} else {
 			lists = append(lists, set.Patterns(listed))
 		}

@@ -192,7 +192,8 @@ var planningOps = []*payload.OpDef{
 			var patterns []*payload.Pattern
 			target.Walk(func(op *payload.Op) {
 				if lowering := payload.Impl[payload.Lowering](op.Def()); lowering != nil {
-					ops, patterns = append(ops, op), append(patterns, lowering.Pattern)
+					ops = append(ops, op)
+					patterns = append(patterns, lowering.Pattern)
 				}
 			})
 			_, err := greedy.ApplyTo(s.Rewriter(), ops, greedy.NewSet(patterns), greedy.Config{Only: true})
@@ -255,7 +256,8 @@ func leastResult(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	m := op.Map("map")
 	for _, e := range m.Results() {
 		n, ok := e.Eval(inputs[:m.NumDims()], inputs[m.NumDims():])
-		if results = append(results, n); !ok {
+		results = append(results, n)
+		if !ok {
 			return nil, transform.Silenceable(nil, "%v overflows or divides by zero, for %v", e, inputs)
 		}
 	}

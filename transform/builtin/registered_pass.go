@@ -136,7 +136,8 @@ func optionLeaves(values ...payload.Attr) []payload.Attr {
 }
 
 func verifyPassOptions(op *payload.Op) error {
-	used, count := map[int]bool{}, op.NumOperands()-1
+	used := map[int]bool{}
+	count := op.NumOperands() - 1
 	for _, option := range passOptions(op) {
 		for _, leaf := range optionLeaves(option.Value) {
 			if position, ok := paramPosition(leaf); ok {

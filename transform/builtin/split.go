@@ -126,7 +126,8 @@ func split(s transform.State, op *payload.Op) (_ []handles.Binding, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if firsts = append(firsts, first); second != nil {
+		firsts = append(firsts, first)
+		if second != nil {
 			seconds = append(seconds, second)
 		} else {
 			whole = first
@@ -152,7 +153,8 @@ func splitIntoChunks(s transform.State, op *payload.Op, targets []*payload.Op, s
 		if err != nil {
 			return nil, err
 		}
-		chunks, rest = append(chunks, chunk), tail
+		chunks = append(chunks, chunk)
+		rest = tail
 	}
 	return []handles.Binding{handles.Ops(append(chunks, rest)...)}, nil
 }
@@ -161,7 +163,8 @@ func splitIntoChunks(s transform.State, op *payload.Op, targets []*payload.Op, s
 func computedSizes(names ...string) []payload.Slot {
 	slots := make([]payload.Slot, len(names))
 	for i, name := range names {
-		if slots[i] = (payload.Slot{Name: name, Type: transform.OpHandleOrParam, Hint: name}); i > 0 {
+		slots[i] = (payload.Slot{Name: name, Type: transform.OpHandleOrParam, Hint: name})
+		if i > 0 {
 			slots[i].SameAs = names[0]
 		}
 	}
@@ -174,7 +177,8 @@ var computedSizesSyntax = grammar.Syntax{
 		d.AddOperands("target", p.Ref())
 		p.AttrDict(d)
 		p.Expect(":")
-		loc, signature := p.Loc(), p.FunctionType()
+		loc := p.Loc()
+		signature := p.FunctionType()
 		if len(signature.Inputs()) != 1 || len(signature.Results()) != 1 {
 			p.Failf(loc, "expected (the target's type) -> the one type of all results")
 		}
@@ -242,7 +246,8 @@ func multitileSizes(s transform.State, op, target *payload.Op) ([]handles.Bindin
 	if err != nil {
 		return nil, err
 	}
-	size, divisor := op.Int("target_size"), op.Int("divisor")
+	size := op.Int("target_size")
+	divisor := op.Int("divisor")
 	if extent.Value == nil {
 		low, high, point, err := tiling.StaticMultiSizes(extent.Const, size, divisor)
 		if err != nil || transform.Param.Allows(op.Result(0).Type()) {
@@ -264,7 +269,8 @@ var continuousTileSizesDef = payload.OpDef{
 }
 
 func continuousTileSizes(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	targets, rw := s.Ops(op.Operand(0)), s.Rewriter()
+	targets := s.Ops(op.Operand(0))
+	rw := s.Rewriter()
 	if len(targets) != 1 {
 		return nil, transform.Silenceable(nil, "this step takes exactly one target, and is given %d", len(targets))
 	}

@@ -17,7 +17,9 @@ import (
 // optionedPatternSet defines transform.apply_patterns.NAME, for a set that takes one option.
 func optionedPatternSet(name, doc, format string, option payload.AttrSlot, patterns func(*payload.Op) []*payload.Pattern) *payload.OpDef {
 	def := patternSet(name, doc, nil)
-	def.Attrs, def.Format, def.Impls = []payload.AttrSlot{option}, format+def.Format, []any{&transform.PatternSet{Patterns: patterns}}
+	def.Attrs = []payload.AttrSlot{option}
+	def.Format = format + def.Format
+	def.Impls = []any{&transform.PatternSet{Patterns: patterns}}
 	return def
 }
 

@@ -53,7 +53,8 @@ var tileUsingForDef = payload.OpDef{
 		&grammar.Syntax{Older: []grammar.Spelling{{Format: "$target " + tileUsingForList + signatureFormat}}},
 	},
 	Verify: func(op *payload.Op) error {
-		if sizes, marks := len(op.Ints("static_sizes")), len(op.Ints("scalable_sizes")); sizes != marks {
+		sizes, marks := len(op.Ints("static_sizes")), len(op.Ints("scalable_sizes"))
+		if sizes != marks {
 			return op.Errorf("it has %d tile sizes, but %d marks for scalable ones", sizes, marks)
 		}
 		return verifyLoopHandles(op, "static_sizes", "dynamic_sizes", false)
@@ -81,7 +82,8 @@ func bindNest(results []handles.Binding, nest tiling.Nest) {
 }
 
 func tileUsingFor(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	targets, rw := s.Ops(op.Operand(0)), s.Rewriter()
+	targets := s.Ops(op.Operand(0))
+	rw := s.Rewriter()
 	lists, err := sizeLists(s, op, "static_sizes", "dynamic_sizes", len(targets))
 	if err != nil {
 		return nil, err
@@ -139,7 +141,8 @@ func verifyTileUsingForall(op *payload.Op) error {
 			return err
 		}
 		forms := min(len(op.Ints("static_"+list)), 1) + len(op.Group("packed_"+list))
-		if given += forms; forms > 1 {
+		given += forms
+		if forms > 1 {
 			return op.Errorf("'%s' is given both as a list and as one packed handle", list)
 		}
 	}
@@ -241,7 +244,8 @@ func parseReductionWithCommas(p *grammar.Parser, d *grammar.Draft) {
 	d.AddOperands("target", p.Ref())
 	p.Expect("by")
 	for _, name := range [...]string{"num_threads", "tile_sizes", "mapping"} {
-		if p.Accept(","); p.Accept(name) {
+		p.Accept(",")
+		if p.Accept(name) {
 			p.Expect("=")
 			d.SetAttr(name, p.AttrOf(d.Def().AttrSlot(name).Kind))
 		}

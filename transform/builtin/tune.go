@@ -107,7 +107,8 @@ func parseSelectedRegion(p *grammar.Parser, d *grammar.Draft, _ []string) {
 	if !p.Accept("selected_region") {
 		return
 	}
-	if p.Expect("="); p.At("%") {
+	p.Expect("=")
+	if p.At("%") {
 		d.AddOperands("selected_region_param", p.Ref())
 	} else {
 		d.SetAttr("selected_region_attr", payload.Int(payload.Index, p.Int()))

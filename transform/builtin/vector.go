@@ -85,7 +85,9 @@ var vectorizeOps = []*payload.OpDef{
 }
 
 func verifyVectorize(op *payload.Op) error {
-	if sizes, flags := op.Ints("static_vector_sizes"), op.Ints("scalable_sizes"); len(sizes) != len(flags) {
+	sizes := op.Ints("static_vector_sizes")
+	flags := op.Ints("scalable_sizes")
+	if len(sizes) != len(flags) {
 		return op.Errorf("it has %d vector sizes, but says for %d whether they are scalable", len(sizes), len(flags))
 	}
 	return shaped.VerifyMixedList(op, "static_vector_sizes", "vector_sizes")

@@ -87,7 +87,9 @@ func vectorSetWith(name, doc string, patterns func(*payload.Op) []*payload.Patte
 	for i, option := range options {
 		clauses[i] = "`" + option.Name + "` `=` $" + option.Name
 	}
-	def.Format, def.Attrs, def.Impls = "oilist("+strings.Join(clauses, " | ")+") attr-dict", options, []any{&transform.PatternSet{Patterns: patterns}}
+	def.Format = "oilist(" + strings.Join(clauses, " | ") + ") attr-dict"
+	def.Attrs = options
+	def.Impls = []any{&transform.PatternSet{Patterns: patterns}}
 	return def
 }
 

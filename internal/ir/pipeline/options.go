@@ -11,9 +11,11 @@ import (
 )
 
 func parseOptions(pass *payload.Pass, text string) (payload.PassOptions, error) {
-	values, names := payload.PassOptions{}, make([]string, len(pass.Options))
+	values := payload.PassOptions{}
+	names := make([]string, len(pass.Options))
 	for i, option := range pass.Options {
-		values[option.Name], names[i] = option.Default, option.Name
+		values[option.Name] = option.Default
+		names[i] = option.Name
 	}
 	settings, err := splitOutsideBrackets(text, " \t\r\n")
 	if err != nil {
@@ -74,7 +76,8 @@ func unwrap(text string) string {
 func splitOutsideBrackets(text, separators string) ([]string, error) {
 	var parts []string
 	var quote rune
-	depth, start := 0, 0
+	depth := 0
+	start := 0
 	for i, r := range text + separators[:1] {
 		switch {
 		case quote != 0:

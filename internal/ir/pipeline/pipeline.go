@@ -58,7 +58,8 @@ func Parse(ctx *payload.Context, text string) (Pipeline, error) {
 	for _, element := range elements {
 		element = strings.TrimSpace(element)
 		open := strings.IndexAny(element+"{", "({")
-		name, rest := strings.TrimSpace(element[:open]), element[open:]
+		name := strings.TrimSpace(element[:open])
+		rest := element[open:]
 		stage := Stage{Anchor: name}
 		switch {
 		case strings.HasPrefix(rest, "(") && strings.HasSuffix(rest, ")"):

@@ -14,7 +14,8 @@ type judge struct {
 }
 
 func newJudge(vars []*Var, constraint *node) *judge {
-	j, seen := &judge{vars: vars}, map[*node]bool{}
+	j := &judge{vars: vars}
+	seen := map[*node]bool{}
 	var visit func(*node)
 	visit = func(n *node) {
 		if n.op != opConst && !seen[n] {
@@ -118,7 +119,8 @@ func (p *plane) cut(b box) (low, high box) {
 	} else if b[1].len() > b[0].len() {
 		side = 1
 	}
-	low, high = b, b
+	low = b
+	high = b
 	low[side], high[side] = b[side].halves()
 	return low, high
 }
@@ -150,16 +152,21 @@ func (p *plane) pick(number *big.Int, positions []int64) {
 	if p.counts == nil {
 		p.counts = map[box]int64{}
 	}
-	b, n := p.whole, number.Int64()
+	b := p.whole
+	n := number.Int64()
 	for inside := p.total; inside < b[0].len()*b[1].len(); {
 		low, high := p.cut(b)
 		if below := p.countIn(context.Background(), low); n < below {
-			b, inside = low, below
+			b = low
+			inside = below
 		} else {
-			b, inside, n = high, inside-below, n-below
+			b = high
+			inside = inside - below
+			n = n - below
 		}
 	}
-	if positions[b[0].variable] = b[0].first + n/b[1].len(); b[1].variable >= 0 {
+	positions[b[0].variable] = b[0].first + n/b[1].len()
+	if b[1].variable >= 0 {
 		positions[b[1].variable] = b[1].first + n%b[1].len()
 	}
 }
@@ -172,7 +179,8 @@ func (j *judge) find(box []span) (found bool, err error) {
 	stepsLeft := 1 << 22
 	var search func() bool
 	search = func() bool {
-		if stepsLeft--; stepsLeft < 0 || j.over(box).hi == 0 {
+		stepsLeft--
+		if stepsLeft < 0 || j.over(box).hi == 0 {
 			return false
 		}
 		side := 0
@@ -197,7 +205,8 @@ func (j *judge) find(box []span) (found bool, err error) {
 		box[side] = whole
 		return false
 	}
-	if found = search(); stepsLeft < 0 {
+	found = search()
+	if stepsLeft < 0 {
 		return false, ErrUndecided
 	}
 	return found, nil

@@ -100,7 +100,8 @@ func (c *counter) solve(constraints []*node, vars []int) set {
 			if factor.count().Sign() == 0 {
 				return factor
 			}
-			factors, parts = append(factors, factor), parts[1:]
+			factors = append(factors, factor)
+			parts = parts[1:]
 		} else if !c.vars[s.variable].Hidden && !slices.Contains(all.vars, s.variable) {
 			factors = append(factors, s)
 		}
@@ -112,12 +113,15 @@ func (c *counter) solveGroup(group *node) (solutions set) {
 	if known := c.solved[group]; known != nil {
 		return known
 	}
-	j, sides := newJudge(c.vars, group), c.spans(group.vars)
+	j := newJudge(c.vars, group)
+	sides := c.spans(group.vars)
 	shown := slices.DeleteFunc(slices.Clone(group.vars), func(v int) bool { return c.vars[v].Hidden })
 	switch {
 	case len(shown) == 0:
 		found, err := j.find(sides)
-		if solutions, c.err = (&union{}), cmp.Or(c.err, err); found {
+		solutions = (&union{})
+		c.err = cmp.Or(c.err, err)
+		if found {
 			solutions = productOf()
 		}
 	case len(shown) == len(sides) && (len(sides) == 1 || len(sides) == 2 && sides[0].len() < math.MaxInt64/sides[1].len()):
@@ -133,7 +137,8 @@ func (c *counter) solveGroup(group *node) (solutions set) {
 func (c *counter) mostTelling(group *node, vars []int) int {
 	cost := func(v int) float64 {
 		var own []*node
-		values, ties := float64(c.vars[v].Len()), 0.0
+		values := float64(c.vars[v].Len())
+		ties := 0.0
 		for _, n := range conjuncts(group) {
 			if slices.Equal(n.vars, []int{v}) {
 				own = append(own, n)
@@ -152,7 +157,9 @@ func (c *counter) mostTelling(group *node, vars []int) int {
 
 // branch goes through the values of one variable, and takes at once each run of them that bounds decide.
 func (c *counter) branch(group *node, j *judge, variable int) set {
-	solutions, box, side := &union{}, c.spans(group.vars), slices.Index(group.vars, variable)
+	solutions := &union{}
+	box := c.spans(group.vars)
+	side := slices.Index(group.vars, variable)
 	others := slices.Delete(slices.Clone(group.vars), side, side+1)
 	var visit func(span)
 	visit = func(s span) {

@@ -84,7 +84,8 @@ func (d *dialogue) ask(format string, args ...any) (answer string) {
 	d.say(format, args...)
 	for d.err == nil && (answer == "" || strings.Count(answer, "(") > strings.Count(answer, ")")) {
 		line, err := d.answers.ReadString('\n')
-		if answer = strings.TrimSpace(answer + " " + line); err != nil {
+		answer = strings.TrimSpace(answer + " " + line)
+		if err != nil {
 			d.err = fmt.Errorf("stopped without an answer: %q", answer)
 		}
 	}
@@ -162,7 +163,8 @@ func (d *dialogue) enumerate(p Problem, all []*Var) set {
 func (d *dialogue) rows(p Problem, shown []*Var, fixed map[*Var]int64) (rows [][]int64) {
 	isFixed := func(v *Var) bool { _, is := fixed[v]; return is }
 	open := slices.DeleteFunc(slices.Clone(shown), isFixed)
-	onlyOne, next := len(open) == 0, p.linearizer(fixed)
+	onlyOne := len(open) == 0
+	next := p.linearizer(fixed)
 	if !slices.Contains(open, next) {
 		script, symbols := p.assertions(fixed)
 		d.say("(push 1)\n%s", script)
@@ -170,7 +172,8 @@ func (d *dialogue) rows(p Problem, shown []*Var, fixed map[*Var]int64) (rows [][
 			d.say("(pop 1)")
 			return rows
 		}
-		if d.say("(reset)\n%s", smtPrelude); onlyOne {
+		d.say("(reset)\n%s", smtPrelude)
+		if onlyOne {
 			open = slices.DeleteFunc(slices.Clone(p.Vars), isFixed)
 		}
 		if len(open) == 0 || fewest(open).Len() > mostEnumerated {
@@ -195,7 +198,8 @@ func fewest(vars []*Var) *Var {
 // It returns nil if there is no need, or if they have too many values between them.
 func (p Problem) linearizer(fixed map[*Var]int64) (first *Var) {
 	const mostCases = 10_000
-	cases, fixed := 1.0, maps.Clone(fixed)
+	cases := 1.0
+	fixed = maps.Clone(fixed)
 	openIn := func(t *Term) []*Var {
 		return slices.DeleteFunc(t.Vars(), func(v *Var) bool { _, is := fixed[v]; return is })
 	}
@@ -203,7 +207,8 @@ func (p Problem) linearizer(fixed map[*Var]int64) (first *Var) {
 		for t.op == opMul || t.op == opDiv || t.op == opMod {
 			culprits := openIn(t.args[len(t.args)-1])
 			if t.op == opMul {
-				if culprits = openIn(t); len(slices.DeleteFunc(mapped(t.args, openIn), func(vars []*Var) bool { return len(vars) == 0 })) < 2 {
+				culprits = openIn(t)
+				if len(slices.DeleteFunc(mapped(t.args, openIn), func(vars []*Var) bool { return len(vars) == 0 })) < 2 {
 					return
 				}
 			}

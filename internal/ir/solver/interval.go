@@ -47,7 +47,10 @@ func (a interval) times(b interval) interval {
 	if a.lo >= 0 && b.lo >= 0 {
 		return between(a.lo*b.lo, a.hi*b.hi)
 	}
-	w, x, y, z := a.lo*b.lo, a.lo*b.hi, a.hi*b.lo, a.hi*b.hi
+	w := a.lo * b.lo
+	x := a.lo * b.hi
+	y := a.hi * b.lo
+	z := a.hi * b.hi
 	return between(min(w, x, y, z), max(w, x, y, z))
 }
 
@@ -97,7 +100,8 @@ func (n *node) bound(of func(*node) interval) interval {
 	case opNot:
 		return interval{1 - a.hi, 1 - a.lo}
 	case opIte:
-		then, otherwise := of(n.args[1]), of(n.args[2])
+		then := of(n.args[1])
+		otherwise := of(n.args[2])
 		switch {
 		case a.lo == 1:
 			return then
@@ -107,7 +111,8 @@ func (n *node) bound(of func(*node) interval) interval {
 		return interval{min(then.lo, otherwise.lo), max(then.hi, otherwise.hi)}
 	}
 	for _, arg := range n.args[1:] {
-		switch b := of(arg); n.op {
+		b := of(arg)
+		switch n.op {
 		case opAdd:
 			a = between(a.lo+b.lo, a.hi+b.hi)
 		case opMul:

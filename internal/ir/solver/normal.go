@@ -37,14 +37,16 @@ func (p *pool) intern(create func() *node) *node {
 	key := string(p.key)
 	n := create()
 	if n.id == 0 {
-		n.id, n.now = len(p.nodes)+1, n.whole
+		n.id = len(p.nodes) + 1
+		n.now = n.whole
 	}
 	p.nodes[key] = n
 	return n
 }
 
 func (p *pool) constant(value *big.Int) *node {
-	if p.key = append(p.key[:0], byte(opConst), 0); value.IsInt64() {
+	p.key = append(p.key[:0], byte(opConst), 0)
+	if value.IsInt64() {
 		p.key = binary.AppendVarint(p.key, value.Int64())
 	} else {
 		p.key = value.Append(p.key[:1], 16)
@@ -230,19 +232,22 @@ func (p *pool) product(args []*node) *node {
 func (p *pool) compare(op operator, l linear) *node {
 	limit := new(big.Int).Neg(l.constant)
 	if op == opLt {
-		op, limit = opLe, limit.Sub(limit, big.NewInt(1))
+		op = opLe
+		limit = limit.Sub(limit, big.NewInt(1))
 	}
 	if len(l.atoms) == 0 {
 		return p.constant(op.apply([]*big.Int{new(big.Int), limit}))
 	}
-	common, rest := new(big.Int), new(big.Int)
+	common := new(big.Int)
+	rest := new(big.Int)
 	for _, factor := range l.factors {
 		common.GCD(nil, nil, common, factor)
 	}
 	for _, factor := range l.factors {
 		factor.Quo(factor, common)
 	}
-	if limit.DivMod(limit, common, rest); op == opEq && rest.Sign() != 0 {
+	limit.DivMod(limit, common, rest)
+	if op == opEq && rest.Sign() != 0 {
 		return p.constant(truth(false))
 	}
 	l.constant = new(big.Int)

@@ -60,7 +60,8 @@ type union struct {
 
 func (u *union) add(member set) {
 	if n := member.count(); n.Sign() > 0 {
-		u.ends, u.members = append(u.ends, new(big.Int).Add(u.count(), n)), append(u.members, member)
+		u.ends = append(u.ends, new(big.Int).Add(u.count(), n))
+		u.members = append(u.members, member)
 	}
 }
 
@@ -95,7 +96,8 @@ func groups[T any](items []T, varsOf func(T) []int, numVars int) [][]T {
 	for _, item := range items {
 		vars := varsOf(item)
 		for _, v := range vars[1:] {
-			a, b := find(vars[0]), find(v)
+			a := find(vars[0])
+			b := find(v)
 			leader[max(a, b)] = min(a, b)
 		}
 	}

@@ -28,7 +28,8 @@ func (p Problem) assertions(fixed map[*Var]int64) (script string, symbols map[*V
 			fmt.Fprintf(&out, "; %s\n", strings.Join(strings.Fields(text), " "))
 		}
 	}
-	symbols, taken := map[*Var]string{}, map[string]bool{}
+	symbols = map[*Var]string{}
+	taken := map[string]bool{}
 	for _, v := range p.Vars {
 		symbols[v] = symbol(v.Name, taken)
 		comment(v.Comment)
@@ -38,7 +39,8 @@ func (p Problem) assertions(fixed map[*Var]int64) (script string, symbols map[*V
 		}
 		fmt.Fprintf(&out, "(declare-const %s Int)\n(assert %s)\n", symbols[v], v.domain(symbols[v]))
 	}
-	uses, spelled := map[*Term]int{}, map[*Term]string{}
+	uses := map[*Term]int{}
+	spelled := map[*Term]string{}
 	walk(p.terms(), func(t *Term) {
 		for _, arg := range t.args {
 			uses[arg]++
@@ -57,7 +59,8 @@ func (p Problem) assertions(fixed map[*Var]int64) (script string, symbols map[*V
 			spelled[t] = fmt.Sprintf("(%s %s)", smtOperators[t.op], strings.Join(mapped(t.args, func(arg *Term) string { return spelled[arg] }), " "))
 		}
 		if uses[t] > 1 && len(spelled[t]) > longestRepeated {
-			name, sort := symbol(fmt.Sprint("shared", len(taken)), taken), "Int"
+			name := symbol(fmt.Sprint("shared", len(taken)), taken)
+			sort := "Int"
 			if t.boolean {
 				sort = "Bool"
 			}

@@ -48,19 +48,23 @@ func randomProblem(seed uint64, huge bool) Problem {
 		case kind == 1:
 			return Ite(condition(depth-1), number(depth-1), number(depth-1))
 		case kind < 4:
-			a, b := number(depth-1), number(depth-1)
+			a := number(depth - 1)
+			b := number(depth - 1)
 			return Ite(Eq(b, Int(0)), Int(1), []*Term{Div(a, b), Mod(a, b)}[kind-2])
 		default:
-			a, b := number(depth-1), number(depth-1)
+			a := number(depth - 1)
+			b := number(depth - 1)
 			return []*Term{Add(a, b, a), Sub(a, b), Mul(a, b)}[kind-4]
 		}
 	}
 	condition = func(depth int) *Term {
 		if kind := r.IntN(7); kind < 4 && depth > 0 {
-			a, b := condition(depth-1), condition(depth-1)
+			a := condition(depth - 1)
+			b := condition(depth - 1)
 			return []*Term{And(a, b), Or(a, b), Not(a), Eq(a, b)}[kind]
 		}
-		a, b := number(depth), number(depth)
+		a := number(depth)
+		b := number(depth)
 		return []*Term{Le(a, b), Lt(a, b), Eq(a, b), Not(Eq(a, b))}[r.IntN(4)]
 	}
 	var terms []*Term
@@ -214,11 +218,13 @@ func BenchmarkCount(b *testing.B) {
 }
 
 func TestSamplesAreUniform(t *testing.T) {
-	a, b := from(1, 6), from(1, 6)
+	a := from(1, 6)
+	b := from(1, 6)
 	p := problemOf([]*Var{a, b}, Le(Mul(a.Term(), b.Term()), Int(6)))
 	solutions, err := Builtin(t.Context(), p)
 	require.NoError(t, err)
-	random, seen := rand.New(rand.NewPCG(1, 2)), map[string]int{}
+	random := rand.New(rand.NewPCG(1, 2))
+	seen := map[string]int{}
 	for range 14_000 {
 		seen[shown(p, solutions.Sample(random))]++
 	}
@@ -229,8 +235,10 @@ func TestSamplesAreUniform(t *testing.T) {
 }
 
 func TestConflictIsMinimal(t *testing.T) {
-	a, b := from(1, 1000), from(1, 1000)
-	x, y := a.Term(), b.Term()
+	a := from(1, 1000)
+	b := from(1, 1000)
+	x := a.Term()
+	y := b.Term()
 	p := problemOf([]*Var{a, b}, Lt(x, y), Le(Int(3), y), Le(y, Int(10)), Le(x, Int(500)), Le(Int(10), x))
 	for _, name := range []string{"builtin", "z3"} {
 		if name == "z3" {

@@ -34,7 +34,9 @@ func Describe() Machine {
 		m.VectorRegisters = 32
 	}
 	sizes := caches()
-	m.L1, m.L2, m.L3 = sizes[0], sizes[1], sizes[2]
+	m.L1 = sizes[0]
+	m.L2 = sizes[1]
+	m.L3 = sizes[2]
 	return m
 }
 

@@ -81,7 +81,8 @@ func replace(path string, perm fs.FileMode, fill func(io.Writer) error) error {
 	if err == nil && old != nil {
 		err = temp.Chmod(perm) // Undoes the umask.
 	}
-	if closeErr := temp.Close(); err == nil {
+	closeErr := temp.Close()
+	if err == nil {
 		err = closeErr
 	}
 	if err != nil {

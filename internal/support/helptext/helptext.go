@@ -20,17 +20,21 @@ const (
 func Wrap(lead, text string) string {
 	var out strings.Builder
 	indent := utf8.RuneCountInString(lead)
-	line, column := lead, indent
+	line := lead
+	column := indent
 	for word := range strings.FieldsSeq(text) {
 		length := utf8.RuneCountInString(word)
 		if column > indent && column+1+length > width {
 			out.WriteString(line + "\n")
-			line, column = strings.Repeat(" ", indent), indent
+			line = strings.Repeat(" ", indent)
+			column = indent
 		}
 		if column > indent {
-			line, column = line+" ", column+1
+			line = line + " "
+			column = column + 1
 		}
-		line, column = line+word, column+length
+		line = line + word
+		column = column + length
 	}
 	return out.String() + strings.TrimRight(line, " ") + "\n"
 }

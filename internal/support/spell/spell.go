@@ -8,14 +8,16 @@ import "strings"
 // counts as close. The order of the candidates does not matter, and word itself is never returned.
 func Nearest(word string, candidates []string) string {
 	folded := fold(word)
-	best, bestCost := "", 0
+	best := ""
+	bestCost := 0
 	for _, candidate := range candidates {
 		if candidate == word {
 			continue
 		}
 		cost, near := compare(folded, fold(candidate))
 		if near && (best == "" || cost < bestCost || cost == bestCost && candidate < best) {
-			best, bestCost = candidate, cost
+			best = candidate
+			bestCost = cost
 		}
 	}
 	return best
@@ -33,7 +35,8 @@ func compare(word, candidate string) (cost int, near bool) {
 		if !found || !strings.HasPrefix(candidate, qualifier+".") {
 			break
 		}
-		word, candidate = rest, candidate[len(qualifier)+1:]
+		word = rest
+		candidate = candidate[len(qualifier)+1:]
 	}
 	limit := min((len(word)+1)/3, maxEdits)
 	edits := distance(word, candidate, limit)
@@ -66,7 +69,9 @@ func distance(a, b string, limit int) int {
 	if len(a)-len(b) > limit || len(b)-len(a) > limit {
 		return limit + 1
 	}
-	older, above, row := make([]int, len(b)+1), make([]int, len(b)+1), make([]int, len(b)+1)
+	older := make([]int, len(b)+1)
+	above := make([]int, len(b)+1)
+	row := make([]int, len(b)+1)
 	for j := range row {
 		row[j] = j
 	}

@@ -34,7 +34,9 @@ const ContextLines = 3
 func Unified(oldText, newText string, opts Options) string {
 	lines := Lines(oldText, newText, opts.Key)
 	var out strings.Builder
-	oldAt, newAt, done := 0, 0, 0
+	oldAt := 0
+	newAt := 0
+	done := 0
 	for {
 		start, end := nextHunk(lines, done)
 		if start == end {
@@ -43,9 +45,11 @@ func Unified(oldText, newText string, opts Options) string {
 		if done == 0 && opts.OldName+opts.NewName != "" {
 			fmt.Fprintf(&out, "--- %s\n+++ %s\n", opts.OldName, opts.NewName)
 		}
-		oldAt, newAt = oldAt+start-done, newAt+start-done
+		oldAt = oldAt + start - done
+		newAt = newAt + start - done
 		hunk := lines[start:end]
-		oldCount, newCount := countExcept(hunk, '+'), countExcept(hunk, '-')
+		oldCount := countExcept(hunk, '+')
+		newCount := countExcept(hunk, '-')
 		section := ""
 		if opts.Section != nil {
 			section = strings.TrimRight(" "+opts.Section(newAt+slices.IndexFunc(hunk, isChange)), " ")
@@ -58,7 +62,9 @@ func Unified(oldText, newText string, opts Options) string {
 				out.WriteString("\n\\ No newline at end of file\n")
 			}
 		}
-		oldAt, newAt, done = oldAt+oldCount, newAt+newCount, end
+		oldAt = oldAt + oldCount
+		newAt = newAt + newCount
+		done = end
 	}
 }
 
@@ -101,11 +107,13 @@ func lineRange(before, count int) string {
 
 // Lines returns every line of both texts, aligned. key is as in Options, and may be nil.
 func Lines(oldText, newText string, key func(string) string) []Line {
-	olds, news := slices.Collect(strings.Lines(oldText)), slices.Collect(strings.Lines(newText))
+	olds := slices.Collect(strings.Lines(oldText))
+	news := slices.Collect(strings.Lines(newText))
 	a, b := encodeShared(keysOf(olds, key), keysOf(news, key))
 
 	lines := make([]Line, 0, max(len(olds), len(news)))
-	oldAt, newAt := 0, 0
+	oldAt := 0
+	newAt := 0
 	changeUpTo := func(oldEnd, newEnd int) {
 		for ; oldAt < oldEnd; oldAt++ {
 			lines = append(lines, Line{'-', olds[oldAt]})
@@ -122,7 +130,8 @@ func Lines(oldText, newText string, key func(string) string) []Line {
 			for i := range n {
 				changeUpTo(a.lines[i], b.lines[i])
 				lines = append(lines, Line{' ', news[newAt]})
-				oldAt, newAt = oldAt+1, newAt+1
+				oldAt = oldAt + 1
+				newAt = newAt + 1
 			}
 		}
 		if run.Type != diffmatchpatch.DiffInsert {
@@ -171,7 +180,8 @@ func encodeShared(olds, news []string) (a, b encoded) {
 	encode := func(lines []string) (e encoded) {
 		for i, line := range lines {
 			if code := codes[line]; code != unshared {
-				e.runes, e.lines = append(e.runes, code), append(e.lines, i)
+				e.runes = append(e.runes, code)
+				e.lines = append(e.lines, i)
 			}
 		}
 		return e

@@ -35,7 +35,8 @@ func TestLinesHoldBothTexts(t *testing.T) {
 		return b.String()
 	}
 	for range 500 {
-		oldText, newText := text(), text()
+		oldText := text()
+		newText := text()
 		var gotOld, gotNew string
 		for _, line := range Lines(oldText, newText, nil) {
 			if line.Mark != '+' {

@@ -43,7 +43,8 @@ func New(elem *payload.Type, shape []int64) *Array {
 // Random returns seeded values: floats in [-1, 1), and small integers, from 0 for an index and else from -8.
 // A scalar index is never 0, since it is often a size or a step.
 func Random(elem *payload.Type, shape []int64, seed uint64) *Array {
-	a, source := New(elem, shape), rand.New(rand.NewPCG(seed, 0))
+	a := New(elem, shape)
+	source := rand.New(rand.NewPCG(seed, 0))
 	for i := range a.Len() {
 		switch {
 		case elem.IsFloat():
@@ -122,7 +123,8 @@ func (a *Array) String() string {
 			out.WriteString(a.Text(row))
 			return
 		}
-		size, separator := int(a.Shape[dim]), ", "
+		size := int(a.Shape[dim])
+		separator := ", "
 		if dim+1 < len(a.Shape) {
 			separator = ",\n" + strings.Repeat(" ", dim+1)
 		}

@@ -30,7 +30,9 @@ func ParseNPY(file []byte) (*Array, error) {
 		}
 		return found[1]
 	}
-	descr, fortran, sizes := field("descr", `['"]([^'"]+)['"]`), field("fortran_order", `(True|False)`), field("shape", `\(([\d\sL,]*)\)`)
+	descr := field("descr", `['"]([^'"]+)['"]`)
+	fortran := field("fortran_order", `(True|False)`)
+	sizes := field("shape", `\(([\d\sL,]*)\)`)
 	if err != nil {
 		return nil, err
 	}
@@ -65,9 +67,11 @@ func splitNPY(file []byte) (header string, data []byte, err error) {
 	if len(file) < 12 || !bytes.HasPrefix(file, []byte(npyMagic)) {
 		return "", nil, errors.New("it is not an .npy file; write one with numpy.save")
 	}
-	start, length := 10, int(binary.LittleEndian.Uint16(file[8:]))
+	start := 10
+	length := int(binary.LittleEndian.Uint16(file[8:]))
 	if file[6] > 1 {
-		start, length = 12, int(binary.LittleEndian.Uint32(file[8:]))
+		start = 12
+		length = int(binary.LittleEndian.Uint32(file[8:]))
 	}
 	if length > len(file)-start {
 		return "", nil, errors.New("it ends inside its header")
@@ -92,9 +96,11 @@ func elemOfDescr(descr string) *payload.Type {
 func (a *Array) fromColumnMajor() *Array {
 	rows := New(a.Elem, a.Shape)
 	for from := range a.Len() {
-		to, rest := int64(0), int64(from)
+		to := int64(0)
+		rest := int64(from)
 		for _, size := range a.Shape {
-			to, rest = to*size+rest%size, rest/size
+			to = to*size + rest%size
+			rest = rest / size
 		}
 		rows.SetBits(int(to), a.Bits(from))
 	}

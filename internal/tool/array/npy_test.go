@@ -43,7 +43,8 @@ func TestNumPyReadsWhatIsWritten(t *testing.T) {
 		payload.BF16: "float32 [[0.0], [1.0]]\n", payload.F64: "float64 [[0.0], [1.0]]\n",
 		payload.I1: "bool [[False], [True]]\n", payload.Index: "int64 [[0], [1]]\n",
 	} {
-		a, path := New(elem, []int64{2, 1}), filepath.Join(t.TempDir(), "a.npy")
+		a := New(elem, []int64{2, 1})
+		path := filepath.Join(t.TempDir(), "a.npy")
 		if elem.IsFloat() {
 			a.SetFloat(1, 1)
 		} else {

@@ -22,7 +22,8 @@ func.func @cube(%x: !t) -> !t {
 }`
 
 func TestBuiltKernelIsReentrantLeaksNothingAndKeepsItsInputs(t *testing.T) {
-	compiler, folder := testenv.CC(t), t.TempDir()
+	compiler := testenv.CC(t)
+	folder := t.TempDir()
 	args := []string{"build", "--schedule=cpu", "--threads=2", "-o", filepath.Join(folder, "kernel.c"), "-"}
 	require.Zero(t, command.Tool{}.Run(t.Context(), args, strings.NewReader(cube), os.Stdout, os.Stderr))
 	caller := filepath.Join(folder, "caller")

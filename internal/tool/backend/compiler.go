@@ -76,7 +76,9 @@ func compile(ctx context.Context, source string, flags []string) ([]byte, error)
 	output := filepath.Join(scratch, "kernel")
 	command := exec.CommandContext(ctx, compiler[0], slices.Concat(codeFlags(), compiler[1:], []string{"-o", output, "-x", "c", "-"}, flags)...)
 	var messages bytes.Buffer
-	command.Stdin, command.Stdout, command.Stderr = strings.NewReader(source), &messages, &messages
+	command.Stdin = strings.NewReader(source)
+	command.Stdout = &messages
+	command.Stderr = &messages
 	command.Env = append(os.Environ(), "TMPDIR="+scratch)
 	// The compiler starts programs of its own, which must stop with it.
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
@@ -109,14 +111,16 @@ func compileCached(ctx context.Context, source string, libraries []string) (stri
 	if err != nil {
 		return "", err
 	}
-	flags, key := linkFlags(libraries), sha256.New()
+	flags := linkFlags(libraries)
+	key := sha256.New()
 	fmt.Fprintln(key, compiler, codeFlags(), flags, target.Fingerprint(), source)
 	for _, file := range append(compiler[:1:1], libraries...) {
 		if info, err := os.Stat(file); err == nil {
 			fmt.Fprintln(key, info.Size(), info.ModTime().UnixNano())
 		}
 	}
-	path, now := filepath.Join(folder, fmt.Sprintf("kernel-%x", key.Sum(nil)[:16])), time.Now()
+	path := filepath.Join(folder, fmt.Sprintf("kernel-%x", key.Sum(nil)[:16]))
+	now := time.Now()
 	if os.Chtimes(path, now, now) == nil {
 		return path, nil
 	}

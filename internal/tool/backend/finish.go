@@ -35,7 +35,8 @@ func finish(ir *payload.Context, functions []*payload.Op, options Options) ([]cg
 	var symbols payload.Symbols
 	kernels := make([]cgen.Kernel, len(functions))
 	for i, function := range functions {
-		now, before := signatureOf(function), options.Original[function.SymbolName()]
+		now := signatureOf(function)
+		before := options.Original[function.SymbolName()]
 		// A schedule that drops results returns them in the arguments.
 		if before == nil || len(before.Inputs()) != len(now.Inputs()) || len(before.Results()) != len(now.Results()) {
 			before = now
@@ -52,7 +53,8 @@ func extract(ir *payload.Context, functions []*payload.Op) (*payload.Op, error) 
 	rw := payload.NewRewriter(ir)
 	module := rw.Create("builtin.module", payload.Spec{Regions: []*payload.Region{payload.NewRegion(payload.NewBlock())}})
 	var symbols payload.Symbols
-	needed, names := slices.Clone(functions), map[string]*payload.Op{}
+	needed := slices.Clone(functions)
+	names := map[string]*payload.Op{}
 	for i := 0; i < len(needed); i++ {
 		switch other := names[needed[i].SymbolName()]; other {
 		case needed[i]:

@@ -103,11 +103,15 @@ func Build(ctx context.Context, ir *payload.Context, functions []*payload.Op, pa
 	if err != nil {
 		return err
 	}
-	product, extension, mode := []byte(source), filepath.Ext(path), os.FileMode(0o644)
+	product := []byte(source)
+	extension := filepath.Ext(path)
+	mode := os.FileMode(0o644)
 	if extension != ".c" {
 		flags := append([]string{"-fPIC", "-shared"}, linkFlags(options.Link)...)
-		if mode = 0o755; extension == ".o" {
-			flags, mode = []string{"-fPIC", "-c"}, 0o644
+		mode = 0o755
+		if extension == ".o" {
+			flags = []string{"-fPIC", "-c"}
+			mode = 0o644
 		}
 		if product, err = compile(ctx, source, flags); err != nil {
 			return err

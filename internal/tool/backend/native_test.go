@@ -76,7 +76,9 @@ func compareEngines(t *testing.T, p *interp.Program, function *payload.Op) {
 	for i := range want {
 		require.Equal(t, want[i].Type(), got[i].Type())
 		for j := range want[i].Len() {
-			if a, b := want[i].Float(j), got[i].Float(j); want[i].Bits(j) != got[i].Bits(j) && (!math.IsNaN(a) || !math.IsNaN(b)) {
+			a := want[i].Float(j)
+			b := got[i].Float(j)
+			if want[i].Bits(j) != got[i].Bits(j) && (!math.IsNaN(a) || !math.IsNaN(b)) {
 				require.True(t, want[i].Elem.IsFloat() && a != b && math.Abs(a-b) <= 1e-5*(1+math.Abs(a)), "output %d, element %d is %v, not %v", i, j, b, a)
 			}
 		}

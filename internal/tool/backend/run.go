@@ -49,7 +49,9 @@ func (k *Kernel) Time(ctx context.Context, args []*array.Array, printed io.Write
 	defer func() { _ = answers.Close() }()
 	var messages bytes.Buffer
 	command := exec.CommandContext(ctx, k.program)
-	command.Stdout, command.Stderr, command.ExtraFiles = printed, &messages, []*os.File{childEnd}
+	command.Stdout = printed
+	command.Stderr = &messages
+	command.ExtraFiles = []*os.File{childEnd}
 	requests, err := command.StdinPipe()
 	if err == nil {
 		err = command.Start()

@@ -31,7 +31,8 @@ func TestKernelEndsOnceNobodyListens(t *testing.T) {
 	defer cancel()
 	child := exec.CommandContext(ctx, kernel.program)
 	const headerWords = 7
-	child.Stdin, child.ExtraFiles = bytes.NewReader(make([]byte, 8*headerWords)), []*os.File{childEnd}
+	child.Stdin = bytes.NewReader(make([]byte, 8*headerWords))
+	child.ExtraFiles = []*os.File{childEnd}
 	require.NoError(t, child.Start())
 	require.NoError(t, childEnd.Close())
 	require.NoError(t, answers.Close())

@@ -79,7 +79,8 @@ func uncheckedWarning(kernel *payload.Op, reason error) *payload.Diagnostic {
 	if cause.Loc != kernel.Loc() {
 		warning.Note(cause.Loc, "the cause is here")
 	}
-	warning.Notes, warning.Help = append(warning.Notes, cause.Notes...), cause.Help
+	warning.Notes = append(warning.Notes, cause.Notes...)
+	warning.Help = cause.Help
 	return warning
 }
 
@@ -133,10 +134,13 @@ var errReached = errors.New("the step was reached")
 func (c *Checker) replay(steps int) (version *payload.Op, last *interp.Step, err error) {
 	quiet := c.program.Context.WithReporter(nil)
 	program := *c.program
-	program.Context, program.Payload = quiet, payload.NewRewriter(quiet).Clone(c.original, nil)
+	program.Context = quiet
+	program.Payload = payload.NewRewriter(quiet).Clone(c.original, nil)
 	options := c.options
-	options.Output, options.Observers = nil, []interp.Observer{{After: func(step *interp.Step, _ error) error {
-		if last, steps = step, steps-1; steps == 0 {
+	options.Output = nil
+	options.Observers = []interp.Observer{{After: func(step *interp.Step, _ error) error {
+		last, steps = step, steps-1
+		if steps == 0 {
 			return errReached
 		}
 		return c.ctx.Err()
@@ -153,11 +157,13 @@ func (c *Checker) blame(t *trial, found difference) error {
 	if c.steps == 0 {
 		return found.Diagnostic
 	}
-	good, open := 0, make([]int, c.steps-1)
+	good := 0
+	open := make([]int, c.steps-1)
 	for i := range open {
 		open[i] = i + 1
 	}
-	bad, skipped := c.steps, []int(nil)
+	bad := c.steps
+	skipped := []int(nil)
 	for len(open) > 0 {
 		middle := len(open) / 2
 		version, _, err := c.replay(open[middle])
@@ -168,11 +174,14 @@ func (c *Checker) blame(t *trial, found difference) error {
 		case c.ctx.Err() != nil:
 			return c.ctx.Err()
 		case errors.As(err, &found):
-			bad, open = open[middle], open[:middle]
+			bad = open[middle]
+			open = open[:middle]
 		case err != nil || version == nil:
-			skipped, open = append(skipped, open[middle]), slices.Delete(open, middle, middle+1)
+			skipped = append(skipped, open[middle])
+			open = slices.Delete(open, middle, middle+1)
 		default:
-			good, open = open[middle], open[middle+1:]
+			good = open[middle]
+			open = open[middle+1:]
 		}
 	}
 	_, step, err := c.replay(bad)

@@ -33,7 +33,8 @@ func (c *Checker) goNative(t *trial, stopped *eval.Error) error {
 		return unchecked{stopped.Diagnostic}
 	}
 	compiled, err := backend.Compile(c.ctx, c.program.Context, t.kernel, backend.Options{})
-	if t.native = true; err == nil {
+	t.native = true
+	if err == nil {
 		t.expected, err = c.runNative(compiled, t.kernel, t.args)
 	}
 	if err != nil && c.ctx.Err() == nil {
@@ -66,7 +67,8 @@ func (c *Checker) compare(t *trial, version *payload.Op) error {
 	if kernel == nil || kernel.Body() == nil {
 		return uncheckedf("the schedule removed or renamed it")
 	}
-	before, after := fn.Func{Op: t.kernel}.Type(), fn.Func{Op: kernel}.Type()
+	before := fn.Func{Op: t.kernel}.Type()
+	after := fn.Func{Op: kernel}.Type()
 	alike := func(a, b *payload.Type) bool { return a.Elem() == b.Elem() && a.Rank() == b.Rank() }
 	if !slices.EqualFunc(before.Inputs(), after.Inputs(), alike) || !slices.EqualFunc(before.Results(), after.Results(), alike) {
 		return uncheckedf("the schedule changed its type to %v", after)
@@ -173,7 +175,8 @@ func firstDifference(want, got *eval.Result, tolerance float64, loc payload.Loc)
 			d.Loc, d.Message = loc, d.Message+", and was "+want.Text(i)
 			return d
 		}
-		a, b := want.Float(i), got.Float(i)
+		a := want.Float(i)
+		b := got.Float(i)
 		if want.Bits(i) == got.Bits(i) || want.Elem.IsFloat() &&
 			(math.IsNaN(a) && math.IsNaN(b) || isFinite(a) && math.Abs(a-b) <= tolerance*(math.Abs(a)+typical)) {
 			continue
@@ -186,14 +189,17 @@ func firstDifference(want, got *eval.Result, tolerance float64, loc payload.Loc)
 // evidence counts the expected elements that a wrong kernel could get wrong. A NaN hides
 // what led to it, so it is 0 if all that the kernel computed is NaN or has no value.
 func (t *trial) evidence() int {
-	computed, untouched, computes := 0, 0, false
+	computed := 0
+	untouched := 0
+	computes := false
 	for _, r := range t.expected {
 		if slices.ContainsFunc(t.args, func(arg *array.Array) bool { return r.IsArgument && slices.Equal(arg.Data, r.Data) }) {
 			untouched += r.Len()
 			continue
 		}
 		for i := range r.Len() {
-			if computes = true; r.IsDefined(i) && !math.IsNaN(r.Float(i)) {
+			computes = true
+			if r.IsDefined(i) && !math.IsNaN(r.Float(i)) {
 				computed++
 			}
 		}

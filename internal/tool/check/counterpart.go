@@ -26,7 +26,8 @@ func placeOf(op *payload.Op) (place string) {
 
 func (x *functionIndex) find(root *payload.Op, place string) []*payload.Op {
 	if x.root != root {
-		x.root, x.at = root, map[string][]*payload.Op{}
+		x.root = root
+		x.at = map[string][]*payload.Op{}
 		root.WalkDown(func(op *payload.Op) bool {
 			if op.Is("func.func") {
 				x.at[placeOf(op)] = append(x.at[placeOf(op)], op)
@@ -39,11 +40,14 @@ func (x *functionIndex) find(root *payload.Op, place string) []*payload.Op {
 
 // counterpart returns the function of a version that has a kernel's name and place, or nil.
 func (v *versions) counterpart(kernel, version *payload.Op) *payload.Op {
-	root, place := kernel, placeOf(kernel)
+	root := kernel
+	place := placeOf(kernel)
 	for root.Parent() != nil {
 		root = root.Parent()
 	}
-	if position, candidates := slices.Index(v.own.find(root, place), kernel), v.other.find(version, place); position >= 0 && position < len(candidates) {
+	position := slices.Index(v.own.find(root, place), kernel)
+	candidates := v.other.find(version, place)
+	if position >= 0 && position < len(candidates) {
 		return candidates[position]
 	}
 	return nil

@@ -82,7 +82,8 @@ func (c *Checker) plan(kernel *payload.Op) (trials []*trial, err error) {
 // try runs the original kernel. It learns the dynamic sizes that fit together from the evaluator's complaints.
 func (c *Checker) try(kernel *payload.Op, r recipe, seed uint64) (*trial, error) {
 	params := fn.Func{Op: kernel}.Type().Inputs()
-	shapes, changes := r.shapes(params), map[[2]int]int{}
+	shapes := r.shapes(params)
+	changes := map[[2]int]int{}
 	for range mostRepairs {
 		t := &trial{kernel: kernel}
 		var err error
@@ -119,7 +120,8 @@ func (r recipe) shapes(params []*payload.Type) [][]int64 {
 			size = min(size, max(int64(math.Pow(mostChosen, 1/float64(n))), 2))
 		}
 	}
-	shapes, chosen := make([][]int64, len(params)), int64(0)
+	shapes := make([][]int64, len(params))
+	chosen := int64(0)
 	for i, param := range params {
 		shapes[i] = slices.Clone(param.Shape())
 		for dim, static := range shapes[i] {
@@ -134,12 +136,16 @@ func (r recipe) shapes(params []*payload.Type) [][]int64 {
 
 // inputs gives floats few bits, so that sums and products are mostly exact in any order.
 func (r recipe) inputs(params []*payload.Type, shapes [][]int64, seed uint64) ([]*array.Array, error) {
-	args, scalars, total := make([]*array.Array, len(params)), 0, int64(0)
+	args := make([]*array.Array, len(params))
+	scalars := 0
+	total := int64(0)
 	for i, param := range params {
-		if total += min(payload.TensorOf(shapes[i], param.Elem()).NumElements(), mostElements+1); total > mostElements {
+		total += min(payload.TensorOf(shapes[i], param.Elem()).NumElements(), mostElements+1)
+		if total > mostElements {
 			return nil, uncheckedf("its arguments have more than %d elements", mostElements)
 		}
-		a, random := array.New(param.Elem(), shapes[i]), rand.New(rand.NewPCG(seed, uint64(i)))
+		a := array.New(param.Elem(), shapes[i])
+		random := rand.New(rand.NewPCG(seed, uint64(i)))
 		for j := range a.Len() {
 			sign := r.sign
 			if sign == 0 {
@@ -167,7 +173,8 @@ func (r recipe) inputs(params []*payload.Type, shapes [][]int64, seed uint64) ([
 func (t *trial) describeInputs() string {
 	parts := make([]string, len(t.args))
 	for i, arg := range t.args {
-		if parts[i] = arg.Type(); len(arg.Shape) == 0 {
+		parts[i] = arg.Type()
+		if len(arg.Shape) == 0 {
 			parts[i] = arg.Text(0) + " : " + arg.Type()
 		}
 	}

@@ -79,7 +79,8 @@ func (s *session) applyWatched(schedule *scheduleFlags, p *interp.Program, watch
 		if err != nil {
 			return err
 		}
-		if all = append(all, observers...); done != nil {
+		all = append(all, observers...)
+		if done != nil {
 			endings = append(endings, done)
 		}
 	}

@@ -73,7 +73,8 @@ func declareBench(s *session, flags *pflag.FlagSet) func([]string) error {
 			if r.CorePeak, err = backend.Peak(s.ctx); err != nil {
 				return err
 			}
-			r.Flops, r.GFlops = flops, flops/r.MinSeconds/1e9
+			r.Flops = flops
+			r.GFlops = flops / r.MinSeconds / 1e9
 			r.ShareOfPeak = r.GFlops / r.CorePeak / float64(min(r.Threads, runtime.NumCPU()))
 		}
 		if *asJSON {

@@ -81,10 +81,12 @@ func (t Tool) Run(ctx context.Context, args []string, stdin io.Reader, stdout, s
 		}
 	}()
 	s.ir = interp.NewContext(t.Extensions...).WithReporter(s.report)
-	chosen, args := &applyCommand, spelledOut(args)
+	chosen := &applyCommand
+	args = spelledOut(args)
 	for _, c := range s.subcommands {
 		if len(args) > 0 && args[0] == c.name {
-			chosen, args = c, args[1:]
+			chosen = c
+			args = args[1:]
 			break
 		}
 	}

@@ -115,7 +115,8 @@ func TestPanicNamesTheStep(t *testing.T) {
 func TestInterruptStopsAtTheNextStepAndKeepsTheOldOutput(t *testing.T) {
 	ctx, interrupt := context.WithCancel(t.Context())
 	defer interrupt()
-	output, steps := filepath.Join(t.TempDir(), "out.mlir"), 0
+	output := filepath.Join(t.TempDir(), "out.mlir")
+	steps := 0
 	require.NoError(t, os.WriteFile(output, []byte("old"), 0o600))
 	got := invoke(ctx, withStep(func() { steps++; interrupt() }), scheduleOf("transform.test.step\ntransform.test.step"), "-", "-o", output)
 	assert.Equal(t, statusInterrupted, got.status)

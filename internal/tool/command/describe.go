@@ -51,7 +51,8 @@ var schedulesCommand = command{
 			if err != nil {
 				return err
 			}
-			if modules = append(modules, stock); name == "" {
+			modules = append(modules, stock)
+			if name == "" {
 				return s.print(reference.ListSequences(modules), nil)
 			}
 			return s.print(reference.PrintSequence(modules, strings.TrimPrefix(name, "@")))

@@ -25,15 +25,19 @@ var expectationSyntax = sync.OnceValue(func() *regexp.Regexp {
 
 func readExpectations(source *payload.Source, part [2]int) (list []*expectation, faults []*payload.Diagnostic) {
 	var waiting []*expectation // For the next line that has no expectation.
-	offset, lastPlain := part[0], 0
+	offset := part[0]
+	lastPlain := 0
 	for text := range strings.Lines(source.Text()[part[0]:part[1]]) {
-		line, found := source.At(offset).Line(), expectationSyntax().FindStringSubmatch(text)
+		line := source.At(offset).Line()
+		found := expectationSyntax().FindStringSubmatch(text)
 		at := source.At(offset + max(strings.Index(text, "expected-"), 0))
-		if offset += len(text); found == nil {
+		offset += len(text)
+		if found == nil {
 			for _, e := range waiting {
 				e.line = line
 			}
-			waiting, lastPlain = nil, line
+			waiting = nil
+			lastPlain = line
 			continue
 		}
 		e := &expectation{at: at, severity: found[1], line: line, text: found[4]}
@@ -64,7 +68,8 @@ func expectedPattern(text string, regexes bool) (*regexp.Regexp, error) {
 	for regexes && strings.Contains(text, "{{") {
 		literal, rest, _ := strings.Cut(text, "{{")
 		inner, after, _ := strings.Cut(rest, "}}")
-		pattern, text = pattern+regexp.QuoteMeta(literal)+"(?:"+inner+")", after
+		pattern = pattern + regexp.QuoteMeta(literal) + "(?:" + inner + ")"
+		text = after
 	}
 	return regexp.Compile(pattern + regexp.QuoteMeta(text))
 }
@@ -80,7 +85,8 @@ func checkExpectations(source *payload.Source, part [2]int, seen []*payload.Diag
 		}
 		for _, e := range expected {
 			if e.line == line && e.severity == d.Severity.String() && (mode == "lines" || e.pattern.MatchString(d.Message)) {
-				e.met, met = true, true
+				e.met = true
+				met = true
 			}
 		}
 		return met

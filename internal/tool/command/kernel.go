@@ -61,7 +61,8 @@ func (f *kernelFlags) chosen(module *payload.Op) (*payload.Op, error) {
 	functions := backend.Functions(module, wanted == "")
 	var names []string
 	for _, function := range functions {
-		if names = append(names, function.SymbolName()); function.SymbolName() == wanted || wanted == "" && len(functions) == 1 {
+		names = append(names, function.SymbolName())
+		if function.SymbolName() == wanted || wanted == "" && len(functions) == 1 {
 			return function, backend.CheckSignature(function)
 		}
 	}
@@ -123,7 +124,8 @@ func (f *inputFlags) arrays(function *payload.Op) ([]*array.Array, error) {
 }
 
 func readInput(path string, t *payload.Type) (*array.Array, error) {
-	if scalar := array.New(t.Elem(), nil); !t.IsShaped() {
+	scalar := array.New(t.Elem(), nil)
+	if !t.IsShaped() {
 		if n, err := strconv.ParseInt(path, 10, 64); err == nil && !t.IsFloat() {
 			scalar.SetInt(0, n)
 			return scalar, nil

@@ -201,11 +201,14 @@ func (f *optFlags) processParts(s *session, source *payload.Source, stages pipel
 			out.WriteString(f.split + "\n")
 		}
 		var seen []*payload.Diagnostic
-		ctx, options := s.ir, f.parse
+		ctx := s.ir
+		options := f.parse
 		if f.verify != "" {
 			ctx = ctx.WithReporter(func(d *payload.Diagnostic) { seen = append(seen, d) })
 		}
-		options.Start, options.End, passes.preloaded = part[0], part[1], nil
+		options.Start = part[0]
+		options.End = part[1]
+		passes.preloaded = nil
 		module, err := f.process(ctx, source, options, stages)
 		switch {
 		case errors.As(err, new(*interp.Panic)) || s.ctx.Err() != nil:
@@ -239,7 +242,8 @@ func (f *optFlags) processParts(s *session, source *payload.Source, stages pipel
 
 // splitParts returns the byte range of each part. A marker line opens the part after it.
 func splitParts(text, marker string) [][2]int {
-	parts, offset := [][2]int{{0, len(text)}}, 0
+	parts := [][2]int{{0, len(text)}}
+	offset := 0
 	for line := range strings.Lines(text) {
 		if marker != "" && strings.TrimSpace(line) == marker {
 			parts[len(parts)-1][1] = offset

@@ -80,12 +80,14 @@ func (s *session) deliver(function *payload.Op, outputs []*array.Array, files []
 		return payload.Errorf(function.Loc(), "@%s has %d outputs, but --output is given %d times", function.SymbolName(), len(outputs), len(files))
 	}
 	for i, output := range outputs {
-		path, write := "", func(w io.Writer) error {
+		path := ""
+		write := func(w io.Writer) error {
 			_, err := fmt.Fprintf(w, "output %d: %s\n%v\n", i, output.Type(), output)
 			return err
 		}
 		if i < len(files) {
-			path, write = files[i], output.WriteNPY
+			path = files[i]
+			write = output.WriteNPY
 		}
 		if err := s.writeOutput(path, write); err != nil {
 			return err

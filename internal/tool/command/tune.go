@@ -136,7 +136,8 @@ func (f *tuneFlags) validate(flags *pflag.FlagSet, inputs []string) error {
 		return usagef("--no-check goes with --measure-with; the built-in timing always checks")
 	}
 	if !flags.Changed("trials") {
-		if f.trials = -1; f.budget == 0 && f.strategy != "exhaustive" {
+		f.trials = -1
+		if f.budget == 0 && f.strategy != "exhaustive" {
 			f.budget = defaultBudget
 		}
 	}
@@ -199,7 +200,8 @@ func listSpace(s *session, w io.Writer, choices *space.Space, solutions *solver.
 	out := bufio.NewWriter(w)
 	var held []space.Point
 	for n := new(big.Int); n.Cmp(solutions.Count()) < 0 && s.ctx.Err() == nil; n.Add(n, big.NewInt(1)) {
-		if p := choices.PointOf(solutions.At(n)); solutions.Count().Cmp(big.NewInt(mostSorted)) <= 0 {
+		p := choices.PointOf(solutions.At(n))
+		if solutions.Count().Cmp(big.NewInt(mostSorted)) <= 0 {
 			held = append(held, p)
 		} else if _, err := fmt.Fprintln(out, choices.Describe(p)); err != nil {
 			return err

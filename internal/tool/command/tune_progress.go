@@ -27,12 +27,14 @@ func (b *progressBar) show(p tune.Progress) {
 // line fits 80 columns, since one that wraps could not be redrawn.
 func (b *progressBar) line(p tune.Progress, elapsed time.Duration) string {
 	const width, columns = 16, 79
-	share, count := 0.0, fmt.Sprint(p.Done)
+	share := 0.0
+	count := fmt.Sprint(p.Done)
 	if b.flags.budget > 0 {
 		share = elapsed.Seconds() / b.flags.budget.Seconds()
 	}
 	if p.Total > 0 {
-		if share = max(share, float64(p.Done)/float64(p.Total)); b.flags.budget == 0 {
+		share = max(share, float64(p.Done)/float64(p.Total))
+		if b.flags.budget == 0 {
 			count += fmt.Sprint("/", p.Total)
 		}
 	}

@@ -29,7 +29,8 @@ type tuning struct {
 }
 
 func (t *tuning) run(solutions *solver.Solutions) (err error) {
-	f, choices := t.flags, t.subject.Space
+	f := t.flags
+	choices := t.subject.Space
 	t.search = tune.Search{Space: choices, Solutions: solutions, Strategy: f.strategy, Seed: f.seed, Shard: f.shard, MostTrials: f.trials, Lenient: f.timeout == 0}
 	t.results = report.Results{Search: &t.search, Title: t.subject.Program.Payload.Loc().Source().Name(), Timed: f.command == ""}
 	if f.budget > 0 {
@@ -54,7 +55,8 @@ func (t *tuning) run(solutions *solver.Solutions) (err error) {
 	bar := progressBar{tuning: t, live: isTerminal(t.stderr)}
 	t.search.Progress = bar.show
 	err = t.search.Run(t.ctx)
-	if bar.end(); err == nil {
+	bar.end()
+	if err == nil {
 		t.results.Finalists, err = t.search.Final(t.ctx)
 	}
 	if err != nil {
@@ -82,7 +84,8 @@ func (t *tuning) useTimer() error {
 	if _, err := backend.Compiler(); err != nil {
 		return payload.AsDiagnostic(err, payload.Loc{}).Helpf("install clang or gcc, set CC, or score candidates with --measure-with")
 	}
-	f, module := t.flags, t.subject.Program.Payload
+	f := t.flags
+	module := t.subject.Program.Payload
 	functions := backend.Functions(module, true)
 	if f.kernel.function != "" || f.inputs.files != nil || len(functions) < 2 {
 		function, err := f.kernel.chosen(module)
@@ -91,7 +94,8 @@ func (t *tuning) useTimer() error {
 		}
 		functions = []*payload.Op{function}
 	}
-	timer, counted := &tune.Timer{Subject: t.subject, Native: f.kernel.native, Time: f.time}, true
+	timer := &tune.Timer{Subject: t.subject, Native: f.kernel.native, Time: f.time}
+	counted := true
 	for _, function := range functions {
 		if err := backend.CheckSignature(function); err != nil {
 			return err
@@ -102,7 +106,8 @@ func (t *tuning) useTimer() error {
 		}
 		timer.Workloads = append(timer.Workloads, &tune.Workload{Function: function, Args: args, Given: len(f.inputs.files)})
 		flops, known := backend.Flops(function)
-		t.results.Flops, counted = t.results.Flops+flops, counted && known
+		t.results.Flops = t.results.Flops + flops
+		counted = counted && known
 	}
 	if !counted {
 		t.results.Flops = 0
@@ -118,7 +123,8 @@ func (t *tuning) useTimer() error {
 		t.report(payload.Warningf(payload.Loc{}, "running the kernel without a schedule took %v, of a budget of %v", took.Round(time.Millisecond), f.budget).
 			Helpf("a larger --budget leaves more for the search"))
 	}
-	t.search.Scorer, t.search.Margin = timer.Candidate, 0.02
+	t.search.Scorer = timer.Candidate
+	t.search.Margin = 0.02
 	t.search.Limit = cmp.Or(f.timeout, max(10*time.Second, tune.Patience*took.Round(time.Second)))
 	return err
 }

@@ -97,7 +97,8 @@ var sabotaged = `func.func @sum(%a: memref<8xf32>, %out: memref<f32>) {
 func TestTuneRecordsEachKindOfFailureAndGoesOn(t *testing.T) {
 	testenv.CC(t)
 	t.Setenv("TMPDIR", t.TempDir())
-	log, page := filepath.Join(t.TempDir(), "log"), filepath.Join(t.TempDir(), "page.html")
+	log := filepath.Join(t.TempDir(), "log")
+	page := filepath.Join(t.TempDir(), "page.html")
 	got := invoke(t.Context(), saboteur, sabotaged, "tune", "-", "--search=exhaustive", "--timeout=5s", "--time=1ms", "--log="+log, "--report="+page)
 	require.Zero(t, got.status, got.stderr)
 	assert.Equal(t, map[string]triallog.Status{
@@ -138,7 +139,9 @@ func TestMeasureWithOutcomes(t *testing.T) {
 
 func TestAnInterruptedSearchResumes(t *testing.T) {
 	folder := t.TempDir()
-	log, stuck, output := filepath.Join(folder, "log"), filepath.Join(folder, "stuck"), filepath.Join(folder, "best.mlir")
+	log := filepath.Join(folder, "log")
+	stuck := filepath.Join(folder, "stuck")
+	output := filepath.Join(folder, "best.mlir")
 	args := []string{"tune", "-", "--search=exhaustive", "--log=" + log, "-o", output,
 		byRows(fmt.Sprintf(`4) test -e %[1]s || { touch %[1]s; sleep 60; }; echo 1;; *) echo 2;;`, stuck))}
 	ctx, interrupt := context.WithCancel(t.Context())
@@ -160,7 +163,8 @@ func TestAnInterruptedSearchResumes(t *testing.T) {
 }
 
 func TestShardsMerge(t *testing.T) {
-	all, score := filepath.Join(t.TempDir(), "all"), byRows(`5) echo 1;; *) echo 2;;`)
+	all := filepath.Join(t.TempDir(), "all")
+	score := byRows(`5) echo 1;; *) echo 2;;`)
 	merge := []string{"tune", "-", score, "--trials=0", "--log=" + all}
 	for k := 1; k <= 3; k++ {
 		log := filepath.Join(t.TempDir(), "log")
@@ -175,7 +179,8 @@ func TestShardsMerge(t *testing.T) {
 func TestRetuneStartsFromTheDefaultAndReplays(t *testing.T) {
 	testenv.CC(t)
 	kernels := doubling + strings.ReplaceAll(strings.ReplaceAll(doubling, "?", "33"), "@double", "@other")
-	log, best := filepath.Join(t.TempDir(), "log"), filepath.Join(t.TempDir(), "best.mlir")
+	log := filepath.Join(t.TempDir(), "log")
+	best := filepath.Join(t.TempDir(), "best.mlir")
 	got := invoke(t.Context(), Tool{}, kernels, "tune", "-", "--schedule=cpu", "--retune", "--trials=3", "--time=1ms", "--log="+log, "-o", best)
 	require.Zero(t, got.status, got.stderr)
 	assert.Contains(t, got.stderr, "the default")
@@ -186,7 +191,8 @@ func TestRetuneStartsFromTheDefaultAndReplays(t *testing.T) {
 		require.Zero(t, got.status, got.stderr)
 		return got.stdout
 	}
-	first, chosen := []string{"--schedule=cpu"}, []string{"--schedule=cpu"}
+	first := []string{"--schedule=cpu"}
+	chosen := []string{"--schedule=cpu"}
 	for name, value := range loggedTrials(t, log)[0].Choices {
 		first = append(first, "--set="+name+"="+value)
 	}
@@ -218,7 +224,8 @@ func TestTuneRefusesWrongFlagsBeforeSearching(t *testing.T) {
 
 func TestProgressBar(t *testing.T) {
 	bar := progressBar{tuning: &tuning{flags: &tuneFlags{}}}
-	bar.results.Timed, bar.results.Flops = true, 2e8
+	bar.results.Timed = true
+	bar.results.Flops = 2e8
 	progress := tune.Progress{Done: 25, Total: 100, Failed: 2, Best: &tune.Trial{Trial: triallog.Trial{Score: 0.004}}}
 	assert.Equal(t, "[####------------] 9s, 25/100 trials, best 4 ms (50.0 GFLOP/s), 2 failed", bar.line(progress, 9*time.Second))
 	bar.flags.budget = 12 * time.Second

@@ -34,7 +34,8 @@ var versionCommand = command{
 }
 
 func (t Tool) describeBuild(info *debug.BuildInfo) string {
-	version, settings := info.Main.Version, map[string]string{}
+	version := info.Main.Version
+	settings := map[string]string{}
 	for _, setting := range info.Settings {
 		settings[setting.Key] = setting.Value
 	}

@@ -12,7 +12,8 @@ import (
 type expression func(inputs []int) int
 
 func floorDiv(a, b int) int {
-	if q := a / b; a%b != 0 && (a < 0) != (b < 0) {
+	q := a / b
+	if a%b != 0 && (a < 0) != (b < 0) {
 		return q - 1
 	}
 	return a / b
@@ -20,7 +21,8 @@ func floorDiv(a, b int) int {
 
 func (m *machine) expression(e *payload.AffineExpr, dims int) expression {
 	n, _ := e.Const()
-	switch position := int(n); e.Kind() {
+	position := int(n)
+	switch e.Kind() {
 	case payload.AffineConst:
 		return func([]int) int { return position }
 	case payload.AffineDim:
@@ -28,7 +30,8 @@ func (m *machine) expression(e *payload.AffineExpr, dims int) expression {
 	case payload.AffineSymbol:
 		return func(inputs []int) int { return inputs[dims+position] }
 	}
-	left, right := m.expression(e.LHS(), dims), m.expression(e.RHS(), dims)
+	left := m.expression(e.LHS(), dims)
+	right := m.expression(e.RHS(), dims)
 	switch e.Kind() {
 	case payload.AffineAdd:
 		return func(inputs []int) int { return left(inputs) + right(inputs) }
@@ -36,7 +39,8 @@ func (m *machine) expression(e *payload.AffineExpr, dims int) expression {
 		return func(inputs []int) int { return left(inputs) * right(inputs) }
 	}
 	return func(inputs []int) int {
-		a, b := left(inputs), right(inputs)
+		a := left(inputs)
+		b := right(inputs)
 		switch {
 		case b == 0:
 			m.failf("%v divides by zero", e)
@@ -62,7 +66,8 @@ func (m *machine) mapping(affine *payload.AffineMap) func(inputs []int) []int {
 }
 
 func (c *compiler) applied(affine *payload.AffineMap, operands []*payload.Value) indexList {
-	apply, inputs := c.mapping(affine), c.indexValues(operands)
+	apply := c.mapping(affine)
+	inputs := c.indexValues(operands)
 	return func(f frame) []int { return apply(inputs(f)) }
 }
 
@@ -83,7 +88,8 @@ func (c *compiler) affineOp(op *payload.Op) step {
 		results := c.applied(op.Map("map"), op.Operands())
 		return c.givesIndex(op, func(f frame) int { return slices.Max(results(f)) })
 	case "affine.for":
-		lower, upper := c.applied(op.Map("lowerBoundMap"), op.Group("lowerBoundOperands")), c.applied(op.Map("upperBoundMap"), op.Group("upperBoundOperands"))
+		lower := c.applied(op.Map("lowerBoundMap"), op.Group("lowerBoundOperands"))
+		upper := c.applied(op.Map("upperBoundMap"), op.Group("upperBoundOperands"))
 		by := int(op.Int("step"))
 		return c.loop(op, op.Group("inits"), func(f frame) span { return c.span(slices.Max(lower(f)), slices.Min(upper(f)), by) })
 	case "affine.if":
@@ -100,9 +106,11 @@ func (c *compiler) affineOp(op *payload.Op) step {
 	case "affine.parallel":
 		return c.affineParallel(op)
 	case "affine.linearize_index":
-		index, basis := c.indexValues(op.Group("multi_index")), c.mixed(op.MixedList("static_basis", "dynamic_basis"))
+		index := c.indexValues(op.Group("multi_index"))
+		basis := c.mixed(op.MixedList("static_basis", "dynamic_basis"))
 		return c.givesIndex(op, func(f frame) int {
-			digits, sizes := index(f), basis(f)
+			digits := index(f)
+			sizes := basis(f)
 			linear := digits[0]
 			for i, digit := range digits[1:] {
 				linear = linear*sizes[len(sizes)-len(digits)+1+i] + digit
@@ -116,16 +124,20 @@ func (c *compiler) affineOp(op *payload.Op) step {
 }
 
 func (c *compiler) delinearize(op *payload.Op) step {
-	in, basis, out := c.slot(op.Operand(0)), c.mixed(op.MixedList("static_basis", "dynamic_basis")), c.slotsOf(op.Results())
+	in := c.slot(op.Operand(0))
+	basis := c.mixed(op.MixedList("static_basis", "dynamic_basis"))
+	out := c.slotsOf(op.Results())
 	return func(f frame) {
-		rest, sizes := c.known(f[in].lane), basis(f)
+		rest := c.known(f[in].lane)
+		sizes := basis(f)
 		for i := len(out) - 1; i > 0; i-- {
 			size := sizes[len(sizes)-len(out)+i]
 			if size <= 0 {
 				c.failf("its basis %v is not positive", sizes)
 			}
 			quotient := floorDiv(rest, size)
-			f[out[i]].lane, rest = indexLane(rest-quotient*size), quotient
+			f[out[i]].lane = indexLane(rest - quotient*size)
+			rest = quotient
 		}
 		f[out[0]].lane = indexLane(rest)
 	}
@@ -143,7 +155,8 @@ func atomicCombiner(kind int64) string {
 func (c *compiler) affineParallel(op *payload.Op) step {
 	split := op.Map("lowerBoundsMap").NumInputs()
 	bounds := func(side string, operands []*payload.Value, pick func([]int) int) indexList {
-		results, groups := c.applied(op.Map(side+"BoundsMap"), operands), ints(op.Ints(side+"BoundsGroups"))
+		results := c.applied(op.Map(side+"BoundsMap"), operands)
+		groups := ints(op.Ints(side + "BoundsGroups"))
 		return func(f frame) []int {
 			rest := results(f)
 			return mapped(groups, func(size int) int {
@@ -155,10 +168,13 @@ func (c *compiler) affineParallel(op *payload.Op) step {
 	}
 	steps := ints(op.Ints("steps"))
 	spans := c.spans(bounds("lower", op.Operands()[:split], slices.Max), bounds("upper", op.Operands()[split:], slices.Min), func(frame) []int { return steps })
-	body, out := c.block(op.Body()), c.slotsOf(op.Results())
-	neutrals, combiners := make([]lane, len(out)), make([]func(a, b lane) lane, len(out))
+	body := c.block(op.Body())
+	out := c.slotsOf(op.Results())
+	neutrals := make([]lane, len(out))
+	combiners := make([]func(a, b lane) lane, len(out))
 	for i, kind := range op.Ints("reductions") {
-		name, t := atomicCombiner(kind), op.Result(i).Type()
+		name := atomicCombiner(kind)
+		t := op.Result(i).Type()
 		combiners[i] = c.combiner(name, t)
 		neutrals[i].word = arith.WordOf(cmp.Or(arith.Neutral(name, t), arith.Zero(t)))
 	}

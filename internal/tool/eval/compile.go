@@ -123,7 +123,8 @@ func (c *compiler) from(op *payload.Op, compute func(f frame, source *grid) *gri
 
 // forwards makes the step of an op whose results are its operands.
 func (c *compiler) forwards(op *payload.Op) step {
-	results, operands := c.slotsOf(op.Results()), c.slotsOf(op.Operands())
+	results := c.slotsOf(op.Results())
+	operands := c.slotsOf(op.Operands())
 	return func(f frame) { f.assign(results, operands) }
 }
 
@@ -143,9 +144,12 @@ func (f frame) assign(to, from []int) {
 type indexList func(frame) []int
 
 func (c *compiler) mixed(list []payload.Mixed) indexList {
-	out, slots := make([]int, len(list)), make([]int, len(list))
+	out := make([]int, len(list))
+	slots := make([]int, len(list))
 	for i, entry := range list {
-		if out[i], slots[i] = int(entry.Const), -1; entry.Value != nil {
+		out[i] = int(entry.Const)
+		slots[i] = -1
+		if entry.Value != nil {
 			slots[i] = c.slot(entry.Value)
 		}
 	}
@@ -172,8 +176,10 @@ func (c *compiler) shape(t *payload.Type, dynamic []*payload.Value) indexList {
 
 // slice reads the part of an array that an op's offsets, sizes and strides select.
 func (c *compiler) slice(op *payload.Op) func(f frame, g *grid) *grid {
-	offsets, sizes := c.mixed(op.MixedList("static_offsets", "offsets")), c.mixed(op.MixedList("static_sizes", "sizes"))
-	steps, small := c.mixed(op.MixedList("static_strides", "strides")), op.Operand(0).Type()
+	offsets := c.mixed(op.MixedList("static_offsets", "offsets"))
+	sizes := c.mixed(op.MixedList("static_sizes", "sizes"))
+	steps := c.mixed(op.MixedList("static_strides", "strides"))
+	small := op.Operand(0).Type()
 	if op.Is("tensor.extract_slice", "memref.subview") {
 		small = op.Result(0).Type()
 	}

@@ -31,7 +31,8 @@ func (m *machine) function(op *payload.Op) *function {
 }
 
 func (m *machine) call(op *payload.Op, args []value) (results []value) {
-	if m.calls++; m.calls > mostCalls {
+	m.calls++
+	if m.calls > mostCalls {
 		m.stop(TooLarge, "calls nest more than %d deep", mostCalls)
 	}
 	callee := m.function(op)
@@ -62,7 +63,8 @@ func (c *compiler) region(r *payload.Region) region {
 	if r.Entry() == nil {
 		return func(frame) []int { return nil }
 	}
-	blocks, exits := map[*payload.Block]*block{}, map[*block]func(frame) *block{}
+	blocks := map[*payload.Block]*block{}
+	exits := map[*block]func(frame) *block{}
 	for _, b := range r.Blocks() {
 		blocks[b] = c.block(b)
 	}
@@ -74,7 +76,8 @@ func (c *compiler) region(r *payload.Region) region {
 	entry := blocks[r.Entry()]
 	return func(f frame) []int {
 		for b := entry; ; b = exits[b](f) {
-			if b.run(f); len(exits) == 0 || exits[b] == nil {
+			b.run(f)
+			if len(exits) == 0 || exits[b] == nil {
 				return b.yields
 			}
 		}
@@ -92,7 +95,9 @@ func (c *compiler) branch(op *payload.Op, blocks map[*payload.Block]*block) func
 			return nil
 		}
 	}
-	edges, operands, cases := cf.Edges(op), c.slotsOf(op.Operands()), op.Ints("case_values")
+	edges := cf.Edges(op)
+	operands := c.slotsOf(op.Operands())
+	cases := op.Ints("case_values")
 	args := mapped(edges, func(edge cf.Edge) []int { return c.slotsOf(edge.Args) })
 	return func(f frame) *block {
 		taken := 0
@@ -108,7 +113,8 @@ func (c *compiler) branch(op *payload.Op, blocks map[*payload.Block]*block) func
 }
 
 func (c *compiler) controlOp(op *payload.Op) step {
-	in, out := c.slotsOf(op.Operands()), c.slotsOf(op.Results())
+	in := c.slotsOf(op.Operands())
+	out := c.slotsOf(op.Results())
 	switch op.Name() {
 	case "func.call":
 		callee := c.symbols.Resolve(op, op.Attr("callee"))
@@ -147,7 +153,8 @@ func (c *compiler) controlOp(op *payload.Op) step {
 
 // choice runs one of an op's regions, whose yields are its results.
 func (c *compiler) choice(op *payload.Op, choose func(frame) int) step {
-	regions, out := mapped(op.Regions(), c.region), c.slotsOf(op.Results())
+	regions := mapped(op.Regions(), c.region)
+	out := c.slotsOf(op.Results())
 	return func(f frame) { f.assign(out, regions[choose(f)](f)) }
 }
 
@@ -166,8 +173,12 @@ func (m *machine) span(lower, upper, step int) span {
 
 // loop compiles a sequential loop whose body takes the induction variable and then what it carries.
 func (c *compiler) loop(op *payload.Op, inits []*payload.Value, bounds func(frame) span) step {
-	body, in, out := c.block(op.Body()), c.slotsOf(inits), c.slotsOf(op.Results())
-	iv, carried, width := body.args[0], body.args[1:], op.Body().Arg(0).Type().Width()
+	body := c.block(op.Body())
+	in := c.slotsOf(inits)
+	out := c.slotsOf(op.Results())
+	iv := body.args[0]
+	carried := body.args[1:]
+	width := op.Body().Arg(0).Type().Width()
 	return func(f frame) {
 		s := bounds(f)
 		c.afford(float64(s.trips))
@@ -182,7 +193,9 @@ func (c *compiler) loop(op *payload.Op, inits []*payload.Value, bounds func(fram
 }
 
 func (c *compiler) scfFor(op *payload.Op) step {
-	bounds, unsigned, width := c.indexValues(op.Operands()[:3]), op.Flag("unsignedCmp"), op.Operand(0).Type().Width()
+	bounds := c.indexValues(op.Operands()[:3])
+	unsigned := op.Flag("unsignedCmp")
+	width := op.Operand(0).Type().Width()
 	return c.loop(op, op.Group("initArgs"), func(f frame) span {
 		b := bounds(f)
 		if unsigned {
@@ -193,11 +206,14 @@ func (c *compiler) scfFor(op *payload.Op) step {
 }
 
 func (c *compiler) while(op *payload.Op) step {
-	before, after := c.block(op.Region(0).Entry()), c.block(op.Region(1).Entry())
-	in, out := c.slotsOf(op.Operands()), c.slotsOf(op.Results())
+	before := c.block(op.Region(0).Entry())
+	after := c.block(op.Region(1).Entry())
+	in := c.slotsOf(op.Operands())
+	out := c.slotsOf(op.Results())
 	return func(f frame) {
 		for f.assign(before.args, in); ; f.assign(before.args, after.yields) {
-			if before.run(f); c.known(f[before.yields[0]].lane) == 0 {
+			before.run(f)
+			if c.known(f[before.yields[0]].lane) == 0 {
 				break
 			}
 			f.assign(after.args, before.yields[1:])
@@ -220,7 +236,9 @@ func (m *machine) eachIteration(op *payload.Op, f frame, body *block, spans []sp
 
 func (c *compiler) spans(lower, upper, steps indexList) func(frame) []span {
 	return func(f frame) []span {
-		from, to, by := lower(f), upper(f), steps(f)
+		from := lower(f)
+		to := upper(f)
+		by := steps(f)
 		spans := make([]span, len(from))
 		for dim := range spans {
 			spans[dim] = c.span(from[dim], to[dim], by[dim])
@@ -233,14 +251,18 @@ func (c *compiler) spans(lower, upper, steps indexList) func(frame) []span {
 func (c *compiler) forall(op *payload.Op) step {
 	spans := c.spans(c.mixed(op.MixedList("staticLowerBound", "dynamicLowerBound")),
 		c.mixed(op.MixedList("staticUpperBound", "dynamicUpperBound")), c.mixed(op.MixedList("staticStep", "dynamicStep")))
-	body, inits, out := c.block(op.Body()), c.slotsOf(op.Group("outputs")), c.slotsOf(op.Results())
+	body := c.block(op.Body())
+	inits := c.slotsOf(op.Group("outputs"))
+	out := c.slotsOf(op.Results())
 	rank := len(body.args) - len(inits)
 	var writes []func(f frame, results []*grid)
 	for write := range op.Body().Last().Body().Ops() {
 		if !write.Is("tensor.parallel_insert_slice") {
 			c.raise(Unsupported, write.Errorf("the evaluator cannot run this op"))
 		}
-		source, slice, output := c.slot(write.Operand(0)), c.slice(write), write.Operand(1).Index()-rank
+		source := c.slot(write.Operand(0))
+		slice := c.slice(write)
+		output := write.Operand(1).Index() - rank
 		writes = append(writes, func(f frame, results []*grid) {
 			c.op = write
 			part := slice(f, results[output])
@@ -258,7 +280,8 @@ func (c *compiler) forall(op *payload.Op) step {
 			}
 		})
 		for i, result := range results {
-			result.madeBy, result.touches = nil, nil
+			result.madeBy = nil
+			result.touches = nil
 			f[out[i]] = value{grid: result}
 		}
 	}
@@ -266,7 +289,9 @@ func (c *compiler) forall(op *payload.Op) step {
 
 func (c *compiler) parallelFor(op *payload.Op) step {
 	spans := c.spans(c.indexValues(op.Group("lowerBound")), c.indexValues(op.Group("upperBound")), c.indexValues(op.Group("step")))
-	body, inits, out := c.block(op.Body()), c.slotsOf(op.Group("initVals")), c.slotsOf(op.Results())
+	body := c.block(op.Body())
+	inits := c.slotsOf(op.Group("initVals"))
+	out := c.slotsOf(op.Results())
 	combiners := mapped(op.Body().Last().Regions(), func(r *payload.Region) *block { return c.block(r.Entry()) })
 	return func(f frame) {
 		f.assign(out, inits)

@@ -56,7 +56,8 @@ func (r *Result) Element(element int) string {
 	}
 	index := make([]int, len(r.Shape))
 	for dim, stride := range rowMajor(ints(r.Shape)) {
-		index[dim], element = element/stride, element%stride
+		index[dim] = element / stride
+		element = element % stride
 	}
 	return fmt.Sprintf("element %v of %s", index, r.Name)
 }
@@ -133,7 +134,8 @@ func (m *machine) argument(position int, a *array.Array, t *payload.Type) value 
 	for i := range g.lanes {
 		g.lanes[i].word = arith.FromBits(a.Elem, a.Bits(i))
 	}
-	if m.conform(g, t); t.IsMemRef() {
+	m.conform(g, t)
+	if t.IsMemRef() {
 		buffer := m.memory(m.laidOut(t, g.shape, m.undefinedBy(m.op)))
 		m.overwrite(buffer, g)
 		g = buffer
@@ -185,7 +187,8 @@ func lowered(ir *payload.Context, fn *payload.Op) (*payload.Op, error) {
 			}
 			rw.InsertBefore(op)
 			err := payload.Impl[payload.Lowering](op.Def()).Pattern.Rewrite(rw, op)
-			if changed = changed || err == nil; err != nil && !errors.As(err, new(payload.NoMatch)) {
+			changed = changed || err == nil
+			if err != nil && !errors.As(err, new(payload.NoMatch)) {
 				return fn, payload.AsDiagnostic(err, op.Loc())
 			}
 		}

@@ -53,7 +53,8 @@ func TestMemRefArgumentsAreResultsAndStayUnchanged(t *testing.T) {
   vector.print %x : i8
   return
 }`)
-	buffer, x := array.New(payload.I8, []int64{2}), array.New(payload.I8, nil)
+	buffer := array.New(payload.I8, []int64{2})
+	x := array.New(payload.I8, nil)
 	x.SetInt(0, -5)
 	var printed strings.Builder
 	results, err := Run(context.Background(), ir, module.Body().First(), []*array.Array{buffer, x}, &printed)

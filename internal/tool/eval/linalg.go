@@ -53,15 +53,20 @@ func (m *machine) addresser(affine *payload.AffineMap) addresser {
 }
 
 func (c *compiler) structured(s linalg.Structured) step {
-	outer, indices := c.indices, make([]int, s.NumLoops())
+	outer := c.indices
+	indices := make([]int, s.NumLoops())
 	for i := range indices {
 		indices[i] = c.newSlot()
 	}
 	c.indices = indices
 	body := c.block(s.Body())
 	c.indices = outer
-	maps, in, out, firstInit := s.Maps(), c.slotsOf(s.Operands()), c.slotsOf(s.Results()), s.NumInputs()
-	addressers, usesIndex := mapped(maps, c.addresser), s.UsesIndex()
+	maps := s.Maps()
+	in := c.slotsOf(s.Operands())
+	out := c.slotsOf(s.Results())
+	firstInit := s.NumInputs()
+	addressers := mapped(maps, c.addresser)
+	usesIndex := s.UsesIndex()
 	var read []int // The operands whose elements the body uses.
 	for i := range in {
 		if s.Operand(i).Type().IsShaped() && i < len(body.args) && s.Body().Arg(i).IsUsed() {
@@ -123,9 +128,11 @@ func (c *compiler) linalgOp(op *payload.Op) step {
 
 // toDestination compiles an op that computes its second operand anew from its first, on tensors or memrefs.
 func (c *compiler) toDestination(op *payload.Op, compute func(f frame, source, dest *grid) *grid) step {
-	in, out := c.slotsOf(op.Operands()), c.slotsOf(op.Results())
+	in := c.slotsOf(op.Operands())
+	out := c.slotsOf(op.Results())
 	return func(f frame) {
-		if result := compute(f, c.snapshot(f[in[0]].grid), f[in[1]].grid); len(out) > 0 {
+		result := compute(f, c.snapshot(f[in[0]].grid), f[in[1]].grid)
+		if len(out) > 0 {
 			f[out[0]] = value{grid: result}
 		} else {
 			c.overwrite(f[in[1]].grid, result)
@@ -134,9 +141,12 @@ func (c *compiler) toDestination(op *payload.Op, compute func(f frame, source, d
 }
 
 func (c *compiler) softmax(op *payload.Op) func(f frame, source, dest *grid) *grid {
-	along, t := int(op.Int("dimension")), op.Operand(0).Type().Elem()
-	larger, add := c.combiner("arith.maxnumf", t), c.combiner("arith.addf", t)
-	subtract, divide := c.combiner("arith.subf", t), c.combiner("arith.divf", t)
+	along := int(op.Int("dimension"))
+	t := op.Operand(0).Type().Elem()
+	larger := c.combiner("arith.maxnumf", t)
+	add := c.combiner("arith.addf", t)
+	subtract := c.combiner("arith.subf", t)
+	divide := c.combiner("arith.divf", t)
 	exp := c.lift(func(x, _, _ arith.Word) (arith.Word, bool) { return arith.Round(t, math.Exp(x.Float())), true })
 	return func(_ frame, source, dest *grid) *grid {
 		c.sameShape(source, dest)
@@ -148,7 +158,8 @@ func (c *compiler) softmax(op *payload.Op) func(f frame, source, dest *grid) *gr
 					visit(&source.lanes[source.position(index)+i*source.strides[along]])
 				}
 			}
-			peak, sum := source.at(index), lane{}
+			peak := source.at(index)
+			sum := lane{}
 			each(func(x *lane) { peak = larger(peak, *x) })
 			each(func(x *lane) {
 				*x = exp(subtract(*x, peak), lane{}, lane{})
@@ -162,8 +173,11 @@ func (c *compiler) softmax(op *payload.Op) func(f frame, source, dest *grid) *gr
 
 // relayout compiles linalg.pack or linalg.unpack.
 func (c *compiler) relayout(op *payload.Op) func(f frame, source, dest *grid) *grid {
-	packs, tiled, order := op.Is("linalg.pack"), ints(op.Ints("inner_dims_pos")), ints(op.Ints("outer_dims_perm"))
-	tiles, padding := c.mixed(op.MixedList("static_inner_tiles", "inner_tiles")), -1
+	packs := op.Is("linalg.pack")
+	tiled := ints(op.Ints("inner_dims_pos"))
+	order := ints(op.Ints("outer_dims_perm"))
+	tiles := c.mixed(op.MixedList("static_inner_tiles", "inner_tiles"))
+	padding := -1
 	if packs && op.Named("padding_value") != nil {
 		padding = c.slot(op.Named("padding_value"))
 	}
@@ -172,13 +186,16 @@ func (c *compiler) relayout(op *payload.Op) func(f frame, source, dest *grid) *g
 	}
 	return func(f frame, source, dest *grid) *grid {
 		out := c.allocate(dest.shape, lane{})
-		plain, packed := out, source
+		plain := out
+		packed := source
 		if packs {
-			plain, packed = source, out
+			plain = source
+			packed = out
 		}
 		rank, tile := len(plain.shape), ones(len(plain.shape))
 		for i, size := range tiles(f) {
-			if tile[tiled[i]] = size; size != packed.shape[rank+i] || size <= 0 {
+			tile[tiled[i]] = size
+			if size != packed.shape[rank+i] || size <= 0 {
 				c.failf("tiles of %v do not match the packed shape %v", tiles(f), packed.shape)
 			}
 		}

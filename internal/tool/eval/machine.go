@@ -76,7 +76,8 @@ func (m *machine) demand(g *grid, dim, size int) {
 }
 
 func (m *machine) spend(work int) {
-	if m.work += int64(work); m.work >= m.pause {
+	m.work += int64(work)
+	if m.work >= m.pause {
 		m.checkIn()
 	}
 }

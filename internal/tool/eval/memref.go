@@ -19,14 +19,17 @@ func (m *machine) memory(g *grid) *grid {
 }
 
 func (s *storage) free(by *payload.Op) {
-	s.freedBy, s.lanes, s.touches = by, nil, nil
+	s.freedBy = by
+	s.lanes = nil
+	s.touches = nil
 	for _, view := range s.views {
 		view.free(by)
 	}
 }
 
 func (m *machine) deallocate(g *grid) {
-	if m.checkLive(g.storage); g.madeBy.Is("memref.alloca", "memref.global") {
+	m.checkLive(g.storage)
+	if g.madeBy.Is("memref.alloca", "memref.global") {
 		m.raise(Fault, m.op.Errorf("it frees memory that is not on the heap").Note(g.madeBy.Loc(), "the memory comes from here"))
 	}
 	g.free(m.op)
@@ -38,7 +41,8 @@ func (c *compiler) memrefOp(op *payload.Op) step {
 	case "memref.alloc", "memref.alloca":
 		return c.alloc(op)
 	case "memref.realloc":
-		shape, undefined := c.shape(op.Result(0).Type(), op.Group("dynamicResultSize")), c.undefinedBy(op)
+		shape := c.shape(op.Result(0).Type(), op.Group("dynamicResultSize"))
+		undefined := c.undefinedBy(op)
 		return c.from(op, func(f frame, source *grid) *grid {
 			out := c.memory(c.allocate(shape(f), undefined))
 			copy(out.lanes, c.snapshot(source).lanes)
@@ -57,7 +61,9 @@ func (c *compiler) memrefOp(op *payload.Op) step {
 	case "memref.store", "affine.store":
 		index := c.subscripts(op)
 		return func(f frame) {
-			if stored, g := f[in[0]], f[in[1]].grid; stored.grid == nil {
+			stored := f[in[0]]
+			g := f[in[1]].grid
+			if stored.grid == nil {
 				c.store(g.storage, c.locate(g, index(f)), stored.lane)
 			} else {
 				c.overwrite(c.below(g, index(f)), stored.grid)
@@ -88,7 +94,9 @@ func (c *compiler) memrefOp(op *payload.Op) step {
 }
 
 func (c *compiler) loadElement(op *payload.Op) step {
-	source, index, result := c.slot(op.Operand(0)), c.subscripts(op), c.slot(op.Result(0))
+	source := c.slot(op.Operand(0))
+	index := c.subscripts(op)
+	result := c.slot(op.Result(0))
 	if op.Result(0).Type().IsShaped() {
 		return c.from(op, func(f frame, g *grid) *grid { return c.snapshot(c.below(g, index(f))) })
 	}
@@ -100,7 +108,8 @@ func (c *compiler) loadElement(op *payload.Op) step {
 
 func (c *compiler) alloc(op *payload.Op) step {
 	t := op.Result(0).Type()
-	shape, undefined := c.shape(t, op.Group("dynamicSizes")), c.undefinedBy(op)
+	shape := c.shape(t, op.Group("dynamicSizes"))
+	undefined := c.undefinedBy(op)
 	return c.gives(op, func(f frame) *grid {
 		g := c.memory(c.laidOut(t, shape(f), undefined))
 		if op.Is("memref.alloca") {
@@ -119,7 +128,8 @@ func (m *machine) laidOut(t *payload.Type, shape []int, fill lane) *grid {
 	if !ok {
 		return m.allocate(shape, fill)
 	}
-	g, extent := &grid{shape: shape, strides: ints(strides), offset: int(max(offset, 0))}, 1
+	g := &grid{shape: shape, strides: ints(strides), offset: int(max(offset, 0))}
+	extent := 1
 	for dim, stride := range g.strides {
 		if strides[dim] != payload.Dynamic {
 			extent += max(stride, -stride) * max(shape[dim]-1, 0)
@@ -146,7 +156,9 @@ func (c *compiler) global(op *payload.Op, t *payload.Type) *grid {
 }
 
 func (c *compiler) atomic(op *payload.Op) step {
-	memref, index, update := c.slot(op.Named("memref")), c.subscripts(op), func(f frame, _ lane) lane { return f[c.slot(op.Operand(0))].lane }
+	memref := c.slot(op.Named("memref"))
+	index := c.subscripts(op)
+	update := func(f frame, _ lane) lane { return f[c.slot(op.Operand(0))].lane }
 	if op.Body() != nil {
 		body := c.block(op.Body())
 		update = func(f frame, old lane) lane {
@@ -155,7 +167,8 @@ func (c *compiler) atomic(op *payload.Op) step {
 			return f[body.yields[0]].lane
 		}
 	} else if name := atomicCombiner(op.Int("kind")); name != "" {
-		combine, operand := c.combiner(name, op.Result(0).Type()), update
+		combine := c.combiner(name, op.Result(0).Type())
+		operand := update
 		update = func(f frame, old lane) lane { return combine(old, operand(f, old)) }
 	}
 	return c.givesValue(op, func(f frame) (old value) {
@@ -169,15 +182,18 @@ func (c *compiler) atomic(op *payload.Op) step {
 }
 
 func (c *compiler) deallocUnlessRetained(op *payload.Op) step {
-	buffers, conditions := c.slotsOf(op.Group("memrefs")), c.indexValues(op.Group("conditions"))
-	retained, out := c.slotsOf(op.Group("retained")), c.slotsOf(op.Results())
+	buffers := c.slotsOf(op.Group("memrefs"))
+	conditions := c.indexValues(op.Group("conditions"))
+	retained := c.slotsOf(op.Group("retained"))
+	out := c.slotsOf(op.Results())
 	return func(f frame) {
 		owned := map[*storage]bool{}
 		for i, condition := range conditions(f) {
 			owned[f[buffers[i]].storage] = owned[f[buffers[i]].storage] || condition != 0
 		}
 		for i, slot := range retained {
-			if f[out[i]].lane = indexLane(0); owned[f[slot].storage] {
+			f[out[i]].lane = indexLane(0)
+			if owned[f[slot].storage] {
 				f[out[i]].lane = indexLane(-1)
 			}
 		}
@@ -204,7 +220,8 @@ func (c *compiler) viewOp(op *payload.Op) step {
 		order, _ := op.Map("permutation").Projection()
 		return c.from(op, func(_ frame, source *grid) *grid { return source.permuted(order) })
 	case "memref.reinterpret_cast":
-		offset, sizes := c.mixed(op.MixedList("static_offsets", "offsets")), c.mixed(op.MixedList("static_sizes", "sizes"))
+		offset := c.mixed(op.MixedList("static_offsets", "offsets"))
+		sizes := c.mixed(op.MixedList("static_sizes", "sizes"))
 		strides := c.mixed(op.MixedList("static_strides", "strides"))
 		return c.from(op, func(f frame, source *grid) *grid {
 			if slices.ContainsFunc(sizes(f), func(size int) bool { return size < 0 }) {
@@ -213,7 +230,8 @@ func (c *compiler) viewOp(op *payload.Op) step {
 			return &grid{storage: source.storage, offset: offset(f)[0], shape: slices.Clone(sizes(f)), strides: slices.Clone(strides(f))}
 		})
 	case "memref.extract_strided_metadata":
-		source, out := c.slot(op.Operand(0)), c.slotsOf(op.Results())
+		source := c.slot(op.Operand(0))
+		out := c.slotsOf(op.Results())
 		return func(f frame) {
 			g := f[source].grid
 			f[out[0]] = value{grid: &grid{storage: g.storage}}
@@ -222,7 +240,8 @@ func (c *compiler) viewOp(op *payload.Op) step {
 			}
 		}
 	case "memref.extract_aligned_pointer_as_index":
-		source, out := c.slot(op.Operand(0)), c.slot(op.Result(0))
+		source := c.slot(op.Operand(0))
+		out := c.slot(op.Result(0))
 		return func(f frame) { // Only equality and alignment of addresses mean anything.
 			s := f[source].storage
 			if s.address == 0 {
@@ -247,11 +266,15 @@ func (g *grid) permuted(order []int) *grid {
 // uninitialized when read through another.
 func (c *compiler) view(op *payload.Op) step {
 	t := op.Result(0).Type()
-	shift, shape, undefined := c.slot(op.Operand(1)), c.shape(t, op.Group("sizes")), c.undefinedBy(op)
+	shift := c.slot(op.Operand(1))
+	shape := c.shape(t, op.Group("sizes"))
+	undefined := c.undefinedBy(op)
 	size := payload.ElemBytes(t.Elem().Elem())
 	return c.from(op, func(f frame, bytes *grid) *grid {
-		key, sizes := typedView{c.known(f[shift].lane), t.Elem()}, shape(f)
-		if c.checkLive(bytes.storage); key.shift < 0 || key.shift+product(sizes)*size > bytes.shape[0] {
+		key := typedView{c.known(f[shift].lane), t.Elem()}
+		sizes := shape(f)
+		c.checkLive(bytes.storage)
+		if key.shift < 0 || key.shift+product(sizes)*size > bytes.shape[0] {
 			c.failf("shape %v at byte %d is out of bounds for %d bytes", sizes, key.shift, bytes.shape[0])
 		}
 		if slices.ContainsFunc(bytes.lanes, func(l lane) bool { return l.undefined == 0 }) {
@@ -262,7 +285,8 @@ func (c *compiler) view(op *payload.Op) step {
 		}
 		if bytes.views[key] == nil {
 			bytes.views[key] = c.allocate([]int{(bytes.shape[0] - key.shift) / size}, undefined).storage
-			bytes.views[key].madeBy, bytes.views[key].born = bytes.madeBy, bytes.born
+			bytes.views[key].madeBy = bytes.madeBy
+			bytes.views[key].born = bytes.born
 		}
 		return &grid{storage: bytes.views[key], shape: sizes, strides: rowMajor(sizes)}
 	})

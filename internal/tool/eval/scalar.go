@@ -14,20 +14,23 @@ type laneFunc func(a, b, c lane) lane
 func (c *compiler) scalarOp(op *payload.Op) step {
 	switch {
 	case op.Has(payload.ConstantLike):
-		result, constant := c.slot(op.Result(0)), c.constant(op, op.Attr("value"), op.Result(0).Type())
+		result := c.slot(op.Result(0))
+		constant := c.constant(op, op.Attr("value"), op.Result(0).Type())
 		return func(f frame) { f[result] = constant }
 	case op.Is("arith.select") && !op.Operand(0).Type().IsShaped() && op.Result(0).Type().IsShaped():
 		in := c.slotsOf(op.Operands())
 		return c.givesValue(op, func(f frame) value { return f[in[2+c.known(f[in[0]].lane)]] })
 	case changesSign(op):
-		source, result := c.slot(op.Operand(0)), c.slot(op.Result(0))
+		source := c.slot(op.Operand(0))
+		result := c.slot(op.Result(0))
 		return func(f frame) { f[result] = f[source] }
 	case payload.Impl[arith.Lanewise](op.Def()) == nil || op.Result(0).Type().IsMemRef():
 		return nil
 	case op.NumResults() == 1:
 		return c.lanewise(op, 0)
 	}
-	first, second := c.lanewise(op, 0), c.lanewise(op, 1)
+	first := c.lanewise(op, 0)
+	second := c.lanewise(op, 1)
 	return func(f frame) {
 		first(f)
 		second(f)
@@ -39,7 +42,8 @@ func changesSign(op *payload.Op) bool {
 	if !op.Is("builtin.unrealized_conversion_cast") || op.NumOperands() != 1 || op.NumResults() != 1 {
 		return false
 	}
-	from, to := op.Operand(0).Type(), op.Result(0).Type()
+	from := op.Operand(0).Type()
+	to := op.Result(0).Type()
 	return from.IsInt() && to.IsInt() && from.Width() == to.Width()
 }
 
@@ -123,12 +127,15 @@ func (c *compiler) laneFunc(op *payload.Op, result int) laneFunc {
 }
 
 func (c *compiler) lanewise(op *payload.Op, result int) step {
-	out, zero := c.slot(op.Result(result)), c.newSlot()
+	out := c.slot(op.Result(result))
+	zero := c.newSlot()
 	in := [3]int{zero, zero, zero}
 	copy(in[:], c.slotsOf(op.Operands()))
 	compute := c.laneFunc(op, result)
 	if !op.Result(result).Type().IsShaped() {
-		a, b, third := in[0], in[1], in[2]
+		a := in[0]
+		b := in[1]
+		third := in[2]
 		return func(f frame) { f[out].lane = compute(f[a].lane, f[b].lane, f[third].lane) }
 	}
 	return func(f frame) { f[out] = value{grid: c.zip(compute, f[in[0]].grid, f[in[1]].grid, f[in[2]].grid)} }

@@ -123,7 +123,8 @@ func (m *machine) allocate(shape []int, fill lane) *grid {
 
 // generate returns a row-major array of what at gives for each index.
 func (m *machine) generate(shape []int, at func(index []int) lane) *grid {
-	out, i := m.allocate(shape, lane{}), 0
+	out := m.allocate(shape, lane{})
+	i := 0
 	eachIndex(shape, func(index []int) {
 		out.lanes[i] = at(index)
 		i++
@@ -184,7 +185,8 @@ func (m *machine) window(g *grid, offsets, sizes, steps []int) *grid {
 		sizes = mapped(sizes, func(size int) int { return max(size, 0) })
 	}
 	for dim, size := range sizes {
-		first, last := offsets[dim], offsets[dim]+(size-1)*steps[dim]
+		first := offsets[dim]
+		last := offsets[dim] + (size-1)*steps[dim]
 		if size < 0 || !slices.Contains(sizes, 0) && (min(first, last) < 0 || max(first, last) >= g.shape[dim]) {
 			m.demand(g, dim, max(first, last)+1)
 			m.failf("the slice at %v with sizes %v and strides %v is out of bounds for shape %v", offsets, sizes, steps, g.shape)
@@ -208,7 +210,8 @@ func (m *machine) snapshot(g *grid) *grid {
 
 // overwrite stores the lanes of a tensor or vector, in row-major order, into a part of memory.
 func (m *machine) overwrite(part, source *grid) {
-	lanes, i := source.current(), 0
+	lanes := source.current()
+	i := 0
 	m.spend(len(lanes))
 	eachIndex(part.shape, func(index []int) {
 		m.store(part.storage, part.position(index), lanes[i])
@@ -224,10 +227,14 @@ func (m *machine) updated(g *grid, edit func(set func(position int, l lane))) *g
 	edit(func(position int, l lane) { changes = append(changes, change{position, l}) })
 	m.spend(len(changes))
 	const logOverhead = 8 // What a version costs beyond its changes, in lanes.
-	if next.logged += len(changes) + logOverhead; next.logged > len(next.lanes) {
-		next.lanes, next.logged = slices.Clone(next.lanes), 0
+	next.logged += len(changes) + logOverhead
+	if next.logged > len(next.lanes) {
+		next.lanes = slices.Clone(next.lanes)
+		next.logged = 0
 	} else {
-		old.lanes, old.newer, old.undo = nil, next, changes
+		old.lanes = nil
+		old.newer = next
+		old.undo = changes
 	}
 	for i, c := range changes {
 		changes[i].old, next.lanes[c.position] = next.lanes[c.position], c.old

@@ -29,7 +29,8 @@ func (c *compiler) tensorOp(op *payload.Op) step {
 			return out
 		})
 	case "tensor.generate":
-		shape, at := c.shape(op.Result(0).Type(), op.Operands()), c.generator(op)
+		shape := c.shape(op.Result(0).Type(), op.Operands())
+		at := c.generator(op)
 		return c.gives(op, func(f frame) *grid { return c.generate(shape(f), func(index []int) lane { return at(f, index) }) })
 	case "tensor.dim", "memref.dim":
 		return c.givesIndex(op, func(f frame) int {
@@ -47,7 +48,8 @@ func (c *compiler) tensorOp(op *payload.Op) step {
 			return source
 		})
 	case "tensor.bitcast":
-		from, to := op.Operand(0).Type().Elem(), op.Result(0).Type().Elem()
+		from := op.Operand(0).Type().Elem()
+		to := op.Result(0).Type().Elem()
 		convert := c.lift(func(a, _, _ arith.Word) (arith.Word, bool) { return arith.FromBits(to, a.Bits(from)), true })
 		return c.from(op, func(_ frame, source *grid) *grid { return c.zip(convert, source) })
 	case "tensor.extract":
@@ -82,7 +84,8 @@ func (c *compiler) tensorOp(op *payload.Op) step {
 
 // blank makes an array whose lanes have no value yet.
 func (c *compiler) blank(op *payload.Op, dynamic []*payload.Value) step {
-	shape, undefined := c.shape(op.Result(0).Type(), dynamic), c.undefinedBy(op)
+	shape := c.shape(op.Result(0).Type(), dynamic)
+	undefined := c.undefinedBy(op)
 	return c.gives(op, func(f frame) *grid { return c.allocate(shape(f), undefined) })
 }
 
@@ -99,7 +102,9 @@ func (c *compiler) generator(op *payload.Op) func(f frame, index []int) lane {
 }
 
 func (c *compiler) pad(op *payload.Op) step {
-	lows, highs, padding := c.mixed(op.MixedList("static_low", "low")), c.mixed(op.MixedList("static_high", "high")), c.generator(op)
+	lows := c.mixed(op.MixedList("static_low", "low"))
+	highs := c.mixed(op.MixedList("static_high", "high"))
+	padding := c.generator(op)
 	return c.from(op, func(f frame, source *grid) *grid {
 		low, shape, inner := slices.Clone(lows(f)), slices.Clone(highs(f)), make([]int, len(source.shape))
 		for dim := range shape {
@@ -133,7 +138,8 @@ func (m *machine) concat(parts []value, along int) *grid {
 		}
 		shape[along] += part.shape[along]
 	}
-	out, offsets := m.allocate(shape, lane{}), make([]int, len(shape))
+	out := m.allocate(shape, lane{})
+	offsets := make([]int, len(shape))
 	for _, part := range parts {
 		m.overwrite(m.window(out, offsets, part.shape, ones(len(shape))), part.grid)
 		offsets[along] += part.shape[along]
@@ -143,11 +149,15 @@ func (m *machine) concat(parts []value, along int) *grid {
 
 // gatherOrScatter moves one slice for each row of coordinates.
 func (c *compiler) gatherOrScatter(op *payload.Op) step {
-	in, gathers := c.slotsOf(op.Operands()), op.Is("tensor.gather")
+	in := c.slotsOf(op.Operands())
+	gathers := op.Is("tensor.gather")
 	dims := ints(slices.Concat(op.Ints("gather_dims"), op.Ints("scatter_dims")))
 	return c.gives(op, func(f frame) *grid {
-		whole, coordinates := f[in[len(in)-2]].grid, f[in[len(in)-1]].grid
-		offsets, sizes, rows := make([]int, len(whole.shape)), slices.Clone(whole.shape), coordinates.shape[:len(coordinates.shape)-1]
+		whole := f[in[len(in)-2]].grid
+		coordinates := f[in[len(in)-1]].grid
+		offsets := make([]int, len(whole.shape))
+		sizes := slices.Clone(whole.shape)
+		rows := coordinates.shape[:len(coordinates.shape)-1]
 		for _, dim := range dims {
 			sizes[dim] = 1
 		}
@@ -156,7 +166,8 @@ func (c *compiler) gatherOrScatter(op *payload.Op) step {
 			for i, dim := range dims {
 				offsets[dim] = c.known(coordinates.current()[row*len(dims)+i])
 			}
-			if part := c.window(whole, offsets, sizes, ones(len(sizes))); gathers {
+			part := c.window(whole, offsets, sizes, ones(len(sizes)))
+			if gathers {
 				gathered = append(gathered, c.snapshot(part).lanes...)
 			} else {
 				whole = c.inserted(whole, part, f[in[0]].current()[row*product(sizes):])

@@ -12,7 +12,8 @@ import (
 
 // vectorOp compiles the ops that make and rearrange vectors. A scalable vector has its least length.
 func (c *compiler) vectorOp(op *payload.Op) step {
-	in, out := c.slotsOf(op.Operands()), c.slotsOf(op.Results())
+	in := c.slotsOf(op.Operands())
+	out := c.slotsOf(op.Results())
 	var shape []int
 	if len(out) > 0 {
 		shape = ints(op.Result(0).Type().Shape())
@@ -59,9 +60,12 @@ func (c *compiler) vectorOp(op *payload.Op) step {
 			return c.inserted(f[in[1]].grid, c.window(f[in[1]].grid, offsets, sizes, ones(len(shape))), source.current())
 		})
 	case "vector.shuffle":
-		picks, poison, row := ints(op.Ints("mask")), c.undefinedBy(op), product(shape[1:])
+		picks := ints(op.Ints("mask"))
+		poison := c.undefinedBy(op)
+		row := product(shape[1:])
 		return c.gives(op, func(f frame) *grid {
-			both, result := slices.Concat(f[in[0]].current(), f[in[1]].current()), c.allocate(shape, poison)
+			both := slices.Concat(f[in[0]].current(), f[in[1]].current())
+			result := c.allocate(shape, poison)
 			for i, pick := range picks {
 				if pick >= 0 {
 					copy(result.lanes[i*row:], both[pick*row:][:row])
@@ -79,7 +83,8 @@ func (c *compiler) vectorOp(op *payload.Op) step {
 		})
 	case "vector.deinterleave":
 		return func(f frame) {
-			f[out[0]].grid, f[out[1]].grid = c.allocate(shape, lane{}), c.allocate(shape, lane{})
+			f[out[0]].grid = c.allocate(shape, lane{})
+			f[out[1]].grid = c.allocate(shape, lane{})
 			for i, l := range f[in[0]].current() {
 				f[out[i%2]].lanes[i/2] = l
 			}
@@ -127,14 +132,18 @@ func (m *machine) broadcast(source value, shape []int) *grid {
 
 // extractOrInsert gives poison for a position outside the vector.
 func (c *compiler) extractOrInsert(op *payload.Op, shape []int) step {
-	in, position, poison := c.slotsOf(op.Operands()), c.mixed(op.MixedList("static_position", "dynamic_position")), c.undefinedBy(op)
-	inserts, isScalar := op.Is("vector.insert"), !op.Result(0).Type().IsVector()
+	in := c.slotsOf(op.Operands())
+	position := c.mixed(op.MixedList("static_position", "dynamic_position"))
+	poison := c.undefinedBy(op)
+	inserts := op.Is("vector.insert")
+	isScalar := !op.Result(0).Type().IsVector()
 	whole := in[0]
 	if inserts {
 		whole = in[1]
 	}
 	return c.givesValue(op, func(f frame) value {
-		switch g, index := f[whole].grid, position(f); {
+		g, index := f[whole].grid, position(f)
+		switch {
 		case !g.contains(index) && isScalar:
 			return value{lane: poison}
 		case !g.contains(index):
@@ -151,7 +160,8 @@ func (c *compiler) extractOrInsert(op *payload.Op, shape []int) step {
 
 // recut reads the bits of a vector, least first, as elements of another width.
 func (m *machine) recut(source *grid, shape []int, from, to *payload.Type) *grid {
-	out, lanes := m.allocate(shape, lane{}), source.current()
+	out := m.allocate(shape, lane{})
+	lanes := source.current()
 	for i := range out.lanes {
 		var bits uint64
 		for bit := range to.Width() {
@@ -183,7 +193,8 @@ func (c *compiler) masked(op *payload.Op) step {
 	if op.Named("passthru") == nil {
 		return run
 	}
-	in, result := c.slotsOf(op.Operands()), c.slot(op.Result(0))
+	in := c.slotsOf(op.Operands())
+	result := c.slot(op.Result(0))
 	return func(f frame) {
 		run(f)
 		f[result].grid = c.zip(func(on, a, b lane) lane { return [...]lane{b, a}[c.known(on)&1] }, f[in[0]].grid, f[result].grid, f[in[1]].grid)

@@ -34,7 +34,8 @@ func (c *compiler) vectorMemoryOp(op *payload.Op) step {
 
 // read gives the lanes that place passes over the value of otherwise.
 func (c *compiler) read(op *payload.Op, otherwise *payload.Value, place placer) step {
-	shape, fill := ints(op.Result(0).Type().Shape()), c.newSlot()
+	shape := ints(op.Result(0).Type().Shape())
+	fill := c.newSlot()
 	if otherwise != nil {
 		fill = c.slot(otherwise)
 	}
@@ -46,23 +47,29 @@ func (c *compiler) read(op *payload.Op, otherwise *payload.Value, place placer) 
 }
 
 func (c *compiler) write(op *payload.Op, vector, base *payload.Value, place placer) step {
-	source, dest := c.slot(vector), c.slot(base)
+	source := c.slot(vector)
+	dest := c.slot(base)
 	if op.NumResults() == 0 {
 		return func(f frame) {
-			lanes, g := f[source].current(), f[dest].grid
+			lanes := f[source].current()
+			g := f[dest].grid
 			c.spend(len(lanes))
 			place(f, g, func(i, position int) { c.store(g.storage, position, lanes[i]) })
 		}
 	}
 	return c.gives(op, func(f frame) *grid {
-		lanes, g := f[source].current(), f[dest].grid
+		lanes := f[source].current()
+		g := f[dest].grid
 		return c.updated(g, func(set func(int, lane)) { place(f, g, func(i, position int) { set(position, lanes[i]) }) })
 	})
 }
 
 func (c *compiler) transfer(op *payload.Op, t *payload.Type) placer {
-	start, on, shape := c.subscripts(op), c.maskOf(op, op.Named("mask")), ints(t.Shape())
-	permutation, inBounds := op.Map("permutation_map"), op.Ints("in_bounds")
+	start := c.subscripts(op)
+	on := c.maskOf(op, op.Named("mask"))
+	shape := ints(t.Shape())
+	permutation := op.Map("permutation_map")
+	inBounds := op.Ints("in_bounds")
 	// moves pairs dimensions of the vector with those of the base. In this order they are the mask's.
 	type move struct{ vector, base int }
 	var moves []move
@@ -73,7 +80,8 @@ func (c *compiler) transfer(op *payload.Op, t *payload.Type) placer {
 	}
 	maskIndex := make([]int, len(moves))
 	return func(f frame, base *grid, visit func(int, int)) {
-		first, count := start(f), -1
+		first := start(f)
+		count := -1
 		at := slices.Concat(first, shape[permutation.NumResults():])
 		eachIndex(shape, func(index []int) {
 			count++
@@ -93,16 +101,23 @@ func (c *compiler) transfer(op *payload.Op, t *payload.Type) placer {
 
 // contiguous places a vector along the last dimensions of the base. As in memory, a row may run on into the next.
 func (c *compiler) contiguous(op *payload.Op, t *payload.Type, mask *payload.Value) placer {
-	start, on, shape, packs := c.subscripts(op), c.maskOf(op, mask), ints(t.Shape()), op.Is("vector.expandload", "vector.compressstore")
+	start := c.subscripts(op)
+	on := c.maskOf(op, mask)
+	shape := ints(t.Shape())
+	packs := op.Is("vector.expandload", "vector.compressstore")
 	return func(f frame, base *grid, visit func(int, int)) {
-		first, count, moved := start(f), -1, 0
+		first := start(f)
+		count := -1
+		moved := 0
 		strides := append(ones(max(len(shape)-len(base.strides), 0)), base.strides[max(len(base.strides)-len(shape), 0):]...)
 		vector := &grid{offset: base.position(first), strides: strides}
 		eachIndex(shape, func(index []int) {
-			if count++; !on(f, index) {
+			count++
+			if !on(f, index) {
 				return
 			}
-			if moved++; moved == 1 && mask == nil {
+			moved++
+			if moved == 1 && mask == nil {
 				c.locate(base, first)
 			}
 			if packs {
@@ -116,9 +131,11 @@ func (c *compiler) contiguous(op *payload.Op, t *payload.Type, mask *payload.Val
 
 // within checks that a position lies between the first and last elements of an array.
 func (m *machine) within(g *grid, position int) int {
-	first, last := g.offset, g.offset
+	first := g.offset
+	last := g.offset
 	for dim, stride := range g.strides {
-		first, last = first+min(stride, 0)*(g.shape[dim]-1), last+max(stride, 0)*(g.shape[dim]-1)
+		first = first + min(stride, 0)*(g.shape[dim]-1)
+		last = last + max(stride, 0)*(g.shape[dim]-1)
 	}
 	if position < first || position > last || product(g.shape) == 0 {
 		m.failf("element %d is out of bounds for shape %v", position-g.offset, g.shape)
@@ -128,14 +145,19 @@ func (m *machine) within(g *grid, position int) int {
 
 // scattered places each lane at its own distance, along the last dimension, from a start.
 func (c *compiler) scattered(op *payload.Op) placer {
-	start, distances, on := c.indexValues(op.Group("offsets")), c.slot(op.Named("indices")), c.maskOf(op, op.Named("mask"))
+	start := c.indexValues(op.Group("offsets"))
+	distances := c.slot(op.Named("indices"))
+	on := c.maskOf(op, op.Named("mask"))
 	return func(f frame, base *grid, visit func(int, int)) {
-		first, count, stride := base.position(start(f)), -1, 1
+		first := base.position(start(f))
+		count := -1
+		stride := 1
 		if len(base.strides) > 0 {
 			stride = base.strides[len(base.strides)-1]
 		}
 		eachIndex(f[distances].shape, func(index []int) {
-			if count++; on(f, index) {
+			count++
+			if on(f, index) {
 				visit(count, c.within(base, first+stride*c.known(f[distances].at(index))))
 			}
 		})

@@ -28,7 +28,9 @@ func (c *compiler) reductionOp(op *payload.Op) step {
 	if !op.Is("vector.contract", "vector.outerproduct", "vector.reduction", "vector.multi_reduction", "vector.scan") {
 		return nil
 	}
-	in, t, on := c.slotsOf(op.Operands()), op.Result(0).Type(), c.maskOf(op, nil)
+	in := c.slotsOf(op.Operands())
+	t := op.Result(0).Type()
+	on := c.maskOf(op, nil)
 	combine := c.combiner(vector.KindOf(op).OpName(t.Elem()), t.Elem())
 	multiply := c.combiner(vector.Mul.OpName(t.Elem()), t.Elem())
 	switch op.Name() {
@@ -40,7 +42,8 @@ func (c *compiler) reductionOp(op *payload.Op) step {
 			extents := c.extents(maps, []*grid{lhs, rhs, acc})
 			c.spend(product(extents))
 			eachIndex(extents, func(point []int) {
-				if sum := &acc.lanes[at[2](acc, point)]; on(f, point) {
+				sum := &acc.lanes[at[2](acc, point)]
+				if on(f, point) {
 					*sum = combine(*sum, multiply(lhs.current()[at[0](lhs, point)], rhs.current()[at[1](rhs, point)]))
 				}
 			})
@@ -69,9 +72,12 @@ func (c *compiler) reductionOp(op *payload.Op) step {
 			kept = append(kept, dim)
 		}
 	}
-	at, undefined := c.addresser(payload.ProjectionMap(op.Operand(0).Type().Rank(), kept)), c.undefinedBy(op)
+	at := c.addresser(payload.ProjectionMap(op.Operand(0).Type().Rank(), kept))
+	undefined := c.undefinedBy(op)
 	return c.givesValue(op, func(f frame) value {
-		source, acc, started := f[in[0]].grid, asGrid(value{lane: undefined}), len(in) > 1
+		source := f[in[0]].grid
+		acc := asGrid(value{lane: undefined})
+		started := len(in) > 1
 		if started {
 			acc = c.snapshot(asGrid(f[in[1]]))
 		} else if neutral := arith.Neutral(vector.KindOf(op).OpName(t), t); neutral != nil {
@@ -83,7 +89,8 @@ func (c *compiler) reductionOp(op *payload.Op) step {
 			case started:
 				*total = combine(*total, source.at(index))
 			default:
-				*total, started = source.at(index), true
+				*total = source.at(index)
+				started = true
 			}
 		})
 		return asValue(acc, t)
@@ -91,7 +98,10 @@ func (c *compiler) reductionOp(op *payload.Op) step {
 }
 
 func (c *compiler) scan(op *payload.Op, combine func(a, b lane) lane) step {
-	in, out, along, inclusive := c.slotsOf(op.Operands()), c.slotsOf(op.Results()), int(op.Int("reduction_dim")), op.Flag("inclusive")
+	in := c.slotsOf(op.Operands())
+	out := c.slotsOf(op.Results())
+	along := int(op.Int("reduction_dim"))
+	inclusive := op.Flag("inclusive")
 	return func(f frame) {
 		source, last := f[in[0]].grid, c.snapshot(f[in[1]].grid)
 		f[out[0]].grid = c.generate(source.shape, func(index []int) lane {

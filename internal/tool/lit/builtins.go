@@ -104,9 +104,11 @@ func (c *call) cat() (int, error) {
 }
 
 func (c *call) echo() (int, error) {
-	words, end := c.args[1:], "\n"
+	words := c.args[1:]
+	end := "\n"
 	if len(words) > 0 && words[0] == "-n" {
-		words, end = words[1:], ""
+		words = words[1:]
+		end = ""
 	}
 	if len(words) > 0 && len(words[0]) > 1 && words[0][0] == '-' && strings.Trim(words[0][1:], "neE") == "" {
 		return 0, errNotBuiltIn

@@ -90,7 +90,8 @@ func (c *call) not() (int, error) {
 	if len(c.args) == 0 {
 		return 0, errors.New("error: not needs a command")
 	}
-	name, update := c.args[0], c.update
+	name := c.args[0]
+	update := c.update
 	c.update = false
 	status, err := c.run()
 	c.update = update
@@ -147,7 +148,9 @@ func (c *call) tool() (int, error) {
 
 func (c *call) program() (int, error) {
 	cmd := exec.CommandContext(c.ctx, c.args[0], c.args[1:]...)
-	cmd.Stdin, cmd.Stdout, cmd.Stderr = c.stdin, c.stdout, c.stderr
+	cmd.Stdin = c.stdin
+	cmd.Stdout = c.stdout
+	cmd.Stderr = c.stderr
 	cmd.Env = append(os.Environ(), c.env...)
 	cmd.WaitDelay = time.Second // For a child of the program that holds its output open.
 	err := cmd.Run()

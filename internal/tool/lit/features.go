@@ -60,7 +60,8 @@ func (c *condition) operand() bool {
 	}
 	end := strings.IndexAny(c.rest+" ", " \t!&|()")
 	name := c.rest[:end]
-	c.rest, c.malformed = c.rest[end:], c.malformed || name == ""
+	c.rest = c.rest[end:]
+	c.malformed = c.malformed || name == ""
 	return c.has(name)
 }
 

@@ -69,7 +69,8 @@ func Discover(paths ...string) ([]string, error) {
 	add := func(path string) error {
 		abs, err := filepath.Abs(path)
 		if !seen[abs] {
-			seen[abs], tests = true, append(tests, filepath.Clean(path))
+			seen[abs] = true
+			tests = append(tests, filepath.Clean(path))
 		}
 		return err
 	}
@@ -106,7 +107,8 @@ func RunAll(ctx context.Context, paths []string, opts Options, each func(Result)
 	if opts.Jobs <= 0 {
 		opts.Jobs = runtime.GOMAXPROCS(0)
 	}
-	results, finished := make([]Result, len(paths)), make(chan int, len(paths))
+	results := make([]Result, len(paths))
+	finished := make(chan int, len(paths))
 	var taken atomic.Int64
 	for range min(opts.Jobs, len(paths)) {
 		go func() {
@@ -131,7 +133,8 @@ func Run(ctx context.Context, path string, opts Options) Result {
 	start := time.Now()
 	result := Result{Path: path}
 	if err := run(ctx, &result, &opts); err != nil {
-		result.Status, result.Report = Failed, err.Error()
+		result.Status = Failed
+		result.Report = err.Error()
 	}
 	result.Elapsed = time.Since(start)
 	return result
@@ -144,7 +147,9 @@ func run(ctx context.Context, result *Result, opts *Options) error {
 		return err
 	}
 	if s.skip != "" {
-		result.Status, result.Report, result.Missing = Skipped, s.skip, s.missing
+		result.Status = Skipped
+		result.Report = s.skip
+		result.Missing = s.missing
 		return nil
 	}
 	sh, err := newShell(result.Path, opts)
@@ -167,7 +172,8 @@ func run(ctx context.Context, result *Result, opts *Options) error {
 		if ok {
 			continue
 		}
-		result.Status, result.Report = Failed, sh.report(line)
+		result.Status = Failed
+		result.Report = sh.report(line)
 		switch {
 		case errors.Is(fault, context.DeadlineExceeded):
 			result.Status = TimedOut
@@ -182,7 +188,8 @@ func run(ctx context.Context, result *Result, opts *Options) error {
 		return nil
 	}
 	if s.xfail != "" {
-		result.Status, result.Report = PassedUnexpectedly, s.xfail+": error: the test passes now; remove this XFAIL line"
+		result.Status = PassedUnexpectedly
+		result.Report = s.xfail + ": error: the test passes now; remove this XFAIL line"
 	}
 	return nil
 }

@@ -58,7 +58,8 @@ func writeJUnit(w io.Writer, results []Result) error {
 		for _, r := range members[suite] {
 			fmt.Fprintf(&b, `    <testcase classname="%s" name="%s" file="%s" time="%.3f">`,
 				escape(suite), escape(filepath.Base(r.Path)), escape(r.Path), r.Elapsed.Seconds())
-			if headline, _, _ := strings.Cut(r.Report, "\n"); r.Status.Bad() {
+			headline, _, _ := strings.Cut(r.Report, "\n")
+			if r.Status.Bad() {
 				fmt.Fprintf(&b, `<failure type="%v" message="%s">%s</failure>`, r.Status, escape(headline), escape(r.Report))
 			} else if r.Status == Skipped {
 				fmt.Fprintf(&b, `<skipped message="%s"/>`, escape(headline))
@@ -72,7 +73,9 @@ func writeJUnit(w io.Writer, results []Result) error {
 }
 
 func junitTotals(results []Result) string {
-	failures, skipped, seconds := 0, 0, 0.0
+	failures := 0
+	skipped := 0
+	seconds := 0.0
 	for _, r := range results {
 		seconds += r.Elapsed.Seconds()
 		if r.Status.Bad() {

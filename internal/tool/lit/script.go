@@ -80,7 +80,8 @@ func (s *script) applyCondition(line keywordLine, place string, features []strin
 		case line.keyword == "UNSUPPORTED" && holds:
 			s.skip = "unsupported: " + condition
 		case line.keyword == "REQUIRES" && !holds:
-			s.skip, s.missing = "requires "+condition, append(s.missing, absent...)
+			s.skip = "requires " + condition
+			s.missing = append(s.missing, absent...)
 		}
 	}
 	return nil

@@ -81,7 +81,8 @@ func (sh *shell) portable(text string, sources bool) string {
 	const slash = string(filepath.Separator)
 	self, folder := sh.path, strings.TrimSuffix(sh.path, filepath.Base(sh.path))
 	if sources {
-		self, folder = "%s", "%S"+slash
+		self = "%s"
+		folder = "%S" + slash
 	}
 	pairs := []string{sh.abs, self}
 	if dir := filepath.Dir(sh.abs); dir != slash {
@@ -198,7 +199,8 @@ func (c *call) runRedirected(redirects []redirect) (status int, err error) {
 		case "2>", "2>>":
 			c.stderr = file
 		default:
-			c.stdout, c.stderr = file, file
+			c.stdout = file
+			c.stderr = file
 		}
 	}
 	return c.run()

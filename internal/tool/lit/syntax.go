@@ -48,7 +48,8 @@ func parseCommands(text string, paths *strings.Replacer) ([]pipeline, error) {
 			if err != nil {
 				return nil, err
 			}
-			current.words, text = append(current.words, w), rest
+			current.words = append(current.words, w)
+			text = rest
 			continue
 		}
 		text = strings.TrimLeft(text[len(operator):], " \t")
@@ -65,7 +66,8 @@ func parseCommands(text string, paths *strings.Replacer) ([]pipeline, error) {
 				current.redirects = append(current.redirects, redirect{operator: "2>&1"})
 			}
 			last := &pipelines[len(pipelines)-1]
-			last.commands, current = append(last.commands, current), command{}
+			last.commands = append(last.commands, current)
+			current = command{}
 			if operator == "" || operator == ";" && text == "" {
 				return pipelines, nil
 			}
@@ -80,7 +82,8 @@ func parseCommands(text string, paths *strings.Replacer) ([]pipeline, error) {
 			if w.text == "" {
 				return nil, fmt.Errorf("a file name is missing after %s", operator)
 			}
-			current.redirects, text = append(current.redirects, redirect{strings.TrimPrefix(operator, "1"), w.text}), rest
+			current.redirects = append(current.redirects, redirect{strings.TrimPrefix(operator, "1"), w.text})
+			text = rest
 		}
 	}
 }

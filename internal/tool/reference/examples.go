@@ -21,7 +21,8 @@ var aliases = [...]struct{ short, name, body string }{
 func writtenExamples() map[string]string {
 	examples := map[string]string{}
 	for paragraph := range strings.SplitSeq(strings.TrimSpace(strings.ReplaceAll(examplesText, "\r", "")), "\n\n") {
-		if at := strings.Index(paragraph, "transform."); !strings.HasPrefix(paragraph, "//") {
+		at := strings.Index(paragraph, "transform.")
+		if !strings.HasPrefix(paragraph, "//") {
 			examples[paragraph[at:at+strings.IndexAny(paragraph[at:]+" ", " <(\n")]] = paragraph
 		}
 	}

@@ -67,7 +67,8 @@ func describeOp(def *payload.OpDef) *entry {
 	case payload.Impl[transform.PatternSet](def) != nil:
 		e.group = patternSets
 	case semantics != nil && (semantics.Each != nil || semantics.Apply != nil):
-		e.group, e.facts = transformOps, effects(semantics)
+		e.group = transformOps
+		e.facts = effects(semantics)
 	case dialect == "transform" && def.Traits&(payload.Terminator|payload.Symbol) != 0:
 		e.group = transformOps
 	case dialect == "transform":

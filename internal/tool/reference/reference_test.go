@@ -30,9 +30,11 @@ func asSchedule(e *entry, types map[string]string) string {
 	case strings.HasPrefix(e.name, "transform.match.structured.") && !strings.HasSuffix(e.name, "bitwidth"):
 		handle := handleName.FindString(body[strings.Index(body, e.name):])
 		if !strings.HasSuffix(e.name, ".yield") {
-			body, known = fmt.Sprintf("transform.match.structured %%op : !h {\n^bb0(%s: !h):\n%s\n}", handle, body), known+" "+handle+" "
+			body = fmt.Sprintf("transform.match.structured %%op : !h {\n^bb0(%s: !h):\n%s\n}", handle, body)
+			known = known + " " + handle + " "
 		} else {
-			body, known = fmt.Sprintf("%%r = transform.match.structured %%op : (!h) -> !h {\n^bb0(%s: !h):\n%s\n}", handle, body), "%r "+handle+" "
+			body = fmt.Sprintf("%%r = transform.match.structured %%op : (!h) -> !h {\n^bb0(%s: !h):\n%s\n}", handle, body)
+			known = "%r " + handle + " "
 		}
 	}
 	var arguments []string
@@ -59,7 +61,8 @@ transform.named_sequence @tile_matmul(%op: !h {transform.readonly}) { transform.
 }
 
 func TestExamplesVerify(t *testing.T) {
-	ctx, written := interp.NewContext(), writtenExamples()
+	ctx := interp.NewContext()
+	written := writtenExamples()
 	for _, e := range entries(ctx) {
 		delete(written, e.name)
 		if e.example == "" {

@@ -81,7 +81,8 @@ func commentAbove(op *payload.Op) string {
 func PrintSequence(modules []*payload.Op, name string) (string, error) {
 	var names []string
 	for _, op := range slices.DeleteFunc(definitions(modules), isPrivate) {
-		if names = append(names, op.SymbolName()); op.SymbolName() == name {
+		names = append(names, op.SymbolName())
+		if op.SymbolName() == name {
 			return asLibrary(op), nil
 		}
 	}
@@ -122,7 +123,9 @@ func asLibrary(sequence *payload.Op) string {
 // written is the text of a sequence, up to the brace that ends its body.
 func written(sequence *payload.Op) string {
 	source := sequence.Loc().Source().Text()
-	start, body, depth := sequence.Loc().Offset(), sequence.Loc().Offset(), 0
+	start := sequence.Loc().Offset()
+	body := sequence.Loc().Offset()
+	depth := 0
 	if first := sequence.Body().First(); first != nil {
 		body = first.Loc().Offset()
 	}
@@ -139,7 +142,8 @@ func written(sequence *payload.Op) string {
 		case c == '{' || c == '(':
 			depth++
 		case c == '}' || c == ')':
-			if depth--; depth == 0 && c == '}' && i >= body {
+			depth--
+			if depth == 0 && c == '}' && i >= body {
 				return source[start : i+1]
 			}
 		}

@@ -55,7 +55,8 @@ func list(all []*entry) string {
 	var sections []string
 	for _, group := range byGroup(all) {
 		const widest = 50
-		width, section := 0, group[0].group+":\n"
+		width := 0
+		section := group[0].group + ":\n"
 		for _, e := range group {
 			width = max(width, min(len(e.name), widest))
 		}

@@ -119,7 +119,10 @@ func (b *browser) resize(width, height int) {
 func (b *browser) open(t testing.TB, page, fragment string) {
 	path := filepath.Join(t.TempDir(), "trace.html")
 	require.NoError(t, os.WriteFile(path, []byte(page), 0o600))
-	b.t, b.faults, b.requests, b.loaded = t, nil, nil, false
+	b.t = t
+	b.faults = nil
+	b.requests = nil
+	b.loaded = false
 	b.call("Page.navigate", object{"url": "file://" + path + fragment}, nil)
 	for !b.loaded || evaluate[string](b, "location.pathname + document.readyState") != path+"complete" {
 		b.loaded = false

@@ -23,15 +23,19 @@ func changedParts(before, after *snapshot, margin int) (olds, news []*part, skip
 	alike := func(a, b *part) bool { // The module's first row is made anew whenever its height changes.
 		return a == b || len(a.rows) == 1 && len(b.rows) == 1 && a.rows[0].text == b.rows[0].text
 	}
-	olds, news = before.parts, after.parts
-	start, end, shortest := 0, 0, min(len(olds), len(news))
+	olds = before.parts
+	news = after.parts
+	start := 0
+	end := 0
+	shortest := min(len(olds), len(news))
 	for start < shortest && alike(olds[start], news[start]) {
 		start++
 	}
 	for start+end < shortest && alike(olds[len(olds)-1-end], news[len(news)-1-end]) {
 		end++
 	}
-	start, end = max(start-margin, 0), max(end-margin, 0)
+	start = max(start-margin, 0)
+	end = max(end-margin, 0)
 	for _, p := range olds[:start] {
 		skipped += len(p.rows)
 	}
@@ -45,7 +49,8 @@ func unified(before, after *snapshot) string {
 	olds, news, skipped := changedParts(before, after, textdiff.ContextLines)
 	return textdiff.Unified(textOf(olds), textOf(news), textdiff.Options{Key: ignoreIndent, Skipped: skipped, Section: func(line int) string {
 		for _, p := range news {
-			if line -= len(p.rows); line < 0 {
+			line -= len(p.rows)
+			if line < 0 {
 				return p.heading
 			}
 		}

@@ -35,7 +35,9 @@ func (l *handleLog) declare(r *Recorder, table *handles.Table, values []*payload
 	for _, v := range values {
 		h := &handle{value: v}
 		h.record(r, table.Get(v))
-		l.all, l.watched, r.open.declared = append(l.all, h), append(l.watched, h), append(r.open.declared, h)
+		l.all = append(l.all, h)
+		l.watched = append(l.watched, h)
+		r.open.declared = append(r.open.declared, h)
 	}
 }
 
@@ -106,7 +108,8 @@ func (h *handle) record(r *Recorder, b handles.Binding) {
 		entries = append(entries, shorten(fmt.Sprint(param)))
 	}
 	now.summary = summarize(entries, len(b.Ops()) > 0)
-	h.binding, h.versions = b, append(h.versions, now)
+	h.binding = b
+	h.versions = append(h.versions, now)
 }
 
 // summarize lists the first few entries, with runs of like ops counted.
@@ -117,14 +120,16 @@ func summarize(entries []string, countRuns bool) string {
 	}
 	var shown []string
 	for len(entries) > 0 && len(shown) < most {
-		text, run := entries[0], 1
+		text := entries[0]
+		run := 1
 		for countRuns && run < len(entries) && entries[run] == text {
 			run++
 		}
 		if run > 1 {
 			text = fmt.Sprintf("%d × %s", run, text)
 		}
-		shown, entries = append(shown, text), entries[run:]
+		shown = append(shown, text)
+		entries = entries[run:]
 	}
 	if len(entries) > 0 {
 		shown = append(shown, fmt.Sprintf("and %d more", len(entries)))

@@ -89,7 +89,8 @@ func (c *camera) inherit(before, now []sighting) {
 	handOn := func(olds, news []*payload.Value) {
 		for i, old := range olds {
 			if len(olds) == len(news) && gone[old] && news[i] != nil && c.names[news[i]] == "" && mayInherit(old, news[i]) {
-				c.names[news[i]], gone[old] = c.names[old], false
+				c.names[news[i]] = c.names[old]
+				gone[old] = false
 			}
 		}
 	}
@@ -132,13 +133,15 @@ func sameTypes(a, b []*payload.Value) bool {
 
 // align pairs each op that is still there with itself, and the others with like ops in the same order.
 func align(before, now []sighting) (pairs [][2]sighting) {
-	earlier, kept := map[*payload.Op]sighting{}, map[*payload.Op]bool{}
+	earlier := map[*payload.Op]sighting{}
+	kept := map[*payload.Op]bool{}
 	for _, s := range before {
 		earlier[s.op] = s
 	}
 	for _, s := range now {
 		if old, ok := earlier[s.op]; ok {
-			pairs, kept[s.op] = append(pairs, [2]sighting{old, s}), true
+			pairs = append(pairs, [2]sighting{old, s})
+			kept[s.op] = true
 		}
 	}
 	keys := func(list []sighting) string {
@@ -186,7 +189,8 @@ func (n namer) nameRegions(op *payload.Op) {
 			values = append(values, block.Args()...)
 			for op := range block.Ops() {
 				op = n.shown(op)
-				values, inner = append(values, op.Results()...), append(inner, op)
+				values = append(values, op.Results()...)
+				inner = append(inner, op)
 			}
 		}
 		for _, v := range values {
@@ -198,7 +202,8 @@ func (n namer) nameRegions(op *payload.Op) {
 		}
 		for _, v := range unnamed {
 			n.names[v] = n.fresh(v)
-			n.visible[n.names[v]], n.used[n.names[v]] = true, true
+			n.visible[n.names[v]] = true
+			n.used[n.names[v]] = true
 		}
 		for _, op := range inner {
 			n.nameRegions(op)
@@ -221,7 +226,8 @@ func (n namer) fresh(v *payload.Value) string {
 	}
 	for {
 		name := stem + strconv.Itoa(n.next[stem])
-		if n.next[stem]++; !n.used[name] {
+		n.next[stem]++
+		if !n.used[name] {
 			return name
 		}
 	}

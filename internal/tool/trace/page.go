@@ -109,7 +109,8 @@ func (e *encoder) text(text string) int {
 	id, ok := e.texts[text]
 	if !ok {
 		id = len(e.data.Texts)
-		e.texts[text], e.data.Texts = id, append(e.data.Texts, text)
+		e.texts[text] = id
+		e.data.Texts = append(e.data.Texts, text)
 	}
 	return id
 }
@@ -215,7 +216,8 @@ func (e *encoder) state(s *snapshot) int {
 	}
 	var encoded []int
 	for i := 0; i < len(rows); {
-		start, run := e.position[rows[i]], 0
+		start := e.position[rows[i]]
+		run := 0
 		for i+run < len(rows) && start+run < len(e.last) && rows[i+run] == e.last[start+run] {
 			run++
 		}
@@ -226,7 +228,9 @@ func (e *encoder) state(s *snapshot) int {
 		}
 		i += max(run, 1)
 	}
-	e.states[s], e.last, e.data.States = len(e.data.States), rows, append(e.data.States, encoded)
+	e.states[s] = len(e.data.States)
+	e.last = rows
+	e.data.States = append(e.data.States, encoded)
 	return e.states[s]
 }
 

@@ -102,7 +102,8 @@ func (r *Recorder) Observer() interp.Observer {
 }
 
 func (r *Recorder) stopClock() (restart func()) {
-	if r.tick++; !r.resumed.IsZero() {
+	r.tick++
+	if !r.resumed.IsZero() {
 		r.open.self += r.now().Sub(r.resumed)
 	}
 	return func() { r.resumed = r.now() }
@@ -110,7 +111,8 @@ func (r *Recorder) stopClock() (restart func()) {
 
 func (r *Recorder) push(n *node) {
 	n.parent, n.start, n.before = r.open, r.tick, r.camera.latest()
-	r.open.children, r.open = append(r.open.children, n), n
+	r.open.children = append(r.open.children, n)
+	r.open = n
 }
 
 func (r *Recorder) begin(step *interp.Step) {
@@ -129,7 +131,8 @@ func (r *Recorder) begin(step *interp.Step) {
 
 func (r *Recorder) beginRound(step *interp.Step) {
 	r.finishRound()
-	block, runner := step.Op.Block(), step.Parent.Op
+	block := step.Op.Block()
+	runner := step.Parent.Op
 	holder := block.Parent()
 	label := fmt.Sprintf("iteration %d", len(r.open.children)+1)
 	if holder != runner {
@@ -156,9 +159,13 @@ func (r *Recorder) finishRound() {
 		return
 	}
 	last := n.children[len(n.children)-1]
-	n.after, n.end, n.outcome, n.failure = last.after, last.end, last.outcome, last.failure
+	n.after = last.after
+	n.end = last.end
+	n.outcome = last.outcome
+	n.failure = last.failure
 	if last.outcome == suppressed && !n.parent.op.Is("transform.alternatives") {
-		n.outcome, n.failure = succeeded, nil
+		n.outcome = succeeded
+		n.failure = nil
 	}
 	r.handles.release(n, r.tick)
 	r.open = n.parent
@@ -191,7 +198,8 @@ func mayWrite(op *payload.Op) bool {
 
 func (r *Recorder) close(n *node, failure error) {
 	if failure != nil {
-		n.outcome, n.failure = failed, payload.AsDiagnostic(failure, payload.Loc{})
+		n.outcome = failed
+		n.failure = payload.AsDiagnostic(failure, payload.Loc{})
 	}
 	// The interpreter says nothing of a matcher that declines, nor of an action's second failure.
 	cause := -1
@@ -207,7 +215,8 @@ func (r *Recorder) close(n *node, failure error) {
 			child.excuse(suppressed)
 		}
 	}
-	n.after, n.end = r.camera.latest(), r.tick
+	n.after = r.camera.latest()
+	n.end = r.tick
 	r.handles.release(n, r.tick)
 	r.open = n.parent
 }

@@ -126,10 +126,12 @@ func (c *camera) walk(op *payload.Op, visit func(*payload.Op)) {
 
 // take returns the last snapshot again if nothing has changed.
 func (c *camera) take() *snapshot {
-	tops, indent := []*payload.Op{c.root}, ""
+	tops := []*payload.Op{c.root}
+	indent := ""
 	separable := c.isSeparable()
 	if separable {
-		tops, indent = slices.Collect(c.root.Body().Ops()), "  "
+		tops = slices.Collect(c.root.Body().Ops())
+		indent = "  "
 	}
 	shots := make(map[*payload.Op]*shot, len(tops))
 	var parts []*part
@@ -141,7 +143,8 @@ func (c *camera) take() *snapshot {
 	if separable {
 		parts = c.inModule(parts)
 	}
-	if c.shots = shots; c.last == nil || !slices.Equal(parts, c.last.parts) {
+	c.shots = shots
+	if c.last == nil || !slices.Equal(parts, c.last.parts) {
 		c.last = &snapshot{parts}
 	}
 	return c.last
@@ -167,7 +170,8 @@ func (c *camera) inModule(parts []*part) []*part {
 		opening.height += len(p.rows)
 	}
 	c.printed[c.root] = true
-	first, last := &part{rows: []row{opening}}, &part{rows: []row{{text: "}"}}}
+	first := &part{rows: []row{opening}}
+	last := &part{rows: []row{{text: "}"}}}
 	if c.last != nil && len(c.last.parts) > 1 {
 		if last = c.last.parts[len(c.last.parts)-1]; c.last.parts[0].rows[0] == opening {
 			first = c.last.parts[0]
@@ -237,7 +241,8 @@ func (c *camera) print(top *payload.Op, indent string) []row {
 		rows = append(rows, row{text: indent + shorten(line)})
 	}
 	for _, s := range spans { // Inner ops come first, so a shared line goes to the outermost.
-		rows[s.first-1].op, rows[s.first-1].height = s.op, s.last-s.first+1
+		rows[s.first-1].op = s.op
+		rows[s.first-1].height = s.last - s.first + 1
 	}
 	for i := len(rows) - 1; i >= 0; i-- {
 		r := rows[i]

@@ -58,7 +58,8 @@ func excerpt(op *payload.Op) []string {
 	text := op.Loc().Source().Text()[op.Loc().Offset()-column+1:]
 	indent := indentOf(text)
 	if column > mostBytes {
-		text, indent = text[column-1:], 0
+		text = text[column-1:]
+		indent = 0
 	}
 	var lines []string
 	for line := range strings.Lines(text) {
@@ -106,10 +107,12 @@ func writtenName(v *payload.Value) string {
 		}
 		name, count, grouped := strings.Cut(text[at+1:], ":")
 		size := 1
-		if name = strings.TrimSpace(name); grouped {
+		name = strings.TrimSpace(name)
+		if grouped {
 			size, _ = strconv.Atoi(strings.TrimSpace(count))
 		}
-		if end -= size; v.Index() >= end && size > 1 {
+		end -= size
+		if v.Index() >= end && size > 1 {
 			return name + "#" + strconv.Itoa(v.Index()-end)
 		} else if v.Index() >= end {
 			return name

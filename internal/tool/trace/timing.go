@@ -33,7 +33,8 @@ func (t *tally) add(n *node, byKind map[string]time.Duration) time.Duration {
 		inner := t.byOp[child.op]
 		if inner == nil {
 			inner = &tally{op: child.op, byOp: map[*payload.Op]*tally{}}
-			t.byOp[child.op], t.inner = inner, append(t.inner, inner)
+			t.byOp[child.op] = inner
+			t.inner = append(t.inner, inner)
 		}
 		spent := inner.add(child, byKind)
 		inner.runs, inner.total, total = inner.runs+1, inner.total+spent, total+spent
@@ -45,7 +46,8 @@ func (t *tally) add(n *node, byKind map[string]time.Duration) time.Duration {
 // WriteTiming writes the time of each step, with the steps that it ran below it, and then the costliest kinds of step.
 func (r *Recorder) WriteTiming(w io.Writer) error {
 	const mostKinds, deepestIndent = 5, 30
-	top, byKind := &tally{byOp: map[*payload.Op]*tally{}}, map[string]time.Duration{}
+	top := &tally{byOp: map[*payload.Op]*tally{}}
+	byKind := map[string]time.Duration{}
 	total := top.add(r.root, byKind)
 	figures := func(d time.Duration) string {
 		return fmt.Sprintf("%10.3f %5.1f%%", d.Seconds()*1e3, 100*float64(d)/float64(max(total, 1)))

@@ -64,7 +64,8 @@ func manyFunctions(count int) *payload.Source {
 func TestSnapshotsReadBackAsThePayload(t *testing.T) {
 	for _, c := range []struct{ file, stock string }{{"conv_relu", ""}, {"dense_layer", ""}, {"dense_layer", "cpu"}} {
 		p := load(t, read(t, "../../../examples/"+c.file+".mlir"), interp.LoadOptions{Stock: c.stock})
-		r, seen := New(p, Options{Page: true}), map[*snapshot]bool{}
+		r := New(p, Options{Page: true})
+		seen := map[*snapshot]bool{}
 		compare := interp.Observer{After: func(step *interp.Step, _ error) error {
 			if len(r.camera.copies) > 0 {
 				return nil
@@ -123,7 +124,8 @@ func TestHunksCountLinesFromTheTop(t *testing.T) {
 }
 
 func TestHugeConstantsAreCut(t *testing.T) {
-	one, other := shorten(strings.Repeat("a", 5000)), shorten(strings.Repeat("a", 2500)+"b"+strings.Repeat("a", 2499))
+	one := shorten(strings.Repeat("a", 5000))
+	other := shorten(strings.Repeat("a", 2500) + "b" + strings.Repeat("a", 2499))
 	assert.Less(t, len(one), 500)
 	assert.NotEqual(t, one, other)
 }

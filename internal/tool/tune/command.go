@@ -95,8 +95,11 @@ func (c *Command) run(ctx context.Context, p space.Point, scheduled string, limi
 			line = strings.TrimSpace(line) + ` "$1"`
 		}
 		command = exec.CommandContext(ctx, "sh", "-c", line, "sh", path)
-		command.Stdout, command.Stderr, command.Env = &output, &messages, append(os.Environ(), "TINYTILE_CHOICES="+string(choices))
-		command.SysProcAttr, command.WaitDelay = &syscall.SysProcAttr{Setpgid: true}, time.Second
+		command.Stdout = &output
+		command.Stderr = &messages
+		command.Env = append(os.Environ(), "TINYTILE_CHOICES="+string(choices))
+		command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
+		command.WaitDelay = time.Second
 		command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
 		if err := command.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 			return fmt.Errorf("the command failed (%w): %s", err, lastLine(messages.String()))

@@ -117,7 +117,8 @@ func contenders(field []*Finalist) []*Finalist {
 // in its best round, and in three of four rounds.
 func (s *Search) clearlyBeats(challenger, holder *Finalist) bool {
 	ahead := func(a, b float64) bool { return a < b*(1-s.Margin) }
-	wins, rounds := 0, min(len(challenger.Scores), len(holder.Scores))
+	wins := 0
+	rounds := min(len(challenger.Scores), len(holder.Scores))
 	for round := range rounds {
 		if ahead(challenger.Scores[round], holder.Scores[round]) {
 			wins++

@@ -25,30 +25,40 @@ type treeNode struct {
 func growForest(inputs [][]float64, targets []float64, random *rand.Rand) forest {
 	var grow func(members []int) *treeNode
 	grow = func(members []int) *treeNode {
-		node, total, bestFit := &treeNode{}, 0.0, -1.0
+		node := &treeNode{}
+		total := 0.0
+		bestFit := -1.0
 		for _, i := range members {
 			total += targets[i]
 		}
-		if node.value = total / float64(len(members)); len(members) == 1 {
+		node.value = total / float64(len(members))
+		if len(members) == 1 {
 			return node
 		}
 		for n, feature := range random.Perm(len(inputs[0])) {
 			if bestFit >= 0 && float64(n) >= triedShare*float64(len(inputs[0])) {
 				break
 			}
-			least, most := math.Inf(1), math.Inf(-1)
+			least := math.Inf(1)
+			most := math.Inf(-1)
 			for _, i := range members {
-				least, most = min(least, inputs[i][feature]), max(most, inputs[i][feature])
+				least = min(least, inputs[i][feature])
+				most = max(most, inputs[i][feature])
 			}
-			threshold, count, sum := least+random.Float64()*(most-least), 0.0, 0.0
+			threshold := least + random.Float64()*(most-least)
+			count := 0.0
+			sum := 0.0
 			for _, i := range members {
 				if inputs[i][feature] <= threshold {
-					count, sum = count+1, sum+targets[i]
+					count = count + 1
+					sum = sum + targets[i]
 				}
 			}
 			// The greater this is, the less squared error is left.
 			if rest := float64(len(members)) - count; rest > 0 && sum*sum/count+(total-sum)*(total-sum)/rest > bestFit {
-				node.feature, node.threshold, bestFit = feature, threshold, sum*sum/count+(total-sum)*(total-sum)/rest
+				node.feature = feature
+				node.threshold = threshold
+				bestFit = sum*sum/count + (total-sum)*(total-sum)/rest
 			}
 		}
 		if bestFit < 0 {
@@ -61,7 +71,8 @@ func growForest(inputs [][]float64, targets []float64, random *rand.Rand) forest
 				split++
 			}
 		}
-		node.below, node.above = grow(members[:split]), grow(members[split:])
+		node.below = grow(members[:split])
+		node.above = grow(members[split:])
 		return node
 	}
 	f := make(forest, trees)
@@ -81,7 +92,8 @@ func (f forest) predict(x []float64) (mean, deviation float64) {
 				node = node.above
 			}
 		}
-		sum, squares = sum+node.value, squares+node.value*node.value
+		sum = sum + node.value
+		squares = squares + node.value*node.value
 	}
 	mean = sum / float64(len(f))
 	return mean, math.Sqrt(max(squares/float64(len(f))-mean*mean, 0))

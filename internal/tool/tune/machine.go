@@ -25,7 +25,8 @@ func withMachine(ctx context.Context, how int, work func() error) error {
 		return err
 	}
 	machine, err := lock(ctx, "machine", how)
-	if turnstile(); err != nil {
+	turnstile()
+	if err != nil {
 		return err
 	}
 	defer machine()

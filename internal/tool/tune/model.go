@@ -60,13 +60,15 @@ func (m *model) propose(trials []Trial, random *rand.Rand) space.Point {
 		inputs[i] = features(m.pool.space, t.Point)
 	}
 	targets := merits(ranked)
-	f, repeated := growForest(inputs, targets, random), repeatsIn(m.pool.space, trials)
+	f := growForest(inputs, targets, random)
+	repeated := repeatsIn(m.pool.space, trials)
 	var best space.Point
 	bestGain := math.Inf(-1)
 	for _, e := range m.contenders(ranked, random) {
 		mean, deviation := f.predict(e.features)
 		if gain := expectedImprovement(mean, deviation, targets[0]); gain > bestGain && !repeated.isLikely(e.point) {
-			best, bestGain = e.point, gain
+			best = e.point
+			bestGain = gain
 		}
 	}
 	if best == nil {
@@ -85,7 +87,8 @@ func cost(t Trial) float64 {
 // merits maps the scores, of which the first is the best, to between 1 for that and 0 for a failure.
 // For times it is the relative speed, so the forest spends its splits on the fast candidates and not on the hopeless.
 func merits(ranked []Trial) []float64 {
-	best, unit := cost(ranked[0]), cost(ranked[0])
+	best := cost(ranked[0])
+	unit := cost(ranked[0])
 	if unit <= 0 { // A command's scores have no natural zero.
 		unit = 1
 		if i := slices.IndexFunc(ranked[len(ranked)/2:], func(t Trial) bool { return cost(t) > best && t.Status == triallog.OK }); i >= 0 {
@@ -132,7 +135,8 @@ func (m *model) contenders(ranked []Trial, random *rand.Rand) (examples []exampl
 			position, _ := v.Position(p[i])
 			// Steps are of any scale, and a value from a valid point often suits the constraints.
 			step := (1 + random.Int64N(1<<random.IntN(bits.Len64(uint64(v.Len()))))) * (2*random.Int64N(2) - 1)
-			if p[i] = donor[i]; random.IntN(2) == 0 && position+step >= 0 && position+step < v.Len() {
+			p[i] = donor[i]
+			if random.IntN(2) == 0 && position+step >= 0 && position+step < v.Len() {
 				p[i] = v.At(position + step)
 			}
 		}
@@ -153,7 +157,8 @@ func features(s *space.Space, p space.Point) (x []float64) {
 			for _, n := range sizes {
 				// Sizes matter by their scale, and by how well they fit lanes, lines and extents.
 				scale := math.Copysign(math.Log2(1+math.Abs(float64(n))), float64(n))
-				x, volume = append(x, scale, float64(min(bits.TrailingZeros64(uint64(n)), 10))), volume+scale
+				x = append(x, scale, float64(min(bits.TrailingZeros64(uint64(n)), 10)))
+				volume = volume + scale
 			}
 			if len(sizes) > 1 {
 				x = append(x, volume)

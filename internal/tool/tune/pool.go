@@ -56,7 +56,8 @@ func newPool(s *space.Space, solutions *solver.Solutions, shard Shard, seed uint
 	slices.SortFunc(all, func(a, b hashed) int { return cmp.Compare(a.hash, b.hash) })
 	p.owned = map[string]bool{}
 	for i := shard.Index; i < len(all); i += shard.Count {
-		p.listed, p.owned[all[i].point.Key()] = append(p.listed, all[i].point), true
+		p.listed = append(p.listed, all[i].point)
+		p.owned[all[i].point.Key()] = true
 	}
 	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(p.listed), func(i, j int) { p.listed[i], p.listed[j] = p.listed[j], p.listed[i] })
 	return p

@@ -51,7 +51,8 @@ func rewriteRecord(t *testing.T, schedule string) {
 
 // recorded returns the measured time of each point of testdata/recorded.mlir, by its key.
 func recorded(t *testing.T, s *space.Space) map[string]float64 {
-	rows, times := strings.Fields(read(t, "testdata/recorded.csv")), map[string]float64{}
+	rows := strings.Fields(read(t, "testdata/recorded.csv"))
+	times := map[string]float64{}
 	for _, row := range rows[1:] {
 		cells := map[string]string{}
 		for i, name := range strings.Split(rows[0], ",") {
@@ -84,14 +85,17 @@ func TestModelBeatsRandomSearch(t *testing.T) {
 		for seed := range uint64(20) {
 			s := search
 			ctx, stop := context.WithCancel(t.Context())
-			s.Strategy, s.Seed, s.Progress = strategy, *firstSeed+seed, func(p Progress) {
+			s.Strategy = strategy
+			s.Seed = *firstSeed + seed
+			s.Progress = func(p Progress) {
 				if p.Best != nil && p.Best.Score <= goal {
 					stop()
 				}
 			}
 			require.ErrorIs(t, s.Run(ctx), context.Canceled)
 			stop()
-			counts, mean = append(counts, len(s.Trials)), mean+float64(len(s.Trials))/20
+			counts = append(counts, len(s.Trials))
+			mean = mean + float64(len(s.Trials))/20
 		}
 		slices.Sort(counts)
 		median = float64(counts[9]+counts[10]) / 2

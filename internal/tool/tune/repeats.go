@@ -16,7 +16,8 @@ type repeats struct {
 }
 
 func repeatsIn(s *space.Space, trials []Trial) repeats {
-	r, byCode := repeats{inert: make([]bool, len(s.Choices))}, map[string][]map[int64]bool{}
+	r := repeats{inert: make([]bool, len(s.Choices))}
+	byCode := map[string][]map[int64]bool{}
 	for _, t := range trials {
 		if t.Code == "" {
 			continue

@@ -84,7 +84,8 @@ func (s *Search) Run(ctx context.Context) error {
 	if s.MostTrials >= 0 && (progress.Total == 0 || s.MostTrials < progress.Total) {
 		progress.Total = s.MostTrials
 	}
-	s.byCode, s.start = map[string]triallog.Trial{}, time.Now()
+	s.byCode = map[string]triallog.Trial{}
+	s.start = time.Now()
 	if s.Log != nil {
 		for _, logged := range s.Log.Trials {
 			// Constraints on the machine may keep a point of another machine out of this space.
@@ -122,7 +123,8 @@ func (s *Search) Run(ctx context.Context) error {
 }
 
 func (s *Search) record(t Trial, pool *pool, progress *Progress) {
-	s.Trials, pool.tried[t.Point.Key()] = append(s.Trials, t), true
+	s.Trials = append(s.Trials, t)
+	pool.tried[t.Point.Key()] = true
 	if _, known := s.byCode[t.Code]; !known && t.Code != "" {
 		s.byCode[t.Code] = t.Trial
 	}
@@ -169,7 +171,8 @@ func (s *Search) candidate(ctx context.Context, p space.Point) (*Candidate, erro
 }
 
 func (s *Search) try(ctx context.Context, p space.Point) (triallog.Trial, error) {
-	start, trial := time.Now(), triallog.Trial{Status: triallog.OK}
+	start := time.Now()
+	trial := triallog.Trial{Status: triallog.OK}
 	candidate, err := s.candidate(ctx, p)
 	if err == nil {
 		if earlier, known := s.byCode[candidate.Code]; known {
@@ -182,7 +185,8 @@ func (s *Search) try(ctx context.Context, p space.Point) (triallog.Trial, error)
 	if failure, ok := errors.AsType[*Failure](err); ok {
 		trial.Status, trial.Error, err = failure.Status, failure.Error(), nil
 	}
-	trial.Choices, trial.Elapsed = s.Space.Labels(p), math.Round(time.Since(start).Seconds()*1e3)/1e3
+	trial.Choices = s.Space.Labels(p)
+	trial.Elapsed = math.Round(time.Since(start).Seconds()*1e3) / 1e3
 	return trial, err
 }
 

@@ -56,7 +56,9 @@ func TestShardsCoverTheSpaceOnceWhateverTheirSeeds(t *testing.T) {
 		s := searchOf(t, grid(size), bowl)
 		var all []string
 		for i, strategy := range strategies {
-			s.Shard, s.Strategy, s.Seed = Shard{i, 3}, strategy, uint64(i)
+			s.Shard = Shard{i, 3}
+			s.Strategy = strategy
+			s.Seed = uint64(i)
 			part := visited(t, s)
 			assert.InEpsilon(t, size*(size+1)/6, len(part), 0.08)
 			all = append(all, part...)
@@ -72,8 +74,10 @@ func TestAResumedSearchGoesOnAsItWouldHave(t *testing.T) {
 		for _, strategy := range Strategies {
 			measured := 0
 			s := searchOf(t, grid(size), func(p space.Point) (float64, error) { measured++; return bowl(p) })
-			s.Strategy, s.MostTrials = strategy, 16
-			want, path := visited(t, s), filepath.Join(t.TempDir(), "log")
+			s.Strategy = strategy
+			s.MostTrials = 16
+			want := visited(t, s)
+			path := filepath.Join(t.TempDir(), "log")
 			var got []string
 			for _, s.MostTrials = range []int{5, 12, 16, 16} {
 				var err error
@@ -102,7 +106,8 @@ func TestModelClosesInOnALargeSpaceDespiteFailures(t *testing.T) {
 }
 
 func TestEqualCodeIsMeasuredOnce(t *testing.T) {
-	s, measured := searchOf(t, grid(5), nil), 0
+	s := searchOf(t, grid(5), nil)
+	measured := 0
 	s.Scorer = func(_ context.Context, p space.Point, _ time.Duration) (*Candidate, error) {
 		return &Candidate{Code: fmt.Sprint(p[0]), Measure: func(context.Context) (float64, error) { measured++; return float64(p[0]), nil }}, nil
 	}
@@ -142,7 +147,8 @@ func TestTheFinalMeasuresAgain(t *testing.T) {
 		s := searchOf(t, grid(2), func(p space.Point) (float64, error) {
 			i := p[0] + p[1] - 2
 			score := c.scores[i][calls[i]%len(c.scores[i])]
-			if calls[i]++; score == crash {
+			calls[i]++
+			if score == crash {
 				return 0, &Failure{triallog.Crashed, errors.New("crash")}
 			}
 			return score, nil
@@ -162,7 +168,8 @@ func TestAfterTheDeadlineOnlyOneTrialIsMade(t *testing.T) {
 }
 
 func TestSlowTrialsInTheLogDoNotUseUpTheBudget(t *testing.T) {
-	s, path := searchOf(t, grid(3), bowl), filepath.Join(t.TempDir(), "log")
+	s := searchOf(t, grid(3), bowl)
+	path := filepath.Join(t.TempDir(), "log")
 	var err error
 	s.Log, err = triallog.Open([]string{path}, triallog.Identity{})
 	require.NoError(t, err)

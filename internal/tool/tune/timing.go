@@ -98,7 +98,8 @@ func hasNaN(a *array.Array) bool {
 // Candidate is a Scorer. The code is the C text.
 func (t *Timer) Candidate(ctx context.Context, p space.Point, limit time.Duration) (*Candidate, error) {
 	program := t.program(p)
-	functions, sources := make([]*payload.Op, len(t.Workloads)), make([]string, len(t.Workloads))
+	functions := make([]*payload.Op, len(t.Workloads))
+	sources := make([]string, len(t.Workloads))
 	if err := withMachine(ctx, shared, func() error {
 		if err := t.apply(ctx, program, limit); err != nil {
 			return err

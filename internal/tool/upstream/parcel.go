@@ -25,7 +25,8 @@ type parcel struct {
 }
 
 func pack(ctx *payload.Context, target *payload.Op) *parcel {
-	p, rw := &parcel{target: target, resources: map[string]*payload.Resource{}}, payload.NewRewriter(ctx)
+	p := &parcel{target: target, resources: map[string]*payload.Resource{}}
+	rw := payload.NewRewriter(ctx)
 	module := rw.Clone(target, nil)
 	if !target.Is(moduleOp) {
 		module = withSymbols(rw, module, target)
@@ -66,7 +67,9 @@ func withSymbols(rw *payload.Rewriter, copied, target *payload.Op) *payload.Op {
 				if seen[symbol] {
 					continue
 				}
-				if seen[symbol], rw.Loc = true, symbol.Loc(); symbol.Is("func.func") {
+				seen[symbol] = true
+				rw.Loc = symbol.Loc()
+				if symbol.Is("func.func") {
 					rw.SetAttr(rw.CreateFrom(symbol.Def(), symbol.Spec()), "sym_visibility", payload.StringAttr("private"))
 				} else {
 					rw.Clone(symbol, nil)

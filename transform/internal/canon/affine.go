@@ -88,7 +88,8 @@ func rejoinDigits(a affine.Applied) affine.Applied {
 			continue
 		}
 		var in affine.Inputs
-		results, stride := in.Import(a), int64(1)
+		results := in.Import(a)
+		stride := int64(1)
 		leaf := func(v *payload.Value) *payload.AffineExpr {
 			return in.Leaf(v, slices.Index(a.Operands, v) >= a.Map.NumDims())
 		}
@@ -101,7 +102,8 @@ func rejoinDigits(a affine.Applied) affine.Applied {
 		position, isDim := leaf(v).Dim()
 		table := append(make([]*payload.AffineExpr, position), last)
 		for i, e := range results {
-			if results[i] = e.Replace(nil, table); isDim {
+			results[i] = e.Replace(nil, table)
+			if isDim {
 				results[i] = e.Replace(table, nil)
 			}
 		}
@@ -126,7 +128,8 @@ func withinAffineLoops(a affine.Applied) affine.Applied {
 		if e.LHS() == nil {
 			return e
 		}
-		lhs, rhs := resolve(e.LHS()), resolve(e.RHS())
+		lhs := resolve(e.LHS())
+		rhs := resolve(e.RHS())
 		divisor, ok := rhs.Const()
 		if !ok || divisor <= 0 || e.Kind() <= payload.AffineMul {
 			return lhs.Combine(e.Kind(), rhs)
@@ -144,7 +147,8 @@ func withinAffineLoops(a affine.Applied) affine.Applied {
 		}
 		for _, parts := range [][2]*payload.AffineExpr{{lhs.LHS(), lhs.RHS()}, {lhs.RHS(), lhs.LHS()}} {
 			// The sum is a multiple of some unit plus less than that unit.
-			unit, small := form(parts[0]).Divisor(), form(parts[1])
+			unit := form(parts[0]).Divisor()
+			small := form(parts[1])
 			switch fits := unit > 0 && s.AtMost(bounds.Const(0), small) && s.AtMost(small, bounds.Const(unit-1)); {
 			case fits && e.Kind() == payload.AffineFloorDiv && divisor%unit == 0:
 				return parts[0].FloorDiv(rhs)
@@ -177,7 +181,8 @@ func orderResults(rw *payload.Rewriter, op *payload.Op) error {
 				ok = false
 			}
 		}
-		if rows[e] = append(row, sum.Const); !ok {
+		rows[e] = append(row, sum.Const)
+		if !ok {
 			return payload.NoMatch("a result is not linear")
 		}
 	}
@@ -223,13 +228,15 @@ func dropUnitDigits(rw *payload.Rewriter, op *payload.Op) error {
 	if len(kept) == len(basis) {
 		return payload.NoMatch("no bound is 1")
 	}
-	zero, results := rw.Index(0), make([]*payload.Value, len(basis))
+	zero := rw.Index(0)
+	results := make([]*payload.Value, len(basis))
 	var digits []*payload.Value
 	if len(kept) > 0 {
 		digits = affine.Delinearize(rw.Builder, op.Operand(0), unpadded(kept), len(kept))
 	}
 	for i, bound := range basis {
-		if results[i] = zero; !bound.Is(1) {
+		results[i] = zero
+		if !bound.Is(1) {
 			results[i], digits = digits[0], digits[1:]
 		}
 	}
@@ -244,8 +251,11 @@ func delinearizeOfLinearize(rw *payload.Rewriter, op *payload.Op) error {
 	if joined == nil || !joined.Flag("disjoint") || affine.NumDigits(joined) == 0 || op.NumResults() == 0 {
 		return payload.NoMatch("the index is not a disjoint linearization")
 	}
-	digits, from, to := joined.Group("multi_index"), paddedBasis(joined), paddedBasis(op)
-	last, span := from[len(from)-1], 1
+	digits := joined.Group("multi_index")
+	from := paddedBasis(joined)
+	to := paddedBasis(op)
+	last := from[len(from)-1]
+	span := 1
 	for product := to[len(to)-1]; !product.Equal(last); span++ {
 		if span == len(to) || product.Value != nil || last.Value != nil || to[len(to)-span-1].Value != nil || product.Const > last.Const {
 			return payload.NoMatch("the last bounds differ")
@@ -269,13 +279,16 @@ func delinearizeOfLinearize(rw *payload.Rewriter, op *payload.Op) error {
 //	linearize [a, d#1, d#2] by (n, 4, 8), d = delinearize x into (3, 4, 8)
 //	=> linearize [a, e#1] by (n, 32), e = delinearize x into (3, 32)
 func linearizeOfDelinearize(rw *payload.Rewriter, op *payload.Op) error {
-	digits, basis := op.Group("multi_index"), paddedBasis(op)
+	digits := op.Group("multi_index")
+	basis := paddedBasis(op)
 	for start, first := range digits {
 		split := first.DefinedBy(affine.DelinearizeName)
 		if split == nil {
 			continue
 		}
-		own, from, count := paddedBasis(split), first.Index(), 1
+		own := paddedBasis(split)
+		from := first.Index()
+		count := 1
 		for start+count < len(digits) && from+count < len(own) &&
 			digits[start+count] == split.Result(from+count) && basis[start+count].Equal(own[from+count]) {
 			count++
@@ -303,7 +316,8 @@ func linearizeOfDelinearize(rw *payload.Rewriter, op *payload.Op) error {
 					rw.ReplaceUses(digit, coarser[i])
 				}
 			}
-			joined, digits = coarser[from], op.Group("multi_index")
+			joined = coarser[from]
+			digits = op.Group("multi_index")
 			rw.InsertBefore(op)
 		}
 		digits = slices.Replace(digits, start, start+count, joined)
@@ -320,7 +334,8 @@ func dropIdleDigits(rw *payload.Rewriter, op *payload.Op) error {
 	all := paddedBasis(op)
 	for i, digit := range op.Group("multi_index") {
 		if zero := digit.Mixed().Is(0); (i > 0 || !zero) && (!all[i].Is(1) || !zero && !op.Flag("disjoint")) {
-			digits, basis = append(digits, digit), append(basis, all[i])
+			digits = append(digits, digit)
+			basis = append(basis, all[i])
 		}
 	}
 	switch len(digits) {

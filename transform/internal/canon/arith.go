@@ -34,7 +34,8 @@ func replaceWithOp(rw *payload.Rewriter, op *payload.Op, name string, attrs []pa
 
 // sharedOverflowFlags keeps the promises that both ops make.
 func sharedOverflowFlags(a, b *payload.Op) []payload.NamedAttr {
-	flags, other := a.Attr("overflowFlags"), b.Attr("overflowFlags")
+	flags := a.Attr("overflowFlags")
+	other := b.Attr("overflowFlags")
 	switch both := "nsw, nuw"; {
 	case a.Text("overflowFlags") == both:
 		flags = other
@@ -71,7 +72,8 @@ func mergeConstantTerms(rw *payload.Rewriter, op *payload.Op) error {
 	if t := op.Result(0).Type(); !ok || !innerOK || t.IsShaped() {
 		return payload.NoMatch("not two steps by constants")
 	}
-	offset, flags := outer.sign*inner.offset+outer.offset, sharedOverflowFlags(op, outer.x.Op())
+	offset := outer.sign*inner.offset + outer.offset
+	flags := sharedOverflowFlags(op, outer.x.Op())
 	constant := func(w arith.Word) *payload.Value { return rw.Constant(w.Attr(op.Result(0).Type())) }
 	switch {
 	case outer.sign != inner.sign:
@@ -166,7 +168,8 @@ func widenAfterLogic(rw *payload.Rewriter, op *payload.Op) error {
 
 // -x * -y => x * y
 func cancelNegations(rw *payload.Rewriter, op *payload.Op) error {
-	x, y := op.Operand(0).DefinedBy("arith.negf"), op.Operand(1).DefinedBy("arith.negf")
+	x := op.Operand(0).DefinedBy("arith.negf")
+	y := op.Operand(1).DefinedBy("arith.negf")
 	if x == nil || y == nil {
 		return payload.NoMatch("not both are negated")
 	}
@@ -179,7 +182,8 @@ func mergeCasts(rw *payload.Rewriter, op *payload.Op) error {
 	if inner == nil || inner.NumOperands() != 1 {
 		return payload.NoMatch("its operand is not a cast")
 	}
-	x, to := inner.Operand(0), op.Result(0).Type()
+	x := inner.Operand(0)
+	to := op.Result(0).Type()
 	switch {
 	case op.Is("arith.index_cast", "arith.index_castui") && inner.Is(op.Name()) && x.Type() == to &&
 		op.Operand(0).Type().Elem().Width() >= to.Elem().Width(): // A narrower type between them would drop bits.
@@ -198,7 +202,8 @@ func mergeCasts(rw *payload.Rewriter, op *payload.Op) error {
 
 // trunci(x >> c) keeps no bit that the shift brought in if c is the difference of the widths, so the shift can be unsigned.
 func shiftBeforeTruncation(rw *payload.Rewriter, op *payload.Op) error {
-	shift, dropped := op.Operand(0).DefinedBy("arith.shrsi"), op.Operand(0).Type().Elem().Width()-op.Result(0).Type().Elem().Width()
+	shift := op.Operand(0).DefinedBy("arith.shrsi")
+	dropped := op.Operand(0).Type().Elem().Width() - op.Result(0).Type().Elem().Width()
 	if shift == nil || !payload.IsSplat(shift.Operand(1).Constant(), float64(dropped)) {
 		return payload.NoMatch("not the high part of a signed shift")
 	}
@@ -213,10 +218,14 @@ func compareAsIntegers(rw *payload.Rewriter, op *payload.Op) error {
 	if cast == nil || !ok || math.IsNaN(constant.Value()) || constant.Type.Width() > 64 {
 		return payload.NoMatch("not an integer against a constant")
 	}
-	n, bound, sign := cast.Operand(0), constant.Value(), cast.Name()[len("arith."):][:1]
-	least, limit := 0.0, math.Ldexp(1, n.Type().Width())
+	n := cast.Operand(0)
+	bound := constant.Value()
+	sign := cast.Name()[len("arith."):][:1]
+	least := 0.0
+	limit := math.Ldexp(1, n.Type().Width())
 	if sign == "s" {
-		least, limit = -limit/2, limit/2
+		least = -limit / 2
+		limit = limit / 2
 	}
 	// Rounding cannot carry n across a bound that is small enough for its neighbours to be exact, or beyond them all.
 	exact := func(v float64) bool {
@@ -226,7 +235,8 @@ func compareAsIntegers(rw *payload.Rewriter, op *payload.Op) error {
 		return payload.NoMatch("the conversion may round")
 	}
 	predicate := op.Text("predicate")
-	relation, whole := predicate[1:], math.Trunc(bound)
+	relation := predicate[1:]
+	whole := math.Trunc(bound)
 	answer := func(holds bool) error {
 		rw.Replace(op, rw.Constant(payload.Bool(holds)))
 		return nil
@@ -239,7 +249,8 @@ func compareAsIntegers(rw *payload.Rewriter, op *payload.Op) error {
 	case bound > limit-1 || bound < least:
 		return answer(relation == "ne" || relation != "eq" && (relation[0] == 'l') == (bound > 0))
 	case relation == "eq" || relation == "ne":
-		if sign = ""; whole != bound {
+		sign = ""
+		if whole != bound {
 			return answer(relation == "ne")
 		}
 	case whole != bound && (relation[0] == 'l') == (bound > 0):
@@ -252,7 +263,10 @@ func compareAsIntegers(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func simplifyArithSelect(rw *payload.Rewriter, op *payload.Op) error {
-	condition, a, b, t := op.Operand(0), op.Operand(1), op.Operand(2), op.Result(0).Type()
+	condition := op.Operand(0)
+	a := op.Operand(1)
+	b := op.Operand(2)
+	t := op.Result(0).Type()
 	if not := condition.DefinedBy("arith.xori"); not != nil && arith.IsAllOnes(not.Operand(1).Constant()) {
 		return replaceWithOp(rw, op, op.Name(), nil, not.Operand(0), b, a)
 	}

@@ -21,7 +21,8 @@ var bufferizationPatterns = []*payload.Pattern{
 
 // tensor.dim(to_tensor(m)) => memref.dim(m), and memref.dim(to_buffer(t)) => tensor.dim(t)
 func dimAcrossSeam(rw *payload.Rewriter, op *payload.Op) error {
-	seam, name := op.Operand(0).DefinedBy(bufferization.ToTensorName, bufferization.ToBufferName), "tensor.dim"
+	seam := op.Operand(0).DefinedBy(bufferization.ToTensorName, bufferization.ToBufferName)
+	name := "tensor.dim"
 	if seam == nil {
 		return errOtherProducer
 	}
@@ -47,7 +48,8 @@ func loadOfToBuffer(rw *payload.Rewriter, op *payload.Op) error {
 
 // to_buffer(tensor.cast(t)) => memref.cast(to_buffer(t))
 func toBufferOfCast(rw *payload.Rewriter, op *payload.Op) error {
-	cast, t := op.Operand(0).DefinedBy("tensor.cast"), op.Result(0).Type()
+	cast := op.Operand(0).DefinedBy("tensor.cast")
+	t := op.Result(0).Type()
 	if cast == nil || !cast.Operand(0).Type().IsRanked() || !t.IsRanked() {
 		return errOtherProducer
 	}
@@ -87,7 +89,8 @@ func onlyDealloc(v *payload.Value) (dealloc *payload.Op, ok bool) {
 // A clone is not needed if it or its source is freed in the same block, before any other buffer is.
 func eraseNeedlessClone(rw *payload.Rewriter, op *payload.Op) error {
 	const errNeeded = payload.NoMatch("the clone may outlive its source")
-	source, clone := op.Operand(0), op.Result(0)
+	source := op.Operand(0)
+	clone := op.Result(0)
 	if !clone.IsUsed() {
 		rw.Erase(op)
 		return nil
@@ -114,7 +117,8 @@ func eraseNeedlessClone(rw *payload.Rewriter, op *payload.Op) error {
 func simplifyDeallocBuffers(rw *payload.Rewriter, op *payload.Op) error {
 	var buffers, conditions []*payload.Value
 	var unused []*payload.Op
-	listed, given := op.Group("memrefs"), op.Group("conditions")
+	listed := op.Group("memrefs")
+	given := op.Group("conditions")
 	position := make(map[*payload.Value]int, len(listed)) // From 1.
 	for i, buffer := range listed {
 		if metadata := buffer.DefinedBy("memref.extract_strided_metadata"); metadata != nil && memref.IsAllocation(metadata.Operand(0)) {
@@ -125,7 +129,8 @@ func simplifyDeallocBuffers(rw *payload.Rewriter, op *payload.Op) error {
 		case buffer == listed[i] && buffer.DefinedBy("memref.alloc") != nil && buffer.OnlyUse() != nil:
 			unused = append(unused, buffer.Op())
 		case earlier < 0:
-			buffers, conditions = append(buffers, buffer), append(conditions, given[i])
+			buffers = append(buffers, buffer)
+			conditions = append(conditions, given[i])
 			position[buffer] = len(buffers)
 		case conditions[earlier] != given[i]:
 			conditions[earlier] = rw.Value("arith.ori", conditions[earlier], given[i])

@@ -35,7 +35,8 @@ func For(names ...string) []*payload.Pattern {
 	var found []*payload.Pattern
 	for _, pattern := range Patterns() {
 		narrowed := *pattern
-		narrowed.Root, narrowed.Roots = "", nil
+		narrowed.Root = ""
+		narrowed.Roots = nil
 		for _, name := range names {
 			if pattern.Root == name || slices.Contains(pattern.Roots, name) {
 				narrowed.Roots = append(narrowed.Roots, name)

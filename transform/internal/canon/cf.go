@@ -50,7 +50,8 @@ func branchesTo(block *payload.Block) (branches []*payload.Op) {
 }
 
 func mergeOnlySuccessor(rw *payload.Rewriter, op *payload.Op) error {
-	block, edge := op.Block(), cf.Edges(op)[0]
+	block := op.Block()
+	edge := cf.Edges(op)[0]
 	if edge.Block == block || len(branchesTo(edge.Block)) != 1 ||
 		slices.ContainsFunc(edge.Args, func(v *payload.Value) bool { return v.Block() == edge.Block }) {
 		return payload.NoMatch("the successor can be reached otherwise")
@@ -92,18 +93,22 @@ func possibleFlags(op *payload.Op) (possible func(int64) bool, isOne bool) {
 	if len(branches) != 1 || branches[0] == op || !branches[0].Is("cf.switch") || branches[0].Operand(0) != op.Operand(0) {
 		return func(int64) bool { return true }, false
 	}
-	values, edge := branches[0].Ints("case_values"), slices.Index(branches[0].Successors(), op.Block())
+	values := branches[0].Ints("case_values")
+	edge := slices.Index(branches[0].Successors(), op.Block())
 	return func(flag int64) bool { return slices.Index(values, flag)+1 == edge }, edge > 0
 }
 
 // dropNeedlessCases removes those that go where the default does, or that cannot occur.
 func dropNeedlessCases(rw *payload.Rewriter, op *payload.Op) error {
-	edges, flag := cf.Edges(op), op.Operand(0).Type()
+	edges := cf.Edges(op)
+	flag := op.Operand(0).Type()
 	possible, isOne := possibleFlags(op)
-	kept, values := edges[:1:1], []payload.Attr(nil)
+	kept := edges[:1:1]
+	values := []payload.Attr(nil)
 	for i, value := range op.Ints("case_values") {
 		if possible(value) && !edges[i+1].Equal(edges[0]) {
-			kept, values = append(kept, edges[i+1]), append(values, payload.Int(flag, value))
+			kept = append(kept, edges[i+1])
+			values = append(values, payload.Int(flag, value))
 		}
 	}
 	switch {
@@ -148,10 +153,12 @@ func forwarded(edge cf.Edge) (cf.Edge, bool) {
 }
 
 func skipForwardingBlocks(rw *payload.Rewriter, op *payload.Op) error {
-	edges, changed := cf.Edges(op), false
+	edges := cf.Edges(op)
+	changed := false
 	for i := range edges {
 		if onward, ok := forwarded(edges[i]); ok {
-			edges[i], changed = onward, true
+			edges[i] = onward
+			changed = true
 		}
 	}
 	if !changed {

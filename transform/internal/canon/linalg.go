@@ -70,13 +70,15 @@ func replaceCasting(rw *payload.Rewriter, op, with *payload.Op) {
 
 // cast(op(outs: x)) => op(outs: cast(x)), if the cast adds sizes.
 func castIntoStructuredProducer(rw *payload.Rewriter, cast *payload.Op) error {
-	source, t := cast.Operand(0), cast.Result(0).Type()
+	source := cast.Operand(0)
+	t := cast.Result(0).Type()
 	s, ok := linalg.AsStructured(source.Op())
 	if !ok || s.Block() != cast.Block() || !tensor.KeepsStaticSizes(source.Type(), t) {
 		return payload.NoMatch("it does not add sizes to the result of a structured op")
 	}
 	rw.InsertBefore(s.Op)
-	operands, result := s.Operands(), source.Index()
+	operands := s.Operands()
+	result := source.Index()
 	operands[s.NumInputs()+result] = tensor.Cast(rw.Builder, s.Init(result), t)
 	refined := s.CloneWith(rw.Builder, operands)
 	replaceCasting(rw, s.Op, refined.Op)
@@ -90,7 +92,9 @@ func inferStructuredSizes(rw *payload.Rewriter, op *payload.Op) error {
 	if !s.HasDynamicShape() || !s.OnTensors() || !s.HasProjectedMaps() {
 		return payload.NoMatch("it has no sizes to infer")
 	}
-	ranges, operands, changed := s.KnownRanges(), s.Operands(), false
+	ranges := s.KnownRanges()
+	operands := s.Operands()
+	changed := false
 	for i, m := range s.Maps() {
 		loops, _ := m.Projection()
 		shape := slices.Clone(linalg.ShapeOf(operands[i]))
@@ -100,7 +104,8 @@ func inferStructuredSizes(rw *payload.Rewriter, op *payload.Op) error {
 			}
 		}
 		if !slices.Equal(shape, linalg.ShapeOf(operands[i])) {
-			operands[i], changed = tensor.Cast(rw.Builder, operands[i], operands[i].Type().WithShape(shape)), true
+			operands[i] = tensor.Cast(rw.Builder, operands[i], operands[i].Type().WithShape(shape))
+			changed = true
 		}
 	}
 	if !changed {
@@ -112,7 +117,8 @@ func inferStructuredSizes(rw *payload.Rewriter, op *payload.Op) error {
 
 // eraseStructuredIdentity removes an op that only yields its operands, each element in its place.
 func eraseStructuredIdentity(rw *payload.Rewriter, op *payload.Op) error {
-	s, body := linalg.Structured{Op: op}, op.Body()
+	s := linalg.Structured{Op: op}
+	body := op.Body()
 	if body.First() != body.Last() {
 		return payload.NoMatch("its body computes something")
 	}
@@ -160,7 +166,9 @@ func linalgTransposeOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
 	if broadcast == nil || op.Operand(0).OnlyUse() == nil {
 		return payload.NoMatch("its input is not a broadcast with one use")
 	}
-	source, permutation, added := broadcast.Operand(0), op.Ints("permutation"), broadcast.Ints("dimensions")
+	source := broadcast.Operand(0)
+	permutation := op.Ints("permutation")
+	added := broadcast.Ints("dimensions")
 	inner := linalg.WithoutDims(permutation, added)
 	init := tensor.Empty(rw.Builder, linalg.Permuted(shaped.Sizes(rw.Builder, source), inner), source.Type().Elem())
 	transposed := linalg.Transpose(rw.Builder, source, init, inner).Result(0)

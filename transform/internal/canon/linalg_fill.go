@@ -51,7 +51,8 @@ func rearrangeFills(rw *payload.Rewriter, op *payload.Op) error {
 
 // transpose(fill(v), out) => fill(v, out), and likewise for a copy or a pack.
 func moveOfFill(rw *payload.Rewriter, op *payload.Op) error {
-	value, dest := filledWith(op.Operand(0)), op.Operand(1)
+	value := filledWith(op.Operand(0))
+	dest := op.Operand(1)
 	if value == nil || value.Type() != dest.Type().Elem() {
 		return notAFill
 	}
@@ -81,7 +82,8 @@ func extractOfFill(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func padOfFill(rw *payload.Rewriter, op *payload.Op) error {
-	pad, t := tensor.PadOp{Op: op}, op.Result(0).Type()
+	pad := tensor.PadOp{Op: op}
+	t := op.Result(0).Type()
 	value := filledWith(pad.Source())
 	if value == nil || value != pad.ConstantValue() {
 		return notAFill
@@ -98,7 +100,8 @@ func insertPadIntoFill(rw *payload.Rewriter, op *payload.Op) error {
 	if !ok || insert.IsRankReducing() {
 		return payload.NoMatch("it does not insert a whole pad")
 	}
-	slice, base := insert.Slice(), insert.Dest()
+	slice := insert.Slice()
+	base := insert.Dest()
 	for earlier := base.DefinedBy(op.Name()); earlier != nil && areSlicesApart(slice, shaped.SliceOf(earlier)); earlier = base.DefinedBy(op.Name()) {
 		base = earlier.Operand(1)
 	}
@@ -115,7 +118,9 @@ func insertPadIntoFill(rw *payload.Rewriter, op *payload.Op) error {
 
 func areSlicesApart(a, b shaped.Slice) bool {
 	span := func(s shaped.Slice, dim int) (first, last int64, ok bool) {
-		offset, size, stride := s.Offsets[dim], s.Sizes[dim], s.Strides[dim]
+		offset := s.Offsets[dim]
+		size := s.Sizes[dim]
+		stride := s.Strides[dim]
 		return offset.Const, offset.Const + (size.Const-1)*stride.Const, offset.Value == nil && size.Value == nil && stride.Value == nil && stride.Const > 0
 	}
 	for dim := range a.Offsets {

@@ -19,7 +19,8 @@ var relayoutPatterns = []*payload.Pattern{
 
 // pack(unpack(x)) => x, unpack(pack(x)) => x
 func undoRelayout(rw *payload.Rewriter, op *payload.Op) error {
-	second, first := linalg.Relayout{Op: op}, linalg.Relayout{Op: op.Operand(0).DefinedBy(linalg.PackOp, linalg.UnpackOp)}
+	second := linalg.Relayout{Op: op}
+	first := linalg.Relayout{Op: op.Operand(0).DefinedBy(linalg.PackOp, linalg.UnpackOp)}
 	if first.Op == nil || first.Is(op.Name()) || first.Source().Type() != second.Dest().Type() ||
 		first.Padding() != nil || second.Padding() != nil || !first.Packing().Equal(second.Packing()) {
 		return payload.NoMatch("it does not undo the op before it")
@@ -30,7 +31,8 @@ func undoRelayout(rw *payload.Rewriter, op *payload.Op) error {
 
 func dropUnusedPadding(rw *payload.Rewriter, op *payload.Op) error {
 	pack := linalg.Relayout{Op: op}
-	packing, shape := pack.Packing(), pack.Source().Type().Shape()
+	packing := pack.Packing()
+	shape := pack.Source().Type().Shape()
 	if pack.Padding() == nil || len(op.Group("inner_tiles")) > 0 || !packing.Divides(shape) || slices.Contains(linalg.Permuted(shape, packing.Dims), payload.Dynamic) {
 		return payload.NoMatch("it has no padding value to spare")
 	}
@@ -50,7 +52,8 @@ func unpackOverResult(rw *payload.Rewriter, op *payload.Op) error {
 
 // extract_slice(unpack(x, out)) => unpack(x, extract_slice(out)), if the slice drops only padding.
 func sliceOfUnpack(rw *payload.Rewriter, op *payload.Op) error {
-	unpack, use := linalg.Relayout{Op: op}, op.Result(0).OnlyUse()
+	unpack := linalg.Relayout{Op: op}
+	use := op.Result(0).OnlyUse()
 	if use == nil || !unpack.CanAbsorb(use.Owner()) {
 		return payload.NoMatch("its only user is not a slice that drops padding")
 	}
@@ -67,12 +70,16 @@ func sliceOfUnpack(rw *payload.Rewriter, op *payload.Op) error {
 // inferRelayoutSizes shares the size of each untiled dimension between the plain and the packed tensor.
 func inferRelayoutSizes(rw *payload.Rewriter, op *payload.Op) error {
 	r := linalg.Relayout{Op: op}
-	packing, plain, packed := r.Packing(), slices.Clone(r.Plain().Type().Shape()), slices.Clone(r.Packed().Type().Shape())
+	packing := r.Packing()
+	plain := slices.Clone(r.Plain().Type().Shape())
+	packed := slices.Clone(r.Packed().Type().Shape())
 	changed := false
 	for outer, dim := range packing.OuterOrder(len(plain)) {
 		if !slices.Contains(packing.Dims, dim) && (plain[dim] == payload.Dynamic) != (packed[outer] == payload.Dynamic) {
 			size := max(plain[dim], packed[outer])
-			plain[dim], packed[outer], changed = size, size, true
+			plain[dim] = size
+			packed[outer] = size
+			changed = true
 		}
 	}
 	if !changed {
@@ -94,11 +101,13 @@ func inferRelayoutSizes(rw *payload.Rewriter, op *payload.Op) error {
 // relayoutOfCasts drops the casts that hide sizes, and states the tile sizes that then show.
 func relayoutOfCasts(rw *payload.Rewriter, op *payload.Op) error {
 	r := linalg.Relayout{Op: op}
-	source, dest := tensor.Uncast(r.Source()), tensor.Uncast(r.Dest())
+	source := tensor.Uncast(r.Source())
+	dest := tensor.Uncast(r.Dest())
 	if source == r.Source() && dest == r.Dest() {
 		return payload.NoMatch("no operand is a cast that hides sizes")
 	}
-	packing, packed := r.Packing(), tensor.Uncast(r.Packed()).Type()
+	packing := r.Packing()
+	packed := tensor.Uncast(r.Packed()).Type()
 	for i, size := range packed.Shape()[packed.Rank()-len(packing.Tiles):] {
 		if size != payload.Dynamic {
 			packing.Tiles[i] = payload.Static(size)

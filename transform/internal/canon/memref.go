@@ -75,7 +75,8 @@ func inlineAllocaScope(rw *payload.Rewriter, op *payload.Op) error {
 
 // Stack buffers move to the next scope out, if nothing runs between the ends of the two.
 func hoistFromAllocaScope(rw *payload.Rewriter, op *payload.Op) error {
-	outer, top := memref.AllocationScope(op), op
+	outer := memref.AllocationScope(op)
+	top := op
 	for ; outer != nil && top.Parent() != outer && endsItsRegion(top); top = top.Parent() {
 	}
 	if outer == nil || top == op || !endsItsRegion(top) {
@@ -105,7 +106,8 @@ func copyOfLayoutCast(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func eraseIdleCopy(rw *payload.Rewriter, op *payload.Op) error {
-	source, target := op.Operand(0), op.Operand(1)
+	source := op.Operand(0)
+	target := op.Operand(1)
 	if source != target && !slices.Contains(source.Type().Shape(), 0) && !slices.Contains(target.Type().Shape(), 0) {
 		return payload.NoMatch("it may change its target")
 	}
@@ -115,7 +117,8 @@ func eraseIdleCopy(rw *payload.Rewriter, op *payload.Op) error {
 
 // dim(reshape(x, shape), i) => shape[i], loaded where the reshape is.
 func dimOfMemRefReshape(rw *payload.Rewriter, op *payload.Op) error {
-	reshape, index := op.Operand(0).DefinedBy("memref.reshape"), op.Operand(1)
+	reshape := op.Operand(0).DefinedBy("memref.reshape")
+	index := op.Operand(1)
 	if reshape == nil || !new(payload.Dominance).Dominates(index, reshape) {
 		return errOtherProducer
 	}
@@ -130,7 +133,8 @@ func reinterpretOwnMetadata(rw *payload.Rewriter, op *payload.Op) error {
 	if metadata == nil {
 		return errOtherProducer
 	}
-	source, t := metadata.Operand(0), op.Result(0).Type()
+	source := metadata.Operand(0)
+	t := op.Result(0).Type()
 	same := shaped.Equal(memref.LayoutOf(metadata).Refined(source.Type()).Entries(), memref.LayoutOf(op).Refined(t).Entries())
 	if same && memref.CanCast(source.Type(), t) {
 		return replaceThroughCast(rw, op, source)
@@ -188,7 +192,9 @@ func subViewOfAll(rw *payload.Rewriter, op *payload.Op) error {
 
 // expand(cast(x)) => cast(expand(x)), if the sizes are as static as those of x.
 func expandOfMemRefCast(rw *payload.Rewriter, op *payload.Op) error {
-	source, groups, sizes := memref.Uncast(op.Operand(0)), shaped.ReassociationOf(op), shaped.FoldedSizes(shaped.OutputShape(op))
+	source := memref.Uncast(op.Operand(0))
+	groups := shaped.ReassociationOf(op)
+	sizes := shaped.FoldedSizes(shaped.OutputShape(op))
 	shape := shaped.ShapeOf(sizes)
 	if source == op.Operand(0) || !slices.Equal(groups.Collapse(shape), source.Type().Shape()) {
 		return errNoLossyCast

@@ -146,7 +146,8 @@ func dropUnusedBranchResults(rw *payload.Rewriter, op *payload.Op) error {
 func selectOuterValues(rw *payload.Rewriter, op *payload.Op) error {
 	branch := scf.If{Op: op}
 	for i, result := range op.Results() {
-		then, otherwise := branch.Then().Last().Operand(i), branch.Else().Last().Operand(i)
+		then := branch.Then().Last().Operand(i)
+		otherwise := branch.Else().Last().Operand(i)
 		if !result.IsUsed() {
 			continue
 		}
@@ -193,14 +194,17 @@ func combineAdjacentIfs(rw *payload.Rewriter, op *payload.Op) error {
 		return payload.NoMatch("no scf.if comes just before")
 	}
 	next := slices.Clone(op.Regions())
-	if a, b := first.Operand(0), op.Operand(0); isNegation(a, b) || isNegation(b, a) {
+	a := first.Operand(0)
+	b := op.Operand(0)
+	if isNegation(a, b) || isNegation(b, a) {
 		slices.Reverse(next)
 	} else if a != b {
 		return payload.NoMatch("the conditions differ")
 	}
 	spec := payload.Spec{Args: first.Operands(), Results: append(first.ResultTypes(), op.ResultTypes()...)}
 	for side, region := range first.Regions() {
-		head, tail := region.Entry(), next[side].Entry()
+		head := region.Entry()
+		tail := next[side].Entry()
 		if head == nil || tail == nil {
 			spec.Regions = append(spec.Regions, payload.NewRegion(slices.Concat(region.Blocks(), next[side].Blocks())...))
 			continue
@@ -236,7 +240,8 @@ func combineNestedIfs(rw *payload.Rewriter, op *payload.Op) error {
 
 // dropIdleWhileArgs drops the arguments of the first region that repeat another, or that nothing uses.
 func dropIdleWhileArgs(rw *payload.Rewriter, op *payload.Op) error {
-	test, do := scf.While{Op: op}.Test(), scf.While{Op: op}.Do()
+	test := scf.While{Op: op}.Test()
+	do := scf.While{Op: op}.Do()
 	for i, arg := range test.Args() {
 		for twin := range i {
 			if op.Operand(twin) == op.Operand(i) && do.Last().Operand(twin) == do.Last().Operand(i) {
@@ -255,7 +260,8 @@ func dropIdleWhileArgs(rw *payload.Rewriter, op *payload.Op) error {
 
 // dropIdleWhileResults drops the values of scf.condition that repeat another, or that nothing uses.
 func dropIdleWhileResults(rw *payload.Rewriter, op *payload.Op) error {
-	condition, do := scf.While{Op: op}.Test().Last(), scf.While{Op: op}.Do()
+	condition := scf.While{Op: op}.Test().Last()
+	do := scf.While{Op: op}.Do()
 	passed := condition.Group("args")
 	for i, v := range passed {
 		if twin := slices.Index(passed, v); twin < i {
@@ -277,8 +283,10 @@ func dropIdleWhileResults(rw *payload.Rewriter, op *payload.Op) error {
 
 // propagateWhileCondition uses the fact that the condition holds in the second region.
 func propagateWhileCondition(rw *payload.Rewriter, op *payload.Op) error {
-	terminator, do := scf.While{Op: op}.Test().Last(), scf.While{Op: op}.Do()
-	condition, passed := terminator.Operand(0), terminator.Group("args")
+	terminator := scf.While{Op: op}.Test().Last()
+	do := scf.While{Op: op}.Do()
+	condition := terminator.Operand(0)
+	passed := terminator.Group("args")
 	before := func(v *payload.Value) *payload.Value {
 		if v.IsArg() && v.Block() == do {
 			return passed[v.Index()]

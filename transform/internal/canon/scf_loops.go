@@ -43,8 +43,10 @@ func dropIdleIterArgs(rw *payload.Rewriter, op *payload.Op) error {
 	if op.NumResults() == 0 {
 		return payload.NoMatch("the loop carries nothing")
 	}
-	inits, yielded := loop.Inits(), loop.Yielded()
-	dropped, first := make([]bool, len(inits)), map[[2]*payload.Value]int{}
+	inits := loop.Inits()
+	yielded := loop.Yielded()
+	dropped := make([]bool, len(inits))
+	first := map[[2]*payload.Value]int{}
 	for i, arg := range loop.IterArgs() {
 		flow := [2]*payload.Value{inits[i], yielded[i]}
 		twin, repeats := first[flow]
@@ -123,7 +125,8 @@ func castIntoFor(rw *payload.Rewriter, op *payload.Op) error {
 
 // keepsShape reports whether each iteration yields a tensor of the shape that the loop starts with.
 func keepsShape(loop scf.Loop, i int) bool {
-	init, yielded := loop.InitUse(i).Value(), loop.Yielded()[i]
+	init := loop.InitUse(i).Value()
+	yielded := loop.Yielded()[i]
 	for dim := range init.Type().Rank() {
 		if !yielded.Type().IsRanked() || !bounds.EqualDims(yielded, dim, init, dim) && !bounds.EqualDims(yielded, dim, loop.IterArg(i), dim) {
 			return false
@@ -184,7 +187,8 @@ func dropTrivialDimensions(rw *payload.Rewriter, op *payload.Op) error {
 	single := make([]bool, len(ranges))
 	for i, r := range ranges {
 		count, known := r.TripCount()
-		if single[i] = known && count == 1; known && count == 0 {
+		single[i] = known && count == 1
+		if known && count == 0 {
 			rw.Replace(op, op.Operands()[op.NumOperands()-op.NumResults():]...)
 			return nil
 		}

@@ -92,7 +92,9 @@ func chainTensorCasts(rw *payload.Rewriter, op *payload.Op) error {
 	if first == nil {
 		return errOtherProducer
 	}
-	from, between, to := first.Operand(0).Type(), op.Operand(0).Type(), op.Result(0).Type()
+	from := first.Operand(0).Type()
+	between := op.Operand(0).Type()
+	to := op.Result(0).Type()
 	if !tensor.CanCast(from, to) || between.IsRanked() && !from.IsRanked() && !to.IsRanked() {
 		return payload.NoMatch("the type between the casts is needed")
 	}
@@ -107,7 +109,8 @@ func chainTensorCasts(rw *payload.Rewriter, op *payload.Op) error {
 
 // cast(empty(%n)) to a more static type => empty()
 func castOfEmpty(rw *payload.Rewriter, op *payload.Op) error {
-	source, t := op.Operand(0), op.Result(0).Type()
+	source := op.Operand(0)
+	t := op.Result(0).Type()
 	if source.DefinedBy("tensor.empty") == nil || !tensor.KeepsStaticSizes(source.Type(), t) {
 		return errOtherProducer
 	}
@@ -223,7 +226,8 @@ func foldConstantSizes(rw *payload.Rewriter, op *payload.Op) error {
 		return errNoConstantSize
 	}
 	spec := respecify(rw, op)
-	spec.Operands[slot], spec.Results[0] = values, t.WithShape(shape)
+	spec.Operands[slot] = values
+	spec.Results[0] = t.WithShape(shape)
 	return replaceThroughCast(rw, op, rw.Create(op.Name(), spec).Result(0))
 }
 

@@ -60,7 +60,8 @@ func castOfPad(rw *payload.Rewriter, op *payload.Op) error {
 	if use == nil || !use.Owner().Is("tensor.cast") || !tensor.KeepsStaticSizes(op.Result(0).Type(), use.Owner().Result(0).Type()) {
 		return payload.NoMatch("its only user is not a cast that adds sizes")
 	}
-	p, cast := tensor.PadOp{Op: op}, use.Owner()
+	p := tensor.PadOp{Op: op}
+	cast := use.Owner()
 	padded := rebuildPad(rw, p, p.Source(), cast.Result(0).Type(), p.Padding())
 	rw.Replace(cast, padded)
 	rw.Replace(op, padded)
@@ -114,9 +115,12 @@ func mergeOrthogonalPads(rw *payload.Rewriter, op *payload.Op) error {
 	if !ok || outer.NoFold() || outer.ConstantValue().Constant() != inner.ConstantValue().Constant() {
 		return errOtherProducer
 	}
-	slice, outerSlice, padding := innerExtract.Slice(), outerExtract.Slice(), inner.Padding()
+	slice := innerExtract.Slice()
+	outerSlice := outerExtract.Slice()
+	padding := inner.Padding()
 	for dim, outerHigh := range outer.High() {
-		innerPads, outerPads := !padding.High[dim].Is(0), !outerHigh.Is(0)
+		innerPads := !padding.High[dim].Is(0)
+		outerPads := !outerHigh.Is(0)
 		switch {
 		case !innerPads && slice.Offsets[dim].Is(0):
 			slice.Offsets[dim] = outerSlice.Offsets[dim]
@@ -127,7 +131,8 @@ func mergeOrthogonalPads(rw *payload.Rewriter, op *payload.Op) error {
 			if !slice.Sizes[dim].Is(outer.Result(0).Type().Dim(dim)) {
 				return payload.NoMatch("the inner slice cuts a padded dimension")
 			}
-			slice.Sizes[dim], padding.High[dim] = outerSlice.Sizes[dim], outerHigh
+			slice.Sizes[dim] = outerSlice.Sizes[dim]
+			padding.High[dim] = outerHigh
 		}
 	}
 	source := tensor.ExtractSlice(rw.Builder, outerExtract.Source(), slice)

@@ -49,7 +49,8 @@ func chainRegroupings(rw *payload.Rewriter, op *payload.Op) error {
 	if first == nil {
 		return errOtherProducer
 	}
-	coarse, fine := shaped.ReassociationOf(op), shaped.ReassociationOf(first)
+	coarse := shaped.ReassociationOf(op)
+	fine := shaped.ReassociationOf(first)
 	if strings.HasSuffix(op.Name(), "expand_shape") {
 		coarse, fine = fine, coarse
 	}
@@ -62,17 +63,20 @@ func collapseOfExpand(rw *payload.Rewriter, op *payload.Op) error {
 	if expand == nil || expand.Operand(0).Type() == op.Result(0).Type() {
 		return errOtherProducer
 	}
-	fine, coarse := shaped.ReassociationOf(op), shaped.ReassociationOf(expand)
+	fine := shaped.ReassociationOf(op)
+	coarse := shaped.ReassociationOf(expand)
 	if len(coarse) > len(fine) {
 		fine, coarse = coarse, fine
 	}
-	counts, next := make([]int, len(coarse)), 0
+	counts := make([]int, len(coarse))
+	next := 0
 	for i, group := range coarse {
 		end := slices.IndexFunc(fine, func(part []int64) bool { return part[len(part)-1] == group[len(group)-1] }) + 1
 		if end == 0 {
 			return errGroupsCross
 		}
-		counts[i], next = end-next, end
+		counts[i] = end - next
+		next = end
 	}
 	return replaceByRegrouping(rw, op, expand.Operand(0), shaped.GroupsOfSizes(counts...), func() []payload.Mixed {
 		sizes := shaped.Statics(op.Result(0).Type().Shape())
@@ -86,7 +90,8 @@ func collapseOfExpand(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func productOfSizes(b *payload.Builder, sizes []payload.Mixed) *payload.Value {
-	constant, factors := int64(1), []*payload.Value{}
+	constant := int64(1)
+	factors := []*payload.Value{}
 	for _, size := range sizes {
 		if n, ok := size.Known(); ok {
 			constant *= n
@@ -110,17 +115,21 @@ func expandOfCollapse(rw *payload.Rewriter, op *payload.Op) error {
 	if collapse == nil || collapse.Operand(0).Type().Rank() == op.Result(0).Type().Rank() {
 		return errOtherProducer
 	}
-	long, short := collapse.Operand(0).Type().Shape(), op.Result(0).Type().Shape()
-	longGroups, shortGroups := shaped.ReassociationOf(collapse), shaped.ReassociationOf(op)
+	long := collapse.Operand(0).Type().Shape()
+	short := op.Result(0).Type().Shape()
+	longGroups := shaped.ReassociationOf(collapse)
+	shortGroups := shaped.ReassociationOf(op)
 	if len(long) < len(short) {
 		long, short, longGroups, shortGroups = short, long, shortGroups, longGroups
 	}
 	if len(longGroups) == 0 && len(short) > 0 {
-		longGroups, shortGroups = shaped.GroupsOfSizes(len(long)), shaped.GroupsOfSizes(len(short))
+		longGroups = shaped.GroupsOfSizes(len(long))
+		shortGroups = shaped.GroupsOfSizes(len(short))
 	}
 	var counts []int
 	for i := range longGroups {
-		from, to := shaped.Pick(long, longGroups[i]), shaped.Pick(short, shortGroups[i])
+		from := shaped.Pick(long, longGroups[i])
+		to := shaped.Pick(short, shortGroups[i])
 		if shaped.NumDynamic(from) > 1 && shaped.NumDynamic(to) > 1 {
 			return errGroupsCross
 		}
@@ -145,9 +154,12 @@ func expandOfTensorCast(rw *payload.Rewriter, op *payload.Op) error {
 	if uncast == op.Operand(0) {
 		return errNoLossyCast
 	}
-	t, groups, sizes := op.Result(0).Type(), shaped.ReassociationOf(op), shaped.OutputShape(op)
+	t := op.Result(0).Type()
+	groups := shaped.ReassociationOf(op)
+	sizes := shaped.OutputShape(op)
 	for i, group := range groups {
-		if part := shaped.Pick(sizes, group); uncast.Type().Dim(i) != payload.Dynamic {
+		part := shaped.Pick(sizes, group)
+		if uncast.Type().Dim(i) != payload.Dynamic {
 			copy(part, shaped.FoldedSizes(part))
 		}
 	}
@@ -162,7 +174,8 @@ func expandOfTensorCast(rw *payload.Rewriter, op *payload.Op) error {
 
 // collapse(cast(x)) => cast(collapse(x))
 func collapseOfCast(rw *payload.Rewriter, op *payload.Op) error {
-	source, groups := memref.Uncast(tensor.Uncast(op.Operand(0))), shaped.ReassociationOf(op)
+	source := memref.Uncast(tensor.Uncast(op.Operand(0)))
+	groups := shaped.ReassociationOf(op)
 	if source == op.Operand(0) {
 		return errNoLossyCast
 	}

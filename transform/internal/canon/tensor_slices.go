@@ -115,7 +115,8 @@ func foldInsertSliceConstants(rw *payload.Rewriter, op *payload.Op) error {
 // insert_slice cast(x) into cast(y) => cast(insert_slice x into y)
 func insertSliceOfCast(rw *payload.Rewriter, op *payload.Op) error {
 	insert := tensor.InsertSliceOp{Op: op}
-	source, dest := tensor.Uncast(insert.Source()), tensor.Uncast(insert.Dest())
+	source := tensor.Uncast(insert.Source())
+	dest := tensor.Uncast(insert.Dest())
 	if source == insert.Source() && dest == insert.Dest() || hasConstantIndex(op) {
 		return errNoLossyCast
 	}

@@ -25,10 +25,12 @@ func dropWideClamp(rw *payload.Rewriter, op *payload.Op) error {
 	t := op.Operand(0).Type()
 	switch elem := t.Elem(); {
 	case elem.IsFloat():
-		least, greatest = payload.Float(elem, math.Inf(-1)), payload.Float(elem, math.Inf(1))
+		least = payload.Float(elem, math.Inf(-1))
+		greatest = payload.Float(elem, math.Inf(1))
 	case elem.IsInt() && elem.Width() <= 64:
 		low, high := tosa.Range(elem.Width(), elem.Signedness() == payload.Unsigned)
-		least, greatest = payload.Int(elem, low), payload.Int(elem, high)
+		least = payload.Int(elem, low)
+		greatest = payload.Int(elem, high)
 	}
 	if op.Attr("min_val") != least || op.Attr("max_val") != greatest || tosa.IgnoresNaN(op) || t != op.Result(0).Type() {
 		return payload.NoMatch("the clamp may change an element")
@@ -43,7 +45,8 @@ func mergeTosaClamps(rw *payload.Rewriter, op *payload.Op) error {
 	if inner == nil || inner.Attr("nan_mode") != op.Attr("nan_mode") {
 		return payload.NoMatch("the operand is no clamp of the same kind")
 	}
-	least, greatest := op.Attr("min_val"), op.Attr("max_val")
+	least := op.Attr("min_val")
+	greatest := op.Attr("max_val")
 	if tosa.AtMost(least, inner.Attr("min_val")) {
 		least = inner.Attr("min_val")
 	}
@@ -72,7 +75,8 @@ func mergeTosaTransposes(rw *payload.Rewriter, op *payload.Op) error {
 
 // transpose(x) => reshape(x), if only dimensions of size 1 move
 func tosaTransposeAsReshape(rw *payload.Rewriter, op *payload.Op) error {
-	source, t := op.Operand(0), op.Result(0).Type()
+	source := op.Operand(0)
+	t := op.Result(0).Type()
 	if !source.Type().IsRanked() || !t.IsRanked() || t.NumDynamic() > 1 || source.DefinedBy(op.Name()) != nil ||
 		slices.ContainsFunc(op.Result(0).Users(), func(user *payload.Op) bool { return user.Is(op.Name()) }) {
 		return payload.NoMatch("the shape is open, or transposes are yet to be merged")
@@ -114,7 +118,8 @@ func dropPoolOfOne(rw *payload.Rewriter, op *payload.Op) error {
 
 // slice(concat(..., x, ...)) => slice(x), if it lies within x
 func sliceOfTosaConcat(rw *payload.Rewriter, op *payload.Op) error {
-	concat, t := op.Operand(0).DefinedBy("tosa.concat"), op.Result(0).Type()
+	concat := op.Operand(0).DefinedBy("tosa.concat")
+	t := op.Result(0).Type()
 	starts, constant := tosa.Ints(op.Operand(1))
 	if concat == nil || !constant || !t.IsStatic() || len(starts) != t.Rank() {
 		return payload.NoMatch("it is no static slice of a concat")

@@ -89,7 +89,8 @@ func reduceOneLane(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func reduceUnitDims(rw *payload.Rewriter, op *payload.Op) error {
-	source, acc := op.Operand(0), op.Operand(1)
+	source := op.Operand(0)
+	acc := op.Operand(1)
 	dims := vector.DimsOf(source.Type())
 	if len(vector.WithoutUnits(vector.Permute(dims, op.Ints("reduction_dims")))) > 0 || vector.KindOf(op).OpName(acc.Type().Elem()) == "" {
 		return payload.NoMatch("a reduced dimension has several lanes")
@@ -136,7 +137,8 @@ func replaceByConstantMask(rw *payload.Rewriter, op *payload.Op, limits []int64)
 }
 
 func createMaskToConstant(rw *payload.Rewriter, op *payload.Op) error {
-	dims, limits := append(vector.DimsOf(op.Result(0).Type()), vector.Unit), make([]int64, op.NumOperands())
+	dims := append(vector.DimsOf(op.Result(0).Type()), vector.Unit)
+	limits := make([]int64, op.NumOperands())
 	for i, bound := range op.Operands() {
 		n, known := bound.ConstantInt()
 		if known && dims[i].Scalable && n >= 0 {
@@ -173,7 +175,8 @@ func compareStep(rw *payload.Rewriter, op *payload.Op) error {
 		if !ok || !splat.IsSplat() {
 			continue
 		}
-		predicate, margin := compare.Text("predicate"), splat.At(0).(payload.IntAttr).Value-(step.Type().Dim(0)-1)
+		predicate := compare.Text("predicate")
+		margin := splat.At(0).(payload.IntAttr).Value - (step.Type().Dim(0) - 1)
 		if margin > 0 && slices.Contains([]string{"ult", "uge", "eq", "ne"}, predicate) || margin >= 0 && (predicate == "ule" || predicate == "ugt") {
 			holds := predicate == "ult" || predicate == "ule" || predicate == "ne"
 			rw.Replace(compare, rw.Constant(payload.Dense(compare.Result(0).Type(), payload.Bool(holds))))

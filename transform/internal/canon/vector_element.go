@@ -28,7 +28,8 @@ func splatSource(v *payload.Value) *payload.Value {
 }
 
 func extractOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
-	producer, t := op.Operand(0).Op(), op.Result(0).Type()
+	producer := op.Operand(0).Op()
+	t := op.Result(0).Type()
 	if !vector.IsBroadcastLike(producer) || !t.IsVector() || !vector.CanBroadcast(producer.Operand(0).Type(), t) {
 		return payload.NoMatch("the source is no broadcast of something smaller than the result")
 	}
@@ -36,12 +37,14 @@ func extractOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func extractOfCreateMask(rw *payload.Rewriter, op *payload.Op) error {
-	mask, t := op.Operand(0).DefinedBy(vector.CreateMaskOp), op.Result(0).Type()
+	mask := op.Operand(0).DefinedBy(vector.CreateMaskOp)
+	t := op.Result(0).Type()
 	position := op.Ints("static_position")
 	if mask == nil || !t.IsVector() || len(position) == mask.NumOperands() {
 		return payload.NoMatch("it takes no row of a create_mask")
 	}
-	empty, unknown := vector.StateOf(mask.Result(0)) == vector.NoLanes, false
+	empty := vector.StateOf(mask.Result(0)) == vector.NoLanes
+	unknown := false
 	for i, at := range position {
 		bound, known := mask.Operand(i).ConstantInt()
 		dim := vector.DimsOf(mask.Result(0).Type())[i]
@@ -60,7 +63,8 @@ func extractOfCreateMask(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func extractOfShapeCast(rw *payload.Rewriter, op *payload.Op) error {
-	cast, t := op.Operand(0).DefinedBy(vector.ShapeCastOp), op.Result(0).Type()
+	cast := op.Operand(0).DefinedBy(vector.ShapeCastOp)
+	t := op.Result(0).Type()
 	if cast == nil || !t.IsVector() || t.NumElements() != op.Operand(0).Type().NumElements() {
 		return payload.NoMatch("it does not take all of a shape cast")
 	}
@@ -68,7 +72,8 @@ func extractOfShapeCast(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func extractRowOfElements(rw *payload.Rewriter, op *payload.Op) error {
-	elements, t := op.Operand(0).DefinedBy(vector.FromElementsOp), op.Result(0).Type()
+	elements := op.Operand(0).DefinedBy(vector.FromElementsOp)
+	t := op.Result(0).Type()
 	position, static := vector.StaticPosition(op)
 	if elements == nil || !static || !t.IsVector() || slices.Contains(position, vector.PoisonIndex) {
 		return payload.NoMatch("it takes no constant row of a from_elements")
@@ -79,7 +84,8 @@ func extractRowOfElements(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func insertOfEverything(rw *payload.Rewriter, op *payload.Op) error {
-	part, whole := op.Operand(0).Type(), op.Result(0).Type()
+	part := op.Operand(0).Type()
+	whole := op.Result(0).Type()
 	if !part.IsVector() || !slices.Equal(vector.WithoutUnits(vector.DimsOf(part)), vector.WithoutUnits(vector.DimsOf(whole))) {
 		return payload.NoMatch("some of the destination stays")
 	}
@@ -110,18 +116,22 @@ func insertsToFromElements(rw *payload.Rewriter, op *payload.Op) error {
 		if !static || slices.Contains(position, vector.PoisonIndex) || insert != op && insert.Result(0).OnlyUse() == nil {
 			return partial
 		}
-		chain, most = append(chain, insert), most+insert.Operand(0).Type().NumElements()
+		chain = append(chain, insert)
+		most = most + insert.Operand(0).Type().NumElements()
 	}
 	if t.IsScalable() || most < t.NumElements() {
 		return partial
 	}
 	start := func(insert *payload.Op) int64 { return vector.Linearize(insert.Ints("static_position"), t.Shape()) }
-	elements, missing, needed := make([]*payload.Value, t.NumElements()), t.NumElements(), 0
+	elements := make([]*payload.Value, t.NumElements())
+	missing := t.NumElements()
+	needed := 0
 	for ; missing > 0 && needed < len(chain); needed++ {
 		part := chain[needed].Operand(0)
 		for lanes, i := elements[start(chain[needed]):], int64(0); i < part.Type().NumElements(); i++ {
 			if lanes[i] == nil {
-				lanes[i], missing = part, missing-1
+				lanes[i] = part
+				missing = missing - 1
 			}
 		}
 	}
@@ -153,7 +163,8 @@ func orderedElementsToShapeCast(rw *payload.Rewriter, op *payload.Op) error {
 	if first == nil || op.NumOperands() == 1 || first.Operand(0).Type().IsScalable() {
 		return scattered
 	}
-	source, row := first.Operand(0), first.Ints("static_position")
+	source := first.Operand(0)
+	row := first.Ints("static_position")
 	shape := source.Type().Shape()
 	start := vector.Linearize(row, shape)
 	for i, element := range op.Operands() {
@@ -176,8 +187,10 @@ func elementsOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
 	if broadcast == nil || !broadcast.Operand(0).Type().IsVector() || op.Operand(0).Type().IsScalable() {
 		return payload.NoMatch("the source is no broadcast of a vector")
 	}
-	from, to := broadcast.Operand(0).Type().Shape(), op.Operand(0).Type().Shape()
-	distinct, elements := vector.ToElements(rw.Builder, broadcast.Operand(0)), make([]*payload.Value, op.NumResults())
+	from := broadcast.Operand(0).Type().Shape()
+	to := op.Operand(0).Type().Shape()
+	distinct := vector.ToElements(rw.Builder, broadcast.Operand(0))
+	elements := make([]*payload.Value, op.NumResults())
 	for lane := range elements {
 		position := vector.Delinearize(int64(lane), to)[len(to)-len(from):]
 		for i, size := range from {
@@ -243,13 +256,17 @@ func sliceOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
 	if broadcast == nil {
 		return payload.NoMatch("the source is no broadcast")
 	}
-	source, offsets, sizes := broadcast.Operand(0), op.Ints("offsets"), op.Ints("sizes")
+	source := broadcast.Operand(0)
+	offsets := op.Ints("offsets")
+	sizes := op.Ints("sizes")
 	if t := op.Result(0).Type(); !vector.CanBroadcast(source.Type(), t) {
 		added := t.Rank() - source.Type().Rank()
-		offsets, sizes = offsets[added:], sizes[added:]
+		offsets = offsets[added:]
+		sizes = sizes[added:]
 		for i := range offsets {
 			if source.Type().Dim(i) == 1 {
-				offsets[i], sizes[i] = 0, 1
+				offsets[i] = 0
+				sizes[i] = 1
 			}
 		}
 		source = vector.ExtractSlice(rw.Builder, source, offsets, sizes)
@@ -258,7 +275,8 @@ func sliceOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func contiguousSliceToExtract(rw *payload.Rewriter, op *payload.Op) error {
-	whole, sizes := op.Operand(0).Type(), op.Ints("sizes")
+	whole := op.Operand(0).Type()
+	sizes := op.Ints("sizes")
 	lead := len(sizes)
 	for lead > 0 && sizes[lead-1] == whole.Dim(lead-1) {
 		lead--

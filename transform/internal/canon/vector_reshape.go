@@ -38,7 +38,8 @@ func shuffleToInterleave(rw *payload.Rewriter, op *payload.Op) error {
 
 // shapeCastOfMask drops trailing unit dimensions, whose bound is 1, from a mask.
 func shapeCastOfMask(rw *payload.Rewriter, op *payload.Op) error {
-	mask, t := op.Operand(0).DefinedBy(vector.CreateMaskOp, vector.ConstantMaskOp), op.Result(0).Type()
+	mask := op.Operand(0).DefinedBy(vector.CreateMaskOp, vector.ConstantMaskOp)
+	t := op.Result(0).Type()
 	dims := vector.DimsOf(op.Operand(0).Type())
 	for len(dims) > 1 && dims[len(dims)-1] == vector.Unit {
 		dims = dims[:len(dims)-1]
@@ -77,7 +78,8 @@ func repeatPattern(from, to *payload.Type) []int64 {
 }
 
 func shapeCastOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
-	broadcast, t := op.Operand(0).DefinedBy(vector.BroadcastOp), op.Result(0).Type()
+	broadcast := op.Operand(0).DefinedBy(vector.BroadcastOp)
+	t := op.Result(0).Type()
 	if broadcast == nil {
 		return payload.NoMatch("the source is no broadcast")
 	}
@@ -93,7 +95,9 @@ func shapeCastOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func transposeIntoProducer(rw *payload.Rewriter, op *payload.Op) error {
-	producer, order, t := op.Operand(0).Op(), vector.Permutation(op), op.Result(0).Type()
+	producer := op.Operand(0).Op()
+	order := vector.Permutation(op)
+	t := op.Result(0).Type()
 	switch {
 	case producer.Is(vector.CreateMaskOp) && t.Rank() > 0:
 		rw.Replace(op, vector.CreateMask(rw.Builder, t, vector.Permute(producer.Operands(), order)))
@@ -104,7 +108,8 @@ func transposeIntoProducer(rw *payload.Rewriter, op *payload.Op) error {
 	case producer.Is(vector.TransposeOp):
 		rw.Replace(op, vector.Transpose(rw.Builder, producer.Operand(0), vector.Permute(vector.Permutation(producer), order)))
 	case producer.Is(vector.FromElementsOp):
-		elements, inverse := make([]*payload.Value, producer.NumOperands()), linalg.InversePermutation(order)
+		elements := make([]*payload.Value, producer.NumOperands())
+		inverse := linalg.InversePermutation(order)
 		for lane := range elements {
 			position := vector.Permute(vector.Delinearize(int64(lane), t.Shape()), inverse)
 			elements[lane] = producer.Operand(int(vector.Linearize(position, op.Operand(0).Type().Shape())))

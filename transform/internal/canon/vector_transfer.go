@@ -25,7 +25,8 @@ func readAfterWrite(rw *payload.Rewriter, op *payload.Op) error {
 		!slices.Equal(read.Indices(), write.Indices()) || !slices.Equal(read.Chunk(), write.Chunk()) || read.Base().Type().Elem().IsVector() {
 		return payload.NoMatch("it does not read just what a write stored")
 	}
-	axes, written := read.Axes(), write.Axes()
+	axes := read.Axes()
+	written := write.Axes()
 	var order []int64 // The read's dimensions: those that repeat, then the others as they were written.
 	for i, axis := range axes {
 		if !slices.Contains(written, axis) {
@@ -79,13 +80,16 @@ func writeIntoDestinationSlice(rw *payload.Rewriter, op *payload.Op) error {
 		return other
 	}
 	window := write.Window()
-	window.Base, window.InBounds = tensor.ExtractSliceAs(rw.Builder, insert.Dest(), insert.Slice(), insert.Source().Type()), nil
+	window.Base = tensor.ExtractSliceAs(rw.Builder, insert.Dest(), insert.Slice(), insert.Source().Type())
+	window.InBounds = nil
 	rw.SetOperand(op, 0, window.Like(rw.Builder, write).Result(0))
 	return nil
 }
 
 func accessWithUniformMask(rw *payload.Rewriter, op *payload.Op) error {
-	state, base, last := vector.StateOf(op.Named("mask")), op.Operand(0), op.Operand(op.NumOperands()-1)
+	state := vector.StateOf(op.Named("mask"))
+	base := op.Operand(0)
+	last := op.Operand(op.NumOperands() - 1)
 	reads := op.Is(vector.MaskedLoadOp, vector.ExpandLoadOp, vector.GatherOp)
 	switch {
 	case state == vector.NoLanes && reads:
@@ -104,7 +108,8 @@ func accessWithUniformMask(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func contiguousGatherOrScatter(rw *payload.Rewriter, op *payload.Op) error {
-	lanes, base := op.Named("indices"), op.Operand(0)
+	lanes := op.Named("indices")
+	base := op.Operand(0)
 	t := lanes.Type()
 	if t.Rank() != 1 || t.IsScalable() || !vector.HasUnitInnerStride(base.Type()) ||
 		lanes.DefinedBy(vector.StepOp) == nil && (lanes.Constant() == nil || !slices.Equal(payload.IntsOf(lanes.Constant()), vector.Iota(0, t.Dim(0)))) {

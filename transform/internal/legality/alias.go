@@ -58,14 +58,16 @@ func MayAlias(a, b *payload.Value) bool {
 // MayOverlap is MayAlias, except for subviews that are shown to have no element in common.
 func MayOverlap(a, b *payload.Value) bool {
 	for {
-		x, y := a.DefinedBy("memref.subview"), b.DefinedBy("memref.subview")
+		x := a.DefinedBy("memref.subview")
+		y := b.DefinedBy("memref.subview")
 		switch {
 		case x == nil || y == nil:
 			return MayAlias(a, b)
 		case x.Operand(0) == y.Operand(0):
 			return !Disjoint(shaped.SliceOf(x), shaped.SliceOf(y))
 		}
-		a, b = x.Operand(0), y.Operand(0)
+		a = x.Operand(0)
+		b = y.Operand(0)
 	}
 }
 

@@ -53,13 +53,16 @@ func (a access) footprint(s *bounds.Solver) (*payload.Value, []interval) {
 		if !ok || !view.Slice().HasUnitStrides() {
 			return v, box
 		}
-		outer, dropped := make([]interval, view.Source().Type().Rank()), view.Dropped()
+		outer := make([]interval, view.Source().Type().Rank())
+		dropped := view.Dropped()
 		for dim, offset := range view.Slice().Offsets {
-			if outer[dim] = (interval{s.Index(offset), s.Index(offset)}); !dropped[dim] {
+			outer[dim] = (interval{s.Index(offset), s.Index(offset)})
+			if !dropped[dim] {
 				outer[dim], box = interval{outer[dim].first.Plus(box[0].first), outer[dim].last.Plus(box[0].last)}, box[1:]
 			}
 		}
-		v, box = view.Source(), outer
+		v = view.Source()
+		box = outer
 	}
 }
 
@@ -76,7 +79,8 @@ func (a access) ownFootprint(s *bounds.Solver) []interval {
 			box[dim].last = box[dim].first
 		case isTransfer && !transfer.Vector().Type().IsScalable() && !a.memref.Type().Elem().IsVector():
 			box[dim].first = s.Value(transfer.Indices()[dim])
-			if box[dim].last = box[dim].first; transfer.PermutationMap().UsesDim(dim) {
+			box[dim].last = box[dim].first
+			if transfer.PermutationMap().UsesDim(dim) {
 				box[dim].last = box[dim].last.Plus(bounds.Const(transfer.Vector().Type().Dim(transfer.PermutationMap().ResultOfDim(dim)) - 1))
 			}
 		default:
@@ -116,7 +120,8 @@ func (r reversal) judge() Verdict {
 
 func (r reversal) isIndependent() bool {
 	var s bounds.Solver
-	one, before := bounds.Const(1), make([]bounds.Form, len(r.when))
+	one := bounds.Const(1)
+	before := make([]bounds.Form, len(r.when))
 	for i, rel := range r.when {
 		before[i] = s.Value(rel.earlier)
 	}
@@ -129,7 +134,8 @@ func (r reversal) isIndependent() bool {
 			s.AssumeAtMost(bounds.Const(0), difference)
 			continue
 		}
-		if s.AssumeAtMost(one, difference.Times(rel.sign)); rel.within > 0 {
+		s.AssumeAtMost(one, difference.Times(rel.sign))
+		if rel.within > 0 {
 			s.AssumeAtMost(difference.Times(rel.sign), bounds.Const(rel.within-1))
 		}
 	}
@@ -160,7 +166,8 @@ func (a access) visits(scope *payload.Op) (found []visit) {
 		if !ok || loop.Ranges() == nil {
 			return nil
 		}
-		ivs, ranges = append(ivs, loop.IVs()...), append(ranges, loop.Ranges()...)
+		ivs = append(ivs, loop.IVs()...)
+		ranges = append(ranges, loop.Ranges()...)
 	}
 	for n := range int64(maxVisits) {
 		var s bounds.Solver
@@ -173,7 +180,8 @@ func (a access) visits(scope *payload.Op) (found []visit) {
 			}
 			step, _ := r.Step.Known()
 			count = min(count, max(int64(maxVisits)>>(3*len(ranges)), 4))
-			at.ivs[ivs[i]], n = lower+n%count*step, n/count
+			at.ivs[ivs[i]] = lower + n%count*step
+			n = n / count
 			s.Assign(ivs[i], bounds.Const(at.ivs[ivs[i]]))
 		}
 		if n > 0 {
@@ -230,7 +238,8 @@ func judgeReversals(first, second *payload.Op, reversed func(earlier, later *pay
 			if !a.writes && !b.writes {
 				continue
 			}
-			if pairs++; pairs > maxPairs {
+			pairs++
+			if pairs > maxPairs {
 				return verdict.And(Doubt("there are too many memory accesses to compare"))
 			}
 			for _, when := range reversed(a.op, b.op) {

@@ -31,11 +31,13 @@ func Jamming(loop scf.Loop, factor int64) Verdict {
 	return judgeReversals(loop.Op, loop.Op, func(earlier, later *payload.Op) (cases [][]relation) {
 		same := []relation{{iv, iv, 1, factor * step}}
 		for block := loop.Body(); ; {
-			a, b := block.AncestorOf(earlier), block.AncestorOf(later)
+			a := block.AncestorOf(earlier)
+			b := block.AncestorOf(later)
 			if a == b && a.Is(loop.Name()) {
 				inner := a.Body().Arg(0)
 				cases = append(cases, append(slices.Clone(same), relation{inner, inner, -1, 0}))
-				same, block = append(same, relation{earlier: inner, later: inner}), a.Body()
+				same = append(same, relation{earlier: inner, later: inner})
+				block = a.Body()
 				continue
 			}
 			// The copies of a run of ops between two loops stay in order.
@@ -56,7 +58,8 @@ func FusingSiblings(first, second scf.Loop, moved *payload.Op, swapped bool) Ver
 		var same []relation
 		for i, iv := range first.IVs() {
 			other := second.IVs()[i]
-			if cases = append(cases, append(slices.Clone(same), relation{iv, other, -1, 0})); first.IsParallel() {
+			cases = append(cases, append(slices.Clone(same), relation{iv, other, -1, 0}))
+			if first.IsParallel() {
 				cases = append(cases, append(slices.Clone(same), relation{iv, other, 1, 0}))
 			}
 			same = append(same, relation{earlier: iv, later: other})
@@ -98,7 +101,8 @@ func Coalescing(band []scf.Loop) Verdict {
 		}
 		// One negative count makes the product negative, and so the loop empty; two do not.
 		if ranges := loop.Ranges(); ranges != nil && !RunsAtLeast(ranges[0], 0).IsSafe() {
-			if doubtful++; doubtful > 1 {
+			doubtful++
+			if doubtful > 1 {
 				verdict = Doubt("if two of the loops have upper bounds below their lower bounds, the merged loop will run where they do not")
 			}
 		}
@@ -111,7 +115,8 @@ func Coalescing(band []scf.Loop) Verdict {
 func Pipelining(loop scf.For, stage, position map[*payload.Op]int) Verdict {
 	step, _ := loop.Range().Step.Known()
 	return judgeReversals(loop.Op, loop.Op, func(earlier, later *payload.Op) (cases [][]relation) {
-		a, b := loop.Body().AncestorOf(earlier), loop.Body().AncestorOf(later)
+		a := loop.Body().AncestorOf(earlier)
+		b := loop.Body().AncestorOf(later)
 		lead := int64(stage[a] - stage[b]) // b of iteration i + lead runs alongside a of iteration i.
 		if position[b] >= position[a] {
 			lead--

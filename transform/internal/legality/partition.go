@@ -30,16 +30,19 @@ func PartitionOf(nest []scf.Loop, slice shaped.Slice, whole *payload.Value) Part
 	}
 	a.Opaque = func(v *payload.Value) bool { return slices.Contains(a.ivs, v) }
 	var p Partition
-	separates, used := make([]bool, len(a.ivs)), make([]bool, len(a.ivs))
+	separates := make([]bool, len(a.ivs))
+	used := make([]bool, len(a.ivs))
 	for dim, offset := range slice.Offsets {
 		moving, plain := a.inputsOf(offset)
-		extent, stride := a.Dim(whole, dim), slice.Strides[dim]
+		extent := a.Dim(whole, dim)
+		stride := slice.Strides[dim]
 		switch {
 		case plain && len(moving) == 0 && stride.Is(1):
 			p.Whole = p.Whole.And(a.spans(a.Index(offset), a.Index(slice.Sizes[dim]), extent, dim))
 		case plain && len(moving) == 1 && stride.Is(1) && !used[moving[0]]:
 			once, covers := a.sweep(moving[0], offset, slice.Sizes[dim], extent, dim)
-			separates[moving[0]], p.Whole = once, p.Whole.And(covers)
+			separates[moving[0]] = once
+			p.Whole = p.Whole.And(covers)
 		default:
 			p.Whole = p.Whole.And(Doubt("the slices may not cover dimension %d", dim))
 		}
@@ -132,16 +135,19 @@ func (a *axes) at(m payload.Mixed, iv *payload.Value, value bounds.Form) bounds.
 
 // sweep examines a dimension along which the slice moves with one loop.
 func (a *axes) sweep(loop int, offset, size payload.Mixed, extent bounds.Form, dim int) (once bool, whole Verdict) {
-	iv, r := a.ivs[loop], a.ranges[loop]
+	iv := a.ivs[loop]
+	r := a.ranges[loop]
 	times := func(x, y bounds.Form) bounds.Form { return a.Combine(payload.AffineMul, x, y) }
 	ceilDiv := func(x, y bounds.Form) bounds.Form { return a.Combine(payload.AffineCeilDiv, x, y) }
-	start, here := a.at(offset, iv, bounds.Const(0)), a.at(offset, iv, a.Value(iv))
+	start := a.at(offset, iv, bounds.Const(0))
+	here := a.at(offset, iv, a.Value(iv))
 	scale := a.at(offset, iv, bounds.Const(1)).Minus(start)
 	whole = Doubt("the slices may not cover dimension %d", dim)
 	if !a.Equal(here, start.Plus(times(a.Value(iv), scale))) {
 		return false, whole
 	}
-	pitch, upper := times(scale, a.Index(r.Step)), a.Index(r.Upper)
+	pitch := times(scale, a.Index(r.Step))
+	upper := a.Index(r.Upper)
 	needed := a.Min(pitch, extent.Minus(here))
 	length := a.Index(size)
 	once = a.AtMost(length, pitch) || a.AtMost(length, a.Max(bounds.Const(0), pitch)) || a.Equal(length, a.Max(bounds.Const(0), needed))

@@ -132,7 +132,8 @@ func UpdateCommutes(accumulator *payload.Value, yielded *payload.Use) Verdict {
 		if family != "" && next != family {
 			return Unsafe("the accumulator goes through both %s and %s, so the order of its updates matters", family, next)
 		}
-		family, v = next, use.Owner().Result(0)
+		family = next
+		v = use.Owner().Result(0)
 	}
 	return Verdict{}
 }

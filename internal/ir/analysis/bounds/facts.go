@@ -119,7 +119,9 @@ func (s *Solver) Combine(kind payload.AffineKind, a, b Form) Form {
 		a = a.Plus(Const(n - 1))
 	}
 	common := a.content(n)
-	if a, n = a.divided(common), n/common; n == 1 {
+	a = a.divided(common)
+	n = n / common
+	if n == 1 {
 		return a
 	}
 	return s.derive("floordiv", []Form{a, Const(n)}, func(quotient Form) {
@@ -226,7 +228,8 @@ func (s *Solver) linearized(op *payload.Op) (Form, bool) {
 }
 
 func (s *Solver) digit(op *payload.Op, position int) Form {
-	f, basis := s.Value(op.Operand(0)), affine.InnerBasis(op)
+	f := s.Value(op.Operand(0))
+	basis := affine.InnerBasis(op)
 	for _, bound := range slices.Backward(basis[position:]) {
 		f = s.Combine(payload.AffineFloorDiv, f, s.Index(bound))
 	}
@@ -259,10 +262,13 @@ func (s *Solver) inductionVar(v *payload.Value) (Form, bool) {
 	var step int64
 	if loop.Dialect() == "affine" {
 		bounds := affine.LoopBounds(loop.Op)[v.Index()]
-		lower, upper, step = s.Results(bounds.Lower), s.Results(bounds.Upper), bounds.Step
+		lower = s.Results(bounds.Lower)
+		upper = s.Results(bounds.Upper)
+		step = bounds.Step
 	} else {
 		r := loop.Ranges()[v.Index()]
-		lower, upper = []Form{s.Index(r.Lower)}, []Form{s.Index(r.Upper)}
+		lower = []Form{s.Index(r.Lower)}
+		upper = []Form{s.Index(r.Upper)}
 		if step, ok = r.Step.Known(); !ok || step < 1 {
 			step = 1
 		}
@@ -281,7 +287,8 @@ func (s *Solver) definedSize(v *payload.Value, dim int) (Form, bool) {
 	if source := SameShapeAs(v); source != nil {
 		return s.Dim(source, dim), true
 	}
-	op, t := v.Op(), v.Type()
+	op := v.Op()
+	t := v.Type()
 	if op == nil || !t.IsRanked() {
 		return Form{}, false
 	}

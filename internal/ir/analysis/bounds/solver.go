@@ -61,10 +61,12 @@ func (f Form) plusTimes(g Form, n int64) Form {
 	for a, b := f.terms, g.terms; len(a)+len(b) > 0; {
 		var next term
 		if len(a) > 0 && (len(b) == 0 || a[0].unknown <= b[0].unknown) {
-			next, a = a[0], a[1:]
+			next = a[0]
+			a = a[1:]
 		}
 		if len(b) > 0 && (next.factor == 0 || next.unknown == b[0].unknown) {
-			next, b = term{b[0].unknown, mulAdd(next.factor, b[0].factor)}, b[1:]
+			next = term{b[0].unknown, mulAdd(next.factor, b[0].factor)}
+			b = b[1:]
 		}
 		if next.factor != 0 {
 			sum.terms = append(sum.terms, next)
@@ -158,7 +160,8 @@ func (s *Solver) AssumeAtMost(a, b Form) {
 		return
 	}
 	t, rest := slack.divided(slack.content(0)).newest()
-	if u := &s.unknowns[t.unknown]; t.factor > 0 {
+	u := &s.unknowns[t.unknown]
+	if t.factor > 0 {
 		u.atLeast = append(u.atLeast, fraction{rest.Times(-1), t.factor})
 	} else {
 		u.atMost = append(u.atMost, fraction{rest, -t.factor})
@@ -195,7 +198,8 @@ func (f Form) Divisor() int64 {
 }
 
 func (s *Solver) least(f Form) (int64, bool) {
-	if s.steps++; len(f.terms) == 0 || f.overflow || s.steps > maxSteps {
+	s.steps++
+	if len(f.terms) == 0 || f.overflow || s.steps > maxSteps {
 		return f.Known()
 	}
 	if common := f.content(0); common > 1 { // The unknowns are integers, so their bounds can be rounded.
@@ -214,7 +218,8 @@ func (s *Solver) least(f Form) (int64, bool) {
 	best, found := s.leastOfAll(rest, t.factor, u.oneOf)
 	for _, bound := range candidates {
 		if n, ok := s.least(rest.Times(bound.by).plusTimes(bound.over, t.factor)); ok && (!found || -floorDiv(-n, bound.by) > best) {
-			best, found = -floorDiv(-n, bound.by), true
+			best = -floorDiv(-n, bound.by)
+			found = true
 		}
 	}
 	return best, found
@@ -261,7 +266,8 @@ func RoomForDim(v *payload.Value, dim int) (int64, bool) {
 }
 
 func room(size func(*Solver) Form) (int64, bool) {
-	exact, nominal := Solver{}, Solver{fullTiles: true}
+	exact := Solver{}
+	nominal := Solver{fullTiles: true}
 	most, bounded := exact.Greatest(size(&exact))
 	if full, ok := size(&nominal).Known(); ok {
 		most = max(most, full)

@@ -87,7 +87,8 @@ func accessedType(op *payload.Op) *payload.Type {
 }
 
 func verifyAccess(op *payload.Op) error {
-	memref, accessed := op.Named("memref").Type(), accessedType(op)
+	memref := op.Named("memref").Type()
+	accessed := accessedType(op)
 	if !op.Is(LoadName, StoreName) {
 		accessed = accessed.Elem()
 	}
@@ -146,13 +147,15 @@ func DMAOperands(op *payload.Op) (places []Place, counts []*payload.Value) {
 	counts = op.Operands()
 	for _, name := range dmaMaps(op.Name()) {
 		end := 1 + op.Map(name).NumInputs()
-		places, counts = append(places, Place{counts[0], Applied{op.Map(name), counts[1:end]}}), counts[end:]
+		places = append(places, Place{counts[0], Applied{op.Map(name), counts[1:end]}})
+		counts = counts[end:]
 	}
 	return places, counts
 }
 
 func verifyDMA(op *payload.Op) error {
-	rest, maps := op.Operands(), dmaMaps(op.Name())
+	rest := op.Operands()
+	maps := dmaMaps(op.Name())
 	for _, name := range maps {
 		m := op.Map(name)
 		if m == nil || len(rest) <= m.NumInputs() || !rest[0].Type().IsMemRef() {

@@ -71,7 +71,8 @@ func Apply(b *payload.Builder, e *payload.AffineExpr, operands ...payload.Mixed)
 
 // ApplyMap computes each result of a map, as Apply does.
 func ApplyMap(b *payload.Builder, m *payload.AffineMap, operands ...payload.Mixed) []payload.Mixed {
-	bound, values := Bind(m, operands), make([]payload.Mixed, m.NumResults())
+	bound := Bind(m, operands)
+	values := make([]payload.Mixed, m.NumResults())
 	for i := range values {
 		values[i] = bound.Only(i).Composed().Build(b, ApplyName)
 	}

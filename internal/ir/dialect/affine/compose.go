@@ -20,7 +20,8 @@ func Bind(m *payload.AffineMap, operands []payload.Mixed) Applied {
 	var in Inputs
 	leaves := make([]*payload.AffineExpr, len(operands))
 	for i, operand := range operands {
-		if leaves[i] = payload.ConstExpr(operand.Const); operand.Value != nil {
+		leaves[i] = payload.ConstExpr(operand.Const)
+		if operand.Value != nil {
 			leaves[i] = in.Leaf(operand.Value, i >= m.NumDims())
 		}
 	}
@@ -69,13 +70,16 @@ type Inputs struct{ dims, symbols []*payload.Value }
 
 // Leaf returns the dimension or the symbol that stands for v.
 func (in *Inputs) Leaf(v *payload.Value, symbol bool) *payload.AffineExpr {
-	list, leaf := &in.dims, payload.DimExpr
+	list := &in.dims
+	leaf := payload.DimExpr
 	if symbol {
-		list, leaf = &in.symbols, payload.SymbolExpr
+		list = &in.symbols
+		leaf = payload.SymbolExpr
 	}
 	at := slices.Index(*list, v)
 	if at < 0 {
-		at, *list = len(*list), append(*list, v)
+		at = len(*list)
+		*list = append(*list, v)
 	}
 	return leaf(at)
 }

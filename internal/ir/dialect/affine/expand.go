@@ -21,7 +21,8 @@ func (a Applied) expand(b *payload.Builder, e *payload.AffineExpr) *payload.Valu
 	if operand := a.Operand(e); operand != nil {
 		return operand
 	}
-	x, y := a.expand(b, e.LHS()), a.expand(b, e.RHS())
+	x := a.expand(b, e.LHS())
+	y := a.expand(b, e.RHS())
 	switch e.Kind() {
 	case payload.AffineAdd:
 		return b.Value("arith.addi", x, y)
@@ -32,11 +33,13 @@ func (a Applied) expand(b *payload.Builder, e *payload.AffineExpr) *payload.Valu
 		remainder := b.Value("arith.remsi", x, y)
 		return arith.Select(b, arith.CmpI(b, "slt", remainder, b.Index(0)), b.Value("arith.addi", remainder, y), remainder)
 	case payload.AffineFloorDiv: // x < 0 ? -1 - (-1 - x) / y : x / y
-		negative, minusOne := arith.CmpI(b, "slt", x, b.Index(0)), b.Index(-1)
+		negative := arith.CmpI(b, "slt", x, b.Index(0))
+		minusOne := b.Index(-1)
 		quotient := b.Value("arith.divsi", arith.Select(b, negative, b.Value("arith.subi", minusOne, x), x), y)
 		return arith.Select(b, negative, b.Value("arith.subi", minusOne, quotient), quotient)
 	default: // x <= 0 ? -(-x / y) : (x - 1) / y + 1
-		zero, one := b.Index(0), b.Index(1)
+		zero := b.Index(0)
+		one := b.Index(1)
 		low := arith.CmpI(b, "sle", x, zero)
 		quotient := b.Value("arith.divsi", arith.Select(b, low, b.Value("arith.subi", zero, x), b.Value("arith.subi", x, one)), y)
 		return arith.Select(b, low, b.Value("arith.subi", zero, quotient), b.Value("arith.addi", quotient, one))

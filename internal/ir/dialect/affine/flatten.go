@@ -71,7 +71,8 @@ func (f *flattener) add(a, b Sum, factor int64) Sum {
 	for _, term := range b.Terms {
 		at := slices.IndexFunc(sum.Terms, func(t Term) bool { return t.Atom == term.Atom })
 		if at < 0 {
-			at, sum.Terms = len(sum.Terms), append(sum.Terms, Term{Atom: term.Atom})
+			at = len(sum.Terms)
+			sum.Terms = append(sum.Terms, Term{Atom: term.Atom})
 		}
 		sum.Terms[at].Factor = f.mulAdd(sum.Terms[at].Factor, term.Factor, factor)
 	}
@@ -93,7 +94,8 @@ func (f *flattener) flatten(e *payload.AffineExpr) Sum {
 	if e.LHS() == nil {
 		return f.local(e)
 	}
-	lhs, rhs := f.flatten(e.LHS()), f.flatten(e.RHS())
+	lhs := f.flatten(e.LHS())
+	rhs := f.flatten(e.RHS())
 	switch kind := e.Kind(); {
 	case kind == payload.AffineAdd:
 		return f.add(lhs, rhs, 1)
@@ -114,7 +116,8 @@ func (f *flattener) flatten(e *payload.AffineExpr) Sum {
 
 func (f *flattener) quotient(kind payload.AffineKind, dividend Sum, divisor int64) Sum {
 	common := dividend.content(divisor)
-	if dividend = dividend.dividedBy(common); common == divisor {
+	dividend = dividend.dividedBy(common)
+	if common == divisor {
 		return dividend
 	}
 	return f.local(f.expr(dividend).Combine(kind, payload.ConstExpr(divisor/common)))
@@ -147,9 +150,11 @@ func joinTerms(s Sum, rank func(Term) int) *payload.AffineExpr {
 // semiAffineExpr spells a sum with products of unknowns, grouping its terms by their first input.
 func (f *flattener) semiAffineExpr(s Sum) *payload.AffineExpr {
 	return joinTerms(s, func(t Term) int {
-		leaf, place := t.Atom, 0
+		leaf := t.Atom
+		place := 0
 		if leaf.LHS() != nil {
-			leaf, place = t.Atom.LHS(), 1+slices.Index(f.locals, t.Atom)
+			leaf = t.Atom.LHS()
+			place = 1 + slices.Index(f.locals, t.Atom)
 			if leaf.LHS() != nil || t.Atom.RHS().LHS() != nil {
 				return 1<<30 + place
 			}
@@ -203,7 +208,8 @@ func cancelSymbols(e *payload.AffineExpr) *payload.AffineExpr {
 	if IsPure(e) {
 		return e
 	}
-	lhs, rhs := cancelSymbols(e.LHS()), cancelSymbols(e.RHS())
+	lhs := cancelSymbols(e.LHS())
+	rhs := cancelSymbols(e.RHS())
 	if e.Kind() > payload.AffineMul && rhs.Kind() == payload.AffineSymbol {
 		switch quotient := exactQuotient(lhs, rhs); {
 		case quotient != nil && e.Kind() == payload.AffineMod:
@@ -225,7 +231,8 @@ func exactQuotient(e, symbol *payload.AffineExpr) *payload.AffineExpr {
 	case e.LHS() == nil || e.Kind() > payload.AffineMod:
 		return nil
 	}
-	lhs, rhs := exactQuotient(e.LHS(), symbol), exactQuotient(e.RHS(), symbol)
+	lhs := exactQuotient(e.LHS(), symbol)
+	rhs := exactQuotient(e.RHS(), symbol)
 	switch {
 	case e.Kind() == payload.AffineMul && lhs != nil:
 		return lhs.Mul(e.RHS())

@@ -13,7 +13,10 @@ import (
 )
 
 func TestSimplify(t *testing.T) {
-	d0, d1, s0, four := affine.D(0), affine.D(1), affine.S(0), payload.ConstExpr(4)
+	d0 := affine.D(0)
+	d1 := affine.D(1)
+	s0 := affine.S(0)
+	four := payload.ConstExpr(4)
 	for want, e := range map[string]*payload.AffineExpr{
 		"d1":            d0.Add(d1).Sub(d0),
 		"d0 * 2 + s0":   s0.Add(d0).Add(d0),
@@ -61,7 +64,8 @@ func TestSimplifyKeepsValues(t *testing.T) {
 }
 
 func TestBoundsHold(t *testing.T) {
-	r, bounded := rand.New(rand.NewPCG(3, 4)), 0
+	r := rand.New(rand.NewPCG(3, 4))
+	bounded := 0
 	for range 2000 {
 		var s bounds.Solver
 		within := func(low, high int64) bounds.Form {

@@ -58,7 +58,9 @@ var delinearizeDef = payload.OpDef{
 }
 
 func verifyBasis(op *payload.Op) error {
-	static, digits, open := op.Ints("static_basis"), NumDigits(op), 0
+	static := op.Ints("static_basis")
+	digits := NumDigits(op)
+	open := 0
 	if digits != len(static) && digits != len(static)+1 {
 		return op.Errorf("its basis has %d entries for %d indices, and needs as many or one fewer", len(static), digits)
 	}
@@ -76,10 +78,12 @@ func verifyBasis(op *payload.Op) error {
 }
 
 func foldBasis(rw *payload.Rewriter, op *payload.Op) bool {
-	basis, changed := Basis(op), false
+	basis := Basis(op)
+	changed := false
 	for i, bound := range basis {
 		if n, ok := bound.Value.ConstantInt(); ok && n > 0 {
-			basis[i], changed = payload.Static(n), true
+			basis[i] = payload.Static(n)
+			changed = true
 		}
 	}
 	if changed {
@@ -91,16 +95,20 @@ func foldBasis(rw *payload.Rewriter, op *payload.Op) bool {
 }
 
 func foldLinearize(op *payload.Op, _ []payload.Attr) []payload.Folded {
-	digits, basis, total := op.Group("multi_index"), InnerBasis(op), int64(0)
+	digits := op.Group("multi_index")
+	basis := InnerBasis(op)
+	total := int64(0)
 	if len(digits) == 1 {
 		return digits[0].Folded()
 	}
 	for i, digit := range digits {
 		n, known := digit.ConstantInt()
 		if i > 0 {
-			total, known = total*basis[i-1].Const, known && basis[i-1].Value == nil
+			total = total * basis[i-1].Const
+			known = known && basis[i-1].Value == nil
 		}
-		if total += n; !known {
+		total += n
+		if !known {
 			return nil
 		}
 	}
@@ -118,7 +126,8 @@ func foldDelinearize(op *payload.Op, _ []payload.Attr) []payload.Folded {
 	digits := make([]payload.Folded, op.NumResults())
 	for i, bound := range slices.Backward(InnerBasis(op)) {
 		digit := (n%bound.Const + bound.Const) % bound.Const
-		digits[i+1].Attr, n = payload.Int(payload.Index, digit), (n-digit)/bound.Const
+		digits[i+1].Attr = payload.Int(payload.Index, digit)
+		n = (n - digit) / bound.Const
 	}
 	digits[0].Attr = payload.Int(payload.Index, n)
 	return digits

@@ -24,7 +24,8 @@ func LoopBounds(op *payload.Op) []Bounds {
 		}}
 	}
 	lower, upper := parallelBounds(op)
-	lowers, uppers := lower.grouped(op.Ints("lowerBoundsGroups")), upper.grouped(op.Ints("upperBoundsGroups"))
+	lowers := lower.grouped(op.Ints("lowerBoundsGroups"))
+	uppers := upper.grouped(op.Ints("upperBoundsGroups"))
 	bounds := make([]Bounds, len(lowers))
 	for i, step := range op.Ints("steps") {
 		bounds[i] = Bounds{lowers[i], uppers[i], step}
@@ -33,12 +34,14 @@ func LoopBounds(op *payload.Op) []Bounds {
 }
 
 func parallelBounds(op *payload.Op) (lower, upper Applied) {
-	operands, split := op.Operands(), min(op.Map("lowerBoundsMap").NumInputs(), op.NumOperands())
+	operands := op.Operands()
+	split := min(op.Map("lowerBoundsMap").NumInputs(), op.NumOperands())
 	return Applied{op.Map("lowerBoundsMap"), operands[:split]}, Applied{op.Map("upperBoundsMap"), operands[split:]}
 }
 
 func (a Applied) grouped(sizes []int64) []Applied {
-	groups, results := make([]Applied, len(sizes)), a.Map.Results()
+	groups := make([]Applied, len(sizes))
+	results := a.Map.Results()
 	for i, size := range sizes {
 		groups[i], results = Applied{a.Map.WithResults(results[:size]...), a.Operands}, results[size:]
 	}
@@ -48,7 +51,8 @@ func (a Applied) grouped(sizes []int64) []Applied {
 // TripCount is the number of iterations, if that is a constant.
 func (b Bounds) TripCount() (int64, bool) {
 	var in Inputs
-	lower, upper := in.Import(b.Lower), in.Import(b.Upper)
+	lower := in.Import(b.Lower)
+	upper := in.Import(b.Upper)
 	if len(lower) != 1 {
 		return 0, false
 	}
@@ -114,7 +118,8 @@ var forDef = payload.OpDef{
 }
 
 func verifyFor(op *payload.Op) error {
-	bounds, args := LoopBounds(op)[0], op.Body().Args()
+	bounds := LoopBounds(op)[0]
+	args := op.Body().Args()
 	switch {
 	case len(args) == 0 || !args[0].Type().IsIndex():
 		return op.Errorf("the first argument of its body must be the induction variable, of type index")
@@ -167,7 +172,8 @@ func foldBounds(rw *payload.Rewriter, op *payload.Op) bool {
 // foldIdleLoop gives the results of a loop that never runs, or that only yields.
 func foldIdleLoop(op *payload.Op, _ []payload.Attr) []payload.Folded {
 	count, known := LoopBounds(op)[0].TripCount()
-	values, body := op.Group("inits"), op.Body()
+	values := op.Group("inits")
+	body := op.Body()
 	if (!known || count > 0) && body.First() != body.Last() {
 		return nil
 	}
@@ -258,7 +264,8 @@ var parallelDef = payload.OpDef{
 	Verify:  verifyParallel,
 	FoldInPlace: func(rw *payload.Rewriter, op *payload.Op) bool {
 		oldLower, oldUpper := parallelBounds(op)
-		lower, upper := oldLower.Composed(), oldUpper.Composed()
+		lower := oldLower.Composed()
+		upper := oldUpper.Composed()
 		if lower.Equal(oldLower) && upper.Equal(oldUpper) {
 			return false
 		}
@@ -270,15 +277,19 @@ var parallelDef = payload.OpDef{
 }
 
 func verifyParallel(op *payload.Op) error {
-	rank, steps := op.Body().NumArgs(), op.Ints("steps")
+	rank := op.Body().NumArgs()
+	steps := op.Ints("steps")
 	if len(steps) != rank || slices.ContainsFunc(steps, func(step int64) bool { return step <= 0 }) {
 		return op.Errorf("it needs a positive step for each of its %d induction variables, and has %v", rank, steps)
 	}
 	lower, upper := parallelBounds(op)
 	for i, side := range [...]string{"lower", "upper"} {
-		bound, groups, total := [...]Applied{lower, upper}[i], op.Ints(side+"BoundsGroups"), int64(0)
+		bound := [...]Applied{lower, upper}[i]
+		groups := op.Ints(side + "BoundsGroups")
+		total := int64(0)
 		for _, size := range groups {
-			if total += size; size <= 0 {
+			total += size
+			if size <= 0 {
 				return op.Errorf("each of its %s bounds needs at least one expression", side)
 			}
 		}
@@ -297,7 +308,8 @@ func verifyReductions(op *payload.Op) error {
 		return op.Errorf("it has %d reductions for %d results", count, op.NumResults())
 	}
 	for i, attr := range op.Elems("reductions") {
-		kind, t := Reduction.Keyword(attr), op.Result(i).Type()
+		kind := Reduction.Keyword(attr)
+		t := op.Result(i).Type()
 		if kind == "" {
 			return op.Errorf("reduction %d is %v, which names no kind of reduction", i, attr)
 		}
@@ -319,7 +331,9 @@ var yieldDef = payload.OpDef{
 	Effects:  payload.Pure,
 	Parents:  []string{ForName, IfName, ParallelName},
 	Verify: func(op *payload.Op) error {
-		if got, want := payload.TypesOf(op.Operands()), op.Parent().ResultTypes(); !slices.Equal(got, want) {
+		got := payload.TypesOf(op.Operands())
+		want := op.Parent().ResultTypes()
+		if !slices.Equal(got, want) {
 			return op.Errorf("it yields %v, but the results of %s are %v", got, op.Parent().Name(), want).Note(op.Parent().Loc(), "that op is here")
 		}
 		return nil

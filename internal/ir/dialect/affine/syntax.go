@@ -14,7 +14,8 @@ var (
 
 // parseInputs reads (dimensions)[symbols].
 func parseInputs(p *grammar.Parser, d *grammar.Draft, m *payload.AffineMap) []grammar.Ref {
-	dims, symbols := p.RefsIn("("), []grammar.Ref(nil)
+	dims := p.RefsIn("(")
+	symbols := []grammar.Ref(nil)
 	if p.At("[") {
 		symbols = p.RefsIn("[")
 	}

@@ -118,7 +118,8 @@ func parseFor(p *grammar.Parser, d *grammar.Draft) {
 }
 
 func parseBound(p *grammar.Parser, d *grammar.Draft, name, extremum string) {
-	marked, loc := p.Accept(extremum), p.Loc()
+	marked := p.Accept(extremum)
+	loc := p.Loc()
 	switch {
 	case p.At("%"):
 		d.AddOperands(name+"Operands", p.Ref())
@@ -202,7 +203,8 @@ func parseParallel(p *grammar.Parser, d *grammar.Draft) {
 		p.List("(", func() {
 			loc := p.Loc()
 			name, _ := p.Attr().(payload.StringAttr)
-			if reductions = append(reductions, Reduction.Case(string(name))); !Reduction.Allows(Reduction.Case(string(name))) {
+			reductions = append(reductions, Reduction.Case(string(name)))
+			if !Reduction.Allows(Reduction.Case(string(name))) {
 				p.Failf(loc, "expected a kind of reduction in quotes, one of %v", Reduction.Cases)
 			}
 		})
@@ -234,12 +236,14 @@ func parseGroups(p *grammar.Parser, d *grammar.Draft, name, extremum string) {
 }
 
 func printParallel(p *grammar.Printer, op *payload.Op) {
-	all, unitSteps := LoopBounds(op), true
+	all := LoopBounds(op)
+	unitSteps := true
 	p.Print(" (", op.Body().Args())
 	for side, extremum := range [...]string{"max(", "min("} {
 		p.Print([...]string{") = (", ") to ("}[side])
 		for i, bounds := range all {
-			if unitSteps = unitSteps && bounds.Step == 1; i > 0 {
+			unitSteps = unitSteps && bounds.Step == 1
+			if i > 0 {
 				p.Print(", ")
 			}
 			if bound := [...]Applied{bounds.Lower, bounds.Upper}[side]; bound.Map.NumResults() == 1 {
@@ -251,7 +255,8 @@ func printParallel(p *grammar.Printer, op *payload.Op) {
 			}
 		}
 	}
-	if p.Print(")"); !unitSteps {
+	p.Print(")")
+	if !unitSteps {
 		p.Print(" step (", op.Ints("steps"), ")")
 	}
 	if op.NumResults() > 0 {

@@ -67,7 +67,8 @@ func Uniform(name, doc string, constraint *payload.Constraint, clause string, op
 
 // MoveConstantRight is the FoldInPlace hook of a commutative op.
 func MoveConstantRight(rw *payload.Rewriter, op *payload.Op) bool {
-	lhs, rhs := op.Operand(0), op.Operand(1)
+	lhs := op.Operand(0)
+	rhs := op.Operand(1)
 	if lhs.Constant() == nil || rhs.Constant() != nil {
 		return false
 	}
@@ -122,7 +123,8 @@ func constantName(result *payload.Value) string {
 }
 
 func verifyConstant(op *payload.Op) error {
-	value, t := op.Attr("value"), op.Result(0).Type()
+	value := op.Attr("value")
+	t := op.Result(0).Type()
 	switch value := value.(type) {
 	case payload.IntAttr:
 		if value.Type.Signedness() != payload.Signless {

@@ -66,7 +66,8 @@ func castOps() []*payload.OpDef {
 			}},
 		{name: "arith.fptosi", doc: "Converts a float to a signed integer, rounding toward zero.", from: FloatLike, to: fixedIntLike,
 			convert: func(a Word, _, to *payload.Type) (Word, bool) {
-				v, limit := math.Trunc(a.Float()), math.Ldexp(1, to.Width()-1)
+				v := math.Trunc(a.Float())
+				limit := math.Ldexp(1, to.Width()-1)
 				return Word(v).Wrap(to.Width()), v >= -limit && v < limit
 			}},
 		{name: "arith.index_cast", doc: "Converts between index and a signed integer.", from: indexCastable, to: indexCastable, rule: oneIndex, convert: ResizeSigned},
@@ -103,7 +104,8 @@ func (row castRow) define() *payload.OpDef {
 			if op.Int("roundingmode") != 0 {
 				return nil
 			}
-			from, to := op.Operand(0).Type().Elem(), op.Result(0).Type().Elem()
+			from := op.Operand(0).Type().Elem()
+			to := op.Result(0).Type().Elem()
 			return func(a, _, _ Word) (Word, bool) { return row.convert(a, from, to) }
 		}}},
 	}
@@ -122,7 +124,8 @@ func scalingCast(name, doc, clause string, attrs []payload.AttrSlot, rule castRu
 func exponentOnly(scale float64) float64 { return math.Exp2(math.Logb(scale)) }
 
 func (r castRule) verify(op *payload.Op) error {
-	from, to := op.Operand(0).Type(), op.Result(0).Type()
+	from := op.Operand(0).Type()
+	to := op.Result(0).Type()
 	if from.IsMemRef() != to.IsMemRef() || !slices.Equal(from.Shape(), to.Shape()) {
 		return op.Errorf("it cannot cast %v to %v: the shape must stay", from, to)
 	}

@@ -39,7 +39,8 @@ func CompareInts(predicate string) Kernel {
 func holdsForNaN(predicate string) bool { return predicate[0] == 'u' || predicate == "true" }
 
 func compareFloats(predicate string) Kernel {
-	holds, unordered := relation(predicate), holdsForNaN(predicate)
+	holds := relation(predicate)
+	unordered := holdsForNaN(predicate)
 	return func(a, b, _ Word) (Word, bool) {
 		if math.IsNaN(a.Float()) || math.IsNaN(b.Float()) {
 			return BoolWord(unordered), true
@@ -89,7 +90,8 @@ func compareOps() []*payload.OpDef {
 }
 
 func simplifyCompareInts(op *payload.Op, consts []payload.Attr) []payload.Folded {
-	lhs, predicate := op.Operand(0), op.Text("predicate")
+	lhs := op.Operand(0)
+	predicate := op.Text("predicate")
 	if lhs == op.Operand(1) {
 		return payload.FoldedTo(Splat(op.Result(0).Type(), payload.Bool(relation(predicate)[1])))
 	}
@@ -129,7 +131,9 @@ var selectDef = payload.OpDef{
 		return func(condition, a, b Word) (Word, bool) { return condition&a | ^condition&b, true }
 	}}},
 	Verify: func(op *payload.Op) error {
-		if condition, t := op.Operand(0).Type(), op.Result(0).Type(); condition != payload.I1 && condition != BoolsLike(t) {
+		condition := op.Operand(0).Type()
+		t := op.Result(0).Type()
+		if condition != payload.I1 && condition != BoolsLike(t) {
 			return op.Errorf("a condition for %v must be i1 or %v, but is %v", t, BoolsLike(t), condition)
 		}
 		return nil
@@ -146,9 +150,11 @@ func parseSelect(p *grammar.Parser, d *grammar.Draft) {
 	}
 	p.AttrDict(d)
 	p.Expect(":")
-	condition, result := payload.I1, p.Type()
+	condition := payload.I1
+	result := p.Type()
 	if p.Accept(",") {
-		condition, result = result, p.Type()
+		condition = result
+		result = p.Type()
 	}
 	d.SetTypes("condition", condition)
 	d.SetResults(result)
@@ -165,7 +171,9 @@ func printSelect(p *grammar.Printer, op *payload.Op) {
 }
 
 func foldSelect(op *payload.Op, consts []payload.Attr) []payload.Folded {
-	condition, a, b := op.Operand(0), op.Operand(1), op.Operand(2)
+	condition := op.Operand(0)
+	a := op.Operand(1)
+	b := op.Operand(2)
 	switch {
 	case a == b, payload.IsSplat(consts[0], 1):
 		return a.Folded()

@@ -26,7 +26,9 @@ func (f FloatFunc) on(t *payload.Type) Kernel {
 // FloatOp defines an elementwise op on floats of one type, with fast-math flags.
 func FloatOp(name, doc string, compute FloatFunc, operands ...string) *payload.OpDef {
 	def := Uniform(name, doc, FloatLike, FastMathFormat, operands...)
-	def.Attrs, def.Fold, def.Impls = FastMathSlots, FoldLanes, []any{compute.Lanewise()}
+	def.Attrs = FastMathSlots
+	def.Fold = FoldLanes
+	def.Impls = []any{compute.Lanewise()}
 	return def
 }
 
@@ -85,8 +87,10 @@ func floatOps() []*payload.OpDef {
 	defs := []*payload.OpDef{negate}
 	for _, row := range floatTable {
 		def := FloatOp(row.name, row.doc, row.compute, "lhs", "rhs")
-		if def.Fold = simplifyThenFold(row.simplify); row.commutes {
-			def.Traits, def.FoldInPlace = def.Traits|payload.Commutative, MoveConstantRight
+		def.Fold = simplifyThenFold(row.simplify)
+		if row.commutes {
+			def.Traits = def.Traits | payload.Commutative
+			def.FoldInPlace = MoveConstantRight
 		}
 		defs = append(defs, def)
 	}

@@ -116,16 +116,22 @@ func divideSigned(a, b Word, width int) (Word, bool) {
 func integerOps() []*payload.OpDef {
 	defs := make([]*payload.OpDef, len(integerTable))
 	for i, row := range integerTable {
-		clause, attrs := "", []payload.AttrSlot(nil)
+		clause := ""
+		attrs := []payload.AttrSlot(nil)
 		if row.flags&overflows != 0 {
-			clause, attrs = overflowFormat, overflowSlots
+			clause = overflowFormat
+			attrs = overflowSlots
 		} else if row.flags&mayBeExact != 0 {
-			clause, attrs = " (`exact` $isExact^)?", exactSlots
+			clause = " (`exact` $isExact^)?"
+			attrs = exactSlots
 		}
 		def := Uniform(row.name, row.doc, IntLike, clause, "lhs", "rhs")
-		def.Attrs, def.Fold, def.Impls = attrs, simplifyThenFold(row.simplify), []any{row.compute.Lanewise()}
+		def.Attrs = attrs
+		def.Fold = simplifyThenFold(row.simplify)
+		def.Impls = []any{row.compute.Lanewise()}
 		if row.flags&commutes != 0 {
-			def.Traits, def.FoldInPlace = def.Traits|payload.Commutative, MoveConstantRight
+			def.Traits = def.Traits | payload.Commutative
+			def.FoldInPlace = MoveConstantRight
 		}
 		if row.flags&(trapsSigned|trapsUnsigned) != 0 {
 			signed := row.flags&trapsSigned != 0

@@ -60,7 +60,8 @@ func simplifyAdd(op *payload.Op, consts []payload.Attr) []payload.Folded {
 }
 
 func simplifySub(op *payload.Op, consts []payload.Attr) []payload.Folded {
-	lhs, rhs := op.Operand(0), op.Operand(1)
+	lhs := op.Operand(0)
+	rhs := op.Operand(1)
 	if lhs == rhs {
 		return foldedToZero(op)
 	}
@@ -111,7 +112,9 @@ func simplifyShift(op *payload.Op, consts []payload.Attr) []payload.Folded {
 }
 
 func simplifyAndOr(op *payload.Op, consts []payload.Attr) []payload.Folded {
-	isAnd, zero, ones := op.Is("arith.andi"), payload.IsSplat(consts[1], 0), IsAllOnes(consts[1])
+	isAnd := op.Is("arith.andi")
+	zero := payload.IsSplat(consts[1], 0)
+	ones := IsAllOnes(consts[1])
 	switch {
 	case op.Operand(0) == op.Operand(1), isAnd && ones, !isAnd && zero:
 		return op.Operand(0).Folded()
@@ -119,7 +122,8 @@ func simplifyAndOr(op *payload.Op, consts []payload.Attr) []payload.Folded {
 		return op.Operand(1).Folded()
 	}
 	for i := range 2 {
-		x, other := op.Operand(i), op.Operand(1-i)
+		x := op.Operand(i)
+		other := op.Operand(1 - i)
 		if mask := otherOperand(other, "arith.xori", x); IsAllOnes(mask.Constant()) { // x & ~x => 0; x | ~x => -1
 			if isAnd {
 				return foldedToZero(op)
@@ -157,7 +161,8 @@ func simplifyExtreme(op *payload.Op, consts []payload.Attr) []payload.Folded {
 	if !ok {
 		return nil
 	}
-	switch neutral := WordOf(Neutral(op.Name(), op.Result(0).Type().Elem())); bound {
+	neutral := WordOf(Neutral(op.Name(), op.Result(0).Type().Elem()))
+	switch bound {
 	case neutral:
 		return op.Operand(0).Folded()
 	case ^neutral:

@@ -154,7 +154,8 @@ func FoldLanes(op *payload.Op, consts []payload.Attr) []payload.Folded {
 	}
 	folded := make([]payload.Folded, op.NumResults())
 	for i := range folded {
-		t, kernel := op.Result(i).Type(), KernelOf(op, i)
+		t := op.Result(i).Type()
+		kernel := KernelOf(op, i)
 		if kernel == nil || t.IsShaped() && !t.IsStatic() {
 			return nil
 		}

@@ -137,7 +137,8 @@ var materializeDef = payload.OpDef{
 	// It says where its work is done.
 	Speculatable: func(*payload.Op) bool { return false },
 	Verify: func(op *payload.Op) error {
-		source, dest := op.Operand(0).Type(), op.Operand(1).Type()
+		source := op.Operand(0).Type()
+		dest := op.Operand(1).Type()
 		switch {
 		case dest.IsVector():
 			return op.Errorf("its destination must be a tensor or a memref, not %v", dest)
@@ -162,7 +163,9 @@ var deallocTensorDef = payload.OpDef{
 }
 
 func verifySeam(op *payload.Op) error {
-	if from, to := op.Operand(0).Type(), op.Result(0).Type(); TensorType(from) != TensorType(to) {
+	from := op.Operand(0).Type()
+	to := op.Result(0).Type()
+	if TensorType(from) != TensorType(to) {
 		return op.Errorf("%v and %v differ in shape or element type", from, to)
 	}
 	return nil
@@ -218,7 +221,8 @@ var deallocDef = payload.OpDef{
 	Format:  deallocFormat,
 	Impls:   []any{&deallocSyntax},
 	Verify: func(op *payload.Op) error {
-		if buffers, conditions := len(op.Group("memrefs")), len(op.Group("conditions")); buffers != conditions {
+		buffers, conditions := len(op.Group("memrefs")), len(op.Group("conditions"))
+		if buffers != conditions {
 			return op.Errorf("it has %d buffers and %d conditions, and needs one condition per buffer", buffers, conditions)
 		}
 		if retained := len(op.Group("retained")); retained != op.NumResults() {

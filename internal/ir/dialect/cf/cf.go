@@ -37,7 +37,8 @@ func Edges(op *payload.Op) []Edge {
 		cases := groups[1]
 		groups = groups[:1]
 		for _, size := range op.Ints("case_operand_segments") {
-			groups, cases = append(groups, cases[:size:size]), cases[size:]
+			groups = append(groups, cases[:size:size])
+			cases = cases[size:]
 		}
 	}
 	edges := make([]Edge, len(groups))
@@ -57,10 +58,12 @@ func Redirected(op *payload.Op, edges []Edge) payload.Spec {
 	if op.Is("cf.br") {
 		return BranchSpec(edges[0])
 	}
-	spec, sizes := op.Spec(), []int64{}
+	spec := op.Spec()
+	sizes := []int64{}
 	spec.Operands[1], spec.Operands[2], spec.Successors = edges[0].Args, nil, []*payload.Block{edges[0].Block}
 	for _, edge := range edges[1:] {
-		spec.Operands[2], spec.Successors = append(spec.Operands[2], edge.Args...), append(spec.Successors, edge.Block)
+		spec.Operands[2] = append(spec.Operands[2], edge.Args...)
+		spec.Successors = append(spec.Successors, edge.Block)
 		sizes = append(sizes, int64(len(edge.Args)))
 	}
 	if op.Is("cf.switch") {
@@ -135,7 +138,9 @@ var switchDef = payload.OpDef{
 }
 
 func verifySwitch(op *payload.Op) error {
-	cases, sizes, total := len(op.Successors())-1, op.Ints("case_operand_segments"), int64(0)
+	cases := len(op.Successors()) - 1
+	sizes := op.Ints("case_operand_segments")
+	total := int64(0)
 	for _, size := range sizes {
 		total += size
 	}
@@ -152,13 +157,16 @@ func verifySwitch(op *payload.Op) error {
 func parseCases(p *grammar.Parser, d *grammar.Draft, _ []string) {
 	edge := func(slot string) int64 {
 		p.Expect(":")
-		if d.Successors = append(d.Successors, p.Successor()); !p.Accept("(") {
+		d.Successors = append(d.Successors, p.Successor())
+		if !p.Accept("(") {
 			return 0
 		}
-		loc, refs := p.Loc(), p.Refs()
+		loc := p.Loc()
+		refs := p.Refs()
 		p.Expect(":")
 		types := p.Types()
-		if p.Expect(")"); len(types) != len(refs) {
+		p.Expect(")")
+		if len(types) != len(refs) {
 			p.Failf(loc, "the number of values is %d, but that of types is %d", len(refs), len(types))
 		}
 		d.AddOperands(slot, refs...)
@@ -177,7 +185,8 @@ func parseCases(p *grammar.Parser, d *grammar.Draft, _ []string) {
 		values = append(values, payload.Int(flag, p.Int()))
 		sizes = append(sizes, edge("caseOperands"))
 	}
-	if d.SetAttr("case_operand_segments", payload.DenseInts(payload.I32, sizes)); values != nil {
+	d.SetAttr("case_operand_segments", payload.DenseInts(payload.I32, sizes))
+	if values != nil {
 		d.SetAttr("case_values", payload.Dense(payload.VectorOf([]int64{int64(len(values))}, flag), values...))
 	}
 }
@@ -192,7 +201,8 @@ func printCases(p *grammar.Printer, op *payload.Op, _ []string) {
 			p.Newline(2)
 			p.Print(strconv.FormatUint(arith.Word(values[i-1]).Unsigned(min(op.Operand(0).Type().Width(), 64)), 10))
 		}
-		if p.Print(": ", edge.Block); len(edge.Args) > 0 {
+		p.Print(": ", edge.Block)
+		if len(edge.Args) > 0 {
 			p.Print("(", edge.Args, " : ", payload.TypesOf(edge.Args), ")")
 		}
 	}

@@ -17,13 +17,15 @@ func Callees(op *payload.Op, attr payload.Attr, symbols *payload.Symbols) (calle
 // Reachable lists the entry, and then the sequences that it may run.
 func Reachable(entry *payload.Op) []*payload.Op {
 	var symbols payload.Symbols
-	found, seen := []*payload.Op{entry}, map[*payload.Op]bool{entry: true}
+	found := []*payload.Op{entry}
+	seen := map[*payload.Op]bool{entry: true}
 	for i := 0; i < len(found); i++ {
 		found[i].Walk(func(op *payload.Op) {
 			for _, attr := range op.Attrs() {
 				for _, callee := range Callees(op, attr.Value, &symbols) {
 					if !seen[callee] {
-						found, seen[callee] = append(found, callee), true
+						found = append(found, callee)
+						seen[callee] = true
 					}
 				}
 			}

@@ -41,7 +41,8 @@ func find(entry *payload.Op, names ...string) (found []*payload.Op) {
 // All lists the choices that an entry may reach.
 func All(entry *payload.Op) []Choice {
 	var choices []Choice
-	count, seen := map[string]int{}, map[string]int{}
+	count := map[string]int{}
+	seen := map[string]int{}
 	for _, op := range find(entry, Knob, Alternatives) {
 		if op.NumOperands() == 0 {
 			choices = append(choices, Choice{op, op.Text("name")})
@@ -49,7 +50,8 @@ func All(entry *payload.Op) []Choice {
 		}
 	}
 	for i, c := range choices {
-		if seen[c.Name]++; count[c.Name] > 1 {
+		seen[c.Name]++
+		if count[c.Name] > 1 {
 			choices[i].Name = fmt.Sprintf("%s#%d", c.Name, seen[c.Name])
 		}
 	}

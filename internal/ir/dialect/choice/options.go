@@ -47,7 +47,10 @@ func ParseRange(body string, param *payload.Type) (*Range, error) {
 	if len(numbers) != 3 {
 		return nil, fmt.Errorf("it takes the first value, the last and optionally a step")
 	}
-	first, last, step, t := numbers[0], numbers[1], numbers[2], cmp.Or(smt.ElemType(param), payload.I64)
+	first := numbers[0]
+	last := numbers[1]
+	step := numbers[2]
+	t := cmp.Or(smt.ElemType(param), payload.I64)
 	switch {
 	case first > last:
 		return nil, fmt.Errorf("it is empty, since %d is above %d", first, last)
@@ -91,10 +94,12 @@ func (c Choice) Options() Options {
 	if !isArray {
 		return Options{}
 	}
-	list, seen := []payload.Attr{}, map[payload.Attr]bool{}
+	list := []payload.Attr{}
+	seen := map[payload.Attr]bool{}
 	for _, elem := range elems {
 		if !seen[elem] {
-			list, seen[elem] = append(list, elem), true
+			list = append(list, elem)
+			seen[elem] = true
 		}
 	}
 	return Options{List: list}

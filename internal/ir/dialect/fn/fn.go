@@ -115,7 +115,8 @@ var returnDef = payload.OpDef{
 	Effects:  payload.Pure,
 	Parents:  []string{"func.func"},
 	Verify: func(op *payload.Op) error {
-		f, types := Func{op.Parent()}, payload.TypesOf(op.Operands())
+		f := Func{op.Parent()}
+		types := payload.TypesOf(op.Operands())
 		if slices.Equal(types, f.Type().Results()) {
 			return nil
 		}

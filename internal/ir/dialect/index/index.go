@@ -105,11 +105,14 @@ func cast(name, doc string, convert func(a arith.Word, from, to *payload.Type) (
 		Operands: []payload.Slot{{Name: "input", Type: integer}}, Results: []payload.Slot{{Name: "output", Type: integer}},
 		Format: "$input attr-dict `:` type($input) `to` type($output)", Effects: payload.Pure, Materialize: materialize,
 		Impls: []any{&arith.Lanewise{Kernel: func(op *payload.Op, _ int) arith.Kernel {
-			from, to := op.Operand(0).Type(), op.Result(0).Type()
+			from := op.Operand(0).Type()
+			to := op.Result(0).Type()
 			return func(a, _, _ arith.Word) (arith.Word, bool) { return convert(a, from, to) }
 		}}},
 		Verify: func(op *payload.Op) error {
-			if from, to := op.Operand(0).Type(), op.Result(0).Type(); from.IsIndex() == to.IsIndex() {
+			from := op.Operand(0).Type()
+			to := op.Result(0).Type()
+			if from.IsIndex() == to.IsIndex() {
 				return op.Errorf("it cannot cast %v to %v: exactly one side must be index", from, to)
 			}
 			return nil

@@ -67,7 +67,8 @@ var softmaxDef = payload.OpDef{
 		return shaped.Dim(b, result.Op().Operand(0), dim)
 	}}},
 	Verify: func(op *payload.Op) error {
-		input, output := op.Operand(0).Type(), op.Operand(1).Type()
+		input := op.Operand(0).Type()
+		output := op.Operand(1).Type()
 		if input.Elem() != output.Elem() || !payload.CompatibleShapes(input, output) {
 			return op.Errorf("its input %v and its output %v must agree in shape and element type", input, output)
 		}
@@ -142,7 +143,8 @@ var winogradInputDef = payload.OpDef{
 			switch {
 			case size == payload.Dynamic:
 			case op.Operand(1).Type().Dim(i) == 1:
-				want[i], want[i+2] = 1, size
+				want[i] = 1
+				want[i+2] = size
 			default:
 				want[i+2] = (size - (r - 1)) / m
 			}
@@ -177,7 +179,8 @@ var winogradOutputDef = payload.OpDef{
 }
 
 func verifyWinograd(op *payload.Op, shape ...int64) error {
-	want, output := payload.TensorOf(shape, op.Operand(0).Type().Elem()), op.Operand(1).Type()
+	want := payload.TensorOf(shape, op.Operand(0).Type().Elem())
+	output := op.Operand(1).Type()
 	if want.Elem() != output.Elem() || !payload.CompatibleShapes(want, output) {
 		return op.Errorf("its output is %v, but its input gives %v", output, want)
 	}

@@ -11,7 +11,8 @@ type ContractionDims struct{ Batch, M, N, K []int }
 
 // indexesAlone reports whether a loop is one whole index of a map, and occurs in no other.
 func indexesAlone(m *payload.AffineMap, loop int) bool {
-	at, dim := m.ResultOfDim(loop), payload.DimExpr(loop)
+	at := m.ResultOfDim(loop)
+	dim := payload.DimExpr(loop)
 	for i, e := range m.Results() {
 		if i != at && e.Uses(dim) {
 			return false
@@ -27,7 +28,8 @@ func (s Structured) ContractionDims() (dims ContractionDims, ok bool) {
 	}
 	maps := s.Maps()
 	for loop, kind := range s.Loops() {
-		lhs, rhs := indexesAlone(maps[0], loop), indexesAlone(maps[1], loop)
+		lhs := indexesAlone(maps[0], loop)
+		rhs := indexesAlone(maps[1], loop)
 		switch out := kind == payload.Parallel && indexesAlone(maps[2], loop); {
 		case kind == payload.Reduction && lhs && rhs:
 			dims.K = append(dims.K, loop)
@@ -113,7 +115,8 @@ func slidingLoops(m *payload.AffineMap) map[int]int64 {
 		x, a, okX := Scaled(e.LHS())
 		y, b, okY := Scaled(e.RHS())
 		if others := m.WithResults(slices.Delete(slices.Clone(m.Results()), i, i+1)...); okX && okY && !others.UsesDim(x) && !others.UsesDim(y) {
-			factors[x], factors[y] = a, b
+			factors[x] = a
+			factors[y] = b
 		}
 	}
 	return factors
@@ -129,10 +132,12 @@ func (s Structured) ConvolutionDims() (dims ConvolutionDims, ok bool) {
 	sliding := slidingLoops(maps[0])
 	for loop, kind := range s.Loops() {
 		factor, slides := sliding[loop]
-		image, filter := indexesAlone(maps[0], loop), indexesAlone(maps[1], loop)
+		image := indexesAlone(maps[0], loop)
+		filter := indexesAlone(maps[1], loop)
 		switch out := kind == payload.Parallel && indexesAlone(maps[len(maps)-1], loop); {
 		case out && slides:
-			dims.OutputImage, dims.Strides = append(dims.OutputImage, loop), append(dims.Strides, factor)
+			dims.OutputImage = append(dims.OutputImage, loop)
+			dims.Strides = append(dims.Strides, factor)
 		case out && image && filter:
 			dims.Depth = append(dims.Depth, loop)
 		case out && image:
@@ -140,7 +145,8 @@ func (s Structured) ConvolutionDims() (dims ConvolutionDims, ok bool) {
 		case out && filter:
 			dims.OutputChannel = append(dims.OutputChannel, loop)
 		case kind == payload.Reduction && filter && slides:
-			dims.FilterLoop, dims.Dilations = append(dims.FilterLoop, loop), append(dims.Dilations, factor)
+			dims.FilterLoop = append(dims.FilterLoop, loop)
+			dims.Dilations = append(dims.Dilations, factor)
 		case kind == payload.Reduction && filter && image:
 			dims.InputChannel = append(dims.InputChannel, loop)
 		}

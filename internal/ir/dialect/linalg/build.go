@@ -118,12 +118,15 @@ func completeNamed(b *payload.Builder, def *payload.OpDef, spec payload.Spec) pa
 	if spec.Regions != nil {
 		return spec
 	}
-	r, operands, inits := payload.Impl[structure](def).row, slices.Concat(spec.Operands...), spec.Operands[1]
+	r := payload.Impl[structure](def).row
+	operands := slices.Concat(spec.Operands...)
+	inits := spec.Operands[1]
 	body, err := r.body(b, elemTypes(operands), spec.Attrs)
 	if err != nil {
 		panic(def.Name + ": " + err.Error())
 	}
-	spec.Results, spec.Regions = resultTypes(inits), []*payload.Region{body}
+	spec.Results = resultTypes(inits)
+	spec.Regions = []*payload.Region{body}
 	spec.Attrs = r.withDefaultMaps(spec.Attrs, len(operands), inits[0].Type().Rank())
 	return spec
 }

@@ -18,7 +18,8 @@ import (
 
 // sample spells a function that applies a named op to memrefs of dynamic shape, with distinct steps.
 func sample(r *row) string {
-	elem, operands := "f32", r.numOperands(r.fn)
+	elem := "f32"
+	operands := r.numOperands(r.fn)
 	if r.form == quantized || strings.HasSuffix(r.fn, "_unsigned") {
 		elem = "i32"
 	}
@@ -33,10 +34,12 @@ func sample(r *row) string {
 		case r.fn == "select" && i == 0:
 			t = "memref<?x?xi1>"
 		}
-		names, types = append(names, fmt.Sprintf("%%x%d", i)), append(types, t)
+		names = append(names, fmt.Sprintf("%%x%d", i))
+		types = append(types, t)
 		args = append(args, names[i]+": "+t)
 	}
-	steps, last := "", operands-1
+	steps := ""
+	last := operands - 1
 	if count := len(r.windows()); count > 0 && !r.unitSteps {
 		steps = fmt.Sprintf("{strides = dense<[%s]> : tensor<%dxi64>, dilations = dense<[%s]> : tensor<%[2]dxi64>}", "2,3,4"[:2*count-1], count, "5,6,7"[:2*count-1])
 	}

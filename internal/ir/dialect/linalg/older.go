@@ -70,7 +70,8 @@ func formerElemwise(name string) grammar.Spelling {
 
 // upgradeElemwise makes a linalg.elementwise or, since that does not convert its inputs, a linalg.generic.
 func upgradeElemwise(rw *payload.Rewriter, op *payload.Op) error {
-	arity, fn := 1, cmp.Or(op.Text("fun"), "exp")
+	arity := 1
+	fn := cmp.Or(op.Text("fun"), "exp")
 	if op.Is(elemwiseBinary) {
 		arity, fn = 2, cmp.Or(op.Text("fun"), "add")
 	}

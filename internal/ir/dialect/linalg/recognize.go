@@ -94,7 +94,8 @@ func sameScalar(own, other *payload.Value, body *payload.Block) bool {
 	if own.IsArg() {
 		return other == body.Arg(own.Index())
 	}
-	a, b := own.Op(), other.DefinedBy(own.Op().Name())
+	a := own.Op()
+	b := other.DefinedBy(own.Op().Name())
 	if b == nil || own.Type() != other.Type() || own.Constant() != other.Constant() {
 		return false
 	}

@@ -174,7 +174,9 @@ func (r Relayout) CanAbsorb(user *payload.Op) bool {
 	if !user.Is("tensor.extract_slice") {
 		return false
 	}
-	p, slice, sliced := r.Packing(), shaped.SliceOf(user), user.Result(0).Type()
+	p := r.Packing()
+	slice := shaped.SliceOf(user)
+	sliced := user.Result(0).Type()
 	if sliced.Rank() != r.Dest().Type().Rank() || !shaped.AllAre(slice.Offsets, 0) || !slice.HasUnitStrides() {
 		return false
 	}
@@ -187,7 +189,9 @@ func verifyRelayout(op *payload.Op) error {
 		return err
 	}
 	r := Relayout{op}
-	p, plain, packed := r.Packing(), r.Plain().Type(), r.Packed().Type()
+	p := r.Packing()
+	plain := r.Plain().Type()
+	packed := r.Packed().Type()
 	switch {
 	case slices.ContainsFunc(p.Tiles, func(tile payload.Mixed) bool { return tile.Is(0) || tile.Value == nil && tile.Const < 0 }):
 		return op.Errorf("inner_tiles is %v, and tile sizes must be positive", p.Tiles)

@@ -176,7 +176,8 @@ func dimOfLoop(maps []*payload.AffineMap, loop int) (operand, dim int, ok bool) 
 
 // StaticRanges is the extent of each loop according to DimOfLoop, or Dynamic.
 func (s Structured) StaticRanges() []int64 {
-	maps, ranges := s.Maps(), make([]int64, s.NumLoops())
+	maps := s.Maps()
+	ranges := make([]int64, s.NumLoops())
 	for loop := range ranges {
 		operand, dim, _ := dimOfLoop(maps, loop)
 		ranges[loop] = s.Operand(operand).Type().Dim(dim)
@@ -199,12 +200,14 @@ func (s Structured) KnownRanges() []int64 {
 
 // Ranges builds the extent of each loop. It is a constant exactly where StaticRanges is.
 func (s Structured) Ranges(b *payload.Builder) []payload.Mixed {
-	maps, ranges := s.Maps(), make([]payload.Mixed, s.NumLoops())
+	maps := s.Maps()
+	ranges := make([]payload.Mixed, s.NumLoops())
 	seen := make([]bool, len(ranges))
 	for operand, m := range maps {
 		for dim, index := range m.Results() {
 			if loop, ok := index.Dim(); ok && !seen[loop] {
-				ranges[loop], seen[loop] = shaped.Dim(b, s.Operand(operand), dim), true
+				ranges[loop] = shaped.Dim(b, s.Operand(operand), dim)
+				seen[loop] = true
 			}
 		}
 	}

@@ -39,7 +39,8 @@ func parseOperands(p *grammar.Parser, d *grammar.Draft) (inputs, inits []*payloa
 			return nil
 		}
 		p.Expect("(")
-		loc, refs := p.Loc(), p.Refs()
+		loc := p.Loc()
+		refs := p.Refs()
 		if len(refs) > 0 {
 			p.Expect(":")
 			types = p.Types()
@@ -241,7 +242,8 @@ func parseWithBody(p *grammar.Parser, d *grammar.Draft, operands func([]*payload
 		d.Regions = append(d.Regions, region)
 		return
 	}
-	loc, name := p.Loc(), p.Keyword()
+	loc := p.Loc()
+	name := p.Keyword()
 	def := p.Builder().Context().Def(name)
 	if def == nil || def.HasSegments() {
 		p.Failf(loc, "%s is not a scalar op that can stand for a body", name)

@@ -37,7 +37,9 @@ func verifyYield(op *payload.Op) error {
 		return op.Errorf("it gives %d values, but %s has %d inits", op.NumOperands(), s.Name(), s.NumInits())
 	}
 	for i := range op.NumOperands() {
-		if got, want := op.Operand(i).Type(), ElemOf(s.Init(i)); got != want {
+		got := op.Operand(i).Type()
+		want := ElemOf(s.Init(i))
+		if got != want {
 			return op.Errorf("value %d is %v, but init %d of %s has elements of %v", i, got, i, s.Name(), want).Note(s.Loc(), "in this op")
 		}
 	}
@@ -52,7 +54,9 @@ func verifyStructured(op *payload.Op) error {
 	if s.hasOperand((*payload.Type).IsTensor) && s.hasOperand((*payload.Type).IsMemRef) {
 		return op.Errorf("it mixes tensors and memrefs")
 	}
-	maps, loops, body := s.Maps(), s.NumLoops(), s.Body()
+	maps := s.Maps()
+	loops := s.NumLoops()
+	body := s.Body()
 	if len(maps) != op.NumOperands() {
 		return op.Errorf("it has %d indexing maps for %d operands", len(maps), op.NumOperands())
 	}
@@ -83,14 +87,17 @@ func verifyStructured(op *payload.Op) error {
 
 // verifyExtents checks that each loop has an extent and, if all are static, that the operands fit them.
 func verifyExtents(s Structured, maps []*payload.AffineMap, loops int) error {
-	first, last, static := make([]int64, loops), make([]int64, loops), true
+	first := make([]int64, loops)
+	last := make([]int64, loops)
+	static := true
 	for loop := range last {
 		operand, dim, ok := dimOfLoop(maps, loop)
 		if !ok {
 			return s.Errorf("no operand is indexed by d%d alone, so that loop has no extent", loop)
 		}
 		extent := s.Operand(operand).Type().Dim(dim)
-		last[loop], static = extent-1, static && extent != payload.Dynamic
+		last[loop] = extent - 1
+		static = static && extent != payload.Dynamic
 	}
 	if !static {
 		return nil
@@ -153,7 +160,9 @@ func verifyProductMaps(s Structured, r *row) error {
 	if r.name == ContractOp {
 		contracts := false
 		for loop := range maps[0].NumDims() {
-			lhs, rhs, out := maps[0].UsesDim(loop), maps[1].UsesDim(loop), maps[2].UsesDim(loop)
+			lhs := maps[0].UsesDim(loop)
+			rhs := maps[1].UsesDim(loop)
+			out := maps[2].UsesDim(loop)
 			if !out && (!lhs || !rhs) {
 				return s.Errorf("d%d must index the init, or else both inputs", loop)
 			}
@@ -213,7 +222,8 @@ func verifyReduce(op *payload.Op) error {
 	if op.NumOperands() == 0 || op.NumOperands()%2 != 0 {
 		return op.Errorf("it has %d operands, and needs an init for each input", op.NumOperands())
 	}
-	input, dims := op.Operand(0).Type(), op.Ints("dimensions")
+	input := op.Operand(0).Type()
+	dims := op.Ints("dimensions")
 	if !AreDistinctDims(dims, input.Rank()) || !slices.IsSorted(dims) {
 		return op.Errorf("dimensions is %v, and must list dimensions of %v in rising order", dims, input)
 	}
@@ -226,7 +236,8 @@ func verifyReduce(op *payload.Op) error {
 }
 
 func verifyTranspose(op *payload.Op) error {
-	input, permutation := op.Operand(0).Type(), op.Ints("permutation")
+	input := op.Operand(0).Type()
+	permutation := op.Ints("permutation")
 	if !IsPermutation(permutation, input.Rank()) {
 		return op.Errorf("%v is not a permutation of the %d dimensions of %v", permutation, input.Rank(), input)
 	}
@@ -237,7 +248,8 @@ func verifyTranspose(op *payload.Op) error {
 }
 
 func verifyBroadcast(op *payload.Op) error {
-	init, dims := op.Operand(1).Type(), op.Ints("dimensions")
+	init := op.Operand(1).Type()
+	dims := op.Ints("dimensions")
 	if !AreDistinctDims(dims, init.Rank()) {
 		return op.Errorf("dimensions is %v, and must list distinct dimensions of %v", dims, init)
 	}

@@ -93,7 +93,8 @@ func within(attr payload.Attr, allowed domain) bool {
 func otherFloatOps() []*payload.OpDef {
 	atan2 := arith.FloatOp("math.atan2", "Gives the angle of the point (rhs, lhs).", func(y, x, _ float64) float64 { return math.Atan2(y, x) }, "lhs", "rhs")
 	pow := arith.FloatOp("math.powf", "Raises a float to a power.", func(x, y, _ float64) float64 { return math.Pow(x, y) }, "lhs", "rhs")
-	atan2.Fold, pow.Fold = foldWithin(nil), foldWithin(nil)
+	atan2.Fold = foldWithin(nil)
+	pow.Fold = foldWithin(nil)
 	copysign := arith.FloatOp("math.copysign", "Gives lhs with the sign of rhs.", func(x, y, _ float64) float64 { return math.Copysign(x, y) }, "lhs", "rhs")
 
 	fma := arith.FloatOp("math.fma", "Gives a * b + c, rounded once.", math.FMA, "a", "b", "c")
@@ -101,7 +102,8 @@ func otherFloatOps() []*payload.OpDef {
 	clamp.Format = "$value `to` ` ` `[` $min `,` $max `]`" + arith.FastMathFormat + "attr-dict `:` type($result)"
 
 	sincos := arith.FloatOp("math.sincos", "Gives the sine and the cosine.", nil, "operand")
-	sincos.Operands[0].SameAs, sincos.Format = "", "$operand"+arith.FastMathFormat+"attr-dict `:` type($operand)"
+	sincos.Operands[0].SameAs = ""
+	sincos.Format = "$operand" + arith.FastMathFormat + "attr-dict `:` type($operand)"
 	sincos.Results = []payload.Slot{{Name: "sin", SameAs: "operand", Hint: "sin"}, {Name: "cos", SameAs: "operand", Hint: "cos"}}
 	sincos.Impls = []any{&arith.Lanewise{Kernel: func(op *payload.Op, result int) arith.Kernel {
 		compute := [...]func(float64) float64{math.Sin, math.Cos}[result]
@@ -117,7 +119,10 @@ func otherFloatOps() []*payload.OpDef {
 			return arith.Round(t, math.Pow(x.Float(), float64(n))), true
 		}
 	}}}
-	fma.Fold, clamp.Fold, sincos.Fold, powi.Fold = nil, nil, nil, nil
+	fma.Fold = nil
+	clamp.Fold = nil
+	sincos.Fold = nil
+	powi.Fold = nil
 	return []*payload.OpDef{atan2, pow, copysign, fma, clamp, sincos, powi}
 }
 
@@ -151,7 +156,8 @@ func classifiers() []*payload.OpDef {
 func integerOps() []*payload.OpDef {
 	define := func(name, doc string, compute arith.IntegerFunc, operands ...string) *payload.OpDef {
 		def := arith.Uniform(name, doc, arith.IntLike, "", operands...)
-		def.Fold, def.Impls = arith.FoldLanes, []any{compute.Lanewise()}
+		def.Fold = arith.FoldLanes
+		def.Impls = []any{compute.Lanewise()}
 		return def
 	}
 	counter := func(name, doc string, count func(x uint64, width int) int) *payload.OpDef {

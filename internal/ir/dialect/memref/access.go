@@ -72,7 +72,9 @@ var copyDef = payload.OpDef{
 	Format:  "$source `,` $target attr-dict `:` type($source) `to` type($target)",
 	Effects: payload.SlotEffects,
 	Verify: func(op *payload.Op) error {
-		if from, to := op.Operand(0).Type(), op.Operand(1).Type(); from.Elem() != to.Elem() || !payload.CompatibleShapes(from, to) {
+		from := op.Operand(0).Type()
+		to := op.Operand(1).Type()
+		if from.Elem() != to.Elem() || !payload.CompatibleShapes(from, to) {
 			return op.Errorf("%v and %v differ in shape or element type", from, to)
 		}
 		return nil
@@ -127,7 +129,9 @@ var atomicRMWDef = payload.OpDef{
 	Format:  "$kind $value `,` $memref `[` $indices `]` attr-dict `:` `(` type($value) `,` type($memref) `)` `->` type($result)",
 	Effects: payload.SlotEffects,
 	Verify: func(op *payload.Op) error {
-		if kind, t := op.Text("kind"), op.Operand(0).Type(); kind != "assign" && strings.HasSuffix(kind, "f") != t.IsFloat() {
+		kind := op.Text("kind")
+		t := op.Operand(0).Type()
+		if kind != "assign" && strings.HasSuffix(kind, "f") != t.IsFloat() {
 			return op.Errorf("'%s' does not apply to %v", kind, t)
 		}
 		return verifyAccess(op)
@@ -168,7 +172,9 @@ var atomicYieldDef = payload.OpDef{
 	Effects:  payload.Pure,
 	Parents:  []string{"memref.generic_atomic_rmw"},
 	Verify: func(op *payload.Op) error {
-		if t, want := op.Operand(0).Type(), op.Parent().Result(0).Type(); t != want {
+		t := op.Operand(0).Type()
+		want := op.Parent().Result(0).Type()
+		if t != want {
 			return op.Errorf("it yields %v, but the element is %v", t, want)
 		}
 		return nil
@@ -205,11 +211,14 @@ func splitDMA(op *payload.Op) (dma dmaOperands, err error) {
 			err = op.Errorf("it has too few operands after its %s, %v", what, rest[0].Type())
 		default:
 			end := 1 + rest[0].Type().Rank() + extra
-			taken, rest = rest[:end], rest[end:]
+			taken = rest[:end]
+			rest = rest[end:]
 		}
 		return taken
 	}
-	source, target, tag := take("source", 0), take("destination", 1), take("tag", 0)
+	source := take("source", 0)
+	target := take("destination", 1)
+	tag := take("tag", 0)
 	if err != nil {
 		return dma, err
 	}

@@ -90,7 +90,9 @@ func LayoutSymbols(t *payload.Type) int {
 
 func verifyAlloc(op *payload.Op) error {
 	t := op.Result(0).Type()
-	if given, symbols := len(op.Group("symbolOperands")), LayoutSymbols(t); given != symbols {
+	given := len(op.Group("symbolOperands"))
+	symbols := LayoutSymbols(t)
+	if given != symbols {
 		return op.Errorf("the layout of %v has %d symbols, and %d are given", t, symbols, given)
 	}
 	return shaped.VerifyDynamicSizes(op, "dynamicSizes")
@@ -108,7 +110,9 @@ var reallocDef = payload.OpDef{
 	Format:  "$source (`(` $dynamicResultSize^ `)`)? attr-dict `:` type($source) `to` type(results)",
 	Effects: payload.SlotEffects,
 	Verify: func(op *payload.Op) error {
-		if from, to := op.Operand(0).Type(), op.Result(0).Type(); from.Layout() != nil || Reshaped(from, to.Shape()) != to {
+		from := op.Operand(0).Type()
+		to := op.Result(0).Type()
+		if from.Layout() != nil || Reshaped(from, to.Shape()) != to {
 			return op.Errorf("%v and %v must have the identity layout, and differ only in size", from, to)
 		}
 		return shaped.VerifyDynamicSizes(op, "dynamicResultSize")
@@ -172,7 +176,8 @@ var globalDef = payload.OpDef{
 	Format: globalFormat,
 	Impls:  []any{&globalSyntax},
 	Verify: func(op *payload.Op) error {
-		t, initial := op.Attr("type").(*payload.Type), op.Attr("initial_value")
+		t := op.Attr("type").(*payload.Type)
+		initial := op.Attr("initial_value")
 		if !t.IsMemRef() || !t.IsStatic() {
 			return op.Errorf("its type must be a memref of static shape, not %v", t)
 		}

@@ -47,7 +47,9 @@ var castDef = payload.OpDef{
 	Format:   "$source attr-dict `:` type($source) `to` type($dest)",
 	Effects:  payload.Pure,
 	Verify: func(op *payload.Op) error {
-		if from, to := op.Operand(0).Type(), op.Result(0).Type(); !CanCast(from, to) {
+		from := op.Operand(0).Type()
+		to := op.Result(0).Type()
+		if !CanCast(from, to) {
 			return op.Errorf("%v cannot be cast to %v: one must be ranked, and the element type, the memory space and the known sizes, strides and offset must agree", from, to)
 		}
 		return nil
@@ -67,7 +69,9 @@ var memorySpaceCastDef = payload.OpDef{
 	Format:   "$source attr-dict `:` type($source) `to` type($dest)",
 	Effects:  payload.Pure,
 	Verify: func(op *payload.Op) error {
-		if from, to := op.Operand(0).Type(), op.Result(0).Type(); from.WithMemorySpace(to.MemorySpace()) != to {
+		from := op.Operand(0).Type()
+		to := op.Result(0).Type()
+		if from.WithMemorySpace(to.MemorySpace()) != to {
 			return op.Errorf("%v and %v may differ only in memory space", from, to)
 		}
 		return nil
@@ -119,7 +123,8 @@ func LayoutOf(op *payload.Op) Layout {
 		slice := shaped.SliceOf(op)
 		return Layout{slice.Offsets[0], slice.Sizes, slice.Strides}
 	}
-	entries, rank := payload.MixedValues(op.Results()[1:]), op.Operand(0).Type().Rank()
+	entries := payload.MixedValues(op.Results()[1:])
+	rank := op.Operand(0).Type().Rank()
 	return Layout{entries[0], entries[1 : 1+rank : 1+rank], entries[1+rank:]}
 }
 
@@ -165,7 +170,8 @@ var reinterpretCastDef = payload.OpDef{
 }
 
 func verifyReinterpretCast(op *payload.Op) error {
-	from, to := op.Operand(0).Type(), op.Result(0).Type()
+	from := op.Operand(0).Type()
+	to := op.Result(0).Type()
 	if from.Elem() != to.Elem() || from.MemorySpace() != to.MemorySpace() {
 		return op.Errorf("%v and %v differ in element type or memory space", from, to)
 	}

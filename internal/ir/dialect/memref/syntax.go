@@ -44,7 +44,8 @@ var allocaScopeSyntax = grammar.Syntax{
 	},
 	Print: func(p *grammar.Printer, op *payload.Op) {
 		style := grammar.HideArgs | grammar.HideTerminator
-		if p.Print(" "); op.NumResults() > 0 {
+		p.Print(" ")
+		if op.NumResults() > 0 {
 			p.Print(" -> (", op.ResultTypes(), ")")
 			style = grammar.HideArgs
 		}
@@ -59,7 +60,8 @@ const globalFormat = "($sym_visibility^)? (`constant` $constant^)? $sym_name `:`
 var globalSyntax = grammar.Syntax{Directives: []grammar.Directive{{
 	Name: "TypeAndValue",
 	Parse: func(p *grammar.Parser, d *grammar.Draft, _ []string) {
-		loc, t := p.Loc(), p.Type()
+		loc := p.Loc()
+		t := p.Type()
 		if !t.IsMemRef() || !t.IsStatic() {
 			p.Failf(loc, "a global's type must be a memref of static shape, not %v", t)
 		}
@@ -93,7 +95,8 @@ func parseIndexed(p *grammar.Parser, d *grammar.Draft) {
 
 // parseChoice reads one of two keywords, and gives true for the first.
 func parseChoice(p *grammar.Parser, yes, no string) payload.Attr {
-	loc, word := p.Loc(), p.Keyword()
+	loc := p.Loc()
+	word := p.Keyword()
 	if word != yes && word != no {
 		p.Failf(loc, "expected '%s' or '%s', found '%s'", yes, no, word)
 	}
@@ -114,7 +117,8 @@ var prefetchSyntax = grammar.Syntax{
 		d.SetTypes("memref", p.Type())
 	},
 	Print: func(p *grammar.Printer, op *payload.Op) {
-		access, cache := "read", "instr"
+		access := "read"
+		cache := "instr"
 		if op.Flag("isWrite") {
 			access = "write"
 		}
@@ -150,8 +154,10 @@ var transposeSyntax = grammar.Syntax{
 		p.List("(", func() { names = append(names, p.Keyword()) })
 		p.Expect("->")
 		p.List("(", func() {
-			loc, name := p.Loc(), p.Keyword()
-			if order = append(order, slices.Index(names, name)); !slices.Contains(names, name) {
+			loc := p.Loc()
+			name := p.Keyword()
+			order = append(order, slices.Index(names, name))
+			if !slices.Contains(names, name) {
 				p.Failf(loc, "'%s' is not one of the dimensions %v", name, names)
 			}
 		})
@@ -184,12 +190,14 @@ var dmaStartSyntax = grammar.Syntax{
 		p.Expect(",")
 		d.AddOperands("operands", p.Ref())
 		p.Expect(",")
-		if indexed(); p.Accept(",") {
+		indexed()
+		if p.Accept(",") {
 			d.AddOperands("operands", p.Refs()...)
 		}
 		p.AttrDict(d)
 		p.Expect(":")
-		loc, written := p.Loc(), p.Types()
+		loc := p.Loc()
+		written := p.Types()
 		if len(written) != len(buffers) {
 			p.Failf(loc, "expected the types of the source, the destination and the tag, found %d types", len(written))
 		}

@@ -105,7 +105,8 @@ func droppedDims(full, reduced *payload.Type) (dropped []bool, ok bool) {
 		if last := len(wanted) - 1; last >= 0 && wanted[last] == stride && reduced.Dim(last) == full.Dim(i) {
 			wanted = wanted[:last]
 		} else {
-			dropped[i], ok = true, ok && full.Dim(i) == 1
+			dropped[i] = true
+			ok = ok && full.Dim(i) == 1
 		}
 	}
 	return dropped, ok && len(wanted) == 0
@@ -179,7 +180,8 @@ func Contiguity(source *payload.Type, groups shaped.Reassociation) (possible, ce
 func TransposedType(source *payload.Type, permutation *payload.AffineMap) *payload.Type {
 	order, _ := permutation.Projection()
 	sourceStrides, offset, _ := source.Strides()
-	shape, strides := make([]int64, len(order)), make([]int64, len(order))
+	shape := make([]int64, len(order))
+	strides := make([]int64, len(order))
 	for i, dim := range order {
 		shape[i], strides[i] = source.Dim(dim), sourceStrides[dim]
 	}

@@ -66,11 +66,13 @@ var subViewDef = payload.OpDef{
 	Effects:  payload.Pure,
 	Verify:   verifySubView,
 	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded {
-		source, t := op.Operand(0), op.Result(0).Type()
+		source := op.Operand(0)
+		t := op.Result(0).Type()
 		if source.Type() != t {
 			return nil
 		}
-		slice, earlier := shaped.SliceOf(op), source.DefinedBy(subView)
+		slice := shaped.SliceOf(op)
+		earlier := source.DefinedBy(subView)
 		if slice.Covers(t.Shape()) ||
 			earlier != nil && shaped.AllAre(slice.Offsets, 0) && slice.HasUnitStrides() && shaped.Equal(slice.Sizes, shaped.SliceOf(earlier).Sizes) {
 			return source.Folded()
@@ -80,7 +82,8 @@ var subViewDef = payload.OpDef{
 }
 
 func verifySubView(op *payload.Op) error {
-	source, t := op.Operand(0).Type(), op.Result(0).Type()
+	source := op.Operand(0).Type()
+	t := op.Result(0).Type()
 	if !IsStrided(source) {
 		return op.Errorf("its source must be a strided memref, not %v", source)
 	}
@@ -138,7 +141,8 @@ var collapseShapeDef = payload.OpDef{
 	Format:   shaped.CollapseFormat,
 	Effects:  payload.Pure,
 	Verify: func(op *payload.Op) error {
-		source, groups := op.Operand(0).Type(), shaped.ReassociationOf(op)
+		source := op.Operand(0).Type()
+		groups := shaped.ReassociationOf(op)
 		if err := shaped.VerifyReshape(op, source, op.Result(0).Type()); err != nil {
 			return err
 		}
@@ -170,7 +174,9 @@ var reshapeDef = payload.OpDef{
 }
 
 func verifyIdentityLayouts(op *payload.Op) error {
-	if from, to := op.Operand(0).Type(), op.Result(0).Type(); !HasIdentityLayout(from) || !HasIdentityLayout(to) {
+	from := op.Operand(0).Type()
+	to := op.Result(0).Type()
+	if !HasIdentityLayout(from) || !HasIdentityLayout(to) {
 		return op.Errorf("%v and %v must both have the identity layout", from, to)
 	}
 	return nil
@@ -185,7 +191,9 @@ var transposeDef = payload.OpDef{
 	Effects:  payload.Pure,
 	Impls:    []any{&transposeSyntax},
 	Verify: func(op *payload.Op) error {
-		source, t, permutation := op.Operand(0).Type(), op.Result(0).Type(), op.Map("permutation")
+		source := op.Operand(0).Type()
+		t := op.Result(0).Type()
+		permutation := op.Map("permutation")
 		if !permutation.IsPermutation() || permutation.NumDims() != source.Rank() {
 			return op.Errorf("%v is not a permutation of the %d dimensions of %v", permutation, source.Rank(), source)
 		}
@@ -222,7 +230,9 @@ var viewDef = payload.OpDef{
 	Format:  "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type(results)",
 	Effects: payload.Pure,
 	Verify: func(op *payload.Op) error {
-		if from, to := op.Operand(0).Type(), op.Result(0).Type(); from.MemorySpace() != to.MemorySpace() {
+		from := op.Operand(0).Type()
+		to := op.Result(0).Type()
+		if from.MemorySpace() != to.MemorySpace() {
 			return op.Errorf("%v and %v differ in memory space", from, to)
 		}
 		if err := verifyIdentityLayouts(op); err != nil {

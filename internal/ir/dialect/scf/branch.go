@@ -64,7 +64,8 @@ func swapNegatedBranches(rw *payload.Rewriter, op *payload.Op) bool {
 	if not == nil || branch.Else() == nil || not.Operand(1).Constant() != payload.Bool(true) {
 		return false
 	}
-	then, otherwise := branch.Then(), branch.Else()
+	then := branch.Then()
+	otherwise := branch.Else()
 	rw.InsertBlocks(op.Region(0), 0, otherwise)
 	rw.InsertBlocks(op.Region(1), 0, then)
 	rw.SetOperand(op, 0, not.Operand(0))
@@ -158,7 +159,8 @@ var whileDef = payload.OpDef{
 }
 
 func verifyWhile(op *payload.Op) error {
-	test, do := While{op}.Test(), While{op}.Do()
+	test := While{op}.Test()
+	do := While{op}.Do()
 	if !test.Last().Is(ConditionName) || !do.Last().Is(YieldName) {
 		return op.Errorf("its regions end with %s and %s, and must end with %s and %s", test.Last().Name(), do.Last().Name(), ConditionName, YieldName)
 	}

@@ -38,7 +38,8 @@ func (f For) TripCount() (int64, bool) {
 	var numbers [3]uint64
 	for i := range numbers {
 		n, known := f.Operand(i).ConstantInt()
-		if numbers[i] = uint64(n) & (math.MaxUint64 >> max(64-f.Lower().Type().Width(), 0)); !known {
+		numbers[i] = uint64(n) & (math.MaxUint64 >> max(64-f.Lower().Type().Width(), 0))
+		if !known {
 			return 0, false
 		}
 	}
@@ -66,8 +67,11 @@ type BodyFunc func(b *payload.Builder, ivs, carried []*payload.Value) []*payload
 // The bounds are all made before the nest. Without ranges, the body is built in place.
 func BuildNest(b *payload.Builder, ranges []Range, inits []*payload.Value, body BodyFunc) ([]For, []*payload.Value) {
 	lower, upper, step := splitRanges(ranges)
-	from, to, by := b.IndexValues(lower), b.IndexValues(upper), b.IndexValues(step)
-	loops, ivs := make([]For, len(ranges)), make([]*payload.Value, len(ranges))
+	from := b.IndexValues(lower)
+	to := b.IndexValues(upper)
+	by := b.IndexValues(step)
+	loops := make([]For, len(ranges))
+	ivs := make([]*payload.Value, len(ranges))
 	for i := range loops {
 		loops[i] = NewFor(b, from[i], to[i], by[i], inits...)
 		b, ivs[i], inits = b.At(Loop(loops[i]).InBody()), loops[i].IV(), Loop(loops[i]).IterArgs()

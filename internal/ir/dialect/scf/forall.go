@@ -119,7 +119,8 @@ func verifyForall(op *payload.Op) error {
 	if err := verifyIVs(op, rank, op.NumResults()); err != nil {
 		return err
 	}
-	if entries, mapped := len(op.Elems("mapping")), NumMapped(op.Attr("mapping")); entries > 0 && mapped != rank {
+	entries, mapped := len(op.Elems("mapping")), NumMapped(op.Attr("mapping"))
+	if entries > 0 && mapped != rank {
 		return op.Errorf("its mapping has %d processors for %d loops", mapped, rank)
 	} else if entries > mapped+1 {
 		return op.Errorf("its mapping has %d masks, and may have one", entries-mapped)

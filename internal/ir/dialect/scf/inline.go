@@ -24,7 +24,8 @@ func (l Loop) Inline(rw *payload.Rewriter, ivs ...*payload.Value) {
 // MoveBody moves the ops of a loop's body to a place, where they run as one iteration of a
 // sequential loop, and returns the new value of each of the carried ones.
 func (l Loop) MoveBody(rw *payload.Rewriter, to payload.Point, ivs, carried []*payload.Value) []*payload.Value {
-	body, terminator := l.Body(), l.Body().Last()
+	body := l.Body()
+	terminator := l.Body().Last()
 	args := append(ivs[:len(ivs):len(ivs)], carried[:l.numCarried()]...)
 	if !l.IsParallel() {
 		return rw.InlineBody(body, to, args...)
@@ -34,7 +35,8 @@ func (l Loop) MoveBody(rw *payload.Rewriter, to payload.Point, ivs, carried []*p
 		writes[i] = Forall(l).WritesTo(i)
 	}
 	rw.InlineBlock(body, to, args...)
-	b, results := rw.At(payload.Before(terminator)), append([]*payload.Value(nil), carried...)
+	b := rw.At(payload.Before(terminator))
+	results := append([]*payload.Value(nil), carried...)
 	for i := range results {
 		if l.Is(ParallelName) {
 			results[i] = rw.InlineBody(terminator.Region(i).Entry(), b.Point(), results[i], terminator.Operand(i))[0]

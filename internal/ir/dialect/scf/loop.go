@@ -134,10 +134,12 @@ func (l Loop) Ranges() []Range {
 	case ForName:
 		return []Range{For(l).Range()}
 	case ForallName:
-		lower, upper = l.MixedList("staticLowerBound", "dynamicLowerBound"), l.MixedList("staticUpperBound", "dynamicUpperBound")
+		lower = l.MixedList("staticLowerBound", "dynamicLowerBound")
+		upper = l.MixedList("staticUpperBound", "dynamicUpperBound")
 		step = l.MixedList("staticStep", "dynamicStep")
 	case ParallelName:
-		lower, upper = payload.MixedValues(l.Group("lowerBound")), payload.MixedValues(l.Group("upperBound"))
+		lower = payload.MixedValues(l.Group("lowerBound"))
+		upper = payload.MixedValues(l.Group("upperBound"))
 		step = payload.MixedValues(l.Group("step"))
 	default:
 		for _, bounds := range affine.LoopBounds(l.Op) {
@@ -146,7 +148,9 @@ func (l Loop) Ranges() []Range {
 			if !simpleFrom || !simpleTo {
 				return nil
 			}
-			lower, upper, step = append(lower, from), append(upper, to), append(step, payload.Static(bounds.Step))
+			lower = append(lower, from)
+			upper = append(upper, to)
+			step = append(step, payload.Static(bounds.Step))
 		}
 	}
 	ranges := make([]Range, len(lower))
@@ -158,7 +162,9 @@ func (l Loop) Ranges() []Range {
 
 func splitRanges(ranges []Range) (lower, upper, step []payload.Mixed) {
 	for _, r := range ranges {
-		lower, upper, step = append(lower, r.Lower), append(upper, r.Upper), append(step, r.Step)
+		lower = append(lower, r.Lower)
+		upper = append(upper, r.Upper)
+		step = append(step, r.Step)
 	}
 	return lower, upper, step
 }
@@ -170,7 +176,8 @@ func (l Loop) InBody() payload.Point { return payload.Before(l.Body().Last()) }
 // last results. The body and its arguments move to the new loop. A sequential loop yields the new
 // arguments unchanged, until SetYielded says otherwise.
 func (l Loop) Carry(rw *payload.Rewriter, inits ...*payload.Value) Loop {
-	body, spec := l.Body(), l.Spec()
+	body := l.Body()
+	spec := l.Spec()
 	last := len(spec.Operands) - 1
 	spec.Operands[last] = append(spec.Operands[last], inits...)
 	spec.Results = append(spec.Results, payload.TypesOf(inits)...)
@@ -201,8 +208,12 @@ func (l Loop) SetYielded(rw *payload.Rewriter, i int, v *payload.Value) {
 // Drop replaces an scf.for, scf.forall or affine.for by one without the marked results. Their
 // block arguments and results become their inits. A forall must no longer write to them.
 func (l Loop) Drop(rw *payload.Rewriter, dropped []bool) Loop {
-	body, spec, rank, inits := l.Body(), l.Spec(), l.Rank(), l.Inits()
-	last, yielded := len(spec.Operands)-1, l.Body().Last()
+	body := l.Body()
+	spec := l.Spec()
+	rank := l.Rank()
+	inits := l.Inits()
+	last := len(spec.Operands) - 1
+	yielded := l.Body().Last()
 	for i, drop := range slices.Backward(dropped) {
 		if !drop {
 			continue

@@ -13,7 +13,8 @@ func ParallelSpec(b *payload.Builder, ranges []Range, inits []*payload.Value) pa
 
 // NewParallel makes an scf.parallel with an empty body and no reductions.
 func NewParallel(b *payload.Builder, ranges []Range) Loop {
-	spec, body := ParallelSpec(b, ranges, nil), payload.NewBlock(indexTypes(len(ranges))...)
+	spec := ParallelSpec(b, ranges, nil)
+	body := payload.NewBlock(indexTypes(len(ranges))...)
 	b.At(payload.AtEnd(body)).Create(ReduceName, payload.Spec{})
 	spec.Regions = regionsOf(body)
 	return Loop{b.Create(ParallelName, spec)}
@@ -39,7 +40,8 @@ var parallelDef = payload.OpDef{
 
 func verifyParallel(op *payload.Op) error {
 	steps := op.Group("step")
-	if lower, upper := len(op.Group("lowerBound")), len(op.Group("upperBound")); len(steps) == 0 || lower != len(steps) || upper != lower {
+	lower, upper := len(op.Group("lowerBound")), len(op.Group("upperBound"))
+	if len(steps) == 0 || lower != len(steps) || upper != lower {
 		return op.Errorf("it has %d lower bounds, %d upper bounds and %d steps, and needs as many of each, at least one", lower, upper, len(steps))
 	}
 	for i, step := range steps {
@@ -73,7 +75,8 @@ func verifyReduce(op *payload.Op) error {
 		return op.Errorf("it has %d regions for %d operands", len(op.Regions()), op.NumOperands())
 	}
 	for i, region := range op.Regions() {
-		block, t := region.Entry(), op.Operand(i).Type()
+		block := region.Entry()
+		t := op.Operand(i).Type()
 		switch {
 		case block.NumArgs() != 2 || block.Arg(0).Type() != t || block.Arg(1).Type() != t:
 			return op.Errorf("region %d needs two arguments of type %v", i, t)

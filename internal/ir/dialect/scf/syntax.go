@@ -58,7 +58,8 @@ func parseForall(p *grammar.Parser, d *grammar.Draft) {
 	ivs := affine.ParseIVs(p)
 	normal := p.At("in")
 	for i, word := range [...]string{"=", "to", "step"} {
-		static, refs := slices.Repeat([]int64{int64(i / 2)}, len(ivs)), []grammar.Ref(nil)
+		static := slices.Repeat([]int64{int64(i / 2)}, len(ivs))
+		refs := []grammar.Ref(nil)
 		if normal {
 			word = [...]string{"", "in", ""}[i]
 		}
@@ -118,7 +119,8 @@ func parseParallel(p *grammar.Parser, d *grammar.Draft) {
 	ivs := affine.ParseIVs(p)
 	for i, word := range [...]string{"=", "to", "step"} {
 		p.Expect(word)
-		loc, refs := p.Loc(), p.RefsIn("(")
+		loc := p.Loc()
+		refs := p.RefsIn("(")
 		if len(refs) != len(ivs) {
 			p.Failf(loc, "scf.parallel has %d induction variables, but this list has %d entries", len(ivs), len(refs))
 		}
@@ -169,7 +171,8 @@ func parseWhile(p *grammar.Parser, d *grammar.Draft) {
 		args, inits = p.Assignments()
 	}
 	p.Expect(":")
-	loc, signature := p.Loc(), p.FunctionType()
+	loc := p.Loc()
+	signature := p.FunctionType()
 	if len(signature.Inputs()) != len(inits) {
 		p.Failf(loc, "scf.while has %d initial values, but its type has %d inputs", len(inits), len(signature.Inputs()))
 	}

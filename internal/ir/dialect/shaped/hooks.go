@@ -99,7 +99,9 @@ func ReplaceOperands(rw *payload.Rewriter, op *payload.Op, replace func(*payload
 
 // VerifyDynamicSizes checks that an operand group has one value per dynamic size of the result.
 func VerifyDynamicSizes(op *payload.Op, group string) error {
-	if t, given := op.Result(0).Type(), len(op.Group(group)); t.NumDynamic() != given {
+	t := op.Result(0).Type()
+	given := len(op.Group(group))
+	if t.NumDynamic() != given {
 		return op.Errorf("%v has %d dynamic sizes, and %d are given", t, t.NumDynamic(), given)
 	}
 	return nil
@@ -107,7 +109,9 @@ func VerifyDynamicSizes(op *payload.Op, group string) error {
 
 // VerifyIndices checks that an operand group has one index per dimension of the named operand.
 func VerifyIndices(op *payload.Op, indexed, group string) error {
-	if t, given := op.Named(indexed).Type(), len(op.Group(group)); t.Rank() != given {
+	t := op.Named(indexed).Type()
+	given := len(op.Group(group))
+	if t.Rank() != given {
 		return op.Errorf("%v takes %d indices, and %d are given", t, t.Rank(), given)
 	}
 	return nil
@@ -115,7 +119,9 @@ func VerifyIndices(op *payload.Op, indexed, group string) error {
 
 // VerifyShapeOperand checks a reshape op, whose second operand lists the sizes of its result.
 func VerifyShapeOperand(op *payload.Op) error {
-	from, shape, to := op.Operand(0).Type(), op.Operand(1).Type(), op.Result(0).Type()
+	from := op.Operand(0).Type()
+	shape := op.Operand(1).Type()
+	to := op.Result(0).Type()
 	if from.Elem() != to.Elem() {
 		return op.Errorf("%v and %v differ in element type", from, to)
 	}

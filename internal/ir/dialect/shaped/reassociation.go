@@ -28,10 +28,12 @@ func ReassociationOf(op *payload.Op) Reassociation {
 
 // GroupsOfSizes returns consecutive groups with these numbers of dimensions.
 func GroupsOfSizes(counts ...int) Reassociation {
-	groups, next := make(Reassociation, len(counts)), int64(0)
+	groups := make(Reassociation, len(counts))
+	next := int64(0)
 	for i, count := range counts {
 		for range count {
-			groups[i], next = append(groups[i], next), next+1
+			groups[i] = append(groups[i], next)
+			next = next + 1
 		}
 	}
 	return groups
@@ -92,8 +94,10 @@ func DroppingUnitDims(dropped []bool) Reassociation {
 	var counts []int
 	pending := 0
 	for _, gone := range dropped {
-		if pending++; !gone {
-			counts, pending = append(counts, pending), 0
+		pending++
+		if !gone {
+			counts = append(counts, pending)
+			pending = 0
 		}
 	}
 	if len(counts) > 0 {
@@ -132,9 +136,11 @@ func InferReassociation(a, b []int64) (Reassociation, bool) {
 	}
 	slices.Reverse(backward)
 	// The two directions may differ only in where they put unit dimensions.
-	end, otherEnd := 0, 0
+	end := 0
+	otherEnd := 0
 	for i := range forward {
-		end, otherEnd = end+forward[i], otherEnd+backward[i]
+		end = end + forward[i]
+		otherEnd = otherEnd + backward[i]
 		if slices.ContainsFunc(a[min(end, otherEnd):max(end, otherEnd)], func(size int64) bool { return size != 1 }) {
 			return nil, false
 		}
@@ -151,7 +157,8 @@ func reversed[T any](list []T) []T {
 // groupGreedily gives each collapsed size the first run of expanded sizes that makes it, and
 // returns the length of each run. A dynamic size absorbs what its neighbours leave.
 func groupGreedily(expanded, collapsed []int64) ([]int, bool) {
-	counts, next := make([]int, len(collapsed)), 0
+	counts := make([]int, len(collapsed))
+	next := 0
 	for i, size := range collapsed {
 		rest := expanded[next:]
 		if size == payload.Dynamic {
@@ -168,7 +175,8 @@ func groupGreedily(expanded, collapsed []int64) ([]int, bool) {
 		if start > 0 {
 			counts[i-1] += start
 		}
-		counts[i], next = end-start, next+end
+		counts[i] = end - start
+		next = next + end
 	}
 	last := len(collapsed) - 1
 	if collapsed[last] != payload.Dynamic && Product(expanded[next:]) != 1 {
@@ -225,7 +233,8 @@ func OutputShape(op *payload.Op) []payload.Mixed {
 
 // VerifyExpand checks an expand_shape op.
 func VerifyExpand(op *payload.Op) error {
-	result, sizes := op.Result(0).Type(), op.Ints("static_output_shape")
+	result := op.Result(0).Type()
+	sizes := op.Ints("static_output_shape")
 	if err := VerifyReshape(op, result, op.Operand(0).Type()); err != nil {
 		return err
 	}
@@ -287,7 +296,8 @@ func (r Reassociation) ExpandedSizes(b *payload.Builder, expanded []int64, colla
 
 // FoldInverseReshape returns what a reshape equals if it changes nothing, or undoes the reshape named inverse.
 func FoldInverseReshape(op *payload.Op, inverse string) *payload.Value {
-	source, result := op.Operand(0), op.Result(0).Type()
+	source := op.Operand(0)
+	result := op.Result(0).Type()
 	if source.Type() == result {
 		return source
 	}

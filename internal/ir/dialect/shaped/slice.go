@@ -35,15 +35,18 @@ func (s Slice) Spec(result *payload.Type, leading ...*payload.Value) payload.Spe
 		attrs  [3]payload.NamedAttr
 		result [1]*payload.Type
 	})
-	spec, values := payload.Spec{Operands: room.groups[:0], Attrs: room.attrs[:]}, append(room.values[:0], leading...)
+	spec := payload.Spec{Operands: room.groups[:0], Attrs: room.attrs[:]}
+	values := append(room.values[:0], leading...)
 	for i := range leading {
 		spec.Operands = append(spec.Operands, values[i:i+1:i+1])
 	}
 	for i, list := range [...][]payload.Mixed{s.Offsets, s.Sizes, s.Strides} {
-		static, start := make([]int64, 0, 8), len(values)
+		static := make([]int64, 0, 8)
+		start := len(values)
 		for _, entry := range list {
 			if entry.Value != nil {
-				entry.Const, values = payload.Dynamic, append(values, entry.Value)
+				entry.Const = payload.Dynamic
+				values = append(values, entry.Value)
 			}
 			static = append(static, entry.Const)
 		}
@@ -91,7 +94,9 @@ func (s Slice) Folded() (Slice, bool) {
 // index that they reach; or -1.
 func (s Slice) OutOfBounds(shape []int64) (dim int, reached int64) {
 	for i, extent := range shape {
-		offset, size, stride := s.Offsets[i], s.Sizes[i], s.Strides[i]
+		offset := s.Offsets[i]
+		size := s.Sizes[i]
+		stride := s.Strides[i]
 		if extent == payload.Dynamic || offset.Value != nil {
 			continue
 		}
@@ -222,7 +227,8 @@ func Kept[T any](list []T, dropped []bool) []T {
 func Restored[T any](kept []T, dropped []bool, filler T) []T {
 	list := make([]T, len(dropped))
 	for i := range list {
-		if list[i] = filler; !dropped[i] {
+		list[i] = filler
+		if !dropped[i] {
 			list[i], kept = kept[0], kept[1:]
 		}
 	}
@@ -231,7 +237,8 @@ func Restored[T any](kept []T, dropped []bool, filler T) []T {
 
 // LeadingUnitDims marks the first unit dimensions of a shape, as many as leave it with a rank.
 func LeadingUnitDims(shape []int64, rank int) []bool {
-	dropped, excess := make([]bool, len(shape)), len(shape)-rank
+	dropped := make([]bool, len(shape))
+	excess := len(shape) - rank
 	for i, size := range shape {
 		if dropped[i] = size == 1 && excess > 0; dropped[i] {
 			excess--

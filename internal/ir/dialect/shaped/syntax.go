@@ -9,7 +9,8 @@ import (
 var ExpandSyntax = grammar.Syntax{Older: []grammar.Spelling{{Format: CollapseFormat, Upgrade: addOutputShape}}}
 
 func addOutputShape(rw *payload.Rewriter, op *payload.Op) error {
-	source, t := op.Operand(0), op.Result(0).Type()
+	source := op.Operand(0)
+	t := op.Result(0).Type()
 	if !ReassociationKind.Allows(op.Attr("reassociation")) {
 		return op.Errorf("its groups must be %s", ReassociationKind.Name)
 	}

@@ -19,7 +19,8 @@ func Evaluate(block *payload.Block, args []*big.Int) ([]*big.Int, error) {
 		terms[i] = solver.Big(arg)
 	}
 	f := Translate(block, terms)
-	problem, free := solver.Problem{Vars: f.Free}, make([]int64, len(f.Free))
+	problem := solver.Problem{Vars: f.Free}
+	free := make([]int64, len(f.Free))
 	for _, assertion := range f.Assertions {
 		problem.Constraints = append(problem.Constraints, solver.Constraint{Holds: assertion.Holds})
 		if found, err := solver.Complete(problem, free); err != nil {

@@ -41,7 +41,8 @@ func Translate(block *payload.Block, args []*solver.Term) *Formula {
 	}
 	for op := range block.Ops() {
 		operands := make([]partial, op.NumOperands())
-		terms, defined := make([]*solver.Term, len(operands)), solver.Bool(true)
+		terms := make([]*solver.Term, len(operands))
+		defined := solver.Bool(true)
 		for i, operand := range op.Operands() {
 			operands[i] = f.values[operand]
 			terms[i], defined = operands[i].term, solver.And(defined, operands[i].defined)
@@ -50,7 +51,8 @@ func Translate(block *payload.Block, args []*solver.Term) *Formula {
 		case "smt.assert":
 			f.Assertions = append(f.Assertions, Assertion{op, operands[0].is(true)})
 		case "smt.yield":
-			f.Assertions, f.Yields = append(f.Assertions, Assertion{op, defined}), terms
+			f.Assertions = append(f.Assertions, Assertion{op, defined})
+			f.Yields = terms
 		default:
 			f.values[op.Result(0)] = partial{f.compute(op, terms), whereDefined(op, operands, defined)}
 		}
@@ -74,7 +76,8 @@ func (f *Formula) compute(op *payload.Op, x []*solver.Term) *solver.Term {
 	case "smt.declare_fun":
 		free := &solver.Var{Name: op.Text("namePrefix"), First: math.MinInt32, Step: 1, Size: 1 << 32, Hidden: true}
 		if IsBool(op.Result(0).Type()) {
-			free.First, free.Size = 0, 2
+			free.First = 0
+			free.Size = 2
 		}
 		f.Free = append(f.Free, free)
 		return asSort(free.Term(), op.Result(0).Type())

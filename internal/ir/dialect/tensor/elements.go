@@ -32,7 +32,8 @@ func Extract(b *payload.Builder, source *payload.Value, indices ...*payload.Valu
 }
 
 func foldExtract(op *payload.Op, consts []payload.Attr) []payload.Folded {
-	source, indices := op.Operand(0), op.Group("indices")
+	source := op.Operand(0)
+	indices := op.Group("indices")
 	dense, isDense := consts[0].(payload.DenseAttr)
 	isDense = isDense && !source.Type().Elem().IsComplex()
 	if isDense && dense.IsSplat() {
@@ -162,7 +163,8 @@ var generateDef = payload.OpDef{
 
 // verifyElementBody checks a region that maps the indices of op's result to an element.
 func verifyElementBody(op *payload.Op) error {
-	t, args := op.Result(0).Type(), payload.TypesOf(op.Body().Args())
+	t := op.Result(0).Type()
+	args := payload.TypesOf(op.Body().Args())
 	if !slices.Equal(args, indexTypes(t.Rank())) {
 		return op.Errorf("its region takes %v, and must take one index per dimension of %v", args, t)
 	}
@@ -227,19 +229,23 @@ var scatterDef = payload.OpDef{
 
 // verifyCoordinates checks that parts is the type of the slices of whole that op's indices address.
 func verifyCoordinates(op *payload.Op, attr string, whole, parts *payload.Type) error {
-	dims, indices := op.Ints(attr), op.Named("indices").Type().Shape()
+	dims := op.Ints(attr)
+	indices := op.Named("indices").Type().Shape()
 	if len(dims) == 0 || len(indices) == 0 || indices[len(indices)-1] != int64(len(dims)) {
 		return op.Errorf("%s has %d entries; it needs at least one, and as many as the last dimension of %v", attr, len(dims), op.Named("indices").Type())
 	}
-	shape, addressed := slices.Clone(whole.Shape()), make([]bool, whole.Rank())
+	shape := slices.Clone(whole.Shape())
+	addressed := make([]bool, whole.Rank())
 	for i, dim := range dims {
 		if dim < 0 || dim >= int64(whole.Rank()) || i > 0 && dim <= dims[i-1] {
 			return op.Errorf("%s is %v, and must list dimensions of %v in increasing order", attr, dims, whole)
 		}
-		shape[dim], addressed[dim] = 1, true
+		shape[dim] = 1
+		addressed[dim] = true
 	}
 	batch := indices[:len(indices)-1]
-	full, reduced := whole.WithShape(slices.Concat(batch, shape)), whole.WithShape(slices.Concat(batch, shaped.Kept(shape, addressed)))
+	full := whole.WithShape(slices.Concat(batch, shape))
+	reduced := whole.WithShape(slices.Concat(batch, shaped.Kept(shape, addressed)))
 	if parts != full && parts != reduced {
 		return op.Errorf("the slices have type %v or %v, not %v", full, reduced, parts)
 	}

@@ -32,7 +32,9 @@ var castDef = payload.OpDef{
 	Format:   "$source attr-dict `:` type($source) `to` type($dest)",
 	Effects:  payload.Pure,
 	Verify: func(op *payload.Op) error {
-		if from, to := op.Operand(0).Type(), op.Result(0).Type(); !CanCast(from, to) {
+		from := op.Operand(0).Type()
+		to := op.Result(0).Type()
+		if !CanCast(from, to) {
 			return op.Errorf("%v cannot be cast to %v: the element type and the known sizes must agree", from, to)
 		}
 		return nil
@@ -79,7 +81,9 @@ var bitcastDef = payload.OpDef{
 	Format:   "$source attr-dict `:` type($source) `to` type($dest)",
 	Effects:  payload.Pure,
 	Verify: func(op *payload.Op) error {
-		if from, to := op.Operand(0).Type(), op.Result(0).Type(); from.Elem().Width() != to.Elem().Width() || !payload.CompatibleShapes(from, to) {
+		from := op.Operand(0).Type()
+		to := op.Result(0).Type()
+		if from.Elem().Width() != to.Elem().Width() || !payload.CompatibleShapes(from, to) {
 			return op.Errorf("%v cannot be read as %v: the element width and the known sizes must agree", from, to)
 		}
 		return nil

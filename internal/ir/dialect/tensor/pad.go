@@ -55,7 +55,8 @@ type Padding struct {
 
 // Type is the padded type, as far as the source's type and the constant amounts state it.
 func (p Padding) Type(source *payload.Type) *payload.Type {
-	shape, high := shaped.ShapeOf(p.Low), shaped.ShapeOf(p.High)
+	shape := shaped.ShapeOf(p.Low)
+	high := shaped.ShapeOf(p.High)
 	for i := range shape {
 		shape[i] = shaped.Add(shaped.Add(shape[i], high[i]), source.Dim(i))
 	}
@@ -98,12 +99,14 @@ var padDef = payload.OpDef{
 		"$region attr-dict `:` type($source) `to` type($result)",
 	Effects: payload.Pure,
 	Impls: []any{&shaped.ResultShapes{Dim: func(b *payload.Builder, result *payload.Value, dim int) payload.Mixed {
-		p, sum := PadOp{result.Op()}, payload.SymbolExpr(0).Add(payload.SymbolExpr(1)).Add(payload.SymbolExpr(2))
+		p := PadOp{result.Op()}
+		sum := payload.SymbolExpr(0).Add(payload.SymbolExpr(1)).Add(payload.SymbolExpr(2))
 		return affine.Apply(b, sum, shaped.Dim(b, p.Source(), dim), p.Low()[dim], p.High()[dim])
 	}}},
 	Verify: verifyPad,
 	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded {
-		p, t := PadOp{op}, op.Result(0).Type()
+		p := PadOp{op}
+		t := op.Result(0).Type()
 		if t.IsStatic() && t == p.Source().Type() && !p.NoFold() {
 			return p.Source().Folded()
 		}
@@ -112,7 +115,9 @@ var padDef = payload.OpDef{
 }
 
 func verifyPad(op *payload.Op) error {
-	p, source, t := PadOp{op}, op.Operand(0).Type(), op.Result(0).Type()
+	p := PadOp{op}
+	source := op.Operand(0).Type()
+	t := op.Result(0).Type()
 	for _, side := range [...]string{"low", "high"} {
 		if count := len(op.Ints("static_" + side)); count != source.Rank() {
 			return op.Errorf("'%s' has %d entries, and needs one per dimension of %v", side, count, source)

@@ -63,7 +63,8 @@ var collapseShapeDef = payload.OpDef{
 	Format:   shaped.CollapseFormat,
 	Effects:  payload.Pure,
 	Impls: []any{&shaped.ResultShapes{Dim: func(b *payload.Builder, result *payload.Value, dim int) payload.Mixed {
-		product, sizes := payload.ConstExpr(1), []payload.Mixed{}
+		product := payload.ConstExpr(1)
+		sizes := []payload.Mixed{}
 		for i, member := range shaped.ReassociationOf(result.Op())[dim] {
 			product = product.Mul(payload.SymbolExpr(i))
 			sizes = append(sizes, shaped.Dim(b, result.Op().Operand(0), int(member)))
@@ -86,7 +87,8 @@ var reshapeDef = payload.OpDef{
 	Format:  "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)",
 	Effects: payload.Pure,
 	Verify: func(op *payload.Op) error {
-		from, to := op.Operand(0).Type(), op.Result(0).Type()
+		from := op.Operand(0).Type()
+		to := op.Result(0).Type()
 		if from.IsStatic() && to.IsStatic() && from.NumElements() != to.NumElements() {
 			return op.Errorf("%v has %d elements, and %v has %d", from, from.NumElements(), to, to.NumElements())
 		}
@@ -157,22 +159,27 @@ func ConcatShape(inputs []*payload.Value, along int) []int64 {
 }
 
 func concatDim(b *payload.Builder, result *payload.Value, dim int) payload.Mixed {
-	inputs, along := result.Op().Operands(), int(result.Op().Int("dim"))
+	inputs := result.Op().Operands()
+	along := int(result.Op().Int("dim"))
 	if dim != along {
 		if size := ConcatShape(inputs, along)[dim]; size != payload.Dynamic {
 			return payload.Static(size)
 		}
 		return shaped.Dim(b, inputs[0], dim)
 	}
-	sum, sizes := payload.ConstExpr(0), make([]payload.Mixed, len(inputs))
+	sum := payload.ConstExpr(0)
+	sizes := make([]payload.Mixed, len(inputs))
 	for i, input := range inputs {
-		sum, sizes[i] = sum.Add(payload.SymbolExpr(i)), shaped.Dim(b, input, dim)
+		sum = sum.Add(payload.SymbolExpr(i))
+		sizes[i] = shaped.Dim(b, input, dim)
 	}
 	return affine.Apply(b, sum, sizes...)
 }
 
 func verifyConcat(op *payload.Op) error {
-	inputs, t, along := op.Operands(), op.Result(0).Type(), op.Int("dim")
+	inputs := op.Operands()
+	t := op.Result(0).Type()
+	along := op.Int("dim")
 	if len(inputs) == 0 {
 		return op.Errorf("it needs at least one input")
 	}

@@ -109,7 +109,8 @@ var extractSliceDef = payload.OpDef{
 	}}},
 	Verify: func(op *payload.Op) error { return shaped.VerifySlice(op, op.Operand(0).Type(), op.Result(0).Type()) },
 	Fold: func(op *payload.Op, consts []payload.Attr) []payload.Folded {
-		source, t := op.Operand(0), op.Result(0).Type()
+		source := op.Operand(0)
+		t := op.Result(0).Type()
 		if folded := foldSplat(op, consts); folded != nil {
 			return folded
 		}
@@ -148,7 +149,9 @@ var insertSliceDef = payload.OpDef{
 	Impls:    []any{&writesDest, &shaped.ShapesOfInits},
 	Verify:   verifyInsertion,
 	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded {
-		source, dest, slice := op.Operand(0), op.Operand(1), shaped.SliceOf(op)
+		source := op.Operand(0)
+		dest := op.Operand(1)
+		slice := shaped.SliceOf(op)
 		if source.Type() == dest.Type() && slice.Covers(dest.Type().Shape()) {
 			return source.Folded()
 		}

@@ -35,11 +35,15 @@ func isPlain(t *payload.Type) bool {
 // foldArithmetic folds the op that arith names with this stem, on its neutral element and on splats.
 func foldArithmetic(stem string, neutral int64) foldRule {
 	return func(op *payload.Op, _ []payload.Attr) []payload.Folded {
-		x, y, t := op.Operand(0), op.Operand(1), elem(op.Result(0))
+		x := op.Operand(0)
+		y := op.Operand(1)
+		t := elem(op.Result(0))
 		if elem(x) != t || !isPlain(t) || t.IsFloat() && stem == "divs" {
 			return nil
 		}
-		a, b, name := Splat(x), Splat(y), "arith."+stem+"i"
+		a := Splat(x)
+		b := Splat(y)
+		name := "arith." + stem + "i"
 		if t.IsFloat() {
 			name = "arith." + stem + "f"
 		}
@@ -89,7 +93,8 @@ func foldReciprocal(op *payload.Op, _ []payload.Attr) []payload.Folded {
 }
 
 func foldCast(op *payload.Op, _ []payload.Attr) []payload.Folded {
-	from, to := elem(op.Operand(0)), elem(op.Result(0))
+	from := elem(op.Operand(0))
+	to := elem(op.Result(0))
 	if from == to || !isPlain(from) || !isPlain(to) || to == payload.I1 {
 		return toValue(op, op.Operand(0))
 	}
@@ -168,7 +173,8 @@ func foldSlice(op *payload.Op, _ []payload.Attr) []payload.Folded {
 }
 
 func foldReshape(op *payload.Op, consts []payload.Attr) []payload.Folded {
-	source, t := op.Operand(0), op.Result(0).Type()
+	source := op.Operand(0)
+	t := op.Result(0).Type()
 	if source.Type() == t && t.IsRanked() && t.NumDynamic() < 2 {
 		return source.Folded()
 	}

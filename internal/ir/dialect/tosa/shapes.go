@@ -16,7 +16,8 @@ type shapeRule func(op *payload.Op) ([]int64, error)
 
 // RefinedType is the type of an operator's result, with every size that its operands imply.
 func RefinedType(op *payload.Op) *payload.Type {
-	t, rule := op.Result(0).Type(), payload.Impl[shapeRule](op.Def())
+	t := op.Result(0).Type()
+	rule := payload.Impl[shapeRule](op.Def())
 	if rule == nil || !HasRankedOperands(op) {
 		return t
 	}
@@ -59,7 +60,8 @@ func list(op *payload.Op, name string, length int) ([]int64, error) {
 }
 
 func axisOf(op *payload.Op) (int, error) {
-	axis, t := op.Int("axis"), op.Operand(0).Type()
+	axis := op.Int("axis")
+	t := op.Operand(0).Type()
 	return int(axis), require(axis >= 0 && axis < int64(t.Rank()), "%v has no axis %d", t, axis)
 }
 
@@ -106,13 +108,15 @@ func argmaxShape(op *payload.Op) ([]int64, error) {
 }
 
 func matmulShape(op *payload.Op) ([]int64, error) {
-	a, b := shapeOf(op, 0), shapeOf(op, 1)
+	a := shapeOf(op, 0)
+	b := shapeOf(op, 1)
 	return []int64{known(a[0], b[0]), a[1], b[2]}, firstError(agree("the batch size", a[0], b[0]), agree("the inner size", a[2], b[1]))
 }
 
 // slide replaces the spatial sizes of a shape by the number of places that a window takes in them.
 func slide(op *payload.Op, shape, window, dilation []int64) error {
-	pad, stride := op.Ints("pad"), op.Ints("stride")
+	pad := op.Ints("pad")
+	stride := op.Ints("stride")
 	if slices.Min(pad) < 0 || slices.Min(stride) < 1 || slices.Min(dilation) < 1 {
 		return fmt.Errorf("strides and dilations must be positive, and pads not negative")
 	}
@@ -122,7 +126,8 @@ func slide(op *payload.Op, shape, window, dilation []int64) error {
 			*size = dynamic
 			continue
 		}
-		padded, span := *size+pad[2*i]+pad[2*i+1], (window[i]-1)*dilation[i]+1
+		padded := *size + pad[2*i] + pad[2*i+1]
+		span := (window[i]-1)*dilation[i] + 1
 		if padded < span || (padded-span)%stride[i] != 0 {
 			return fmt.Errorf("in dimension %d, a window of %d with stride %d does not end where the padded input of %d does", 1+i, span, stride[i], padded)
 		}
@@ -132,16 +137,21 @@ func slide(op *payload.Op, shape, window, dilation []int64) error {
 }
 
 func convolvedShape(op *payload.Op) ([]int64, error) {
-	shape, weight, bias := shapeOf(op, 0), shapeOf(op, 1), shapeOf(op, 2)[0]
+	shape := shapeOf(op, 0)
+	weight := shapeOf(op, 1)
+	bias := shapeOf(op, 2)[0]
 	last := len(shape) - 1
-	channels, filters, window := weight[last], weight[0], weight[1:last]
+	channels := weight[last]
+	filters := weight[0]
+	window := weight[1:last]
 	if op.Is("tosa.depthwise_conv2d") {
 		channels, filters, window = weight[2], shaped.Mul(known(weight[2], shape[last]), weight[3]), weight[:2]
 	}
 	if err := firstError(agree("the input channels", shape[last], channels), require(bias == 1 || shaped.Agree(bias, filters), "it has %d output channels, but %d biases", filters, bias)); err != nil {
 		return nil, err
 	}
-	if shape[last] = filters; !op.Is("tosa.transpose_conv2d") {
+	shape[last] = filters
+	if !op.Is("tosa.transpose_conv2d") {
 		return shape, slide(op, shape, window, op.Ints("dilation"))
 	}
 	pad := op.Ints("out_pad")
@@ -162,7 +172,8 @@ func positive(shape []int64) error {
 }
 
 func pooledShape(op *payload.Op) ([]int64, error) {
-	shape, window := shapeOf(op, 0), op.Ints("kernel")
+	shape := shapeOf(op, 0)
+	window := op.Ints("kernel")
 	for i, pad := range op.Ints("pad") {
 		if pad >= window[i/2] {
 			return nil, fmt.Errorf("a pad of %d must be smaller than the window, of %d", pad, window[i/2])
@@ -207,7 +218,8 @@ func reshapedShape(op *payload.Op) ([]int64, error) {
 	if !constant {
 		return list(op, "shape", op.Result(0).Type().Rank())
 	}
-	count, open := op.Operand(0).Type().NumElements(), slices.Index(shape, -1)
+	count := op.Operand(0).Type().NumElements()
+	open := slices.Index(shape, -1)
 	if open >= 0 {
 		shape[open] = 1
 	}
@@ -241,7 +253,8 @@ func tiledShape(op *payload.Op) ([]int64, error) {
 	shape := shapeOf(op, 0)
 	multiples, err := list(op, "multiples", len(shape))
 	for i, multiple := range multiples {
-		if shape[i] = shaped.Mul(shape[i], multiple); multiple == -1 {
+		shape[i] = shaped.Mul(shape[i], multiple)
+		if multiple == -1 {
 			shape[i] = dynamic
 		}
 	}
@@ -249,7 +262,8 @@ func tiledShape(op *payload.Op) ([]int64, error) {
 }
 
 func transposedShape(op *payload.Op) ([]int64, error) {
-	shape, perms := shapeOf(op, 0), op.Ints("perms")
+	shape := shapeOf(op, 0)
+	perms := op.Ints("perms")
 	if !linalg.IsPermutation(perms, len(shape)) {
 		return nil, fmt.Errorf("%v is not a permutation of %d dimensions", perms, len(shape))
 	}
@@ -257,7 +271,8 @@ func transposedShape(op *payload.Op) ([]int64, error) {
 }
 
 func gatheredShape(op *payload.Op) ([]int64, error) {
-	values, indices := shapeOf(op, 0), shapeOf(op, 1)
+	values := shapeOf(op, 0)
+	indices := shapeOf(op, 1)
 	return []int64{known(values[0], indices[0]), indices[1], values[2]}, agree("the batch size", values[0], indices[0])
 }
 
@@ -281,7 +296,8 @@ func resizedShape(op *payload.Op) ([]int64, error) {
 }
 
 func rescaledShape(op *payload.Op) ([]int64, error) {
-	shape, count := shapeOf(op, 0), int64(1)
+	shape := shapeOf(op, 0)
+	count := int64(1)
 	if op.Flag("per_channel") && len(shape) == 0 {
 		return nil, fmt.Errorf("a tensor of rank 0 has no channels")
 	} else if op.Flag("per_channel") {

@@ -30,7 +30,8 @@ func parseWithEnums(p *grammar.Parser, d *grammar.Draft) {
 		p.List("{", func() { parseEntry(p, d) })
 	}
 	p.Expect(":")
-	t, slots := p.FunctionType(), d.Def().Operands
+	t := p.FunctionType()
+	slots := d.Def().Operands
 	if len(refs) != len(slots) || len(t.Inputs()) != len(slots) {
 		p.Failf(d.Loc(), "%s takes %d operands, but has %d, with %d types", d.Def().Name, len(slots), len(refs), len(t.Inputs()))
 	}

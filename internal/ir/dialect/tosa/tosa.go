@@ -157,7 +157,8 @@ const plainFormat = "operands attr-dict `:` functional-type(operands, results)"
 
 // Ops lists the dialect's ops, in new definitions.
 func Ops() []*payload.OpDef {
-	defs, kinds := otherOps(), operandKinds()
+	defs := otherOps()
+	kinds := operandKinds()
 	for _, o := range operators() {
 		def := &payload.OpDef{
 			Name: "tosa." + o.name, Doc: o.doc, Attrs: o.attrs, Results: []payload.Slot{{Name: "output", Type: kinds[""]}},

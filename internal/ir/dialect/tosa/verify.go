@@ -39,7 +39,8 @@ func operandKinds() map[string]*payload.Constraint {
 
 // verifyConst lets integers stand for the elements of a quantized type.
 func verifyConst(op *payload.Op) error {
-	given, t := payload.TypeOfAttr(op.Attr("values")), op.Result(0).Type()
+	given := payload.TypeOfAttr(op.Attr("values"))
+	t := op.Result(0).Type()
 	if given != t && (!hasOpaqueElems(op) || given.WithElem(t.Elem()) != t) {
 		return op.Errorf("its values are of %v, not %v", given, t)
 	}
@@ -152,7 +153,8 @@ func widens(from, to *payload.Type) error {
 }
 
 func multipliedElems(op *payload.Op) error {
-	from, shift := elem(op.Operand(0)), op.Operand(2)
+	from := elem(op.Operand(0))
+	shift := op.Operand(2)
 	if from.IsFloat() {
 		return firstError(alike(op.Operand(0), op.Operand(1), op.Result(0)), require(Splat(shift) == nil || IsZero(shift), "a product of floats cannot be shifted"))
 	}
@@ -160,7 +162,10 @@ func multipliedElems(op *payload.Op) error {
 }
 
 func productElems(op *payload.Op) error {
-	x, y, last, sum := op.Operand(0), op.Operand(1), op.NumOperands()-1, elem(op.Result(0))
+	x := op.Operand(0)
+	y := op.Operand(1)
+	last := op.NumOperands() - 1
+	sum := elem(op.Result(0))
 	if t, ok := op.Attr("acc_type").(*payload.Type); ok && op.Named("bias") != nil {
 		if err := firstError(alike(op.Named("bias"), op.Result(0)), widens(elem(x), sum)); err != nil {
 			return err
@@ -184,7 +189,9 @@ func rescaledElems(op *payload.Op) error {
 }
 
 func clampedElems(op *payload.Op) error {
-	t, least, greatest := elem(op.Operand(0)), op.Attr("min_val"), op.Attr("max_val")
+	t := elem(op.Operand(0))
+	least := op.Attr("min_val")
+	greatest := op.Attr("max_val")
 	if payload.TypeOfAttr(least) != t || payload.TypeOfAttr(greatest) != t {
 		return fmt.Errorf("min_val and max_val must be of the element type, %v", t)
 	}
@@ -193,7 +200,8 @@ func clampedElems(op *payload.Op) error {
 
 // AtMost compares two numbers of one type.
 func AtMost(x, y payload.Attr) bool {
-	a, b := arith.WordOf(x), arith.WordOf(y)
+	a := arith.WordOf(x)
+	b := arith.WordOf(y)
 	switch t := payload.TypeOfAttr(x); {
 	case t.IsFloat():
 		return a.Float() <= b.Float()

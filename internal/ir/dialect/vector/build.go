@@ -175,7 +175,8 @@ type Contraction struct {
 func ContractionOf(op *payload.Op) Contraction {
 	c := Contraction{Kind: KindOf(op)}
 	for i, m := range op.Elems("indexing_maps") {
-		c.Operands[i], c.Maps[i] = op.Operand(i), m.(*payload.AffineMap)
+		c.Operands[i] = op.Operand(i)
+		c.Maps[i] = m.(*payload.AffineMap)
 	}
 	for _, iterator := range op.Elems("iterator_types") {
 		c.Loops = append(c.Loops, payload.LoopKind(slices.Index(iteratorAttr.Cases, iteratorAttr.Keyword(iterator))))

@@ -101,10 +101,12 @@ func foldPosition(rw *payload.Rewriter, op *payload.Op, whole *payload.Type) boo
 	if start, end := op.GroupRange(len(op.Def().Operands) - 1); start == end {
 		return false
 	}
-	position, changed := Position(op), false
+	position := Position(op)
+	changed := false
 	for i, index := range position {
 		if n, ok := index.Known(); ok && index.Value != nil && n >= PoisonIndex && n < whole.Dim(i) {
-			position[i], changed = payload.Static(n), true
+			position[i] = payload.Static(n)
+			changed = true
 		}
 	}
 	if changed {
@@ -124,7 +126,8 @@ func skipOverwrittenInsert(rw *payload.Rewriter, op *payload.Op) bool {
 }
 
 func foldInsert(op *payload.Op, consts []payload.Attr) []payload.Folded {
-	part, t := op.Operand(0), op.Result(0).Type()
+	part := op.Operand(0)
+	t := op.Result(0).Type()
 	position, static := StaticPosition(op)
 	if len(position) == 0 && part.Type() == t {
 		return part.Folded()

@@ -19,7 +19,8 @@ func originAt(source *payload.Value, position []int64) origin {
 }
 
 func foldExtract(op *payload.Op, consts []payload.Attr) []payload.Folded {
-	source, t := op.Operand(0), op.Result(0).Type()
+	source := op.Operand(0)
+	t := op.Result(0).Type()
 	position, static := StaticPosition(op)
 	if len(position) == 0 && source.Type() == t {
 		return source.Folded()
@@ -123,7 +124,8 @@ func throughBroadcast(input *payload.Value, position []payload.Mixed, t *payload
 func throughInserts(start *payload.Value, position []int64) origin {
 	// Each dimension that is taken whole is marked by a negative number, so that its order can be checked.
 	whole := Iota(-(start.Type().Rank() - len(position)), 0)
-	full, v := slices.Concat(position, whole), start
+	full := slices.Concat(position, whole)
+	v := start
 	at := func(source *payload.Value, full []int64) origin {
 		if lead := len(full) - len(whole); source != start && lead >= 0 && slices.Equal(full[lead:], whole) {
 			return originAt(source, full[:lead])
@@ -133,7 +135,8 @@ func throughInserts(start *payload.Value, position []int64) origin {
 	for v.DefinedBy(InsertOp, TransposeOp) != nil {
 		op := v.Op()
 		if op.Is(TransposeOp) {
-			full, v = Permute(full, linalg.InversePermutation(Permutation(op))), op.Operand(0)
+			full = Permute(full, linalg.InversePermutation(Permutation(op)))
+			v = op.Operand(0)
 			continue
 		}
 		inserted, static := StaticPosition(op)
@@ -163,7 +166,8 @@ func throughShuffle(shuffle *payload.Op, position []int64) origin {
 }
 
 func throughShapeCast(cast *payload.Op, position []int64, t *payload.Type) origin {
-	from, to := cast.Operand(0).Type(), cast.Result(0).Type()
+	from := cast.Operand(0).Type()
+	to := cast.Result(0).Type()
 	if !endsWith(from, t) {
 		return origin{}
 	}
@@ -172,7 +176,8 @@ func throughShapeCast(cast *payload.Op, position []int64, t *payload.Type) origi
 }
 
 func throughSlice(slice *payload.Op, position []int64) origin {
-	from, to := slice.Operand(0).Type(), slice.Result(0).Type()
+	from := slice.Operand(0).Type()
+	to := slice.Result(0).Type()
 	if !slices.Equal(from.Shape()[len(position):], to.Shape()[len(position):]) {
 		return origin{}
 	}

@@ -87,7 +87,8 @@ func verifyBoundCount(op *payload.Op, count int) error {
 }
 
 func verifyConstantMask(op *payload.Op) error {
-	bounds, t := MaskBounds(op), op.Result(0).Type()
+	bounds := MaskBounds(op)
+	t := op.Result(0).Type()
 	if err := verifyBoundCount(op, len(bounds)); err != nil {
 		return err
 	}
@@ -123,7 +124,8 @@ func ExpectedMaskType(op *payload.Op) *payload.Type {
 
 func verifyMask(op *payload.Op) error {
 	body := op.Body()
-	masked, yield := MaskedOp(op), body.Last()
+	masked := MaskedOp(op)
+	yield := body.Last()
 	switch {
 	case body.NumArgs() > 0:
 		return op.Errorf("its region takes no arguments")
@@ -134,7 +136,8 @@ func verifyMask(op *payload.Op) error {
 	case masked == nil:
 		return nil
 	}
-	want, passthru := ExpectedMaskType(masked), op.Named("passthru")
+	want := ExpectedMaskType(masked)
+	passthru := op.Named("passthru")
 	switch {
 	case want == nil:
 		return op.Errorf("%s cannot be masked", masked.Name())

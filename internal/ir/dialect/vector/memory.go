@@ -128,7 +128,8 @@ func ContiguousDims(t *payload.Type) int {
 
 func verifyLoadStore(op *payload.Op, v *payload.Value) error {
 	base := op.Named("base")
-	t, elem := v.Type(), base.Type().Elem()
+	t := v.Type()
+	elem := base.Type().Elem()
 	switch {
 	case (t.IsScalable() || t.NumElements() > 1) && !HasUnitInnerStride(base.Type()):
 		return op.Errorf("the last dimension of %v must have stride 1", base.Type())
@@ -141,11 +142,13 @@ func verifyLoadStore(op *payload.Op, v *payload.Value) error {
 }
 
 func verifyMaskedAccess(op *payload.Op) error {
-	base, v := op.Operand(0), op.Operand(op.NumOperands()-1)
+	base := op.Operand(0)
+	v := op.Operand(op.NumOperands() - 1)
 	lanewise := []*payload.Value{op.Named("mask")}
 	start := op.Group("indices")
 	if op.Is(GatherOp, ScatterOp) {
-		lanewise, start = append(lanewise, start...), op.Group("offsets")
+		lanewise = append(lanewise, start...)
+		start = op.Group("offsets")
 	}
 	for _, other := range lanewise {
 		if !slices.Equal(other.Type().Shape(), v.Type().Shape()) {
@@ -164,7 +167,8 @@ func verifyMaskedAccess(op *payload.Op) error {
 }
 
 func verifyTypeCast(op *payload.Op) error {
-	from, to := op.Operand(0).Type(), op.Result(0).Type()
+	from := op.Operand(0).Type()
+	to := op.Result(0).Type()
 	fullShape := func(t *payload.Type) []int64 { return slices.Concat(t.Shape(), t.Elem().Shape()) }
 	_, offset, _ := from.Strides()
 	switch {

@@ -86,9 +86,12 @@ func verifyContract(op *payload.Op) error {
 }
 
 func (c Contraction) verifyLoops(op *payload.Op) error {
-	extents, contracted := c.Extents(), false
+	extents := c.Extents()
+	contracted := false
 	for loop, kind := range c.Loops {
-		inLHS, inRHS, inAcc := c.Maps[0].UsesDim(loop), c.Maps[1].UsesDim(loop), c.Maps[2].UsesDim(loop)
+		inLHS := c.Maps[0].UsesDim(loop)
+		inRHS := c.Maps[1].UsesDim(loop)
+		inAcc := c.Maps[2].UsesDim(loop)
 		if !inLHS && !inRHS {
 			return op.Errorf("loop %d indexes neither lhs nor rhs", loop)
 		}
@@ -113,7 +116,8 @@ func (c Contraction) verifyLoops(op *payload.Op) error {
 }
 
 func verifyOuterProduct(op *payload.Op) error {
-	lhs, rhs := op.Operand(0).Type(), op.Operand(1).Type()
+	lhs := op.Operand(0).Type()
+	rhs := op.Operand(1).Type()
 	if rhs.IsShaped() && !rowVector.Allows(rhs) {
 		return op.Errorf("rhs is %v, but must be a scalar or a vector of rank 1", rhs)
 	}
@@ -151,7 +155,9 @@ func verifyMultiReduction(op *payload.Op) error {
 }
 
 func verifyScan(op *payload.Op) error {
-	t, initial, dim := op.Operand(0).Type(), op.Operand(1).Type(), op.Int("reduction_dim")
+	t := op.Operand(0).Type()
+	initial := op.Operand(1).Type()
+	dim := op.Int("reduction_dim")
 	if dim < 0 || dim >= int64(t.Rank()) {
 		return op.Errorf("%v has no dimension %d to scan", t, dim)
 	}

@@ -90,7 +90,8 @@ func skipProducerIf(rw *payload.Rewriter, op *payload.Op, condition bool) bool {
 }
 
 func verifyBroadcast(op *payload.Op) error {
-	from, to := op.Operand(0).Type(), op.Result(0).Type()
+	from := op.Operand(0).Type()
+	to := op.Result(0).Type()
 	switch {
 	case from.IsShaped() && !from.IsVector(), from.Rank() > to.Rank():
 		return op.Errorf("the source, %v, must be a scalar or a vector of no higher rank than %v", from, to)
@@ -112,7 +113,8 @@ func skipCastBeforeBroadcast(rw *payload.Rewriter, op *payload.Op) bool {
 	if cast == nil || op.Operand(0).Type() == op.Result(0).Type() {
 		return false
 	}
-	from, to := cast.Operand(0).Type(), cast.Result(0).Type()
+	from := cast.Operand(0).Type()
+	to := cast.Result(0).Type()
 	return skipProducerIf(rw, op, CanBroadcast(from, op.Result(0).Type()) && (endsWith(from, to) || endsWith(to, from)))
 }
 
@@ -121,7 +123,8 @@ func countScalable(t *payload.Type) int {
 }
 
 func verifyShapeCast(op *payload.Op) error {
-	from, to := op.Operand(0).Type(), op.Result(0).Type()
+	from := op.Operand(0).Type()
+	to := op.Result(0).Type()
 	if from.NumElements() != to.NumElements() || countScalable(from) != countScalable(to) {
 		return op.Errorf("%v and %v must have equally many elements, and equally many scalable dimensions", from, to)
 	}
@@ -155,7 +158,8 @@ func KeepsOrder(transpose *payload.Op) bool {
 }
 
 func verifyTranspose(op *payload.Op) error {
-	from, order := op.Operand(0).Type(), Permutation(op)
+	from := op.Operand(0).Type()
+	order := Permutation(op)
 	if !linalg.IsPermutation(order, from.Rank()) {
 		return op.Errorf("%v is not an order of the %d dimensions of %v", payload.IntArray(order), from.Rank(), from)
 	}
@@ -175,7 +179,8 @@ func rowBits(t *payload.Type) int64 {
 }
 
 func verifyBitCast(op *payload.Op) error {
-	from, to := op.Operand(0).Type(), op.Result(0).Type()
+	from := op.Operand(0).Type()
+	to := op.Result(0).Type()
 	lead := max(from.Rank()-1, 0)
 	if from.Rank() != to.Rank() || !slices.Equal(from.Shape()[:lead], to.Shape()[:lead]) {
 		return op.Errorf("%v and %v may differ only in their last dimension", from, to)
@@ -192,14 +197,16 @@ func foldBitCast(op *payload.Op, consts []payload.Attr) []payload.Folded {
 		return folded
 	}
 	t := op.Result(0).Type()
-	from, to := dense.Type().Elem(), t.Elem()
+	from := dense.Type().Elem()
+	to := t.Elem()
 	if from == payload.F16 && to == payload.F32 {
 		return payload.FoldedTo(payload.DenseFromBytes(t, strings.Repeat(dense.Bytes(), 2)))
 	}
 	if !from.IsInt() || !to.IsInt() || to.Width() <= from.Width() || to.Width()%from.Width() != 0 || to.Width() > 64 {
 		return nil
 	}
-	part, bits := dense.At(0).(payload.IntAttr).Value&(1<<from.Width()-1), int64(0)
+	part := dense.At(0).(payload.IntAttr).Value & (1<<from.Width() - 1)
+	bits := int64(0)
 	for range to.Width() / from.Width() {
 		bits = bits<<from.Width() | part
 	}
@@ -209,7 +216,9 @@ func foldBitCast(op *payload.Op, consts []payload.Attr) []payload.Folded {
 func rowCount(t *payload.Type) int64 { return Product(t.Shape()[:min(t.Rank(), 1)]) }
 
 func verifyShuffle(op *payload.Op) error {
-	first, second, rows := op.Operand(0).Type(), op.Operand(1).Type(), op.Ints("mask")
+	first := op.Operand(0).Type()
+	second := op.Operand(1).Type()
+	rows := op.Ints("mask")
 	if first.Rank() != second.Rank() || shuffleType(first, 1) != shuffleType(second, 1) {
 		return op.Errorf("%v and %v may differ only in their first dimension", first, second)
 	}
@@ -225,7 +234,8 @@ func verifyShuffle(op *payload.Op) error {
 }
 
 func foldShuffle(op *payload.Op, consts []payload.Attr) []payload.Folded {
-	t, rows := op.Operand(0).Type(), op.Ints("mask")
+	t := op.Operand(0).Type()
+	rows := op.Ints("mask")
 	split := rowCount(t)
 	switch {
 	case t.Rank() == 0:

@@ -54,20 +54,24 @@ func verifyRun(op *payload.Op, whole, part *payload.Value) error {
 type box struct{ offsets, sizes []int64 }
 
 func extractedBox(op *payload.Op) box {
-	offsets, shape := op.Ints("offsets"), op.Result(0).Type().Shape()
+	offsets := op.Ints("offsets")
+	shape := op.Result(0).Type().Shape()
 	return box{slices.Concat(offsets, make([]int64, len(shape)-len(offsets))), shape}
 }
 
 func insertedBox(op *payload.Op) box {
-	offsets, shape := op.Ints("offsets"), op.Operand(0).Type().Shape()
+	offsets := op.Ints("offsets")
+	shape := op.Operand(0).Type().Shape()
 	return box{offsets, slices.Concat(Repeat[int64](1, len(offsets)-len(shape)), shape)}
 }
 
 // relate reports whether two boxes share a lane, and whether b holds all of inner.
 func (b box) relate(inner box) (overlaps, contains bool) {
-	overlaps, contains = true, true
+	overlaps = true
+	contains = true
 	for i, start := range b.offsets {
-		end, innerEnd := start+b.sizes[i], inner.offsets[i]+inner.sizes[i]
+		end := start + b.sizes[i]
+		innerEnd := inner.offsets[i] + inner.sizes[i]
 		overlaps = overlaps && inner.offsets[i] < end && start < innerEnd
 		contains = contains && start <= inner.offsets[i] && innerEnd <= end
 	}
@@ -92,7 +96,8 @@ func (b box) verify(op *payload.Op, whole *payload.Type, fixed int) error {
 		return op.Errorf("its strides are %v, but must all be 1", op.Attr("strides"))
 	}
 	for i, offset := range b.offsets {
-		dim, size := DimsOf(whole)[i], b.sizes[i]
+		dim := DimsOf(whole)[i]
+		size := b.sizes[i]
 		if offset < 0 || size < 1 || offset > dim.Size-size {
 			return op.Errorf("%d lanes at offset %d do not fit in dimension %d of %v", size, offset, i, whole)
 		}
@@ -104,7 +109,9 @@ func (b box) verify(op *payload.Op, whole *payload.Type, fixed int) error {
 }
 
 func verifyExtractSlice(op *payload.Op) error {
-	whole, offsets, sizes := op.Operand(0).Type(), op.Ints("offsets"), op.Ints("sizes")
+	whole := op.Operand(0).Type()
+	offsets := op.Ints("offsets")
+	sizes := op.Ints("sizes")
 	if strides := op.Ints("strides"); len(sizes) != len(offsets) || len(strides) != len(offsets) || len(offsets) > whole.Rank() {
 		return op.Errorf("it has %d offsets, %d sizes and %d strides, but needs equally many, and at most %d", len(offsets), len(sizes), len(strides), whole.Rank())
 	}
@@ -115,8 +122,11 @@ func verifyExtractSlice(op *payload.Op) error {
 }
 
 func verifyInsertSlice(op *payload.Op) error {
-	part, whole := op.Operand(0).Type(), op.Operand(1).Type()
-	if offsets, strides := op.Ints("offsets"), op.Ints("strides"); len(offsets) != whole.Rank() || len(strides) != part.Rank() {
+	part := op.Operand(0).Type()
+	whole := op.Operand(1).Type()
+	offsets := op.Ints("offsets")
+	strides := op.Ints("strides")
+	if len(offsets) != whole.Rank() || len(strides) != part.Rank() {
 		return op.Errorf("it has %d offsets and %d strides, but %v into %v needs %d and %d", len(offsets), len(strides), part, whole, whole.Rank(), part.Rank())
 	}
 	if part.Rank() > whole.Rank() || !slices.Equal(part.Scalable(), whole.Scalable()[whole.Rank()-part.Rank():]) {

@@ -22,7 +22,8 @@ const mostElementResults = 1 << 20
 
 // parseVectorType reads a type that must be a vector.
 func parseVectorType(p *grammar.Parser) *payload.Type {
-	loc, t := p.Loc(), p.Type()
+	loc := p.Loc()
+	t := p.Type()
 	if !t.IsVector() {
 		p.Failf(loc, "expected a vector type, but found %v", t)
 	}
@@ -208,7 +209,8 @@ func defaultInBounds(_ *grammar.Parser, d *grammar.Draft) {
 
 func printTransfer(p *grammar.Printer, op *payload.Op) {
 	t := Transfer{op}
-	first, second := t.Base().Type(), t.VectorType()
+	first := t.Base().Type()
+	second := t.VectorType()
 	if t.IsRead() {
 		p.Print(" ", t.Base(), "[", t.Indices(), "], ", t.Padding())
 	} else {
@@ -230,7 +232,8 @@ func printTransfer(p *grammar.Printer, op *payload.Op) {
 }
 
 func inferShuffle(p *grammar.Parser, d *grammar.Draft) {
-	source, rows := d.Type("v1"), payload.IntsOf(d.Attr("mask"))
+	source := d.Type("v1")
+	rows := payload.IntsOf(d.Attr("mask"))
 	if !source.IsVector() || len(rows) == 0 {
 		p.Failf(d.Loc(), "a shuffle picks at least one row from two vectors")
 	}

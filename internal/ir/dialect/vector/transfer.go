@@ -125,7 +125,8 @@ func AxesOf(m *payload.AffineMap) []int {
 func MapOfAxes(rank int, axes []int) *payload.AffineMap {
 	results := make([]*payload.AffineExpr, len(axes))
 	for i, axis := range axes {
-		if results[i] = payload.ConstExpr(0); axis != Broadcasted {
+		results[i] = payload.ConstExpr(0)
+		if axis != Broadcasted {
 			results[i] = payload.DimExpr(axis)
 		}
 	}
@@ -187,7 +188,8 @@ func (w Window) attrs(t *payload.Type) []payload.NamedAttr {
 func BoolArray(marks []bool) *payload.ArrayAttr {
 	flags := make([]payload.Attr, len(marks))
 	for i, mark := range marks {
-		if flags[i] = no; mark {
+		flags[i] = no
+		if mark {
 			flags[i] = yes
 		}
 	}

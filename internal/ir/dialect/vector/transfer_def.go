@@ -32,7 +32,9 @@ var transferOps = []*payload.OpDef{
 
 func verifyTransfer(op *payload.Op) error {
 	t := Transfer{op}
-	base, vector, m := t.Base().Type(), t.VectorType(), t.PermutationMap()
+	base := t.Base().Type()
+	vector := t.VectorType()
+	m := t.PermutationMap()
 	elem := base.Elem()
 	if err := verifyIndexCount(op, t.Base(), t.Indices()); err != nil {
 		return err
@@ -83,7 +85,10 @@ func simplifyTransfer(rw *payload.Rewriter, op *payload.Op) bool {
 }
 
 func (t Transfer) provenInBounds() []bool {
-	inBounds, axes, indices, dims := t.InBounds(), t.Axes(), t.Indices(), DimsOf(t.VectorType())
+	inBounds := t.InBounds()
+	axes := t.Axes()
+	indices := t.Indices()
+	dims := DimsOf(t.VectorType())
 	all := true
 	for i, axis := range axes {
 		if axis == Broadcasted {

@@ -17,7 +17,8 @@ var Unit = Dim{Size: 1}
 
 // DimsOf returns the dimensions of a type in a new slice; a scalar has none.
 func DimsOf(t *payload.Type) []Dim {
-	dims, scalable := make([]Dim, t.Rank()), t.Scalable()
+	dims := make([]Dim, t.Rank())
+	scalable := t.Scalable()
 	for i, size := range t.Shape() {
 		dims[i] = Dim{size, scalable[i]}
 	}
@@ -26,9 +27,11 @@ func DimsOf(t *payload.Type) []Dim {
 
 // TypeOf returns the vector type with these dimensions.
 func TypeOf(dims []Dim, elem *payload.Type) *payload.Type {
-	shape, scalable := make([]int64, len(dims)), make([]bool, len(dims))
+	shape := make([]int64, len(dims))
+	scalable := make([]bool, len(dims))
 	for i, dim := range dims {
-		shape[i], scalable[i] = dim.Size, dim.Scalable
+		shape[i] = dim.Size
+		scalable[i] = dim.Scalable
 	}
 	return payload.ScalableVectorOf(shape, scalable, elem)
 }
@@ -92,7 +95,8 @@ func Repeat[T any](v T, n int) []T { return slices.Repeat([]T{v}, n) }
 func Linearize(position, shape []int64) int64 {
 	var n int64
 	for i, size := range shape {
-		if n *= size; i < len(position) {
+		n *= size
+		if i < len(position) {
 			n += position[i]
 		}
 	}
@@ -103,7 +107,8 @@ func Linearize(position, shape []int64) int64 {
 func Delinearize(n int64, shape []int64) []int64 {
 	position := make([]int64, len(shape))
 	for i, size := range slices.Backward(shape) {
-		position[i], n = n%size, n/size
+		position[i] = n % size
+		n = n / size
 	}
 	return position
 }

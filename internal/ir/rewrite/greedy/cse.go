@@ -87,7 +87,8 @@ func (c *cse) op(op *payload.Op) {
 			return
 		}
 	}
-	c.known[hash], c.added = append(c.known[hash], available{op, c.isolated, c.writes}), append(c.added, hash)
+	c.known[hash] = append(c.known[hash], available{op, c.isolated, c.writes})
+	c.added = append(c.added, hash)
 }
 
 // hash does not depend on the order of operands, for the sake of commutative ops.
@@ -155,9 +156,11 @@ func sameBlocks(a, b *payload.Block, pairs payload.Mapping) bool {
 		return false
 	}
 	pairs.SetAll(a.Args(), b.Args())
-	x, y := a.First(), b.First()
+	x := a.First()
+	y := b.First()
 	for x != nil && y != nil && equivalent(x, y, pairs) {
-		x, y = x.Next(), y.Next()
+		x = x.Next()
+		y = y.Next()
 	}
 	return x == nil && y == nil
 }

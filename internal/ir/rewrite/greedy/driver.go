@@ -117,7 +117,8 @@ type task struct {
 
 func newDriver(rw *payload.Rewriter, scope *payload.Op, set *Set, config Config) *driver {
 	d := &driver{rw: rw, scope: scope, set: set, config: config}
-	point, loc := rw.Point(), rw.Loc
+	point := rw.Point()
+	loc := rw.Loc
 	stop := rw.Listen(&payload.Listener{Inserted: d.inserted, Modified: d.add, Erasing: d.erasing})
 	d.finish = func() {
 		stop()
@@ -226,19 +227,22 @@ func (d *driver) drain() error {
 	for rewrites := int64(0); len(d.stack) > 0; {
 		next := d.stack[len(d.stack)-1]
 		op := next.op
-		d.stack, d.generation = d.stack[:len(d.stack)-1], next.generation
+		d.stack = d.stack[:len(d.stack)-1]
+		d.generation = next.generation
 		d.queued.remove(op)
 		if op.IsErased() || op.Block() == nil {
 			continue
 		}
 		if op.IsDead() {
 			d.rw.Erase(op)
-			d.changed, d.lastChange = true, "the removal of dead ops"
+			d.changed = true
+			d.lastChange = "the removal of dead ops"
 			continue
 		}
 		folded := !d.config.NoFold && Fold(d.rw, op)
 		if folded {
-			d.changed, d.lastChange = true, op.Name()
+			d.changed = true
+			d.lastChange = op.Name()
 		}
 		if !op.IsErased() {
 			pattern, err := d.set.rewrite(d.rw, op)
@@ -246,7 +250,9 @@ func (d *driver) drain() error {
 				return err
 			}
 			if pattern != nil {
-				d.changed, d.lastChange, folded = true, pattern.Name, true
+				d.changed = true
+				d.lastChange = pattern.Name
+				folded = true
 				rewrites++
 			}
 		}
@@ -272,7 +278,8 @@ func Fold(rw *payload.Rewriter, op *payload.Op) bool {
 	rw.InsertBefore(op)
 	changed := def.FoldInPlace != nil && def.FoldInPlace(rw, op)
 	if op.Has(payload.Commutative) && op.NumOperands() == 2 && op.Operand(0).Constant() != nil && op.Operand(1).Constant() == nil {
-		constant, other := op.Operand(0), op.Operand(1)
+		constant := op.Operand(0)
+		other := op.Operand(1)
 		rw.SetOperand(op, 0, other)
 		rw.SetOperand(op, 1, constant)
 		changed = true

@@ -15,7 +15,8 @@ func DCE(rw *payload.Rewriter, root *payload.Op) {
 	root.Walk(func(op *payload.Op) { work = append(work, op) })
 	for len(work) > 0 {
 		op := work[len(work)-1]
-		if work = work[:len(work)-1]; op != root && !op.IsErased() && op.IsDead() {
+		work = work[:len(work)-1]
+		if op != root && !op.IsErased() && op.IsDead() {
 			rw.Erase(op)
 		}
 	}

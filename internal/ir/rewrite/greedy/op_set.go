@@ -18,7 +18,8 @@ func (s *opSet) reset(room int) {
 	if s.count > 0 {
 		clear(s.slots)
 	}
-	if s.count = 0; len(s.slots) <= 2*room {
+	s.count = 0
+	if len(s.slots) <= 2*room {
 		s.slots = make([]*payload.Op, max(64, 2<<bits.Len(uint(room))))
 	}
 }
@@ -59,10 +60,12 @@ func (s *opSet) add(op *payload.Op) bool {
 
 // remove takes out a member, and moves back those whose search would end at the gap.
 func (s *opSet) remove(op *payload.Op) {
-	gap, mask := s.find(op), len(s.slots)-1
+	gap := s.find(op)
+	mask := len(s.slots) - 1
 	for i := (gap + 1) & mask; s.slots[i] != nil; i = (i + 1) & mask {
 		if (i-s.home(s.slots[i]))&mask >= (i-gap)&mask {
-			s.slots[gap], gap = s.slots[i], i
+			s.slots[gap] = s.slots[i]
+			gap = i
 		}
 	}
 	s.slots[gap] = nil

@@ -10,7 +10,8 @@ import (
 )
 
 func TestOpSetAgreesWithAMap(t *testing.T) {
-	random, ops := rand.New(rand.NewPCG(1, 2)), make([]payload.Op, 500)
+	random := rand.New(rand.NewPCG(1, 2))
+	ops := make([]payload.Op, 500)
 	var set opSet
 	members := map[*payload.Op]bool{}
 	for step := range 100_000 {

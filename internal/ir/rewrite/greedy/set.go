@@ -45,7 +45,8 @@ func byBenefit(lists ...[]*payload.Pattern) []*payload.Pattern {
 
 // Then returns the patterns of s and those of later, without indexing the larger set again.
 func (s *Set) Then(later *Set) *Set {
-	small, large := s.byRoot, later.byRoot
+	small := s.byRoot
+	large := later.byRoot
 	if len(small) > len(large) {
 		small, large = large, small
 	}
@@ -64,13 +65,16 @@ func (s *Set) rewrite(rw *payload.Rewriter, op *payload.Op) (*payload.Pattern, e
 	if s == nil {
 		return nil, nil
 	}
-	own, shared := s.byRoot[op.Name()], s.anyRoot
+	own := s.byRoot[op.Name()]
+	shared := s.anyRoot
 	for len(own)+len(shared) > 0 {
 		var pattern *payload.Pattern
 		if len(own) == 0 || len(shared) > 0 && shared[0].Benefit > own[0].Benefit {
-			pattern, shared = shared[0], shared[1:]
+			pattern = shared[0]
+			shared = shared[1:]
 		} else {
-			pattern, own = own[0], own[1:]
+			pattern = own[0]
+			own = own[1:]
 		}
 		rw.InsertBefore(op)
 		err := pattern.Rewrite(rw, op)

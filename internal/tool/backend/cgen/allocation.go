@@ -21,7 +21,8 @@ type allocator func(sizes []string) string
 // any other joins the call's list, from which a dealloc or the end of the call takes it.
 func (f *function) allocate(op *payload.Op) {
 	t := op.Result(0).Type()
-	sizes, scalar := f.mixed(payload.JoinMixed(t.Shape(), op.Group("dynamicSizes"))), f.storage(t.Elem().Elem())
+	sizes := f.mixed(payload.JoinMixed(t.Shape(), op.Group("dynamicSizes")))
+	scalar := f.storage(t.Elem().Elem())
 	b := f.contiguous(f.fresh("m"), sizes, t.Elem())
 	count := times(product(sizes), number(t.Elem().NumElements()))
 	if t.Layout() != nil {
@@ -58,7 +59,8 @@ func mostElements(buffer *payload.Value) (elements int64, bounded bool) {
 	elements = buffer.Type().Elem().NumElements()
 	for dim := range buffer.Type().Rank() {
 		most, bounded := bounds.UpperDim(buffer, dim)
-		if elements *= min(max(most, 0), mostStackBuffer+1); !bounded || elements > mostStackBuffer {
+		elements *= min(max(most, 0), mostStackBuffer+1)
+		if !bounded || elements > mostStackBuffer {
 			return 0, false
 		}
 	}
@@ -83,7 +85,8 @@ func aliases(root *payload.Value) (all []*payload.Value, escapes bool) {
 	add := func(values ...*payload.Value) {
 		for _, v := range values {
 			if v.Type().IsMemRef() && !seen[v] {
-				seen[v], all = true, append(all, v)
+				seen[v] = true
+				all = append(all, v)
 			}
 		}
 	}

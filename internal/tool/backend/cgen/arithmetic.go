@@ -104,7 +104,9 @@ func comparison(predicate string, floats bool) string {
 		return [...]string{"==", "!=", "<", "<=", ">", ">="}[slices.Index([]string{"eq", "ne", "lt", "le", "gt", "ge"}, name)]
 	}
 	const unordered = "(?($a != $a) | ?($b != $b))"
-	switch kind, rest := predicate[0], predicate[1:]; {
+	kind := predicate[0]
+	rest := predicate[1:]
+	switch {
 	case predicate == "eq" || predicate == "ne":
 		return "?($a " + operator(predicate) + " $b)"
 	case predicate == "true":
@@ -146,7 +148,8 @@ func (f *function) expand(text string, o operation) string {
 	if scalarOnly, ok := strings.CutPrefix(text, "|"); ok {
 		return f.gather(o.to, o.n, func(lane int) string {
 			one := o
-			one.n, one.args = 1, make([]string, len(o.args))
+			one.n = 1
+			one.args = make([]string, len(o.args))
 			for i, arg := range o.args {
 				one.args[i] = laneOf(arg, o.n, lane)
 			}
@@ -284,7 +287,8 @@ func (f *function) elementwise(op *payload.Op, result int, compute func(operatio
 		f.values[op.Result(result)] = value{scalar: f.let(f.ctype(t, 1), expression([]int{0}))}
 		return
 	}
-	n, answers := f.lazy(t, expression), map[string]bool{}
+	n := f.lazy(t, expression)
+	answers := map[string]bool{}
 	n.suits = func(piece []int) bool {
 		key := fmt.Sprint(piece)
 		if _, ok := answers[key]; !ok {
@@ -310,7 +314,8 @@ func (f *function) extended(op *payload.Op) {
 }
 
 func (f *function) constant(op *payload.Op) {
-	t, attr := op.Result(0).Type(), op.Attr("value")
+	t := op.Result(0).Type()
+	attr := op.Attr("value")
 	at := func(int) string { return convert("0", f.ctype(t.Elem(), 1), 1) } // Poison may be anything.
 	if dense, ok := attr.(payload.DenseAttr); ok && t.IsVector() {
 		at = func(i int) string { return f.literal(dense.At(i)) }
@@ -334,7 +339,8 @@ func (f *function) constant(op *payload.Op) {
 func (f *function) extreme(m *payload.AffineMap, operands []string, greatest bool) string {
 	var spell func(e *payload.AffineExpr) string
 	spell = func(e *payload.AffineExpr) string {
-		switch position, _ := e.Dim(); e.Kind() {
+		position, _ := e.Dim()
+		switch e.Kind() {
 		case payload.AffineConst:
 			n, _ := e.Const()
 			return number(n)
@@ -349,7 +355,8 @@ func (f *function) extreme(m *payload.AffineMap, operands []string, greatest boo
 		}
 		return fmt.Sprintf("tt_%s(%s, %s)", [...]string{"mod", "floordiv", "ceildiv"}[e.Kind()-payload.AffineMod], spell(e.LHS()), spell(e.RHS()))
 	}
-	all, helper := spell(m.Result(0)), "tt_min"
+	all := spell(m.Result(0))
+	helper := "tt_min"
 	if greatest {
 		helper = "tt_max"
 	}

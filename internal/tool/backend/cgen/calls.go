@@ -29,7 +29,8 @@ func (u *unit) internal(op *payload.Op) string {
 		return u.named[op]
 	}
 	u.named[op] = u.fresh("function")
-	f, parameters := u.newFunction(op), []string{"tt_call* call"}
+	f := u.newFunction(op)
+	parameters := []string{"tt_call* call"}
 	for _, arg := range op.Body().Args() {
 		held, variables := f.variables(arg.Type(), "a")
 		for f.values[arg] = held; len(variables) > 0; variables = variables[1:] {
@@ -40,7 +41,8 @@ func (u *unit) internal(op *payload.Op) string {
 	for _, t := range op.Attr("function_type").(*payload.Type).Results() {
 		_, variables := f.variables(t, "*r")
 		for _, v := range variables {
-			parameters, results = append(parameters, v.ctype+" "+v.name), append(results, v)
+			parameters = append(parameters, v.ctype+" "+v.name)
+			results = append(results, v)
 		}
 	}
 	signature := fmt.Sprintf("static void %s(%s)", u.named[op], strings.Join(parameters, ", "))

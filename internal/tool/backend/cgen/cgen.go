@@ -98,10 +98,12 @@ func (f *function) export(k Kernel) (e exported) {
 	signature := k.Function.Attr("function_type").(*payload.Type)
 	var parameters, sizes []string
 	for i, t := range slices.Concat(signature.Inputs(), signature.Results()) {
-		name, qualifier := fmt.Sprint("result", i-len(signature.Inputs())), ""
+		name := fmt.Sprint("result", i-len(signature.Inputs()))
+		qualifier := ""
 		if i < len(signature.Inputs()) {
 			arg := k.Function.Body().Arg(i)
-			if name = fmt.Sprint("arg", i); !t.IsMemRef() || k.isReadOnly(arg) || !mayBeWritten(arg) {
+			name = fmt.Sprint("arg", i)
+			if !t.IsMemRef() || k.isReadOnly(arg) || !mayBeWritten(arg) {
 				qualifier = "const "
 			}
 		}
@@ -109,7 +111,8 @@ func (f *function) export(k Kernel) (e exported) {
 		for dim, size := range t.Shape() {
 			text := fmt.Sprint(size)
 			if size == payload.Dynamic {
-				if text = "?"; i < len(signature.Inputs()) {
+				text = "?"
+				if i < len(signature.Inputs()) {
 					text = fmt.Sprintf("%s_size%d", name, dim)
 					sizes, e.sizes = append(sizes, "int64_t "+text), e.sizes+text+", "
 				}
@@ -118,7 +121,8 @@ func (f *function) export(k Kernel) (e exported) {
 		}
 		scalar := f.storage(t.Elem().Elem())
 		standard := map[byte]string{'f': map[string]string{"f32": "float", "f64": "double"}[scalar], 'i': "int" + scalar[1:] + "_t", 'u': "uint" + scalar[1:] + "_t"}[scalar[0]]
-		e.comment, e.pointers = e.comment+t.Elem().String()+"\n", e.pointers+"(void*)"+name+", "
+		e.comment = e.comment + t.Elem().String() + "\n"
+		e.pointers = e.pointers + "(void*)" + name + ", "
 		parameters = append(parameters, qualifier+standard+"* "+name)
 	}
 	if e.parameters = strings.Join(append(parameters, sizes...), ", "); e.parameters == "" {

@@ -43,7 +43,8 @@ func emitControl(f *function, op *payload.Op) bool {
 		f.print(op)
 	case "builtin.unrealized_conversion_cast":
 		if !slices.EqualFunc(op.Operands(), op.Results(), func(a, b *payload.Value) bool {
-			x, y := a.Type(), b.Type()
+			x := a.Type()
+			y := b.Type()
 			return x == y || x.IsInt() && y.IsInt() && x.Width() == y.Width() || x.IsMemRef() && y.IsMemRef() && x.WithElem(y.Elem()) == y && x.Elem().IsInt() && x.Elem().Width() == y.Elem().Width()
 		}) {
 			return false
@@ -78,7 +79,8 @@ func (f *function) region(region *payload.Region, leave func(*payload.Op)) {
 		f.block(region.Entry(), leave)
 		return
 	}
-	args, end := map[*payload.Block][]variable{}, f.fresh("end")
+	args := map[*payload.Block][]variable{}
+	end := f.fresh("end")
 	for _, block := range region.Blocks()[1:] {
 		f.labels[block], args[block] = f.fresh("block"), f.declare(block.Args())
 	}
@@ -123,10 +125,13 @@ func unrollHint(op *payload.Op, carried int) string {
 }
 
 func (f *function) loop(op *payload.Op) {
-	body, carried := op.Body(), f.declare(op.Results())
+	body := op.Body()
+	carried := f.declare(op.Results())
 	f.assign(carried, op.Operands()[3:])
 	f.alias(body.Args()[1:], op.Results())
-	i, t, bounds := f.fresh("at"), body.Arg(0).Type(), f.scalars(op.Operands()[:3])
+	i := f.fresh("at")
+	t := body.Arg(0).Type()
+	bounds := f.scalars(op.Operands()[:3])
 	f.values[body.Arg(0)] = value{scalar: i}
 	for n := 0; op.Flag("unsignedCmp") && n < len(bounds); n++ {
 		bounds[n] = f.zeroExtended(bounds[n], t, 1)
@@ -143,8 +148,11 @@ func (f *function) loop(op *payload.Op) {
 }
 
 func (f *function) while(op *payload.Op) {
-	before, after := op.Region(0).Entry(), op.Region(1).Entry()
-	carried, results, going := f.declare(before.Args()), f.declare(op.Results()), f.let("i32", "0")
+	before := op.Region(0).Entry()
+	after := op.Region(1).Entry()
+	carried := f.declare(before.Args())
+	results := f.declare(op.Results())
+	going := f.let("i32", "0")
 	f.assign(carried, op.Operands())
 	f.alias(after.Args(), op.Results())
 	f.braces("for (;;)", func() {
@@ -168,7 +176,9 @@ func (f *function) masking(op *payload.Op) {
 	if !vector.SameShape(t, op.Operand(0).Type()) {
 		f.failf("the C back end needs a passthru to have the shape of the mask")
 	}
-	mask, on, off := f.lanesOf(op.Operand(0)), f.lanesOf(op.Result(0)), f.lanesOf(passthru)
+	mask := f.lanesOf(op.Operand(0))
+	on := f.lanesOf(op.Result(0))
+	off := f.lanesOf(passthru)
 	f.setLanes(op.Result(0), f.lazy(t, func(piece []int) string {
 		return f.choose(t.Elem(), len(piece), f.fetch(pick(mask, piece)), f.fetch(pick(on, piece)), f.fetch(pick(off, piece)))
 	}).lanes())
@@ -177,7 +187,8 @@ func (f *function) masking(op *payload.Op) {
 func (f *function) print(op *payload.Op) {
 	text := func(s string) { f.line(`printf("%%s", %s);`, quoted(s)) }
 	if op.NumOperands() > 0 {
-		lanes, elem := f.lanesOf(op.Operand(0)), op.Operand(0).Type().Elem()
+		lanes := f.lanesOf(op.Operand(0))
+		elem := op.Operand(0).Type().Elem()
 		var rows func(shape []int64)
 		rows = func(shape []int64) {
 			if len(shape) > 0 {
@@ -188,7 +199,8 @@ func (f *function) print(op *payload.Op) {
 				text(" )")
 				return
 			}
-			if element := f.fetch(lanes[:1]); elem.IsFloat() {
+			element := f.fetch(lanes[:1])
+			if elem.IsFloat() {
 				f.line(`printf("%%g", (f64)%s);`, element)
 			} else {
 				f.line(`printf("%%lld", (long long)%s);`, toStorage(elem, element))

@@ -148,7 +148,8 @@ func (f *function) scalars(values []*payload.Value) []string {
 func (f *function) mixed(list []payload.Mixed) []string {
 	exprs := make([]string, len(list))
 	for i, m := range list {
-		if exprs[i] = number(m.Const); m.Value != nil {
+		exprs[i] = number(m.Const)
+		if m.Value != nil {
 			exprs[i] = f.scalar(m.Value)
 		}
 	}
@@ -185,7 +186,9 @@ func (f *function) variables(t *payload.Type, prefix string) (v value, list []va
 
 // parts returns what to store in each of the variables of a value's type.
 func (f *function) parts(v *payload.Value) (list []string) {
-	switch t, held := v.Type(), f.get(v); {
+	t := v.Type()
+	held := f.get(v)
+	switch {
 	case t.IsMemRef():
 		list = []string{held.buffer.base}
 		f.bufferOf(t, "", func(part string, dim int) string {
@@ -206,7 +209,8 @@ func (f *function) parts(v *payload.Value) (list []string) {
 func (f *function) declare(values []*payload.Value) (all []variable) {
 	for _, v := range values {
 		held, list := f.variables(v.Type(), "c")
-		f.values[v], all = held, append(all, list...)
+		f.values[v] = held
+		all = append(all, list...)
 	}
 	for _, v := range all {
 		f.line("%s %s;", v.ctype, v.name)
@@ -235,7 +239,8 @@ func (f *function) alias(to, from []*payload.Value) {
 
 // block emits a block's ops, lets end emit the terminator, and frees what was allocated for the block alone.
 func (f *function) block(block *payload.Block, end func(terminator *payload.Op)) {
-	outer, mark := f.op, len(f.scoped)
+	outer := f.op
+	mark := len(f.scoped)
 	for op := range block.Ops() {
 		if f.op = op; !op.Has(payload.Terminator) {
 			f.emit(op)
@@ -246,7 +251,8 @@ func (f *function) block(block *payload.Block, end func(terminator *payload.Op))
 	for _, pointer := range f.scoped[mark:] {
 		f.line("free(%s);", pointer)
 	}
-	f.op, f.scoped = outer, f.scoped[:mark]
+	f.op = outer
+	f.scoped = f.scoped[:mark]
 }
 
 func (f *function) emit(op *payload.Op) {

@@ -9,7 +9,8 @@ import (
 
 // entry emits a function that takes its arguments and results as contiguous data, through the call.
 func (u *unit) entry(k Kernel) string {
-	f, body := u.newFunction(k.Function), k.Function.Body()
+	f := u.newFunction(k.Function)
+	body := k.Function.Body()
 	results := k.Function.Attr("function_type").(*payload.Type).Results()
 	f.placed = map[*payload.Op]allocator{}
 	filled := make([]bool, len(results)) // Whether a result is computed in its own buffer.
@@ -33,7 +34,8 @@ func (u *unit) entry(k Kernel) string {
 			continue
 		}
 		used := f.argument(arg, given, k.isReadOnly(arg), homes[arg])
-		if f.values[arg] = (value{buffer: used}); used.base != given.base && !k.isReadOnly(arg) && mayBeWritten(arg) {
+		f.values[arg] = (value{buffer: used})
+		if used.base != given.base && !k.isReadOnly(arg) && mayBeWritten(arg) {
 			copyBack = append(copyBack, func() { f.copy(used, given) })
 		}
 	}
@@ -76,7 +78,8 @@ func wholeOf(v *payload.Value) *payload.Value {
 func sizesOf(t *payload.Type, dynamic func() string) []string {
 	sizes := make([]string, t.Rank())
 	for dim, size := range t.Shape() {
-		if sizes[dim] = number(size); size == payload.Dynamic {
+		sizes[dim] = number(size)
+		if size == payload.Dynamic {
 			sizes[dim] = dynamic()
 		}
 	}

@@ -31,7 +31,9 @@ func clampName(op *payload.Op) string {
 // floatHelper returns the name of a C function for a float op of n lanes, or "" if the op needs none.
 // In its text, $T is the float type, $I the integer type of the same shape, and SELECT is on a comparison.
 func (f *function) floatHelper(name string, elem *payload.Type, n int) string {
-	parameters, body, isF32Vector := "$T a, $T b", "", elem.IsFloat() && f.bits(elem) == 32 && n > 1
+	parameters := "$T a, $T b"
+	body := ""
+	isF32Vector := elem.IsFloat() && f.bits(elem) == 32 && n > 1
 	// The two orders of comparison differ only for zeros and NaNs, where their bits decide.
 	const greater, less = "BITS(SELECT(a > b, a, b)) & BITS(SELECT(b > a, b, a))", "BITS(SELECT(a < b, a, b)) | BITS(SELECT(b < a, b, a))"
 	switch {
@@ -50,15 +52,18 @@ func (f *function) floatHelper(name string, elem *payload.Type, n int) string {
 	case name == "minnumf":
 		body = "return SELECT((a < b) | (b != b), a, b);"
 	case name == "absf" && isF32Vector:
-		parameters, body = "$T a", "return ($T)(($I)a & 0x7FFFFFFF);"
+		parameters = "$T a"
+		body = "return ($T)(($I)a & 0x7FFFFFFF);"
 	case name == "exp" && isF32Vector:
-		parameters, body = "$T x", expBody
+		parameters = "$T x"
+		body = expBody
 	case name == "tanh" && isF32Vector:
 		parameters, body = "$T x", strings.ReplaceAll(tanhBody, "EXP", f.floatHelper("exp", elem, n))
 	default:
 		return ""
 	}
-	t, ints := f.ctype(elem, n), f.sized('i', f.bits(elem), n)
+	t := f.ctype(elem, n)
+	ints := f.sized('i', f.bits(elem), n)
 	return f.once(name+"_"+t, func() string {
 		macros := []string{"SELECT(", "TT_PICK(", "BITS(", "TT_BITCAST($T, $I, ", "FLOATS(", "TT_BITCAST($I, $T, ", "MASK(", "-($I)("}
 		if n > 1 {

@@ -106,7 +106,8 @@ func pick[T any](list []T, positions []int) []T {
 
 // indicesIn returns the lanes' indices if they are all of one node, and whether they are all the same lane.
 func indicesIn(lanes []lane) (piece []int, uniform bool) {
-	piece, uniform = make([]int, len(lanes)), true
+	piece = make([]int, len(lanes))
+	uniform = true
 	for i, l := range lanes {
 		if l.node != lanes[0].node {
 			return nil, false
@@ -145,7 +146,8 @@ func (f *function) fetch(lanes []lane) string {
 // shuffle takes lanes from the registers that already hold them.
 func (f *function) shuffle(lanes []lane) string {
 	held := lanes[0].node.held
-	first, second := held[lanes[0].index], held[lanes[len(lanes)-1].index]
+	first := held[lanes[0].index]
+	second := held[lanes[len(lanes)-1].index]
 	if len(lanes) == 1 {
 		return laneOf(first.name, first.width, first.lane)
 	}
@@ -207,7 +209,8 @@ func (f *function) pieces(t *payload.Type, along int) [][]int {
 		return [][]int{{0}}
 	}
 	var all [][]int
-	length, step := int(shape[along]), int(rowMajor(shape)[along])
+	length := int(shape[along])
+	step := int(rowMajor(shape)[along])
 	for start := range f.newNode(t, nil).size {
 		if start/step%length != 0 {
 			continue
@@ -224,13 +227,15 @@ func (f *function) pieces(t *payload.Type, along int) [][]int {
 func (f *function) cut(row []int, elem *payload.Type) (pieces [][]int) {
 	for len(row) > 0 {
 		width := min(f.options.VectorBytes*8/f.bits(elem), 1<<(bits.Len(uint(len(row)))-1))
-		pieces, row = append(pieces, row[:width]), row[width:]
+		pieces = append(pieces, row[:width])
+		row = row[width:]
 	}
 	return pieces
 }
 
 func rowMajor(shape []int64) []int64 {
-	strides, stride := make([]int64, len(shape)), int64(1)
+	strides := make([]int64, len(shape))
+	stride := int64(1)
 	for dim := len(shape) - 1; dim >= 0; dim-- {
 		strides[dim], stride = stride, stride*shape[dim]
 	}
@@ -238,7 +243,8 @@ func rowMajor(shape []int64) []int64 {
 }
 
 func coordinates(index int, shape []int64) []int64 {
-	at, rest := make([]int64, len(shape)), int64(index)
+	at := make([]int64, len(shape))
+	rest := int64(index)
 	for dim := len(shape) - 1; dim >= 0; dim-- {
 		at[dim], rest = rest%shape[dim], rest/shape[dim]
 	}

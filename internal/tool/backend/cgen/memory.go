@@ -74,7 +74,8 @@ func (b *buffer) position(indices []string) string {
 }
 
 func (b *buffer) flat(rank string) string {
-	offset, dense := b.offset, true
+	offset := b.offset
+	dense := true
 	for dim, stride := range b.strides {
 		dense = dense && stride == product(b.sizes[dim+1:])
 		index := fmt.Sprintf("(%s / %s)", rank, product(b.sizes[dim+1:]))
@@ -104,7 +105,9 @@ func emitMemory(f *function, op *payload.Op) bool {
 	case "memref.get_global":
 		f.set(op, value{buffer: f.bufferOf(op.Result(0).Type(), f.global(f.symbols.Resolve(op, op.Attr("name"))), nil)})
 	case "memref.load":
-		b, indices, t := source(), f.scalars(op.Group("indices")), op.Result(0).Type()
+		b := source()
+		indices := f.scalars(op.Group("indices"))
+		t := op.Result(0).Type()
 		if t.IsVector() {
 			f.setLanes(op.Result(0), f.read(f.window(b, indices, t, nil)))
 		} else {
@@ -152,16 +155,20 @@ func (f *function) view(op *payload.Op) *buffer {
 	if op.NumOperands() == 0 || op.NumResults() != 1 || f.get(op.Operand(0)).buffer == nil {
 		return nil
 	}
-	from, t := f.get(op.Operand(0)).buffer, op.Result(0).Type()
+	from := f.get(op.Operand(0)).buffer
+	t := op.Result(0).Type()
 	to := &buffer{base: from.base, offset: from.offset}
 	switch op.Name() {
 	case "memref.cast", "memref.memory_space_cast", "memref.assume_alignment", "vector.type_cast":
 		return from
 	case "memref.subview":
-		slice, dropped := shaped.SliceOf(op), memref.SubViewOp{Op: op}.Dropped()
-		sizes, steps := f.mixed(slice.Sizes), f.mixed(slice.Strides)
+		slice := shaped.SliceOf(op)
+		dropped := memref.SubViewOp{Op: op}.Dropped()
+		sizes := f.mixed(slice.Sizes)
+		steps := f.mixed(slice.Strides)
 		for dim, start := range f.mixed(slice.Offsets) {
-			if to.offset = plus(to.offset, times(start, from.strides[dim])); !dropped[dim] {
+			to.offset = plus(to.offset, times(start, from.strides[dim]))
+			if !dropped[dim] {
 				to.sizes, to.strides = append(to.sizes, sizes[dim]), append(to.strides, times(steps[dim], from.strides[dim]))
 			}
 		}
@@ -170,7 +177,8 @@ func (f *function) view(op *payload.Op) *buffer {
 		to.offset, to.sizes, to.strides = f.mixed(slice.Offsets)[0], f.mixed(slice.Sizes), f.mixed(slice.Strides)
 	case "memref.transpose":
 		order, _ := op.Map("permutation").Projection()
-		to.sizes, to.strides = pick(from.sizes, order), pick(from.strides, order)
+		to.sizes = pick(from.sizes, order)
+		to.strides = pick(from.strides, order)
 	case "memref.collapse_shape":
 		for _, attr := range op.Elems("reassociation") {
 			group := payload.IntsOf(attr)
@@ -182,7 +190,8 @@ func (f *function) view(op *payload.Op) *buffer {
 					stride = from.strides[dim]
 				}
 			}
-			to.sizes, to.strides = append(to.sizes, product(from.sizes[group[0]:][:len(group)])), append(to.strides, stride)
+			to.sizes = append(to.sizes, product(from.sizes[group[0]:][:len(group)]))
+			to.strides = append(to.strides, stride)
 		}
 	case "memref.expand_shape":
 		to.sizes = f.mixed(op.MixedList("static_output_shape", "output_shape"))
@@ -254,7 +263,8 @@ func (f *function) global(op *payload.Op) string {
 			} else if t.Elem() == payload.I1 {
 				item = toStorage(payload.I1, item)
 			}
-			if items = append(items, item); dense.IsSplat() {
+			items = append(items, item)
+			if dense.IsSplat() {
 				items[0] = fmt.Sprintf("[0 ... %d] = %s", dense.Len()-1, item)
 				break
 			}

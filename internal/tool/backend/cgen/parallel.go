@@ -35,7 +35,8 @@ func (f *function) parallel(op *payload.Op) {
 		return
 	}
 	task := f.newFunction(op)
-	task.inParallel, f.threaded = true, true
+	task.inParallel = true
+	f.threaded = true
 	name := f.fresh("task")
 	var fields, given []string
 	for _, v := range captured(op) {
@@ -43,7 +44,8 @@ func (f *function) parallel(op *payload.Op) {
 			continue
 		}
 		held, variables := task.variables(v.Type(), "c")
-		task.values[v], given = held, append(given, f.parts(v)...)
+		task.values[v] = held
+		given = append(given, f.parts(v)...)
 		for _, variable := range variables {
 			fields = append(fields, variable.ctype+" "+variable.name+";")
 			task.line("%s %s = ((struct %s*)shared)->%[2]s;", variable.ctype, variable.name, name)
@@ -68,7 +70,8 @@ func captured(op *payload.Op) (values []*payload.Value) {
 	op.Walk(func(inner *payload.Op) {
 		for _, v := range inner.Operands() {
 			if !seen[v] && !v.IsInside(op) {
-				seen[v], values = true, append(values, v)
+				seen[v] = true
+				values = append(values, v)
 			}
 		}
 	})

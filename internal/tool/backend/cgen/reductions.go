@@ -43,18 +43,22 @@ func emitReduction(f *function, op *payload.Op) bool {
 		}
 		add(op.Operand(0), dims[0]...)
 		add(op.Operand(1), dims[1]...)
-		r.kept, r.acc = dims[2], op.Operand(2)
+		r.kept = dims[2]
+		r.acc = op.Operand(2)
 	case "vector.outerproduct":
-		r.extents, r.acc = op.Result(0).Type().Shape(), op.Named("acc")
+		r.extents = op.Result(0).Type().Shape()
+		r.acc = op.Named("acc")
 		r.kept = count(len(r.extents))
 		add(op.Operand(0), 0)
 		add(op.Operand(1), r.kept[1:]...)
 	case "vector.multi_reduction":
-		r.extents, r.acc = op.Operand(0).Type().Shape(), op.Operand(1)
+		r.extents = op.Operand(0).Type().Shape()
+		r.acc = op.Operand(1)
 		r.kept = slices.DeleteFunc(count(len(r.extents)), func(dim int) bool { return vector.ReducedDims(op)[dim] })
 		add(op.Operand(0), count(len(r.extents))...)
 	case "vector.reduction":
-		r.extents, r.acc = op.Operand(0).Type().Shape(), op.Named("acc")
+		r.extents = op.Operand(0).Type().Shape()
+		r.acc = op.Named("acc")
 		add(op.Operand(0), count(len(r.extents))...)
 	case "vector.scan":
 		f.scan(op)
@@ -83,14 +87,16 @@ func (f *function) reduce(op *payload.Op, form reduction) {
 	r := reducer{function: f, reduction: form, elem: t.Elem()}
 	for dim, extent := range r.extents {
 		if !slices.Contains(r.kept, dim) {
-			r.reduced, r.stepShape = append(r.reduced, dim), append(r.stepShape, extent)
+			r.reduced = append(r.reduced, dim)
+			r.stepShape = append(r.stepShape, extent)
 		}
 	}
 	if mask := maskOf(op, nil); mask != nil {
 		r.mask, r.box = &factor{f.lanesOf(mask), payload.I1, offsets([]int64{int64(len(r.extents))}, []int64{1}, 0)}, f.get(mask).box
 	}
 	steps := offsets([]int64{vector.Product(r.stepShape)}, []int64{1}, 0)
-	result, pieces := f.newNode(t, nil), f.pieces(t, -1)
+	result := f.newNode(t, nil)
+	pieces := f.pieces(t, -1)
 	across := f.cut(steps, r.elem)
 	if len(across[0]) > 1 && (len(pieces[0]) == 1 || !r.suits(pieces[0], steps[:1]) && r.suits([]int{0}, across[0])) {
 		for index := range result.size {
@@ -106,7 +112,8 @@ func (f *function) reduce(op *payload.Op, form reduction) {
 
 // lanesAt returns a factor's lanes at the points made of each result lane and each step.
 func (r reducer) lanesAt(of factor, results, steps []int) (lanes []lane) {
-	point, shape := make([]int64, len(r.extents)), pick(r.extents, of.dims)
+	point := make([]int64, len(r.extents))
+	shape := pick(r.extents, of.dims)
 	for _, result := range results {
 		for i, position := range coordinates(result, pick(r.extents, r.kept)) {
 			point[r.kept[i]] = position
@@ -197,9 +204,11 @@ func (r reducer) masked(piece []int, step int, next, old string) string {
 
 // horizontal computes one lane of the result with registers that run along the steps.
 func (r reducer) horizontal(index int, across [][]int) string {
-	total, n := "", len(across[0])
+	total := ""
+	n := len(across[0])
 	for _, steps := range across {
-		total, n = r.halved(total, n, len(steps)), len(steps)
+		total = r.halved(total, n, len(steps))
+		n = len(steps)
 		term := r.term([]int{index}, steps)
 		if r.mask != nil {
 			term = r.let(r.ctype(r.elem, n), r.choose(r.elem, n, r.fetch(r.lanesAt(*r.mask, []int{index}, steps)), term, r.neutral(n)))
@@ -224,9 +233,12 @@ func (r reducer) halved(total string, n, want int) string {
 }
 
 func (f *function) scan(op *payload.Op) {
-	t, dim := op.Operand(0).Type(), int(op.Int("reduction_dim"))
-	source, initial := f.lanesOf(op.Operand(0)), f.lanesOf(op.Operand(1))
-	running, last := f.newNode(t, nil), f.newNode(op.Result(1).Type(), nil)
+	t := op.Operand(0).Type()
+	dim := int(op.Int("reduction_dim"))
+	source := f.lanesOf(op.Operand(0))
+	initial := f.lanesOf(op.Operand(1))
+	running := f.newNode(t, nil)
+	last := f.newNode(op.Result(1).Type(), nil)
 	r := reducer{function: f, elem: t.Elem(), reduction: reduction{combine: vector.KindOf(op).OpName(t.Elem())}}
 	strides := rowMajor(t.Shape())
 	for row, start := range offsets(slices.Delete(slices.Clone(t.Shape()), dim, dim+1), slices.Delete(slices.Clone(strides), dim, dim+1), 0) {

@@ -13,7 +13,8 @@ func emitShuffle(f *function, op *payload.Op) bool {
 	if op.Dialect() != "vector" || op.NumResults() == 0 {
 		return false
 	}
-	result, to := op.Result(0), op.Result(0).Type()
+	result := op.Result(0)
+	to := op.Result(0).Type()
 	f.newNode(to, nil) // Refuses a vector that is too large.
 	operand := func(i int) ([]lane, []int64) { return f.lanesOf(op.Operand(i)), op.Operand(i).Type().Shape() }
 	switch op.Name() {
@@ -42,7 +43,8 @@ func emitShuffle(f *function, op *payload.Op) bool {
 		}
 		f.setLanes(result, lanes)
 	case "vector.shuffle":
-		both, rows := slices.Concat(f.lanesOf(op.Operand(0)), f.lanesOf(op.Operand(1))), op.Ints("mask")
+		both := slices.Concat(f.lanesOf(op.Operand(0)), f.lanesOf(op.Operand(1)))
+		rows := op.Ints("mask")
 		var lanes []lane
 		for _, row := range rows {
 			lanes = append(lanes, both[max(row, 0)*to.NumElements()/to.Dim(0):][:to.NumElements()/to.Dim(0)]...)
@@ -92,13 +94,16 @@ func startOf(position, shape []int64) (start int64) {
 }
 
 func (f *function) extractOrInsert(op *payload.Op) {
-	whole, part := op.Operand(0), op.Result(0)
+	whole := op.Operand(0)
+	part := op.Result(0)
 	if op.Is("vector.insert") {
-		whole, part = op.Operand(1), op.Operand(0)
+		whole = op.Operand(1)
+		part = op.Operand(0)
 	}
 	count := part.Type().NumElements()
 	if position, static := vector.StaticPosition(op); static {
-		lanes, start := f.lanesOf(whole), startOf(position, whole.Type().Shape())
+		lanes := f.lanesOf(whole)
+		start := startOf(position, whole.Type().Shape())
 		if op.Is("vector.extract") {
 			f.setLanes(part, lanes[start:start+count])
 		} else {
@@ -106,7 +111,8 @@ func (f *function) extractOrInsert(op *payload.Op) {
 		}
 		return
 	}
-	spilled, position := f.spill(whole), f.mixed(vector.Position(op))
+	spilled := f.spill(whole)
+	position := f.mixed(vector.Position(op))
 	inner := f.window(spilled, append(position, slices.Repeat([]string{"0"}, part.Type().Rank())...), part.Type(), nil)
 	if op.Is("vector.extract") {
 		f.setLanes(part, f.read(inner))
@@ -118,7 +124,8 @@ func (f *function) extractOrInsert(op *payload.Op) {
 
 // spill stores a vector in an array, for what registers cannot do.
 func (f *function) spill(v *payload.Value) *buffer {
-	name, t := f.fresh("m"), v.Type()
+	name := f.fresh("m")
+	t := v.Type()
 	f.line("%s %s[%d] ALIGNED;", f.storage(t.Elem()), name, t.NumElements())
 	spilled := f.bufferOf(payload.MemRefOf(t.Shape(), t.Elem()), name, nil)
 	f.write(f.window(spilled, nil, t, nil), f.lanesOf(v))
@@ -126,11 +133,13 @@ func (f *function) spill(v *payload.Value) *buffer {
 }
 
 func (f *function) bitcast(op *payload.Op) {
-	from, to := op.Operand(0).Type().Elem(), op.Result(0).Type()
+	from := op.Operand(0).Type().Elem()
+	to := op.Result(0).Type()
 	if !slices.Contains([]int{8, 16, 32, 64}, from.Width()) || !slices.Contains([]int{8, 16, 32, 64}, to.Elem().Width()) {
 		f.failf("the C back end casts only between elements of 8, 16, 32 or 64 bits")
 	}
-	spilled, name := f.spill(op.Operand(0)), f.fresh("m")
+	spilled := f.spill(op.Operand(0))
+	name := f.fresh("m")
 	f.line("%s %s[%d] ALIGNED;", f.storage(to.Elem()), name, to.NumElements())
 	f.line("memcpy(%[1]s, %[2]s, sizeof %[1]s);", name, spilled.base)
 	f.setLanes(op.Result(0), f.read(f.window(f.bufferOf(payload.MemRefOf(to.Shape(), to.Elem()), name, nil), nil, to, nil)))

@@ -28,7 +28,8 @@ func (f *function) window(b *buffer, indices []string, t *payload.Type, axes []i
 		if axes != nil {
 			axis = axes[dim]
 		}
-		if w.strides = append(w.strides, "0"); axis >= 0 {
+		w.strides = append(w.strides, "0")
+		if axis >= 0 {
 			w.strides[dim] = b.strides[axis]
 		}
 	}
@@ -91,7 +92,8 @@ func (w window) run(piece []int) int {
 
 // count is how many lanes of a run may be touched; "" if all may, with a stride of 1.
 func (f *function) count(w window, piece []int, dim int) string {
-	count, others := number(int64(len(piece))), f.allowed(w, piece[0], dim)
+	count := number(int64(len(piece)))
+	others := f.allowed(w, piece[0], dim)
 	if w.limits[dim] != "" {
 		count = plus(w.limits[dim], number(-coordinates(piece[0], w.t.Shape())[dim]))
 	} else if len(others) == 0 && w.strides[dim] == "1" {
@@ -139,7 +141,8 @@ func (f *function) read(w window) []lane {
 		}
 		return fmt.Sprintf("*(%s_mem*)%s", f.ctype(elem, len(piece)), w.address(piece[0]))
 	})
-	n.rereads, n.suits = true, func(piece []int) bool { return w.run(piece) >= 0 }
+	n.rereads = true
+	n.suits = func(piece []int) bool { return w.run(piece) >= 0 }
 	strides := rowMajor(w.t.Shape())
 	for dim := range strides {
 		if w.strides[dim] == "0" && w.limits[dim] == "" && w.mask == nil {
@@ -150,14 +153,16 @@ func (f *function) read(w window) []lane {
 }
 
 func (f *function) write(w window, lanes []lane) {
-	elem, along := w.t.Elem(), -1
+	elem := w.t.Elem()
+	along := -1
 	for dim, stride := range w.strides {
 		if stride == "1" && w.t.Dim(dim) > 1 {
 			along = dim
 		}
 	}
 	for _, piece := range f.pieces(w.t, along) {
-		n, dim := len(piece), w.run(piece)
+		n := len(piece)
+		dim := w.run(piece)
 		stored := f.let(f.ctype(elem, n), f.fetch(pick(lanes, piece)))
 		if dim < 0 {
 			for i, index := range piece {
@@ -173,7 +178,8 @@ func (f *function) write(w window, lanes []lane) {
 
 func (f *function) when(conditions []string, format string, args ...any) {
 	if len(conditions) > 0 {
-		format, args = "if (%s) "+format, append([]any{strings.Join(conditions, " && ")}, args...)
+		format = "if (%s) " + format
+		args = append([]any{strings.Join(conditions, " && ")}, args...)
 	}
 	f.line(format, args...)
 }
@@ -191,7 +197,8 @@ func (f *function) applyMask(w *window, mask *payload.Value, maskDims []int) {
 	if mask == nil {
 		return
 	}
-	held, steps := f.get(mask), make([]int64, len(maskDims))
+	held := f.get(mask)
+	steps := make([]int64, len(maskDims))
 	isBox := held.box != nil && slices.ContainsFunc(maskDims, func(dim int) bool { return dim >= 0 })
 	for dim, maskDim := range maskDims {
 		if maskDim >= 0 && isBox {
@@ -207,9 +214,11 @@ func (f *function) applyMask(w *window, mask *payload.Value, maskDims []int) {
 
 func (f *function) transferWindow(t vector.Transfer) window {
 	b, indices, axes := f.get(t.Base()).buffer, f.scalars(t.Indices()), t.Axes()
-	w, maskDims := f.window(b, indices, t.VectorType(), axes), make([]int, len(axes))
+	w := f.window(b, indices, t.VectorType(), axes)
+	maskDims := make([]int, len(axes))
 	for dim, axis := range axes {
-		if maskDims[dim] = -1; axis < 0 {
+		maskDims[dim] = -1
+		if axis < 0 {
 			continue
 		}
 		maskDims[dim] = len(slices.DeleteFunc(slices.Clone(axes), func(other int) bool { return other < 0 || other >= axis }))
@@ -228,7 +237,8 @@ func mayReadOn(t vector.Transfer, dim, axis int) bool {
 	if corner == nil || !t.IsRead() || t.Padding().DefinedBy("ub.poison") == nil {
 		return false
 	}
-	whole, slice := corner.Operand(0).Type(), shaped.SliceOf(corner)
+	whole := corner.Operand(0).Type()
+	slice := shaped.SliceOf(corner)
 	start, static := t.Indices()[axis].ConstantInt()
 	return static && whole.Rank() == t.Base().Type().Rank() && slice.Offsets[axis].Is(0) && slice.HasUnitStrides() &&
 		start+t.VectorType().Dim(dim) <= whole.Dim(axis)
@@ -268,20 +278,26 @@ func emitTransfer(f *function, op *payload.Op) bool {
 
 // indirect emits the ops whose lanes each have an address of their own.
 func (f *function) indirect(op *payload.Op) {
-	groups, mask := op.Groups(), f.lanesOf(op.Named("mask"))
-	b, data := f.get(groups[0][0]).buffer, op.Operand(op.NumOperands()-1)
-	elem, start, cursor := data.Type().Elem(), f.index(b.position(f.scalars(groups[1]))), f.let("i64", "0")
+	groups := op.Groups()
+	mask := f.lanesOf(op.Named("mask"))
+	b := f.get(groups[0][0]).buffer
+	data := op.Operand(op.NumOperands() - 1)
+	elem := data.Type().Elem()
+	start := f.index(b.position(f.scalars(groups[1])))
+	cursor := f.let("i64", "0")
 	_, outer := vector.Masking(op)
 	var loaded []lane
 	for i, given := range f.lanesOf(data) {
-		conditions, step := []string{f.fetch(mask[i : i+1])}, cursor+"++"
+		conditions := []string{f.fetch(mask[i : i+1])}
+		step := cursor + "++"
 		if outer != nil {
 			conditions = append(conditions, f.fetch(f.lanesOf(outer)[i:i+1]))
 		}
 		if op.Is("vector.gather", "vector.scatter") {
 			step = f.fetch(f.lanesOf(groups[2][0])[i : i+1])
 		}
-		held, element := f.let(f.ctype(elem, 1), f.fetch([]lane{given})), b.base+"["+b.flat(plus(start, step))+"]"
+		held := f.let(f.ctype(elem, 1), f.fetch([]lane{given}))
+		element := b.base + "[" + b.flat(plus(start, step)) + "]"
 		if op.NumResults() == 0 {
 			f.when(conditions, "%s = %s;", element, toStorage(elem, held))
 			continue

@@ -146,7 +146,8 @@ func (f *function) choose(elem *payload.Type, n int, mask, a, b string) string {
 	if n == 1 {
 		return fmt.Sprintf("(%s ? %s : %s)", mask, a, b)
 	}
-	t, ints := f.ctype(elem, n), f.sized('i', f.bits(elem), n)
+	t := f.ctype(elem, n)
+	ints := f.sized('i', f.bits(elem), n)
 	return f.once("select_"+t, func() string {
 		return fmt.Sprintf("INLINE %[1]s select_%[1]s(%[2]s m, %[1]s a, %[1]s b) { return (%[1]s)((m & (%[2]s)a) | (~m & (%[2]s)b)); }", t, ints)
 	}) + fmt.Sprintf("(%s, %s, %s)", convert(mask, ints, n), a, b)

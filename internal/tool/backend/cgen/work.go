@@ -16,7 +16,8 @@ func Work(op *payload.Op, onlyFlops bool) (work float64, exact bool) {
 		for _, block := range region.Blocks() {
 			for inner := range block.Ops() {
 				more, known := Work(inner, onlyFlops)
-				work, exact = work+repeats*more, exact && known
+				work = work + repeats*more
+				exact = exact && known
 			}
 		}
 	}
@@ -32,10 +33,12 @@ func Work(op *payload.Op, onlyFlops bool) (work float64, exact bool) {
 	if op.Is("func.call") || op.Dialect() == "tosa" || largest == nil || largest.NumElements() == payload.Dynamic {
 		return 0, largest == nil && !op.Is("func.call") || onlyFlops && (op.Dialect() == "tensor" || op.Dialect() == "memref")
 	}
-	elements, flops := float64(largest.NumElements()), 0.0
+	elements := float64(largest.NumElements())
+	flops := 0.0
 	switch {
 	case op.Is("vector.contract"):
-		elements, flops = 1, 2
+		elements = 1
+		flops = 2
 		for _, dim := range vector.ContractionOf(op).Extents() {
 			elements *= float64(dim.Size)
 		}
@@ -64,13 +67,15 @@ func repetitions(op *payload.Op) (count float64, exact bool) {
 	} else if loop, ok := scf.AsLoop(op); ok {
 		for _, r := range loop.Ranges() {
 			trips, static := r.TripCount()
-			if extents = append(extents, trips); !static {
+			extents = append(extents, trips)
+			if !static {
 				return 1, false
 			}
 		}
 	} else if op.Is("affine.for") {
 		trips, static := affine.LoopBounds(op)[0].TripCount()
-		if extents = append(extents, trips); !static {
+		extents = append(extents, trips)
+		if !static {
 			return 1, false
 		}
 	}

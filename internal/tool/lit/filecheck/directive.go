@@ -54,7 +54,8 @@ func parseSteps(file, text string, opts *Options, vars *variables) ([]step, erro
 	}
 
 	var steps []step
-	before, unused := slices.Clone(implicit), slices.Clone(prefixes)
+	before := slices.Clone(implicit)
+	unused := slices.Clone(prefixes)
 	for i, line := range strings.Split(canonical(text, true), "\n") {
 		d, prefix, rest, err := findDirective(line, prefixes, comments)
 		if d == nil {
@@ -78,7 +79,8 @@ func parseSteps(file, text string, opts *Options, vars *variables) ([]step, erro
 		if d.kind == dag || d.kind == not {
 			before = append(before, d)
 		} else {
-			steps, before = append(steps, step{d, before}), slices.Clone(implicit)
+			steps = append(steps, step{d, before})
+			before = slices.Clone(implicit)
 		}
 	}
 	onlyImplicit := len(implicit) > 0 && len(opts.Prefixes) == 0
@@ -89,7 +91,8 @@ func parseSteps(file, text string, opts *Options, vars *variables) ([]step, erro
 }
 
 func prefixesOf(opts *Options) (checks, comments []string, err error) {
-	checks, comments = opts.Prefixes, opts.CommentPrefixes
+	checks = opts.Prefixes
+	comments = opts.CommentPrefixes
 	if len(checks) == 0 {
 		checks = []string{"CHECK"}
 	}
@@ -167,7 +170,8 @@ func (d *directive) setKind(suffix string) (isDirective bool, err error) {
 	if suffix == "" {
 		return true, nil
 	}
-	separator, suffix := suffix[0], suffix[1:]
+	separator := suffix[0]
+	suffix = suffix[1:]
 	if separator != '-' && separator != '_' {
 		return false, nil
 	}

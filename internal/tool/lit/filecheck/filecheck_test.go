@@ -38,8 +38,10 @@ func TestVerdicts(t *testing.T) {
 // mutate makes one of the slips that a broken transform could: it drops, doubles, swaps, joins or alters lines.
 func mutate(random *rand.Rand, output string) string {
 	lines := slices.Collect(strings.Lines(output))
-	i, j := random.IntN(len(lines)), random.IntN(len(lines))
-	switch at := random.IntN(len(lines[i])); random.IntN(6) {
+	i := random.IntN(len(lines))
+	j := random.IntN(len(lines))
+	at := random.IntN(len(lines[i]))
+	switch random.IntN(6) {
 	case 0:
 		lines = slices.Delete(lines, i, i+1)
 	case 1:

@@ -29,13 +29,15 @@ type matcher struct {
 func (m *matcher) run(steps []step) []*failure {
 	var failures []*failure
 	for at, first := 0, true; len(steps) > 0; first = false {
-		block, count := span{at, len(m.text)}, len(steps)
+		block := span{at, len(m.text)}
+		count := len(steps)
 		if i := slices.IndexFunc(steps, func(s step) bool { return s.kind == label }); i >= 0 {
 			match, f := m.require(steps[i].directive, block)
 			if f != nil {
 				return append(failures, f)
 			}
-			block.end, count = match.end, i+1
+			block.end = match.end
+			count = i + 1
 		}
 		if m.opts.ScopeVariables && !first {
 			m.vars.forgetLocals()
@@ -47,7 +49,8 @@ func (m *matcher) run(steps []step) []*failure {
 				break
 			}
 		}
-		at, steps = block.end, steps[count:]
+		at = block.end
+		steps = steps[count:]
 	}
 	return failures
 }
@@ -70,7 +73,8 @@ func (m *matcher) step(s step, within span) (int, *failure) {
 			}
 			return 0, f
 		}
-		if all.end = match.end; i == 0 {
+		all.end = match.end
+		if i == 0 {
 			all.start = match.start
 		}
 	}
@@ -104,7 +108,9 @@ func (m *matcher) unordered(directives []*directive, within span) (end int, nots
 			if f := m.forbid(nots, span{within.start, taken[0].start}); f != nil {
 				return 0, nil, f
 			}
-			within.start, nots, taken = taken[len(taken)-1].end, nil, nil
+			within.start = taken[len(taken)-1].end
+			nots = nil
+			taken = nil
 		}
 	}
 	return within.start, nots, nil

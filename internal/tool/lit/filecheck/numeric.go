@@ -20,7 +20,8 @@ func parseFormat(spec string) (f format, err error) {
 	rest, ok := strings.CutPrefix(spec, "%")
 	rest, f.hexPrefix = strings.CutPrefix(rest, "#")
 	if n := len(rest) - 1; n >= 0 && strings.IndexByte("udxX", rest[n]) >= 0 {
-		f.verb, rest = rest[n], rest[:n]
+		f.verb = rest[n]
+		rest = rest[:n]
 	}
 	if digits, found := strings.CutPrefix(rest, "."); found {
 		f.digits, err = strconv.Atoi(digits)
@@ -47,7 +48,8 @@ func (f format) prefix() string {
 }
 
 func (f format) regex() string {
-	lead, letters := f.prefix(), ""
+	lead := f.prefix()
+	letters := ""
 	switch f.verb {
 	case 'd':
 		lead = "-?"
@@ -116,7 +118,8 @@ func parseNumeric(body string, line int, vars *variables) (p piece, err error) {
 		p.regex = p.format.regex()
 	}
 	if defines {
-		p.define, p.numeric = strings.TrimSpace(name), true
+		p.define = strings.TrimSpace(name)
+		p.numeric = true
 		err = vars.declareNumber(p.define, p.format, line)
 	}
 	return p, err

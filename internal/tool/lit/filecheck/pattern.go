@@ -51,7 +51,8 @@ func parsePattern(text string, d *directive, opts *Options, vars *variables) (*p
 		if d.kind == label && (next.use != "" || next.number != nil || next.define != "" && !next.numeric) {
 			return nil, fmt.Errorf("%s can neither define nor use a variable; move that part to a -SAME line", d.name)
 		}
-		p.pieces, text = append(p.pieces, next), rest
+		p.pieces = append(p.pieces, next)
+		text = rest
 	}
 	if opts.MatchFullLines && d.kind != not {
 		blanks := " *"
@@ -160,7 +161,8 @@ func (p *pattern) find(text string, vars *variables, ignoreCase bool) (start, en
 			continue
 		}
 		group++
-		if matched := text[match[2*group]:match[2*group+1]]; piece.numeric {
+		matched := text[match[2*group]:match[2*group+1]]
+		if piece.numeric {
 			vars.numbers[piece.define] = piece.format.parse(matched)
 		} else if piece.define != "" {
 			vars.texts[piece.define] = matched

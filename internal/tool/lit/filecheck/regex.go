@@ -28,7 +28,8 @@ func translateRegex(posix string) (string, error) {
 
 func translate(s string) (string, error) {
 	var out strings.Builder
-	repeatable, branchEmpty := false, true
+	repeatable := false
+	branchEmpty := true
 	for s != "" {
 		c, n := utf8.DecodeRuneInString(s)
 		isRepeat := c == '*' || c == '+' || c == '?' || c == '{' && len(s) > 1 && isDigit(s[1])
@@ -168,7 +169,8 @@ func (b *backtracker) run(pc uint32, at int, bounds string) {
 			b.capture(inst, at, bounds)
 			return
 		case syntax.InstEmptyWidth:
-			before, after := rune(-1), rune(-1)
+			before := rune(-1)
+			after := rune(-1)
 			if at > 0 {
 				before = rune(b.text[at-1])
 			}
@@ -189,7 +191,8 @@ func (b *backtracker) run(pc uint32, at int, bounds string) {
 }
 
 func (b *backtracker) capture(inst *syntax.Inst, at int, bounds string) {
-	group, closes := int(inst.Arg/2), inst.Arg%2 == 1
+	group := int(inst.Arg / 2)
+	closes := inst.Arg%2 == 1
 	for repeat, original := range b.repeats {
 		if original == group {
 			bounds = fmt.Sprint(bounds, " ", at)

@@ -26,9 +26,11 @@ func describe(failures []*failure, text, output string, context int) string {
 		}
 		first := min(lineOf(text, f.searched.start), len(lines)-1)
 		last := max(first, min(lineOf(text, f.searched.end), len(lines)-1))
-		marked, remark := -1, "the most similar line"
+		marked := -1
+		remark := "the most similar line"
 		if f.match >= 0 {
-			marked, remark = lineOf(text, f.match), "it matches here"
+			marked = lineOf(text, f.match)
+			remark = "it matches here"
 		} else if similar := mostSimilar(text[f.searched.start:f.searched.end], f.expected); similar >= 0 {
 			marked = first + similar
 		}
@@ -71,7 +73,8 @@ func mostSimilar(text, expected string) int {
 	for i := 0; i+run <= len(expected); i++ {
 		lastSeen[expected[i:i+run]] = -1
 	}
-	best, bestScore := -1, len(lastSeen)/3
+	best := -1
+	bestScore := len(lastSeen) / 3
 	for n, line := range strings.Split(text, "\n") {
 		score := 0
 		for i := 0; i+run <= len(line); i++ {
@@ -81,7 +84,8 @@ func mostSimilar(text, expected string) int {
 			}
 		}
 		if score > bestScore {
-			best, bestScore = n, score
+			best = n
+			bestScore = score
 		}
 	}
 	return best

@@ -67,7 +67,8 @@ func (p *page) finalists() {
 		if f.IsDefault {
 			roles = append(roles, "default")
 		}
-		if p.printf("<tr><th>%s", strings.Join(roles, ", ")); f.Failure != nil {
+		p.printf("<tr><th>%s", strings.Join(roles, ", "))
+		if f.Failure != nil {
 			p.printf(`<td colspan="2">%s`, firstLine(f.Failure.Error()))
 		} else {
 			p.printf(`<td class="number">%s<td class="number">%s to %s`, p.Score(f.Score()), p.number(slices.Min(f.Scores)), p.number(slices.Max(f.Scores)))

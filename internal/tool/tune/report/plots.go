@@ -84,9 +84,13 @@ func (p plot) label(x, row float64, text string) {
 }
 
 func (p plot) dot(x float64, t tune.Trial) {
-	class, y, outcome := "failed", float64(failedY), string(t.Status)
+	class := "failed"
+	y := float64(failedY)
+	outcome := string(t.Status)
 	if t.Status == triallog.OK {
-		class, y, outcome = "trial", p.y(t.Score), p.Score(t.Score)
+		class = "trial"
+		y = p.y(t.Score)
+		outcome = p.Score(t.Score)
 	}
 	p.printf(`<circle class="%s" cx="%.1f" cy="%.1f" r="2.5"><title>%s: %s</title></circle>`, class, x, y, outcome, p.Space.Describe(t.Point))
 }
@@ -98,9 +102,11 @@ func (p *page) isDrawn(i int) bool { return i%(1+len(p.Trials)/mostDots) == 0 }
 
 func (p *page) history() {
 	p.printf(`<h2>Best so far</h2><p class="aside">Each dot is a trial; point at one for its choices. Lower is better.</p>`)
-	pl, count := p.plot(960, 300, "The score of each trial, and the best so far"), len(p.Trials)
+	pl := p.plot(960, 300, "The score of each trial, and the best so far")
+	count := len(p.Trials)
 	at := func(trial int) float64 { return pl.x((float64(trial) - 0.5) / float64(count)) }
-	best, line := math.Inf(1), ""
+	best := math.Inf(1)
+	line := ""
 	for i, t := range p.Trials {
 		improves := t.Status == triallog.OK && t.Score < best
 		if improves && line == "" {
@@ -146,7 +152,8 @@ func (p *page) effectOf(choice int) effect {
 			byValue[t.Point[choice]] = append(byValue[t.Point[choice]], i)
 		}
 	}
-	e, values := effect{choice: choice}, slices.Sorted(maps.Keys(byValue))
+	e := effect{choice: choice}
+	values := slices.Sorted(maps.Keys(byValue))
 	var bests []float64
 	for run := range slices.Chunk(values, max((len(values)+mostColumns-1)/mostColumns, 1)) {
 		c := column{first: run[0], last: run[len(run)-1]}
@@ -158,7 +165,8 @@ func (p *page) effectOf(choice int) effect {
 				c.scores = append(c.scores, p.Trials[i].Score)
 			}
 		}
-		if slices.Sort(c.scores); c.scores != nil {
+		slices.Sort(c.scores)
+		if c.scores != nil {
 			bests = append(bests, p.scale.share(c.scores[0]))
 			e.spread = slices.Max(bests) - slices.Min(bests)
 		}
@@ -196,7 +204,8 @@ func (p *page) effect(e effect) {
 			p.printf(`<rect class="chosen" x="%.1f" y="2" width="%.1f" height="%g"/>`, middle-half-3, 2*half+6, pl.height-bottom+4)
 		}
 		for _, i := range col.trials {
-			if _, offset := math.Modf(float64(i) * math.Phi); p.isDrawn(i) {
+			_, offset := math.Modf(float64(i) * math.Phi)
+			if p.isDrawn(i) {
 				pl.dot(middle+half*0.8*(2*offset-1), p.Trials[i])
 			}
 		}
@@ -204,7 +213,8 @@ func (p *page) effect(e effect) {
 			p.printf(`<path class="median" d="M%.1f %.1fh%.1f"/><path class="best" d="M%.1f %.1fh%.1f"/>`,
 				middle-half, pl.y(col.scores[len(col.scores)/2]), 2*half, middle-half, pl.y(col.scores[0]), 2*half)
 		}
-		label, row := c.Label(col.first), 0.0
+		label := c.Label(col.first)
+		row := 0.0
 		if col.last != col.first {
 			label += "–" + c.Label(col.last)
 		}

@@ -106,7 +106,8 @@ func firstLine(text string) string {
 }
 
 func (r *Results) tally() string {
-	failed, reused := 0, 0
+	failed := 0
+	reused := 0
 	for _, t := range r.Trials {
 		if t.Status != triallog.OK {
 			failed++
@@ -137,7 +138,8 @@ func (r *Results) verdict() string {
 // Summary is for the terminal.
 func (r *Results) Summary() string {
 	const mostCauses = 3
-	lines, causes := []string{r.tally()}, r.causes()
+	lines := []string{r.tally()}
+	causes := r.causes()
 	for _, c := range causes[:min(len(causes), mostCauses)] {
 		lines = append(lines, fmt.Sprintf("  %d %s, as in: %s", c.count, c.first.Status, firstLine(c.first.Error)))
 	}

@@ -124,7 +124,8 @@ func (f *folder) alternatives(step, copied *payload.Op) {
 
 // constants returns a parameter with the given entries, to stand for a result of op.
 func (f *folder) constants(op *payload.Op, result int, entries ...payload.Attr) *payload.Value {
-	b, types := f.rw.At(payload.Before(op)), []*payload.Type{op.Result(result).Type()}
+	b := f.rw.At(payload.Before(op))
+	types := []*payload.Type{op.Result(result).Type()}
 	values := make([]*payload.Value, len(entries))
 	for i, entry := range entries {
 		values[i] = b.Create(paramConstant, payload.Spec{Results: types, Attrs: []payload.NamedAttr{{Name: "value", Value: entry}}}).Result(0)

@@ -55,7 +55,8 @@ func (r *run) observer() interp.Observer {
 		op, values, here := step.Op, step.Op.Results(), r.runOf(step)
 		if op.Is(choice.Alternatives) {
 			here.cutShort[op] = here.cutShort[op] || failure != nil
-			values, failure = op.Operands(), nil
+			values = op.Operands()
+			failure = nil
 		} else if !op.Is(choice.Constrain, choice.Unpack) {
 			return nil
 		}

@@ -43,14 +43,16 @@ type version struct {
 // Resolve runs the schedule on a copy of the payload, and returns a copy of it in which knobs are constants, alternatives
 // are their selected regions, and constraints are what they computed. It leaves the program as it is.
 func Resolve(ctx context.Context, program *interp.Program, allowUnsafe bool) (*Schedule, error) {
-	rw, top := payload.NewRewriter(program.Context), newRun()
+	rw := payload.NewRewriter(program.Context)
+	top := newRun()
 	trial := interp.Program{Context: program.Context, Payload: rw.Clone(program.Payload, nil), Entry: program.Entry}
 	interruption := interp.Observer{Before: func(*interp.Step) error { return ctx.Err() }}
 	if err := trial.Apply(interp.Options{AllowUnsafe: allowUnsafe, Observers: []interp.Observer{top.observer(), interruption}}); err != nil {
 		return nil, err
 	}
 	r := resolver{rw: rw, copies: map[version]string{}, byText: map[string]string{}, unfinished: map[*payload.Op]string{}, warned: map[*payload.Op]bool{}}
-	r.taken, r.names = map[string]bool{interp.DefaultEntry: program.Entry.SymbolName() != interp.DefaultEntry}, map[*payload.Value]string{}
+	r.taken = map[string]bool{interp.DefaultEntry: program.Entry.SymbolName() != interp.DefaultEntry}
+	r.names = map[*payload.Value]string{}
 	r.Module = rw.Create("builtin.module", payload.Spec{
 		Attrs:   []payload.NamedAttr{{Name: "transform.with_named_sequence", Value: payload.UnitAttr{}}},
 		Regions: []*payload.Region{payload.NewRegion(payload.NewBlock())},
@@ -75,16 +77,19 @@ func (r *resolver) copyOf(sequence *payload.Op, observed *run) string {
 		name = fmt.Sprint(sequence.SymbolName(), "_", n)
 	}
 	outer, nested := r.unfinished[sequence]
-	r.taken[name], r.unfinished[sequence] = true, name
+	r.taken[name] = true
+	r.unfinished[sequence] = name
 	copied := r.rw.At(payload.AtEnd(r.Module.Body())).Clone(sequence, nil)
 	r.fold(sequence, copied, observed)
-	if delete(r.unfinished, sequence); nested {
+	delete(r.unfinished, sequence)
+	if nested {
 		r.unfinished[sequence] = outer
 	}
 	text := grammar.Text(copied, grammar.PrintOptions{Generic: true, LocalScope: true})
 	if equal, known := r.byText[text]; known && !r.isReferredTo(name) {
 		r.rw.Erase(copied)
-		r.taken[name], name = false, equal
+		r.taken[name] = false
+		name = equal
 	} else if r.byText[text] = name; copied.Is(namedSequence) {
 		r.rw.SetAttr(copied, "sym_name", payload.StringAttr(name))
 	}
@@ -163,7 +168,8 @@ func (r *resolver) wrap(entry *payload.Op) {
 // Text prints the schedule; inside a copy of the payload, unless that is nil. It can be called once.
 func (s *Schedule) Text(ir *payload.Context, module *payload.Op) string {
 	root := s.Module
-	if rw := payload.NewRewriter(ir); module != nil {
+	rw := payload.NewRewriter(ir)
+	if module != nil {
 		root = rw.Clone(module, nil)
 		rw.Move(s.Module, payload.AtEnd(root.Body()))
 	}

@@ -57,7 +57,11 @@ type extractor struct {
 }
 
 func (e *extractor) extract(entry *payload.Op) (*Space, error) {
-	e.space, e.choices, e.hidden, e.survivable, e.steps = &Space{}, map[*payload.Op]*Choice{}, nil, map[*payload.Op]bool{}, 0
+	e.space = &Space{}
+	e.choices = map[*payload.Op]*Choice{}
+	e.hidden = nil
+	e.survivable = map[*payload.Op]bool{}
+	e.steps = 0
 	top := scope{values: map[*payload.Value]*value{}, reached: solver.Bool(true), fatal: solver.Bool(true)}
 	e.run(entry.Body(), top.under(entry), nil)
 	for _, c := range e.space.Choices {
@@ -99,7 +103,8 @@ func (e *extractor) run(block *payload.Block, s scope, args []*value) []*value {
 		s.values[block.Arg(i)] = arg
 	}
 	for op := range block.Ops() {
-		if e.steps++; e.steps > mostSteps {
+		e.steps++
+		if e.steps > mostSteps {
 			e.err = cmp.Or(e.err, error(op.Errorf("with every include followed, the schedule has more than %d steps, which is too many to search", mostSteps)))
 			return nil
 		}
@@ -127,7 +132,8 @@ func (e *extractor) call(op, callee *payload.Op, s scope, args []*value) []*valu
 	if callee.Body() == nil || callee.Contains(op) {
 		return nil
 	}
-	s.caller, s.values = e.siteOf(s.caller, op), map[*payload.Value]*value{}
+	s.caller = e.siteOf(s.caller, op)
+	s.values = map[*payload.Value]*value{}
 	return e.run(callee.Body(), s, args)
 }
 
@@ -208,7 +214,8 @@ func (e *extractor) choose(op *payload.Op, s scope) *value {
 			e.err = cmp.Or(e.err, err)
 			return nil
 		}
-		e.choices[op], e.space.Choices = c, append(e.space.Choices, c)
+		e.choices[op] = c
+		e.space.Choices = append(e.space.Choices, c)
 	}
 	c.reached = solver.Or(c.reached, s.reached)
 	return c.value()
@@ -221,13 +228,17 @@ func (e *extractor) alternatives(op *payload.Op, s scope) []*value {
 	} else {
 		var numbers []*solver.Term
 		numbers, known = e.checked(op, s)
-		selected, e.lacksValues = numbers[0], e.lacksValues || !known.Is(true)
+		selected = numbers[0]
+		e.lacksValues = e.lacksValues || !known.Is(true)
 		e.require(op, s, known, solver.And(solver.Le(solver.Int(0), selected), solver.Lt(selected, solver.Int(int64(len(op.Regions()))))))
 	}
-	results, first := make([]*value, op.NumResults()), true
+	results := make([]*value, op.NumResults())
+	first := true
 	for i, region := range op.Regions() {
-		taken, inner := solver.Eq(selected, solver.Int(int64(i))), s
-		inner.reached, inner.fatal = solver.And(s.reached, solver.Implies(known, taken)), solver.And(s.fatal, known, taken)
+		taken := solver.Eq(selected, solver.Int(int64(i)))
+		inner := s
+		inner.reached = solver.And(s.reached, solver.Implies(known, taken))
+		inner.fatal = solver.And(s.fatal, known, taken)
 		if inner.reached.Is(false) {
 			continue
 		}
@@ -249,7 +260,8 @@ func integers(values []*value) (numbers []*solver.Term, allKnown *solver.Term) {
 	allKnown = solver.Bool(true)
 	for _, v := range values {
 		number, known := v.integer()
-		numbers, allKnown = append(numbers, number), solver.And(allKnown, known)
+		numbers = append(numbers, number)
+		allKnown = solver.And(allKnown, known)
 	}
 	return numbers, allKnown
 }

@@ -31,7 +31,8 @@ func (e *extractor) probe(ctx context.Context, program *interp.Program, options 
 	program.Entry.Parent().Walk(func(op *payload.Op) { originals = append(originals, op) })
 	rw.Clone(program.Entry.Parent(), nil).Walk(func(op *payload.Op) { copies = append(copies, op) })
 	for i, op := range originals {
-		switch p.original[copies[i]] = op; {
+		p.original[copies[i]] = op
+		switch {
 		case op == program.Entry:
 			run.Entry = copies[i]
 		case e.choices[op] != nil:
@@ -90,13 +91,15 @@ func (p *prober) after(step *interp.Step, failure error) error {
 	for i, result := range op.Results() {
 		chosen := p.choices[p.original[op]] != nil || op.Is(choice.Constrain) || op.Is(choice.Unpack) && p.chosen[op.Operand(0)]
 		for _, body := range p.bodies(op) {
-			if yield := body.Last(); op.Is(include, choice.Alternatives) {
+			yield := body.Last()
+			if op.Is(include, choice.Alternatives) {
 				chosen = chosen || p.chosen[yield.Operand(i)]
 			} else if yield != nil {
 				chosen = chosen || slices.ContainsFunc(yield.Operands(), p.isChosen)
 			}
 		}
-		if params := step.Handles.Get(result).Params(); chosen {
+		params := step.Handles.Get(result).Params()
+		if chosen {
 			p.chosen[result] = true
 		} else if len(params) == 1 {
 			results[i] = constant(params[0])

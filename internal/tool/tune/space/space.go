@@ -72,7 +72,10 @@ func newChoice(c choice.Choice) (*Choice, error) {
 	made := &Choice{Choice: c, Options: options, Var: &solver.Var{Name: c.Name, Step: 1}, initial: c.Selection(), reached: solver.Bool(false)}
 	made.Var.Comment = fmt.Sprintf("%q, at %v", c.Name, c.Op.Loc())
 	if r := options.Range; r != nil {
-		made.Var.First, made.Var.Step, made.Var.Size, made.intType = r.First, r.Step, r.Size, r.Type
+		made.Var.First = r.First
+		made.Var.Step = r.Step
+		made.Var.Size = r.Size
+		made.intType = r.Type
 		return made, nil
 	}
 	if options.List == nil {
@@ -87,7 +90,8 @@ func newChoice(c choice.Choice) (*Choice, error) {
 		made.Var.Values = slices.Sorted(slices.Values(payload.IntsOf(payload.Array(options.List...))))
 		return made, nil
 	}
-	made.intType, made.Var.Size = nil, int64(len(options.List))
+	made.intType = nil
+	made.Var.Size = int64(len(options.List))
 	made.Var.Comment += fmt.Sprint(": a position, from 0, among ", options)
 	return made, nil
 }
@@ -141,7 +145,8 @@ func (s *Space) Admit(p Point) bool {
 
 // pointWith returns the point with the options that pick gives, or nil if that is none of the space's.
 func (s *Space) pointWith(pick func(*Choice) payload.Attr) Point {
-	p, given := make(Point, len(s.Choices)), make([]bool, len(s.Choices))
+	p := make(Point, len(s.Choices))
+	given := make([]bool, len(s.Choices))
 	for i, c := range s.Choices {
 		if p[i], given[i] = c.valueOf(pick(c)); !given[i] {
 			p[i] = c.Var.At(0)

@@ -83,7 +83,8 @@ func leastResult(m *payload.AffineMap, inputs []*solver.Term, known *solver.Term
 		} else if i, ok := e.Symbol(); ok {
 			return inputs[m.NumDims()+i]
 		}
-		a, b := translate(e.LHS()), translate(e.RHS())
+		a := translate(e.LHS())
+		b := translate(e.RHS())
 		switch e.Kind() {
 		case payload.AffineAdd:
 			return solver.Add(a, b)

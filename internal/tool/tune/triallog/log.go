@@ -153,13 +153,15 @@ func (l *Log) resume(merged []Trial) error {
 	if err != nil {
 		return err
 	}
-	before, present := len(l.Trials), map[string]bool{}
+	before := len(l.Trials)
+	present := map[string]bool{}
 	for _, trial := range l.Trials {
 		present[fmt.Sprintf("%#v", trial)] = true
 	}
 	for _, trial := range merged {
 		if key := fmt.Sprintf("%#v", trial); !present[key] {
-			present[key], l.Trials = true, append(l.Trials, trial)
+			present[key] = true
+			l.Trials = append(l.Trials, trial)
 		}
 	}
 	return l.Append(l.Trials[before:]...)

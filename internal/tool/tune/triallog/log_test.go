@@ -35,7 +35,8 @@ func trialsIn(t *testing.T, paths ...string) []Trial {
 
 func TestALogThatIsCutAnywhereLosesOnlyItsLastLine(t *testing.T) {
 	lines := strings.SplitAfter(sampleText(t), "\n")
-	whole, added := lines[0]+lines[1], Trial{Choices: Choices{"n": "-3", "s": "007"}, Status: OK}
+	whole := lines[0] + lines[1]
+	added := Trial{Choices: Choices{"n": "-3", "s": "007"}, Status: OK}
 	for length := 0; length < len(lines[2]); length += 1 + length/8 {
 		path := fileOf(t, whole+lines[2][:length])
 		log, err := Open([]string{path}, sample)
@@ -51,7 +52,8 @@ func TestALogThatIsCutAnywhereLosesOnlyItsLastLine(t *testing.T) {
 
 func TestMergingTwiceAddsNothing(t *testing.T) {
 	lines := strings.SplitAfter(sampleText(t), "\n")
-	first, torn := fileOf(t, strings.Join(lines[:3], "")), strings.Join(lines[2:], "")+`{"vers`
+	first := fileOf(t, strings.Join(lines[:3], ""))
+	torn := strings.Join(lines[2:], "") + `{"vers`
 	second := fileOf(t, torn)
 	for range 2 {
 		assert.Len(t, trialsIn(t, first, second), 8)

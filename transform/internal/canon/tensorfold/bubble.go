@@ -38,10 +38,12 @@ func BubbleUpSlices() []*payload.Pattern {
 
 // In each group, the slice must be unit sizes, then any one size, then whole dimensions.
 func sliceBeforeExpand(b *payload.Builder, expand *payload.Op, slice shaped.Slice) (*payload.Value, error) {
-	groups, extents := shaped.ReassociationOf(expand), shaped.OutputShape(expand)
+	groups := shaped.ReassociationOf(expand)
+	extents := shaped.OutputShape(expand)
 	var offsets, sizes []payload.Mixed
 	for _, group := range groups {
-		size, spread := payload.Static(1), false
+		size := payload.Static(1)
+		spread := false
 		for _, dim := range group {
 			if spread && (!slice.Offsets[dim].Is(0) || !bounds.Equal(slice.Sizes[dim], extents[dim])) {
 				return nil, errNotContiguous
@@ -50,7 +52,8 @@ func sliceBeforeExpand(b *payload.Builder, expand *payload.Op, slice shaped.Slic
 			size = affine.Mul(b, size, slice.Sizes[dim])
 		}
 		start := affine.Linearize(b, b.IndexValues(shaped.Pick(slice.Offsets, group)), shaped.Pick(extents, group), true)
-		offsets, sizes = append(offsets, start.Mixed()), append(sizes, size)
+		offsets = append(offsets, start.Mixed())
+		sizes = append(sizes, size)
 	}
 	t := tensor.SliceType(expand.Result(0).Type(), slice.Sizes)
 	part := tensor.ExtractSlice(b, expand.Operand(0), shaped.UnitSlice(offsets, sizes))
@@ -58,10 +61,13 @@ func sliceBeforeExpand(b *payload.Builder, expand *payload.Op, slice shaped.Slic
 }
 
 func sliceBeforeCollapse(b *payload.Builder, collapse *payload.Op, slice shaped.Slice) (*payload.Value, error) {
-	source, groups := collapse.Operand(0), shaped.ReassociationOf(collapse)
+	source := collapse.Operand(0)
+	groups := shaped.ReassociationOf(collapse)
 	part := shaped.Whole(shaped.Repeated(1, source.Type().Rank()))
 	for i, group := range groups {
-		extents, offsets, sizes := shaped.Pick(source.Type().Shape(), group), shaped.Pick(part.Offsets, group), shaped.Pick(part.Sizes, group)
+		extents := shaped.Pick(source.Type().Shape(), group)
+		offsets := shaped.Pick(part.Offsets, group)
+		sizes := shaped.Pick(part.Sizes, group)
 		if long := slices.IndexFunc(extents, func(n int64) bool { return n != 1 }); long < 0 || shaped.Product(extents[long+1:]) == 1 {
 			offsets[max(long, 0)], sizes[max(long, 0)] = slice.Offsets[i], slice.Sizes[i]
 			continue
@@ -83,9 +89,13 @@ func splitRange(offset, size int64, extents []int64, offsets, sizes []payload.Mi
 		case extent <= 0:
 			return false
 		case size >= extent && size%extent == 0 && offset%extent == 0:
-			sizes[dim], size = payload.Static(extent), size/extent
+			sizes[dim] = payload.Static(extent)
+			size = size / extent
 		case placed || offset%extent+size < extent: // MLIR leaves a range that ends with its row, and so do we.
-			offsets[dim], sizes[dim], size, placed = payload.Static(offset%extent), payload.Static(size), 1, true
+			offsets[dim] = payload.Static(offset % extent)
+			sizes[dim] = payload.Static(size)
+			size = 1
+			placed = true
 		default:
 			return false
 		}

@@ -46,7 +46,9 @@ func FoldEmpty(singleUseOnly bool) []*payload.Pattern {
 // DecomposeConcat replaces each tensor.concat by insertions into a tensor.empty.
 func DecomposeConcat() []*payload.Pattern {
 	return []*payload.Pattern{{Name: "decompose-concat", Root: "tensor.concat", Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
-		b, along, t := rw.Builder, op.Int("dim"), op.Result(0).Type()
+		b := rw.Builder
+		along := op.Int("dim")
+		t := op.Result(0).Type()
 		var parts []shaped.Slice
 		end := payload.Static(0)
 		for _, input := range op.Operands() {
@@ -89,7 +91,8 @@ const mostConstantElements = 1 << 24
 // the pad of a constant that has other users.
 func AsConstant(aggressive bool) []*payload.Pattern {
 	return []*payload.Pattern{{Name: "as-constant", Roots: []string{"tensor.generate", "tensor.pad"}, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
-		t, value := op.Result(0).Type(), op.Body().Last().Operand(0).Constant()
+		t := op.Result(0).Type()
+		value := op.Body().Last().Operand(0).Constant()
 		p, isPad := payload.As[tensor.PadOp](op)
 		if isPad {
 			t = tensor.Padding{Low: shaped.FoldedSizes(p.Low()), High: shaped.FoldedSizes(p.High())}.Type(p.Source().Type())
@@ -100,7 +103,8 @@ func AsConstant(aggressive bool) []*payload.Pattern {
 		constant := payload.Dense(t, value)
 		if isPad {
 			source, isDense := p.Source().Constant().(payload.DenseAttr)
-			low, high := shaped.ShapeOf(shaped.FoldedSizes(p.Low())), shaped.ShapeOf(shaped.FoldedSizes(p.High()))
+			low := shaped.ShapeOf(shaped.FoldedSizes(p.Low()))
+			high := shaped.ShapeOf(shaped.FoldedSizes(p.High()))
 			if !isDense || p.NoFold() || slices.Min(slices.Concat(low, high, []int64{0})) < 0 || t.NumElements() > mostConstantElements ||
 				!aggressive && p.Source().OnlyUse() == nil {
 				return payload.NoMatch("it does not pad a constant of its own by constant amounts")

@@ -112,7 +112,8 @@ func UpperBounds(b *payload.Builder, list []payload.Mixed, loop *payload.Op) ([]
 // amounts of padding, are the same in every iteration of a loop around it. It returns the slice.
 func MakeIndependent(rw *payload.Rewriter, op, loop *payload.Op) (*payload.Op, error) {
 	var part *payload.Value
-	b, t := rw.Builder, op.Result(0).Type()
+	b := rw.Builder
+	t := op.Result(0).Type()
 	err := rw.Try(func() error {
 		sizes, _ := shaped.ResultSizes(b, op.Result(0))
 		p, isPad := payload.As[tensor.PadOp](op)

@@ -83,7 +83,9 @@ func extractOfAddedDims(rw *payload.Rewriter, op *payload.Op) error {
 	if !ok || extract.Source().OnlyUse() == nil || !onlyAddsUnitDims(insert) {
 		return errOtherProducer
 	}
-	added, dropped, slice := insert.Dropped(), extract.Dropped(), extract.Slice()
+	added := insert.Dropped()
+	dropped := extract.Dropped()
+	slice := extract.Slice()
 	for dim := range added {
 		if added[dim] && !dropped[dim] {
 			return payload.NoMatch("the slice keeps an added dimension")
@@ -95,7 +97,8 @@ func extractOfAddedDims(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func addedDimsOfExtract(rw *payload.Rewriter, op *payload.Op) error {
-	insert, t := tensor.InsertSliceOp{Op: op}, op.Result(0).Type()
+	insert := tensor.InsertSliceOp{Op: op}
+	t := op.Result(0).Type()
 	extract, ok := payload.As[tensor.ExtractSliceOp](insert.Source().Op())
 	if !ok || insert.Source().OnlyUse() == nil || !onlyAddsUnitDims(insert) {
 		return errOtherProducer
@@ -137,7 +140,8 @@ func FoldReshapes() []*payload.Pattern {
 }
 
 func changesOnlyUnitDims(reshape *payload.Op) bool {
-	long, short := reshape.Operand(0).Type(), reshape.Result(0).Type()
+	long := reshape.Operand(0).Type()
+	short := reshape.Result(0).Type()
 	if reshape.Is(expandShape) {
 		long, short = short, long
 	}

@@ -29,7 +29,9 @@ func Replace(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error) {
 	if err != nil {
 		return nil, err
 	}
-	a, b, c := operands[0], operands[1], operands[2]
+	a := operands[0]
+	b := operands[1]
+	c := operands[2]
 	if !a.has(c.loops[0]) {
 		a, b = b, a
 	}
@@ -76,7 +78,9 @@ func operandsOf(op *payload.Op) (operands []operand, depth int, err error) {
 		}
 		operands = append(operands, operand{value: v, loops: loops})
 	}
-	a, b, c := operands[0], operands[1], operands[2]
+	a := operands[0]
+	b := operands[1]
+	c := operands[2]
 	shared := slices.ContainsFunc(c.loops, func(loop int) bool { return a.has(loop) == b.has(loop) })
 	if shared || !a.has(depth) || !b.has(depth) || c.has(depth) || len(c.loops) != s.NumLoops()-1 || len(c.loops) == 0 || max(len(a.loops), len(b.loops)) > 2 {
 		return nil, 0, errors.New("it is not one product of two matrices, or of a matrix and a vector")
@@ -97,7 +101,8 @@ func (o *operand) orient() error {
 		return fmt.Errorf("%v is not a strided array in the default memory", t)
 	case len(strides) == 1 || strides[1] == 1:
 	case strides[0] == 1:
-		o.loops, o.columnMajor = []int{o.loops[1], o.loops[0]}, true
+		o.loops = []int{o.loops[1], o.loops[0]}
+		o.columnMajor = true
 	default:
 		return fmt.Errorf("neither the rows nor the columns of %v are known to be contiguous", t)
 	}

@@ -23,9 +23,11 @@ type routine struct {
 
 func (r routine) names() (library, wrapper string) {
 	letter := map[bool]string{false: "n", true: "t"}
-	name, form := "gemm", letter[r.transposed[0]]+letter[r.transposed[1]]
+	name := "gemm"
+	form := letter[r.transposed[0]] + letter[r.transposed[1]]
 	if r.vectors {
-		name, form = "gemv", form[:1]
+		name = "gemv"
+		form = form[:1]
 	}
 	name = map[*payload.Type]string{payload.F32: "s", payload.F64: "d"}[r.elem] + name
 	return "cblas_" + name, "tinytile_" + name + "_" + form
@@ -42,7 +44,8 @@ func (r routine) operandTypes() []*payload.Type {
 }
 
 func (r routine) libraryType() *payload.Type {
-	integers, array := 6, []*payload.Type{payload.Index, payload.I32}
+	integers := 6
+	array := []*payload.Type{payload.Index, payload.I32}
 	if r.vectors {
 		integers = 4
 	}
@@ -91,7 +94,9 @@ func (r routine) arguments(b *payload.Builder, operands []*payload.Value) []*pay
 		}
 		return integer(noTranspose)
 	}
-	x, y, sum := describe(b, operands[0]), describe(b, operands[1]), describe(b, operands[2])
+	x := describe(b, operands[0])
+	y := describe(b, operands[1])
+	sum := describe(b, operands[2])
 	args := []*payload.Value{integer(rowMajor), flag(r.transposed[0])}
 	switch {
 	case r.vectors:
@@ -118,7 +123,9 @@ func describe(b *payload.Builder, v *payload.Value) (a array) {
 	bytes := b.Value("arith.muli", b.IndexValue(layout.Offset), b.Index(int64(payload.ElemBytes(v.Type().Elem()))))
 	a.address = b.Value("arith.addi", base, bytes)
 
-	one, sizes, given := b.Index(1), b.IndexValues(layout.Sizes), b.IndexValue(layout.Strides[0])
+	one := b.Index(1)
+	sizes := b.IndexValues(layout.Sizes)
+	given := b.IndexValue(layout.Strides[0])
 	stride := b.Value("arith.maxsi", given, one)
 	isEmpty := arith.CmpI(b, "eq", sizes[len(sizes)-1], b.Index(0))
 	if len(sizes) == 2 {

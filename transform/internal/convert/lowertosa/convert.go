@@ -117,7 +117,8 @@ func Run(rw *payload.Rewriter, root *payload.Op, options Options) error {
 	}
 	// Folds go first, while each op's producers are still TOSA.
 	for _, op := range ops {
-		if operands := op.Operands(); greedy.Fold(rw, op) {
+		operands := op.Operands()
+		if greedy.Fold(rw, op) {
 			eraseDeadConstants(rw, operands)
 		}
 	}
@@ -170,7 +171,8 @@ func convert(rw *payload.Rewriter, op *payload.Op, options Options) error {
 		}
 	}
 	var err error
-	if greedy.Fold(rw, op); !op.IsErased() {
+	greedy.Fold(rw, op)
+	if !op.IsErased() {
 		err = lower(rw, op, options)
 	}
 	stop()
@@ -206,7 +208,8 @@ func lower(rw *payload.Rewriter, op *payload.Op, options Options) error {
 	}
 	declared := op.Result(0).Type()
 	l := &lowering{scalars: scalars{}.inside(rw.At(payload.Before(op))), op: op, result: declared, options: options}
-	if l.Loc = op.Loc(); !declared.IsRanked() {
+	l.Loc = op.Loc()
+	if !declared.IsRanked() {
 		l.result = tosa.RefinedType(op)
 	}
 	ranked := l.result

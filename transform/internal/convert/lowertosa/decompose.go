@@ -43,22 +43,31 @@ func transposedConvolution(l *lowering) (value, error) {
 	if l.unsigned() || isUnsigned(l.op.Operand(1)) {
 		return nil, errors.New("its integers must be signed")
 	}
-	filters, height, width, channels := weight.Type().Dim(0), weight.Type().Dim(1), weight.Type().Dim(2), weight.Type().Dim(3)
+	filters := weight.Type().Dim(0)
+	height := weight.Type().Dim(1)
+	width := weight.Type().Dim(2)
+	channels := weight.Type().Dim(3)
 	if slices.Max(stride) == 1 {
 		return l.convolveFlipped(input, weight, l.in[2], []int64{height - 1 + outPad[0], height - 1 + outPad[1], width - 1 + outPad[2], width - 1 + outPad[3]}), nil
 	}
 	b, elem, phases := l.Builder, l.result.Elem(), stride[0]*stride[1]
-	rows, columns := (height+stride[0]-1)/stride[0], (width+stride[1]-1)/stride[1]
+	rows := (height + stride[0] - 1) / stride[0]
+	columns := (width + stride[1] - 1) / stride[1]
 	weight = tosa.Reshape(b, l.padded(weight, l.in[4], 0, rows*stride[0]-height, 0, columns*stride[1]-width), filters, rows, stride[0], columns, stride[1], channels)
 	weight = tosa.Reshape(b, tosa.Transpose(b, weight, 2, 4, 0, 1, 3, 5), phases*filters, rows, columns, channels)
 	result := l.convolveFlipped(l.padded(input, l.in[3], rows-1, rows-1, columns-1, columns-1), weight, l.zeros(elem, phases*filters), make([]int64, 4))
 
-	batch, down, across := result.Type().Dim(0), result.Type().Dim(1), result.Type().Dim(2)
+	batch := result.Type().Dim(0)
+	down := result.Type().Dim(1)
+	across := result.Type().Dim(2)
 	result = tosa.Transpose(b, tosa.Reshape(b, result, batch, down, across, stride[0], stride[1], filters), 0, 1, 3, 2, 4, 5)
 	result = tosa.Reshape(b, result, batch, down*stride[0], across*stride[1], filters)
 
 	// A negative out_pad crops, and a positive one adds zeros.
-	wanted, starts, sizes, amounts := tosa.RefinedType(l.op).Shape(), make([]int64, 4), slices.Clone(result.Type().Shape()), make([]int64, 4)
+	wanted := tosa.RefinedType(l.op).Shape()
+	starts := make([]int64, 4)
+	sizes := slices.Clone(result.Type().Shape())
+	amounts := make([]int64, 4)
 	for i := range 2 {
 		starts[1+i], amounts[2*i] = max(-outPad[2*i], 0), max(outPad[2*i], 0)
 		sizes[1+i] = min(sizes[1+i]-starts[1+i], wanted[1+i]-amounts[2*i])
@@ -73,7 +82,8 @@ func isPointwiseDepthwise(op *payload.Op) bool {
 	if !op.Is("tosa.depthwise_conv2d") {
 		return false
 	}
-	input, weight := op.Operand(0).Type(), op.Operand(1).Type()
+	input := op.Operand(0).Type()
+	weight := op.Operand(1).Type()
 	return input.IsStatic() && weight.IsStatic() && weight.Dim(0)*weight.Dim(1) == 1 && slices.Max(op.Ints("stride")) == 1 &&
 		input.Elem().IsFloat() && weight.Elem() == input.Elem() && op.Result(0).Type().Elem() == input.Elem()
 }

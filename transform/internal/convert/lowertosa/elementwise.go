@@ -27,7 +27,8 @@ func elementwise(l *lowering) (value, error) {
 	for i, input := range inputs {
 		indices := make([]*payload.AffineExpr, input.Type().Rank())
 		for dim, size := range input.Type().Shape() {
-			if indices[dim] = payload.DimExpr(dim); size == 1 && (dim >= len(shape) || shape[dim] != 1) {
+			indices[dim] = payload.DimExpr(dim)
+			if size == 1 && (dim >= len(shape) || shape[dim] != 1) {
 				indices[dim] = payload.ConstExpr(0)
 			}
 		}
@@ -59,7 +60,8 @@ func (s scalars) broadcast(operands values) (values, []payload.Mixed) {
 		for _, v := range open[1:] {
 			size = s.do("maxui", size, s.dim(v, dim))
 		}
-		if sizes[dim] = size.Mixed(); len(open) == 1 {
+		sizes[dim] = size.Mixed()
+		if len(open) == 1 {
 			deciders[dim] = open[0]
 		}
 	}
@@ -77,13 +79,16 @@ func (s scalars) broadcast(operands values) (values, []payload.Mixed) {
 func (s scalars) widenIfUnit(v value, dim int, to payload.Mixed) value {
 	t := v.Type()
 	widen := func(b *payload.Builder) values {
-		s, sizes, indices := s.inside(b), shaped.Statics(t.Shape()), slices.Clone(payload.IdentityMap(t.Rank()).Results())
+		s := s.inside(b)
+		sizes := shaped.Statics(t.Shape())
+		indices := slices.Clone(payload.IdentityMap(t.Rank()).Results())
 		for i := range sizes {
 			if i != dim && t.Dim(i) == payload.Dynamic {
 				sizes[i] = s.dim(v, i).Mixed()
 			}
 		}
-		sizes[dim], indices[dim] = to, payload.ConstExpr(0)
+		sizes[dim] = to
+		indices[dim] = payload.ConstExpr(0)
 		copied := s.generic(values{v}, []*payload.AffineMap{payload.MapOf(t.Rank(), 0, indices...)}, tensor.Empty(b, sizes, t.Elem()), first)
 		return values{tensor.Cast(b, copied, t)}
 	}

@@ -35,7 +35,8 @@ func tile(l *lowering) (value, error) {
 	var sizes []payload.Mixed
 	var own []int
 	for dim, size := range l.mixedSizes(input) {
-		sizes, own = append(sizes, payload.Static(multiples[dim]), size), append(own, 2*dim+1)
+		sizes = append(sizes, payload.Static(multiples[dim]), size)
+		own = append(own, 2*dim+1)
 	}
 	tiles := l.generic(values{input}, []*payload.AffineMap{payload.ProjectionMap(len(sizes), own)}, tensor.Empty(l.Builder, sizes, l.result.Elem()), first)
 	if l.result.NumDynamic() > 1 {
@@ -96,7 +97,8 @@ func reshape(l *lowering) (value, error) {
 	if len(shape) == 0 {
 		input = tensor.Cast(l.Builder, input, payload.TensorOf(slices.Repeat([]int64{1}, input.Type().Rank()), elem))
 	}
-	count, open := input.Type().NumElements(), slices.Index(shape, -1)
+	count := input.Type().NumElements()
+	open := slices.Index(shape, -1)
 	switch {
 	case count == payload.Dynamic:
 		shape[max(open, 0)] = payload.Dynamic
@@ -121,12 +123,15 @@ func commonShape(a, b []int64) (common []int64) {
 		return []int64{payload.Dynamic}
 	}
 	for len(a) > 0 && len(b) > 0 {
-		x, y := a[0], b[0]
+		x := a[0]
+		y := b[0]
 		for a, b = a[1:], b[1:]; x != y; {
 			if x < y {
-				x, a = x*a[0], a[1:]
+				x = x * a[0]
+				a = a[1:]
 			} else {
-				y, b = y*b[0], b[1:]
+				y = y * b[0]
+				b = b[1:]
 			}
 		}
 		common = append(common, x)
@@ -143,7 +148,8 @@ func grouping(fine, coarse []int64) shaped.Reassociation {
 	for i, size := range coarse {
 		takesOnes := i+1 == len(coarse) || coarse[i+1] != 1
 		for product := int64(1); len(fine) > 0 && (counts[i] == 0 || product < size || takesOnes && fine[0] == 1); counts[i]++ {
-			product, fine = product*fine[0], fine[1:]
+			product = product * fine[0]
+			fine = fine[1:]
 		}
 	}
 	return shaped.GroupsOfSizes(counts...)

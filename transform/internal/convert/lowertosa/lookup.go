@@ -11,7 +11,8 @@ import (
 )
 
 func gather(l *lowering) (value, error) {
-	rows, indices := l.in[0], l.in[1]
+	rows := l.in[0]
+	indices := l.in[1]
 	init := l.empty(l.result, func(dim int) value { return l.size(values{rows, indices, rows}[dim], dim) })
 	return l.generic(values{indices}, []*payload.AffineMap{payload.ProjectionMap(3, []int{0, 1})}, init, func(s scalars, x values) value {
 		row := s.extend(payload.Index, x[0], isUnsigned(l.op.Operand(1)))
@@ -32,10 +33,12 @@ func table(l *lowering) (value, error) {
 	case from == payload.I16 && has(513) && to == payload.I32:
 		// The upper 9 bits choose two neighbours, and the lower 7 lie between them.
 		body = func(s scalars, x values) value {
-			seven, position := s.number(to, 7), s.with("addi", s.to(to, x[0]), 1<<15)
+			seven := s.number(to, 7)
+			position := s.with("addi", s.to(to, x[0]), 1<<15)
 			entry := func(i value) value { return s.to(to, tensor.Extract(s.Builder, entries, s.to(payload.Index, i))) }
 			below := s.do("shrui", position, seven)
-			low, high := entry(below), entry(s.with("addi", below, 1))
+			low := entry(below)
+			high := entry(s.with("addi", below, 1))
 			return s.do("addi", s.do("shli", low, seven), s.do("muli", s.do("subi", high, low), s.with("andi", position, 127)))
 		}
 	default:
@@ -92,7 +95,8 @@ func (at sample) neighbours(s scalars) (below, above value) {
 
 // blend weighs the elements at the two neighbours. Integers come out scaled by the unit.
 func (at sample) blend(s scalars, below, above value) value {
-	whole, past := s.to(below.Type(), at.unit), s.to(below.Type(), at.past)
+	whole := s.to(below.Type(), at.unit)
+	past := s.to(below.Type(), at.past)
 	return s.either("addf", "addi", s.either("mulf", "muli", below, s.either("subf", "subi", whole, past)), s.either("mulf", "muli", above, past))
 }
 
@@ -111,7 +115,9 @@ func resize(l *lowering) (value, error) {
 		} else {
 			batch = linalg.Index(s.Builder, 0)
 		}
-		channel, y, x := linalg.Index(s.Builder, 3), l.sampleOf(s, 0), l.sampleOf(s, 1)
+		channel := linalg.Index(s.Builder, 3)
+		y := l.sampleOf(s, 0)
+		x := l.sampleOf(s, 1)
 		read := func(row, column value) value {
 			return s.extend(elem, tensor.Extract(s.Builder, input, batch, row, column, channel), l.unsigned())
 		}

@@ -37,7 +37,8 @@ func maxPool(l *lowering) (value, error) {
 }
 
 func averagePool(l *lowering) (value, error) {
-	sum, sizes := l.op.Attr("acc_type").(*payload.Type), dynamicSizes(l.result, l.pooledSize)
+	sum := l.op.Attr("acc_type").(*payload.Type)
+	sizes := dynamicSizes(l.result, l.pooledSize)
 	input := l.paddedInput(func() value { return l.number(l.result.Elem(), 0) })
 	if l.unsigned() {
 		input = l.generic(values{input}, nil, l.empty(input.Type().WithElem(sum), l.sizesOf(input)), func(s scalars, x values) value { return s.extend(sum, x[0], true) })
@@ -57,7 +58,8 @@ func averagePool(l *lowering) (value, error) {
 
 // covered is how much of the window that a body computes lies outside the padding, in one spatial dimension.
 func (l *lowering) covered(s scalars, spatial int, last value) value {
-	pad, extent := l.op.Ints("pad")[2*spatial:], s.Index(l.op.Ints("kernel")[spatial])
+	pad := l.op.Ints("pad")[2*spatial:]
+	extent := s.Index(l.op.Ints("kernel")[spatial])
 	steps := linalg.Index(s.Builder, 1+spatial)
 	for end := range 2 {
 		if pad[end] == 0 {

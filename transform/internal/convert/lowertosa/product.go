@@ -13,7 +13,8 @@ import (
 
 // product makes a named contraction of x and y, or its quantized form if the op's last two operands, their zero points, call for it.
 func (l *lowering) product(plain, quantized string, x, y, init value, attrs ...payload.NamedAttr) value {
-	inputs, points := values{x, y}, slices.Clone(l.in[len(l.in)-2:])
+	inputs := values{x, y}
+	points := slices.Clone(l.in[len(l.in)-2:])
 	if x.Type().Elem().IsFloat() {
 		return linalg.Named(l.Builder, plain, inputs, values{init}, attrs...).Result(0)
 	}
@@ -33,7 +34,8 @@ func (l *lowering) product(plain, quantized string, x, y, init value, attrs ...p
 }
 
 func matmul(l *lowering) (value, error) {
-	a, b := l.in[0], l.in[1]
+	a := l.in[0]
+	b := l.in[1]
 	init := l.empty(l.result, func(dim int) value { return l.size(values{a, a, b}[dim], dim) })
 	return l.product("linalg.batch_matmul", "linalg.quantized_batch_matmul", a, b, l.fill(init, arith.Zero(l.result.Elem()))), nil
 }
@@ -48,7 +50,8 @@ func (l *lowering) places(spatial int, window value, dilation int64) value {
 
 // paddedInput applies the op's pad to the spatial dimensions of its input.
 func (l *lowering) paddedInput(filler func() value) value {
-	pad, rank := l.op.Ints("pad"), l.in[0].Type().Rank()
+	pad := l.op.Ints("pad")
+	rank := l.in[0].Type().Rank()
 	if slices.Max(pad) == 0 {
 		return l.in[0]
 	}
@@ -95,10 +98,12 @@ func (l *lowering) paddedWithZeroPoint() value {
 
 func convolution(l *lowering) (value, error) {
 	weight, sum, rank := l.in[1], l.op.Attr("acc_type").(*payload.Type), l.result.Rank()
-	input, name := l.paddedWithZeroPoint(), "linalg.conv_2d_nhwc_fhwc"
+	input := l.paddedWithZeroPoint()
+	name := "linalg.conv_2d_nhwc_fhwc"
 	empty := l.empty(l.result.WithElem(sum), l.convolvedSizes(1, func() value { return l.size(weight, 0) }))
 	if rank == 5 || l.options.FiltersLast {
-		weight, name = tosa.Transpose(l.Builder, weight, append(linalg.Iota(rank)[1:], 0)...), "linalg.conv_2d_nhwc_hwcf"
+		weight = tosa.Transpose(l.Builder, weight, append(linalg.Iota(rank)[1:], 0)...)
+		name = "linalg.conv_2d_nhwc_hwcf"
 	}
 	if rank == 5 {
 		name = "linalg.conv_3d_ndhwc_dhwcf"
@@ -117,7 +122,8 @@ func depthwiseConvolution(l *lowering) (value, error) {
 	sizes := dynamicSizes(l.result, l.convolvedSizes(0, func() value { return l.do("muli", l.size(weight, 2), l.size(weight, 3)) }))
 	split := append(payload.JoinMixed(l.result.Shape(), sizes)[:3], l.mixedSizes(weight)[2:]...)
 
-	input, init := l.paddedWithZeroPoint(), l.fill(tensor.Empty(l.Builder, split, sum), arith.Zero(sum))
+	input := l.paddedWithZeroPoint()
+	init := l.fill(tensor.Empty(l.Builder, split, sum), arith.Zero(sum))
 	result := l.product(name, name+"_q", input, weight, init, windowSteps(payload.TensorOf, l.op.Ints("stride"), l.op.Ints("dilation"))...)
 	result = tensor.CollapseShape(l.Builder, l.converted(result, l.result.Elem()), shaped.GroupsOfSizes(1, 1, 1, 2))
 	maps := []*payload.AffineMap{l.biasMap(), payload.IdentityMap(4)}

@@ -33,14 +33,16 @@ func applyScale(l *lowering) (value, error) {
 }
 
 func rescale(l *lowering) (value, error) {
-	rounding, rank := l.op.Text("rounding_mode"), l.result.Rank()
+	rounding := l.op.Text("rounding_mode")
+	rank := l.result.Rank()
 	if rounding == "INEXACT_ROUND" {
 		return nil, errInexact
 	}
 	if shifts, constant := tosa.Ints(l.in[2]); constant && slices.Max(shifts) <= 31 {
 		rounding = "SINGLE_ROUND" // The second rounding would not happen.
 	}
-	inputs, maps := values{l.in[0]}, []*payload.AffineMap{payload.IdentityMap(rank)}
+	inputs := values{l.in[0]}
+	maps := []*payload.AffineMap{payload.IdentityMap(rank)}
 	// factor is the multiplier or the shift, which is an operand if it differs by channel.
 	factor := func(v value, t *payload.Type) bodyFunc {
 		if v.Type().Dim(0) == 1 {
@@ -58,8 +60,10 @@ func rescale(l *lowering) (value, error) {
 		inputs, maps = append(inputs, v), append(maps, payload.MinorIdentityMap(rank, 1))
 		return func(s scalars, x values) value { return s.to(t, x[position]) }
 	}
-	multiplier, shift := factor(l.in[1], payload.I32), factor(l.in[2], payload.I8)
-	fromUnsigned, toUnsigned := l.op.Flag("input_unsigned") || l.unsigned(), l.op.Flag("output_unsigned") || isUnsigned(l.op.Result(0))
+	multiplier := factor(l.in[1], payload.I32)
+	shift := factor(l.in[2], payload.I8)
+	fromUnsigned := l.op.Flag("input_unsigned") || l.unsigned()
+	toUnsigned := l.op.Flag("output_unsigned") || isUnsigned(l.op.Result(0))
 
 	return l.generic(inputs, maps, l.empty(l.result, l.sizesOf(l.in[0])), func(s scalars, x values) value {
 		wide := payload.IntType(max(x[0].Type().Width(), 32))

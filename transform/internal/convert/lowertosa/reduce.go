@@ -53,7 +53,8 @@ func reduce(l *lowering) (value, error) {
 		return nil, fmt.Errorf("it is not defined on %v", elem)
 	}
 	var reduced value
-	if init := l.fill(l.emptyWithoutAxis(sum), start); tosa.IgnoresNaN(l.op) {
+	init := l.fill(l.emptyWithoutAxis(sum), start)
+	if tosa.IgnoresNaN(l.op) {
 		reduced = l.reduceNumbers(init, onFloats)
 	} else {
 		reduced = linalg.Reduce(l.Builder, values{input}, values{init}, []int64{axis}, func(b *payload.Builder, x values) values {
@@ -78,7 +79,8 @@ func (s scalars) mixedSizes(v value) []payload.Mixed {
 
 // reduceNumbers is a maximum or minimum that is NaN only where all its terms are.
 func (l *lowering) reduceNumbers(init value, combine string) value {
-	input, elem := l.in[0], init.Type().Elem()
+	input := l.in[0]
+	elem := init.Type().Elem()
 	inits := values{init, l.fill(l.emptyWithoutAxis(payload.I1), payload.Bool(true))}
 	reduced := linalg.Reduce(l.Builder, values{input, input}, inits, []int64{l.op.Int("axis")}, func(b *payload.Builder, x values) values {
 		s := l.inside(b)
@@ -91,16 +93,20 @@ func (l *lowering) reduceNumbers(init value, combine string) value {
 
 func argmax(l *lowering) (value, error) {
 	input, axis, position := l.in[0], int(l.op.Int("axis")), l.result.Elem()
-	elem, rank := input.Type().Elem(), input.Type().Rank()
+	elem := input.Type().Elem()
+	rank := input.Type().Rank()
 	empty := l.emptyWithoutAxis(position)
 	positions := l.fill(empty, arith.Zero(position))
 	maxima := l.fill(tensor.EmptyOf(l.Builder, empty.Type().WithElem(elem), empty.Op().Operands()...), extreme(elem, false, l.unsigned()))
 
-	kept, loops := payload.ProjectionMap(rank, slices.Delete(linalg.Iota(rank), axis, axis+1)), linalg.ParallelLoops(rank)
+	kept := payload.ProjectionMap(rank, slices.Delete(linalg.Iota(rank), axis, axis+1))
+	loops := linalg.ParallelLoops(rank)
 	loops[axis] = payload.Reduction
 	nest := linalg.Nest{Inputs: values{input}, Inits: values{positions, maxima}, Maps: []*payload.AffineMap{payload.IdentityMap(rank), kept, kept}, Loops: loops}
 	return nest.Build(l.Builder, func(b *payload.Builder, x values) values {
-		s, term, best := l.inside(b), x[0], x[2]
+		s := l.inside(b)
+		term := x[0]
+		best := x[2]
 		var better value
 		switch {
 		case elem.IsInt():

@@ -12,7 +12,8 @@ func InferShapes(rw *payload.Rewriter, root *payload.Op) {
 		if !tosa.IsOperator(op) {
 			return
 		}
-		result, refined := op.Result(0), tosa.RefinedType(op)
+		result := op.Result(0)
+		refined := tosa.RefinedType(op)
 		old := result.Type()
 		if refined == old {
 			return

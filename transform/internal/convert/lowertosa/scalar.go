@@ -119,7 +119,8 @@ func absInt(l *lowering) bodyFunc {
 }
 
 func multiplyInts(l *lowering) bodyFunc {
-	t, shift := l.result.Elem(), l.in[2]
+	t := l.result.Elem()
+	shift := l.in[2]
 	return func(s scalars, x values) value {
 		if tosa.IsZero(shift) {
 			return s.do("muli", s.extend(t, x[0], l.unsigned()), s.extend(t, x[1], l.unsigned()))
@@ -133,7 +134,8 @@ func multiplyInts(l *lowering) bodyFunc {
 
 // negateInt is input_zp + output_zp - x, in a type that is wide enough, and then saturated.
 func negateInt(l *lowering) bodyFunc {
-	t, unsigned := l.result.Elem(), l.unsigned()
+	t := l.result.Elem()
+	unsigned := l.unsigned()
 	return func(s scalars, x values) value {
 		var sum value
 		wide := payload.I64
@@ -157,7 +159,8 @@ func negateInt(l *lowering) bodyFunc {
 func shiftRight(l *lowering) bodyFunc {
 	shift := l.bySign("shrsi", "shrui")
 	return func(s scalars, x values) value {
-		t, shifted := x[0].Type(), s.do(shift, x[0], x[1])
+		t := x[0].Type()
+		shifted := s.do(shift, x[0], x[1])
 		if !l.op.Flag("round") {
 			return shifted
 		}
@@ -181,7 +184,8 @@ func floatExtremum(name string) scalarRule {
 
 func clampFloat(l *lowering) bodyFunc {
 	return func(s scalars, x values) value {
-		least, greatest := s.Constant(l.op.Attr("min_val")), s.Constant(l.op.Attr("max_val"))
+		least := s.Constant(l.op.Attr("min_val"))
+		greatest := s.Constant(l.op.Attr("max_val"))
 		result := s.do("maximumf", s.do("minimumf", x[0], greatest), least)
 		if !tosa.IgnoresNaN(l.op) {
 			return result
@@ -192,13 +196,15 @@ func clampFloat(l *lowering) bodyFunc {
 
 func clampInt(l *lowering) bodyFunc {
 	return func(s scalars, x values) value {
-		least, greatest := s.number(x[0].Type(), l.op.Int("min_val")), s.number(x[0].Type(), l.op.Int("max_val"))
+		least := s.number(x[0].Type(), l.op.Int("min_val"))
+		greatest := s.number(x[0].Type(), l.op.Int("max_val"))
 		return s.do(l.bySign("minsi", "minui"), greatest, s.do(l.bySign("maxsi", "maxui"), least, x[0]))
 	}
 }
 
 func cast(l *lowering) bodyFunc {
-	from, to := l.in[0].Type().Elem(), l.result.Elem()
+	from := l.in[0].Type().Elem()
+	to := l.result.Elem()
 	return func(s scalars, x values) value {
 		switch {
 		case from == to:
@@ -218,7 +224,8 @@ func cast(l *lowering) bodyFunc {
 
 // nearestInt rounds a float to an integer type, and saturates.
 func (s scalars) nearestInt(t *payload.Type, x value, unsigned bool) value {
-	from, rounded := x.Type(), s.Value("math.roundeven", x)
+	from := x.Type()
+	rounded := s.Value("math.roundeven", x)
 	least, greatest := tosa.Range(t.Width(), unsigned)
 	beyond := math.Ldexp(1, t.Width()-1)
 	if unsigned {

@@ -39,7 +39,8 @@ func lowerSignCast(rw *payload.Rewriter, op *payload.Op) error {
 	if op.NumOperands() != 1 || op.NumResults() != 1 || !t.IsTensor() || !t.IsRanked() || signless(t) != signless(op.Operand(0).Type()) {
 		return payload.NoMatch("it does more than change the signedness of a tensor")
 	}
-	s, source := scalars{}.inside(rw.Builder), op.Operand(0)
+	s := scalars{}.inside(rw.Builder)
+	source := op.Operand(0)
 	rw.Replace(op, s.generic(values{source}, nil, s.empty(t, s.sizesOf(source)), func(s scalars, x values) value {
 		return s.CreateOrFold(SignCast, payload.Spec{Args: x, Results: []*payload.Type{t.Elem()}})
 	}))

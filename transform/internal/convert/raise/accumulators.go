@@ -89,7 +89,8 @@ func mayAccess(first, end *payload.Op, v *payload.Value) (found bool) {
 
 // temporary makes a place for a scalar in each iteration of some loops.
 func (n *nest) temporary(op *payload.Op, elem *payload.Type, loops []*loop) (place, *Refusal) {
-	at, elements := place{buffer: &buffer{elem: elem, loops: loops}}, 1.0
+	at := place{buffer: &buffer{elem: elem, loops: loops}}
+	elements := 1.0
 	for _, l := range loops {
 		at.subscripts = append(at.subscripts, l.counter)
 		if count, known := l.count.Const(); known {

@@ -10,7 +10,9 @@ import (
 
 // mayPrecede reports whether a may access an element, and b the same one afterwards.
 func (n *nest) mayPrecede(a, b *access) bool {
-	if x, y := a.buffer.memref, b.buffer.memref; a.buffer != b.buffer && (x == nil || y == nil || !legality.MayOverlap(x, y)) {
+	x := a.buffer.memref
+	y := b.buffer.memref
+	if a.buffer != b.buffer && (x == nil || y == nil || !legality.MayOverlap(x, y)) {
 		return false
 	}
 	shared := 0
@@ -35,7 +37,8 @@ func (n *nest) mayMeet(a, b *access, same int, later bool) bool {
 		return true
 	}
 	p := n.prover()
-	first, second := p.anyIteration(iteration{}, a.loops), iteration{}
+	first := p.anyIteration(iteration{}, a.loops)
+	second := iteration{}
 	for _, l := range a.loops[:same] {
 		second[l.counter] = first[l.counter]
 	}

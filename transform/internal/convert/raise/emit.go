@@ -142,12 +142,15 @@ func (e *emitter) hoist(v *payload.Value) *payload.Value {
 // apply computes an expression, given its counters.
 func (e *emitter) apply(b *payload.Builder, x *expr, counter func(*expr) payload.Mixed) payload.Mixed {
 	var operands []payload.Mixed
-	dims, symbols := slices.Repeat([]*expr{zero}, len(e.loops)), slices.Repeat([]*expr{zero}, len(e.parameters))
+	dims := slices.Repeat([]*expr{zero}, len(e.loops))
+	symbols := slices.Repeat([]*expr{zero}, len(e.parameters))
 	x.Walk(func(leaf *expr) {
 		if i, ok := leaf.Dim(); ok && dims[i] == zero {
-			dims[i], operands = payload.SymbolExpr(len(operands)), append(operands, counter(leaf))
+			dims[i] = payload.SymbolExpr(len(operands))
+			operands = append(operands, counter(leaf))
 		} else if i, ok := leaf.Symbol(); ok && symbols[i] == zero {
-			symbols[i], operands = payload.SymbolExpr(len(operands)), append(operands, e.number(leaf))
+			symbols[i] = payload.SymbolExpr(len(operands))
+			operands = append(operands, e.number(leaf))
 		}
 	})
 	return affine.Apply(b, x.Replace(dims, symbols), operands...)
@@ -215,9 +218,12 @@ func (e *emitter) operand(v *view) *payload.Value {
 			length = length.Mul(size)
 		}
 		slice.Offsets, slice.Strides = append(slice.Offsets, e.number(s.offset)), append(slice.Strides, e.number(s.stride))
-		if slice.Sizes = append(slice.Sizes, e.number(length)); len(s.shape) > 0 {
-			kept, groups = append(kept, e.number(length)), append(groups, len(s.shape))
-			shape, sizes = append(shape, e.numbersOf(s.shape)...), append(sizes, e.numbersOf(s.sizes)...)
+		slice.Sizes = append(slice.Sizes, e.number(length))
+		if len(s.shape) > 0 {
+			kept = append(kept, e.number(length))
+			groups = append(groups, len(s.shape))
+			shape = append(shape, e.numbersOf(s.shape)...)
+			sizes = append(sizes, e.numbersOf(s.sizes)...)
 		}
 	}
 	source = e.subview(source, slice, kept)

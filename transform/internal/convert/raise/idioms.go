@@ -22,7 +22,9 @@ type builder func(b *payload.Builder, inputs []*payload.Value, init *payload.Val
 // idioms lists the idioms; the first that matches is taken.
 func idioms() []idiom {
 	const b, i, j, k = batch, row, column, depth
-	same, anyLoops, anywhere := load(likeOutput()), anything[[]payload.LoopKind], anything[[]*expr]
+	same := load(likeOutput())
+	anyLoops := anything[[]payload.LoopKind]
+	anywhere := anything[[]*expr]
 	return []idiom{
 		{reducing(), distinctLoops, invariant, named(linalg.FillOp)},
 		{reducing(), distinctLoops, converted(same), named(linalg.CopyOp)},
@@ -53,7 +55,8 @@ func (p *plan) recognize() {
 		matches = idiom.store.extend(matches, p.output().indices)
 		for _, m := range idiom.value.extend(matches, p.writes[0].value) {
 			if build := idiom.op(&m); build != nil {
-				p.named, p.matched = build, m.operands
+				p.named = build
+				p.matched = m.operands
 				return
 			}
 		}

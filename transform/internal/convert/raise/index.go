@@ -27,7 +27,8 @@ func (n *nest) symbol(p parameter) *expr {
 		return p.value == q.value && p.extremum == q.extremum && slices.Equal(p.of, q.of)
 	})
 	if i < 0 {
-		i, n.parameters = len(n.parameters), append(n.parameters, p)
+		i = len(n.parameters)
+		n.parameters = append(n.parameters, p)
 	}
 	return payload.SymbolExpr(i)
 }
@@ -77,7 +78,8 @@ func (n *nest) computedIndex(op *payload.Op) *expr {
 	case affine.ApplyName:
 		return n.results(affine.AppliedBy(op))[0]
 	case "arith.index_cast", "arith.extsi", "index.casts":
-		if e = n.index(op.Operand(0)); op.Operand(0).Type().Width() <= op.Result(0).Type().Width() {
+		e = n.index(op.Operand(0))
+		if op.Operand(0).Type().Width() <= op.Result(0).Type().Width() {
 			return e
 		}
 	case "arith.addi", "index.add":
@@ -149,7 +151,8 @@ func (n *nest) results(a affine.Applied) []*expr {
 
 // substituted replaces the counter of each loop.
 func (n *nest) substituted(e *expr, counter func(*loop) *expr) *expr {
-	dims, symbols := make([]*expr, len(n.loops)), make([]*expr, len(n.parameters))
+	dims := make([]*expr, len(n.loops))
+	symbols := make([]*expr, len(n.parameters))
 	for i, l := range n.loops {
 		dims[i] = counter(l)
 	}

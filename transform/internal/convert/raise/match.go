@@ -203,7 +203,8 @@ func eachOf(m match, matchers []valueMatcher, values []*payload.Value) []match {
 
 // addsProduct matches output += x * y, for elements at these indices.
 func addsProduct(x, y indexMatcher) valueMatcher {
-	left, right := converted(load(x)), converted(load(y))
+	left := converted(load(x))
+	right := converted(load(y))
 	fused := either(operation("math.fma", left, right, previous()), swapped(operation("math.fma", right, left, previous())))
 	return either(function("add", previous(), function("mul", left, right)), fused)
 }

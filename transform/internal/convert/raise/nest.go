@@ -182,10 +182,14 @@ func (n *nest) readBounds(op scf.Loop) (*loop, *Refusal) {
 		if f.IsUnsigned() {
 			return nil, refuse(op.Op, "its bounds are unsigned")
 		}
-		lowers, uppers, step = []*expr{n.index(f.Lower())}, []*expr{n.index(f.Upper())}, n.index(f.Stride())
+		lowers = []*expr{n.index(f.Lower())}
+		uppers = []*expr{n.index(f.Upper())}
+		step = n.index(f.Stride())
 	} else {
 		bounds := affine.LoopBounds(op.Op)[0]
-		lowers, uppers, step = n.results(bounds.Lower), n.results(bounds.Upper), payload.ConstExpr(bounds.Step)
+		lowers = n.results(bounds.Lower)
+		uppers = n.results(bounds.Upper)
+		step = payload.ConstExpr(bounds.Step)
 	}
 	if step == nil || !step.IsSymbolic() || slices.Contains(lowers, nil) || slices.Contains(uppers, nil) {
 		return nil, refuse(op.Op, "the range of a loop is computed inside the nest")

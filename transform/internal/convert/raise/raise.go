@@ -42,9 +42,11 @@ func IsLoop(op *payload.Op) bool { return op.Is(affine.ForName, scf.ForName) }
 func All(rw *payload.Rewriter, scope *payload.Op) (raised []*payload.Op, refused []*Refusal) {
 	for _, loop := range outermostLoops(scope) {
 		ops, refusal := Nest(rw, loop)
-		if raised = append(raised, ops...); refusal != nil {
+		raised = append(raised, ops...)
+		if refusal != nil {
 			ops, inner := All(rw, loop)
-			raised, refused = append(raised, ops...), append(append(refused, refusal), inner...)
+			raised = append(raised, ops...)
+			refused = append(append(refused, refusal), inner...)
 		}
 	}
 	return raised, refused

@@ -84,7 +84,9 @@ func (u *update) picksExtremum(choice *payload.Op) bool {
 		}
 		return y
 	}
-	compared, picked := term(test.Operand(0), test.Operand(1)), term(choice.Operand(1), choice.Operand(2))
-	x, y := u.reads[compared], u.reads[picked]
+	compared := term(test.Operand(0), test.Operand(1))
+	picked := term(choice.Operand(1), choice.Operand(2))
+	x := u.reads[compared]
+	y := u.reads[picked]
 	return compared != nil && compared == picked || x != nil && y != nil && x.equal(y.place)
 }

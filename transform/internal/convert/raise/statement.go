@@ -100,7 +100,8 @@ func (n *nest) distribute() ([]*statement, *Refusal) {
 	var ordered []*statement
 	for len(left) > 0 {
 		if i := slices.IndexFunc(left, func(s *statement) bool { return awaited(s) == nil }); i >= 0 {
-			ordered, left = append(ordered, left[i]), slices.Delete(left, i, i+1)
+			ordered = append(ordered, left[i])
+			left = slices.Delete(left, i, i+1)
 			continue
 		}
 		// Each awaits another, so this walk ends on a cycle. Its statements can only run as one.

@@ -49,9 +49,11 @@ func (p *plan) viewOf(at place, windows windowUse) *view {
 		case len(terms) == 0:
 			v.spans = append(v.spans, span{offset: first, stride: one})
 		case slides && (windows == windowsFirst || !splits):
-			size, index := one, zero
+			size := one
+			index := zero
 			for _, t := range terms {
-				size, index = size.Add(t.loop.count.Plus(-1).Mul(t.factor)), index.Add(p.dim(t.loop).Mul(t.factor))
+				size = size.Add(t.loop.count.Plus(-1).Mul(t.factor))
+				index = index.Add(p.dim(t.loop).Mul(t.factor))
 			}
 			sizes := []*expr{p.nest.nonNegative(affine.Simplify(size))}
 			v.spans, v.indices = append(v.spans, span{first, one, sizes, sizes}), append(v.indices, affine.Simplify(index))
@@ -81,6 +83,7 @@ func (p *plan) splitSpan(first *expr, terms []term, of *buffer, dim int) (span, 
 		return s, true
 	}
 	// The last row is taken whole, though only its start is accessed.
-	size, last := of.memref.Type().Dim(dim), first.Add(terms[0].factor.Mul(terms[0].loop.count)).Sub(s.stride)
+	size := of.memref.Type().Dim(dim)
+	last := first.Add(terms[0].factor.Mul(terms[0].loop.count)).Sub(s.stride)
 	return s, size != payload.Dynamic && p.nest.provesAtMost(last, payload.ConstExpr(size-1))
 }

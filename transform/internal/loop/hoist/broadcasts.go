@@ -23,7 +23,9 @@ func carryNarrow(rw *payload.Rewriter, loop scf.Loop, extract *payload.Op) bool 
 	if !loop.Is(scf.ForName) || i < 0 || wide.OnlyUse() == nil || !(access{extract, extract.Use(0)}).isFixedIn(loop.Op) {
 		return false
 	}
-	broadcast, narrow, init := loop.Yielded()[i].DefinedBy(vector.BroadcastOp), extract.Result(0), loop.Inits()[i]
+	broadcast := loop.Yielded()[i].DefinedBy(vector.BroadcastOp)
+	narrow := extract.Result(0)
+	init := loop.Inits()[i]
 	if broadcast == nil || broadcast.Result(0).OnlyUse() == nil || broadcast.Operand(0).Type() != narrow.Type() {
 		return false
 	}
@@ -37,8 +39,10 @@ func carryNarrow(rw *payload.Rewriter, loop scf.Loop, extract *payload.Op) bool 
 	loop.SetYielded(rw, i, broadcast.Operand(0))
 	rw.Move(broadcast, payload.After(loop.Op))
 	result := broadcast.Result(0)
-	if f := scf.For(loop); guarded {
-		b, predicate := rw.At(payload.After(broadcast)), "slt"
+	f := scf.For(loop)
+	if guarded {
+		b := rw.At(payload.After(broadcast))
+		predicate := "slt"
 		if f.IsUnsigned() {
 			predicate = "ult"
 		}

@@ -45,7 +45,8 @@ func placesOf(all []shaped.Slice) places {
 		}
 		cells := []cell{0}
 		for dim, offset := range start {
-			first, last := floorDiv(offset, pitch[dim]), floorDiv(offset+all[i].Sizes[dim].Folded().Const-1, pitch[dim])
+			first := floorDiv(offset, pitch[dim])
+			last := floorDiv(offset+all[i].Sizes[dim].Folded().Const-1, pitch[dim])
 			var extended []cell
 			for _, outer := range cells {
 				for position := first; position <= last; position++ {

@@ -101,7 +101,8 @@ func accessesAlong(loop scf.Loop, carried int, found []access) ([]access, bool) 
 			return nil, false
 		}
 		if a, ok := asAccess(next.Owner()); ok && a.whole == next {
-			found, v = append(found, a), a.Result(0)
+			found = append(found, a)
+			v = a.Result(0)
 			continue
 		}
 		inner, ok := asCarrier(next.Owner())
@@ -167,7 +168,8 @@ func hoistPairs(rw *payload.Rewriter, loop scf.Loop, carried int, pairs []pair) 
 		rw.Move(p.take.Op, payload.Before(loop.Op))
 		rw.SetOperand(p.take.Op, 0, loop.InitUse(carried).Value())
 		rw.ReplaceUses(p.put.Result(0), p.put.whole.Value())
-		firsts, puts = append(firsts, p.take.part()), append(puts, p.put.Op)
+		firsts = append(firsts, p.take.part())
+		puts = append(puts, p.put.Op)
 	}
 	loop = carry(rw, loop, firsts, puts)
 	for _, put := range puts {

@@ -28,7 +28,9 @@ func Transfers(rw *payload.Rewriter, root *payload.Op, o TransferOptions) {
 	untilSettled(rw, root, func(loop scf.Loop) (changed bool) {
 		var firsts []*payload.Value
 		var writes []*payload.Op
-		traffic, carried, runs := map[*payload.Value]*bufferTraffic{}, map[*payload.Value]bool{}, mustRun(loop)
+		traffic := map[*payload.Value]*bufferTraffic{}
+		carried := map[*payload.Value]bool{}
+		runs := mustRun(loop)
 		accessors := sync.OnceValue(func() []*payload.Op { return accessorsIn(loop) })
 		for op := range loop.Body().Ops() {
 			read, ok := vector.AsRead(op)
@@ -46,7 +48,9 @@ func Transfers(rw *payload.Rewriter, root *payload.Op, o TransferOptions) {
 				if write == nil || !mayCarry(read, write, o.Judge) {
 					continue
 				}
-				firsts, writes, carried[read.Vector()] = append(firsts, read.Vector()), append(writes, write), true
+				firsts = append(firsts, read.Vector())
+				writes = append(writes, write)
+				carried[read.Vector()] = true
 			}
 			rw.Move(op, payload.Before(loop.Op))
 		}
@@ -93,10 +97,12 @@ func mustRun(loop scf.Loop) bool {
 	var lower, upper []bounds.Form
 	if loop.Is(affine.ForName) {
 		limits := affine.LoopBounds(loop.Op)[0]
-		lower, upper = solver.Results(limits.Lower), solver.Results(limits.Upper)
+		lower = solver.Results(limits.Lower)
+		upper = solver.Results(limits.Upper)
 	} else {
 		r := loop.Ranges()[0]
-		lower, upper = append(lower, solver.Index(r.Lower)), append(upper, solver.Index(r.Upper))
+		lower = append(lower, solver.Index(r.Lower))
+		upper = append(upper, solver.Index(r.Upper))
 	}
 	for _, from := range lower {
 		if slices.ContainsFunc(upper, func(to bounds.Form) bool { return !solver.AtMost(from.Plus(bounds.Const(1)), to) }) {
@@ -144,7 +150,9 @@ func trafficOf(base *payload.Value, accessors []*payload.Op) *bufferTraffic {
 		access := accessTo(op, base)
 		t.written = t.written || access&^payload.Reads != 0
 		if transfer, ok := vector.AsTransfer(op); ok && transfer.Base() == base {
-			t.position[op], t.transfers, all = len(all), append(t.transfers, transfer), append(all, sliceOf(transfer))
+			t.position[op] = len(all)
+			t.transfers = append(t.transfers, transfer)
+			all = append(all, sliceOf(transfer))
 		} else if access != 0 {
 			t.opaque = true
 		}

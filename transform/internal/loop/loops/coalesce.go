@@ -28,7 +28,8 @@ func Coalesce(rw *payload.Rewriter, op *payload.Op, judge legality.Judge) error 
 				if err := judge(op, legality.Coalescing(band)); err != nil {
 					return err
 				}
-				bands, end = append(bands, band), start+1
+				bands = append(bands, band)
+				end = start + 1
 			}
 		}
 	}
@@ -65,7 +66,8 @@ func isBand(band []scf.Loop) bool {
 
 // collapse leaves only the outermost loop of a band.
 func collapse(rw *payload.Rewriter, band []scf.Loop, ivs delinearizer) {
-	linear, next := band[0].IVs()[0], band[1].Op
+	linear := band[0].IVs()[0]
+	next := band[1].Op
 	values := ivs(rw.At(payload.Before(next)), linear)
 	rw.ReplaceUsesIf(linear, values[0], func(use *payload.Use) bool { return next.Contains(use.Owner()) })
 	for i, loop := range band[1:] {
@@ -77,11 +79,13 @@ func coalesceAffine(rw *payload.Rewriter, band []scf.Loop) {
 	counts := make([]*payload.Value, len(band))
 	var total *payload.Value
 	for i, loop := range band {
-		upper, name := affine.LoopBounds(loop.Op)[0].Upper, affine.ApplyName
+		upper := affine.LoopBounds(loop.Op)[0].Upper
+		name := affine.ApplyName
 		if upper.Map.NumResults() > 1 {
 			name = affine.MinName
 		}
-		if counts[i] = upper.Create(rw.Builder, name); i == 0 {
+		counts[i] = upper.Create(rw.Builder, name)
+		if i == 0 {
 			total = counts[0]
 		} else {
 			total = binary(rw.Builder, payload.AffineMul, total, counts[i])

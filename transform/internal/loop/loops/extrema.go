@@ -12,11 +12,13 @@ import (
 // contenders returns an affine.min or affine.max without the results that another always beats or ties.
 func contenders(op *payload.Op, s *bounds.Solver) affine.Applied {
 	applied := affine.AppliedBy(op)
-	results, forms := slices.Clone(applied.Map.Results()), s.Results(applied)
+	results := slices.Clone(applied.Map.Results())
+	forms := s.Results(applied)
 	for i := len(forms) - 1; i >= 0; i-- {
 		for rival := range forms {
 			if rival != i && (op.Is(affine.MinName) && s.AtMost(forms[rival], forms[i]) || op.Is(affine.MaxName) && s.AtMost(forms[i], forms[rival])) {
-				results, forms = slices.Delete(results, i, i+1), slices.Delete(forms, i, i+1)
+				results = slices.Delete(results, i, i+1)
+				forms = slices.Delete(forms, i, i+1)
 				break
 			}
 		}

@@ -19,7 +19,8 @@ func sequential(op *payload.Op) (scf.Loop, error) {
 		}
 		return scf.Loop{}, fault
 	}
-	if step := (scf.For{Op: op}); op.Is(scf.ForName) && !op.Flag("unsignedCmp") {
+	step := (scf.For{Op: op})
+	if op.Is(scf.ForName) && !op.Flag("unsignedCmp") {
 		if n, known := step.Stride().ConstantInt(); known && n <= 0 {
 			return scf.Loop{}, fmt.Errorf("the loop's step is %d, and must be positive", n)
 		}

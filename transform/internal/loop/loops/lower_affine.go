@@ -25,7 +25,8 @@ func LowerAffine(rw *payload.Rewriter, root *payload.Op) error {
 		}
 	}
 	for _, op := range ops {
-		if rw.InsertBefore(op); len(op.Regions()) == 0 {
+		rw.InsertBefore(op)
+		if len(op.Regions()) == 0 {
 			greedy.Fold(rw, op)
 		}
 		if !op.IsErased() {
@@ -53,17 +54,20 @@ func lowerAffineOp(rw *payload.Rewriter, op *payload.Op) {
 		places, counts := affine.DMAOperands(op)
 		for i, place := range places {
 			if op.Is(affine.DMAStartName) && i == len(places)-1 {
-				operands, counts = append(operands, counts[0]), counts[1:]
+				operands = append(operands, counts[0])
+				counts = counts[1:]
 			}
 			operands = append(append(operands, place.MemRef), place.Expand(rw.Builder)...)
 		}
 		rw.ReplaceWithNew(op, "memref"+op.Name()[len("affine"):], payload.Spec{Args: append(operands, counts...)})
 	default:
-		spec, name := op.Spec(), "memref"+op.Name()[len("affine"):]
+		spec := op.Spec()
+		name := "memref" + op.Name()[len("affine"):]
 		if op.Is(affine.VectorLoadName, affine.VectorStoreName) {
 			name = "vector." + op.Name()[len("affine.vector_"):]
 		}
-		spec.Operands[len(spec.Operands)-1], spec.Attrs = affine.Subscripts(op).Expand(rw.Builder), append(spec.Attrs, payload.NamedAttr{Name: "map"})
+		spec.Operands[len(spec.Operands)-1] = affine.Subscripts(op).Expand(rw.Builder)
+		spec.Attrs = append(spec.Attrs, payload.NamedAttr{Name: "map"})
 		rw.ReplaceWithNew(op, name, spec)
 	}
 }
@@ -85,7 +89,8 @@ func flagged(flags string, x, y *payload.Value) payload.Spec {
 // strides is the distance between consecutive values of each index but the last.
 func strides(b *payload.Builder, op *payload.Op, flags string) []*payload.Value {
 	basis := affine.InnerBasis(op)
-	list, static := make([]*payload.Value, len(basis)), int64(1)
+	list := make([]*payload.Value, len(basis))
+	static := int64(1)
 	var dynamic *payload.Value
 	for i, bound := range slices.Backward(basis) {
 		switch {
@@ -112,7 +117,8 @@ func strides(b *payload.Builder, op *payload.Op, flags string) []*payload.Value 
 func ExpandIndexOp(rw *payload.Rewriter, op *payload.Op) {
 	b := rw.Builder
 	if op.Is(affine.LinearizeName) {
-		terms, flags := op.Group("multi_index"), "nsw"
+		terms := op.Group("multi_index")
+		flags := "nsw"
 		if op.Flag("disjoint") {
 			flags = "nsw, nuw"
 		}
@@ -129,7 +135,9 @@ func ExpandIndexOp(rw *payload.Rewriter, op *payload.Op) {
 		rw.Replace(op, total)
 		return
 	}
-	linear, steps, zero := op.Operand(0), strides(b, op, "nsw, nuw"), b.Index(0)
+	linear := op.Operand(0)
+	steps := strides(b, op, "nsw, nuw")
+	zero := b.Index(0)
 	digits := slices.Repeat([]*payload.Value{linear}, op.NumResults())
 	for i, stride := range steps {
 		if i == 0 {
@@ -167,7 +175,8 @@ func takeBody(rw *payload.Rewriter, region *payload.Region) *payload.Region {
 func lowerAffineLoop(rw *payload.Rewriter, op *payload.Op) {
 	var ranges []scf.Range
 	for _, bounds := range affine.LoopBounds(op) {
-		lower, upper := expandExtremum(rw.Builder, bounds.Lower, "arith.maxsi"), expandExtremum(rw.Builder, bounds.Upper, "arith.minsi")
+		lower := expandExtremum(rw.Builder, bounds.Lower, "arith.maxsi")
+		upper := expandExtremum(rw.Builder, bounds.Upper, "arith.minsi")
 		ranges = append(ranges, scf.Range{Lower: lower.Mixed(), Upper: upper.Mixed(), Step: rw.Index(bounds.Step).Mixed()})
 	}
 	if op.Is(affine.ForName) {
@@ -184,7 +193,8 @@ func lowerAffineLoop(rw *payload.Rewriter, op *payload.Op) {
 		block := payload.NewBlock(t, t)
 		inside := rw.At(payload.AtEnd(block))
 		inside.Create(scf.ReduceReturnName, payload.Spec{Args: []*payload.Value{inside.Value(combinerOf(kind), block.Args()...)}})
-		inits, reduce.Regions = append(inits, rw.Constant(arith.Neutral(combinerOf(kind), t))), append(reduce.Regions, payload.NewRegion(block))
+		inits = append(inits, rw.Constant(arith.Neutral(combinerOf(kind), t)))
+		reduce.Regions = append(reduce.Regions, payload.NewRegion(block))
 	}
 	if len(ranges) == 0 {
 		scf.InlineBranch(rw, op.Region(0))
@@ -205,7 +215,8 @@ func lowerAffineIf(rw *payload.Rewriter, op *payload.Op) {
 		if equalities[i] {
 			predicate = "eq"
 		}
-		if holds := arith.CmpI(rw.Builder, predicate, constraints.Only(i).Expand(rw.Builder)[0], zero); all == nil {
+		holds := arith.CmpI(rw.Builder, predicate, constraints.Only(i).Expand(rw.Builder)[0], zero)
+		if all == nil {
 			all = holds
 		} else {
 			all = rw.Value("arith.andi", all, holds)

@@ -25,7 +25,8 @@ func (o *Outliner) nextName(module *payload.Op) string {
 		if o.tried[module] > 0 {
 			name = fmt.Sprintf("%s_%d", name, o.tried[module]-1)
 		}
-		if o.tried[module]++; o.symbols.In(module, name) == nil {
+		o.tried[module]++
+		if o.symbols.In(module, name) == nil {
 			return name
 		}
 	}
@@ -43,20 +44,24 @@ func (o *Outliner) Outline(rw *payload.Rewriter, op *payload.Op) (function, call
 	op.Walk(func(inner *payload.Op) {
 		for _, v := range inner.Operands() {
 			if !v.IsInside(op) && !seen[v] {
-				captured, seen[v] = append(captured, v), true
+				captured = append(captured, v)
+				seen[v] = true
 			}
 		}
 	})
 	rw.InsertBefore(op)
-	site, body := payload.NewBlock(), payload.NewBlock(payload.TypesOf(captured)...)
+	site := payload.NewBlock()
+	body := payload.NewBlock(payload.TypesOf(captured)...)
 	call = rw.At(payload.AtEnd(site)).Create("func.call", payload.Spec{
 		Args: slices.Clone(captured), Results: op.ResultTypes(), Attrs: []payload.NamedAttr{{Name: "callee", Value: payload.SymbolRefAttr{Name: name}}},
 	})
 	scf.Yield(rw.At(payload.AtEnd(site)), call.Results()...)
 	wrapper := rw.Create(scf.ExecuteRegionName, payload.Spec{Results: op.ResultTypes(), Regions: []*payload.Region{payload.NewRegion(site)}})
-	inside, mapping := rw.At(payload.AtEnd(body)), payload.Mapping{}
+	inside := rw.At(payload.AtEnd(body))
+	mapping := payload.Mapping{}
 	for i, v := range captured {
-		if mapping[v] = body.Arg(i); v.Type().IsIndex() && v.Constant() != nil {
+		mapping[v] = body.Arg(i)
+		if v.Type().IsIndex() && v.Constant() != nil {
 			mapping[v] = inside.Clone(v.Op(), nil).Result(0)
 		}
 	}

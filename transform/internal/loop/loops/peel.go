@@ -40,7 +40,8 @@ func PeelLast(rw *payload.Rewriter, op *payload.Op, judge legality.Judge) (*payl
 	if err := judge(op, legality.RunsAtLeast(loop.Range(), 0)); err != nil {
 		return nil, err
 	}
-	upper, end := loop.Upper(), limit(rw, loop, affine.S(1).Sub(excess))
+	upper := loop.Upper()
+	end := limit(rw, loop, affine.S(1).Sub(excess))
 	rest := continued(rw, scf.Loop(loop))
 	rw.SetOperand(rest.Op, 0, end)
 	rw.SetOperand(op, 1, end)
@@ -53,8 +54,10 @@ func PeelLast(rw *payload.Rewriter, op *payload.Op, judge legality.Judge) (*payl
 func resolveSteps(rw *payload.Rewriter, loop scf.For, upper *payload.Value, full bool) {
 	for _, op := range loop.Find(affine.MinName, affine.MaxName) {
 		s := bounds.Solver{Opaque: func(*payload.Value) bool { return true }}
-		step, end := s.Value(loop.Stride()), s.Value(upper)
-		if left := end.Minus(s.Value(loop.IV())); full {
+		step := s.Value(loop.Stride())
+		end := s.Value(upper)
+		left := end.Minus(s.Value(loop.IV()))
+		if full {
 			s.AssumeAtMost(step, left)
 		} else {
 			s.AssumeAtMost(left, step.Minus(bounds.Const(1)))

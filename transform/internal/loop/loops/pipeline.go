@@ -65,10 +65,12 @@ func eachInput(op *payload.Op, visit func(*payload.Value)) {
 
 func schedule(loop scf.For, interval, readLatency int64) *pipeline {
 	p := &pipeline{For: loop, order: loop.Body().BodyOps(), stage: map[*payload.Op]int{}, position: map[*payload.Op]int{}}
-	start, ready := map[*payload.Op]int64{}, map[*payload.Op]int64{}
+	start := map[*payload.Op]int64{}
+	ready := map[*payload.Op]int64{}
 	for _, op := range p.order {
 		eachInput(op, func(v *payload.Value) { start[op] = max(start[op], ready[v.Op()]) })
-		if ready[op] = start[op] + 1; op.Is("vector.transfer_read") {
+		ready[op] = start[op] + 1
+		if op.Is("vector.transfer_read") {
 			ready[op] = start[op] + readLatency
 		}
 		p.stage[op] = int(start[op] / interval)
@@ -84,7 +86,8 @@ func schedule(loop scf.For, interval, readLatency int64) *pipeline {
 // source says which op's result v stands for, and from how many iterations back. It is nil for others.
 func (p *pipeline) source(v *payload.Value) (result *payload.Value, distance int) {
 	if loop := scf.Loop(p.For); v.IsArg() && loop.CarriedBy(v) >= 0 {
-		v, distance = loop.Yielded()[loop.CarriedBy(v)], 1
+		v = loop.Yielded()[loop.CarriedBy(v)]
+		distance = 1
 	}
 	if v.IsArg() || v.Block() != p.Body() {
 		return nil, distance
@@ -123,7 +126,8 @@ func (p *pipeline) findCarried() (err error) {
 // run copies the ops of one time, for the iterations that exist then.
 func (p *pipeline) run(b *payload.Builder, time, count int, known map[version]*payload.Value, iv func(iteration int) *payload.Value) {
 	for _, op := range p.order {
-		iteration, mapping := time-p.stage[op], payload.Mapping{}
+		iteration := time - p.stage[op]
+		mapping := payload.Mapping{}
 		if iteration < 0 || iteration >= count {
 			continue
 		}
@@ -152,7 +156,8 @@ func (p *pipeline) inFlight(time int) (versions []version) {
 
 func (p *pipeline) build(rw *payload.Rewriter, count int) *payload.Op {
 	rw.InsertBefore(p.Op)
-	loop, known := scf.Loop(p.For), map[version]*payload.Value{}
+	loop := scf.Loop(p.For)
+	known := map[version]*payload.Value{}
 	lower, _ := p.Lower().ConstantInt()
 	step, _ := p.Stride().ConstantInt()
 	fixed := func(iteration int) *payload.Value {

@@ -17,7 +17,8 @@ func FuseSibling(rw *payload.Rewriter, target, source *payload.Op, judge legalit
 		return nil, err
 	}
 	parts := []scf.Loop{{Op: target}, {Op: source}}
-	first, second := parts[0], parts[1]
+	first := parts[0]
+	second := parts[1]
 	if source.Before(target) {
 		first, second = second, first
 	}
@@ -26,7 +27,8 @@ func FuseSibling(rw *payload.Rewriter, target, source *payload.Op, judge legalit
 	}
 	rw.InsertAfter(source)
 	var fused scf.Loop
-	if inits := append(parts[0].Inits(), parts[1].Inits()...); source.Is(scf.ForName) {
+	inits := append(parts[0].Inits(), parts[1].Inits()...)
+	if source.Is(scf.ForName) {
 		fused = scf.Loop(scf.NewFor(rw.Builder, source.Operand(0), source.Operand(1), source.Operand(2), inits...))
 		rw.SetAttr(fused.Op, "unsignedCmp", source.Attr("unsignedCmp"))
 	} else {
@@ -34,7 +36,8 @@ func FuseSibling(rw *payload.Rewriter, target, source *payload.Op, judge legalit
 	}
 	start := 0
 	for _, part := range parts {
-		end, terminator := start+part.NumResults(), part.Body().Last()
+		end := start + part.NumResults()
+		terminator := part.Body().Last()
 		if part.IsParallel() {
 			rw.InlineBlock(terminator.Body(), payload.AtEnd(scf.Forall(fused).Writes()))
 		}
@@ -60,7 +63,8 @@ func checkSiblings(target, source *payload.Op) error {
 	if !target.Is(scf.ForName, scf.ForallName) || !source.Is(target.Name()) {
 		return fmt.Errorf("the ops are %s and %s, and must be two scf.for or two scf.forall loops", target.Name(), source.Name())
 	}
-	a, b := scf.Loop{Op: target}, scf.Loop{Op: source}
+	a := scf.Loop{Op: target}
+	b := scf.Loop{Op: source}
 	if !slices.EqualFunc(a.Ranges(), b.Ranges(), scf.Range.Equal) || a.Rank() > 0 && a.IVs()[0].Type() != b.IVs()[0].Type() {
 		return fmt.Errorf("the loops' ranges (lower bound, upper bound, step) are %v and %v, and must be the same", a.Ranges(), b.Ranges())
 	}

@@ -48,10 +48,13 @@ func Unroll(rw *payload.Rewriter, op *payload.Op, factor int64, judge legality.J
 		return err
 	}
 	body, iv, yielded := loop.Body().BodyOps(), loop.IVs()[0], loop.Yielded()
-	b, usesIV, last := rw.At(loop.InBody()), iv.IsUsed(), yielded
+	b := rw.At(loop.InBody())
+	usesIV := iv.IsUsed()
+	last := yielded
 	for i := int64(1); i < factor; i++ {
 		mapping := payload.Mapping{}
-		if mapping.SetAll(loop.IterArgs(), last); usesIV {
+		mapping.SetAll(loop.IterArgs(), last)
+		if usesIV {
 			mapping[iv] = shift(b, i)
 		}
 		for _, inner := range body {
@@ -74,7 +77,8 @@ func widenStep(rw *payload.Rewriter, loop scf.Loop, factor int64, judge legality
 		return widenAffineStep(rw, loop, factor)
 	}
 	f := scf.For(loop)
-	lower, step := f.Lower(), f.Stride()
+	lower := f.Lower()
+	step := f.Stride()
 	stride, constantStep := step.ConstantInt()
 	first, constantLower := lower.ConstantInt()
 	var end, wide *payload.Value
@@ -91,10 +95,13 @@ func widenStep(rw *payload.Rewriter, loop scf.Loop, factor int64, judge legality
 		if err := judge(loop.Op, legality.RunsAtLeast(f.Range(), 0)); err != nil {
 			return nil, err
 		}
-		span, slack := rw.Value("arith.subi", f.Upper(), lower), rw.Value("arith.subi", step, constantLike(rw.Builder, step, 1))
-		trips, times := rw.Value("arith.divui", rw.Value("arith.addi", span, slack), step), constantLike(rw.Builder, step, factor)
+		span := rw.Value("arith.subi", f.Upper(), lower)
+		slack := rw.Value("arith.subi", step, constantLike(rw.Builder, step, 1))
+		trips := rw.Value("arith.divui", rw.Value("arith.addi", span, slack), step)
+		times := constantLike(rw.Builder, step, factor)
 		even := rw.Value("arith.subi", trips, rw.Value("arith.remsi", trips, times))
-		end, wide = rw.Value("arith.addi", lower, rw.Value("arith.muli", even, step)), rw.Value("arith.muli", step, times)
+		end = rw.Value("arith.addi", lower, rw.Value("arith.muli", even, step))
+		wide = rw.Value("arith.muli", step, times)
 	}
 	if end != nil {
 		rest := continued(rw, loop)
@@ -110,7 +117,8 @@ func widenStep(rw *payload.Rewriter, loop scf.Loop, factor int64, judge legality
 
 func widenAffineStep(rw *payload.Rewriter, loop scf.Loop, factor int64) (shifter, error) {
 	bounds := affine.LoopBounds(loop.Op)[0]
-	step, wide := bounds.Step, bounds
+	step := bounds.Step
+	wide := bounds
 	if bounds.Lower.Map.NumResults() != 1 {
 		return nil, errors.New("the loop's lower bound is a maximum of several values")
 	}
@@ -223,7 +231,8 @@ func (j jam) block(block *payload.Block) {
 				b.Clone(inner, mapping)
 			}
 		}
-		if run = nil; op.Is(j.kind) {
+		run = nil
+		if op.Is(j.kind) {
 			j.loop(scf.Loop{Op: op})
 		}
 	}

@@ -56,8 +56,10 @@ func (z *bufferizer) analyze(root *payload.Op) (*analysis, error) {
 	if len(a.ops) == 0 || a.skipped {
 		return a, nil
 	}
-	a.sets, a.inPlace = make(map[*payload.Value]*aliasSet, len(a.ops)), make(map[*payload.Use]bool, len(a.ops))
-	a.equivalent, a.inSlice = map[*payload.Value]*payload.Value{}, map[sliceQuery]bool{}
+	a.sets = make(map[*payload.Value]*aliasSet, len(a.ops))
+	a.inPlace = make(map[*payload.Use]bool, len(a.ops))
+	a.equivalent = map[*payload.Value]*payload.Value{}
+	a.inSlice = map[sliceQuery]bool{}
 	if err := a.placeForced(); err != nil {
 		return nil, err
 	}
@@ -126,7 +128,8 @@ func (a *analysis) yieldedFirst(rest []*payload.Op) []*payload.Op {
 	add := func(op *payload.Op) bool {
 		fresh := op != nil && !seen[op]
 		if fresh {
-			seen[op], ops = true, append(ops, op)
+			seen[op] = true
+			ops = append(ops, op)
 		}
 		return fresh
 	}
@@ -136,7 +139,8 @@ func (a *analysis) yieldedFirst(rest []*payload.Op) []*payload.Op {
 		}
 		for pending := terminator.Operands(); len(pending) > 0; {
 			v := pending[len(pending)-1]
-			if pending = pending[:len(pending)-1]; isTensor(v) && add(v.Op()) {
+			pending = pending[:len(pending)-1]
+			if isTensor(v) && add(v.Op()) {
 				for _, source := range a.sources(v) {
 					pending = append(pending, source.use.Value())
 				}
@@ -162,9 +166,11 @@ func (a *analysis) setOf(v *payload.Value) *aliasSet {
 		if !a.readsContents(use) {
 			continue
 		}
-		if set.isRead = true; !a.isUndefined(v) {
+		set.isRead = true
+		if !a.isUndefined(v) {
 			a.serial++
-			set.reads, set.size = set.reads.with(access{a.liveSpan(use), use}, a.serial), set.size+1
+			set.reads = set.reads.with(access{a.liveSpan(use), use}, a.serial)
+			set.size = set.size + 1
 		}
 	}
 	a.sets[v] = set
@@ -192,14 +198,18 @@ func (a *analysis) place(use *payload.Use, sets []*aliasSet) *aliasSet {
 		for _, v := range set.members {
 			a.sets[v] = joined
 		}
-		joined.members, joined.size = append(joined.members, set.members...), joined.size+set.size
+		joined.members = append(joined.members, set.members...)
+		joined.size = joined.size + set.size
 		joined.reads, joined.writes = joined.reads.absorb(set.reads), joined.writes.absorb(set.writes)
-		joined.isRead, joined.racy, joined.broken = joined.isRead || set.isRead, joined.racy || set.racy, joined.broken || set.broken
+		joined.isRead = joined.isRead || set.isRead
+		joined.racy = joined.racy || set.racy
+		joined.broken = joined.broken || set.broken
 		joined.readOnly = cmp.Or(joined.readOnly, set.readOnly)
 	}
 	if a.writes(use) {
 		a.serial++
-		joined.writes, joined.size = joined.writes.with(access{a.spans[use.Owner()], use}, a.serial), joined.size+1
+		joined.writes = joined.writes.with(access{a.spans[use.Owner()], use}, a.serial)
+		joined.size = joined.size + 1
 		joined.racy = joined.racy || a.isRacy(use)
 	}
 	return joined
@@ -220,7 +230,8 @@ func (a *analysis) placeForced() error {
 			sets := a.setsJoinedBy(use)
 			broken := a.conflictOf(sets, use)
 			joined := a.place(use, sets)
-			joined.broken, anyWrite = joined.broken || broken, anyWrite || a.writes(use)
+			joined.broken = joined.broken || broken
+			anyWrite = anyWrite || a.writes(use)
 		}
 	}
 	for _, op := range a.ops {
@@ -244,7 +255,8 @@ func (a *analysis) placeForced() error {
 func (a *analysis) writesReadOnly(sets []*aliasSet, written bool) bool {
 	var readOnly *payload.Value
 	for _, set := range sets {
-		written, readOnly = written || set.writes != nil, cmp.Or(readOnly, set.readOnly)
+		written = written || set.writes != nil
+		readOnly = cmp.Or(readOnly, set.readOnly)
 	}
 	if written && readOnly != nil && a.MarkConflicts {
 		a.markReadOnly(readOnly)

@@ -52,7 +52,8 @@ func (a *analysis) markSummary(f fn.Func, s *summary) {
 		args := slices.Repeat([]int64{-1}, ret.NumOperands())
 		for use := range tensorUses(ret) {
 			arg := slices.IndexFunc(f.Body().Args(), func(arg *payload.Value) bool { return a.areEquivalent(arg, use.Value()) })
-			if args[use.Index()] = int64(arg); arg >= 0 {
+			args[use.Index()] = int64(arg)
+			if arg >= 0 {
 				a.rw.SetAttr(ret, "__equivalent_func_args__", payload.IntArray(args))
 			}
 		}
@@ -81,7 +82,8 @@ func (a *analysis) markAliasSets() {
 			var blocks []payload.Attr
 			for _, block := range region.Blocks() {
 				sets := setsOf(block.Args())
-				blocks, found = append(blocks, payload.Array(sets...)), found || sets != nil
+				blocks = append(blocks, payload.Array(sets...))
+				found = found || sets != nil
 			}
 			regions = append(regions, payload.Array(blocks...))
 		}
@@ -103,13 +105,15 @@ func valueNames(root *payload.Op) map[*payload.Value]string {
 		return "v" + strconv.Itoa(len(values)-1)
 	}})
 	name := regexp.MustCompile(`%[\w.$-]+`)
-	usual, names := name.FindAllString(grammar.Text(root, grammar.PrintOptions{LocalScope: true}), -1), map[*payload.Value]string{}
+	usual := name.FindAllString(grammar.Text(root, grammar.PrintOptions{LocalScope: true}), -1)
+	names := map[*payload.Value]string{}
 	for i, found := range name.FindAllString(numbered, len(usual)) {
 		n, err := strconv.Atoi(strings.TrimPrefix(found, "%v"))
 		if err != nil || n >= len(values) {
 			continue
 		}
-		if names[values[n]] = usual[i]; !values[n].IsArg() && values[n].Op().NumResults() > 1 {
+		names[values[n]] = usual[i]
+		if !values[n].IsArg() && values[n].Op().NumResults() > 1 {
 			for _, result := range values[n].Op().Results() {
 				names[result] = usual[i] + "#" + strconv.Itoa(result.Index())
 			}

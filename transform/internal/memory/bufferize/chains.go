@@ -109,7 +109,8 @@ func (a *analysis) findOrigins(v *payload.Value) []origin {
 		return self
 	}
 	sources := a.sources(v)
-	if undefined := a.model(v.Op()).undefined; len(sources) == 0 {
+	undefined := a.model(v.Op()).undefined
+	if len(sources) == 0 {
 		return []origin{{v, undefined == nil || !undefined(v.Op())}}
 	}
 	var found []origin
@@ -144,7 +145,8 @@ func (a *analysis) traceSameBuffer(start *payload.Use, follow func(*payload.Valu
 		if seen[v] {
 			continue
 		}
-		if seen[v] = true; found(use) {
+		seen[v] = true
+		if found(use) {
 			return true
 		}
 		if a.model(v.Owner()) == nil || !follow(v) {

@@ -12,9 +12,11 @@ import (
 // conflictOf reports whether putting use in place, which joins the sets, lets a write destroy what a read needs.
 func (a *analysis) conflictOf(sets []*aliasSet, use *payload.Use) bool {
 	writes := a.writes(use)
-	isRead, racy := false, writes && a.isRacy(use)
+	isRead := false
+	racy := writes && a.isRacy(use)
 	for _, set := range sets {
-		isRead, racy = isRead || set.isRead, racy || set.racy
+		isRead = isRead || set.isRead
+		racy = racy || set.racy
 	}
 	if isRead && racy {
 		return true
@@ -119,7 +121,8 @@ func (a *analysis) collides(write access, set *aliasSet) bool {
 	}
 	return set.reads.anyIn(write.span, func(read access) bool { return a.destroys(write.use, read.use) }) ||
 		set.writes.anyIn(write.span, func(other access) bool {
-			x, y := write.use.Owner(), other.use.Owner()
+			x := write.use.Owner()
+			y := other.use.Owner()
 			return carries(x, y) || carries(y, x)
 		})
 }
@@ -187,7 +190,8 @@ func Reaches(from, to, avoided *payload.Block) bool {
 	for pending := []*payload.Block{from}; len(pending) > 0; pending = pending[1:] {
 		for _, next := range pending[0].Last().Successors() {
 			if !seen[next] {
-				seen[next], pending = true, append(pending, next)
+				seen[next] = true
+				pending = append(pending, next)
 			}
 		}
 	}
@@ -196,7 +200,8 @@ func Reaches(from, to, avoided *payload.Block) bool {
 
 // isDoneReading reports whether read has what it needs by the time that write runs, if that runs at all.
 func (a *analysis) isDoneReading(read, write *payload.Use) bool {
-	reader, writer := read.Owner(), write.Owner()
+	reader := read.Owner()
+	writer := write.Owner()
 	if reader != writer {
 		return a.happensBefore(reader, writer) || areAlternatives(reader, writer)
 	}
@@ -215,7 +220,8 @@ func areAlternatives(x, y *payload.Op) bool {
 
 // areCompatibleSlices recognizes the round trip of a slice: taken out, updated in place and put back.
 func (a *analysis) areCompatibleSlices(read, write *payload.Use) bool {
-	reader, writer := read.Owner(), write.Owner()
+	reader := read.Owner()
+	writer := write.Owner()
 	switch {
 	case writer.Is(parallelInsertSlice) && reader.Is(parallelInsertSlice) && read.Index() == 0 && read.Value() != writer.Operand(0):
 		// The writer's source may yet be computed elsewhere, and copied over what a later insertion takes from that slice.

@@ -143,7 +143,8 @@ func (z *bufferizer) allows(op *payload.Op) bool {
 func (z *bufferizer) model(op *payload.Op) *model {
 	m, known := z.byDef[op.Def()]
 	if !known {
-		if m = z.table[op.Name()]; linalg.IsStructured(op) {
+		m = z.table[op.Name()]
+		if linalg.IsStructured(op) {
 			m = z.table[structuredOps]
 		}
 		if !z.allows(op) {

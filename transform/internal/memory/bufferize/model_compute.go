@@ -37,12 +37,15 @@ func (z *bufferizer) globalsOf(module *payload.Op) *globalPool {
 
 // A constant tensor becomes a global, which equal constants share.
 func rewriteConstant(z *bufferizer, op *payload.Op) {
-	module, value, t := op.SymbolTable(), op.Attr("value"), op.Result(0).Type()
+	module := op.SymbolTable()
+	value := op.Attr("value")
+	t := op.Result(0).Type()
 	if module == nil || !t.IsStatic() {
 		z.fail(op.Errorf("a constant becomes a global, so it needs a static shape and a module around it"))
 		return
 	}
-	pool, buffer := z.globalsOf(module), bufferType(t, IdentityLayout, z.defaultSpace(t, op))
+	pool := z.globalsOf(module)
+	buffer := bufferType(t, IdentityLayout, z.defaultSpace(t, op))
 	name := pool.byValue[value]
 	if name == "" {
 		stem := "__constant_"
@@ -56,7 +59,8 @@ func rewriteConstant(z *bufferizer, op *payload.Op) {
 		for name = stem; pool.names[name]; pool.suffix++ {
 			name = stem + "_" + strconv.Itoa(pool.suffix)
 		}
-		pool.names[name], pool.byValue[value] = true, name
+		pool.names[name] = true
+		pool.byValue[value] = name
 		attrs := append(memref.AllocSpec(nil, nil, z.Alignment).Attrs, []payload.NamedAttr{
 			{Name: "sym_name", Value: payload.StringAttr(name)}, {Name: "sym_visibility", Value: payload.StringAttr("private")},
 			{Name: "type", Value: buffer}, {Name: "initial_value", Value: value}, {Name: "constant", Value: payload.UnitAttr{}},
@@ -86,7 +90,9 @@ func rewriteSelect(z *bufferizer, op *payload.Op) {
 		z.fail(err)
 		return
 	}
-	t, yes, no := z.typeOf(op.Result(0)), z.buffer(op.Operand(1)), z.buffer(op.Operand(2))
+	t := z.typeOf(op.Result(0))
+	yes := z.buffer(op.Operand(1))
+	no := z.buffer(op.Operand(2))
 	z.replace(op, z.rw.Value(op.Name(), op.Operand(0), memref.Cast(z.rw.Builder, yes, t), memref.Cast(z.rw.Builder, no, t)))
 }
 
@@ -120,7 +126,8 @@ func verifyAllTensors(_ *analysis, op *payload.Op) error {
 
 // A transfer_write keeps the elements of its base that the vector does not cover.
 func writeKeepsElements(_ *analysis, use *payload.Use) bool {
-	write, t := vector.Transfer{Op: use.Owner()}, use.Value().Type()
+	write := vector.Transfer{Op: use.Owner()}
+	t := use.Value().Type()
 	return !t.IsStatic() || write.HasAnyMask() || !shaped.AllAre(payload.MixedValues(write.Indices()), 0) ||
 		!slices.EqualFunc(write.Chunk(), t.Shape(), func(written, size int64) bool { return written >= size })
 }
@@ -128,7 +135,8 @@ func writeKeepsElements(_ *analysis, use *payload.Use) bool {
 // The masked op was rewritten first, so a tensor result is by now a view of its operand.
 func rewriteMask(z *bufferizer, op *payload.Op) {
 	yield := op.Body().Last()
-	results, kept := make([]*payload.Value, op.NumResults()), []*payload.Value{}
+	results := make([]*payload.Value, op.NumResults())
+	kept := []*payload.Value{}
 	for i, v := range yield.Operands() {
 		if isTensor(v) {
 			results[i] = z.buffer(v)
@@ -138,7 +146,8 @@ func rewriteMask(z *bufferizer, op *payload.Op) {
 	}
 	z.rw.SetOperands(yield, kept)
 	spec := op.Spec()
-	spec.Results, spec.Regions = payload.TypesOf(kept), []*payload.Region{z.rw.TakeRegion(op.Region(0))}
+	spec.Results = payload.TypesOf(kept)
+	spec.Regions = []*payload.Region{z.rw.TakeRegion(op.Region(0))}
 	remaining := z.rw.Create(op.Name(), spec).Results()
 	for i := range results {
 		if results[i] == nil {

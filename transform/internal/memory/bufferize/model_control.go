@@ -16,7 +16,8 @@ type carrier struct {
 }
 
 func carrierOf(loop *payload.Op, i int) carrier {
-	first, last := loop.Body(), loop.Region(len(loop.Regions())-1).Entry()
+	first := loop.Body()
+	last := loop.Region(len(loop.Regions()) - 1).Entry()
 	count := last.Last().NumOperands()
 	return carrier{loop.Use(loop.NumOperands() - count + i), last.Last().Use(i), first.Arg(first.NumArgs() - count + i)}
 }
@@ -35,7 +36,9 @@ func (a *analysis) keepsBuffer(loop *payload.Op, i int) bool { return a.changing
 // changingUse is the terminator operand at which keepsBuffer fails, or nil.
 func (a *analysis) changingUse(loop *payload.Op, i int) *payload.Use {
 	for _, region := range loop.Regions() {
-		block, arg, operand := region.Entry(), i, i
+		block := region.Entry()
+		arg := i
+		operand := i
 		if loop.Is(scf.ForName) {
 			arg++
 		} else if block.Last().Is(scf.ConditionName) {
@@ -56,7 +59,8 @@ func forReads(a *analysis, use *payload.Use) bool {
 }
 
 func loopResult(a *analysis, use *payload.Use) []alias {
-	loop, i := use.Owner(), carriedIndex(use)
+	loop := use.Owner()
+	i := carriedIndex(use)
 	if i >= loop.NumResults() || loop.Result(i).Type() != use.Value().Type() {
 		return nil
 	}
@@ -98,14 +102,16 @@ func sharedYields(a *analysis, loop *payload.Op) []*payload.Use {
 	if loop.Is(scf.WhileName) && !slices.ContainsFunc(loop.Body().Args(), func(arg *payload.Value) bool { return isTensor(arg) && a.setOf(arg).writes != nil }) {
 		return uses
 	}
-	yield, taken := loop.Region(len(loop.Regions())-1).Entry().Last(), map[*aliasSet]bool{}
+	yield := loop.Region(len(loop.Regions()) - 1).Entry().Last()
+	taken := map[*aliasSet]bool{}
 	for use := range tensorUses(yield) {
 		if a.keepsBuffer(loop, use.Index()) {
 			taken[a.setOf(use.Value())] = true
 		}
 	}
 	for use := range tensorUses(yield) {
-		set, own := a.setOf(use.Value()), carrierOf(loop, use.Index()).arg
+		set := a.setOf(use.Value())
+		own := carrierOf(loop, use.Index()).arg
 		isForeign := func(v *payload.Value) bool {
 			return !v.IsInside(loop) || loop.Is(scf.ForName) && v.IsArg() && v.Owner() == loop && v != own
 		}
@@ -119,7 +125,8 @@ func sharedYields(a *analysis, loop *payload.Op) []*payload.Use {
 }
 
 func typeOfCarried(z *bufferizer, v *payload.Value) *payload.Type {
-	loop, i := v.Owner(), v.Index()
+	loop := v.Owner()
+	i := v.Index()
 	switch {
 	case loop.Is(scf.WhileName) && (!v.IsArg() || v.Block() != loop.Body()):
 		return z.typeOf(loop.Body().Last().Operand(i + 1))
@@ -167,7 +174,8 @@ func rewriteTerminator(z *bufferizer, op *payload.Op) {
 }
 
 func typeOfShared(z *bufferizer, v *payload.Value) *payload.Type {
-	loop, i := scf.Loop{Op: v.Owner()}, v.Index()
+	loop := scf.Loop{Op: v.Owner()}
+	i := v.Index()
 	if v.IsArg() {
 		i -= loop.Rank()
 	}
@@ -176,7 +184,8 @@ func typeOfShared(z *bufferizer, v *payload.Value) *payload.Type {
 
 func rewriteForall(z *bufferizer, op *payload.Op) {
 	loop := scf.Loop{Op: op}
-	buffers, body := loop.Inits(), payload.AtStart(op.Body())
+	buffers := loop.Inits()
+	body := payload.AtStart(op.Body())
 	for i, arg := range loop.IterArgs() {
 		buffers[i] = z.buffer(buffers[i])
 		z.rw.ReplaceUses(arg, z.tensorOver(buffers[i], arg.Type(), body))
@@ -222,7 +231,8 @@ func branchLinks(branch *payload.Op) []alias {
 	next := branch.NumOperands()
 	for _, successor := range slices.Backward(branch.Successors()) {
 		for _, arg := range slices.Backward(successor.Args()) {
-			if next--; next >= 0 && branch.Dialect() == "cf" {
+			next--
+			if next >= 0 && branch.Dialect() == "cf" {
 				links = append(links, alias{branch.Use(next), arg, maybeSame})
 			}
 		}

@@ -33,7 +33,8 @@ func (z *bufferizer) callee(call *payload.Op) *payload.Op {
 
 // calleesFirst orders the units so that each comes after those that it calls, recursion aside.
 func (z *bufferizer) calleesFirst(units []*payload.Op) []*payload.Op {
-	waiting, callers := map[*payload.Op]int{}, map[*payload.Op][]*payload.Op{}
+	waiting := map[*payload.Op]int{}
+	callers := map[*payload.Op][]*payload.Op{}
 	var ready []*payload.Op
 	for _, unit := range units {
 		walk(unit, func(op *payload.Op) {
@@ -49,9 +50,11 @@ func (z *bufferizer) calleesFirst(units []*payload.Op) []*payload.Op {
 	ordered := make([]*payload.Op, 0, len(units))
 	for len(ready) > 0 {
 		unit := ready[len(ready)-1]
-		ready, ordered = ready[:len(ready)-1], append(ordered, unit)
+		ready = ready[:len(ready)-1]
+		ordered = append(ordered, unit)
 		for _, caller := range callers[unit] {
-			if waiting[caller]--; waiting[caller] == 0 {
+			waiting[caller]--
+			if waiting[caller] == 0 {
 				ready = append(ready, caller)
 			}
 		}
@@ -60,7 +63,8 @@ func (z *bufferizer) calleesFirst(units []*payload.Op) []*payload.Op {
 }
 
 func (a *analysis) summarize(f fn.Func) *summary {
-	inputs, results := f.Type().Inputs(), f.Type().Results()
+	inputs := f.Type().Inputs()
+	results := f.Type().Results()
 	s := &summary{
 		reads: make([]bool, len(inputs)), writes: make([]bool, len(inputs)),
 		aliases: make([][]int, len(inputs)), sameAs: slices.Repeat([]int{-1}, len(results)),
@@ -73,7 +77,8 @@ func (a *analysis) summarize(f fn.Func) *summary {
 			count[a.setOf(use.Value())]++
 		}
 		for use := range tensorUses(ret) {
-			set, isArg := a.setOf(use.Value()), func(v *payload.Value) bool { return v.IsArg() && v.Block() == f.Body() }
+			set := a.setOf(use.Value())
+			isArg := func(v *payload.Value) bool { return v.IsArg() && v.Block() == f.Body() }
 			s.shared[use.Index()] = s.shared[use.Index()] || count[set] > 1 && !slices.ContainsFunc(set.members, isArg) ||
 				set.readOnly != nil && slices.ContainsFunc(set.members, func(v *payload.Value) bool { return !isArg(v) && a.isReadOnly(v) })
 		}
@@ -83,13 +88,16 @@ func (a *analysis) summarize(f fn.Func) *summary {
 			continue
 		}
 		var arg *payload.Value
-		s.reads[i], s.writes[i] = true, true
+		s.reads[i] = true
+		s.writes[i] = true
 		if f.Body() != nil {
 			arg = f.Body().Arg(i)
-			s.reads[i], s.writes[i] = a.isRead(arg), a.setOf(arg).writes != nil
+			s.reads[i] = a.isRead(arg)
+			s.writes[i] = a.setOf(arg).writes != nil
 		}
 		if stated, ok := f.ArgAttr(i, accessAttr).(payload.StringAttr); ok {
-			s.reads[i], s.writes[i] = strings.Contains(string(stated), "read"), strings.Contains(string(stated), "write")
+			s.reads[i] = strings.Contains(string(stated), "read")
+			s.writes[i] = strings.Contains(string(stated), "write")
 		}
 		for j, result := range results {
 			if !result.IsTensor() {
@@ -177,7 +185,8 @@ func rewriteCall(z *bufferizer, op *payload.Op) {
 	t := z.signature(fn.Func{Op: z.callee(op)})
 	z.called[z.callee(op)] = true
 	for use := range tensorUses(op) {
-		buffer, wanted := z.buffer(use.Value()), t.Inputs()[use.Index()]
+		buffer := z.buffer(use.Value())
+		wanted := t.Inputs()[use.Index()]
 		passed := z.convert(buffer, wanted)
 		if passed == nil {
 			z.fail(op.Errorf("operand %d is in a %v, which cannot be passed as the callee's %v", use.Index(), buffer.Type(), wanted))
@@ -203,7 +212,8 @@ func rewriteFunction(z *bufferizer, op *payload.Op) {
 
 // finishFunction gives the results of f the types of what it returns, if that is asked for, and drops the steering attributes.
 func (z *bufferizer) finishFunction(f fn.Func) {
-	returns, results := f.Returns(), slices.Clone(f.Type().Results())
+	returns := f.Returns()
+	results := slices.Clone(f.Type().Results())
 	if len(returns) > 0 && z.BoundaryLayout == InferLayout && !z.called[f.Op] {
 		for i := range results {
 			t := withoutCast(returns[0].Operand(i)).Type()

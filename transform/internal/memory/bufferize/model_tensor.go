@@ -44,7 +44,8 @@ func typeOfExpand(z *bufferizer, v *payload.Value) *payload.Type {
 }
 
 func typeOfCollapse(z *bufferizer, v *payload.Value) *payload.Type {
-	source, groups := z.typeOf(v.Op().Operand(0)), shaped.ReassociationOf(v.Op())
+	source := z.typeOf(v.Op().Operand(0))
+	groups := shaped.ReassociationOf(v.Op())
 	if _, contiguous := memref.Contiguity(source, groups); !contiguous {
 		source = source.WithLayout(nil)
 	}
@@ -57,7 +58,8 @@ func (z *bufferizer) contiguousCopy(v *payload.Value) *payload.Value {
 }
 
 func rewriteCollapse(z *bufferizer, op *payload.Op) {
-	source, groups := z.buffer(op.Operand(0)), shaped.ReassociationOf(op)
+	source := z.buffer(op.Operand(0))
+	groups := shaped.ReassociationOf(op)
 	if _, contiguous := memref.Contiguity(source.Type(), groups); !contiguous {
 		source = z.contiguousCopy(op.Operand(0))
 	}
@@ -75,7 +77,8 @@ func reshapeAliases(a *analysis, use *payload.Use) []alias {
 }
 
 func rewriteReshape(z *bufferizer, op *payload.Op) {
-	source, shape := z.buffer(op.Operand(0)), z.buffer(op.Operand(1))
+	source := z.buffer(op.Operand(0))
+	shape := z.buffer(op.Operand(1))
 	if !memref.HasIdentityLayout(source.Type()) {
 		source = z.contiguousCopy(op.Operand(0))
 	}
@@ -99,7 +102,8 @@ func rewriteInsertSlice(z *bufferizer, op *payload.Op) {
 	var source *payload.Value
 	b := z.rw.Builder
 	if op.Is(parallelInsertSlice) {
-		b, source = z.rw.At(payload.Before(op.Parent())), z.buffer(op.Operand(0))
+		b = z.rw.At(payload.Before(op.Parent()))
+		source = z.buffer(op.Operand(0))
 	}
 	dest := z.buffer(op.Operand(1))
 	if !memref.IsStrided(dest.Type()) {
@@ -129,7 +133,8 @@ func (z *bufferizer) resultBuffer(op *payload.Op) *payload.Value {
 }
 
 func rewriteFromElements(z *bufferizer, op *payload.Op) {
-	buffer, shape := z.resultBuffer(op), op.Result(0).Type().Shape()
+	buffer := z.resultBuffer(op)
+	shape := op.Result(0).Type().Shape()
 	var constants []*payload.Value
 	for n := range slices.Max(append(shape, 0)) {
 		if op.NumOperands() > 0 {
@@ -160,7 +165,8 @@ func (z *bufferizer) generated(op *payload.Op) *payload.Value {
 func rewriteGenerate(z *bufferizer, op *payload.Op) { z.rw.Replace(op, z.generated(op)) }
 
 func rewritePad(z *bufferizer, op *payload.Op) {
-	p, filled := tensor.PadOp{Op: op}, z.generated(op)
+	p := tensor.PadOp{Op: op}
+	filled := z.generated(op)
 	z.rw.Replace(op, tensor.InsertSlice(z.rw.Builder, p.Source(), filled, shaped.UnitSlice(shaped.FoldedSizes(p.Low()), shaped.Sizes(z.rw.Builder, p.Source()))))
 }
 
@@ -171,7 +177,8 @@ func rewriteSplat(z *bufferizer, op *payload.Op) {
 }
 
 func rewriteConcat(z *bufferizer, op *payload.Op) {
-	b, along := z.rw.Builder, int(op.Int("dim"))
+	b := z.rw.Builder
+	along := int(op.Int("dim"))
 	buffer := z.resultBuffer(op)
 	slice := shaped.Whole(shaped.Sizes(b, buffer))
 	for _, input := range op.Operands() {
@@ -190,7 +197,9 @@ func rewriteAllocTensor(z *bufferizer, op *payload.Op) {
 		z.rw.Erase(op)
 		return
 	}
-	t, sizes, source := z.typeOf(op.Result(0)), op.Group("dynamic_sizes"), op.Named("copy")
+	t := z.typeOf(op.Result(0))
+	sizes := op.Group("dynamic_sizes")
+	source := op.Named("copy")
 	if !t.IsRanked() {
 		z.fail(op.Errorf("a buffer of unknown rank cannot be allocated"))
 		return

@@ -112,7 +112,8 @@ func OneShot(rw *payload.Rewriter, root *payload.Op, options Options) error {
 	}
 	for i, unit := range units {
 		z.insertCopies(plans[i])
-		if z.rewriteAll(unit); z.err != nil {
+		z.rewriteAll(unit)
+		if z.err != nil {
 			return z.err
 		}
 	}

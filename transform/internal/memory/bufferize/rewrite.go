@@ -151,7 +151,8 @@ func rewriteDestinationPassing(z *bufferizer, op *payload.Op) {
 	z.useBuffers(op)
 	written := make([]*payload.Value, op.NumResults())
 	for i := range written {
-		if written[i] = op.Operand(0); shaped.PassesDestinations(op) {
+		written[i] = op.Operand(0)
+		if shaped.PassesDestinations(op) {
 			written[i] = shaped.TiedInit(op.Result(i)).Value()
 		}
 	}

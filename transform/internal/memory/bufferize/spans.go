@@ -72,8 +72,10 @@ func (t *accessTree) absorb(other *accessTree) *accessTree {
 	if other == nil {
 		return t
 	}
-	left, right := other.left, other.right
-	other.left, other.right = nil, nil
+	left := other.left
+	right := other.right
+	other.left = nil
+	other.right = nil
 	return t.insert(other.refresh()).absorb(left).absorb(right)
 }
 

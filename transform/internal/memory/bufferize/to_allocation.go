@@ -62,7 +62,8 @@ func ToAllocation(rw *payload.Rewriter, op *payload.Op, o AllocationOptions) (*p
 }
 
 func (o AllocationOptions) replaceAllocating(rw *payload.Rewriter, op *payload.Op) *payload.Value {
-	b, result := rw.Builder, op.Result(0)
+	b := rw.Builder
+	result := op.Result(0)
 	sizes, _ := shaped.ResultSizes(b, result)
 	buffer := o.allocate(b, result.Type(), shaped.SizesFor(b, result.Type(), sizes))
 	if pad, ok := payload.As[tensor.PadOp](op); ok {

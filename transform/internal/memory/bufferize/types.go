@@ -18,7 +18,8 @@ func (m *typeMemo) set(v *payload.Value, t *payload.Type) *payload.Type {
 	if m.known == nil {
 		m.known = map[*payload.Value]*payload.Type{}
 	}
-	m.known[v], m.trail = t, append(m.trail, v)
+	m.known[v] = t
+	m.trail = append(m.trail, v)
 	return t
 }
 
@@ -47,7 +48,8 @@ func (z *bufferizer) typeOf(v *payload.Value) *payload.Type {
 
 // typeInCycle is the type of v, which starts as first and then takes each of the others, which may depend on it.
 func (z *bufferizer) typeInCycle(v, first *payload.Value, others ...*payload.Value) *payload.Type {
-	t, mark := z.typeOf(first), len(z.types.trail)
+	t := z.typeOf(first)
+	mark := len(z.types.trail)
 	z.types.set(v, t)
 	joined := z.commonType(v, append([]*payload.Value{v}, others...))
 	if joined != t {

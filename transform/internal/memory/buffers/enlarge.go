@@ -31,7 +31,8 @@ func checkViewable(buffer *payload.Value) error {
 // redirect makes the users of a buffer use a view of the same shape, and updates the types of the views made from it.
 func redirect(rw *payload.Rewriter, from, to *payload.Value) {
 	for use := range from.Uses() {
-		user, b := use.Owner(), rw.At(payload.Before(use.Owner()))
+		user := use.Owner()
+		b := rw.At(payload.Before(use.Owner()))
 		var view *payload.Value
 		switch {
 		case user.Is("memref.subview"):
@@ -108,7 +109,8 @@ func MultiBuffer(rw *payload.Rewriter, alloc *payload.Op, factor int64, trusted 
 	if err := checkViewable(buffer); err != nil {
 		return nil, err
 	}
-	t, b := buffer.Type(), rw.At(payload.Before(alloc))
+	t := buffer.Type()
+	b := rw.At(payload.Before(alloc))
 	spec := alloc.Spec()
 	spec.Results[0] = t.WithShape(append([]int64{factor}, t.Shape()...))
 	copies := b.Create(alloc.Name(), spec).Result(0)
@@ -118,7 +120,8 @@ func MultiBuffer(rw *payload.Rewriter, alloc *payload.Op, factor int64, trusted 
 		}
 	}
 	b.SetPoint(payload.AtStart(loop.Body()))
-	slice, r := shaped.Whole(payload.JoinMixed(append([]int64{1}, t.Shape()...), alloc.Group("dynamicSizes"))), loop.Ranges()[0]
+	slice := shaped.Whole(payload.JoinMixed(append([]int64{1}, t.Shape()...), alloc.Group("dynamicSizes")))
+	r := loop.Ranges()[0]
 	turn := affine.D(0).Sub(affine.D(1)).FloorDiv(affine.S(0)).Mod(payload.ConstExpr(factor))
 	slice.Offsets[0] = affine.ApplyValue(b, turn, loop.IVs()[0].Mixed(), r.Lower, r.Step).Mixed()
 	dropped := append([]bool{true}, make([]bool, t.Rank())...)

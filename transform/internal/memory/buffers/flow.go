@@ -13,7 +13,8 @@ import (
 // Receivers lists the results and block arguments that may be, or be a view of, the memref of a use.
 // For an op that it does not know, that is all of its results and arguments that are memrefs.
 func Receivers(use *payload.Use) []*payload.Value {
-	op, i := use.Owner(), use.Index()
+	op := use.Owner()
+	i := use.Index()
 	parent := op.Parent()
 	var found []*payload.Value
 	switch {
@@ -56,12 +57,14 @@ func SuccessorArgs(branch *payload.Op) []*payload.Value {
 
 // aliasesOf lists a buffer, and every value that it may flow to.
 func aliasesOf(buffer *payload.Value) []*payload.Value {
-	aliases, seen := []*payload.Value{buffer}, map[*payload.Value]bool{buffer: true}
+	aliases := []*payload.Value{buffer}
+	seen := map[*payload.Value]bool{buffer: true}
 	for i := 0; i < len(aliases); i++ {
 		for use := range aliases[i].Uses() {
 			for _, v := range Receivers(use) {
 				if !seen[v] {
-					seen[v], aliases = true, append(aliases, v)
+					seen[v] = true
+					aliases = append(aliases, v)
 				}
 			}
 		}

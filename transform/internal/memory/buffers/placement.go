@@ -17,7 +17,8 @@ import (
 // not change and which do not pass it on. A deallocation next to it moves after the loop.
 func HoistFromLoops(rw *payload.Rewriter, root *payload.Op) {
 	for _, alloc := range append(root.Find("memref.alloc"), root.Find("memref.alloca")...) {
-		aliases, uses := aliasesOf(alloc.Result(0)), usesOfAll(alloc.Result(0))
+		aliases := aliasesOf(alloc.Result(0))
+		uses := usesOfAll(alloc.Result(0))
 		deallocs := slices.DeleteFunc(slices.Clone(uses), func(use *payload.Use) bool { return !frees(use) })
 		if slices.ContainsFunc(uses, isStored) || len(deallocs) > 1 ||
 			len(deallocs) == 1 && (!deallocs[0].Owner().Is("memref.dealloc") || deallocs[0].Value() != alloc.Result(0)) {
@@ -45,7 +46,8 @@ func HoistFromLoops(rw *payload.Rewriter, root *payload.Op) {
 func HoistToDominator(rw *payload.Rewriter, root *payload.Op) {
 	var dominance payload.Dominance
 	for _, alloc := range root.Find("memref.alloc") {
-		uses, aliases := usesOfAll(alloc.Result(0)), aliasesOf(alloc.Result(0))
+		uses := usesOfAll(alloc.Result(0))
+		aliases := aliasesOf(alloc.Result(0))
 		for place := alloc; ; {
 			covers := func(block *payload.Block) bool { return dominatesBlock(&dominance, place.Block(), block) }
 			if !slices.ContainsFunc(aliases[1:], func(v *payload.Value) bool { return !covers(v.Block()) }) || slices.ContainsFunc(uses, frees) {
@@ -89,7 +91,8 @@ func placeAbove(dominance *payload.Dominance, block *payload.Block) *payload.Op 
 
 // byteSize is the size of a buffer of static shape and plain elements.
 func byteSize(t *payload.Type) (int64, bool) {
-	elem, lanes := t.Elem(), int64(1)
+	elem := t.Elem()
+	lanes := int64(1)
 	if elem.IsVector() && !elem.IsScalable() {
 		elem, lanes = elem.Elem(), elem.NumElements()
 	}
@@ -109,7 +112,8 @@ func PromoteToStack(rw *payload.Rewriter, root *payload.Op, mostBytes int64, hig
 	for _, alloc := range root.Find("memref.alloc") {
 		t := alloc.Result(0).Type()
 		size, small := byteSize(t)
-		if small = small && size <= mostBytes; !t.IsStatic() {
+		small = small && size <= mostBytes
+		if !t.IsStatic() {
 			small = t.Rank() <= highestRank && !slices.ContainsFunc(alloc.Operands(), func(v *payload.Value) bool { return v.DefinedBy("memref.rank") == nil })
 		}
 		scope := alloc.Parent()
@@ -128,7 +132,8 @@ func PromoteToStack(rw *payload.Rewriter, root *payload.Op, mostBytes int64, hig
 // AllocToAlloca moves to the stack each buffer that its own block frees. Unless the limit is 0, it must have fewer bytes.
 func AllocToAlloca(limit int64) []*payload.Pattern {
 	return []*payload.Pattern{{Name: "alloc-to-alloca", Root: "memref.alloc", Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
-		t, users := op.Result(0).Type(), op.Result(0).Users()
+		t := op.Result(0).Type()
+		users := op.Result(0).Users()
 		if size, known := byteSize(t); !t.IsStatic() || limit != 0 && (!known || size >= limit) || memref.AllocationScope(op) == nil {
 			return payload.NoMatch("it may be too large")
 		}
@@ -166,7 +171,8 @@ func FreeEarly(rw *payload.Rewriter, root *payload.Op) {
 
 // AllocaToGlobal replaces a memref.alloca by a new global, and returns the memref.get_global and the global.
 func AllocaToGlobal(rw *payload.Rewriter, alloca *payload.Op) (get, global *payload.Op, err error) {
-	module, t := alloca.SymbolTable(), alloca.Result(0).Type()
+	module := alloca.SymbolTable()
+	t := alloca.Result(0).Type()
 	if module == nil || alloca.NumOperands() > 0 {
 		return nil, nil, fmt.Errorf("a global needs a module and a static type, and this is a %v", t)
 	}

@@ -37,7 +37,8 @@ func fits(block *payload.Value, mostBytes int64) bool {
 	bytes := float64(block.Type().Elem().Width()) / 8
 	for dim := range block.Type().Rank() {
 		most, bounded := bounds.UpperDim(block, dim)
-		if bytes *= float64(most); !bounded {
+		bytes *= float64(most)
+		if !bounded {
 			return false
 		}
 	}
@@ -67,7 +68,8 @@ func prefetch(b *payload.Builder, read vector.Transfer, dim int, distance payloa
 		start = append(start, index.Mixed())
 	}
 	start[dim] = affine.Add(b, start[dim], distance)
-	points, shape := [][]payload.Mixed{start}, read.VectorType().Shape()
+	points := [][]payload.Mixed{start}
+	shape := read.VectorType().Shape()
 	for i, axis := range read.Axes() {
 		step := int64(1)
 		if i == len(shape)-1 {

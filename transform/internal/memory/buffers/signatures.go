@@ -52,7 +52,8 @@ func DropEquivalentResults(rw *payload.Rewriter, module *payload.Op) {
 		if !ok || f.IsPublic() || len(f.Returns()) == 0 || slices.ContainsFunc(calls[op], isAddress) {
 			continue
 		}
-		dropped, args := make([]bool, len(f.Type().Results())), []int{}
+		dropped := make([]bool, len(f.Type().Results()))
+		args := []int{}
 		for i := range dropped {
 			arg := castSource(f.Returns()[0].Operand(i))
 			dropped[i] = arg.IsArg() && arg.Block() == f.Body() &&
@@ -108,7 +109,8 @@ func ResultsToOutParams(rw *payload.Rewriter, module *payload.Op, options OutPar
 			if err != nil {
 				return err
 			}
-			functions, params = append(functions, f), append(params, found)
+			functions = append(functions, f)
+			params = append(params, found)
 		}
 	}
 	for i, f := range functions {
@@ -147,17 +149,20 @@ func (o OutParamOptions) outParamsOf(f fn.Func, calls []*payload.Op) ([]outParam
 }
 
 func (o OutParamOptions) convert(rw *payload.Rewriter, f fn.Func, params []outParam, calls []*payload.Op) {
-	types, dropped := f.Type().Results(), make([]bool, len(f.Type().Results()))
+	types := f.Type().Results()
+	dropped := make([]bool, len(f.Type().Results()))
 	for _, param := range params {
 		attrs := f.ResultAttrs()[param.result]
-		if dropped[param.result] = true; o.Mark {
+		dropped[param.result] = true
+		if o.Mark {
 			attrs = payload.Dict(append(attrs.Entries(), payload.NamedAttr{Name: "bufferize.result", Value: payload.UnitAttr{}})...)
 		}
 		arg := f.AddArg(rw, types[param.result], attrs)
 		for _, ret := range f.Returns() {
 			returned := ret.Operand(param.result)
 			hoists := o.HoistStatic && arg.Type().IsStatic() || o.HoistDynamic && !arg.Type().IsStatic()
-			if rw.InsertBefore(ret); hoists && returned.DefinedBy("memref.alloc") != nil && len(f.Returns()) == 1 {
+			rw.InsertBefore(ret)
+			if hoists && returned.DefinedBy("memref.alloc") != nil && len(f.Returns()) == 1 {
 				rw.Replace(returned.Op(), arg)
 			} else {
 				memref.Copy(rw.Builder, returned, arg)

@@ -49,7 +49,8 @@ func eraseWithUsers(rw *payload.Rewriter, op *payload.Op) {
 // ForwardTransfers replaces each vector read in root by the vector that was last written to its
 // place, where that is certain, and then erases the writes that are overwritten before any read.
 func ForwardTransfers(rw *payload.Rewriter, root *payload.Op) {
-	writes, remaining := root.Find(vector.TransferWriteOp), map[start]int{}
+	writes := root.Find(vector.TransferWriteOp)
+	remaining := map[start]int{}
 	for _, op := range writes {
 		remaining[startOf(vector.Transfer{Op: op})]++
 	}
@@ -62,7 +63,8 @@ func ForwardTransfers(rw *payload.Rewriter, root *payload.Op) {
 	}
 	for _, op := range writes {
 		write := vector.Transfer{Op: op}
-		if remaining[startOf(write)]--; remaining[startOf(write)] > 0 && !write.OnTensor() && !vector.IsMasked(op) && isOverwritten(write) {
+		remaining[startOf(write)]--
+		if remaining[startOf(write)] > 0 && !write.OnTensor() && !vector.IsMasked(op) && isOverwritten(write) {
 			rw.Erase(op)
 		}
 	}
@@ -77,7 +79,8 @@ type start struct {
 func startOf(t vector.Transfer) start {
 	s := start{base: t.Base()}
 	if indices := t.Indices(); len(indices) > 0 {
-		s.first, s.last = indices[0].Mixed().Folded(), indices[len(indices)-1].Mixed().Folded()
+		s.first = indices[0].Mixed().Folded()
+		s.last = indices[len(indices)-1].Mixed().Folded()
 	}
 	return s
 }

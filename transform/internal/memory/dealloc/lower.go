@@ -68,7 +68,8 @@ func ToMemRef(rw *payload.Rewriter, root *payload.Op) error {
 	}
 	for _, op := range clones {
 		rw.InsertBefore(op)
-		source, t := op.Operand(0), op.Result(0).Type()
+		source := op.Operand(0)
+		t := op.Result(0).Type()
 		copied := memref.Cast(rw.Builder, memref.Alloc(rw.Builder, t.WithLayout(nil), shaped.SizesFor(rw.Builder, t, shaped.Sizes(rw.Builder, source))...), t)
 		memref.Copy(rw.Builder, source, copied)
 		rw.Replace(op, copied)
@@ -81,8 +82,11 @@ func ToMemRef(rw *payload.Rewriter, root *payload.Op) error {
 func ExpandReallocs(rw *payload.Rewriter, root *payload.Op, freeOld bool) {
 	for _, op := range root.Find("memref.realloc") {
 		rw.InsertBefore(op)
-		old, t, dynamicSize := op.Operand(0), op.Result(0).Type(), op.Group("dynamicResultSize")
-		oldSize, newSize := shaped.Statics(old.Type().Shape()), payload.JoinMixed(t.Shape(), dynamicSize)
+		old := op.Operand(0)
+		t := op.Result(0).Type()
+		dynamicSize := op.Group("dynamicResultSize")
+		oldSize := shaped.Statics(old.Type().Shape())
+		newSize := payload.JoinMixed(t.Shape(), dynamicSize)
 		if !old.Type().IsStatic() {
 			oldSize[0] = rw.Value("memref.dim", old, rw.Index(0)).Mixed()
 		}
@@ -91,7 +95,8 @@ func ExpandReallocs(rw *payload.Rewriter, root *payload.Op, freeOld bool) {
 			if t.IsStatic() && old.Type().IsStatic() && t.Dim(0) < old.Type().Dim(0) {
 				return []*payload.Value{larger} // This branch never runs, and its slice would not be valid.
 			}
-			if memref.Copy(b, old, memref.SubView(b, larger, shaped.Whole(oldSize))); freeOld {
+			memref.Copy(b, old, memref.SubView(b, larger, shaped.Whole(oldSize)))
+			if freeOld {
 				memref.Dealloc(b, old)
 			}
 			return []*payload.Value{larger}

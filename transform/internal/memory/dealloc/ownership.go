@@ -59,7 +59,8 @@ func Insert(rw *payload.Rewriter, root *payload.Op, dynamicOwnership bool) (err 
 		in := inserter{rw: rw, symbols: &symbols, dynamicOwnership: dynamicOwnership}
 		in.region(f.Region(0))
 		if returns := (fn.Func{Op: f}).Returns(); in.passesOwnership(f) && len(returns) > 0 {
-			types, attrs := payload.TypesOf(returns[0].Operands()), fn.Func{Op: f}.ResultAttrs()
+			types := payload.TypesOf(returns[0].Operands())
+			attrs := fn.Func{Op: f}.ResultAttrs()
 			fn.Func{Op: f}.SetResults(rw, types, append(attrs, slices.Repeat([]*payload.DictAttr{payload.Dict()}, len(types)-len(attrs))...))
 		}
 	}
@@ -185,7 +186,8 @@ func liveIns(region *payload.Region) map[*payload.Block][]*payload.Value {
 }
 
 func (s *scope) own(buffer, condition *payload.Value) {
-	s.owned, s.condition[buffer] = append(s.owned, buffer), condition
+	s.owned = append(s.owned, buffer)
+	s.condition[buffer] = condition
 }
 
 func (s *scope) notOwned() *payload.Value {
@@ -221,11 +223,13 @@ func (s *scope) visit(op *payload.Op, live map[*payload.Block][]*payload.Value) 
 
 // addConditionResults gives op a condition for each buffer that it takes into its regions or gives as a result.
 func (s *scope) addConditionResults(op *payload.Op) {
-	spec, count := op.Spec(), op.NumResults()
+	spec := op.Spec()
+	count := op.NumResults()
 	for range buffersAmong(op.Results()) {
 		spec.Results = append(spec.Results, payload.I1)
 	}
-	if last := len(spec.Operands) - 1; forwardsValues(op) {
+	last := len(spec.Operands) - 1
+	if forwardsValues(op) {
 		for range buffersAmong(op.Operands()) {
 			spec.Operands[last] = append(spec.Operands[last], s.notOwned())
 		}
@@ -274,7 +278,8 @@ func (s *scope) release(retained []*payload.Value, guard *payload.Value) []*payl
 			buffer = memref.ReinterpretCast(b, buffer, memref.Reshaped(t, nil), memref.Layout{})
 		}
 		base, _ := memref.ExtractStridedMetadata(b, buffer)
-		bases, conditions = append(bases, base), append(conditions, condition)
+		bases = append(bases, base)
+		conditions = append(conditions, condition)
 	}
 	return bufferization.Dealloc(b, bases, conditions, retained).Results()
 }
@@ -285,7 +290,8 @@ func (s *scope) branch(op *payload.Op, live map[*payload.Block][]*payload.Value)
 	for i, next := range op.Successors() {
 		var guard *payload.Value
 		if op.Is("cf.cond_br") {
-			if guard = op.Operand(0); i == 1 {
+			guard = op.Operand(0)
+			if i == 1 {
 				guard = s.rw.Value("arith.xori", guard, s.rw.Constant(payload.Bool(true)))
 			}
 		}

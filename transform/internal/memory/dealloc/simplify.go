@@ -29,7 +29,8 @@ func origins(buffer *payload.Value) []*payload.Value {
 		}
 		seen[v] = true
 		sources := senders(v)
-		if pending = append(pending, sources...); len(sources) == 0 {
+		pending = append(pending, sources...)
+		if len(sources) == 0 {
 			found = append(found, v)
 		}
 	}
@@ -93,13 +94,17 @@ func (a allocation) mayBe(other allocation) bool {
 // simplify splits a dealloc into groups that cannot share an allocation with each other. It
 // leaves out the buffers that are surely retained, and does not retain those that are never freed.
 func simplify(rw *payload.Rewriter, op *payload.Op) error {
-	freed, conditions, retained := op.Group("memrefs"), op.Group("conditions"), op.Group("retained")
+	freed := op.Group("memrefs")
+	conditions := op.Group("conditions")
+	retained := op.Group("retained")
 	var all []allocation
 	for _, buffer := range slices.Concat(freed, retained) {
 		all = append(all, allocationOf(buffer))
 	}
-	kept, groups := all[len(freed):], independentGroups(all[:len(freed)])
-	results, changed := make([]*payload.Value, len(retained)), len(groups) > 1
+	kept := all[len(freed):]
+	groups := independentGroups(all[:len(freed)])
+	results := make([]*payload.Value, len(retained))
+	changed := len(groups) > 1
 	contribute := func(i int, condition *payload.Value) {
 		if results[i] != nil {
 			condition = rw.Value("arith.ori", results[i], condition)
@@ -162,7 +167,8 @@ func independentGroups(all []allocation) [][]int {
 	var indirect []int
 	count := map[*payload.Value]int{}
 	for i, a := range all {
-		if count[a.base]++; !memref.IsAllocation(a.base) {
+		count[a.base]++
+		if !memref.IsAllocation(a.base) {
 			indirect = append(indirect, i)
 		}
 	}
@@ -170,7 +176,8 @@ func independentGroups(all []allocation) [][]int {
 	for _, i := range indirect {
 		for j := range all {
 			if i != j && all[i].mayBe(all[j]) {
-				entangled[i], entangled[j] = true, true
+				entangled[i] = true
+				entangled[j] = true
 			}
 		}
 	}

@@ -65,13 +65,16 @@ func Promote(rw *payload.Rewriter, s linalg.Structured, o Options, judge legalit
 		return err
 	}
 	rw.InsertBefore(s.Op)
-	views, parts := s.Operands(), s.Operands()
+	views := s.Operands()
+	parts := s.Operands()
 	var buffers []*payload.Value
 	for _, i := range promoted {
 		sizes := shaped.Sizes(rw.Builder, views[i])
 		buffer, whole := o.allocate(rw.Builder, views[i].Type().Elem(), o.room(sizes))
-		buffers, parts[i] = append(buffers, buffer), memref.SubView(rw.Builder, whole, shaped.Whole(payload.MixedValues(rw.IndexValues(sizes))))
-		if rw.SetOperand(s.Op, i, parts[i]); o.isFull(i) {
+		buffers = append(buffers, buffer)
+		parts[i] = memref.SubView(rw.Builder, whole, shaped.Whole(payload.MixedValues(rw.IndexValues(sizes))))
+		rw.SetOperand(s.Op, i, parts[i])
+		if o.isFull(i) {
 			linalg.Fill(rw.Builder, emit.Zero(rw.Builder, whole.Type().Elem()), whole)
 			rw.SetOperand(s.Op, i, whole)
 		}
@@ -99,7 +102,9 @@ func Promote(rw *payload.Rewriter, s linalg.Structured, o Options, judge legalit
 
 func (o Options) judge(s linalg.Structured, promoted []int) legality.Verdict {
 	var verdict legality.Verdict
-	maps, grown, zeros := s.Maps(), make([]bool, s.NumLoops()), make([]payload.Attr, s.NumOperands())
+	maps := s.Maps()
+	grown := make([]bool, s.NumLoops())
+	zeros := make([]payload.Attr, s.NumOperands())
 	for _, i := range promoted {
 		operand := s.Operand(i)
 		for j := s.NumInputs(); j < s.NumOperands(); j++ {

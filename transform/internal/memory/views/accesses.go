@@ -42,7 +42,8 @@ func (a access) indices() []*payload.Value { return a.Group("indices") }
 
 func (a access) redirect(rw *payload.Rewriter, base *payload.Value, indices []*payload.Value) {
 	groups := a.Groups()
-	groups[a.slot()], groups[a.slot()+1] = []*payload.Value{base}, indices
+	groups[a.slot()] = []*payload.Value{base}
+	groups[a.slot()+1] = indices
 	rw.SetOperands(a.Op, groups...)
 }
 
@@ -80,7 +81,8 @@ func accessThroughSubView(rw *payload.Rewriter, op *payload.Op) error {
 	if !ok {
 		return errNoView
 	}
-	slice, dropped := view.Slice(), view.Dropped()
+	slice := view.Slice()
+	dropped := view.Dropped()
 	kept := shaped.Kept(vector.Iota(0, len(dropped)), dropped)
 	transfer, isTransfer := vector.AsTransfer(op)
 	if isTransfer && (transfer.MayOverrun() || !slice.HasUnitStrides()) {
@@ -107,7 +109,8 @@ func accessThroughExpand(rw *payload.Rewriter, op *payload.Op) error {
 	if expand == nil {
 		return errNoView
 	}
-	groups, rank := shaped.ReassociationOf(expand), a.base().Type().Rank()
+	groups := shaped.ReassociationOf(expand)
+	rank := a.base().Type().Rank()
 	for fromLast := range rank {
 		group := len(groups) - 1 - fromLast
 		if a.sweeps(fromLast) && (group < 0 || int(slices.Max(groups[group])) != rank-1-fromLast) {
@@ -126,9 +129,11 @@ func accessThroughExpand(rw *payload.Rewriter, op *payload.Op) error {
 		}
 		rw.SetAttr(op, "permutation_map", payload.MinorIdentityMap(len(groups), lanes))
 	}
-	b, indices := a.builder(rw), make([]*payload.Value, len(groups))
+	b := a.builder(rw)
+	indices := make([]*payload.Value, len(groups))
 	for i, group := range groups {
-		if indices[i] = a.indices()[group[0]]; len(group) > 1 {
+		indices[i] = a.indices()[group[0]]
+		if len(group) > 1 {
 			indices[i] = affine.Linearize(b, shaped.Pick(a.indices(), group), shaped.Pick(shaped.OutputShape(expand), group), op.Is(scalarAccesses...))
 		}
 	}
@@ -143,7 +148,8 @@ func accessThroughCollapse(rw *payload.Rewriter, op *payload.Op) error {
 	if collapse == nil {
 		return errNoView
 	}
-	source, groups := collapse.Operand(0), shaped.ReassociationOf(collapse)
+	source := collapse.Operand(0)
+	groups := shaped.ReassociationOf(collapse)
 	for i, group := range groups {
 		if fromLast := len(groups) - 1 - i; a.sweeps(fromLast) && int(slices.Max(group)) != source.Type().Rank()-1-fromLast {
 			return payload.NoMatch("the vector would run along another dimension")
@@ -192,7 +198,8 @@ func extractAddress(rw *payload.Rewriter, op *payload.Op) error {
 	if !memref.IsStrided(a.base().Type()) || shaped.AllAre(offsets, 0) {
 		return payload.NoMatch("it has no address to compute")
 	}
-	b, sizes := a.builder(rw), shaped.Repeated(1, len(offsets))
+	b := a.builder(rw)
+	sizes := shaped.Repeated(1, len(offsets))
 	if op.Is(transfers...) {
 		_, layout := memref.ExtractStridedMetadata(b, a.base())
 		for i, size := range layout.Sizes {

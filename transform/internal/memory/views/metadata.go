@@ -40,18 +40,23 @@ func reinterpret(b *payload.Builder, base *payload.Value, t *payload.Type, layou
 // resolve computes the layout of one of computedViews from that of its source.
 func resolve(b *payload.Builder, op *payload.Op) (*payload.Value, memref.Layout) {
 	base, source := memref.ExtractStridedMetadata(b, op.Operand(0))
-	layout, t := memref.Layout{Offset: source.Offset}, op.Result(0).Type()
+	layout := memref.Layout{Offset: source.Offset}
+	t := op.Result(0).Type()
 	switch {
 	case op.Is("memref.subview"):
-		slice, dropped := shaped.SliceOf(op), memref.SubViewOp{Op: op}.Dropped()
-		sum, terms := affine.S(0), []payload.Mixed{source.Offset}
+		slice := shaped.SliceOf(op)
+		dropped := memref.SubViewOp{Op: op}.Dropped()
+		sum := affine.S(0)
+		terms := []payload.Mixed{source.Offset}
 		for i, stride := range source.Strides {
 			layout.Strides = append(layout.Strides, product(b, slice.Strides[i], stride))
-			sum, terms = sum.Add(affine.S(2*i+1).Mul(affine.S(2*i+2))), append(terms, slice.Offsets[i], stride)
+			sum = sum.Add(affine.S(2*i + 1).Mul(affine.S(2*i + 2)))
+			terms = append(terms, slice.Offsets[i], stride)
 		}
 		layout = memref.Layout{Offset: affine.Apply(b, sum, terms...), Sizes: shaped.Kept(slice.Sizes, dropped), Strides: shaped.Kept(layout.Strides, dropped)}
 	case op.Is("memref.expand_shape"):
-		layout.Sizes, layout.Strides = shaped.OutputShape(op), shaped.Repeated(1, t.Rank())
+		layout.Sizes = shaped.OutputShape(op)
+		layout.Strides = shaped.Repeated(1, t.Rank())
 		for i, group := range shaped.ReassociationOf(op) {
 			expandGroup(b, source.Sizes[i], source.Strides[i], shaped.Pick(t.Shape(), group), shaped.Pick(layout.Sizes, group), shaped.Pick(layout.Strides, group))
 		}
@@ -104,12 +109,16 @@ func contiguous(b *payload.Builder, sizes []payload.Mixed) memref.Layout {
 func resolveMetadata(rw *payload.Rewriter, op *payload.Op) error {
 	var base *payload.Value
 	var layout memref.Layout
-	b, source := rw.Builder, op.Operand(0)
-	switch def, t := source.Op(), source.Type(); {
+	b := rw.Builder
+	source := op.Operand(0)
+	def := source.Op()
+	t := source.Type()
+	switch {
 	case def.Is(computedViews...):
 		base, layout = resolve(b, def)
 	case def.Is("memref.alloc", "memref.alloca", "memref.get_global") && t.Layout() == nil:
-		base, layout = source, contiguous(b, payload.JoinMixed(t.Shape(), def.Operands()))
+		base = source
+		layout = contiguous(b, payload.JoinMixed(t.Shape(), def.Operands()))
 		if op.Result(0).IsUsed() && t.Rank() > 0 {
 			base = memref.ReinterpretCast(b, source, op.Result(0).Type(), memref.Layout{})
 		}
@@ -122,7 +131,8 @@ func resolveMetadata(rw *payload.Rewriter, op *payload.Op) error {
 		layout = memref.LayoutOf(def)
 	case def.Is("memref.cast", "memref.assume_alignment", "memref.memory_space_cast"):
 		base, layout = memref.ExtractStridedMetadata(b, def.Operand(0))
-		if layout = layout.Refined(t); base.Type() != op.Result(0).Type() {
+		layout = layout.Refined(t)
+		if base.Type() != op.Result(0).Type() {
 			base = b.Create(def.Name(), payload.Spec{Args: []*payload.Value{base}, Results: op.ResultTypes()[:1]}).Result(0)
 		}
 	default:
@@ -143,12 +153,14 @@ func ExpandReshapes() []*payload.Pattern {
 			return payload.NoMatch("its result has no known rank")
 		}
 		b := rw.Builder
-		layout, stride := memref.Layout{Sizes: shaped.Statics(t.Shape()), Strides: make([]payload.Mixed, t.Rank())}, payload.Static(1)
+		layout := memref.Layout{Sizes: shaped.Statics(t.Shape()), Strides: make([]payload.Mixed, t.Rank())}
+		stride := payload.Static(1)
 		for dim, size := range slices.Backward(t.Shape()) {
 			if size == payload.Dynamic {
 				layout.Sizes[dim] = arith.Cast(b, memref.Load(b, op.Operand(1), b.Index(int64(dim))), payload.Index, false).Mixed()
 			}
-			if layout.Strides[dim] = stride; stride.Value == nil && size != payload.Dynamic {
+			layout.Strides[dim] = stride
+			if stride.Value == nil && size != payload.Dynamic {
 				stride.Const *= size
 			} else if dim > 0 {
 				stride = b.Value("arith.muli", b.IndexValue(stride), b.IndexValue(layout.Sizes[dim])).Mixed()

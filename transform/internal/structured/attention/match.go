@@ -130,11 +130,13 @@ func matchSoftmax(product linalg.Structured) (softmax, error) {
 func (t *tracer) scores(weight *term, keys int) *term {
 	var exponential, total *term
 	if weight.op.Is("arith.divf") {
-		exponential, total = weight.args[0], weight.args[1]
+		exponential = weight.args[0]
+		total = weight.args[1]
 	}
 	for i := 0; i < 2 && weight.op.Is("arith.mulf"); i++ {
 		if inverse := weight.args[i]; inverse.op.Is("arith.divf") && inverse.args[0].isConstant(1) {
-			exponential, total = weight.args[1-i], inverse.args[1]
+			exponential = weight.args[1-i]
+			total = inverse.args[1]
 		}
 	}
 	if total == nil || !exponential.op.Is("math.exp") || total.uses(keys) || !exponential.uses(keys) || t.summand(total, keys) != exponential {

@@ -30,10 +30,12 @@ func Rewrite(rw *payload.Rewriter, product linalg.Structured, queryBlock, keyBlo
 		return nil, errors.New("the softmax has one row only, so there is nothing to save")
 	}
 	rw.InsertBefore(product.Op)
-	o.ranges, o.blocks = product.Ranges(rw.Builder), make([]int64, product.NumLoops())
+	o.ranges = product.Ranges(rw.Builder)
+	o.blocks = make([]int64, product.NumLoops())
 	var ranges []scf.Range
 	for i, loop := range o.rowLoops {
-		if o.blocks[loop] = 1; i == len(o.rowLoops)-1 {
+		o.blocks[loop] = 1
+		if i == len(o.rowLoops)-1 {
 			o.blocks[loop] = queryBlock
 		}
 		ranges = append(ranges, o.rangeOf(loop))
@@ -43,7 +45,8 @@ func Rewrite(rw *payload.Rewriter, product linalg.Structured, queryBlock, keyBlo
 	init := product.Init(0)
 	inputs := []*payload.Op{product.Operand(o.weights).Op(), init.Op()}
 	if fill, ok := linalg.AsStructured(init.Op()); ok && payload.IsSplat(fill.FillValue().Constant(), 0) {
-		init, o.fromZero = fill.Init(0), true
+		init = fill.Init(0)
+		o.fromZero = true
 	}
 	forall := scf.NewForall(rw.Builder, ranges, []*payload.Value{init}, nil)
 	keys, scores := o.buildBlock(rw.At(scf.Loop(forall).InBody()), forall)
@@ -86,7 +89,8 @@ func (o *online) enter(b *payload.Builder, loop int, iv *payload.Value) {
 	} else if size.Const > 1 && (!static || extent%size.Const != 0) {
 		size = affine.Min(b, size, affine.Sub(b, o.ranges[loop], iv.Mixed()))
 	}
-	o.box.Offsets[loop], o.box.Sizes[loop] = iv.Mixed(), size
+	o.box.Offsets[loop] = iv.Mixed()
+	o.box.Sizes[loop] = size
 }
 
 func pick(list []payload.Mixed, loops []int) []payload.Mixed {
@@ -189,7 +193,8 @@ func (o *online) buildBlock(b *payload.Builder, forall scf.Forall) (keys scf.Loo
 		scores = block.Op()
 		return o.update(b, view{block, o.scoreLoops}, view{carried[0], o.rowLoops}, view{carried[1], o.rowLoops}, view{carried[2], o.outLoops})
 	})
-	shared, place := scf.Loop(forall).IterArg(0), o.sliceOver(o.outLoops)
+	shared := scf.Loop(forall).IterArg(0)
+	place := o.sliceOver(o.outLoops)
 	out := o.compute(b, o.outLoops, view{tensor.ExtractSlice(b, shared, place), o.outLoops}, []view{{ends[2], o.outLoops}, {ends[1], o.rowLoops}},
 		func(b *payload.Builder, x []*payload.Value) *payload.Value {
 			mean := b.Value("arith.divf", x[0], x[1])

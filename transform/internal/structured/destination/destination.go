@@ -43,7 +43,8 @@ func insertElements(b *payload.Builder, op *payload.Op) *payload.Value {
 	for position, element := range op.Operands() {
 		rest := int64(position)
 		for dim, size := range slices.Backward(t.Shape()) {
-			indices[dim], rest = numbers[rest%size], rest/size
+			indices[dim] = numbers[rest%size]
+			rest = rest / size
 		}
 		result = tensor.Insert(b, element, result, indices...)
 	}
@@ -82,7 +83,8 @@ func paddedSizes(b *payload.Builder, pad tensor.PadOp) []*payload.Value {
 }
 
 func padByCopy(rw *payload.Rewriter, pad tensor.PadOp) *payload.Value {
-	t, sizes := pad.Result(0).Type(), paddedSizes(rw.Builder, pad)
+	t := pad.Result(0).Type()
+	sizes := paddedSizes(rw.Builder, pad)
 	if pad.NoFold() && shaped.AllAre(pad.Low(), 0) && shaped.AllAre(pad.High(), 0) {
 		// Unlike a tensor.empty, an allocation is never folded away, so the copy stays.
 		return linalg.Copy(rw.Builder, pad.Source(), bufferization.AllocTensor(rw.Builder, t, sizes...)).Result(0)
@@ -96,7 +98,8 @@ func insertUnpadded(b *payload.Builder, pad tensor.PadOp, filled *payload.Value)
 
 // DecomposePad is the pattern pad(x) => insert_slice(x, fill).
 var DecomposePad = payload.Pattern{Name: "decompose-pad", Root: "tensor.pad", Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
-	pad, t := tensor.PadOp{Op: op}, op.Result(0).Type()
+	pad := tensor.PadOp{Op: op}
+	t := op.Result(0).Type()
 	var sizes []*payload.Value
 	for dim, size := range t.Shape() {
 		if size == payload.Dynamic {
@@ -122,7 +125,8 @@ func InsertionToCopy(rw *payload.Rewriter, insert tensor.InsertSliceOp) *payload
 	if existing := insert.Source().DefinedBy(linalg.CopyOp); existing != nil {
 		return existing
 	}
-	if rw.InsertBefore(insert.Op); insert.NumResults() == 0 {
+	rw.InsertBefore(insert.Op)
+	if insert.NumResults() == 0 {
 		rw.InsertBefore(insert.Parent())
 	}
 	dest := tensor.ExtractSliceAs(rw.Builder, insert.Dest(), insert.Slice(), insert.Source().Type())
@@ -136,7 +140,9 @@ func CopyToMemRef(rw *payload.Rewriter, s linalg.Structured) (*payload.Op, error
 	if !s.Is(linalg.CopyOp) {
 		return nil, fmt.Errorf("this step needs a linalg.copy, not %s", s.Name())
 	}
-	switch from, to := s.Operand(0).Type(), s.Operand(1).Type(); {
+	from := s.Operand(0).Type()
+	to := s.Operand(1).Type()
+	switch {
 	case !from.IsMemRef() || !to.IsMemRef() || from.Rank() != to.Rank():
 		return nil, fmt.Errorf("memref.copy needs two memrefs of one rank, not %v and %v", from, to)
 	case from.Elem() != to.Elem():

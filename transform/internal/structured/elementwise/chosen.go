@@ -13,11 +13,15 @@ import (
 // them. A producer with several users is computed again in each. With siblings, independent ops over the
 // same loops then become one op with several results. allow, if set, narrows the choice.
 func Chosen(rw *payload.Rewriter, ops []*payload.Op, siblings bool, allow Control) ([]*payload.Op, error) {
-	chosen, all := map[*payload.Op]bool{}, slices.Clone(ops)
+	chosen := map[*payload.Op]bool{}
+	all := slices.Clone(ops)
 	for _, op := range ops {
 		chosen[op] = true
 	}
-	defer rw.Listen(&payload.Listener{Inserted: func(op *payload.Op) { chosen[op], all = true, append(all, op) }})()
+	defer rw.Listen(&payload.Listener{Inserted: func(op *payload.Op) {
+		chosen[op] = true
+		all = append(all, op)
+	}})()
 	control := Control(func(use *payload.Use) bool { return chosen[use.Value().Op()] && (allow == nil || allow(use)) })
 	single := Control(func(use *payload.Use) bool { return control(use) && SingleUse(use) })
 	patterns := greedy.NewSet(control.fusionPatterns(linalg.StructuredNames()), scalarPatterns, UnusedPatterns, single.reshapePatterns())
@@ -105,7 +109,8 @@ func shareLoops(a, b linalg.Structured) bool {
 		equal := false
 		for i, m := range a.Maps() {
 			for j, n := range b.Maps() {
-				x, y := m.ResultOfDim(loop), n.ResultOfDim(loop)
+				x := m.ResultOfDim(loop)
+				y := n.ResultOfDim(loop)
 				equal = equal || x >= 0 && y >= 0 && bounds.EqualDims(a.Operand(i), x, b.Operand(j), y)
 			}
 		}
@@ -117,15 +122,19 @@ func shareLoops(a, b linalg.Structured) bool {
 }
 
 func mergeTwo(rw *payload.Rewriter, a, b linalg.Structured, place *payload.Op) linalg.Structured {
-	x, y := a.Nest(), b.Nest()
-	insA, insB, outsA := len(x.Inputs), len(y.Inputs), len(x.Inits)
+	x := a.Nest()
+	y := b.Nest()
+	insA := len(x.Inputs)
+	insB := len(y.Inputs)
+	outsA := len(x.Inits)
 	nest := linalg.Nest{
 		Inputs: slices.Concat(x.Inputs, y.Inputs), Inits: slices.Concat(x.Inits, y.Inits), Loops: x.Loops,
 		Maps: slices.Concat(x.Maps[:insA], y.Maps[:insB], x.Maps[insA:], y.Maps[insB:]),
 	}
 	rw.InsertBefore(place)
 	merged := nest.Build(rw.Builder, func(body *payload.Builder, args []*payload.Value) []*payload.Value {
-		ins, outs := args[:insA+insB], args[insA+insB:]
+		ins := args[:insA+insB]
+		outs := args[insA+insB:]
 		return slices.Concat(
 			rw.InlineBody(a.Body(), body.Point(), slices.Concat(ins[:insA], outs[:outsA])...),
 			rw.InlineBody(b.Body(), body.Point(), slices.Concat(ins[insA:], outs[outsA:])...))

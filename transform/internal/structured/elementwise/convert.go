@@ -21,7 +21,8 @@ func ToLinalg(rw *payload.Rewriter, root *payload.Op) {
 }
 
 func asGeneric(b *payload.Builder, op *payload.Op) linalg.Structured {
-	rank, spec := op.Result(0).Type().Rank(), op.Spec()
+	rank := op.Result(0).Type().Rank()
+	spec := op.Spec()
 	nest := linalg.Nest{Inputs: op.Operands(), Loops: linalg.ParallelLoops(rank)}
 	like := nest.Inputs[slices.IndexFunc(nest.Inputs, func(v *payload.Value) bool { return v.Type().IsTensor() })]
 	for i, t := range op.ResultTypes() {
@@ -36,7 +37,8 @@ func asGeneric(b *payload.Builder, op *payload.Op) linalg.Structured {
 		nest.Maps = append(nest.Maps, payload.MinorIdentityMap(rank, operand.Type().Rank()))
 	}
 	return nest.Build(b, func(b *payload.Builder, args []*payload.Value) []*payload.Value {
-		spec.Operands, spec.Args = nil, args[:op.NumOperands()]
+		spec.Operands = nil
+		spec.Args = args[:op.NumOperands()]
 		return b.CreateFrom(op.Def(), spec).Results()
 	})
 }

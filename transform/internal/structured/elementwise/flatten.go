@@ -19,7 +19,9 @@ func Flatten(rw *payload.Rewriter, s linalg.Structured) (linalg.Structured, erro
 	if rank < 2 {
 		return s, nil
 	}
-	groups, nest, operands := shaped.GroupsOfSizes(rank), s.Nest(), s.Operands()
+	groups := shaped.GroupsOfSizes(rank)
+	nest := s.Nest()
+	operands := s.Operands()
 	for i, m := range nest.Maps {
 		if m.NumResults() > 0 && !m.IsIdentity() {
 			return s, fmt.Errorf("operand %d is transposed or broadcast, by %v", i, m)
@@ -33,7 +35,8 @@ func Flatten(rw *payload.Rewriter, s linalg.Structured) (linalg.Structured, erro
 	rw.InsertBefore(s.Op)
 	b, extents := rw.Builder, s.Ranges(rw.Builder)
 	for i, m := range nest.Maps {
-		switch nest.Maps[i] = payload.MinorIdentityMap(1, min(m.NumResults(), 1)); {
+		nest.Maps[i] = payload.MinorIdentityMap(1, min(m.NumResults(), 1))
+		switch {
 		case m.NumResults() == 0:
 		case s.OnTensors():
 			operands[i] = tensor.CollapseShape(b, operands[i], groups)
@@ -43,7 +46,9 @@ func Flatten(rw *payload.Rewriter, s linalg.Structured) (linalg.Structured, erro
 	}
 	var flat linalg.Structured
 	if s.HasAttr("indexing_maps") || s.Is(linalg.TransposeOp, linalg.BroadcastOp) || s.UsesIndex() && !s.Is(linalg.MapOp) {
-		nest.Inputs, nest.Inits, nest.Loops = operands[:s.NumInputs()], operands[s.NumInputs():], nest.Loops[:1]
+		nest.Inputs = operands[:s.NumInputs()]
+		nest.Inits = operands[s.NumInputs():]
+		nest.Loops = nest.Loops[:1]
 		flat = nest.BuildWith(b, rw.TakeRegion(s.Region(0)))
 	} else {
 		flat = s.CloneWith(b, operands)

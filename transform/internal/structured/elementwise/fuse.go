@@ -83,7 +83,8 @@ func planFusion(consumer linalg.Structured, input int) (fusion, bool) {
 	if !f.mayMoveBody() {
 		return f, false
 	}
-	maps, inputs := producer.Maps(), producer.NumInputs()
+	maps := producer.Maps()
+	inputs := producer.NumInputs()
 	for i, m := range maps {
 		maps[i] = m.Compose(f.loops)
 	}
@@ -100,7 +101,8 @@ func planFusion(consumer linalg.Structured, input int) (fusion, bool) {
 			return f, false
 		}
 		f.nest.Maps = slices.Insert(f.nest.Maps, len(f.nest.Inputs)+len(f.nest.Inits), maps[inputs+i])
-		f.kept[i], f.nest.Inits = true, append(f.nest.Inits, init)
+		f.kept[i] = true
+		f.nest.Inits = append(f.nest.Inits, init)
 	}
 	f.nest.Inits = append(f.nest.Inits, own.Inits...)
 	return f, giveExtents(f.nest.Maps, len(own.Loops))
@@ -131,14 +133,16 @@ func hasEffects(op *payload.Op) bool { return op.Access() != 0 && op.Dialect() !
 // apply grows the producer's body by the consumer's, so that fusing a long chain takes linear time.
 func (f fusion) apply(rw *payload.Rewriter) {
 	use := f.consumer.Use(f.input)
-	result, dies := use.Value().Index(), SingleUse(use)
+	result := use.Value().Index()
+	dies := SingleUse(use)
 	var region *payload.Region
 	if dies {
 		region = rw.TakeRegion(f.producer.Region(0))
 	} else {
 		region = rw.CloneRegion(f.producer.Region(0), nil)
 	}
-	body, inputs := region.Entry(), f.producer.NumInputs()
+	body := region.Entry()
+	inputs := f.producer.NumInputs()
 	if !f.loops.IsIdentity() {
 		linalg.SubstituteIndices(rw, body, f.loops)
 	}

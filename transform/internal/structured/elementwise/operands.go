@@ -36,7 +36,8 @@ var UnusedInputPatterns = []*payload.Pattern{
 // InlineScalars is the pattern that reads, in the body, each input that is the same in every iteration.
 var InlineScalars = payload.Pattern{Name: "inline-scalar-operands", Root: linalg.GenericOp, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
 	s := linalg.Structured{Op: op}
-	dropped, b := make([]bool, s.NumOperands()), rw.At(payload.AtStart(s.Body()))
+	dropped := make([]bool, s.NumOperands())
+	b := rw.At(payload.AtStart(s.Body()))
 	for i, m := range s.Maps()[:s.NumInputs()] {
 		if !s.OnTensors() || slices.ContainsFunc(m.Results(), func(index *payload.AffineExpr) bool { return !index.IsSymbolic() }) {
 			continue
@@ -59,9 +60,12 @@ var InlineScalars = payload.Pattern{Name: "inline-scalar-operands", Root: linalg
 // withoutOperands rebuilds an op without the marked operands, whose arguments only the terminator may use.
 // same gives, for a dropped init with a used result, the position of the init that equals it.
 func withoutOperands(rw *payload.Rewriter, s linalg.Structured, dropped []bool, same map[int]int) linalg.Structured {
-	nest, inputs, body := s.Nest(), s.NumInputs(), s.Body()
+	nest := s.Nest()
+	inputs := s.NumInputs()
+	body := s.Body()
 	nest.Inputs, nest.Inits = shaped.Kept(nest.Inputs, dropped), shaped.Kept(nest.Inits, dropped[inputs:])
-	nest.Maps, nest.Attrs = shaped.Kept(nest.Maps, dropped), s.Attrs()
+	nest.Maps = shaped.Kept(nest.Maps, dropped)
+	nest.Attrs = s.Attrs()
 	rw.SetOperands(body.Last(), shaped.Kept(body.Last().Operands(), dropped[inputs:]))
 	for i, gone := range slices.Backward(dropped) {
 		if gone {
@@ -97,10 +101,15 @@ func prune(rw *payload.Rewriter, s linalg.Structured, inits bool) (linalg.Struct
 		operand, yielded *payload.Value
 		m                *payload.AffineMap
 	}
-	maps, inputs, loops := s.Maps(), s.NumInputs(), s.NumLoops()
-	dropped, seen, same := make([]bool, len(maps)), map[access]int{}, map[int]int{}
+	maps := s.Maps()
+	inputs := s.NumInputs()
+	loops := s.NumLoops()
+	dropped := make([]bool, len(maps))
+	seen := map[access]int{}
+	same := map[int]int{}
 	for i, m := range maps {
-		key, unused := access{operand: s.Operand(i), m: m}, !s.Reads(i)
+		key := access{operand: s.Operand(i), m: m}
+		unused := !s.Reads(i)
 		if i >= inputs {
 			if !inits || !s.OnTensors() {
 				break
@@ -167,7 +176,8 @@ func readFillsAsScalars(rw *payload.Rewriter, op *payload.Op) error {
 func readSplatAsScalar(rw *payload.Rewriter, op *payload.Op) error {
 	s := linalg.Structured{Op: op}
 	for i, input := range s.Inputs() {
-		value, elem := input.Constant(), linalg.ElemOf(input)
+		value := input.Constant()
+		elem := linalg.ElemOf(input)
 		if splat, ok := value.(payload.DenseAttr); ok && splat.IsSplat() {
 			value = splat.At(0)
 		}
@@ -189,7 +199,8 @@ func emptyUnreadInits(rw *payload.Rewriter, op *payload.Op) error {
 	s := linalg.Structured{Op: op}
 	var err error = payload.NoMatch("it has no unread init but empty ones")
 	for i := range op.NumResults() {
-		init, position := s.Init(i), s.NumInputs()+i
+		init := s.Init(i)
+		position := s.NumInputs() + i
 		if !s.Reads(position) && init.DefinedBy("tensor.empty") == nil && init.Type().Encoding() == nil && s.InitMap(i).IsProjectedPermutation() {
 			rw.SetOperand(op, position, tensor.Empty(rw.Builder, shaped.Sizes(rw.Builder, init), init.Type().Elem()))
 			err = nil
@@ -205,7 +216,8 @@ func (allows Control) transposeConstant(rw *payload.Rewriter, op *payload.Op) er
 		return payload.NoMatch("it does not only move the elements of a static tensor")
 	}
 	source, ok := s.Operand(0).Constant().(payload.DenseAttr)
-	maps, t := s.Maps(), s.Result(0).Type()
+	maps := s.Maps()
+	t := s.Result(0).Type()
 	if !ok || !maps[0].IsPermutation() || !maps[1].IsPermutation() || !allows(op.Use(0)) {
 		return payload.NoMatch("it does not transpose a constant with one use")
 	}
@@ -214,16 +226,20 @@ func (allows Control) transposeConstant(rw *payload.Rewriter, op *payload.Op) er
 		return nil
 	}
 	size := int64(payload.ElemBytes(t.Elem()))
-	strides, stride := make([]int64, t.Rank()), size // In source, for each dimension of the result.
+	// In source, for each dimension of the result.
+	strides := make([]int64, t.Rank())
+	stride := size
 	dims, _ := maps[0].Compose(maps[1].Inverse()).Projection()
 	for _, dim := range slices.Backward(dims) {
-		strides[dim], stride = stride, stride*t.Dim(dim)
+		strides[dim] = stride
+		stride = stride * t.Dim(dim)
 	}
 	var raw strings.Builder
 	for position := range t.NumElements() {
 		offset := int64(0)
 		for dim, extent := range slices.Backward(t.Shape()) {
-			offset, position = offset+position%extent*strides[dim], position/extent
+			offset = offset + position%extent*strides[dim]
+			position = position / extent
 		}
 		raw.WriteString(source.Bytes()[offset : offset+size])
 	}

@@ -96,7 +96,8 @@ type expansion struct {
 
 // newExpansion splits the loops as groups split the dimensions of an operand, into these sizes.
 func newExpansion(b *payload.Builder, s linalg.Structured, operand int, groups shaped.Reassociation, sizes []payload.Mixed) expansion {
-	e, m := expansion{op: s, extents: make([][]payload.Mixed, s.NumLoops())}, s.Maps()[operand]
+	e := expansion{op: s, extents: make([][]payload.Mixed, s.NumLoops())}
+	m := s.Maps()[operand]
 	counts := make([]int, len(e.extents))
 	for loop := range e.extents {
 		if dim := m.ResultOfDim(loop); dim >= 0 {
@@ -123,11 +124,14 @@ func (e expansion) through(m *payload.AffineMap) (groups shaped.Reassociation, s
 
 // apply replaces the op by one on expanded operands. An operand that has the expanded rank already is left alone.
 func (e expansion) apply(rw *payload.Rewriter, operands []*payload.Value) linalg.Structured {
-	b, s, nest := rw.Builder, e.op, linalg.Nest{}
+	b := rw.Builder
+	s := e.op
+	nest := linalg.Nest{}
 	for loop, kind := range s.Loops() {
 		nest.Loops = append(nest.Loops, slices.Repeat([]payload.LoopKind{kind}, len(e.loops[loop]))...)
 	}
-	maps, inputs := s.Maps(), s.NumInputs()
+	maps := s.Maps()
+	inputs := s.NumInputs()
 	for i, m := range maps {
 		groups, sizes, loops := e.through(m)
 		nest.Maps = append(nest.Maps, payload.ProjectionMap(len(nest.Loops), loops))
@@ -136,7 +140,8 @@ func (e expansion) apply(rw *payload.Rewriter, operands []*payload.Value) linalg
 			operands[i] = tensor.ExpandShape(b, tensor.Cast(b, operands[i], tensor.CollapsedType(t, groups)), t, groups, sizes)
 		}
 	}
-	nest.Inputs, nest.Inits = operands[:inputs], operands[inputs:]
+	nest.Inputs = operands[:inputs]
+	nest.Inits = operands[inputs:]
 	var expanded linalg.Structured
 	switch {
 	case s.Is(linalg.FillOp, linalg.CopyOp):
@@ -172,14 +177,17 @@ func expandedPadding(pad tensor.PadOp, groups shaped.Reassociation) (tensor.Padd
 	old := pad.Padding()
 	padding := tensor.Padding{NoFold: old.NoFold}
 	for dim, group := range groups {
-		low, high := old.Low[dim:dim+1], old.High[dim:dim+1]
+		low := old.Low[dim : dim+1]
+		high := old.High[dim : dim+1]
 		if len(group) > 1 {
 			if !low[0].Is(0) || !high[0].Is(0) {
 				return padding, false
 			}
-			low, high = shaped.Repeated(0, len(group)), shaped.Repeated(0, len(group))
+			low = shaped.Repeated(0, len(group))
+			high = shaped.Repeated(0, len(group))
 		}
-		padding.Low, padding.High = append(padding.Low, low...), append(padding.High, high...)
+		padding.Low = append(padding.Low, low...)
+		padding.High = append(padding.High, high...)
 	}
 	return padding, len(groups) > 0 && pad.ConstantValue() != nil
 }
@@ -191,7 +199,8 @@ func (allows Control) padBeforeCollapse(rw *payload.Rewriter, op *payload.Op) er
 	if collapse == nil || !allows(op.Use(0)) {
 		return payload.NoMatch("its source is not a collapse that may be fused")
 	}
-	source, groups := collapse.Operand(0), shaped.ReassociationOf(collapse)
+	source := collapse.Operand(0)
+	groups := shaped.ReassociationOf(collapse)
 	padding, ok := expandedPadding(pad, groups)
 	if !ok {
 		return payload.NoMatch("it pads a merged dimension, or not with a constant")
@@ -213,15 +222,18 @@ func (allows Control) expandBeforePad(rw *payload.Rewriter, expand *payload.Op) 
 	if !ok || !allows(expand.Use(0)) {
 		return payload.NoMatch("its source is not a pad that may be fused")
 	}
-	groups, t := shaped.ReassociationOf(expand), expand.Result(0).Type()
+	groups := shaped.ReassociationOf(expand)
+	t := expand.Result(0).Type()
 	padding, ok := expandedPadding(pad, groups)
 	if !ok {
 		return payload.NoMatch("the pad adds to a dimension that is split, or not a constant")
 	}
-	sizes, shape := shaped.OutputShape(expand), slices.Clone(t.Shape())
+	sizes := shaped.OutputShape(expand)
+	shape := slices.Clone(t.Shape())
 	for dim, group := range groups {
 		if len(group) == 1 {
-			sizes[group[0]], shape[group[0]] = shaped.Dim(rw.Builder, pad.Source(), dim), pad.Source().Type().Dim(dim)
+			sizes[group[0]] = shaped.Dim(rw.Builder, pad.Source(), dim)
+			shape[group[0]] = pad.Source().Type().Dim(dim)
 		}
 	}
 	unpadded := t.WithShape(shape)
@@ -236,7 +248,9 @@ func expandBeforeCollapse(rw *payload.Rewriter, expand *payload.Op) error {
 	if collapse == nil || expand.Operand(0).Type().Rank() == 0 {
 		return payload.NoMatch("its source is not a collapse")
 	}
-	source, merged, split := collapse.Operand(0), shaped.ReassociationOf(collapse), shaped.ReassociationOf(expand)
+	source := collapse.Operand(0)
+	merged := shaped.ReassociationOf(collapse)
+	split := shaped.ReassociationOf(expand)
 	for dim := range merged {
 		if len(merged[dim]) > 1 && len(split[dim]) > 1 {
 			return payload.NoMatch("it splits a merged dimension")
@@ -247,12 +261,16 @@ func expandBeforeCollapse(rw *payload.Rewriter, expand *payload.Op) error {
 	var first, second []int
 	for dim := range merged {
 		if len(merged[dim]) == 1 {
-			sizes, shape = append(sizes, shaped.Pick(shaped.OutputShape(expand), split[dim])...), append(shape, shaped.Pick(expand.Result(0).Type().Shape(), split[dim])...)
-			first, second = append(first, len(split[dim])), append(second, slices.Repeat([]int{1}, len(split[dim]))...)
+			sizes = append(sizes, shaped.Pick(shaped.OutputShape(expand), split[dim])...)
+			shape = append(shape, shaped.Pick(expand.Result(0).Type().Shape(), split[dim])...)
+			first = append(first, len(split[dim]))
+			second = append(second, slices.Repeat([]int{1}, len(split[dim]))...)
 			continue
 		}
 		for _, part := range merged[dim] {
-			sizes, shape, first = append(sizes, shaped.Dim(rw.Builder, source, int(part))), append(shape, source.Type().Dim(int(part))), append(first, 1)
+			sizes = append(sizes, shaped.Dim(rw.Builder, source, int(part)))
+			shape = append(shape, source.Type().Dim(int(part)))
+			first = append(first, 1)
 		}
 		second = append(second, len(merged[dim]))
 	}

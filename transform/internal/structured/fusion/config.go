@@ -26,7 +26,8 @@ func ByConfig(rw *payload.Rewriter, root *payload.Op, level string, judge legali
 	var err error
 	root.Walk(func(op *payload.Op) {
 		if op.HasAttr(configAttr) && err == nil {
-			if err = checkConfig(op); hasLevel(op, level) {
+			err = checkConfig(op)
+			if hasLevel(op, level) {
 				configured = append(configured, op)
 			}
 		}
@@ -35,7 +36,8 @@ func ByConfig(rw *payload.Rewriter, root *payload.Op, level string, judge legali
 		if err != nil {
 			break
 		}
-		if loc := op.Loc(); !op.IsErased() {
+		loc := op.Loc()
+		if !op.IsErased() {
 			if err = tileByConfig(rw, op, level, judge); err != nil {
 				err = payload.AsDiagnostic(err, loc)
 			}
@@ -87,7 +89,9 @@ func tileByConfig(rw *payload.Rewriter, op *payload.Op, level string, judge lega
 	}
 	spent := []payload.NamedAttr{{Name: level}}
 	if level == ParallelLevel {
-		g.Form, g.Mapping, spent = tiling.Forall, config.Get("mapping"), append(spent, payload.NamedAttr{Name: "mapping"})
+		g.Form = tiling.Forall
+		g.Mapping = config.Get("mapping")
+		spent = append(spent, payload.NamedAttr{Name: "mapping"})
 	}
 	done, err := g.Run(rw, op)
 	if err != nil {

@@ -20,7 +20,8 @@ type source struct {
 }
 
 func sourceOf(result *payload.Value) (source, error) {
-	s, v := source{}, result
+	s := source{}
+	v := result
 	for {
 		loop := scf.Loop{Op: v.Op()}
 		s.nest = append(s.nest, loop)
@@ -122,7 +123,8 @@ func (f *consumerFusion) innermost() scf.Loop { return f.nest[len(f.nest)-1] }
 // build makes the consumer's tile in the loop. At this stage it slices the loop's own results.
 func (f *consumerFusion) build(operand int) (err error) {
 	f.rw.InsertBefore(f.consumer.Op)
-	b, slice := f.rw.At(f.innermost().InBody()), f.write.Slice()
+	b := f.rw.At(f.innermost().InBody())
+	slice := f.write.Slice()
 	if !slice.HasUnitStrides() {
 		return errors.New("the loop's tiles skip elements")
 	}
@@ -192,7 +194,8 @@ func (f *consumerFusion) commit() tiling.Nest {
 
 // asSlice gives a tile the type of the slice that it stands for, restoring dropped unit dimensions.
 func asSlice(b *payload.Builder, tile *payload.Value, slice *payload.Op) *payload.Value {
-	t, sizes := slice.Result(0).Type(), shaped.SliceOf(slice).Sizes
+	t := slice.Result(0).Type()
+	sizes := shaped.SliceOf(slice).Sizes
 	if tile.Type().Rank() < t.Rank() {
 		return tensor.InsertSlice(b, tile, tensor.Empty(b, sizes, t.Elem()), shaped.Whole(sizes))
 	}

@@ -34,7 +34,8 @@ func (c *Container) Fuse(rw *payload.Rewriter, producers []*payload.Op) (fused [
 		}
 	}
 	for position, op := range slices.Backward(producers) {
-		pending[op], candidates = position, append(candidates, position)
+		pending[op] = position
+		candidates = append(candidates, position)
 	}
 	// One producer may gain its first use in the container only when another is fused.
 	offerOperands := func(op *payload.Op) {
@@ -51,7 +52,8 @@ func (c *Container) Fuse(rw *payload.Rewriter, producers []*payload.Op) (fused [
 			continue
 		}
 		tiles, err := c.fuseOneUse(rw, producer)
-		if fused = append(fused, tiles...); err != nil {
+		fused = append(fused, tiles...)
+		if err != nil {
 			return fused, err
 		}
 		if uses == 1 || len(c.usesOf(producer)) == 0 {
@@ -96,7 +98,8 @@ func (c *Container) fuseOneUse(rw *payload.Rewriter, op *payload.Op) ([]*payload
 				return []*payload.Op{tile}, nil
 			}
 		}
-		if err = errors.New("only the initial value of an scf.forall can be fused"); own >= 0 && c.Op.Is(scf.ForallName) {
+		err = errors.New("only the initial value of an scf.forall can be fused")
+		if own >= 0 && c.Op.Is(scf.ForallName) {
 			return c.fuseInit(rw, producer, uses[own])
 		}
 	}
@@ -117,7 +120,8 @@ func (c *Container) fuseOneUse(rw *payload.Rewriter, op *payload.Op) ([]*payload
 }
 
 func (c *Container) fuseSlice(rw *payload.Rewriter, producer tiling.Op, op *payload.Op) (*payload.Op, bool) {
-	result, slice := op.Operand(0), shaped.SliceOf(op)
+	result := op.Operand(0)
+	slice := shaped.SliceOf(op)
 	if loop, ok := scf.AsLoop(op.Parent()); ok {
 		for i, init := range shaped.Inits(producer.Op)[:min(producer.NumResults(), len(shaped.Inits(producer.Op)))] {
 			if arg := carrierOf(loop, init); arg != nil && mayUpdateInPlace(loop, producer, i, result.Index(), slice, arg) {
@@ -164,7 +168,8 @@ func mayUpdateInPlace(loop scf.Loop, producer tiling.Op, init, result int, slice
 	if init != result && (maps == nil || maps[producer.NumOperands()+init] != maps[producer.NumOperands()+result]) {
 		return false
 	}
-	nest, whole := []scf.Loop{loop}, loop.InitUse(loop.CarriedBy(carried)).Value()
+	nest := []scf.Loop{loop}
+	whole := loop.InitUse(loop.CarriedBy(carried)).Value()
 	for whole != shaped.Inits(producer.Op)[init] {
 		nest = slices.Insert(nest, 0, scf.Loop{Op: whole.Owner()})
 		whole = nest[0].InitUse(nest[0].CarriedBy(whole)).Value()
@@ -202,7 +207,8 @@ func (c *Container) yieldForLaterUses(rw *payload.Rewriter, result *payload.Valu
 	if !slices.ContainsFunc(slices.Collect(result.Uses()), isLater) {
 		return
 	}
-	loop, init := scf.Loop{Op: c.Op}, shaped.TiedInit(result).Value()
+	loop := scf.Loop{Op: c.Op}
+	init := shaped.TiedInit(result).Value()
 	partition := legality.PartitionOf([]scf.Loop{loop}, slice, result)
 	if !partition.Whole.IsSafe() || partition.Once.Answer == legality.CannotTell {
 		return
@@ -225,7 +231,8 @@ func (c *Container) yieldForLaterUses(rw *payload.Rewriter, result *payload.Valu
 
 // fuseInit computes the first value of a forall's shared output in the iterations that read it.
 func (c *Container) fuseInit(rw *payload.Rewriter, producer tiling.Op, use *payload.Use) ([]*payload.Op, error) {
-	loop, result := scf.Loop{Op: c.Op}, use.Value()
+	loop := scf.Loop{Op: c.Op}
+	result := use.Value()
 	if loop.CarriedFrom(use) < 0 {
 		return nil, fmt.Errorf("%s gives a bound of the loop", producer.Name())
 	}
@@ -257,7 +264,9 @@ func (c *Container) fuseInit(rw *payload.Rewriter, producer tiling.Op, use *payl
 		destinations, err = producer.Destinations(rw.At(payload.Before(c.Op)))
 		for i := 0; i < len(reads) && err == nil; i++ {
 			piece, v, failure := computeSlice(rw, producer.WithInit(result.Index(), arg), result.Index(), reads[i])
-			tiles, values, err = append(tiles, piece.Op), append(values, v), failure
+			tiles = append(tiles, piece.Op)
+			values = append(values, v)
+			err = failure
 		}
 		return err
 	})

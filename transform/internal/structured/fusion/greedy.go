@@ -48,7 +48,8 @@ func (g Greedy) Run(rw *payload.Rewriter, target *payload.Op) (done Fused, err e
 			return RepeatsLittle(done.Loops, slice) && !outside.computedAnyway(slice.Operand(0).Op())
 		}
 	}
-	if done.Producers, err = producers.Fuse(rw, found); len(done.Consumers) > 0 {
+	done.Producers, err = producers.Fuse(rw, found)
+	if len(done.Consumers) > 0 {
 		done.Loops = dropUnusedResults(rw, done.Loops)
 	}
 	var measures []*payload.Op
@@ -92,7 +93,8 @@ func dropUnusedResults(rw *payload.Rewriter, nest []scf.Loop) []scf.Loop {
 	var writes []*payload.Op
 	for i, result := range nest[0].Results() {
 		if s, err := sourceOf(result); err == nil && !result.IsUsed() {
-			dropped[i], writes = true, append(writes, s.write.Op)
+			dropped[i] = true
+			writes = append(writes, s.write.Op)
 		}
 	}
 	if len(writes) == 0 || len(writes) == len(dropped) {

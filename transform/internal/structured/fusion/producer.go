@@ -19,7 +19,8 @@ const extractSlice = "tensor.extract_slice"
 // computeSlice builds, before a tensor.extract_slice of one of a producer's results, the tile of
 // the producer that equals it. If it fails, nothing has changed.
 func computeSlice(rw *payload.Rewriter, producer tiling.Op, result int, op *payload.Op) (piece tiling.Piece, v *payload.Value, err error) {
-	slice, t := shaped.SliceOf(op), op.Result(0).Type()
+	slice := shaped.SliceOf(op)
+	t := op.Result(0).Type()
 	b := rw.At(payload.Before(op))
 	b.Loc = producer.Loc()
 	err = rw.Try(func() error {
@@ -67,7 +68,8 @@ const mostTilesPerProducer = 32
 // Fuse starts from some slices, and returns the tiles of the producers in the order of their fusion.
 func (p Producers) Fuse(rw *payload.Rewriter, start []*payload.Op) (fused []*payload.Op, err error) {
 	var originals []*payload.Op
-	computed, distinct := map[*payload.Value][]sharedTile{}, map[*payload.Op]bool{}
+	computed := map[*payload.Value][]sharedTile{}
+	distinct := map[*payload.Op]bool{}
 	queue, err := p.cleaned(rw, start)
 	for ; len(queue) > 0 && err == nil; queue = queue[1:] {
 		// A chain of values that are each used twice would double the tiles with every link.
@@ -88,7 +90,9 @@ func (p Producers) Fuse(rw *payload.Rewriter, start []*payload.Op) (fused []*pay
 			continue
 		}
 		distinct[original] = true
-		if originals, fused = append(originals, original), append(fused, piece.Op); p.Tidy {
+		originals = append(originals, original)
+		fused = append(fused, piece.Op)
+		if p.Tidy {
 			if source.Op() == original {
 				computed[source] = append(computed[source], sharedTile{shaped.SliceOf(slice), v})
 			}
@@ -125,7 +129,8 @@ func (t sharedTile) serves(slice *payload.Op) bool {
 func (p Producers) moveLatestFirst(queue []*payload.Op) {
 	var dominance payload.Dominance
 	for i, slice := range queue {
-		head, other := p.sourceOf(queue[0]).Op(), p.sourceOf(slice).Op()
+		head := p.sourceOf(queue[0]).Op()
+		other := p.sourceOf(slice).Op()
 		if head != nil && other != nil && (dominance.OpDominates(head, other) || head == other && dominance.OpDominates(slice, queue[0])) {
 			queue[0], queue[i] = slice, queue[0]
 		}
@@ -157,7 +162,8 @@ func (p Producers) cleaned(rw *payload.Rewriter, found []*payload.Op) ([]*payloa
 
 // fuseSlice returns the producer that it fused, or nil.
 func (p Producers) fuseSlice(rw *payload.Rewriter, slice *payload.Op) (original *payload.Op, piece tiling.Piece, v *payload.Value) {
-	source, init := p.sourceOf(slice), initOf(p.Nest, slice.Operand(0))
+	source := p.sourceOf(slice)
+	init := initOf(p.Nest, slice.Operand(0))
 	if original = source.Op(); original == nil || !recomputable(original) || p.Allow != nil && !p.Allow(original) {
 		return nil, piece, nil
 	}
@@ -205,7 +211,8 @@ func startsEachElementOnce(nest []scf.Loop, slice *payload.Op, whole *payload.Va
 func EraseUnused(rw *payload.Rewriter, ops []*payload.Op) {
 	for ops = slices.Clone(ops); len(ops) > 0; {
 		op := ops[len(ops)-1]
-		if ops = ops[:len(ops)-1]; op == nil || op.IsErased() {
+		ops = ops[:len(ops)-1]
+		if op == nil || op.IsErased() {
 			continue
 		}
 		for _, result := range op.Results() {

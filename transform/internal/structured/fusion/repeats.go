@@ -16,23 +16,27 @@ const mostRepetition = 2.5
 // RepeatsLittle reports whether computing a slice in each iteration of a nest is about as much
 // work as computing its source once: it moves with every loop, and overlaps its neighbours little.
 func RepeatsLittle(nest []scf.Loop, op *payload.Op) bool {
-	slice, moving := shaped.SliceOf(op), map[*payload.Value]bool{}
+	slice := shaped.SliceOf(op)
+	moving := map[*payload.Value]bool{}
 	var trace func(v *payload.Value)
 	trace = func(v *payload.Value) {
 		if v != nil && !moving[v] && v.IsInside(nest[0].Op) {
-			if moving[v] = true; !v.IsArg() {
+			moving[v] = true
+			if !v.IsArg() {
 				for _, operand := range v.Op().Operands() {
 					trace(operand)
 				}
 			}
 		}
 	}
-	computed, whole := 1.0, op.Operand(0).Type()
+	computed := 1.0
+	whole := op.Operand(0).Type()
 	static := whole.IsStatic()
 	for dim, offset := range slice.Offsets {
 		trace(offset.Value)
 		size, bounded := bounds.Upper(slice.Sizes[dim])
-		computed, static = computed*float64(size), static && bounded
+		computed = computed * float64(size)
+		static = static && bounded
 	}
 	for _, loop := range nest {
 		for i, r := range loop.Ranges() {
@@ -40,7 +44,8 @@ func RepeatsLittle(nest []scf.Loop, op *payload.Op) bool {
 			if !moving[loop.IVs()[i]] && (!known || trips > 1) {
 				return false
 			}
-			computed, static = computed*float64(trips), static && known
+			computed = computed * float64(trips)
+			static = static && known
 		}
 	}
 	return !static || computed <= mostRepetition*float64(whole.NumElements())

@@ -17,13 +17,17 @@ import (
 
 // DecomposeSoftmax replaces a linalg.softmax by a maximum, an exponential, a sum and a division, which it returns.
 func DecomposeSoftmax(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error) {
-	input, output := op.Operand(0), op.Operand(1)
-	elem, rank, dim := input.Type().Elem(), input.Type().Rank(), int(op.Int("dimension"))
+	input := op.Operand(0)
+	output := op.Operand(1)
+	elem := input.Type().Elem()
+	rank := input.Type().Rank()
+	dim := int(op.Int("dimension"))
 	if !elem.IsFloat() {
 		return nil, fmt.Errorf("softmax needs floating-point elements, not %v", elem)
 	}
 	rw.InsertBefore(op)
-	b, all := rw.Builder, payload.IdentityMap(rank)
+	b := rw.Builder
+	all := payload.IdentityMap(rank)
 	row := payload.ProjectionMap(rank, slices.Delete(linalg.Iota(rank), dim, dim+1))
 	perRow := emit.Scratch(b, output.Type(), slices.Delete(shaped.Sizes(b, input), dim, dim+1))
 	reduce := func(combiner string, v *payload.Value) *payload.Value {
@@ -59,7 +63,8 @@ func DropUnitWindow(rw *payload.Rewriter, s linalg.Structured) (linalg.Structure
 	if !ok || len(dims.OutputImage) != 2 {
 		return s, fmt.Errorf("this step needs a 2-D convolution or pooling, not %s", s.Name())
 	}
-	ranges, maps := s.KnownRanges(), s.Maps()
+	ranges := s.KnownRanges()
+	maps := s.Maps()
 	for _, index := range maps[0].Results() {
 		unit := make([]bool, len(ranges))
 		for loop := range unit {
@@ -74,7 +79,8 @@ func DropUnitWindow(rw *payload.Rewriter, s linalg.Structured) (linalg.Structure
 
 // dropLoops removes loops of one iteration, and the dimensions that they index, if a named op is left.
 func dropLoops(rw *payload.Rewriter, s linalg.Structured, unit []bool) (linalg.Structured, error) {
-	nest, dropped := s.Nest(), make([][]bool, s.NumOperands())
+	nest := s.Nest()
+	dropped := make([][]bool, s.NumOperands())
 	nest.Loops = shaped.Kept(nest.Loops, unit)
 	oldLoops := shaped.Restored(payload.IdentityMap(len(nest.Loops)).Results(), unit, payload.ConstExpr(0))
 	for i, m := range nest.Maps {
@@ -91,7 +97,8 @@ func dropLoops(rw *payload.Rewriter, s linalg.Structured, unit []bool) (linalg.S
 		attrs[i].Value = payload.Dense(payload.VectorOf([]int64{1}, payload.I64), payload.Int(payload.I64, payload.IntsOf(steps.Value)[0]))
 	}
 	rw.InsertBefore(s.Op)
-	operands, init := s.Operands(), s.NumInputs()
+	operands := s.Operands()
+	init := s.NumInputs()
 	var slice shaped.Slice
 	for i, operand := range operands {
 		if !operand.Type().IsTensor() {
@@ -113,7 +120,8 @@ var DropUnitMultiplier = payload.Pattern{
 		if !s.OnTensors() || s.Operand(1).Type().Dim(3) != 1 || s.Init(0).Type().Dim(4) != 1 {
 			return payload.NoMatch("its channel multiplier is not 1")
 		}
-		inputs, groups := s.Inputs(), shaped.GroupsOfSizes(1, 1, 1, 2)
+		inputs := s.Inputs()
+		groups := shaped.GroupsOfSizes(1, 1, 1, 2)
 		inputs[1] = tensor.CollapseShape(rw.Builder, inputs[1], shaped.GroupsOfSizes(1, 1, 2))
 		init := tensor.CollapseShape(rw.Builder, s.Init(0), groups)
 		conv := linalg.Named(rw.Builder, strings.Replace(op.Name(), "hwcm", "hwc", 1), inputs, emit.Values(init), op.Attrs()...)

@@ -12,7 +12,8 @@ import (
 var FoldAddIntoDest = payload.Pattern{Name: "fold-add-into-dest", Root: "linalg.add", Rewrite: func(rw *payload.Rewriter, add *payload.Op) error {
 	var dominance payload.Dominance
 	for side := range 2 {
-		product, addend := add.Operand(side), add.Operand(1-side)
+		product := add.Operand(side)
+		addend := add.Operand(1 - side)
 		s, ok := linalg.AsStructured(product.Op())
 		if !ok || !s.IsContraction() || product.OnlyUse() == nil || !isAllZero(s.Init(0)) || !dominance.Dominates(addend, s.Op) ||
 			addend.Type() != product.Type() || add.Result(0).Type() != product.Type() {

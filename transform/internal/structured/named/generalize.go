@@ -56,7 +56,8 @@ func Interchange(rw *payload.Rewriter, s linalg.Structured, order []int64, judge
 
 // PermuteLoops is Interchange for an order that is known to be valid and safe.
 func PermuteLoops(rw *payload.Rewriter, s linalg.Structured, order []int64) {
-	maps, oldLoops := s.Maps(), payload.ProjectionMap(len(order), linalg.InversePermutation(order))
+	maps := s.Maps()
+	oldLoops := payload.ProjectionMap(len(order), linalg.InversePermutation(order))
 	for i, m := range maps {
 		maps[i] = m.Compose(oldLoops)
 	}

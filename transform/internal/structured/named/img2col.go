@@ -59,7 +59,8 @@ const (
 
 func denseImg2Col(b *payload.Builder, s linalg.Structured) (columns, result *payload.Value) {
 	dims, _ := s.ConvolutionDims()
-	maps, ranges := s.Maps(), s.StaticRanges()
+	maps := s.Maps()
+	ranges := s.StaticRanges()
 	loopsOf := [...][]int{dims.Batch, dims.OutputImage, dims.OutputChannel, s.LoopsOfKind(payload.Reduction)}
 	// collapse merges the dimensions of an operand that have one role, and returns those roles.
 	collapse := func(operand int) (v *payload.Value, roles []int, groups shaped.Reassociation) {
@@ -68,7 +69,8 @@ func denseImg2Col(b *payload.Builder, s linalg.Structured) (columns, result *pay
 		for _, loop := range loops {
 			role := slices.IndexFunc(loopsOf[:], func(list []int) bool { return slices.Contains(list, loop) })
 			if len(roles) == 0 || roles[len(roles)-1] != role {
-				roles, counts = append(roles, role), append(counts, 0)
+				roles = append(roles, role)
+				counts = append(counts, 0)
 			}
 			counts[len(counts)-1]++
 		}
@@ -82,16 +84,19 @@ func denseImg2Col(b *payload.Builder, s linalg.Structured) (columns, result *pay
 	if channelsFirst {
 		slices.Reverse(columnRoles[1:])
 	}
-	oldLoops, shape := make([]*payload.AffineExpr, len(ranges)), make([]int64, len(columnRoles))
+	oldLoops := make([]*payload.AffineExpr, len(ranges))
+	shape := make([]int64, len(columnRoles))
 	for dim, role := range columnRoles {
 		shape[dim] = 1
 		for _, loop := range loopsOf[role] {
 			shape[dim] *= ranges[loop]
 		}
-		rest, stride := payload.DimExpr(dim), shape[dim]
+		rest := payload.DimExpr(dim)
+		stride := shape[dim]
 		for _, loop := range loopsOf[role] {
 			stride /= ranges[loop]
-			oldLoops[loop], rest = rest.FloorDiv(payload.ConstExpr(stride)), rest.Mod(payload.ConstExpr(stride))
+			oldLoops[loop] = rest.FloorDiv(payload.ConstExpr(stride))
+			rest = rest.Mod(payload.ConstExpr(stride))
 		}
 	}
 	columns = gathered(b, s.Operand(0), shape, maps[0].Replace(oldLoops, nil, len(shape), 0))
@@ -114,7 +119,9 @@ func depthwiseImg2Col(b *payload.Builder, s linalg.Structured) (columns, result 
 	permuted := func(v *payload.Value, order ...int64) *payload.Value {
 		return gathered(b, v, linalg.Permuted(v.Type().Shape(), order), payload.ProjectionMap(len(order), linalg.InversePermutation(order)))
 	}
-	image, filter, init := permuted(s.Operand(0), 0, 3, 1, 2), permuted(s.Operand(1), 2, 0, 1), permuted(s.Init(0), 0, 3, 1, 2)
+	image := permuted(s.Operand(0), 0, 3, 1, 2)
+	filter := permuted(s.Operand(1), 2, 0, 1)
+	init := permuted(s.Init(0), 0, 3, 1, 2)
 	order := []int64{0, 3, 1, 2, 4, 5}
 	windows := s.Maps()[0].Compose(payload.ProjectionMap(6, linalg.InversePermutation(order)))
 	columns = gathered(b, image, linalg.Permuted(s.StaticRanges(), order), windows.WithResults(linalg.Permuted(windows.Results(), order[:4])...))

@@ -42,7 +42,8 @@ func buildMove(b *payload.Builder, s linalg.Structured) (linalg.Structured, bool
 	if !s.Forwards() || !s.IsAllParallel() || !s.InitMap(0).IsIdentity() {
 		return s, false
 	}
-	source, init := s.Operand(0), s.Init(0)
+	source := s.Operand(0)
+	init := s.Init(0)
 	from, ok := s.Maps()[0].Projection() // The dimension of init for each of source.
 	dims := make([]int64, len(from))
 	for i, dim := range from {
@@ -99,14 +100,16 @@ func recognizeMatmul(context *payload.Context, s linalg.Structured) specializati
 	if len(order) != s.NumLoops() {
 		return specialization{}
 	}
-	maps, oldLoops := s.Maps(), payload.ProjectionMap(len(order), order).Inverse()
+	maps := s.Maps()
+	oldLoops := payload.ProjectionMap(len(order), order).Inverse()
 	for i, m := range maps {
 		maps[i] = m.Compose(oldLoops)
 	}
 	if maps[2] != payload.ProjectionMap(len(order), linalg.Iota(len(order)-1)) {
 		return specialization{}
 	}
-	name, stated := [...]string{linalg.MatmulOp, linalg.BatchMatmulOp}[len(dims.Batch)], emit.Attr("indexing_maps", payload.ArrayOf(maps))
+	name := [...]string{linalg.MatmulOp, linalg.BatchMatmulOp}[len(dims.Batch)]
+	stated := emit.Attr("indexing_maps", payload.ArrayOf(maps))
 	for _, attrs := range [][]payload.NamedAttr{{stated}, {stated, emit.Attr("cast", linalg.UnsignedCast)}} {
 		if linalg.Computes(context, name, s.Body(), attrs...) {
 			return specialization{name, s.Inputs(), attrs}
@@ -131,7 +134,9 @@ func unfoldProjections(rw *payload.Rewriter, op *payload.Op) error {
 	if !s.OnTensors() || !s.IsAllParallel() || !s.HasProjectedMaps() || s.HasDynamicShape() || s.NumInputs() < 2 {
 		return payload.NoMatch("it does not combine static tensors element by element")
 	}
-	nest, ranges, changed := s.Nest(), s.StaticRanges(), false
+	nest := s.Nest()
+	ranges := s.StaticRanges()
+	changed := false
 	for i, input := range nest.Inputs {
 		if nest.Maps[i].IsIdentity() || !input.Type().IsTensor() {
 			continue
@@ -150,7 +155,9 @@ func unfoldProjections(rw *payload.Rewriter, op *payload.Op) error {
 		if len(added) > 0 {
 			input = linalg.Broadcast(rw.Builder, input, emit.Scratch(rw.Builder, input.Type(), shaped.Statics(ranges)), added).Result(0)
 		}
-		nest.Inputs[i], nest.Maps[i], changed = input, payload.IdentityMap(len(ranges)), true
+		nest.Inputs[i] = input
+		nest.Maps[i] = payload.IdentityMap(len(ranges))
+		changed = true
 	}
 	if !changed {
 		return payload.NoMatch("no input is transposed or broadcast")

@@ -36,17 +36,22 @@ func SplitReduction(rw *payload.Rewriter, s linalg.Structured, o SplitOptions) (
 		return Split{}, err
 	}
 	rw.InsertBefore(s.Op)
-	b, nest, extent := rw.Builder, s.Nest(), s.KnownRanges()[loop]
-	at, parts := int(o.Position), o.Factor
+	b := rw.Builder
+	nest := s.Nest()
+	extent := s.KnownRanges()[loop]
+	at := int(o.Position)
+	parts := o.Factor
 	switch {
 	case o.Scaling:
-		at, parts = loop, extent/o.Factor
+		at = loop
+		parts = extent / o.Factor
 	case o.InnerParallel:
 		at = loop + 1
 	}
 	nest.Loops = slices.Insert(nest.Loops, at, payload.Parallel)
 	oldLoops := slices.Delete(slices.Clone(payload.IdentityMap(len(nest.Loops)).Results()), at, at+1)
-	halves, sizes := []*payload.AffineExpr{payload.DimExpr(at), oldLoops[loop]}, []int64{parts, extent / parts}
+	halves := []*payload.AffineExpr{payload.DimExpr(at), oldLoops[loop]}
+	sizes := []int64{parts, extent / parts}
 	if o.InnerParallel && !o.Scaling {
 		slices.Reverse(halves)
 		slices.Reverse(sizes)
@@ -54,10 +59,12 @@ func SplitReduction(rw *payload.Rewriter, s linalg.Structured, o SplitOptions) (
 	oldLoops[loop] = halves[0].Times(sizes[1]).Add(halves[1])
 	for i, m := range nest.Maps {
 		results := slices.Clone(m.Replace(oldLoops, nil, len(nest.Loops), 0).Results())
-		if dim := m.ResultOfDim(loop); i >= len(nest.Inputs) {
+		dim := m.ResultOfDim(loop)
+		if i >= len(nest.Inputs) {
 			results = slices.Insert(results, int(o.Position), payload.DimExpr(at))
 		} else if dim >= 0 && !o.Scaling {
-			results, nest.Inputs[i] = slices.Replace(results, dim, dim+1, halves...), splitDim(b, nest.Inputs[i], dim, sizes)
+			results = slices.Replace(results, dim, dim+1, halves...)
+			nest.Inputs[i] = splitDim(b, nest.Inputs[i], dim, sizes)
 		}
 		nest.Maps[i] = payload.MapOf(len(nest.Loops), 0, results...)
 	}
@@ -115,8 +122,10 @@ func checkSplit(s linalg.Structured, o SplitOptions) (loop int, err error) {
 
 // splitDim reshapes one dimension of a tensor into two of static sizes.
 func splitDim(b *payload.Builder, v *payload.Value, dim int, sizes []int64) *payload.Value {
-	shape, counts := slices.Clone(v.Type().Shape()), slices.Repeat([]int{1}, v.Type().Rank())
-	shape[dim], counts[dim] = sizes[0]*sizes[1], 2
+	shape := slices.Clone(v.Type().Shape())
+	counts := slices.Repeat([]int{1}, v.Type().Rank())
+	shape[dim] = sizes[0] * sizes[1]
+	counts[dim] = 2
 	v = tensor.Cast(b, v, v.Type().WithShape(shape))
 	return tensor.ExpandShape(b, v, v.Type().WithShape(slices.Replace(shape, dim, dim+1, sizes...)), shaped.GroupsOfSizes(counts...), nil)
 }

@@ -23,7 +23,8 @@ func TransposeMatmulInput(rw *payload.Rewriter, s linalg.Structured, input int) 
 	rw.InsertBefore(s.Op)
 	order := linalg.Iota(s.Operand(input).Type().Rank())
 	slices.Reverse(order[len(order)-2:])
-	b, v := rw.Builder, s.Operand(input)
+	b := rw.Builder
+	v := s.Operand(input)
 	rw.SetOperand(s.Op, input, linalg.Transpose(b, v, emit.Scratch(b, v.Type(), linalg.Permuted(shaped.Measured(b, v), order)), order).Result(0))
 	return PermuteOperand(rw, s, input, order), nil
 }

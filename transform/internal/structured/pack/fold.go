@@ -42,7 +42,8 @@ func padIntoPack(rw *payload.Rewriter, op *payload.Op) error {
 	if !ok || pad.NoFold() || !shaped.AllAre(pad.Low(), 0) || pad.ConstantValue() == nil || pack.Padding() != nil && pack.Padding() != pad.ConstantValue() {
 		return payload.NoMatch("its source is not a pad at the end with the pack's own value")
 	}
-	p, packed := pack.Packing(), pack.Dest().Type().Shape()
+	p := pack.Packing()
+	packed := pack.Dest().Type().Shape()
 	needed := p.Shape(pad.Source().Type().Shape())
 	for outer, dim := range p.OuterOrder(len(pad.High())) {
 		if !pad.High()[dim].Is(0) && (needed[outer] == payload.Dynamic || needed[outer] != packed[outer]) {
@@ -88,7 +89,8 @@ func transposeIntoEarlier(rw *payload.Rewriter, op *payload.Op) error {
 	if !ok || op.Operand(0).DefinedBy(linalg.PackOp, linalg.UnpackOp) == nil {
 		return payload.NoMatch("it does not transpose a pack or unpack")
 	}
-	r, permute := linalg.Relayout{Op: op.Operand(0).Op()}, permutePlain
+	r := linalg.Relayout{Op: op.Operand(0).Op()}
+	permute := permutePlain
 	if r.Is(linalg.PackOp) {
 		permute = permutePacked
 	}
@@ -102,7 +104,8 @@ func transposeIntoEarlier(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func transposeIntoLater(rw *payload.Rewriter, op *payload.Op) error {
-	r, permute := linalg.Relayout{Op: op}, permutePacked
+	r := linalg.Relayout{Op: op}
+	permute := permutePacked
 	permutation, ok := permutationOf(r.Source().Op())
 	if !ok {
 		return payload.NoMatch("its source is not a transpose")

@@ -60,7 +60,9 @@ func PackPads(rw *payload.Rewriter, pad tensor.PadOp, loop *payload.Op, permutat
 	if err := n.need(pad.Result(0)); err != nil {
 		return PackedPads{}, fmt.Errorf("the pad cannot be hoisted: %w", err)
 	}
-	trips, t, sizes := n.begin(rw), pad.Result(0).Type(), hoistedSizes(pad, permutation)
+	trips := n.begin(rw)
+	t := pad.Result(0).Type()
+	sizes := hoistedSizes(pad, permutation)
 	var buffer *payload.Value
 	if len(trips) == 0 && len(permutation) == 0 {
 		buffer = n.copies[pad.Result(0)]
@@ -151,7 +153,8 @@ func (t carriedTile) hoist(rw *payload.Rewriter) *payload.Op {
 	copies[t.extract.Operand(0)] = whole
 	extract := rw.Clone(t.extract, copies)
 	pad := tensor.PadOp{Op: rw.Clone(t.pad.Op, copies)}
-	arg, result := t.loop.IterArg(t.position), t.loop.Result(t.position)
+	arg := t.loop.IterArg(t.position)
+	result := t.loop.Result(t.position)
 	t.loop.SetYielded(rw, t.position, t.unpad.Operand(0))
 	rw.Erase(t.restore)
 	rw.Replace(t.pad.Op, arg)

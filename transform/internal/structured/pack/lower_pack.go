@@ -17,9 +17,11 @@ import (
 func stripMining(p linalg.Packing, rank int) (order []int64, groups shaped.Reassociation) {
 	counts := make([]int, rank)
 	for dim, outer := range linalg.InversePermutation(p.OuterOrder(rank)) {
-		order, counts[dim] = append(order, outer), 1
+		order = append(order, outer)
+		counts[dim] = 1
 		if tile := slices.Index(p.Dims, int64(dim)); tile >= 0 {
-			order, counts[dim] = append(order, int64(rank+tile)), 2
+			order = append(order, int64(rank+tile))
+			counts[dim] = 2
 		}
 	}
 	return order, shaped.GroupsOfSizes(counts...)
@@ -27,7 +29,8 @@ func stripMining(p linalg.Packing, rank int) (order []int64, groups shaped.Reass
 
 // isOneTile reports whether a packed tensor is the plain one, padded, behind unit dimensions.
 func isOneTile(r linalg.Relayout) bool {
-	p, rank := r.Packing(), r.Plain().Type().Rank()
+	p := r.Packing()
+	rank := r.Plain().Type().Rank()
 	return slices.Equal(p.Dims, linalg.Iota(len(p.Dims))) && shaped.Product(r.Packed().Type().Shape()[:rank]) == 1
 }
 
@@ -37,7 +40,9 @@ type LoweredPack struct{ Pad, Expand, Transpose *payload.Op }
 // LowerPack replaces a linalg.pack by a pad, a reshape and a transpose. With insertOneTile, a pack
 // that only pads becomes a pad and a slice insertion.
 func LowerPack(rw *payload.Rewriter, pack linalg.Relayout, insertOneTile bool) (LoweredPack, error) {
-	p, plain, packed := pack.Packing(), pack.Source().Type(), pack.Dest().Type()
+	p := pack.Packing()
+	plain := pack.Source().Type()
+	packed := pack.Dest().Type()
 	if pack.Padding() == nil && !emit.HasZero(plain.Elem()) {
 		return LoweredPack{}, fmt.Errorf("%v has no zero to pad with; give the pack a padding_value", plain.Elem())
 	}
@@ -50,7 +55,8 @@ func LowerPack(rw *payload.Rewriter, pack linalg.Relayout, insertOneTile bool) (
 		tiles := shaped.Dim(b, pack.Dest(), int(order[groups[dim][0]]))
 		padding.High[dim] = affine.Apply(b, affine.D(0).Mul(affine.S(0)).Sub(affine.D(1)), tiles, shaped.Dim(b, pack.Source(), int(dim)), p.Tiles[i])
 	}
-	value, whole := pack.Padding(), tensor.CollapsedType(stripMined, groups)
+	value := pack.Padding()
+	whole := tensor.CollapsedType(stripMined, groups)
 	if value == nil {
 		value = emit.Zero(b, plain.Elem())
 	}
@@ -69,7 +75,8 @@ func LowerPack(rw *payload.Rewriter, pack linalg.Relayout, insertOneTile bool) (
 		sizes = linalg.Permuted(shaped.Sizes(b, pack.Dest()), order)
 	}
 	expanded := tensor.ExpandShape(b, tensor.Cast(b, padded, whole), stripMined, groups, sizes)
-	made.Expand, made.Transpose = expanded.Op(), linalg.Transpose(b, expanded, pack.Dest(), linalg.InversePermutation(order)).Op
+	made.Expand = expanded.Op()
+	made.Transpose = linalg.Transpose(b, expanded, pack.Dest(), linalg.InversePermutation(order)).Op
 	rw.Replace(pack.Op, made.Transpose.Result(0))
 	return made, nil
 }
@@ -81,7 +88,10 @@ type LoweredUnpack struct{ Empty, Transpose, Collapse, Slice *payload.Op }
 // extractOneTile, an unpack that only drops padding becomes a slice.
 func LowerUnpack(rw *payload.Rewriter, unpack linalg.Relayout, extractOneTile bool) LoweredUnpack {
 	rw.InsertBefore(unpack.Op)
-	b, p, source, dest := rw.Builder, unpack.Packing(), unpack.Source(), unpack.Dest()
+	b := rw.Builder
+	p := unpack.Packing()
+	source := unpack.Source()
+	dest := unpack.Dest()
 	rank := dest.Type().Rank()
 	if extractOneTile && isOneTile(unpack) && shaped.Product(dest.Type().Shape()[len(p.Dims):]) == 1 {
 		sizes := append(shaped.Repeated(1, rank), shaped.Sizes(b, dest)[:len(p.Dims)]...)
@@ -108,8 +118,10 @@ var DecomposeRelayouts = []*payload.Pattern{
 // singleTiles lists the plain dimension of each packed one, and marks the outer dimensions of the tiled
 // ones. It fails unless those are all 1.
 func singleTiles(r linalg.Relayout) (plainDims []int64, tiled []bool, err error) {
-	p, packed := r.Packing(), r.Packed().Type()
-	plainDims, tiled = slices.Concat(p.OuterOrder(r.Plain().Type().Rank()), p.Dims), make([]bool, packed.Rank())
+	p := r.Packing()
+	packed := r.Packed().Type()
+	plainDims = slices.Concat(p.OuterOrder(r.Plain().Type().Rank()), p.Dims)
+	tiled = make([]bool, packed.Rank())
 	for outer := range r.Plain().Type().Rank() {
 		if tiled[outer] = slices.Contains(p.Dims, plainDims[outer]); tiled[outer] && packed.Dim(outer) != 1 {
 			return nil, nil, payload.NoMatch("some dimension has several tiles")
@@ -119,12 +131,15 @@ func singleTiles(r linalg.Relayout) (plainDims []int64, tiled []bool, err error)
 }
 
 func decomposePack(rw *payload.Rewriter, op *payload.Op) error {
-	pack, b := linalg.Relayout{Op: op}, rw.Builder
+	pack := linalg.Relayout{Op: op}
+	b := rw.Builder
 	plainDims, tiled, err := singleTiles(pack)
 	if err != nil {
 		return err
 	}
-	source, p, permutation := pack.Source(), pack.Packing(), shaped.Kept(plainDims, tiled)
+	source := pack.Source()
+	p := pack.Packing()
+	permutation := shaped.Kept(plainDims, tiled)
 	if pack.Padding() != nil {
 		sizes := shaped.Statics(source.Type().Shape())
 		for i, dim := range p.Dims {
@@ -150,17 +165,20 @@ func tileSizes(b *payload.Builder, v *payload.Value, p linalg.Packing) []payload
 }
 
 func decomposeUnpack(rw *payload.Rewriter, op *payload.Op) error {
-	unpack, b := linalg.Relayout{Op: op}, rw.Builder
+	unpack := linalg.Relayout{Op: op}
+	b := rw.Builder
 	plainDims, dropped, err := singleTiles(unpack)
 	if err != nil {
 		return err
 	}
-	source, dest := unpack.Source(), unpack.Dest()
+	source := unpack.Source()
+	dest := unpack.Dest()
 	unit := make([]bool, dest.Type().Rank()) // The untiled dimensions of size 1 take no part in the transpose.
 	var unitDims []int64
 	for outer, dim := range plainDims[:len(unit)] {
 		if !dropped[outer] && source.Type().Dim(outer) == 1 && dest.Type().Dim(int(dim)) == 1 {
-			unit[dim], unitDims = true, append(unitDims, dim)
+			unit[dim] = true
+			unitDims = append(unitDims, dim)
 		}
 	}
 	permutation := linalg.InversePermutation(linalg.WithoutDims(shaped.Kept(plainDims, dropped), unitDims))

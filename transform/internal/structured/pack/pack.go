@@ -33,8 +33,10 @@ func planPack(s linalg.Structured, sizes []payload.Mixed, judge legality.Judge) 
 	if err := emit.NeedTensors(s); err != nil {
 		return nil, err
 	}
-	maps, ranges := s.Maps(), s.KnownRanges()
-	packings, grown := make([]linalg.Packing, len(maps)), make([]bool, len(sizes))
+	maps := s.Maps()
+	ranges := s.KnownRanges()
+	packings := make([]linalg.Packing, len(maps))
+	grown := make([]bool, len(sizes))
 	var dominance payload.Dominance
 	var reductions int
 	for loop, size := range sizes {
@@ -55,7 +57,8 @@ func planPack(s linalg.Structured, sizes []payload.Mixed, judge legality.Judge) 
 				return nil, fmt.Errorf("loop %d cannot be packed: operand %d is indexed by %v, where it is not one index of its own", loop, i, m)
 			}
 			if dim >= 0 {
-				packings[i].Dims, packings[i].Tiles = append(packings[i].Dims, int64(dim)), append(packings[i].Tiles, size)
+				packings[i].Dims = append(packings[i].Dims, int64(dim))
+				packings[i].Tiles = append(packings[i].Tiles, size)
 			}
 		}
 	}
@@ -80,7 +83,9 @@ func packedEmpty(b *payload.Builder, p linalg.Packing, source *payload.Value) *p
 
 func buildPack(rw *payload.Rewriter, s linalg.Structured, sizes []payload.Mixed, packings []linalg.Packing) linalg.Structured {
 	rw.InsertBefore(s.Op)
-	b, nest, operands := rw.Builder, s.Nest(), s.Operands()
+	b := rw.Builder
+	nest := s.Nest()
+	operands := s.Operands()
 	inner := make([]int, len(sizes))
 	for loop, size := range sizes {
 		if !size.Is(0) {
@@ -88,12 +93,14 @@ func buildPack(rw *payload.Rewriter, s linalg.Structured, sizes []payload.Mixed,
 		}
 	}
 	for i, p := range packings {
-		indices, t := nest.Maps[i].Results(), operands[i].Type()
+		indices := nest.Maps[i].Results()
+		t := operands[i].Type()
 		for _, dim := range p.Dims {
 			loop, _ := indices[dim].Dim()
 			indices = append(indices, payload.DimExpr(inner[loop]))
 		}
-		if nest.Maps[i] = payload.MapOf(len(nest.Loops), 0, indices...); len(p.Dims) == 0 {
+		nest.Maps[i] = payload.MapOf(len(nest.Loops), 0, indices...)
+		if len(p.Dims) == 0 {
 			continue
 		}
 		dest := packedEmpty(b, p, operands[i])
@@ -104,7 +111,8 @@ func buildPack(rw *payload.Rewriter, s linalg.Structured, sizes []payload.Mixed,
 		operands[i] = p.Pack(b, operands[i], dest, padding).Result(0)
 	}
 	inputs := s.NumInputs()
-	nest.Inputs, nest.Inits = operands[:inputs], operands[inputs:]
+	nest.Inputs = operands[:inputs]
+	nest.Inits = operands[inputs:]
 	packed := nest.BuildWith(b, rw.TakeRegion(s.Region(0)))
 	linalg.RemapIndices(rw, packed.Body(), func(b *payload.Builder, loop int) *payload.Value {
 		if sizes[loop].Is(0) {
@@ -144,7 +152,8 @@ func PackMatmul(rw *payload.Rewriter, s linalg.Structured, o MatmulPacking, judg
 	err := rw.Try(func() error {
 		rw.InsertBefore(s.Op)
 		for i, loop := range mnk {
-			if sizes[loop] = o.Sizes[i]; len(o.Multiples) > 0 && o.Multiples[i] != 0 {
+			sizes[loop] = o.Sizes[i]
+			if len(o.Multiples) > 0 && o.Multiples[i] != 0 {
 				operand, dim, _ := s.DimOfLoop(int(loop))
 				sizes[loop] = emit.RoundedUp(rw.Builder, shaped.Dim(rw.Builder, s.Operand(operand), dim), payload.Static(o.Multiples[i]))
 			}
@@ -171,7 +180,9 @@ type Repacked struct{ Op, Pack, Unpack *payload.Op }
 // TransposePacking permutes the outer dimensions and the tiles of a pack, and has its only user, a
 // structured op, index it accordingly. An empty permutation changes nothing.
 func TransposePacking(rw *payload.Rewriter, pack linalg.Relayout, outer, inner []int64) (Repacked, error) {
-	p, rank, use := pack.Packing(), pack.Source().Type().Rank(), pack.Result(0).OnlyUse()
+	p := pack.Packing()
+	rank := pack.Source().Type().Rank()
+	use := pack.Result(0).OnlyUse()
 	if use == nil || !linalg.IsStructured(use.Owner()) {
 		return Repacked{}, errors.New("the pack must have one use, in a structured op")
 	}
@@ -181,7 +192,8 @@ func TransposePacking(rw *payload.Rewriter, pack linalg.Relayout, outer, inner [
 	if len(inner) > 0 && !linalg.IsPermutation(inner, len(p.Dims)) {
 		return Repacked{}, fmt.Errorf("inner_perm is %v, and must be a permutation of the %d tiles", inner, len(p.Dims))
 	}
-	s, operand := linalg.Structured{Op: use.Owner()}, use.Index()
+	s := linalg.Structured{Op: use.Owner()}
+	operand := use.Index()
 	var unpacks []*payload.Op
 	if result := shaped.TiedResult(use); result != nil {
 		unpacks = result.Users()
@@ -201,9 +213,11 @@ func TransposePacking(rw *payload.Rewriter, pack linalg.Relayout, outer, inner [
 	}
 	rw.InsertBefore(pack.Op)
 	made := Repacked{Pack: p.Pack(rw.Builder, pack.Source(), packedEmpty(rw.Builder, p, pack.Source()), pack.Padding()).Op}
-	nest, operands := s.Nest(), s.Operands()
+	nest := s.Nest()
+	operands := s.Operands()
 	operands[operand] = made.Pack.Result(0)
-	nest.Inputs, nest.Inits = operands[:s.NumInputs()], operands[s.NumInputs():]
+	nest.Inputs = operands[:s.NumInputs()]
+	nest.Inits = operands[s.NumInputs():]
 	nest.Maps[operand] = nest.Maps[operand].WithResults(linalg.Permuted(nest.Maps[operand].Results(), permutation)...)
 	made.Op = named.Rebuild(rw, s, nest).Op
 	rw.ReplaceOp(pack.Op, made.Pack)

@@ -62,7 +62,8 @@ func PackOperand(rw *payload.Rewriter, s linalg.Structured, o OperandPacking, ju
 	}})()
 	if !o.NoPadding {
 		isOuter := outer == s.Op
-		if s = padPartialTiles(rw, s, o.Operand); isOuter {
+		s = padPartialTiles(rw, s, o.Operand)
+		if isOuter {
 			outer = s.Op
 		}
 	}
@@ -132,7 +133,8 @@ func padPartialTiles(rw *payload.Rewriter, s linalg.Structured, operand int) lin
 	for _, loop := range s.LoopsOfKind(payload.Parallel) {
 		if dim := s.Maps()[operand].ResultOfDim(loop); dim >= 0 && s.Operand(operand).Type().Dim(dim) == payload.Dynamic {
 			if _, bounded := bounds.UpperDim(s.Operand(operand), dim); bounded {
-				o.Loops, o.Multiples = append(o.Loops, int64(loop)), append(o.Multiples, 1)
+				o.Loops = append(o.Loops, int64(loop))
+				o.Multiples = append(o.Multiples, 1)
 			}
 		}
 	}
@@ -172,7 +174,8 @@ type packedTile struct {
 
 func planTiles(rw *payload.Rewriter, s linalg.Structured, operand int, outer *payload.Op) (*packingNest, packedTile, error) {
 	rw.InsertBefore(s.Op)
-	n, tile := newPackingNest(outer), packedTile{source: s.Operand(operand)}
+	n := newPackingNest(outer)
+	tile := packedTile{source: s.Operand(operand)}
 	for dim := range tile.source.Type().Rank() {
 		size := sizeOf(rw.Builder, tile.source, dim)
 		if err := n.need(size.Value); err != nil {
@@ -184,10 +187,12 @@ func planTiles(rw *payload.Rewriter, s linalg.Structured, operand int, outer *pa
 		} else if !n.isInvariant(size) {
 			return nil, tile, fmt.Errorf("the size of its dimension %d varies and has no static bound", dim)
 		}
-		tile.sizes, tile.room = append(tile.sizes, size), append(tile.room, room)
+		tile.sizes = append(tile.sizes, size)
+		tile.room = append(tile.room, room)
 	}
 	if pad, ok := payload.As[tensor.PadOp](tile.source.Op()); ok && shaped.AllAre(pad.Low(), 0) && pad.ConstantValue() != nil {
-		if tile.source = pad.Source(); !shaped.AllAre(pad.High(), 0) {
+		tile.source = pad.Source()
+		if !shaped.AllAre(pad.High(), 0) {
 			tile.padding = pad.OuterValue(rw.Builder)
 		}
 	}
@@ -213,7 +218,8 @@ func (t packedTile) write(b *payload.Builder, n *packingNest, buffer *payload.Va
 	source := n.copies.Get(t.source)
 	sizes := linalg.Permuted(shaped.Sizes(b, source), order)
 	var copied linalg.Structured
-	if dest := readTile(b, buffer, iteration, sizes); slices.IsSorted(order) {
+	dest := readTile(b, buffer, iteration, sizes)
+	if slices.IsSorted(order) {
 		copied = linalg.Copy(b, source, dest)
 	} else {
 		copied = linalg.Transpose(b, source, dest, order)

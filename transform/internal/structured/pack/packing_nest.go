@@ -145,7 +145,8 @@ func (n *packingNest) begin(rw *payload.Rewriter) []payload.Mixed {
 			continue
 		}
 		r := n.copyOfRange(level.Range)
-		if trips[i] = iterationNumber(rw.Builder, r.Upper, r); !bounds.AtMost(r.Lower, r.Upper) {
+		trips[i] = iterationNumber(rw.Builder, r.Upper, r)
+		if !bounds.AtMost(r.Lower, r.Upper) {
 			trips[i] = affine.Max(rw.Builder, trips[i], payload.Static(0))
 		}
 	}

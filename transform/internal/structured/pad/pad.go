@@ -109,7 +109,8 @@ func planPadding(s linalg.Structured, o Options) ([]operandPadding, []bool, erro
 	if err := emit.NeedTensors(s); err != nil {
 		return nil, nil, err
 	}
-	maps, plans := s.Maps(), make([]operandPadding, s.NumOperands())
+	maps := s.Maps()
+	plans := make([]operandPadding, s.NumOperands())
 	for i := range plans {
 		if err := plans[i].bound(s.Operand(i), maps[i], o); err != nil {
 			return nil, nil, fmt.Errorf("operand %d: %w", i, err)
@@ -120,7 +121,8 @@ func planPadding(s linalg.Structured, o Options) ([]operandPadding, []bool, erro
 		return nil, nil, err
 	}
 	for i := range plans {
-		plan, operand := &plans[i], s.Operand(i)
+		plan := &plans[i]
+		operand := s.Operand(i)
 		plan.needed = operand.Type().IsTensor() && (plan.needed || i < len(o.NoFold) && o.NoFold[i] || !slices.Equal(plan.shape, operand.Type().Shape()))
 		switch {
 		case !plan.needed:
@@ -137,7 +139,8 @@ func planPadding(s linalg.Structured, o Options) ([]operandPadding, []bool, erro
 
 // bound sizes each dimension that a padded loop indexes, by the operand alone.
 func (p *operandPadding) bound(operand *payload.Value, m *payload.AffineMap, o Options) error {
-	p.shape, p.multiples = slices.Clone(linalg.ShapeOf(operand)), make([]int64, m.NumResults())
+	p.shape = slices.Clone(linalg.ShapeOf(operand))
+	p.multiples = make([]int64, m.NumResults())
 	for dim, index := range m.Results() {
 		multiple := int64(0)
 		for i, loop := range o.Loops {
@@ -147,7 +150,8 @@ func (p *operandPadding) bound(operand *payload.Value, m *payload.AffineMap, o O
 		}
 		switch size := p.shape[dim]; {
 		case size == payload.Dynamic && o.OwnSizes && multiple > 0:
-			p.multiples[dim], p.needed = multiple, true
+			p.multiples[dim] = multiple
+			p.needed = true
 		case multiple > 0:
 			upper, ok := bounds.RoomForDim(operand, dim)
 			if !ok {
@@ -161,8 +165,10 @@ func (p *operandPadding) bound(operand *payload.Value, m *payload.AffineMap, o O
 
 // fitPlans makes the operands agree on the extent of each padded loop, and cover the windows that slide along it.
 func fitPlans(s linalg.Structured, plans []operandPadding, o Options) (grown []bool, err error) {
-	maps, before := s.Maps(), s.KnownRanges()
-	extents, grown := slices.Clone(before), make([]bool, len(before))
+	maps := s.Maps()
+	before := s.KnownRanges()
+	extents := slices.Clone(before)
+	grown = make([]bool, len(before))
 	for loop := range extents {
 		for i, m := range maps {
 			if dim := m.ResultOfDim(loop); dim >= 0 && slices.Contains(o.Loops, int64(loop)) {
@@ -207,7 +213,8 @@ func reachOf(index *payload.AffineExpr, extents []int64) (int64, bool) {
 }
 
 func (p operandPadding) build(b *payload.Builder, operand *payload.Value, noFold bool) *payload.Value {
-	value, sizes := emit.ScalarConstant(b, p.value, operand.Type().Elem()), shaped.Statics(p.shape)
+	value := emit.ScalarConstant(b, p.value, operand.Type().Elem())
+	sizes := shaped.Statics(p.shape)
 	for dim, multiple := range p.multiples {
 		if multiple > 0 {
 			sizes[dim] = emit.RoundedUp(b, shaped.Dim(b, operand, dim), payload.Static(multiple))
@@ -261,7 +268,8 @@ func (p operandPadding) earlierPadding(operand *payload.Value) (whole *payload.V
 	if !ok || !shaped.AllAre(pad.Low(), 0) || pad.ConstantValue().Constant() != p.value {
 		return nil, false
 	}
-	slice, inner := shaped.SliceOf(extract), pad.Source().DefinedBy("tensor.extract_slice")
+	slice := shaped.SliceOf(extract)
+	inner := pad.Source().DefinedBy("tensor.extract_slice")
 	if inner == nil || !shaped.AllAre(slice.Offsets, 0) || !slice.HasUnitStrides() || !shaped.Equal(slice.Sizes, shaped.SliceOf(inner).Sizes) {
 		return nil, false
 	}

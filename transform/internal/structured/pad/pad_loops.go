@@ -18,8 +18,11 @@ func PadLoops(rw *payload.Rewriter, s linalg.Structured, sizes []payload.Mixed, 
 	if err := emit.NeedTensors(s); err != nil {
 		return Padded{}, err
 	}
-	maps, ranges := s.Maps(), s.KnownRanges()
-	padded, grown, lanes := make([]bool, len(ranges)), make([]bool, len(ranges)), make([]payload.Attr, len(maps))
+	maps := s.Maps()
+	ranges := s.KnownRanges()
+	padded := make([]bool, len(ranges))
+	grown := make([]bool, len(ranges))
+	lanes := make([]payload.Attr, len(maps))
 	for loop, size := range sizes {
 		n, known := size.Known()
 		if known && (n < 0 || n > 0 && !toMultiples && n < ranges[loop]) {

@@ -63,7 +63,8 @@ func judgeExtraIterations(s linalg.Structured, loop int, padding []payload.Attr)
 
 // run works out what op gives, and judges whether running it is harmless.
 func (e extraIteration) run(op *payload.Op, loop int) legality.Verdict {
-	consts, tainted := make([]payload.Attr, op.NumOperands()), op.Is(linalg.IndexOp) && op.Int("dim") == int64(loop)
+	consts := make([]payload.Attr, op.NumOperands())
+	tainted := op.Is(linalg.IndexOp) && op.Int("dim") == int64(loop)
 	for i := range consts {
 		consts[i] = e.constant(op.Operand(i))
 	}

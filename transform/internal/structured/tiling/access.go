@@ -78,7 +78,8 @@ func lastIndex(e *payload.AffineExpr, greatest bool) *payload.AffineExpr {
 	if e.Kind() == payload.AffineMod || e.Kind() != payload.AffineAdd && !constant {
 		return nil
 	}
-	lhs, rhs := lastIndex(e.LHS(), greatest != (e.Kind() != payload.AffineAdd && n < 0)), lastIndex(e.RHS(), greatest)
+	lhs := lastIndex(e.LHS(), greatest != (e.Kind() != payload.AffineAdd && n < 0))
+	rhs := lastIndex(e.RHS(), greatest)
 	if lhs == nil || rhs == nil {
 		return nil
 	}
@@ -126,7 +127,8 @@ func (x indexed) gather(b *payload.Builder, op Op, tiled *payload.Op, inputs []i
 	if len(inputs) == 0 {
 		return
 	}
-	rw, body := b.Rewriter(), tiled.Body()
+	rw := b.Rewriter()
+	body := tiled.Body()
 	inside := b.At(payload.AtStart(body))
 	indices := make([]payload.Mixed, len(op.Kinds))
 	for loop := range indices {

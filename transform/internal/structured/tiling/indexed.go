@@ -24,7 +24,9 @@ func describedBy(op *payload.Op) ([]payload.LoopKind, tiler, error) {
 	if described == nil || described.Loops == nil || described.Maps == nil {
 		return nil, nil, fmt.Errorf("%s cannot be tiled: it is not a structured op, and does not describe its loops", op.Name())
 	}
-	kinds, maps, values := described.Loops(op), described.Maps(op), append(op.Operands(), op.Results()...)
+	kinds := described.Loops(op)
+	maps := described.Maps(op)
+	values := append(op.Operands(), op.Results()...)
 	if len(maps) != len(values) {
 		return nil, nil, fmt.Errorf("%s describes its loops with %d maps, and needs %d: one per operand and result", op.Name(), len(maps), len(values))
 	}
@@ -129,7 +131,8 @@ func (x indexed) resultParts(b *payload.Builder, op Op, iterations payload.Box) 
 			return nil, nil, fmt.Errorf("result %d is not indexed directly by the loops", i)
 		}
 		part := payload.Box{Offsets: Pick(iterations.Offsets, loops), Sizes: Pick(iterations.Sizes, loops)}
-		parts, types = append(parts, part), append(types, tensor.SliceType(result.Type(), part.Sizes))
+		parts = append(parts, part)
+		types = append(types, tensor.SliceType(result.Type(), part.Sizes))
 	}
 	return parts, types, nil
 }

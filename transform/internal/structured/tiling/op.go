@@ -62,11 +62,14 @@ func Of(op *payload.Op) (Op, error) {
 	var err error
 	switch op.Name() {
 	case "tensor.pad":
-		view.Kinds, view.tiler = payload.AllParallel(op), padTiler{}
+		view.Kinds = payload.AllParallel(op)
+		view.tiler = padTiler{}
 	case linalg.PackOp:
-		view.Kinds, view.tiler = make([]payload.LoopKind, op.Operand(0).Type().Rank()), packTiler{packingOf(op)}
+		view.Kinds = make([]payload.LoopKind, op.Operand(0).Type().Rank())
+		view.tiler = packTiler{packingOf(op)}
 	case linalg.UnpackOp:
-		view.Kinds, view.tiler = make([]payload.LoopKind, op.Operand(1).Type().Rank()), unpackTiler{packingOf(op)}
+		view.Kinds = make([]payload.LoopKind, op.Operand(1).Type().Rank())
+		view.tiler = unpackTiler{packingOf(op)}
 	case linalg.SoftmaxOp:
 		view.Kinds, view.tiler = softmaxOf(op)
 	case linalg.WinogradFilterOp, linalg.WinogradInputOp, linalg.WinogradOutputOp:
@@ -123,7 +126,8 @@ func (op Op) ResultTile(b *payload.Builder, result int, part payload.Box) (Piece
 	if err != nil {
 		return Piece{}, nil, err
 	}
-	v, place := piece.Values[result], piece.Places[result]
+	v := piece.Values[result]
+	place := piece.Places[result]
 	// Only a softmax may have to compute more than was asked for: all of its axis.
 	if !op.Is(linalg.SoftmaxOp) || spansDim(part, op.Operand(0), int(op.Int("dimension"))) {
 		return piece, v, nil

@@ -97,7 +97,8 @@ func (o Options) plan(op Op) (p plan, err error) {
 	if len(op.Kinds) == 0 && o.Form != ForNest { // As in MLIR, so that one step can serve every op of a function.
 		return p, nil
 	}
-	if p.Options = o; len(o.Threads) > 0 {
+	p.Options = o
+	if len(o.Threads) > 0 {
 		p.amounts, err = CheckSizes("thread count", o.Threads, op.Op, len(op.Kinds))
 	} else {
 		p.amounts, err = CheckSizes("tile size", o.Sizes, op.Op, len(op.Kinds))
@@ -130,7 +131,8 @@ func (p plan) tiles(op Op, extents []payload.Mixed) legality.Tiles {
 	t := legality.Tiles{Op: op.Op, Kinds: op.Kinds, Maps: op.Maps(), Extents: shaped.ShapeOf(extents)}
 	for _, loop := range p.tiled {
 		amount, known := p.amounts[loop].Known()
-		extent, byThreads := t.Extents[loop], len(p.Threads) > 0
+		extent := t.Extents[loop]
+		byThreads := len(p.Threads) > 0
 		single := extent == 1 || known && extent != payload.Dynamic && amount >= extent
 		if byThreads { // A thread without iterations still writes back what it did not update.
 			single = known && amount == 1

@@ -92,7 +92,8 @@ func (p packTiler) readers(b *payload.Builder, op Op, operand int, part payload.
 }
 
 func (p packTiler) tile(b *payload.Builder, op Op, iterations payload.Box) (Piece, error) {
-	read, extents := newBox(len(p.Outer)), shaped.Sizes(b, op.operands[0])
+	read := newBox(len(p.Outer))
+	extents := shaped.Sizes(b, op.operands[0])
 	for loop, dim := range p.Outer {
 		tile, _ := p.tileOf(dim)
 		read.Offsets[dim], read.Sizes[dim] = affine.Mul(b, iterations.Offsets[loop], tile), affine.Mul(b, iterations.Sizes[loop], tile)
@@ -141,11 +142,14 @@ func (u unpackTiler) readers(b *payload.Builder, op Op, operand int, part payloa
 	iterations := op.wholeOf(b)
 	for at, dim := range u.Outer {
 		tile, _ := u.tileOf(dim)
-		offset, size, extent := affine.Mul(b, outer.Offsets[at], tile), affine.Mul(b, outer.Sizes[at], tile), iterations.Sizes[dim]
+		offset := affine.Mul(b, outer.Offsets[at], tile)
+		size := affine.Mul(b, outer.Sizes[at], tile)
+		extent := iterations.Sizes[dim]
 		if !isMultiple(extent, tile) {
 			size = affine.Min(b, size, affine.Sub(b, extent, offset))
 		}
-		iterations.Offsets[dim], iterations.Sizes[dim] = offset, size
+		iterations.Offsets[dim] = offset
+		iterations.Sizes[dim] = size
 	}
 	return iterations, nil
 }
@@ -186,11 +190,17 @@ func (u unpackTiler) spanOf(b *payload.Builder, dim int64, offset, size payload.
 }
 
 func (u unpackTiler) tile(b *payload.Builder, op Op, part payload.Box) (Piece, error) {
-	read, widened, aligned := newBox(len(u.Outer)), newBox(len(u.Outer)), true
+	read := newBox(len(u.Outer))
+	widened := newBox(len(u.Outer))
+	aligned := true
 	for dim := range u.Outer {
-		s, at := u.spanOf(b, int64(dim), part.Offsets[dim], part.Sizes[dim]), slices.Index(u.Outer, int64(dim))
-		read.Offsets[at], read.Sizes[at] = s.first, s.count
-		widened.Offsets[dim], widened.Sizes[dim], aligned = s.skip, s.length, aligned && s.aligned
+		s := u.spanOf(b, int64(dim), part.Offsets[dim], part.Sizes[dim])
+		at := slices.Index(u.Outer, int64(dim))
+		read.Offsets[at] = s.first
+		read.Sizes[at] = s.count
+		widened.Offsets[dim] = s.skip
+		widened.Sizes[dim] = s.length
+		aligned = aligned && s.aligned
 	}
 	source, err := extract(b, op.operands[0], u.packed(read, u.Tiles))
 	if err != nil {

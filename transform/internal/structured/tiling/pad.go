@@ -37,17 +37,22 @@ func SliceOfPad(b *payload.Builder, pad tensor.PadOp, part payload.Box, guard bo
 	if pad.ConstantValue() == nil {
 		return Piece{}, errors.New("its padding value depends on the position")
 	}
-	padding, zero := pad.Padding(), payload.Static(0)
+	padding := pad.Padding()
+	zero := payload.Static(0)
 	source := payload.Box{Offsets: append([]payload.Mixed(nil), part.Offsets...), Sizes: append([]payload.Mixed(nil), part.Sizes...)}
 	var maybeEmpty *payload.Value
 	empty := false
 	for dim, low := range padding.Low {
-		offset, length, padsLow, padsHigh := part.Offsets[dim], part.Sizes[dim], !low.Is(0), !padding.High[dim].Is(0)
+		offset := part.Offsets[dim]
+		length := part.Sizes[dim]
+		padsLow := !low.Is(0)
+		padsHigh := !padding.High[dim].Is(0)
 		if !padsLow && !padsHigh {
 			continue
 		}
 		extent := shaped.Dim(b, pad.Source(), dim)
-		if padding.Low[dim] = zero; padsLow {
+		padding.Low[dim] = zero
+		if padsLow {
 			padding.Low[dim] = affine.Max(b, zero, affine.Sub(b, low, offset))
 			offset = affine.Max(b, affine.Sub(b, offset, low), zero)
 		}
@@ -63,12 +68,15 @@ func SliceOfPad(b *payload.Builder, pad tensor.PadOp, part payload.Box, guard bo
 			}
 			maybeEmpty = isZero
 		}
-		if padding.High[dim] = zero; padsHigh {
+		padding.High[dim] = zero
+		if padsHigh {
 			padding.High[dim] = affine.Sub(b, affine.Sub(b, length, size), padding.Low[dim])
 		}
-		source.Offsets[dim], source.Sizes[dim] = offset, size
+		source.Offsets[dim] = offset
+		source.Sizes[dim] = size
 	}
-	t, piece := tensor.SliceType(pad.Result(0).Type(), part.Sizes), Piece{Places: []payload.Box{part}}
+	t := tensor.SliceType(pad.Result(0).Type(), part.Sizes)
+	piece := Piece{Places: []payload.Box{part}}
 	generate := func(b *payload.Builder) []*payload.Value {
 		piece.Op = b.Create("tensor.generate", payload.Spec{
 			Args: shaped.SizesFor(b, t, part.Sizes), Results: []*payload.Type{t},

@@ -126,7 +126,8 @@ func (r reduction) partialLoops(init int) []int {
 func (r reduction) start(b *payload.Builder, g grid, init int) *payload.Op {
 	sizes := slices.Clone(g.extents)
 	for _, loop := range r.split {
-		if sizes[loop] = g.sizes[loop]; g.Form != ForNest {
+		sizes[loop] = g.sizes[loop]
+		if g.Form != ForNest {
 			sizes[loop] = g.count(b, loop)
 		}
 	}
@@ -141,27 +142,34 @@ func (r reduction) tile(b *payload.Builder, g grid, at cell) (piece Piece, err e
 		return piece, err
 	}
 	nest := r.Nest()
-	offsets, sizes := shaped.Repeated(0, len(g.extents)), slices.Clone(at.iterations.Sizes)
+	offsets := shaped.Repeated(0, len(g.extents))
+	sizes := slices.Clone(at.iterations.Sizes)
 	for _, loop := range r.split {
-		if nest.Loops[loop] = payload.Parallel; g.Form == ForNest {
+		nest.Loops[loop] = payload.Parallel
+		if g.Form == ForNest {
 			continue
 		}
-		if offsets[loop], sizes[loop] = at.ivs[loop].Mixed(), payload.Static(1); !g.counts() {
+		offsets[loop] = at.ivs[loop].Mixed()
+		sizes[loop] = payload.Static(1)
+		if !g.counts() {
 			offsets[loop] = affine.FloorDiv(b, offsets[loop], g.sizes[loop])
 		}
 	}
 	for i, partial := range at.carried {
-		loops, operand := r.partialLoops(i), r.NumInputs()+i
+		loops := r.partialLoops(i)
+		operand := r.NumInputs() + i
 		place := payload.Box{Offsets: Pick(offsets, loops), Sizes: Pick(sizes, loops)}
 		t := tensor.SliceType(partial.Type(), place.Sizes)
 		if g.Form != ForNest {
 			t = t.WithShape(t.Shape()[:len(loops)-len(r.split)])
 		}
-		operands[operand], piece.Places = tensor.ExtractSliceAs(b, partial, sliceOf(place), t), append(piece.Places, place)
+		operands[operand] = tensor.ExtractSliceAs(b, partial, sliceOf(place), t)
+		piece.Places = append(piece.Places, place)
 		nest.Maps[operand] = payload.ProjectionMap(len(sizes), loops)
 	}
 	if g.Form == ForNest {
-		nest.Inputs, nest.Inits = operands[:r.NumInputs()], operands[r.NumInputs():]
+		nest.Inputs = operands[:r.NumInputs()]
+		nest.Inits = operands[r.NumInputs():]
 		piece.Op = nest.BuildWith(b, b.CloneRegion(r.Region(0), nil)).Op
 	} else {
 		piece.Op = r.CloneWith(b, operands).Op

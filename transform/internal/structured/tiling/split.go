@@ -30,7 +30,8 @@ func Split(rw *payload.Rewriter, op Op, loop int, point payload.Mixed, judge leg
 		return nil, op.Op, nil
 	}
 	rw.InsertBefore(op.Op)
-	b, parts := rw.At(payload.Before(op.Op)), [2]*payload.Op{op.Op}
+	b := rw.At(payload.Before(op.Op))
+	parts := [2]*payload.Op{op.Op}
 	var results []*payload.Value
 	err = rw.Try(func() error {
 		head := op.wholeOf(b)
@@ -77,12 +78,15 @@ func StaticMultiSizes(extent, target, divisor int64) (low, high, split int64, er
 // MultiSizes builds the affine.apply ops that compute StaticMultiSizes when the payload runs,
 // and an assertion that the tiles cover the extent.
 func MultiSizes(b *payload.Builder, extent payload.Mixed, target, divisor int64) (low, high, split *payload.Value) {
-	units, perTile := affine.S(0).FloorDiv(payload.ConstExpr(divisor)), (target-1)/divisor+1
+	units := affine.S(0).FloorDiv(payload.ConstExpr(divisor))
+	perTile := (target-1)/divisor + 1
 	tiles := units.Plus(perTile - 1).FloorDiv(payload.ConstExpr(perTile))
-	size, highCount := units.FloorDiv(tiles).Times(divisor), units.Mod(tiles)
+	size := units.FloorDiv(tiles).Times(divisor)
+	highCount := units.Mod(tiles)
 	point := size.Mul(tiles.Sub(highCount))
 	value := func(e *payload.AffineExpr) *payload.Value { return affine.ApplyValue(b, e, extent) }
-	low, high = value(size), value(size.Plus(divisor))
+	low = value(size)
+	high = value(size.Plus(divisor))
 	covered := arith.CmpI(b, "eq", value(point.Add(size.Plus(divisor).Mul(highCount))), b.IndexValue(extent))
 	// The message is MLIR's, since it is part of the program that a schedule gives.
 	message := payload.StringAttr("could not compute dynamic multi-size tile shapes")
@@ -96,7 +100,8 @@ func ContinuousSizes(b *payload.Builder, extent payload.Mixed, target int64) (si
 	for size := target; size > 0; size = 1 << bits.Len64(uint64(size-1)) >> 1 {
 		chunk := affine.Apply(b, affine.S(0).FloorDiv(payload.ConstExpr(size)).Times(size), extent)
 		if size == target || !chunk.Is(0) {
-			sizes, chunks = append(sizes, size), append(chunks, chunk)
+			sizes = append(sizes, size)
+			chunks = append(chunks, chunk)
 		}
 		extent = affine.Mod(b, extent, payload.Static(size))
 	}

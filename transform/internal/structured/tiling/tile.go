@@ -100,7 +100,8 @@ func (g grid) count(b *payload.Builder, loop int) payload.Mixed {
 func (g grid) build(b *payload.Builder, destinations []*payload.Value, body func(*payload.Builder, cell) (Piece, error)) (nest Nest, err error) {
 	ranges := make([]scf.Range, len(g.tiled))
 	for i, loop := range g.tiled {
-		if ranges[i] = (scf.Range{Upper: g.extents[loop], Step: g.sizes[loop]}); g.counts() {
+		ranges[i] = (scf.Range{Upper: g.extents[loop], Step: g.sizes[loop]})
+		if g.counts() {
 			ranges[i] = scf.Upto(g.count(b, loop))
 		}
 	}
@@ -135,10 +136,12 @@ func (p Piece) insertInto(b *payload.Builder, destinations []*payload.Value) []*
 }
 
 func (g grid) cell(b *payload.Builder, ivs, carried []*payload.Value) cell {
-	offsets, sizes := shaped.Repeated(0, len(g.extents)), slices.Clone(g.extents)
+	offsets := shaped.Repeated(0, len(g.extents))
+	sizes := slices.Clone(g.extents)
 	at := cell{payload.Box{Offsets: offsets, Sizes: sizes}, make([]*payload.Value, len(sizes)), carried}
 	for i, loop := range g.tiled {
-		if at.ivs[loop], offsets[loop] = ivs[i], ivs[i].Mixed(); g.counts() {
+		at.ivs[loop], offsets[loop] = ivs[i], ivs[i].Mixed()
+		if g.counts() {
 			offsets[loop] = affine.Mul(b, offsets[loop], g.sizes[loop])
 		}
 	}
@@ -158,7 +161,8 @@ func (g grid) sizeAt(b *payload.Builder, loop int, offset payload.Mixed) payload
 	full, isFull := g.sizes[loop].Known()
 	extent, isStatic := g.extents[loop].Known()
 	threads, isCounted := g.amounts[loop].Known()
-	byThreads, static := len(g.Threads) > 0, isFull && isStatic
+	byThreads := len(g.Threads) > 0
+	static := isFull && isStatic
 	switch {
 	case !byThreads && (g.sizes[loop].Is(1) || static && extent%full == 0),
 		byThreads && (g.amounts[loop].Is(1) || static && isCounted && threads*full == extent):

@@ -76,7 +76,8 @@ func imagePart(b *payload.Builder, op Op, windows payload.Box) payload.Box {
 	order := []int{4, 2, 3, 5}
 	part := payload.Box{Offsets: Pick(windows.Offsets, order), Sizes: Pick(windows.Sizes, order)}
 	m, overlap := linalg.WinogradSizes(op.Attr("fmr"))
-	if overlap--; op.Is(linalg.WinogradOutputOp) {
+	overlap--
+	if op.Is(linalg.WinogradOutputOp) {
 		overlap = 0
 	}
 	for dim := 1; dim <= 2; dim++ {

@@ -33,7 +33,8 @@ func ToLoops(rw *payload.Rewriter, s linalg.Structured, style LoopStyle) ([]*pay
 	b := rw.At(rw.Point())
 	loops, ivs := style.nest(b, s.Loops(), s.Ranges(b))
 	linalg.RemapIndices(rw, s.Body(), func(_ *payload.Builder, loop int) *payload.Value { return ivs[loop] })
-	maps, elements := s.Maps(), s.Operands()
+	maps := s.Maps()
+	elements := s.Operands()
 	for i, operand := range elements {
 		if linalg.IsIndexed(operand.Type()) && s.Reads(i) {
 			elements[i] = style.load(b, operand, subscripts(b, maps[i], ivs))
@@ -66,7 +67,8 @@ func (style LoopStyle) nest(b *payload.Builder, kinds []payload.LoopKind, extent
 		default:
 			loop = scf.NewFor(b, ranges[next].Lower.Value, ranges[next].Upper.Value, ranges[next].Step.Value).Op
 		}
-		loops, ivs = append(loops, loop), append(ivs, loop.Body().Args()...)
+		loops = append(loops, loop)
+		ivs = append(ivs, loop.Body().Args()...)
 		b.SetPoint(payload.Before(loop.Body().Last()))
 	}
 	return loops, ivs

@@ -39,7 +39,9 @@ func readInitsAsInputs(rw *payload.Rewriter, op *payload.Op) error {
 	if !s.OnTensors() || !s.IsAllParallel() {
 		return payload.NoMatch("it reduces, or is not on tensors")
 	}
-	nest, inputs, body := s.Nest(), s.NumInputs(), op.Body()
+	nest := s.Nest()
+	inputs := s.NumInputs()
+	body := op.Body()
 	args := body.Args()[inputs:]
 	for i, init := range s.Inits() {
 		m := s.InitMap(i)

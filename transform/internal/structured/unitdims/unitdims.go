@@ -57,17 +57,24 @@ func (how Strategy) expand(b *payload.Builder, v, original *payload.Value, dropp
 
 func (how Strategy) dropUnitLoops(rw *payload.Rewriter, op *payload.Op) error {
 	s := linalg.Structured{Op: op}
-	nest, maps, operands := s.Nest(), s.Maps(), s.Operands()
-	unit, oldLoops, kept := make([]bool, len(nest.Loops)), make([]*payload.AffineExpr, len(nest.Loops)), 0
+	nest := s.Nest()
+	maps := s.Maps()
+	operands := s.Operands()
+	unit := make([]bool, len(nest.Loops))
+	oldLoops := make([]*payload.AffineExpr, len(nest.Loops))
+	kept := 0
 	for loop, extent := range s.StaticRanges() {
-		if oldLoops[loop], unit[loop] = payload.ConstExpr(0), extent == 1; !unit[loop] {
+		oldLoops[loop] = payload.ConstExpr(0)
+		unit[loop] = extent == 1
+		if !unit[loop] {
 			oldLoops[loop] = payload.DimExpr(kept)
 			kept++
 		}
 	}
 	dropped := make([][]bool, len(operands))
 	for i, m := range maps {
-		m, t := m.Replace(oldLoops, nil, kept, 0), operands[i].Type()
+		m := m.Replace(oldLoops, nil, kept, 0)
+		t := operands[i].Type()
 		dropped[i] = make([]bool, m.NumResults())
 		for dim, index := range m.Results() {
 			dropped[i][dim] = t.Dim(dim) == 1 && index == payload.ConstExpr(0)
@@ -100,8 +107,10 @@ func (how Strategy) dropUnitLoops(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func (how Strategy) dropFromPad(rw *payload.Rewriter, op *payload.Op) error {
-	pad, t := tensor.PadOp{Op: op}, op.Result(0).Type()
-	padding, dropped := pad.Padding(), make([]bool, t.Rank())
+	pad := tensor.PadOp{Op: op}
+	t := op.Result(0).Type()
+	padding := pad.Padding()
+	dropped := make([]bool, t.Rank())
 	for dim, size := range pad.Source().Type().Shape() {
 		dropped[dim] = size == 1 && padding.Low[dim].Is(0) && padding.High[dim].Is(0)
 	}

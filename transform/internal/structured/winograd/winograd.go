@@ -72,10 +72,14 @@ func Winograd(rw *payload.Rewriter, s linalg.Structured, fmr payload.Attr) (*pay
 		return nil, err
 	}
 	rw.InsertBefore(s.Op)
-	b, elem := rw.Builder, s.Init(0).Type().Elem()
-	filter, out := s.Operand(1).Type().Shape(), s.Init(0).Type().Shape()
-	inShape, outShape := slices.Clone(s.Operand(0).Type().Shape()), slices.Clone(out)
-	alphas, tiles := make([]int64, 2), make([]int64, 2)
+	b := rw.Builder
+	elem := s.Init(0).Type().Elem()
+	filter := s.Operand(1).Type().Shape()
+	out := s.Init(0).Type().Shape()
+	inShape := slices.Clone(s.Operand(0).Type().Shape())
+	outShape := slices.Clone(out)
+	alphas := make([]int64, 2)
+	tiles := make([]int64, 2)
 	for axis := range 2 {
 		m, r, alpha := axisOf(fmr, filter[axis+1]).sizes()
 		outShape[axis+1] = emit.RoundUp(out[axis+1], m)
@@ -89,9 +93,11 @@ func Winograd(rw *payload.Rewriter, s linalg.Structured, fmr payload.Attr) (*pay
 	}
 	weights := apply(linalg.WinogradFilterOp, s.Operand(1), empty(s.Operand(1).Type().Elem(), alphas, []int64{filter[3], filter[0]}))
 	image := apply(linalg.WinogradInputOp, withShape(b, s.Operand(0), inShape), empty(s.Operand(0).Type().Elem(), alphas, tiles, []int64{out[0], filter[3]}))
-	groups, products := shaped.GroupsOfSizes(2, 3, 1), slices.Concat(alphas, tiles, []int64{out[0], out[3]})
+	groups := shaped.GroupsOfSizes(2, 3, 1)
+	products := slices.Concat(alphas, tiles, []int64{out[0], out[3]})
 	weights = tensor.CollapseShape(b, weights, shaped.GroupsOfSizes(2, 1, 1))
-	image, sums := tensor.CollapseShape(b, image, groups), empty(elem, groups.Collapse(products))
+	image = tensor.CollapseShape(b, image, groups)
+	sums := empty(elem, groups.Collapse(products))
 	sums = linalg.Named(b, linalg.BatchMatmulOp, emit.Values(image, weights), linalg.Fill(b, emit.Zero(b, elem), sums).Results()).Result(0)
 	sums = tensor.ExpandShape(b, sums, payload.TensorOf(products, elem), groups, nil)
 	result := withShape(b, apply(linalg.WinogradOutputOp, sums, withShape(b, s.Init(0), outShape)), out)
@@ -137,7 +143,8 @@ func DecomposeWinograd(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error
 	if !op.Is(linalg.WinogradFilterOp, linalg.WinogradInputOp, linalg.WinogradOutputOp) {
 		return nil, fmt.Errorf("this step needs a Winograd transform, not %s", op.Name())
 	}
-	from, to := op.Operand(0), op.Operand(1)
+	from := op.Operand(0)
+	to := op.Operand(1)
 	transformed := to.Type().Shape()
 	if op.Is(linalg.WinogradOutputOp) {
 		transformed = from.Type().Shape()
@@ -146,13 +153,16 @@ func DecomposeWinograd(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error
 		return nil, fmt.Errorf("it needs static sizes in the Winograd domain and floating-point elements, and has %v and %v", from.Type(), to.Type())
 	}
 	rw.InsertBefore(op)
-	b, d := rw.Builder, affine.D
-	high, wide := axisOf(op.Attr("fmr"), transformed[0]), axisOf(op.Attr("fmr"), transformed[1])
+	b := rw.Builder
+	d := affine.D
+	high := axisOf(op.Attr("fmr"), transformed[0])
+	wide := axisOf(op.Attr("fmr"), transformed[1])
 	mHigh, rHigh, _ := high.sizes()
 	mWide, rWide, _ := wide.sizes()
 	// Tiling leaves the sizes of an image dynamic, though they follow from the windows.
 	image := func(v *payload.Value, extraRows, extraColumns int64) *payload.Value {
-		if t := transformed; !v.Type().IsStatic() {
+		t := transformed
+		if !v.Type().IsStatic() {
 			return tensor.Cast(b, v, v.Type().WithShape([]int64{t[4], t[2]*mHigh + extraRows, t[3]*mWide + extraColumns, t[5]}))
 		}
 		return v
@@ -161,7 +171,8 @@ func DecomposeWinograd(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error
 		return linalg.Fill(b, emit.Zero(b, to.Type().Elem()), tensor.EmptyOf(b, to.Type().WithShape(shape))).Result(0)
 	}
 	var result *payload.Value
-	switch t := transformed; op.Name() {
+	t := transformed
+	switch op.Name() {
 	case linalg.WinogradFilterOp:
 		half := high.filter.apply(b, 0, from, zeros(t[0], from.Type().Dim(2), t[2], t[3]), d(3), d(4), d(1), d(2))
 		result = wide.filter.apply(b, 1, half, zeros(t...), d(0), d(4), d(2), d(3))
@@ -184,7 +195,8 @@ func DecomposeWinograd(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error
 // apply adds to init the product of the matrix with source. The loops are the dimensions of init, of
 // which one picks the row, and then the column; indices says where they read source.
 func (m matrix) apply(b *payload.Builder, row int, source, init *payload.Value, indices ...*payload.AffineExpr) *payload.Value {
-	rank, elem := init.Type().Rank(), init.Type().Elem()
+	rank := init.Type().Rank()
+	elem := init.Type().Elem()
 	var entries []payload.Attr
 	for _, entry := range slices.Concat(m.rows...) {
 		entries = append(entries, payload.Float(elem, entry/m.divisor))

@@ -32,7 +32,8 @@ func ProductsToOuterProduct() []*payload.Pattern {
 }
 
 func sumOfProducts(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
-	product, reduced := op.Operand(0).DefinedBy("arith.mulf", "arith.muli"), vector.ReducedDims(op)
+	product := op.Operand(0).DefinedBy("arith.mulf", "arith.muli")
+	reduced := vector.ReducedDims(op)
 	if product == nil || vector.KindOf(op) != vector.Add || !slices.Contains(reduced, true) {
 		return nil, payload.NoMatch("it is no sum of products")
 	}
@@ -82,7 +83,9 @@ func skipBroadcast(c *vector.Contraction, operand int) bool {
 	if broadcast == nil {
 		return false
 	}
-	source, dims, loops := broadcast.Operand(0), vector.DimsOf(c.Operands[operand].Type()), loopsOf(*c, operand)
+	source := broadcast.Operand(0)
+	dims := vector.DimsOf(c.Operands[operand].Type())
+	loops := loopsOf(*c, operand)
 	added := len(dims) - source.Type().Rank()
 	if !source.Type().IsVector() || added == 0 || !slices.Equal(dims[added:], vector.DimsOf(source.Type())) {
 		return false
@@ -98,13 +101,18 @@ func skipBroadcast(c *vector.Contraction, operand int) bool {
 
 func contractBroadcasts(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
 	c := vector.ContractionOf(op)
-	if lhs, rhs := skipBroadcast(&c, 0), skipBroadcast(&c, 1); !lhs && !rhs {
+	lhs := skipBroadcast(&c, 0)
+	rhs := skipBroadcast(&c, 1)
+	if !lhs && !rhs {
 		return nil, payload.NoMatch("neither operand is a broadcast along parallel loops")
 	}
-	unused, contracted := make([]bool, len(c.Loops)), false
+	unused := make([]bool, len(c.Loops))
+	contracted := false
 	for loop, kind := range c.Loops {
-		inLHS, inRHS := c.Maps[0].UsesDim(loop), c.Maps[1].UsesDim(loop)
-		unused[loop], contracted = !inLHS && !inRHS, contracted || inLHS && inRHS && kind == payload.Reduction
+		inLHS := c.Maps[0].UsesDim(loop)
+		inRHS := c.Maps[1].UsesDim(loop)
+		unused[loop] = !inLHS && !inRHS
+		contracted = contracted || inLHS && inRHS && kind == payload.Reduction
 		if unused[loop] && (c.Maps[2].UsesDim(loop) || mask != nil && mask.Type().Dim(loop) != 1) {
 			return nil, payload.NoMatch("a loop would index only the accumulator or the mask")
 		}
@@ -130,7 +138,9 @@ func skipTranspose(c *vector.Contraction, operand int) bool {
 
 func contractTransposes(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
 	c := vector.ContractionOf(op)
-	if lhs, rhs := skipTranspose(&c, 0), skipTranspose(&c, 1); !lhs && !rhs {
+	lhs := skipTranspose(&c, 0)
+	rhs := skipTranspose(&c, 1)
+	if !lhs && !rhs {
 		return nil, payload.NoMatch("neither operand is a transpose")
 	}
 	return vector.MaskedValue(b, c.Build(b), mask), nil
@@ -153,12 +163,14 @@ func transposedContraction(b *payload.Builder, op *payload.Op, _ *payload.Value)
 }
 
 func contractExtensions(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
-	lhs, rhs := op.Operand(0).DefinedBy("arith.extf", "arith.extsi"), op.Operand(1).Op()
+	lhs := op.Operand(0).DefinedBy("arith.extf", "arith.extsi")
+	rhs := op.Operand(1).Op()
 	if lhs == nil || !rhs.Is(lhs.Name()) || lhs.Operand(0).Type().Elem() != rhs.Operand(0).Type().Elem() {
 		return nil, payload.NoMatch("the operands are not widened from one type")
 	}
 	c := vector.ContractionOf(op)
-	c.Operands[0], c.Operands[1] = lhs.Operand(0), rhs.Operand(0)
+	c.Operands[0] = lhs.Operand(0)
+	c.Operands[1] = rhs.Operand(0)
 	return vector.MaskedValue(b, c.Build(b), mask), nil
 }
 
@@ -173,7 +185,8 @@ func repeatedRow(matrix *payload.Value) *payload.Value {
 
 func columnTimesRow(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {
 	for i := range 2 {
-		transpose, rhs := op.Operand(i).DefinedBy(vector.TransposeOp), repeatedRow(op.Operand(1-i))
+		transpose := op.Operand(i).DefinedBy(vector.TransposeOp)
+		rhs := repeatedRow(op.Operand(1 - i))
 		if transpose == nil || rhs == nil || slices.IsSorted(vector.Permutation(transpose)) {
 			continue
 		}

@@ -54,7 +54,8 @@ type matrixProduct struct {
 func asMatrixProduct(c vector.Contraction) (matrixProduct, bool) {
 	p := matrixProduct{Contraction: c, summed: slices.Index(c.Loops, payload.Reduction)}
 	free := loopsOf(c, 2)
-	lhs, rhs := c.Maps[0], c.Maps[1]
+	lhs := c.Maps[0]
+	rhs := c.Maps[1]
 	if len(free) == 0 || len(free) != len(c.Loops)-1 || lhs.NumResults()+rhs.NumResults() != len(free)+2 ||
 		slices.Contains(c.Loops[p.summed+1:], payload.Reduction) {
 		return p, false
@@ -80,18 +81,24 @@ func (p matrixProduct) fitsOuterProducts() bool {
 }
 
 func (p matrixProduct) byOuterProducts(b *payload.Builder, mask *payload.Value) *payload.Value {
-	columns, rows, acc := p.operand(b, p.rows, true), p.operand(b, 1-p.rows, true), p.Operands[2]
+	columns := p.operand(b, p.rows, true)
+	rows := p.operand(b, 1-p.rows, true)
+	acc := p.Operands[2]
 	mask = transposed(b, mask, mapped(append([]int{p.summed}, loopsOf(p.Contraction, 2)...), func(loop int) int64 { return int64(loop) }))
 	widen := func(v *payload.Value) *payload.Value { return arith.Cast(b, v, acc.Type().Elem(), false) }
 	for k := range columns.Type().Dim(0) {
-		lhs, rhs, lanes := row(b, columns, k), row(b, rows, k), row(b, mask, k)
+		lhs := row(b, columns, k)
+		rhs := row(b, rows, k)
+		lanes := row(b, mask, k)
 		acc = vector.MaskedValue(b, vector.OuterProduct(b, p.Kind, widen(lhs), widen(rhs), acc), lanes)
 	}
 	return acc
 }
 
 func (p matrixProduct) byDotProducts(b *payload.Builder) *payload.Value {
-	lhs, rhs, acc := p.operand(b, p.rows, false), p.operand(b, 1-p.rows, false), p.Operands[2]
+	lhs := p.operand(b, p.rows, false)
+	rhs := p.operand(b, 1-p.rows, false)
+	acc := p.Operands[2]
 	var current *payload.Value
 	var columns []*payload.Value
 	if acc.Type().Rank() == 1 {
@@ -137,7 +144,8 @@ func sumsOneTerm(c vector.Contraction) bool {
 
 // byParallelArith gives lhs and rhs the accumulator's shape, in a contraction that sums one term.
 func byParallelArith(b *payload.Builder, c vector.Contraction) *payload.Value {
-	free, factors := loopsOf(c, 2), c.Operands[:2]
+	free := loopsOf(c, 2)
+	factors := c.Operands[:2]
 	var have, summed [2][]int
 	extents := c.Extents()
 	for i, v := range factors {
@@ -182,7 +190,8 @@ func unrollOneLoop(b *payload.Builder, c vector.Contraction, mask *payload.Value
 			return nil, payload.NoMatch("a scalable dimension cannot be unrolled")
 		}
 	}
-	inner, along := withoutLoop(c, loop), c.Maps[2].ResultOfDim(loop)
+	inner := withoutLoop(c, loop)
+	along := c.Maps[2].ResultOfDim(loop)
 	if along >= 0 {
 		result = vector.Zero(b, result.Type())
 	}
@@ -227,7 +236,10 @@ func placeAlong(b *payload.Builder, part, whole *payload.Value, dim int, index i
 }
 
 func lowerOuterProduct(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
-	lhs, rhs, acc, kind := op.Operand(0), op.Operand(1), op.Named("acc"), vector.KindOf(op)
+	lhs := op.Operand(0)
+	rhs := op.Operand(1)
+	acc := op.Named("acc")
+	kind := vector.KindOf(op)
 	if !rhs.Type().IsVector() {
 		return multiplyAdd(b, kind, lhs, vector.Broadcast(b, rhs, lhs.Type()), acc, mask), nil
 	}

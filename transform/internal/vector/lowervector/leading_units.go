@@ -27,7 +27,8 @@ const noLeadingUnits = payload.NoMatch("there is no leading unit dimension to dr
 
 // leadingUnits counts the unit dimensions that a type starts with, short of its last.
 func leadingUnits(t *payload.Type) int {
-	dims, n := vector.DimsOf(t), 0
+	dims := vector.DimsOf(t)
+	n := 0
 	for n < len(dims)-1 && dims[n] == vector.Unit {
 		n++
 	}
@@ -43,7 +44,8 @@ func trimmed(b *payload.Builder, v *payload.Value, count int) *payload.Value {
 }
 
 func trimExtractSlice(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {
-	n, offsets := leadingUnits(op.Operand(0).Type()), op.Ints("offsets")
+	n := leadingUnits(op.Operand(0).Type())
+	offsets := op.Ints("offsets")
 	if n == 0 || n >= len(offsets) {
 		return nil, noLeadingUnits
 	}
@@ -51,14 +53,16 @@ func trimExtractSlice(b *payload.Builder, op *payload.Op, _ *payload.Value) (*pa
 }
 
 func trimInsert(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {
-	fromPart, fromWhole := leadingUnits(op.Operand(0).Type()), leadingUnits(op.Operand(1).Type())
+	fromPart := leadingUnits(op.Operand(0).Type())
+	fromWhole := leadingUnits(op.Operand(1).Type())
 	if fromPart+fromWhole == 0 {
 		return nil, noLeadingUnits
 	}
 	if op.Operand(1).DefinedBy("ub.poison") != nil && op.Operand(0).Type().NumElements() == op.Operand(1).Type().NumElements() {
 		return nil, payload.NoMatch("it is a lowered broadcast, and would become that broadcast again")
 	}
-	part, whole := trimmed(b, op.Operand(0), fromPart), trimmed(b, op.Operand(1), fromWhole)
+	part := trimmed(b, op.Operand(0), fromPart)
+	whole := trimmed(b, op.Operand(1), fromWhole)
 	if op.Is(vector.InsertOp) {
 		whole = vector.InsertAt(b, part, whole, append(vector.Position(op), shaped.Repeated(0, fromPart)...)[fromWhole:]...)
 	} else {
@@ -78,12 +82,14 @@ func trimConstantMask(b *payload.Builder, op *payload.Op, _ *payload.Value) (*pa
 
 func trimTransfer(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
 	t := vector.Transfer{Op: op}
-	w, n := t.Window(), leadingUnits(t.VectorType())
+	w := t.Window()
+	n := leadingUnits(t.VectorType())
 	if mask != nil || n == 0 || t.VectorType().Elem() != w.Base.Type().Elem() || slices.Contains(w.InBounds[:n], false) {
 		return nil, noLeadingUnits
 	}
 	narrow := vector.DropLeading(t.VectorType(), n)
-	w.Map, w.InBounds = w.Map.WithResults(w.Map.Results()[n:]...), w.InBounds[n:]
+	w.Map = w.Map.WithResults(w.Map.Results()[n:]...)
+	w.InBounds = w.InBounds[n:]
 	if want := vector.TransferMaskType(narrow, w.Map); w.Mask != nil && vector.CanBroadcast(want, w.Mask.Type()) {
 		w.Mask = trimmed(b, w.Mask, w.Mask.Type().Rank()-want.Rank())
 	} else {
@@ -105,7 +111,8 @@ func trimElementwise(b *payload.Builder, op *payload.Op, _ *payload.Value) (*pay
 }
 
 func trimContraction(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
-	c, t := vector.ContractionOf(op), op.Result(0).Type()
+	c := vector.ContractionOf(op)
+	t := op.Result(0).Type()
 	if leadingUnits(t) == 0 {
 		return nil, noLeadingUnits
 	}

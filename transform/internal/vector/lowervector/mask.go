@@ -35,21 +35,24 @@ func lowerCreateMask(b *payload.Builder, op *payload.Op, _ *payload.Value) (*pay
 		return nil, notUnrollable
 	}
 	part := vector.DropLeading(t, 1)
-	inside, outside := vector.CreateMask(b, part, op.Operands()[1:]), vector.Zero(b, part)
+	inside := vector.CreateMask(b, part, op.Operands()[1:])
+	outside := vector.Zero(b, part)
 	return fillRows(b, vector.Zero(b, t), 1, func(i ...int64) *payload.Value {
 		return arith.Select(b, arith.CmpI(b, "slt", b.Index(i[0]), op.Operand(0)), inside, outside)
 	}), nil
 }
 
 func lowerConstantMask(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {
-	t, limits := op.Result(0).Type(), vector.MaskBounds(op)
+	t := op.Result(0).Type()
+	limits := vector.MaskBounds(op)
 	if t.Rank() <= 1 {
 		return b.Constant(payload.Dense(t, mapped(vector.Iota(0, t.NumElements()), func(i int64) payload.Attr { return payload.Bool(i < limits[0]) })...)), nil
 	}
 	if unrollableDepth(t) == 0 {
 		return nil, notUnrollable
 	}
-	inside, result := vector.ConstantMask(b, vector.DropLeading(t, 1), limits[1:]), vector.Zero(b, t)
+	inside := vector.ConstantMask(b, vector.DropLeading(t, 1), limits[1:])
+	result := vector.Zero(b, t)
 	for i := range limits[0] {
 		result = vector.Insert(b, inside, result, i)
 	}
@@ -69,7 +72,8 @@ func maskToOperand(rw *payload.Rewriter, op *payload.Op) error {
 	if !masked.Is(vector.TransferReadOp, vector.TransferWriteOp, vector.GatherOp) {
 		return payload.NoMatch("the masked op has no mask operand")
 	}
-	mask, own := op.Operand(0), masked.Named("mask")
+	mask := op.Operand(0)
+	own := masked.Named("mask")
 	rw.SetGroup(masked, "mask", bothMasks(rw.Builder, mask, own))
 	if masked.Is(vector.GatherOp) {
 		passthru := op.Named("passthru")

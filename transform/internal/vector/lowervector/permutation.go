@@ -31,7 +31,8 @@ func TransferPermutation() []*payload.Pattern {
 func minorPlaces(t vector.Transfer) ([]int64, bool) {
 	axes := t.Axes()
 	first := t.Base().Type().Rank() - len(axes)
-	places, taken := make([]int64, len(axes)), make([]bool, len(axes))
+	places := make([]int64, len(axes))
+	taken := make([]bool, len(axes))
 	for i, axis := range axes {
 		if axis == vector.Broadcasted {
 			continue
@@ -39,7 +40,8 @@ func minorPlaces(t vector.Transfer) ([]int64, bool) {
 		if axis < first {
 			return nil, false
 		}
-		places[i], taken[axis-first] = int64(axis-first), true
+		places[i] = int64(axis - first)
+		taken[axis-first] = true
 	}
 	for i, axis := range axes {
 		if axis == vector.Broadcasted {
@@ -75,7 +77,8 @@ func readThenTranspose(b *payload.Builder, op *payload.Op, mask *payload.Value) 
 	if mask != nil || !ok || slices.IsSorted(places) {
 		return nil, notPermuted
 	}
-	order, t := linalg.InversePermutation(places), read.VectorType()
+	order := linalg.InversePermutation(places)
+	t := read.VectorType()
 	return vector.Transpose(b, reordered(read, order).Read(b, vector.TypeOf(vector.Permute(vector.DimsOf(t), order), t.Elem())), places), nil
 }
 
@@ -91,15 +94,19 @@ func transposeThenWrite(b *payload.Builder, op *payload.Op, mask *payload.Value)
 
 func readThenBroadcast(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
 	read := vector.Transfer{Op: op}
-	axes, rank, lead := read.Axes(), read.Base().Type().Rank(), 0
+	axes := read.Axes()
+	rank := read.Base().Type().Rank()
+	lead := 0
 	for lead < len(axes) && axes[lead] == vector.Broadcasted {
 		lead++
 	}
 	if mask != nil || lead == 0 || !runsAlongLastDims(rank, axes[lead:]) {
 		return nil, payload.NoMatch("the read does not start with broadcasts that can be split off")
 	}
-	w, t := read.Window(), read.VectorType()
-	w.Map, w.InBounds = vector.MapOfAxes(rank, axes[lead:]), w.InBounds[lead:]
+	w := read.Window()
+	t := read.VectorType()
+	w.Map = vector.MapOfAxes(rank, axes[lead:])
+	w.InBounds = w.InBounds[lead:]
 	return vector.Broadcast(b, w.Read(b, vector.TypeOf(vector.DimsOf(t)[lead:], t.Elem())), t), nil
 }
 
@@ -107,7 +114,8 @@ func readThenBroadcast(b *payload.Builder, op *payload.Op, mask *payload.Value) 
 // write skips, which leaves a plain permutation.
 func writeAlongSkippedDims(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
 	write := vector.Transfer{Op: op}
-	axes, rank := write.Axes(), write.Base().Type().Rank()
+	axes := write.Axes()
+	rank := write.Base().Type().Rank()
 	if _, ok := minorPlaces(write); ok || mask != nil || len(axes) != write.VectorType().Rank() {
 		return nil, payload.NoMatch("the write skips no inner dimension, or is in a vector.mask")
 	}

@@ -27,7 +27,8 @@ func printToLoops(rw *payload.Rewriter, op *payload.Op) error {
 
 // widenedForPrinting extends integers of odd widths, which few back ends can index.
 func widenedForPrinting(b *payload.Builder, v *payload.Value) *payload.Value {
-	t, elem := v.Type(), v.Type().Elem()
+	t := v.Type()
+	elem := v.Type().Elem()
 	width := 1 << bits.Len(uint(max(elem.Width(), 8)-1))
 	if !elem.IsInt() || width == elem.Width() {
 		return v

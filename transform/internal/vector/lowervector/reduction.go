@@ -23,12 +23,18 @@ func Scan() []*payload.Pattern {
 }
 
 func lowerMultiReduction(b *payload.Builder, op *payload.Op, mask *payload.Value, innerReduction bool) (*payload.Value, error) {
-	source, acc, kind, t := op.Operand(0), op.Operand(1), vector.KindOf(op), op.Result(0).Type()
+	source := op.Operand(0)
+	acc := op.Operand(1)
+	kind := vector.KindOf(op)
+	t := op.Result(0).Type()
 	dims := vector.DimsOf(source.Type())
-	kept, reduced := shaped.Kept(vector.Iota(0, len(dims)), vector.ReducedDims(op)), op.Ints("reduction_dims")
-	outer, inner := reduced, kept
+	kept := shaped.Kept(vector.Iota(0, len(dims)), vector.ReducedDims(op))
+	reduced := op.Ints("reduction_dims")
+	outer := reduced
+	inner := kept
 	if innerReduction {
-		outer, inner = kept, reduced
+		outer = kept
+		inner = reduced
 	}
 	matrix := []vector.Dim{vector.Merged(vector.Permute(dims, outer)...), vector.Merged(vector.Permute(dims, inner)...)}
 	if kind.OpName(t.Elem()) == "" || matrix[0].Scalable || len(outer)+len(inner) != len(dims) ||
@@ -50,9 +56,12 @@ func lowerMultiReduction(b *payload.Builder, op *payload.Op, mask *payload.Value
 		mask, source = reshaped(b, mask, matrix), reshaped(b, source, matrix)
 		acc = reshaped(b, acc, []vector.Dim{vector.Merged(vector.DimsOf(t)...)})
 	}
-	if start := acc; innerReduction {
+	start := acc
+	if innerReduction {
 		acc = fillRows(b, vector.Zero(b, acc.Type()), 1, func(i ...int64) *payload.Value {
-			terms, first, lanes := row(b, source, i...), row(b, start, i...), row(b, mask, i...)
+			terms := row(b, source, i...)
+			first := row(b, start, i...)
+			lanes := row(b, mask, i...)
 			return vector.MaskedValue(b, vector.Reduce(b, kind, terms, first), lanes)
 		})
 	} else {
@@ -69,7 +78,8 @@ func lowerMultiReduction(b *payload.Builder, op *payload.Op, mask *payload.Value
 // asOneColumn turns a reduction to a scalar into one over the rows of a matrix with a single column.
 func asOneColumn(b *payload.Builder, source, mask, acc *payload.Value) (_, _, _ *payload.Value) {
 	lanes := vector.Merged(vector.DimsOf(source.Type())...)
-	source, acc = reshaped(b, source, []vector.Dim{vector.Unit, lanes}), withLeadingUnits(b, acc, 1)
+	source = reshaped(b, source, []vector.Dim{vector.Unit, lanes})
+	acc = withLeadingUnits(b, acc, 1)
 	if mask != nil {
 		mask = transposed(b, withLeadingUnits(b, reshaped(b, mask, []vector.Dim{lanes}), 1), []int64{1, 0})
 	}
@@ -77,7 +87,10 @@ func asOneColumn(b *payload.Builder, source, mask, acc *payload.Value) (_, _, _ 
 }
 
 func lowerScan(rw *payload.Rewriter, op *payload.Op) error {
-	b, source, initial, dim := rw.Builder, op.Operand(0), op.Operand(1), int(op.Int("reduction_dim"))
+	b := rw.Builder
+	source := op.Operand(0)
+	initial := op.Operand(1)
+	dim := int(op.Int("reduction_dim"))
 	t := source.Type()
 	if t.Scalable()[dim] {
 		return payload.NoMatch("a scalable dimension cannot be unrolled")
@@ -85,7 +98,9 @@ func lowerScan(rw *payload.Rewriter, op *payload.Op) error {
 	if err := checkUnrollable(op); err != nil {
 		return err
 	}
-	part, offsets, result := vector.WithDim(t, dim, 1), make([]int64, t.Rank()), vector.Zero(b, t)
+	part := vector.WithDim(t, dim, 1)
+	offsets := make([]int64, t.Rank())
+	result := vector.Zero(b, t)
 	var running, previous *payload.Value
 	for i := range t.Dim(dim) {
 		offsets[dim] = i
@@ -102,7 +117,8 @@ func lowerScan(rw *payload.Rewriter, op *payload.Op) error {
 		default:
 			running = vector.KindOf(op).Combine(b, running, previous, nil)
 		}
-		result, previous = vector.InsertSlice(b, running, result, offsets), input
+		result = vector.InsertSlice(b, running, result, offsets)
+		previous = input
 	}
 	if t.Rank() == 1 {
 		rw.Replace(op, result, vector.Broadcast(b, row(b, running, 0), initial.Type()))

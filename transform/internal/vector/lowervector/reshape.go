@@ -59,7 +59,8 @@ func Gather() []*payload.Pattern {
 func FromElements() []*payload.Pattern {
 	return []*payload.Pattern{replacing("unroll-from-elements", vector.FromElementsOp,
 		func(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {
-			t, elements := op.Result(0).Type(), op.Operands()
+			t := op.Result(0).Type()
+			elements := op.Operands()
 			if unrollableDepth(t) == 0 {
 				return nil, notUnrollable
 			}
@@ -108,7 +109,8 @@ const notUnrollable = payload.NoMatch("the vector has no leading dimension that 
 // byRows repeats an op that treats each innermost row alike, once per row.
 func byRows(name string, blank func(*payload.Builder, *payload.Type) *payload.Value) *payload.Pattern {
 	return &payload.Pattern{Name: "unroll-" + name, Root: name, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
-		b, t := rw.Builder, op.Result(0).Type()
+		b := rw.Builder
+		t := op.Result(0).Type()
 		depth := unrollableDepth(t)
 		if depth == 0 {
 			return notUnrollable
@@ -131,7 +133,8 @@ func byRows(name string, blank func(*payload.Builder, *payload.Type) *payload.Va
 }
 
 func lowerBroadcast(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {
-	source, t := op.Operand(0), op.Result(0).Type()
+	source := op.Operand(0)
+	t := op.Result(0).Type()
 	from := source.Type()
 	switch {
 	case !from.IsVector() || from == t:
@@ -155,13 +158,16 @@ func lowerBroadcast(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payl
 }
 
 func lowerShapeCast(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {
-	source, t := op.Operand(0), op.Result(0).Type()
-	from, to := source.Type().Shape(), t.Shape()
+	source := op.Operand(0)
+	t := op.Result(0).Type()
+	from := source.Type().Shape()
+	to := t.Shape()
 	if t.IsScalable() {
 		return lowerScalableShapeCast(b, source, t)
 	}
 	for len(from) > 0 && len(to) > 0 && from[len(from)-1] == to[len(to)-1] {
-		from, to = from[:len(from)-1], to[:len(to)-1]
+		from = from[:len(from)-1]
+		to = to[:len(to)-1]
 	}
 	if len(from) == 0 || len(to) == 0 || affine.GCD(from[len(from)-1], to[len(to)-1]) == 1 {
 		return fillRows(b, ub.Poison(b, t), len(to), func(position ...int64) *payload.Value {
@@ -186,15 +192,18 @@ func moveRuns(b *payload.Builder, source, result *payload.Value, from, to []int6
 	move func(sourceRow, resultRow *payload.Value, take, put int64) *payload.Value) *payload.Value {
 	var sourceRow, resultRow *payload.Value
 	for n := int64(0); n < vector.Product(to); n += run {
-		taken, placed := vector.Delinearize(n, from), vector.Delinearize(n, to)
-		take, put := taken[len(from)-1], placed[len(to)-1]
+		taken := vector.Delinearize(n, from)
+		placed := vector.Delinearize(n, to)
+		take := taken[len(from)-1]
+		put := placed[len(to)-1]
 		if take == 0 {
 			sourceRow = row(b, source, taken[:len(from)-1]...)
 		}
 		if put == 0 {
 			resultRow = row(b, result, placed[:len(to)-1]...)
 		}
-		if resultRow = move(sourceRow, resultRow, take, put); put+run == to[len(to)-1] {
+		resultRow = move(sourceRow, resultRow, take, put)
+		if put+run == to[len(to)-1] {
 			result = vector.Insert(b, resultRow, result, placed[:len(to)-1]...)
 		}
 	}
@@ -202,8 +211,10 @@ func moveRuns(b *payload.Builder, source, result *payload.Value, from, to []int6
 }
 
 func lowerScalableShapeCast(b *payload.Builder, source *payload.Value, t *payload.Type) (*payload.Value, error) {
-	from, to := source.Type().Shape(), t.Shape()
-	have, want := from[len(from)-1], to[len(to)-1]
+	from := source.Type().Shape()
+	to := t.Shape()
+	have := from[len(from)-1]
+	want := to[len(to)-1]
 	run := min(have, want)
 	if unrollableDepth(source.Type()) != len(from)-1 || unrollableDepth(t) != len(to)-1 || max(have, want)%run != 0 {
 		return nil, payload.NoMatch("the scalable dimensions are not last, with one a multiple of the other")

@@ -91,7 +91,8 @@ func sinkBroadcasts(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func extractBeforeElementwise(rw *payload.Rewriter, op *payload.Op) error {
-	producer, t := op.Operand(0).Op(), op.Result(0).Type()
+	producer := op.Operand(0).Op()
+	t := op.Result(0).Type()
 	position, static := vector.StaticPosition(op)
 	if !static || !isLanewise(producer) || producer.Is(vector.FMAOp) || op.Operand(0).OnlyUse() == nil ||
 		len(slices.Compact(payload.TypesOf(producer.Operands()))) > 1 || t != vector.DropLeading(op.Operand(0).Type(), len(position)) {
@@ -105,7 +106,9 @@ func extractBeforeElementwise(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func narrowLoad(rw *payload.Rewriter, op *payload.Op) error {
-	load, whole, t := op.Operand(0).DefinedBy(vector.LoadOp), op.Operand(0).Type(), op.Result(0).Type()
+	load := op.Operand(0).DefinedBy(vector.LoadOp)
+	whole := op.Operand(0).Type()
+	t := op.Result(0).Type()
 	if load == nil || op.Operand(0).OnlyUse() == nil || whole.IsScalable() || load.Operand(0).Type().Elem().IsVector() || t.Elem().Width()%8 != 0 {
 		return payload.NoMatch("it is not the only use of a load of whole bytes")
 	}
@@ -116,7 +119,8 @@ func narrowLoad(rw *payload.Rewriter, op *payload.Op) error {
 	rw.InsertBefore(load)
 	indices := load.Group("indices")
 	for i, offset := range vector.Position(op) {
-		if index := &indices[len(indices)-whole.Rank()+i]; !offset.Is(0) {
+		index := &indices[len(indices)-whole.Rank()+i]
+		if !offset.Is(0) {
 			*index = rw.Value("arith.addi", *index, rw.IndexValue(offset))
 		}
 	}
@@ -130,7 +134,8 @@ func narrowLoad(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func storeBeforeBroadcast(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {
-	stored, base := op.Operand(0), op.Operand(1)
+	stored := op.Operand(0)
+	base := op.Operand(1)
 	broadcast := stored.DefinedBy(vector.BroadcastOp)
 	switch {
 	case broadcast == nil || stored.OnlyUse() == nil || len(vector.WithoutUnits(vector.DimsOf(stored.Type()))) > 0 || base.Type().Elem().IsVector():

@@ -43,7 +43,8 @@ func (strategy SplitStrategy) split(rw *payload.Rewriter, op *payload.Op) error 
 		return nil
 	}
 	scratchType := payload.MemRefOf(t.VectorType().Shape(), t.VectorType().Elem())
-	scope, common := scratchScope(op), commonType(t.Base().Type(), scratchType)
+	scope := scratchScope(op)
+	common := commonType(t.Base().Type(), scratchType)
 	if t.HasAnyMask() || t.VectorType().IsScalable() || common == nil || scope == nil {
 		return payload.NoMatch("the transfer is masked or scalable, or no buffer can stand in for its base")
 	}

@@ -66,7 +66,8 @@ func (r rows) maskHasRows() bool {
 // row is the transfer of row i. It keeps the mask only if that applies to every row alike.
 func (r rows) row(b *payload.Builder, i *payload.Value) rows {
 	if axis := r.axis(); axis != vector.Broadcasted {
-		r.Indices, r.Mask = slices.Clone(r.Indices), nil
+		r.Indices = slices.Clone(r.Indices)
+		r.Mask = nil
 		r.Indices[axis] = b.IndexValue(affine.Add(b, r.Indices[axis].Mixed(), i.Mixed()))
 	}
 	r.Map, r.InBounds, r.typ = r.Map.WithResults(r.Map.Results()[1:]...), r.InBounds[1:], vector.TypeOf(vector.DimsOf(r.typ)[1:], r.typ.Elem())
@@ -111,7 +112,8 @@ func (o LoopOptions) isDone(r rows) bool {
 
 func (o LoopOptions) byRows(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
 	t := vector.Transfer{Op: op}
-	r, scope := rows{t.Window(), t.VectorType()}, memref.AllocationScope(op)
+	r := rows{t.Window(), t.VectorType()}
+	scope := memref.AllocationScope(op)
 	switch {
 	case mask != nil || o.isDone(r) || t.OnTensor() && !o.Tensors || r.typ.Elem() != r.Base.Type().Elem():
 		return nil, payload.NoMatch("the transfer is of low rank, on a tensor, in a vector.mask, or changes the element type")
@@ -120,14 +122,16 @@ func (o LoopOptions) byRows(b *payload.Builder, op *payload.Op, mask *payload.Va
 	case o.Unroll && checkUnrollable(op) != nil:
 		return nil, checkUnrollable(op)
 	}
-	switch r.Mask = transposed(b, r.Mask, r.maskOrder()); {
+	r.Mask = transposed(b, r.Mask, r.maskOrder())
+	switch {
 	case o.Unroll && t.IsRead():
 		return o.unrollRead(b, r, vector.Broadcast(b, r.Padding, r.typ), nil), nil
 	case o.Unroll:
 		return firstOrNil(o.unrollWrite(b, r, t.Vector())), nil
 	}
 	stack := b.At(payload.AtStart(scope.Body()))
-	data, masks := cursor{buffer: memref.Alloca(stack, payload.MemRefOf(nil, r.typ))}, cursor{}
+	data := cursor{buffer: memref.Alloca(stack, payload.MemRefOf(nil, r.typ))}
+	masks := cursor{}
 	if r.Mask != nil {
 		masks.buffer = memref.Alloca(stack, payload.MemRefOf(nil, r.Mask.Type()))
 		memref.Store(b, r.Mask, masks.buffer)
@@ -218,11 +222,13 @@ func (o LoopOptions) loop(b *payload.Builder, r rows, data, masks cursor) []*pay
 		}
 		return r.window(b).Write(b, v).Results()
 	}
-	if data = data.split(b); r.maskHasRows() {
+	data = data.split(b)
+	if r.maskHasRows() {
 		masks = masks.split(b)
 	}
 	_, results := scf.BuildNest(b, []scf.Range{scf.Upto(payload.Static(r.typ.Dim(0)))}, r.state(), func(b *payload.Builder, ivs, state []*payload.Value) []*payload.Value {
-		data, masks := data.at(ivs[0]), masks
+		data := data.at(ivs[0])
+		masks := masks
 		return r.guard(b, ivs[0], func(b *payload.Builder) []*payload.Value {
 			inner := r.row(b, ivs[0])
 			inner.Base = append(slices.Clip(state), r.Base)[0]
@@ -246,7 +252,8 @@ func (o LoopOptions) loop(b *payload.Builder, r rows, data, masks cursor) []*pay
 // transferByElements lowers a 1-D transfer whose elements are not adjacent in memory.
 func transferByElements(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
 	t := vector.Transfer{Op: op}
-	r, base := rows{t.Window(), t.VectorType()}, t.Base()
+	r := rows{t.Window(), t.VectorType()}
+	base := t.Base()
 	if mask != nil || t.OnTensor() || r.typ.Rank() != 1 || r.typ.Elem() != base.Type().Elem() || r.Mask != nil && t.HasBroadcast() ||
 		r.Map.IsMinorIdentity() && vector.HasUnitInnerStride(base.Type()) {
 		return nil, payload.NoMatch("it is no strided or broadcast row of a memref")

@@ -9,7 +9,8 @@ import (
 func Transfers(maxRank int64) []*payload.Pattern {
 	lower := func(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
 		t := vector.Transfer{Op: op}
-		base, rank := t.Base().Type(), t.VectorType().Rank()
+		base := t.Base().Type()
+		rank := t.VectorType().Rank()
 		switch {
 		case mask != nil || int64(rank) > maxRank || t.Mask() != nil && rank != 1:
 			return nil, payload.NoMatch("the rank is too high, or the transfer is in a vector.mask")

@@ -21,7 +21,9 @@ func Transpose(strategy TransposeStrategy) []*payload.Pattern {
 }
 
 func (strategy TransposeStrategy) lower(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {
-	source, order, t := op.Operand(0), vector.Permutation(op), op.Result(0).Type()
+	source := op.Operand(0)
+	order := vector.Permutation(op)
+	t := op.Result(0).Type()
 	matrix := vector.WithoutUnits(vector.DimsOf(source.Type()))
 	switch {
 	case t.Rank() == 2 && len(matrix) < 2:
@@ -34,7 +36,8 @@ func (strategy TransposeStrategy) lower(b *payload.Builder, op *payload.Op, _ *p
 	for len(order) > 0 && order[len(order)-1] == int64(len(order)-1) {
 		order = order[:len(order)-1]
 	}
-	result, leading := ub.Poison(b, t), source.Type().Shape()[:len(order)]
+	result := ub.Poison(b, t)
+	leading := source.Type().Shape()[:len(order)]
 	for n := range vector.Product(leading) {
 		position := vector.Delinearize(n, leading)
 		result = vector.Insert(b, row(b, source, position...), result, vector.Permute(position, order)...)
@@ -43,7 +46,8 @@ func (strategy TransposeStrategy) lower(b *payload.Builder, op *payload.Op, _ *p
 }
 
 func (strategy TransposeStrategy) shuffle(b *payload.Builder, source *payload.Value, matrix []vector.Dim) *payload.Value {
-	rows, columns := matrix[0].Size, matrix[1].Size
+	rows := matrix[0].Size
+	columns := matrix[1].Size
 	if strategy == Shuffle16x16 && rows == 16 && columns == 16 {
 		return transpose16x16(b, reshaped(b, source, matrix))
 	}

@@ -90,7 +90,8 @@ func squeezeLoop(rw *payload.Rewriter, op *payload.Op) error {
 
 // reshapedTransfer does what t does, through a window that takes a vector of other dimensions.
 func reshapedTransfer(b *payload.Builder, t vector.Transfer, w vector.Window, dims []vector.Dim, mask *payload.Value) *payload.Value {
-	w.Map, mask = payload.MinorIdentityMap(w.Base.Type().Rank(), len(dims)), reshaped(b, mask, dims)
+	w.Map = payload.MinorIdentityMap(w.Base.Type().Rank(), len(dims))
+	mask = reshaped(b, mask, dims)
 	if t.IsRead() {
 		return vector.ShapeCast(b, vector.MaskedValue(b, w.Read(b, vector.TypeOf(dims, t.VectorType().Elem())), mask), t.VectorType())
 	}
@@ -103,16 +104,19 @@ func isPlainMemRefTransfer(t vector.Transfer) bool {
 
 func squeezeBase(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
 	t := vector.Transfer{Op: op}
-	w, base := t.Window(), t.Base().Type()
+	w := t.Window()
+	base := t.Base().Type()
 	dropped := mapped(base.Shape(), func(size int64) bool { return size == 1 })
-	all, shape := vector.DimsOf(t.VectorType()), shaped.Kept(base.Shape(), dropped)
+	all := vector.DimsOf(t.VectorType())
+	shape := shaped.Kept(base.Shape(), dropped)
 	dims := vector.WithoutUnits(all)
 	if !isPlainMemRefTransfer(t) || t.MayOverrun() || len(shape) == base.Rank() || len(shape) != len(dims) ||
 		len(dims) == 0 && t.HasAnyMask() || !shaped.AllAre(payload.MixedValues(w.Indices), 0) {
 		return nil, noUnits
 	}
 	if w.Mask != nil {
-		made, isUnit := w.Mask.DefinedBy(vector.CreateMaskOp), mapped(all, func(dim vector.Dim) bool { return dim == vector.Unit })
+		made := w.Mask.DefinedBy(vector.CreateMaskOp)
+		isUnit := mapped(all, func(dim vector.Dim) bool { return dim == vector.Unit })
 		if made == nil || len(dims) == len(all) || !shaped.AllAre(payload.MixedValues(shaped.Kept(made.Operands(), mapped(isUnit, func(unit bool) bool { return !unit }))), 1) {
 			return nil, payload.NoMatch("the mask has no unit dimension that it is known to set")
 		}
@@ -120,7 +124,8 @@ func squeezeBase(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payl
 	}
 	whole := shaped.Whole(shaped.Sizes(b, w.Base))
 	w.Base = memref.SubViewAs(b, w.Base, whole, simplestLayout(memref.WithoutDims(memref.SubViewType(base, whole), dropped)))
-	w.Indices, w.InBounds = vector.Repeat(b.Index(0), len(dims)), vector.Repeat(true, len(dims))
+	w.Indices = vector.Repeat(b.Index(0), len(dims))
+	w.InBounds = vector.Repeat(true, len(dims))
 	return reshapedTransfer(b, t, w, dims, mask), nil
 }
 
@@ -151,12 +156,15 @@ func simplestLayout(t *payload.Type) *payload.Type {
 
 func dropInnerUnits(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
 	t := vector.Transfer{Op: op}
-	w, base, dims := t.Window(), t.Base().Type(), vector.DimsOf(t.VectorType())
+	w := t.Window()
+	base := t.Base().Type()
+	dims := vector.DimsOf(t.VectorType())
 	if mask != nil || w.Mask != nil || len(dims) <= 1 || !isPlainMemRefTransfer(t) {
 		return nil, noUnits
 	}
 	strides, _, _ := base.Strides()
-	rank, dropped := base.Rank(), make([]bool, base.Rank())
+	rank := base.Rank()
+	dropped := make([]bool, base.Rank())
 	for len(dims) > 0 && dims[len(dims)-1] == vector.Unit && base.Dim(rank-1) == 1 && strides[rank-1] == 1 {
 		dims, rank, dropped[rank-1] = dims[:len(dims)-1], rank-1, true
 	}
@@ -165,6 +173,7 @@ func dropInnerUnits(b *payload.Builder, op *payload.Op, mask *payload.Value) (*p
 	}
 	whole := shaped.Whole(shaped.Sizes(b, w.Base))
 	w.Base = memref.SubViewAs(b, w.Base, whole, memref.WithoutDims(memref.SubViewType(base, whole), dropped))
-	w.Indices, w.InBounds = w.Indices[:rank], w.InBounds[:len(dims)]
+	w.Indices = w.Indices[:rank]
+	w.InBounds = w.InBounds[:len(dims)]
 	return reshapedTransfer(b, t, w, dims, nil), nil
 }

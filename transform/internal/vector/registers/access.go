@@ -22,12 +22,16 @@ func (k *kernel) window(b *payload.Builder, base *payload.Value, m *payload.Affi
 	var axes []int
 	for _, loop := range loops {
 		dim, step, _ := axisOf(m, loop)
-		axes, w.InBounds = append(axes, dim), append(w.InBounds, dim < 0 || !at[loop].partial)
+		axes = append(axes, dim)
+		w.InBounds = append(w.InBounds, dim < 0 || !at[loop].partial)
 		if dim >= 0 {
-			slice.Sizes[dim], slice.Strides[dim], moves = payload.Static(at[loop].width), payload.Static(step), true
+			slice.Sizes[dim] = payload.Static(at[loop].width)
+			slice.Strides[dim] = payload.Static(step)
+			moves = true
 		}
 	}
-	w.Base, w.Map = base, vector.MapOfAxes(m.NumResults(), axes)
+	w.Base = base
+	w.Map = vector.MapOfAxes(m.NumResults(), axes)
 	if slice.HasUnitStrides() {
 		w.Indices = b.IndexValues(slice.Offsets)
 		return w, moves
@@ -37,7 +41,8 @@ func (k *kernel) window(b *payload.Builder, base *payload.Value, m *payload.Affi
 			slice.Sizes[axes[i]] = affine.Sub(b, k.ranges[loop], at[loop].offset)
 		}
 	}
-	if w.Indices = b.IndexValues(shaped.Repeated(0, m.NumResults())); base.Type().IsTensor() {
+	w.Indices = b.IndexValues(shaped.Repeated(0, m.NumResults()))
+	if base.Type().IsTensor() {
 		w.Base = tensor.ExtractSlice(b, base, slice)
 	} else {
 		w.Base = memref.SubView(b, base, slice)

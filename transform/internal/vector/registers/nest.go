@@ -32,7 +32,8 @@ func (k *kernel) nest(b *payload.Builder, loops []int, at []span, carried []*pay
 	if len(loops) == 0 {
 		return inner(b, at, carried)
 	}
-	loop, size := loops[0], int64(1)
+	loop := loops[0]
+	size := int64(1)
 	if slices.Contains(k.all, loop) {
 		size = k.sizes[loop]
 		if k.kinds[loop] == payload.Reduction { // Its accumulator has one width throughout.
@@ -50,7 +51,8 @@ func (k *kernel) nest(b *payload.Builder, loops []int, at []span, carried []*pay
 				return once(b, span{ivs[0].Mixed(), size, partial}, carried)
 			})
 	}
-	zero, end := payload.Static(0), k.ranges[loop]
+	zero := payload.Static(0)
+	end := k.ranges[loop]
 	extent, static := end.Known()
 	// A partial tile tests each row at every access, which only pays where the rows share an input.
 	singly := loop == k.Rows && k.Shared < 0
@@ -61,7 +63,8 @@ func (k *kernel) nest(b *payload.Builder, loops []int, at []span, carried []*pay
 		carried = once(b, span{zero, k.widthFor(loop, k.Extents[loop]), true}, carried)
 	case !static:
 		full := affine.Apply(b, affine.D(0).FloorDiv(payload.ConstExpr(size)).Times(size), end)
-		if repeat(zero, full, size, false); singly {
+		repeat(zero, full, size, false)
+		if singly {
 			repeat(full, end, 1, false)
 		} else {
 			repeat(full, end, size, true)

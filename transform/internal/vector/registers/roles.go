@@ -39,7 +39,8 @@ func RolesOf(s linalg.Structured) Roles {
 	best := 0.0
 	for loop := range r.kinds {
 		if score := r.laneScore(s, loop); score >= best && score > 0 {
-			r.Lanes, best = loop, score
+			r.Lanes = loop
+			best = score
 		}
 	}
 	// A loop along which some operand is contiguous makes the best rows: a transpose then uses whole cache lines.
@@ -88,13 +89,16 @@ func (r *Roles) findSharing(s linalg.Structured) bool {
 	}
 	lanes := loops[len(loops)-1]
 	for shared := range 2 {
-		own, other := r.maps[shared], r.maps[1-shared]
+		own := r.maps[shared]
+		other := r.maps[1-shared]
 		if _, _, ok := axisOf(own, lanes); !ok || !own.UsesDim(lanes) || other.UsesDim(lanes) || r.Extents[lanes] < leastSharing {
 			continue
 		}
 		for _, rows := range slices.Backward(loops[:len(loops)-1]) {
 			if _, _, ok := axisOf(other, rows); ok && other.UsesDim(rows) && !own.UsesDim(rows) && r.Extents[rows] >= leastSharing {
-				r.Lanes, r.Rows, r.Shared = lanes, rows, shared
+				r.Lanes = lanes
+				r.Rows = rows
+				r.Shared = shared
 				return true
 			}
 		}
@@ -149,7 +153,8 @@ func (r Roles) isContiguous(m *payload.AffineMap, loop int) bool {
 // laneScore estimates the elements per instruction with a loop along the lanes; 0 if it cannot be.
 func (r Roles) laneScore(s linalg.Structured, loop int) float64 {
 	const typicalLanes = 16
-	lanes, cost := float64(min(r.Extents[loop], typicalLanes)), 1.0
+	lanes := float64(min(r.Extents[loop], typicalLanes))
+	cost := 1.0
 	for init := 0; init < s.NumInits() && r.kinds[loop] == payload.Reduction; init++ {
 		if !hasNeutral(s, init) {
 			return 0
@@ -201,9 +206,11 @@ func (r Roles) Iterations(kind payload.LoopKind) int64 {
 // the lanes and with a reduction. It is 0 if there is no such input, or if the lanes are a reduction.
 func (r Roles) Reuse() (least int64) {
 	for _, m := range r.maps {
-		uses, reduced := int64(1), false
+		uses := int64(1)
+		reduced := false
 		for loop, kind := range r.kinds {
-			if reduced = reduced || kind == payload.Reduction && m.UsesDim(loop); kind == payload.Parallel && !m.UsesDim(loop) {
+			reduced = reduced || kind == payload.Reduction && m.UsesDim(loop)
+			if kind == payload.Parallel && !m.UsesDim(loop) {
 				uses = min(uses*min(r.Extents[loop], Unbounded), Unbounded)
 			}
 		}

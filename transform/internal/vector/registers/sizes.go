@@ -28,13 +28,16 @@ func (r Roles) Fit(file File, mostVectors, mostRows int64) (lanes, rows int64) {
 		vectors := ceilDiv(needed, ceilDiv(needed, mostVectors))
 		return vectors * file.Lanes, max(min(chains/vectors, mostRows), 1)
 	}
-	lanes, rows = file.Lanes, 1
+	lanes = file.Lanes
+	rows = 1
 	least := math.Inf(1)
 	for across := int64(1); across <= min(mostVectors, needed, file.Count); across++ {
 		// Besides the accumulators, there must be room for one row of the shared input and a broadcast.
 		for down := int64(1); down <= min(mostRows, (file.Count-across-1)/across); down++ {
 			if cycles := productCycles(needed, r.Extent(r.Rows), across, down); cycles < least {
-				lanes, rows, least = across*file.Lanes, down, cycles
+				lanes = across * file.Lanes
+				rows = down
+				least = cycles
 			}
 		}
 	}
@@ -72,7 +75,8 @@ func (r Roles) VectorSizes(lanes, rows int64) []int64 {
 // The lanes get their size, unless it is 0; the rows get a multiple of theirs; the other loops get
 // what is left, innermost first. A loop that stays whole gets 0, unless all do.
 func (r Roles) TileSizes(lanes, rows, iterations int64) []int64 {
-	sizes, left := make([]int64, len(r.kinds)), iterations
+	sizes := make([]int64, len(r.kinds))
+	left := iterations
 	order := []int{r.Lanes, r.Rows}
 	for loop := range slices.Backward(r.kinds) {
 		if loop != r.Lanes && loop != r.Rows {
@@ -83,7 +87,8 @@ func (r Roles) TileSizes(lanes, rows, iterations int64) []int64 {
 		if loop < 0 || r.kinds[loop] != payload.Parallel {
 			continue
 		}
-		extent, size := r.Extents[loop], int64(0)
+		extent := r.Extents[loop]
+		size := int64(0)
 		switch {
 		case loop == r.Lanes && lanes > 0:
 			size = lanes
@@ -100,7 +105,8 @@ func (r Roles) TileSizes(lanes, rows, iterations int64) []int64 {
 		default:
 			size = evenSize(extent, left, 1)
 		}
-		if left /= max(min(size, extent), 1); size < extent {
+		left /= max(min(size, extent), 1)
+		if size < extent {
 			sizes[loop] = size
 		}
 	}
@@ -132,10 +138,12 @@ func (r Roles) ReductionSizes(iterations int64) []int64 {
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.Extents[a], r.Extents[b]) })
-	sizes, left := make([]int64, len(r.kinds)), iterations
+	sizes := make([]int64, len(r.kinds))
+	left := iterations
 	for _, loop := range order {
 		size := evenSize(r.Extents[loop], left, 1)
-		if left /= max(size, 1); size < r.Extents[loop] {
+		left /= max(size, 1)
+		if size < r.Extents[loop] {
 			sizes[loop] = size
 		}
 	}

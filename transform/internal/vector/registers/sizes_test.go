@@ -17,7 +17,8 @@ func product(m, n int64, reductions ...int64) Roles {
 }
 
 func TestProductTileFillsTheRegistersAndSuitsTheEdges(t *testing.T) {
-	avx2, avx512 := File{Lanes: 8, Count: 16}, File{Lanes: 16, Count: 32}
+	avx2 := File{Lanes: 8, Count: 16}
+	avx512 := File{Lanes: 16, Count: 32}
 	for _, c := range []struct {
 		file              File
 		m, n, lanes, rows int64

@@ -69,14 +69,17 @@ func (k *kernel) slide(b *payload.Builder, at []span, homes, totals []*payload.V
 	from, height := k.source, k.KnownRanges()[k.source.window]
 	at = slices.Clone(at)
 	at[from.window] = span{offset: payload.Static(0), width: 1}
-	corner, wanted := affine.ApplyMap(b, k.maps[from.operand], offsetsOf(at)...), make([]span, from.NumLoops())
+	corner := affine.ApplyMap(b, k.maps[from.operand], offsetsOf(at)...)
+	wanted := make([]span, from.NumLoops())
 	loops, _ := from.InitMap(0).Projection()
 	for dim, loop := range loops {
 		wanted[loop] = span{offset: corner[dim], width: 1}
 	}
-	rows, lanes := at[k.Rows], at[k.Lanes]
+	rows := at[k.Rows]
+	lanes := at[k.Lanes]
 	wanted[from.all[0]].width = rows.width + height - 1
-	wanted[from.all[1]].width, wanted[from.all[1]].partial = lanes.width, lanes.partial
+	wanted[from.all[1]].width = lanes.width
+	wanted[from.all[1]].partial = lanes.partial
 	computed := from.reduce(b, wanted, nil)[0]
 	for shift := range height {
 		at[from.window].offset = payload.Static(shift)

@@ -53,7 +53,9 @@ func (k *kernel) neighbour(s linalg.Structured, link, init int) *stage {
 	if s.NumResults() != 1 || !s.OnTensors() || !s.IsElementwise() || s.UsesIndex() || !s.Maps()[link].IsPermutation() || checkBody(s) != nil {
 		return nil
 	}
-	made, loops, lanes := stage{Structured: s}, s.Maps()[link].Inverse().Compose(k.InitMap(init)), k.all[len(k.all)-1]
+	made := stage{Structured: s}
+	loops := s.Maps()[link].Inverse().Compose(k.InitMap(init))
+	lanes := k.all[len(k.all)-1]
 	for operand, m := range s.Maps() {
 		m = m.Compose(loops)
 		strided := m.UsesDim(lanes) && !k.isContiguous(m, lanes) && k.isContiguous(k.InitMap(init), lanes)
@@ -146,7 +148,8 @@ func spread(b *payload.Builder, scalar *payload.Value, t *payload.Type) *payload
 // positions is a loop's induction variable, in each lane.
 func (k *kernel) positions(b *payload.Builder, loop int, at []span) *payload.Value {
 	t := typeOver(k.all, at, payload.Index)
-	offset, dim := vector.Broadcast(b, b.IndexValue(at[loop].offset), t), slices.Index(k.all, loop)
+	offset := vector.Broadcast(b, b.IndexValue(at[loop].offset), t)
+	dim := slices.Index(k.all, loop)
 	if dim < 0 {
 		return offset
 	}

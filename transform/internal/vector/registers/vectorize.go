@@ -85,7 +85,8 @@ func (k *kernel) plan() error {
 	}
 	elements := int64(1)
 	for loop, size := range k.sizes {
-		if elements *= min(max(size, 1), mostElements+1); size < 0 || elements > mostElements {
+		elements *= min(max(size, 1), mostElements+1)
+		if size < 0 || elements > mostElements {
 			return fmt.Errorf("the sizes %v must not be negative, nor multiply to more than %d", k.sizes, mostElements)
 		}
 		if size > 1 && k.Extents[loop] > 1 {
@@ -205,10 +206,13 @@ func (k *kernel) accumulate(b *payload.Builder, at []span, homes, totals []*payl
 
 // reductionMask keeps the lanes past the end of a reduction out of the result. It is nil if there are none.
 func (k *kernel) reductionMask(b *payload.Builder, at []span) *payload.Value {
-	limits, needed := make([]payload.Mixed, len(k.all)), false
+	limits := make([]payload.Mixed, len(k.all))
+	needed := false
 	for i, loop := range k.all {
-		if limits[i] = payload.Static(at[loop].width); at[loop].partial && k.kinds[loop] == payload.Reduction {
-			limits[i], needed = affine.Sub(b, k.ranges[loop], at[loop].offset), true
+		limits[i] = payload.Static(at[loop].width)
+		if at[loop].partial && k.kinds[loop] == payload.Reduction {
+			limits[i] = affine.Sub(b, k.ranges[loop], at[loop].offset)
+			needed = true
 		}
 	}
 	if !needed {

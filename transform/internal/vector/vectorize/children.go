@@ -22,7 +22,8 @@ func Pattern(o Options) []*payload.Pattern {
 }
 
 func vectorizeCopy(rw *payload.Rewriter, op *payload.Op, o Options) error {
-	source, target := op.Operand(0), op.Operand(1)
+	source := op.Operand(0)
+	target := op.Operand(1)
 	t := source.Type()
 	if !t.IsStatic() || !target.Type().IsStatic() || t.NumElements() == 0 || !isLaneType(t.Elem()) {
 		return payload.NoMatch("the memrefs do not fit a vector")

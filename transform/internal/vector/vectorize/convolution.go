@@ -42,7 +42,8 @@ func planConvolution(s linalg.Structured, sizes []vector.Dim, o Options) (func(*
 	case rank == 1:
 		c.term = (*convolution).scale
 	case len(dims.Depth) > 0:
-		c.term, c.flatten = (*convolution).multiplyChannels, o.FlattenDepthwise
+		c.term = (*convolution).multiplyChannels
+		c.flatten = o.FlattenDepthwise
 	default:
 		c.term = (*convolution).contract
 	}
@@ -98,7 +99,8 @@ func (c *convolution) build(b *payload.Builder) []*payload.Value {
 	var vectors [3]*payload.Value // Pooling has no filter to read.
 	zero := b.Index(0)
 	for i := range vectors {
-		if elem := c.Operand(i).Type().Elem(); c.Reads(i) {
+		elem := c.Operand(i).Type().Elem()
+		if c.Reads(i) {
 			padding := vector.Zero(b, elem)
 			w, mask := c.place(b, i, zero)
 			w.Padding = padding
@@ -115,7 +117,10 @@ func (c *convolution) build(b *payload.Builder) []*payload.Value {
 
 // slide unrolls the window. With stride 1 it works on the whole width at once, and otherwise on one position at a time.
 func (c *convolution) slide(b *payload.Builder, input, filter, result *payload.Value) *payload.Value {
-	along, width, taps, run := result.Type().Rank()/2, c.sizes[c.width].Size, c.sizes[c.window].Size, int64(1)
+	along := result.Type().Rank() / 2
+	width := c.sizes[c.width].Size
+	taps := c.sizes[c.window].Size
+	run := int64(1)
 	if c.stride == 1 {
 		run = width
 	}
@@ -130,7 +135,8 @@ func (c *convolution) slide(b *payload.Builder, input, filter, result *payload.V
 		}
 		return parts
 	}
-	inputs, weights := make([][]*payload.Value, taps), make([]*payload.Value, taps)
+	inputs := make([][]*payload.Value, taps)
+	weights := make([]*payload.Value, taps)
 	for k := range taps {
 		inputs[k] = runs(input, k*c.dilation, c.stride)
 	}
@@ -179,10 +185,12 @@ func (c *convolution) multiplyChannels(b *payload.Builder, input, weights, acc *
 	t := acc.Type()
 	if c.flatten {
 		flat := t.WithShape([]int64{t.Dim(0), t.Dim(1) * t.Dim(2)})
-		input, acc = vector.ShapeCast(b, input, flat.WithElem(input.Type().Elem())), vector.ShapeCast(b, acc, flat)
+		input = vector.ShapeCast(b, input, flat.WithElem(input.Type().Elem()))
+		acc = vector.ShapeCast(b, acc, flat)
 		weights = vector.Shuffle(b, weights, weights, slices.Repeat(vector.Iota(0, t.Dim(2)), int(t.Dim(1))))
 	}
-	input, weights = c.widen(b, input, 0), c.widen(b, vector.Broadcast(b, weights, acc.Type().WithElem(weights.Type().Elem())), 1)
+	input = c.widen(b, input, 0)
+	weights = c.widen(b, vector.Broadcast(b, weights, acc.Type().WithElem(weights.Type().Elem())), 1)
 	if t.Elem().IsFloat() {
 		acc = b.Value(vector.FMAOp, input, weights, acc)
 	} else {

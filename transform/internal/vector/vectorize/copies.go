@@ -26,7 +26,8 @@ func stagingOf(t vector.Transfer) (s staging, ok bool) {
 		switch user := use.Owner(); {
 		case user == t.Op, user.Is("memref.dealloc"):
 		case user.Is("memref.subview") && s.view == nil && user.Result(0).OnlyUse() != nil:
-			s.view, s.copy = user, user.Result(0).OnlyUse().Owner()
+			s.view = user
+			s.copy = user.Result(0).OnlyUse().Owner()
 		case user.Is(linalg.FillOp) && s.fill == nil && user.Operand(0) == t.Padding():
 			s.fill = user
 		default:

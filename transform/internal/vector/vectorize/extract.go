@@ -19,13 +19,17 @@ const (
 // extract vectorizes a tensor.extract in the body: as a read if the lanes are equal or adjacent
 // elements, and otherwise as a gather.
 func (n *nest) extract(op *payload.Op) *payload.Value {
-	b, source, indices := n.b, op.Operand(0), op.Operands()[1:]
-	t, how := vector.TypeOf(n.sizes, source.Type().Elem()), n.accessOf(source.Type(), indices)
+	b := n.b
+	source := op.Operand(0)
+	indices := op.Operands()[1:]
+	t := vector.TypeOf(n.sizes, source.Type().Elem())
+	how := n.accessOf(source.Type(), indices)
 	if how == irregular {
 		return n.gather(source, indices, t)
 	}
 	rank := len(indices)
-	w, axes := vector.Window{Base: source, InBounds: vector.Repeat(true, t.Rank())}, vector.Repeat(vector.Broadcasted, t.Rank())
+	w := vector.Window{Base: source, InBounds: vector.Repeat(true, t.Rank())}
+	axes := vector.Repeat(vector.Broadcasted, t.Rank())
 	for _, index := range indices {
 		w.Indices = append(w.Indices, n.firstLane(n.values.Get(index)))
 	}
@@ -65,7 +69,8 @@ func (n *nest) accessOf(source *payload.Type, indices []*payload.Value) progress
 	if len(vector.WithoutUnits(n.sizes)) != 1 {
 		return irregular
 	}
-	known, last := n.progressInBody(), len(indices)-1
+	known := n.progressInBody()
+	last := len(indices) - 1
 	for i, index := range indices[:last] {
 		if source.Dim(i) != 1 && known[index] != constant {
 			return irregular
@@ -107,7 +112,8 @@ func (n *nest) gather(source *payload.Value, indices []*payload.Value, t *payloa
 		offsets = b.Value("arith.muli", offsets, n.spread(size, n.sizes))
 		offsets = b.Value("arith.addi", n.spread(index, n.sizes), offsets)
 	}
-	all, mask := b.Constant(arith.One(vector.MaskType(t))), n.mask(n.allLoops())
+	all := b.Constant(arith.One(vector.MaskType(t)))
+	mask := n.mask(n.allLoops())
 	gather := b.Create(vector.GatherOp, payload.Spec{
 		Operands: [][]*payload.Value{{source}, origin(b, source).Indices, {offsets}, {all}, {vector.Zero(b, t)}}, Results: []*payload.Type{t},
 	})

@@ -96,7 +96,8 @@ func (n *nest) window(operand int, m *payload.AffineMap, loops []int, zero *payl
 	base := n.Operand(operand)
 	indexing, _ := indexingLoops(m)
 	mask := n.mask(indexing)
-	axes, inBounds := make([]int, len(loops)), make([]bool, len(loops))
+	axes := make([]int, len(loops))
+	inBounds := make([]bool, len(loops))
 	for i, loop := range loops {
 		axes[i] = m.ResultOfDim(loop)
 		inBounds[i] = mask != nil || n.options.AssumeSizesMatch && axes[i] != vector.Broadcasted && base.Type().Dim(axes[i]) == payload.Dynamic
@@ -111,9 +112,11 @@ func (n *nest) loopsOf(operand int, m *payload.AffineMap) []int {
 }
 
 func (n *nest) build(b *payload.Builder) []*payload.Value {
-	n.b, n.values = b, payload.Mapping{}
+	n.b = b
+	n.values = payload.Mapping{}
 	expandApplies(b.Rewriter(), n.Body())
-	zero, maps := b.Index(0), n.Maps()
+	zero := b.Index(0)
+	maps := n.Maps()
 	for operand, m := range maps {
 		if v := n.Operand(operand); !linalg.IsIndexed(v.Type()) {
 			n.values[n.Arg(operand)] = v
@@ -176,17 +179,20 @@ func (n *nest) buildBody() {
 func (n *nest) reduction(init int) *payload.Value {
 	kind, _ := combiningKind(n.Structured, init)
 	_, term := n.Combiner(init)
-	reduced, m := make([]bool, len(n.sizes)), n.InitMap(init)
+	reduced := make([]bool, len(n.sizes))
+	m := n.InitMap(init)
 	for loop := range reduced {
 		reduced[loop] = !m.UsesDim(loop)
 	}
-	terms, mask := n.spread(term, n.sizes), n.mask(n.allLoops())
+	terms := n.spread(term, n.sizes)
+	mask := n.mask(n.allLoops())
 	return vector.MaskedValue(n.b, vector.MultiReduce(n.b, kind, terms, n.values[n.Arg(n.NumInputs()+init)], reduced), mask)
 }
 
 // index counts along one dimension. For the last, it stays of rank 1, since a broadcast widens that.
 func (n *nest) index(loop int) *payload.Value {
-	step, last := vector.Step(n.b, n.sizes[loop]), len(n.sizes)-1
+	step := vector.Step(n.b, n.sizes[loop])
+	last := len(n.sizes) - 1
 	if loop == last {
 		return step
 	}
@@ -197,7 +203,8 @@ func (n *nest) index(loop int) *payload.Value {
 
 // elementwise repeats an op on the widest shape among its operands; on scalars, if they all are.
 func (n *nest) elementwise(op *payload.Op) *payload.Op {
-	operands, results := n.values.GetAll(op.Operands()), op.ResultTypes()
+	operands := n.values.GetAll(op.Operands())
+	results := op.ResultTypes()
 	var dims []vector.Dim
 	for _, operand := range operands {
 		if operand.Type().Rank() > len(dims) {
@@ -235,11 +242,14 @@ func (n *nest) buildContraction(b *payload.Builder) []*payload.Value {
 		c.Operands[i] = byMask.read(b, n.Operand(i), vector.Permute(n.sizes, loops), vector.Zero(b, n.Operand(i).Type().Elem()))
 	}
 	// vector.contract widens by itself, but only two inputs of one type, and only as signed numbers.
-	lhs, acc, unsigned := c.Operands[0].Type().Elem(), c.Operands[2].Type().Elem(), n.Attr("cast") == linalg.UnsignedCast
+	lhs := c.Operands[0].Type().Elem()
+	acc := c.Operands[2].Type().Elem()
+	unsigned := n.Attr("cast") == linalg.UnsignedCast
 	if cast := arith.CastName(lhs, acc, unsigned); lhs != c.Operands[1].Type().Elem() || cast != "arith.extsi" && cast != "arith.extf" {
 		c.Operands[0], c.Operands[1] = arith.Cast(b, c.Operands[0], acc, unsigned), arith.Cast(b, c.Operands[1], acc, unsigned)
 	}
-	whole, mask := c.Operands[2].Type(), n.mask(n.allLoops())
+	whole := c.Operands[2].Type()
+	mask := n.mask(n.allLoops())
 	if whole.Rank() == 0 {
 		c.Operands[2] = vector.Extract(b, c.Operands[2])
 	}

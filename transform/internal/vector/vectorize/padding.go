@@ -66,8 +66,10 @@ func padIntoWrite(rw *payload.Rewriter, pad tensor.PadOp, user *payload.Op) bool
 			return false
 		}
 	}
-	w, b := write.Window(), rw.At(payload.Before(user))
-	w.Base, w.InBounds = pad.Source(), nil
+	w := write.Window()
+	b := rw.At(payload.Before(user))
+	w.Base = pad.Source()
+	w.InBounds = nil
 	rw.Replace(trim.Op, tensor.Cast(b, w.Like(b, write).Result(0), trim.Result(0).Type()))
 	rw.Erase(user)
 	return true

@@ -49,7 +49,8 @@ func checkScalable(loops []payload.LoopKind, sizes []vector.Dim) *Refusal {
 	if len(scalable) == 0 {
 		return nil
 	}
-	first, last := scalable[0], scalable[len(scalable)-1]
+	first := scalable[0]
+	last := scalable[len(scalable)-1]
 	ok := last-first <= 1 && loops[first] == payload.Parallel && loops[last] == payload.Parallel || first == len(loops)-1
 	for i := last + 1; i < len(loops); i++ {
 		ok = ok && (loops[i] == payload.Reduction || sizes[i] == vector.Unit)
@@ -121,10 +122,13 @@ func combiningKind(s linalg.Structured, init int) (vector.Kind, bool) {
 }
 
 func checkContraction(s linalg.Structured) *Refusal {
-	maps, contracted := s.Maps(), false
+	maps := s.Maps()
+	contracted := false
 	for loop, kind := range s.Loops() {
-		inLHS, inRHS := maps[0].UsesDim(loop), maps[1].UsesDim(loop)
-		if contracted = contracted || inLHS && inRHS && kind == payload.Reduction; !inLHS && !inRHS {
+		inLHS := maps[0].UsesDim(loop)
+		inRHS := maps[1].UsesDim(loop)
+		contracted = contracted || inLHS && inRHS && kind == payload.Reduction
+		if !inLHS && !inRHS {
 			return refuse("loop %d indexes neither input, which vector.contract cannot express", loop).try("leave out create_named_contraction")
 		}
 	}

@@ -41,7 +41,8 @@ func planPad(pad tensor.PadOp, o Options) (plan, *Refusal) {
 
 // planRelayout vectorizes a pack as a read, a shape cast and a transpose; and an unpack as the reverse.
 func planRelayout(r linalg.Relayout, o Options) (plan, *Refusal) {
-	packing, plainRank := r.Packing(), r.Plain().Type().Rank()
+	packing := r.Packing()
+	plainRank := r.Plain().Type().Rank()
 	packed, refusal := o.sizesFor(r.Packed().Type().Shape(), "packed dimension")
 	if refusal != nil {
 		return plan{}, refusal
@@ -63,7 +64,8 @@ func planRelayout(r linalg.Relayout, o Options) (plan, *Refusal) {
 	var order []int64 // The packed dimensions, with each tile after the dimension that counts such tiles.
 	plain := make([]vector.Dim, plainRank)
 	for dim, outer := range linalg.InversePermutation(packing.OuterOrder(plainRank)) {
-		order, plain[dim] = append(order, outer), packed[outer]
+		order = append(order, outer)
+		plain[dim] = packed[outer]
 		if i := slices.Index(packing.Dims, int64(dim)); i >= 0 {
 			if packed[outer].Scalable && packed[plainRank+i].Scalable {
 				return plan{}, refuse("dimension %d and its tile cannot both be scalable", dim)
@@ -90,10 +92,12 @@ func background(v *payload.Value) (scalar *payload.Value, uniform bool) {
 		v = v.Op().Operand(1)
 	}
 	if write, ok := vector.AsWrite(v.Op()); ok && write.Vector().DefinedBy(vector.BroadcastOp) != nil {
-		scalar, uniform = write.Vector().Op().Operand(0), slices.Equal(write.VectorType().Shape(), v.Type().Shape()) &&
+		scalar = write.Vector().Op().Operand(0)
+		uniform = slices.Equal(write.VectorType().Shape(), v.Type().Shape()) &&
 			write.PermutationMap().IsIdentity() && write.Mask() == nil && shaped.AllAre(payload.MixedValues(write.Indices()), 0)
 	} else if fill := v.DefinedBy(linalg.FillOp); fill != nil {
-		scalar, uniform = fill.Operand(0), true
+		scalar = fill.Operand(0)
+		uniform = true
 	}
 	if scalar == nil || scalar.Type() != v.Type().Elem() {
 		return nil, false
@@ -102,7 +106,9 @@ func background(v *payload.Value) (scalar *payload.Value, uniform bool) {
 }
 
 func planInsertSlice(insert tensor.InsertSliceOp, o Options) (plan, *Refusal) {
-	source, dest, slice := insert.Source(), insert.Dest(), insert.Slice()
+	source := insert.Source()
+	dest := insert.Dest()
+	slice := insert.Slice()
 	axes := vector.AxesOf(keptDims(insert.Dropped()))
 	padding, uniform := background(dest)
 	extents := slices.Clone(source.Type().Shape())

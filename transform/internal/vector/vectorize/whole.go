@@ -29,7 +29,8 @@ func (how edge) fit(b *payload.Builder, w *vector.Window, dims []vector.Dim) *pa
 	exact := true
 	for i, lanes := range dims {
 		same := lanes == vector.Dim{Size: w.Base.Type().Dim(i)}
-		w.InBounds[i], exact = same || how == byMask, exact && same
+		w.InBounds[i] = same || how == byMask
+		exact = exact && same
 	}
 	if exact || how == byBoundsCheck {
 		return nil
