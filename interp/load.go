@@ -17,8 +17,10 @@ const DefaultEntry = "__transform_main"
 type LoadOptions struct {
 	// Schedule is another file that holds it.
 	Schedule *payload.Source
-	// Stock names a stock schedule, such as "cpu", in its place.
+	// Stock names a stock schedule, such as "cpu", in its place. "cpu_v1" is "cpu" with StockVersion 1.
 	Stock string
+	// StockVersion is 0 for the current stock library, or 1 for that of the first release.
+	StockVersion int
 	// Libraries lists files and folders of named sequences.
 	Libraries []string
 	// Entry names the sequence to run. The default is DefaultEntry, else the only top-level transform.sequence.
@@ -34,6 +36,10 @@ type LoadOptions struct {
 // Load reads, links and verifies a payload and its schedule. The schedule is taken out of the
 // payload, into a module of its own that is the parent of Program.Entry.
 func Load(ctx *payload.Context, source *payload.Source, options LoadOptions) (*Program, error) {
+	if name, frozen := strings.CutSuffix(options.Stock, "_v1"); frozen {
+		options.Stock = name
+		options.StockVersion = 1
+	}
 	parsing := grammar.ParseOptions{AllowUnregistered: options.AllowUnregistered}
 	module, err := grammar.Parse(ctx, source, parsing)
 	if err != nil {
@@ -72,7 +78,7 @@ func Load(ctx *payload.Context, source *payload.Source, options LoadOptions) (*P
 }
 
 func link(ctx *payload.Context, module *payload.Op, parsing grammar.ParseOptions, options LoadOptions) (schedule *payload.Op, err error) {
-	linking := library.LinkOptions{Modules: []*payload.Op{module}}
+	linking := library.LinkOptions{Modules: []*payload.Op{module}, StockVersion: options.StockVersion}
 	if options.Schedule != nil {
 		if schedule, err = grammar.Parse(ctx, options.Schedule, parsing); err != nil {
 			return nil, err

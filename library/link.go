@@ -18,6 +18,8 @@ type LinkOptions struct {
 	Libraries []*payload.Op
 	// Stock names stock sequences to link under their own names, even if nothing includes them.
 	Stock []string
+	// StockVersion is 0 for the current stock library, or 1 for that of the first release.
+	StockVersion int
 }
 
 // Link moves every named sequence and top-level transform.sequence out of the modules and
@@ -28,7 +30,14 @@ type LinkOptions struct {
 // A sequence that is hidden by another gets a new name. The result is not verified.
 func Link(ctx *payload.Context, options LinkOptions) (*payload.Op, error) {
 	rw := payload.NewRewriter(ctx)
-	l := linker{rw: rw, public: map[string]*payload.Op{}, preferred: map[string]*payload.Op{}, names: map[*payload.Op]string{}, taken: map[string]bool{}}
+	l := linker{
+		rw:           rw,
+		stockVersion: options.StockVersion,
+		public:       map[string]*payload.Op{},
+		preferred:    map[string]*payload.Op{},
+		names:        map[*payload.Op]string{},
+		taken:        map[string]bool{},
+	}
 	for _, name := range options.Stock {
 		if l.add(l.stockSequence(name)) == "" && l.err == nil {
 			l.err = payload.Errorf(payload.Loc{}, "no stock sequence is named @%s", name)
@@ -79,12 +88,13 @@ type linker struct {
 	found   []*payload.Op
 	public  map[string]*payload.Op
 	// preferred is what hides a stock sequence. A payload's own schedule must not change what another schedule means.
-	preferred map[string]*payload.Op
-	stock     *payload.Op
-	linked    []*payload.Op
-	names     map[*payload.Op]string
-	taken     map[string]bool
-	err       error
+	preferred    map[string]*payload.Op
+	stock        *payload.Op
+	stockVersion int
+	linked       []*payload.Op
+	names        map[*payload.Op]string
+	taken        map[string]bool
+	err          error
 }
 
 func (l *linker) collect(modules []*payload.Op, defined map[string]*payload.Op, exclusive bool) {
@@ -133,7 +143,7 @@ func (l *linker) add(op *payload.Op) string {
 
 func (l *linker) stockSequence(name string) *payload.Op {
 	if l.stock == nil && l.err == nil {
-		l.stock, l.err = Stock(l.rw.Context())
+		l.stock, l.err = stockOfVersion(l.rw.Context(), l.stockVersion)
 	}
 	if l.stock == nil {
 		return nil

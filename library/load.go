@@ -11,7 +11,6 @@ import (
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/support/inputfile"
 	"github.com/tinytile/tinytile/payload"
-	"github.com/tinytile/tinytile/schedules"
 )
 
 // Load reads each path, a file or a folder of .mlir files, as a module. A file that is
@@ -93,26 +92,4 @@ func parse(ctx *payload.Context, name, data string) (*payload.Op, error) {
 		return nil, err
 	}
 	return grammar.Parse(ctx, source, grammar.ParseOptions{})
-}
-
-// Stock reads the stock library into one new module.
-func Stock(ctx *payload.Context) (*payload.Op, error) {
-	rw := payload.NewRewriter(ctx)
-	stock := newModule(rw)
-	entries, err := fs.ReadDir(schedules.FS(), ".")
-	if err != nil {
-		return nil, err
-	}
-	for _, entry := range entries {
-		data, err := fs.ReadFile(schedules.FS(), entry.Name())
-		if err != nil {
-			return nil, err
-		}
-		module, err := parse(ctx, "<stock>/"+entry.Name(), string(data))
-		if err != nil {
-			return nil, err
-		}
-		rw.InlineBlock(module.Body(), payload.AtEnd(stock.Body()))
-	}
-	return stock, nil
 }

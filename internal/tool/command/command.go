@@ -70,6 +70,7 @@ type session struct {
 	ir             *payload.Context
 	stdin          io.Reader
 	stdout, stderr io.Writer
+	sources        map[string]*payload.Source // By path, since a pipe can be read only once.
 }
 
 // Run runs a command line, without the program's name, and returns the exit status.

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/tool/reference"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/library"
@@ -34,7 +35,8 @@ var schedulesCommand = command{
 	name:     "schedules",
 	operands: "[flags] [NAME]",
 	summary:  "Lists the stock sequences, or prints one.",
-	details:  "A printed sequence is a library file of its own, to be edited and used with --schedule or -L.",
+	details: "A printed sequence is a library file of its own, to be edited and used with --schedule or -L.\n" +
+		"NAME_v1, such as cpu_v1, is the sequence as the first release had it.",
 	examples: []string{"", "cpu > mine.mlir", "-L steps/"},
 	declare: func(s *session, flags *pflag.FlagSet) func([]string) error {
 		paths := flags.StringArrayP("library", "L", nil, "also take the sequences of the file or folder at `PATH`; repeatable")
@@ -42,6 +44,9 @@ var schedulesCommand = command{
 			name, err := optionalName(args)
 			if err != nil {
 				return err
+			}
+			if released, frozen := strings.CutSuffix(strings.TrimPrefix(name, "@"), "_v1"); frozen && len(*paths) == 0 {
+				return s.print(frozenSequence(s.ir, released))
 			}
 			modules, err := library.Load(s.ir, *paths...)
 			if err != nil {
@@ -58,6 +63,16 @@ var schedulesCommand = command{
 			return s.print(reference.PrintSequence(modules, strings.TrimPrefix(name, "@")))
 		}
 	},
+}
+
+// frozenSequence prints a sequence of the first release with all that it reaches, since
+// a copy that included the others by name would get today's.
+func frozenSequence(ir *payload.Context, name string) (string, error) {
+	module, err := library.Link(ir, library.LinkOptions{Stock: []string{name}, StockVersion: 1})
+	if err != nil {
+		return "", err
+	}
+	return grammar.Text(module, grammar.PrintOptions{}) + "\n", nil
 }
 
 func optionalName(args []string) (string, error) {

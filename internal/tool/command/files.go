@@ -37,6 +37,21 @@ func (s *session) oneFile(args []string) (string, error) {
 
 // readSource reads a file, or standard input for "-".
 func (s *session) readSource(path string) (*payload.Source, error) {
+	if source := s.sources[path]; source != nil {
+		return source, nil
+	}
+	source, err := s.decodeSource(path)
+	if err != nil {
+		return nil, err
+	}
+	if s.sources == nil {
+		s.sources = map[string]*payload.Source{}
+	}
+	s.sources[path] = source
+	return source, nil
+}
+
+func (s *session) decodeSource(path string) (*payload.Source, error) {
 	if path == "-" {
 		data, err := inputfile.ReadStream(s.stdin)
 		if err != nil {

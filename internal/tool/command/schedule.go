@@ -116,7 +116,7 @@ func (s *session) checkStockName(name string) error {
 	}
 	var names []string
 	for sequence := range stock.Body().Ops() {
-		if sequence.SymbolName() == name {
+		if sequence.SymbolName() == strings.TrimSuffix(name, "_v1") {
 			return nil
 		}
 		names = append(names, sequence.SymbolName())

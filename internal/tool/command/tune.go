@@ -80,13 +80,8 @@ func declareTune(s *session, flags *pflag.FlagSet) func([]string) error {
 			return err
 		}
 		start := time.Now()
-		program, err := f.kernel.load(s, args)
+		subject, err := f.loggedSubject(s, args)
 		if err != nil {
-			return err
-		}
-		subject := tune.Subject{Program: program, AllowUnsafe: f.kernel.schedule.allowUnsafe}
-		options := space.Options{Retune: f.retune, Pinned: f.kernel.schedule.pinned, AllowUnsafe: subject.AllowUnsafe}
-		if subject.Space, err = space.Extract(s.ctx, program, options); err != nil {
 			return err
 		}
 		if f.smtlib {

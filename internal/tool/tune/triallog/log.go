@@ -129,6 +129,22 @@ func Open(paths []string, identity Identity) (_ *Log, err error) {
 	return l, nil
 }
 
+// ScheduleOf returns the digest of the schedule that the first trial in the logs is from, or "".
+// It leaves a log that cannot be read for Open to explain, and one that is no plain file for Open to read.
+func ScheduleOf(paths []string) string {
+	for _, path := range paths {
+		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+			continue
+		}
+		data, err := os.ReadFile(path)
+		var first line
+		if err == nil && json.NewDecoder(bytes.NewReader(data)).Decode(&first) == nil {
+			return first.Schedule
+		}
+	}
+	return ""
+}
+
 func (l *Log) resume(merged []Trial) error {
 	if info, err := l.file.Stat(); err != nil || !info.Mode().IsRegular() {
 		return fmt.Errorf("the log %s must be a plain file, so that it can be resumed", l.file.Name())
