@@ -94,8 +94,10 @@ func (p *Printer) indexList(open string, list []payload.Mixed, marks []int64, ty
 		}
 		if entry.Value == nil {
 			p.number(entry.Const)
-		} else if p.Print(entry.Value); typed {
-			p.Print(" : ", entry.Value.Type())
+		} else if typed {
+			p.Print(entry.Value, " : ", entry.Value.Type())
+		} else {
+			p.Print(entry.Value)
 		}
 		if marked {
 			p.write("]")

@@ -110,9 +110,13 @@ func (p *Parser) integer(l literal, t *payload.Type) payload.IntAttr {
 	}
 	n, _ := new(big.Int).SetString(digits, base)
 	if l.negative {
-		p.checkRange(l, t, true, new(big.Int).Not(n.Neg(n)).BitLen())
-	} else if p.checkRange(l, t, false, n.BitLen()); n.BitLen() == t.Width() && t.Signedness() == payload.Signless {
-		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(t.Width())))
+		n.Neg(n)
+		p.checkRange(l, t, true, new(big.Int).Not(n).BitLen())
+	} else {
+		p.checkRange(l, t, false, n.BitLen())
+		if n.BitLen() == t.Width() && t.Signedness() == payload.Signless { // The top bit is the sign.
+			n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(t.Width())))
+		}
 	}
 	attr := payload.IntAttr{Type: t, Value: int64(new(big.Int).And(n, new(big.Int).SetUint64(math.MaxUint64)).Uint64())}
 	if !n.IsInt64() {

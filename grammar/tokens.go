@@ -309,14 +309,18 @@ func (t text) spellingEnd(i int) int {
 
 // cached reads a type or attribute, unless the same spelling was read before.
 func cached[T any](p *Parser, cache map[text]T, read func() T) T {
-	start, end := p.pos, p.text.spellingEnd(p.pos)
+	start := p.pos
+	end := p.text.spellingEnd(start)
 	if end < 0 {
 		return read()
 	}
 	value, known := cache[p.text[start:end]]
 	if known {
 		p.take(end)
-	} else if value = read(); p.end == end {
+		return value
+	}
+	value = read()
+	if p.end == end {
 		cache[p.text[start:end]] = value
 	}
 	return value

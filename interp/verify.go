@@ -269,8 +269,10 @@ func verifyForeachMatch(op *payload.Op, symbols *payload.Symbols) error {
 		if err != nil {
 			return err
 		}
-		if yields, takes := signature(matcher).Results(), signature(action).Inputs(); !sameKinds(yields, takes) {
-			return op.Errorf("the matcher %v yields %v, but its action %v takes %v", ref, yields, actions[i], takes).Note(action.Loc(), "the action is here")
+		matched := signature(matcher).Results()
+		takes := signature(action).Inputs()
+		if !sameKinds(matched, takes) {
+			return op.Errorf("the matcher %v yields %v, but its action %v takes %v", ref, matched, actions[i], takes).Note(action.Loc(), "the action is here")
 		}
 		yields := signature(action).Results()
 		want := op.ResultTypes()[1:]

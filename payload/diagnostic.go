@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"strings"
 	"unicode/utf8"
+
+	"github.com/tinytile/tinytile/internal/support/ansi"
 )
 
 // Severity is the kind of a diagnostic.
@@ -83,21 +85,16 @@ func (d *Diagnostic) Error() string {
 // Render is the whole diagnostic with its source lines, optionally coloured for a terminal.
 func (d *Diagnostic) Render(colour bool) string {
 	var out strings.Builder
-	paint := func(code, text string) string {
-		if colour {
-			return "\x1b[" + code + "m" + text + "\x1b[0m"
-		}
-		return text
-	}
+	paint := ansi.Painter(colour).Paint
 	var shown Loc
 	for _, part := range append([]*Diagnostic{d}, d.Notes...) {
-		code := [...]string{"1;31", "1;35", "1;34", "1;36"}[part.Severity]
+		style := [...]ansi.Style{ansi.BoldRed, ansi.BoldMagenta, ansi.BoldBlue, ansi.BoldCyan}[part.Severity]
 		if part.Loc.source != nil {
-			out.WriteString(paint("1", part.Loc.String()+": "))
+			out.WriteString(paint(ansi.Bold, part.Loc.String()+": "))
 		}
-		fmt.Fprintf(&out, "%s %s\n", paint(code, part.Severity.String()+":"), part.Message)
+		fmt.Fprintf(&out, "%s %s\n", paint(style, part.Severity.String()+":"), part.Message)
 		if line, marks := excerpt(part.Loc); line != "" && part.Loc != shown {
-			fmt.Fprintf(&out, "%5d | %s\n      | %s\n", part.Loc.Line(), line, paint(code, marks))
+			fmt.Fprintf(&out, "%5d | %s\n      | %s\n", part.Loc.Line(), line, paint(style, marks))
 		}
 		shown = part.Loc
 	}

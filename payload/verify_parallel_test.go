@@ -31,7 +31,8 @@ func TestTheFirstFaultOfALongBlockIsReported(t *testing.T) {
 		text := "func.func @f(%x: i32) {\n" + strings.Join(lines, "\n") + "\n%late = arith.constant 0 : i32\nreturn\n}"
 		module, err := grammar.Parse(interp.NewContext(), payload.NewSource("in.mlir", text), grammar.ParseOptions{})
 		require.NoError(t, err)
-		if err := payload.Verify(module); want == "" {
+		err = payload.Verify(module)
+		if want == "" {
 			require.NoError(t, err)
 		} else {
 			require.Error(t, err)

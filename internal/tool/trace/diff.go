@@ -5,6 +5,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/support/ansi"
 	"github.com/tinytile/tinytile/internal/support/textdiff"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
@@ -76,15 +77,16 @@ func (r *Recorder) printDiff(n *node) {
 		return
 	}
 	var out strings.Builder
-	out.WriteString(r.paint("1", fmt.Sprintf("step %d: %s%s", n.number, place(n.op), callers(n))) + "\n")
+	out.WriteString(r.paint(ansi.Bold, fmt.Sprintf("step %d: %s%s", n.number, place(n.op), callers(n))) + "\n")
 	for _, line := range excerpt(n.op) {
 		out.WriteString("  | " + line + "\n")
 	}
 	for line := range strings.Lines(diff) {
-		out.WriteString(r.paint(map[byte]string{'+': "32", '-': "31", '@': "36"}[line[0]], strings.TrimSuffix(line, "\n")) + "\n")
+		style := map[byte]ansi.Style{'+': ansi.Green, '-': ansi.Red, '@': ansi.Cyan}[line[0]]
+		out.WriteString(r.paint(style, strings.TrimSuffix(line, "\n")) + "\n")
 	}
 	if n.isOrigin() {
-		out.WriteString(r.paint("35", "fails: "+printable(n.failure.Message)) + "\n")
+		out.WriteString(r.paint(ansi.Magenta, "fails: "+printable(n.failure.Message)) + "\n")
 	} else if diff == "" {
 		out.WriteString("no change\n")
 	}
@@ -97,7 +99,7 @@ func declaresWrites(op *payload.Op) bool {
 
 func (r *Recorder) printUndone(round *node) {
 	if r.options.Diff != nil {
-		fmt.Fprintf(r.options.Diff, "%s\n\n", r.paint("35", fmt.Sprintf("step %d: %s is undone", round.parent.number, round.round)))
+		fmt.Fprintf(r.options.Diff, "%s\n\n", r.paint(ansi.Magenta, fmt.Sprintf("step %d: %s is undone", round.parent.number, round.round)))
 	}
 }
 
@@ -116,9 +118,6 @@ func callers(n *node) string {
 	return strings.Replace(path, " > ", ", in ", 1)
 }
 
-func (r *Recorder) paint(code, text string) string {
-	if !r.options.Colour || code == "" {
-		return text
-	}
-	return "\x1b[" + code + "m" + text + "\x1b[0m"
+func (r *Recorder) paint(style ansi.Style, text string) string {
+	return ansi.Painter(r.options.Colour).Paint(style, text)
 }

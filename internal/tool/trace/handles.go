@@ -85,7 +85,7 @@ func (h *handle) record(r *Recorder, b handles.Binding) {
 	now := version{tick: r.tick}
 	var entries []string
 	show := func(op *payload.Op) {
-		for op != nil && !r.camera.printed[op] { // A body that is not printed is shown by its op.
+		for op != nil && !r.snapshotter.printed[op] { // A body that is not printed is shown by its op.
 			op = op.Parent()
 		}
 		if op != nil {
@@ -98,7 +98,7 @@ func (h *handle) record(r *Recorder, b handles.Binding) {
 	}
 	for _, v := range b.Values() {
 		show(v.Owner())
-		if name := r.camera.names[v]; name != "" {
+		if name := r.snapshotter.names[v]; name != "" {
 			entries = append(entries, "%"+name)
 		} else {
 			entries = append(entries, "a value of "+title(v.Owner()))

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strconv"
 	"strings"
+	"unicode"
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/support/textdiff"
@@ -13,14 +14,14 @@ import (
 // MLIR numbers values afresh at each print, so one new op changes every line after it. Here a value keeps its
 // name for life, and hands it on to the value that takes its place.
 
-// A sighting is an op as it was at a snapshot.
-type sighting struct {
+// An opRecord is an op as it was at a snapshot.
+type opRecord struct {
 	op                *payload.Op
 	defined, operands []*payload.Value
 }
 
-func sight(op *payload.Op) sighting {
-	s := sighting{op: op, operands: op.Operands()}
+func recordOf(op *payload.Op) opRecord {
+	s := opRecord{op: op, operands: op.Operands()}
 	eachDefined(op, func(v *payload.Value) { s.defined = append(s.defined, v) })
 	return s
 }
@@ -39,11 +40,11 @@ func eachDefined(op *payload.Op, visit func(*payload.Value)) {
 	}
 }
 
-func (c *camera) adoptWrittenNames() {
+func (c *snapshotter) adoptWrittenNames() {
 	c.walk(c.root, func(op *payload.Op) {
 		eachDefined(op, func(v *payload.Value) {
 			name, position, grouped := strings.Cut(writtenName(v), "#")
-			if grouped && name[0] > '9' {
+			if grouped && !unicode.IsDigit(rune(name[0])) {
 				c.names[v] = name + "_" + position
 			} else if !grouped && name != "" && (v.IsArg() || !isImplied(op)) {
 				c.names[v] = name
@@ -56,10 +57,10 @@ func (c *camera) adoptWrittenNames() {
 func isImplied(op *payload.Op) bool { return op.Parent() != nil && op.Loc() == op.Parent().Loc() }
 
 // name gives each value in top a name that no value in scope has.
-func (c *camera) name(top *payload.Op, before, now []sighting) {
+func (c *snapshotter) name(top *payload.Op, before, now []opRecord) {
 	c.inherit(before, now)
-	n := namer{camera: c, used: map[string]bool{}, visible: map[string]bool{}, next: map[string]int{}}
-	for _, list := range [][]sighting{before, now} {
+	n := namer{snapshotter: c, used: map[string]bool{}, visible: map[string]bool{}, next: map[string]int{}}
+	for _, list := range [][]opRecord{before, now} {
 		for _, s := range list {
 			for _, v := range s.defined {
 				n.used[c.names[v]] = true
@@ -71,7 +72,7 @@ func (c *camera) name(top *payload.Op, before, now []sighting) {
 
 // inherit passes the names of the values that are gone to new ones that are used, or defined, in the same place.
 // The surest matches come first.
-func (c *camera) inherit(before, now []sighting) {
+func (c *snapshotter) inherit(before, now []opRecord) {
 	gone := map[*payload.Value]bool{}
 	for _, s := range before {
 		for _, v := range s.defined {
@@ -132,19 +133,19 @@ func sameTypes(a, b []*payload.Value) bool {
 }
 
 // align pairs each op that is still there with itself, and the others with like ops in the same order.
-func align(before, now []sighting) (pairs [][2]sighting) {
-	earlier := map[*payload.Op]sighting{}
+func align(before, now []opRecord) (pairs [][2]opRecord) {
+	earlier := map[*payload.Op]opRecord{}
 	kept := map[*payload.Op]bool{}
 	for _, s := range before {
 		earlier[s.op] = s
 	}
 	for _, s := range now {
 		if old, ok := earlier[s.op]; ok {
-			pairs = append(pairs, [2]sighting{old, s})
+			pairs = append(pairs, [2]opRecord{old, s})
 			kept[s.op] = true
 		}
 	}
-	keys := func(list []sighting) string {
+	keys := func(list []opRecord) string {
 		var text strings.Builder
 		for _, s := range list {
 			if kept[s.op] {
@@ -159,7 +160,7 @@ func align(before, now []sighting) (pairs [][2]sighting) {
 	}
 	for _, line := range textdiff.Lines(keys(before), keys(now), nil) {
 		if line.Mark == ' ' && !kept[now[0].op] {
-			pairs = append(pairs, [2]sighting{before[0], now[0]})
+			pairs = append(pairs, [2]opRecord{before[0], now[0]})
 		}
 		if line.Mark != '+' {
 			before = before[1:]
@@ -172,7 +173,7 @@ func align(before, now []sighting) (pairs [][2]sighting) {
 }
 
 type namer struct {
-	*camera
+	*snapshotter
 	used    map[string]bool // In this function, now or at the last snapshot.
 	visible map[string]bool
 	next    map[string]int // The next suffix to try for each hint.
@@ -240,7 +241,7 @@ func hidesBody(op *payload.Op) bool {
 
 // hint is the name that the printer would start from, or "".
 func hint(v *payload.Value) (name string) {
-	defer func() { _ = recover() }() // A hook may assume valid IR.
+	defer ifInvalid(v.Owner(), func() { name = "" })
 	def := v.Owner().Def()
 	syntax := payload.Impl[grammar.Syntax](def)
 	switch {

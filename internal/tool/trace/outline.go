@@ -19,12 +19,8 @@ var landmarks = [...]string{
 }
 
 // outline is an op's line in the outline of the loop nest, or "" if it has none.
-func (c *camera) outline(op *payload.Op) (line string) {
-	defer func() { // Views assume valid IR.
-		if recover() != nil {
-			line = op.Name()
-		}
-	}()
+func (c *snapshotter) outline(op *payload.Op) (line string) {
+	defer ifInvalid(op, func() { line = op.Name() })
 	if loop, ok := scf.AsLoop(op); ok {
 		var ranges []string
 		for i, r := range loop.Ranges() {
@@ -49,7 +45,7 @@ func (c *camera) outline(op *payload.Op) (line string) {
 	return ""
 }
 
-func (c *camera) describeRange(iv *payload.Value, r scf.Range) string {
+func (c *snapshotter) describeRange(iv *payload.Value, r scf.Range) string {
 	bound := func(m payload.Mixed) string {
 		if n, ok := m.Known(); ok {
 			return strconv.FormatInt(n, 10)

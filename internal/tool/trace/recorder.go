@@ -55,7 +55,7 @@ type Recorder struct {
 	steps, tick int
 	resumed     time.Time // When the recorder last gave way to the schedule; its own work is not timed.
 	now         func() time.Time
-	camera      *camera // Nil if only times are wanted.
+	snapshotter *snapshotter // Nil if only times are wanted.
 	handles     handleLog
 }
 
@@ -66,8 +66,8 @@ func New(p *interp.Program, options Options) *Recorder {
 		r.root.round = title(p.Entry)
 	}
 	if options.Diff != nil || options.Page {
-		r.camera = newCamera(p.Payload)
-		r.root.before = r.camera.take()
+		r.snapshotter = newSnapshotter(p.Payload)
+		r.root.before = r.snapshotter.take()
 	}
 	r.open = r.root
 	outer := p.Context
@@ -110,7 +110,7 @@ func (r *Recorder) stopClock() (restart func()) {
 }
 
 func (r *Recorder) push(n *node) {
-	n.parent, n.start, n.before = r.open, r.tick, r.camera.latest()
+	n.parent, n.start, n.before = r.open, r.tick, r.snapshotter.latest()
 	r.open.children = append(r.open.children, n)
 	r.open = n
 }
@@ -145,8 +145,8 @@ func (r *Recorder) beginRound(step *interp.Step) {
 		if len(targets) == 1 {
 			label += " on " + title(targets[0])
 		}
-		if runner.Is("transform.alternatives") && runner.NumOperands() > 0 && r.camera != nil {
-			r.camera.showCopies(r.open, step.Handles.Get(runner.Operand(0)).Ops(), targets)
+		if runner.Is("transform.alternatives") && runner.NumOperands() > 0 && r.snapshotter != nil {
+			r.snapshotter.showCopies(r.open, step.Handles.Get(runner.Operand(0)).Ops(), targets)
 		}
 	}
 	r.push(&node{op: holder, round: label})
@@ -169,7 +169,7 @@ func (r *Recorder) finishRound() {
 	}
 	r.handles.release(n, r.tick)
 	r.open = n.parent
-	if r.camera.dropCopies(n.parent) && n.outcome == suppressed {
+	if r.snapshotter.dropCopies(n.parent) && n.outcome == suppressed {
 		r.printUndone(n)
 	}
 }
@@ -177,8 +177,8 @@ func (r *Recorder) finishRound() {
 func (r *Recorder) finishStep(step *interp.Step, failure error) {
 	r.finishRound()
 	n := r.open
-	if r.camera != nil && mayWrite(n.op) {
-		r.camera.take()
+	if r.snapshotter != nil && mayWrite(n.op) {
+		r.snapshotter.take()
 	}
 	r.close(n, failure)
 	if r.options.Page {
@@ -215,7 +215,7 @@ func (r *Recorder) close(n *node, failure error) {
 			child.excuse(suppressed)
 		}
 	}
-	n.after = r.camera.latest()
+	n.after = r.snapshotter.latest()
 	n.end = r.tick
 	r.handles.release(n, r.tick)
 	r.open = n.parent
@@ -242,8 +242,8 @@ func (n *node) excuse(how outcome) {
 // Finish ends the recording, with the failure of the run or nil. After a crash or an interruption, steps are still open.
 func (r *Recorder) Finish(failure error) {
 	r.tick++
-	if r.camera != nil {
-		r.camera.take()
+	if r.snapshotter != nil {
+		r.snapshotter.take()
 	}
 	for r.finishRound(); r.open != r.root; r.finishRound() {
 		n := r.open

@@ -38,24 +38,24 @@ func textOf(parts []*part) string {
 	return text.String()
 }
 
-// A camera takes snapshots. It prints only the functions that have changed, with names that last.
-type camera struct {
-	root    *payload.Op
-	last    *snapshot
-	shots   map[*payload.Op]*shot
-	names   map[*payload.Value]string
-	printed map[*payload.Op]bool // The ops that have ever started a row.
-	scratch []fact
+// A snapshotter takes snapshots. It prints only the functions that have changed, with names that last.
+type snapshotter struct {
+	root      *payload.Op
+	last      *snapshot
+	printouts map[*payload.Op]*printout
+	names     map[*payload.Value]string
+	printed   map[*payload.Op]bool // The ops that have ever started a row.
+	scratch   []fact
 	// transform.alternatives works on copies, each in a block of its own, which are shown in place of their originals.
 	copies map[*payload.Op]*payload.Block
 	copied map[*node][]*payload.Op
 }
 
-// A shot is the latest print of one top-level op, with what it takes to tell a change and to pass names on.
-type shot struct {
+// A printout is the latest print of one top-level op, with what it takes to tell a change and to pass names on.
+type printout struct {
 	part  *part
 	facts []fact
-	ops   []sighting
+	ops   []opRecord
 }
 
 // A fact is one thing that the printed form depends on.
@@ -64,8 +64,8 @@ type fact struct {
 	what any
 }
 
-func newCamera(root *payload.Op) *camera {
-	c := &camera{
+func newSnapshotter(root *payload.Op) *snapshotter {
+	c := &snapshotter{
 		root: root, names: map[*payload.Value]string{}, printed: map[*payload.Op]bool{},
 		copies: map[*payload.Op]*payload.Block{}, copied: map[*node][]*payload.Op{},
 	}
@@ -73,14 +73,14 @@ func newCamera(root *payload.Op) *camera {
 	return c
 }
 
-func (c *camera) latest() *snapshot {
+func (c *snapshotter) latest() *snapshot {
 	if c == nil {
 		return nil
 	}
 	return c.last
 }
 
-func (c *camera) showCopies(owner *node, originals, copies []*payload.Op) {
+func (c *snapshotter) showCopies(owner *node, originals, copies []*payload.Op) {
 	if len(originals) != len(copies) {
 		return
 	}
@@ -92,7 +92,7 @@ func (c *camera) showCopies(owner *node, originals, copies []*payload.Op) {
 	c.take()
 }
 
-func (c *camera) dropCopies(owner *node) bool {
+func (c *snapshotter) dropCopies(owner *node) bool {
 	if c == nil || c.copied[owner] == nil {
 		return false
 	}
@@ -104,7 +104,7 @@ func (c *camera) dropCopies(owner *node) bool {
 }
 
 // shown is the op that stands in op's place: itself, or its copy.
-func (c *camera) shown(op *payload.Op) *payload.Op {
+func (c *snapshotter) shown(op *payload.Op) *payload.Op {
 	for len(c.copies) > 0 && c.copies[op] != nil && c.copies[op].Last() != nil {
 		op = c.copies[op].Last()
 	}
@@ -112,7 +112,7 @@ func (c *camera) shown(op *payload.Op) *payload.Op {
 }
 
 // walk visits ops in the order in which they print.
-func (c *camera) walk(op *payload.Op, visit func(*payload.Op)) {
+func (c *snapshotter) walk(op *payload.Op, visit func(*payload.Op)) {
 	op = c.shown(op)
 	visit(op)
 	for _, region := range op.Regions() {
@@ -125,7 +125,7 @@ func (c *camera) walk(op *payload.Op, visit func(*payload.Op)) {
 }
 
 // take returns the last snapshot again if nothing has changed.
-func (c *camera) take() *snapshot {
+func (c *snapshotter) take() *snapshot {
 	tops := []*payload.Op{c.root}
 	indent := ""
 	separable := c.isSeparable()
@@ -133,17 +133,17 @@ func (c *camera) take() *snapshot {
 		tops = slices.Collect(c.root.Body().Ops())
 		indent = "  "
 	}
-	shots := make(map[*payload.Op]*shot, len(tops))
+	printouts := make(map[*payload.Op]*printout, len(tops))
 	var parts []*part
 	for _, op := range tops {
 		op = c.shown(op)
-		shots[op] = c.shoot(op, indent)
-		parts = append(parts, shots[op].part)
+		printouts[op] = c.printIfChanged(op, indent)
+		parts = append(parts, printouts[op].part)
 	}
 	if separable {
 		parts = c.inModule(parts)
 	}
-	c.shots = shots
+	c.printouts = printouts
 	if c.last == nil || !slices.Equal(parts, c.last.parts) {
 		c.last = &snapshot{parts}
 	}
@@ -151,7 +151,7 @@ func (c *camera) take() *snapshot {
 }
 
 // isSeparable reports whether the ops of the module share no values, and so can be printed one by one.
-func (c *camera) isSeparable() bool {
+func (c *snapshotter) isSeparable() bool {
 	if !c.root.Is("builtin.module") || c.root.Body() == nil {
 		return false
 	}
@@ -163,7 +163,7 @@ func (c *camera) isSeparable() bool {
 	return true
 }
 
-func (c *camera) inModule(parts []*part) []*part {
+func (c *snapshotter) inModule(parts []*part) []*part {
 	opening := row{op: c.root, height: 2}
 	opening.text = shorten(strings.TrimSuffix(grammar.Text(c.root, grammar.PrintOptions{LocalScope: true, SkipRegions: true}), "...}"))
 	for _, p := range parts {
@@ -173,43 +173,44 @@ func (c *camera) inModule(parts []*part) []*part {
 	first := &part{rows: []row{opening}}
 	last := &part{rows: []row{{text: "}"}}}
 	if c.last != nil && len(c.last.parts) > 1 {
-		if last = c.last.parts[len(c.last.parts)-1]; c.last.parts[0].rows[0] == opening {
+		last = c.last.parts[len(c.last.parts)-1]
+		if c.last.parts[0].rows[0] == opening {
 			first = c.last.parts[0]
 		}
 	}
 	return slices.Concat([]*part{first}, parts, []*part{last})
 }
 
-func (c *camera) shoot(op *payload.Op, indent string) *shot {
+func (c *snapshotter) printIfChanged(op *payload.Op, indent string) *printout {
 	c.scratch = c.scratch[:0]
 	c.walk(op, c.noteFacts)
-	previous := c.shots[op]
+	previous := c.printouts[op]
 	if previous != nil && slices.Equal(previous.facts, c.scratch) {
 		return previous
 	}
-	s := &shot{part: &part{heading: title(op)}, facts: slices.Clone(c.scratch)}
+	s := &printout{part: &part{heading: title(op)}, facts: slices.Clone(c.scratch)}
 	if previous == nil {
-		previous = c.namesake(op)
+		previous = c.replacedPrintout(op)
 	}
-	c.walk(op, func(op *payload.Op) { s.ops = append(s.ops, sight(op)) })
+	c.walk(op, func(op *payload.Op) { s.ops = append(s.ops, recordOf(op)) })
 	c.name(op, previous.ops, s.ops)
 	s.part.rows = c.print(op, indent)
 	return s
 }
 
-// namesake is the shot of the function that op has replaced, or an empty one.
-func (c *camera) namesake(op *payload.Op) *shot {
+// replacedPrintout is the printout of the function that op has replaced, or an empty one.
+func (c *snapshotter) replacedPrintout(op *payload.Op) *printout {
 	if name := op.SymbolName(); name != "" {
-		for other, s := range c.shots {
+		for other, s := range c.printouts {
 			if other.SymbolName() == name {
 				return s
 			}
 		}
 	}
-	return &shot{}
+	return &printout{}
 }
 
-func (c *camera) noteFacts(op *payload.Op) {
+func (c *snapshotter) noteFacts(op *payload.Op) {
 	note := func(what any) { c.scratch = append(c.scratch, fact{what: what}) }
 	note(op)
 	note(op.Block())
@@ -225,7 +226,7 @@ func (c *camera) noteFacts(op *payload.Op) {
 	eachDefined(op, func(v *payload.Value) { note(v); note(v.Type()) })
 }
 
-func (c *camera) print(top *payload.Op, indent string) []row {
+func (c *snapshotter) print(top *payload.Op, indent string) []row {
 	type span struct {
 		op          *payload.Op
 		first, last int
@@ -249,7 +250,8 @@ func (c *camera) print(top *payload.Op, indent string) []row {
 		if r.op == nil {
 			continue
 		}
-		c.printed[r.op], rows[i].outline = true, c.outline(r.op)
+		c.printed[r.op] = true
+		rows[i].outline = c.outline(r.op)
 		if standIn := c.shown(r.op); standIn != r.op {
 			inner := c.print(standIn, r.text[:indentOf(r.text)])
 			rows = slices.Replace(rows, i, i+r.height, inner...)
@@ -265,12 +267,10 @@ func (c *camera) print(top *payload.Op, indent string) []row {
 
 // printAnyhow falls back on the generic form, since a step may leave IR that custom syntax cannot express.
 func printAnyhow(op *payload.Op, options grammar.PrintOptions) (text string) {
-	defer func() {
-		if recover() != nil {
-			options.Generic = true
-			text = grammar.Text(op, options)
-		}
-	}()
+	defer ifInvalid(op, func() {
+		options.Generic = true
+		text = grammar.Text(op, options)
+	})
 	return grammar.Text(op, options)
 }
 

@@ -67,13 +67,13 @@ func TestSnapshotsReadBackAsThePayload(t *testing.T) {
 		r := New(p, Options{Page: true})
 		seen := map[*snapshot]bool{}
 		compare := interp.Observer{After: func(step *interp.Step, _ error) error {
-			if len(r.camera.copies) > 0 {
+			if len(r.snapshotter.copies) > 0 {
 				return nil
 			}
-			shown, err := grammar.Parse(p.Context, payload.NewSource("snapshot", textOf(r.camera.last.parts)), grammar.ParseOptions{})
+			shown, err := grammar.Parse(p.Context, payload.NewSource("snapshot", textOf(r.snapshotter.last.parts)), grammar.ParseOptions{})
 			require.NoError(t, err, "after %v", step.Op.Loc())
 			require.Equal(t, grammar.Text(p.Payload, grammar.PrintOptions{}), grammar.Text(shown, grammar.PrintOptions{}), "after %v", step.Op.Loc())
-			seen[r.camera.last] = true
+			seen[r.snapshotter.last] = true
 			return nil
 		}}
 		require.NoError(t, p.Apply(interp.Options{Observers: []interp.Observer{r.Observer(), compare}}))

@@ -149,21 +149,26 @@ func (m *model) contenders(ranked []Trial, random *rand.Rand) (examples []exampl
 
 // features describes a point by numbers, as many for one point as for another.
 func features(s *space.Space, p space.Point) (x []float64) {
-	const mostCategories, unreached = 16, -1
+	const (
+		mostCategories = 16 // More options than this are taken as ordered.
+		mostAlignment  = 10 // A multiple of 2^10 is as round as any.
+		unreached      = -1
+	)
 	for i, c := range s.Choices {
 		start := len(x)
+		position, _ := c.Var.Position(p[i])
 		if sizes := sizesOf(c, p[i]); sizes != nil {
 			volume := 0.0
 			for _, n := range sizes {
 				// Sizes matter by their scale, and by how well they fit lanes, lines and extents.
 				scale := math.Copysign(math.Log2(1+math.Abs(float64(n))), float64(n))
-				x = append(x, scale, float64(min(bits.TrailingZeros64(uint64(n)), 10)))
+				x = append(x, scale, float64(min(bits.TrailingZeros64(uint64(n)), mostAlignment)))
 				volume = volume + scale
 			}
 			if len(sizes) > 1 {
 				x = append(x, volume)
 			}
-		} else if position, _ := c.Var.Position(p[i]); c.Var.Len() > mostCategories || c.Var.Len() == 2 {
+		} else if c.Var.Len() > mostCategories || c.Var.Len() == 2 {
 			x = append(x, float64(position), float64(position))
 		} else {
 			x = append(x, make([]float64, c.Var.Len())...)

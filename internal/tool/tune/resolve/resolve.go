@@ -90,8 +90,11 @@ func (r *resolver) copyOf(sequence *payload.Op, observed *run) string {
 		r.rw.Erase(copied)
 		r.taken[name] = false
 		name = equal
-	} else if r.byText[text] = name; copied.Is(namedSequence) {
-		r.rw.SetAttr(copied, "sym_name", payload.StringAttr(name))
+	} else {
+		r.byText[text] = name
+		if copied.Is(namedSequence) {
+			r.rw.SetAttr(copied, "sym_name", payload.StringAttr(name))
+		}
 	}
 	r.copies[version{sequence, observed}] = name
 	return name
