@@ -5,7 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
-	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/legality"
@@ -180,7 +180,7 @@ func packTranspose(s transform.State, op *payload.Op) ([]handles.Binding, error)
 	if !target.Is(linalg.PackOp, linalg.UnpackOp) {
 		return nil, transform.Silenceable(target, "pack_transpose needs a linalg.pack or linalg.unpack, not %s", target.Name())
 	}
-	if init := shaped.TiedInit(target.Operand(0)); target.Is(linalg.UnpackOp) && init != nil {
+	if init := trait.TiedInit(target.Operand(0)); target.Is(linalg.UnpackOp) && init != nil {
 		packOp = init.Value().Op()
 	}
 	if !packOp.Is(linalg.PackOp) || !slices.Contains(computes[0].Operands(), packOp.Result(0)) {

@@ -6,8 +6,8 @@ import (
 
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
-	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/legality"
@@ -93,7 +93,7 @@ var structuredOps = []*payload.OpDef{
 		Doc: "Rewrites each tensor.pad, tensor.generate or tensor.from_elements as ops that write into a new tensor, and returns the last. " +
 			"An op that has inits already is returned as it is. Silenceable on any other op.",
 		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			if shaped.PassesDestinations(target) {
+			if trait.PassesDestinations(target) {
 				return bind(target), nil
 			}
 			last, err := destination.ToDestinationPassing(s.Rewriter(), target)

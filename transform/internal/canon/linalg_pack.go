@@ -6,6 +6,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -42,7 +43,7 @@ func dropUnusedPadding(rw *payload.Rewriter, op *payload.Op) error {
 
 // An unpack overwrites all of its destination, so what wrote that before is not needed.
 func unpackOverResult(rw *payload.Rewriter, op *payload.Op) error {
-	init := shaped.TiedInit(op.Operand(1))
+	init := trait.TiedInit(op.Operand(1))
 	if init == nil {
 		return payload.NoMatch("its destination is not the result of an op with an init")
 	}

@@ -7,6 +7,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -125,7 +126,7 @@ func castIntoDestinationPassing(rw *payload.Rewriter, op *payload.Op) error {
 	for i := range op.NumOperands() {
 		found = found || tensor.Uncast(op.Operand(i)) != op.Operand(i)
 	}
-	if !found || !shaped.PassesDestinations(op) || greedy.IsLoop(op) || op.Is("tensor.insert_slice", "linalg.pack", "linalg.unpack") || op.Parent().Is("vector.mask") {
+	if !found || !trait.PassesDestinations(op) || greedy.IsLoop(op) || op.Is("tensor.insert_slice", "linalg.pack", "linalg.unpack") || op.Parent().Is("vector.mask") {
 		return errNoLossyCast
 	}
 	spec := respecify(rw, op)
@@ -135,7 +136,7 @@ func castIntoDestinationPassing(rw *payload.Rewriter, op *payload.Op) error {
 		}
 	}
 	for i := range spec.Results {
-		spec.Results[i] = tensor.Uncast(shaped.TiedInit(op.Result(i)).Value()).Type()
+		spec.Results[i] = tensor.Uncast(trait.TiedInit(op.Result(i)).Value()).Type()
 	}
 	results := rw.CreateFrom(op.Def(), spec).Results()
 	for i, v := range results {
@@ -182,7 +183,7 @@ func dimOfSameShape(rw *payload.Rewriter, op *payload.Op) error {
 	source := op.Operand(0)
 	if cast := source.DefinedBy("tensor.cast"); cast != nil && (!cast.Operand(0).Type().IsRanked() || cast.Operand(0).Type().Rank() > 0) {
 		rw.SetOperand(op, 0, cast.Operand(0))
-	} else if init := shaped.TiedInit(source); init != nil {
+	} else if init := trait.TiedInit(source); init != nil {
 		rw.SetOperand(op, 0, init.Value())
 	} else {
 		return errOtherProducer

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
-	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -67,7 +67,7 @@ func (t Tiles) reorderedReduction() int {
 
 // overlappingOperands looks for a buffer that is written at one iteration and read at another.
 func (t Tiles) overlappingOperands() Verdict {
-	start, end, _ := shaped.InitRange(t.Op)
+	start, end, _ := trait.InitRange(t.Op)
 	for out := start; out < end && t.Maps != nil && len(t.Cuts) > 0; out++ {
 		for in, v := range t.Op.Operands() {
 			same := v == t.Op.Operand(out) && t.Maps[in] == t.Maps[out]
@@ -82,7 +82,7 @@ func (t Tiles) overlappingOperands() Verdict {
 // InParallel judges running the tiles at once.
 func (t Tiles) InParallel() Verdict {
 	verdict := t.InSequence()
-	start, end, _ := shaped.InitRange(t.Op)
+	start, end, _ := trait.InitRange(t.Op)
 	for _, cut := range t.Cuts {
 		if t.Kinds[cut.Loop] == payload.Reduction {
 			return verdict.And(Unsafe("loop %d is a reduction, so its tiles would race to update the same elements; "+
@@ -109,7 +109,7 @@ func isStrideOf(e *payload.AffineExpr, loop int) bool {
 // AccumulatesInAnyOrder judges reordering the updates that a structured op makes to one element.
 func AccumulatesInAnyOrder(op *payload.Op) Verdict {
 	body := op.Body()
-	start, end, _ := shaped.InitRange(op)
+	start, end, _ := trait.InitRange(op)
 	if body == nil || body.NumArgs() != end {
 		return Verdict{} // An op without a body vouches for its reductions by declaring them.
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -316,7 +317,7 @@ func (s *Solver) definedSize(v *payload.Value, dim int) (Form, bool) {
 // SameShapeAs returns an earlier ranked value that always has v's shape, or nil: the init that v
 // updates, the source of a cast, or the first value of what a loop carries without reshaping it.
 func SameShapeAs(v *payload.Value) *payload.Value {
-	if init := shaped.TiedInit(v); init != nil {
+	if init := trait.TiedInit(v); init != nil {
 		return init.Value()
 	}
 	if op := v.DefinedBy("tensor.cast", "memref.cast", "bufferization.to_tensor", "bufferization.to_buffer"); op != nil && op.Operand(0).Type().IsRanked() {

@@ -1,6 +1,9 @@
 package affine
 
-import "github.com/tinytile/tinytile/payload"
+import (
+	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/payload"
+)
 
 // The names of the other ops that access memory through a map.
 const (
@@ -74,7 +77,7 @@ var prefetchDef = payload.OpDef{
 		{Name: "isWrite", Kind: payload.Boolean}, {Name: "localityHint", Kind: &locality},
 		{Name: "isDataCache", Kind: payload.Boolean}, {Name: "map", Kind: payload.AnyMap},
 	},
-	Impls:  []any{&accessSyntax},
+	Impls:  []any{&trait.Hint{}, &accessSyntax},
 	Verify: verifyAccess, FoldInPlace: foldMemRefCast,
 }
 

@@ -3,6 +3,8 @@ package affine
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -110,7 +112,7 @@ var forDef = payload.OpDef{
 	Regions:      []payload.RegionSlot{{Name: "region", Terminator: YieldName}},
 	Traits:       payload.AllocationScope,
 	Effects:      payload.NestedEffects,
-	Impls:        []any{&forSyntax},
+	Impls:        []any{&trait.SequentialLoop, &forSyntax},
 	Verify:       verifyFor,
 	Fold:         foldIdleLoop,
 	FoldInPlace:  foldBounds,
@@ -213,7 +215,7 @@ var ifDef = payload.OpDef{
 		{Name: "thenRegion", Terminator: YieldName}, {Name: "elseRegion", Blocks: payload.Optional, Terminator: YieldName},
 	},
 	Effects: payload.NestedEffects,
-	Impls:   []any{&ifSyntax},
+	Impls:   []any{&trait.Conditional, &ifSyntax},
 	Verify: func(op *payload.Op) error {
 		for i, region := range op.Regions() {
 			if block := region.Entry(); block == nil && op.NumResults() > 0 {
@@ -238,9 +240,7 @@ var ifDef = payload.OpDef{
 }
 
 // Reduction is the kind of the entries of an affine.parallel's list of reductions.
-var Reduction = payload.AttrKind{Name: "a kind of reduction", Type: payload.I64, Cases: []string{
-	"addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu", "minimumf", "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori",
-}}
+var Reduction = payload.AttrKind{Name: "a kind of reduction", Type: payload.I64, Cases: arith.AtomicKinds[:]}
 
 var groupSizes = payload.AttrKind{Name: "a dense attribute of i32", Match: func(attr payload.Attr) bool {
 	dense, ok := attr.(payload.DenseAttr)
@@ -260,7 +260,7 @@ var parallelDef = payload.OpDef{
 	Regions: []payload.RegionSlot{{Name: "region", Terminator: YieldName}},
 	Traits:  payload.AllocationScope,
 	Effects: payload.NestedEffects,
-	Impls:   []any{&parallelSyntax},
+	Impls:   []any{&trait.ParallelLoop, &parallelSyntax},
 	Verify:  verifyParallel,
 	FoldInPlace: func(rw *payload.Rewriter, op *payload.Op) bool {
 		oldLower, oldUpper := parallelBounds(op)

@@ -1,8 +1,6 @@
 package arith
 
 import (
-	"math"
-
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -34,61 +32,6 @@ func Zero(t *payload.Type) payload.Attr { return Number(t, 0) }
 
 // One is Number(t, 1).
 func One(t *payload.Type) payload.Attr { return Number(t, 1) }
-
-// IsCombiner reports whether the named op can combine the elements of a reduction in any order.
-func IsCombiner(name string) bool {
-	return Neutral(name, payload.F32) != nil || Neutral(name, payload.I32) != nil
-}
-
-// NeutralFor is the neutral element of a combiner. It is finite if the combiner assumes that its operands are.
-func NeutralFor(combiner *payload.Op) payload.Attr {
-	neutral := Neutral(combiner.Name(), combiner.Result(0).Type())
-	if number, ok := neutral.(payload.FloatAttr); ok && math.IsInf(number.Value(), 0) && HasFlag(combiner, "fastmath", "ninf") {
-		number.Bits-- // The finite number next to an infinity.
-		return number
-	}
-	return neutral
-}
-
-// Neutral returns the constant of type t that the named op leaves its other operand alone with,
-// or nil if the op is no combiner for that type. As in MLIR, it is +0 for addf and NaN for maxnumf and minnumf.
-func Neutral(name string, t *payload.Type) payload.Attr {
-	elem := t.Elem()
-	if elem.IsFloat() {
-		switch name {
-		case "arith.addf":
-			return Zero(t)
-		case "arith.mulf":
-			return One(t)
-		case "arith.maximumf":
-			return Splat(t, payload.Float(elem, math.Inf(-1)))
-		case "arith.minimumf":
-			return Splat(t, payload.Float(elem, math.Inf(1)))
-		case "arith.maxnumf":
-			return Splat(t, Word(-1<<51).Attr(elem)) // The quiet NaN whose sign is set.
-		case "arith.minnumf":
-			return Splat(t, quietNaN.Attr(elem))
-		}
-		return nil
-	}
-	switch name {
-	case "arith.addi", "arith.ori", "arith.xori", "arith.maxui":
-		return Zero(t)
-	case "arith.muli":
-		return One(t)
-	case "arith.andi", "arith.minui":
-		return Number(t, -1)
-	}
-	switch {
-	case !FitsWord(elem):
-		return nil
-	case name == "arith.maxsi":
-		return Number(t, -1<<(elem.Width()-1))
-	case name == "arith.minsi":
-		return Number(t, 1<<(elem.Width()-1)-1)
-	}
-	return nil
-}
 
 // CastName is the op that converts numbers of one element type to another, or "" if no single op does.
 func CastName(from, to *payload.Type, unsigned bool) string {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -127,7 +128,7 @@ var selectDef = payload.OpDef{
 	Results: []payload.Slot{{Name: "result"}},
 	Traits:  payload.Elementwise,
 	Effects: payload.Pure,
-	Impls: []any{&grammar.Syntax{Parse: parseSelect, Print: printSelect}, &Lanewise{Kernel: func(*payload.Op, int) Kernel {
+	Impls: []any{&trait.Select{First: 1}, &grammar.Syntax{Parse: parseSelect, Print: printSelect}, &Lanewise{Kernel: func(*payload.Op, int) Kernel {
 		return func(condition, a, b Word) (Word, bool) { return condition&a | ^condition&b, true }
 	}}},
 	Verify: func(op *payload.Op) error {

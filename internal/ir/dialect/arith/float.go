@@ -88,6 +88,7 @@ func floatOps() []*payload.OpDef {
 	for _, row := range floatTable {
 		def := FloatOp(row.name, row.doc, row.compute, "lhs", "rhs")
 		def.Fold = simplifyThenFold(row.simplify)
+		declareReduction(def)
 		if row.commutes {
 			def.Traits = def.Traits | payload.Commutative
 			def.FoldInPlace = MoveConstantRight

@@ -129,6 +129,7 @@ func integerOps() []*payload.OpDef {
 		def.Attrs = attrs
 		def.Fold = simplifyThenFold(row.simplify)
 		def.Impls = []any{row.compute.Lanewise()}
+		declareReduction(def)
 		if row.flags&commutes != 0 {
 			def.Traits = def.Traits | payload.Commutative
 			def.FoldInPlace = MoveConstantRight

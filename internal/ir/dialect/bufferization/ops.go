@@ -6,6 +6,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -133,7 +134,7 @@ var materializeDef = payload.OpDef{
 	Attrs:    seamFlags,
 	Format:   "$source `in` (`restrict` $restrict^)? (`writable` $writable^)? $dest attr-dict `:` functional-type(operands, results)",
 	Effects:  payload.SlotEffects,
-	Impls:    []any{&shaped.DestinationPassing{Inits: "dest"}, &shaped.ShapesOfInits},
+	Impls:    []any{&trait.DestinationPassing{Inits: "dest"}, &shaped.ShapesOfInits},
 	// It says where its work is done.
 	Speculatable: func(*payload.Op) bool { return false },
 	Verify: func(op *payload.Op) error {
@@ -213,7 +214,7 @@ var deallocDef = payload.OpDef{
 	Doc: "Frees each buffer whose condition holds, unless it is among those retained. " +
 		"Each result says whether that retained buffer would have been freed.",
 	Operands: []payload.Slot{
-		{Name: "memrefs", Type: payload.AnyMemRef, Arity: payload.Variadic},
+		{Name: "memrefs", Type: payload.AnyMemRef, Arity: payload.Variadic, Access: payload.Frees},
 		{Name: "conditions", Type: payload.BoolOnly, Arity: payload.Variadic},
 		{Name: "retained", Type: payload.AnyMemRef, Arity: payload.Variadic},
 	},

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -19,8 +20,8 @@ var (
 		{Name: "inner_dims_pos", Kind: payload.DenseI64s},
 		{Name: "static_inner_tiles", Kind: payload.DenseI64s},
 	}
-	writesDest   = shaped.DestinationPassing{Inits: "dest"}
-	writesOutput = shaped.DestinationPassing{Inits: "output"}
+	writesDest   = trait.DestinationPassing{Inits: "dest"}
+	writesOutput = trait.DestinationPassing{Inits: "output"}
 )
 
 var packDef = payload.OpDef{

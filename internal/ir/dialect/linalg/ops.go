@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -48,8 +49,8 @@ var (
 	functionAttrs = []payload.AttrSlot{{Name: "indexing_maps", Kind: payload.MapList, Optional: true}, {Name: "kind", Kind: ElementwiseKind}}
 	windowAttrs   = []payload.AttrSlot{{Name: "strides", Kind: stepsKind, Optional: true}, {Name: "dilations", Kind: stepsKind, Optional: true}}
 
-	writesOutputs  = shaped.DestinationPassing{Inits: "outputs"}
-	writesInit     = shaped.DestinationPassing{Inits: "init"}
+	writesOutputs  = trait.DestinationPassing{Inits: "outputs"}
+	writesInit     = trait.DestinationPassing{Inits: "init"}
 	shapesOfLoops  = shaped.ResultShapes{Dim: resultDim}
 	structuredTile = payload.Tiling{
 		Loops: func(op *payload.Op) []payload.LoopKind { return Structured{op}.Loops() },
@@ -215,7 +216,7 @@ var reduceDef = payload.OpDef{
 			dims := s.Ints("dimensions")
 			return reductionsWhere(s.Operand(0).Type().Rank(), func(loop int) bool { return slices.Contains(dims, int64(loop)) })
 		},
-	}, &shaped.DestinationPassing{Inits: "inits"}, &shapesOfLoops, &structuredTile, &reduceSyntax},
+	}, &trait.DestinationPassing{Inits: "inits"}, &shapesOfLoops, &structuredTile, &reduceSyntax},
 }
 
 func mapWithoutDims(rank int, dims []int64) *payload.AffineMap {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -62,7 +63,7 @@ func (s Structured) structure() *structure { return payload.Impl[structure](s.De
 
 // NumInputs is the number of inputs, and so the position of the first init.
 func (s Structured) NumInputs() int {
-	start, _, _ := shaped.InitRange(s.Op)
+	start, _, _ := trait.InitRange(s.Op)
 	return start
 }
 

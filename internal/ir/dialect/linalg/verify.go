@@ -4,13 +4,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
 // verifyResults checks that the op has one result per tensor init, of that init's type.
 func verifyResults(op *payload.Op) error {
-	inits := shaped.Inits(op)
+	inits := trait.Inits(op)
 	for i, init := range inits {
 		if !IsIndexed(init.Type()) {
 			return op.Errorf("init %d is %v, and must be a tensor or memref", i, init.Type())

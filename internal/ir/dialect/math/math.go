@@ -6,6 +6,7 @@ import (
 	"math/bits"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -98,6 +99,7 @@ func otherFloatOps() []*payload.OpDef {
 	copysign := arith.FloatOp("math.copysign", "Gives lhs with the sign of rhs.", func(x, y, _ float64) float64 { return math.Copysign(x, y) }, "lhs", "rhs")
 
 	fma := arith.FloatOp("math.fma", "Gives a * b + c, rounded once.", math.FMA, "a", "b", "c")
+	fma.Impls = append(fma.Impls, &trait.Accumulates{Operand: 2, Like: "arith.addf"})
 	clamp := arith.FloatOp("math.clampf", "Limits a float to a range.", func(x, low, high float64) float64 { return max(min(x, high), low) }, "value", "min", "max")
 	clamp.Format = "$value `to` ` ` `[` $min `,` $max `]`" + arith.FastMathFormat + "attr-dict `:` type($result)"
 

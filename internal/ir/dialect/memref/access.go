@@ -4,7 +4,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -97,7 +99,7 @@ var prefetchDef = payload.OpDef{
 		{Name: "isDataCache", Kind: payload.Boolean},
 	},
 	Effects:     payload.SlotEffects,
-	Impls:       []any{&prefetchSyntax},
+	Impls:       []any{&trait.Hint{}, &prefetchSyntax},
 	Verify:      verifyAccess,
 	FoldInPlace: FoldCasts,
 }
@@ -111,9 +113,7 @@ var (
 	numberBuffer = &payload.Constraint{Name: "a ranked memref of signless integers or floats", Match: func(t *payload.Type) bool {
 		return t.IsMemRef() && t.IsRanked() && isNumber(t.Elem())
 	}}
-	atomicKind = &payload.AttrKind{Name: "a kind of atomic update", Type: payload.I64, Cases: []string{
-		"addf", "addi", "andi", "assign", "maximumf", "maxnumf", "maxs", "maxu", "minimumf", "minnumf", "mins", "minu", "mulf", "muli", "ori", "xori",
-	}}
+	atomicKind = &payload.AttrKind{Name: "a kind of atomic update", Type: payload.I64, Cases: arith.AtomicKinds[:]}
 )
 
 var atomicRMWDef = payload.OpDef{

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -135,7 +136,7 @@ var allocaScopeDef = payload.OpDef{
 	Regions: []payload.RegionSlot{{Name: "bodyRegion", Terminator: "memref.alloca_scope.return"}},
 	Traits:  payload.AllocationScope,
 	Effects: payload.NestedEffects,
-	Impls:   []any{&allocaScopeSyntax},
+	Impls:   []any{&trait.Scope, &allocaScopeSyntax},
 	Verify: func(op *payload.Op) error {
 		if op.Body().NumArgs() > 0 {
 			return op.Errorf("its region takes no arguments")
@@ -200,6 +201,7 @@ var getGlobalDef = payload.OpDef{
 	Attrs:   []payload.AttrSlot{{Name: "name", Kind: payload.SymbolRef}},
 	Format:  "$name `:` type($result) attr-dict",
 	Effects: payload.Pure,
+	Impls:   []any{&trait.Global{Symbol: "name"}},
 	VerifySymbols: func(op *payload.Op, symbols *payload.Symbols) error {
 		global := symbols.Resolve(op, op.Attr("name"))
 		if !global.Is("memref.global") {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -46,6 +47,7 @@ var castDef = payload.OpDef{
 	Results:  []payload.Slot{{Name: "dest", Type: payload.AnyMemRef, Hint: "cast"}},
 	Format:   "$source attr-dict `:` type($source) `to` type($dest)",
 	Effects:  payload.Pure,
+	Impls:    []any{&trait.View{}},
 	Verify: func(op *payload.Op) error {
 		from := op.Operand(0).Type()
 		to := op.Result(0).Type()
@@ -68,6 +70,7 @@ var memorySpaceCastDef = payload.OpDef{
 	Results:  []payload.Slot{{Name: "dest", Type: payload.AnyMemRef, Hint: "memspacecast"}},
 	Format:   "$source attr-dict `:` type($source) `to` type($dest)",
 	Effects:  payload.Pure,
+	Impls:    []any{&trait.View{}},
 	Verify: func(op *payload.Op) error {
 		from := op.Operand(0).Type()
 		to := op.Result(0).Type()
@@ -151,6 +154,7 @@ var reinterpretCastDef = payload.OpDef{
 		"`sizes` `` `:` custom<DynamicIndexList>($sizes, $static_sizes) `` `,` " +
 		"`strides` `` `:` custom<DynamicIndexList>($strides, $static_strides) attr-dict `:` type($source) `to` type($result)",
 	Effects: payload.Pure,
+	Impls:   []any{&trait.View{}},
 	Verify:  verifyReinterpretCast,
 	FoldInPlace: func(rw *payload.Rewriter, op *payload.Op) bool {
 		earlier := op.Operand(0).DefinedBy(reinterpretCast, cast, subView)
@@ -210,7 +214,7 @@ var extractStridedMetadataDef = payload.OpDef{
 	},
 	Format:  "$source `:` type($source) `->` type(results) attr-dict",
 	Effects: payload.Pure,
-	Impls:   []any{&metadataSyntax},
+	Impls:   []any{&trait.View{}, &metadataSyntax},
 	Verify:  func(op *payload.Op) error { return verifyResultTypes(op, metadataTypes(op.Operand(0).Type())) },
 	FoldInPlace: func(rw *payload.Rewriter, op *payload.Op) bool {
 		changed := false

@@ -3,6 +3,7 @@ package memref
 
 import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -27,22 +28,9 @@ func isPowerOfTwo(attr payload.Attr) bool {
 	return n > 0 && n&(n-1) == 0
 }
 
-// ViewSource returns the memref whose memory v is a view of, one op back; or nil.
-func ViewSource(v *payload.Value) *payload.Value {
-	op := v.Op()
-	switch {
-	case op.Is("memref.distinct_objects"):
-		return op.Operand(v.Index())
-	case v.Index() == 0 && op.Is(subView, cast, expandShape, collapseShape, reinterpretCast, extractStridedMetadata,
-		"memref.view", "memref.reshape", "memref.transpose", "memref.assume_alignment", "memref.memory_space_cast"):
-		return op.Operand(0)
-	}
-	return nil
-}
-
 // Base follows ViewSource as far as it goes.
 func Base(v *payload.Value) *payload.Value {
-	for source := ViewSource(v); source != nil; source = ViewSource(v) {
+	for source := trait.ViewSource(v); source != nil; source = trait.ViewSource(v) {
 		v = source
 	}
 	return v
@@ -98,7 +86,7 @@ var assumeAlignmentDef = payload.OpDef{
 	Attrs:    []payload.AttrSlot{{Name: "alignment", Kind: &payload.AttrKind{Name: "an i32 that is a power of two", Type: payload.I32, Match: isPowerOfTwo}}},
 	Format:   "$memref `,` $alignment attr-dict `:` type($memref)",
 	Effects:  payload.Pure,
-	Impls: []any{&shaped.ResultShapes{Dim: func(b *payload.Builder, result *payload.Value, dim int) payload.Mixed {
+	Impls: []any{&trait.View{}, &shaped.ResultShapes{Dim: func(b *payload.Builder, result *payload.Value, dim int) payload.Mixed {
 		return shaped.Dim(b, result.Op().Operand(0), dim)
 	}}},
 	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded {
@@ -115,7 +103,7 @@ var distinctObjectsDef = payload.OpDef{
 	Operands: []payload.Slot{{Name: "operands", Type: payload.RankedMemRef, Arity: payload.Variadic}},
 	Results:  []payload.Slot{{Name: "results", Type: payload.RankedMemRef, Arity: payload.Variadic}},
 	Effects:  payload.Pure,
-	Impls:    []any{&distinctObjectsSyntax},
+	Impls:    []any{&trait.View{}, &distinctObjectsSyntax},
 	Verify: func(op *payload.Op) error {
 		if op.NumOperands() == 0 {
 			return op.Errorf("it needs at least one operand")

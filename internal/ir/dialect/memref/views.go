@@ -2,6 +2,7 @@ package memref
 
 import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -64,6 +65,7 @@ var subViewDef = payload.OpDef{
 	Attrs:    shaped.SliceAttrs,
 	Format:   "$source " + shaped.SliceFormat + " attr-dict `:` type($source) `to` type($result)",
 	Effects:  payload.Pure,
+	Impls:    []any{&trait.View{}},
 	Verify:   verifySubView,
 	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded {
 		source := op.Operand(0)
@@ -122,7 +124,7 @@ var expandShapeDef = payload.OpDef{
 	Attrs:    shaped.ExpandAttrs,
 	Format:   shaped.ExpandFormat,
 	Effects:  payload.Pure,
-	Impls:    []any{&shaped.ShapeOfExpansion, &shaped.ExpandSyntax},
+	Impls:    []any{&trait.View{}, &shaped.ShapeOfExpansion, &shaped.ExpandSyntax},
 	Verify: func(op *payload.Op) error {
 		if err := shaped.VerifyExpand(op); err != nil {
 			return err
@@ -140,6 +142,7 @@ var collapseShapeDef = payload.OpDef{
 	Attrs:    shaped.CollapseAttrs,
 	Format:   shaped.CollapseFormat,
 	Effects:  payload.Pure,
+	Impls:    []any{&trait.View{}},
 	Verify: func(op *payload.Op) error {
 		source := op.Operand(0).Type()
 		groups := shaped.ReassociationOf(op)
@@ -165,6 +168,7 @@ var reshapeDef = payload.OpDef{
 	Results: []payload.Slot{{Name: "result", Type: payload.AnyMemRef, Hint: "reshape"}},
 	Format:  "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)",
 	Effects: payload.SlotEffects,
+	Impls:   []any{&trait.View{}},
 	Verify: func(op *payload.Op) error {
 		if err := verifyIdentityLayouts(op); err != nil {
 			return err
@@ -189,7 +193,7 @@ var transposeDef = payload.OpDef{
 	Results:  []payload.Slot{{Name: "result", Type: strided, Hint: "transpose"}},
 	Attrs:    []payload.AttrSlot{{Name: "permutation", Kind: payload.AnyMap}},
 	Effects:  payload.Pure,
-	Impls:    []any{&transposeSyntax},
+	Impls:    []any{&trait.View{}, &transposeSyntax},
 	Verify: func(op *payload.Op) error {
 		source := op.Operand(0).Type()
 		t := op.Result(0).Type()
@@ -229,6 +233,7 @@ var viewDef = payload.OpDef{
 	Results: []payload.Slot{{Name: "result", Type: payload.RankedMemRef, Hint: "view"}},
 	Format:  "$source `[` $byte_shift `]` `` `[` $sizes `]` attr-dict `:` type($source) `to` type(results)",
 	Effects: payload.Pure,
+	Impls:   []any{&trait.View{}},
 	Verify: func(op *payload.Op) error {
 		from := op.Operand(0).Type()
 		to := op.Result(0).Type()

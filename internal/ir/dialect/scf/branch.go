@@ -3,6 +3,7 @@ package scf
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -47,7 +48,7 @@ var ifDef = payload.OpDef{
 		{Name: "thenRegion", Terminator: YieldName}, {Name: "elseRegion", Blocks: payload.Optional, Terminator: YieldName},
 	},
 	Effects: payload.NestedEffects,
-	Impls:   []any{&ifSyntax},
+	Impls:   []any{&trait.Conditional, &ifSyntax},
 	Verify: func(op *payload.Op) error {
 		if op.NumResults() > 0 && (If{op}).Else() == nil {
 			return op.Errorf("it has results, so it needs an else region")
@@ -100,7 +101,7 @@ var indexSwitchDef = payload.OpDef{
 		{Name: "defaultRegion", Terminator: YieldName}, {Name: "caseRegions", Arity: payload.Variadic, Terminator: YieldName},
 	},
 	Effects:      payload.NestedEffects,
-	Impls:        []any{&indexSwitchSyntax},
+	Impls:        []any{&trait.Conditional, &indexSwitchSyntax},
 	Speculatable: never,
 	Verify: func(op *payload.Op) error {
 		cases := op.Ints("cases")
@@ -124,7 +125,7 @@ var executeRegionDef = payload.OpDef{
 	Attrs:        []payload.AttrSlot{{Name: "no_inline", Kind: payload.Unit}},
 	Regions:      []payload.RegionSlot{{Name: "region", Blocks: payload.Variadic}},
 	Effects:      payload.NestedEffects,
-	Impls:        []any{&executeRegionSyntax},
+	Impls:        []any{&trait.Scope, &executeRegionSyntax},
 	Speculatable: never,
 	Verify: func(op *payload.Op) error {
 		if op.Body() == nil {
@@ -153,9 +154,20 @@ var whileDef = payload.OpDef{
 	Results:      anyResults,
 	Regions:      []payload.RegionSlot{{Name: "before"}, {Name: "after"}},
 	Effects:      payload.NestedEffects,
-	Impls:        []any{&whileSyntax},
+	Impls:        []any{&trait.RegionFlow{Runs: trait.InSequence, Edges: whileEdges}, &whileSyntax},
 	Speculatable: never,
 	Verify:       verifyWhile,
+}
+
+func whileEdges(op *payload.Op) []trait.Edge {
+	test := While{op}.Test()
+	do := While{op}.Do()
+	return []trait.Edge{
+		{From: op, To: test.Args()},
+		{From: test.Last(), To: do.Args()},
+		{From: test.Last(), To: op.Results()},
+		{From: do.Last(), To: test.Args()},
+	}
 }
 
 func verifyWhile(op *payload.Op) error {

@@ -3,6 +3,7 @@ package scf
 import (
 	"math"
 
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -100,7 +101,7 @@ var forDef = payload.OpDef{
 	Regions: []payload.RegionSlot{{Name: "region", Terminator: YieldName}},
 	Traits:  payload.AllocationScope,
 	Effects: payload.NestedEffects,
-	Impls:   []any{&forSyntax},
+	Impls:   []any{&trait.SequentialLoop, &forSyntax},
 	Verify:  verifyFor,
 	// A loop with another step might never end.
 	Speculatable: func(op *payload.Op) bool { return For{op}.Range().Step.Is(1) },

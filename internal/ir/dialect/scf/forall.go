@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -75,7 +76,7 @@ var forallDef = payload.OpDef{
 	Regions:      []payload.RegionSlot{{Name: "region", Terminator: InParallelName}},
 	Traits:       payload.AllocationScope,
 	Effects:      payload.NestedEffects,
-	Impls:        []any{&forallSyntax, &shaped.DestinationPassing{Inits: "outputs"}},
+	Impls:        []any{&trait.ParallelLoop, &forallSyntax, &trait.DestinationPassing{Inits: "outputs"}},
 	Verify:       verifyForall,
 	Speculatable: never,
 }

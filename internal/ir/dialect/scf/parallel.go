@@ -1,6 +1,9 @@
 package scf
 
-import "github.com/tinytile/tinytile/payload"
+import (
+	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/payload"
+)
 
 // ParallelSpec describes an scf.parallel, except for its region. It makes the constants that it needs.
 func ParallelSpec(b *payload.Builder, ranges []Range, inits []*payload.Value) payload.Spec {
@@ -33,7 +36,7 @@ var parallelDef = payload.OpDef{
 	Regions:      []payload.RegionSlot{{Name: "region", Terminator: ReduceName}},
 	Traits:       payload.AllocationScope,
 	Effects:      payload.NestedEffects,
-	Impls:        []any{&parallelSyntax},
+	Impls:        []any{&trait.ParallelLoop, &parallelSyntax},
 	Verify:       verifyParallel,
 	Speculatable: never,
 }

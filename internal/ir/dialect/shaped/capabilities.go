@@ -1,65 +1,9 @@
 package shaped
 
-import "github.com/tinytile/tinytile/payload"
-
-// DestinationPassing is the capability of an op that writes into some of its operands, the inits.
-// On tensors, result i is the new value of init i; on memrefs there are no results.
-type DestinationPassing struct {
-	// Inits names the operand slot that holds the inits.
-	Inits string
-}
-
-// InitRange returns the positions of an op's inits, and false if it does not pass destinations.
-func InitRange(op *payload.Op) (start, end int, ok bool) {
-	if op == nil {
-		return 0, 0, false
-	}
-	if passing := payload.Impl[DestinationPassing](op.Def()); passing != nil {
-		for slot := range op.Def().Operands {
-			if op.Def().Operands[slot].Name == passing.Inits {
-				start, end = op.GroupRange(slot)
-				return start, end, true
-			}
-		}
-	}
-	return 0, 0, false
-}
-
-// PassesDestinations reports whether op, which may be nil, has the DestinationPassing capability.
-func PassesDestinations(op *payload.Op) bool {
-	_, _, ok := InitRange(op)
-	return ok
-}
-
-// Inits returns an op's inits; none if it does not pass destinations.
-func Inits(op *payload.Op) []*payload.Value {
-	start, end, _ := InitRange(op)
-	return op.Operands()[start:end]
-}
-
-// IsInit reports whether a use is an init.
-func IsInit(use *payload.Use) bool {
-	start, end, _ := InitRange(use.Owner())
-	return start <= use.Index() && use.Index() < end
-}
-
-// TiedInit returns the init whose new value v is, or nil.
-func TiedInit(v *payload.Value) *payload.Use {
-	if start, end, _ := InitRange(v.Op()); start+v.Index() < end {
-		return v.Op().Use(start + v.Index())
-	}
-	return nil
-}
-
-// TiedResult returns the new value of an init, or nil.
-func TiedResult(use *payload.Use) *payload.Value {
-	op := use.Owner()
-	start, end, _ := InitRange(op)
-	if i := use.Index(); start <= i && i < end && i-start < op.NumResults() {
-		return op.Result(i - start)
-	}
-	return nil
-}
+import (
+	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/payload"
+)
 
 // ResultShapes is the capability of an op whose results' sizes follow from its operands.
 type ResultShapes struct {
@@ -69,7 +13,7 @@ type ResultShapes struct {
 
 // ShapesOfInits is the ResultShapes of an op whose results have the sizes of their inits.
 var ShapesOfInits = ResultShapes{Dim: func(b *payload.Builder, result *payload.Value, dim int) payload.Mixed {
-	return Dim(b, TiedInit(result).Value(), dim)
+	return Dim(b, trait.TiedInit(result).Value(), dim)
 }}
 
 // HasResultShapes reports whether v is a ranked result of an op with the ResultShapes capability.

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -12,7 +13,7 @@ var (
 	indexTensor  = &payload.Constraint{Name: "a ranked tensor of signless integers or indices", Match: func(t *payload.Type) bool {
 		return t.IsTensor() && t.IsRanked() && t.Elem().IsIntOrIndex() && t.Elem().Signedness() == payload.Signless
 	}}
-	writesDest = shaped.DestinationPassing{Inits: "dest"}
+	writesDest = trait.DestinationPassing{Inits: "dest"}
 )
 
 var extractDef = payload.OpDef{

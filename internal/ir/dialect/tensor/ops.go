@@ -3,6 +3,7 @@ package tensor
 
 import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -153,7 +154,7 @@ func EmptyOf(b *payload.Builder, t *payload.Type, dynamicSizes ...*payload.Value
 // Destination returns a tensor with the shape of an op's result that does not depend on it: its
 // init, or else a new tensor.empty before the op. It is nil if the sizes cannot be worked out.
 func Destination(b *payload.Builder, result *payload.Value) *payload.Value {
-	if init := shaped.TiedInit(result); init != nil {
+	if init := trait.TiedInit(result); init != nil {
 		return init.Value()
 	}
 	b = b.At(payload.Before(result.Op()))

@@ -14,19 +14,6 @@ const (
 	Mul Kind = "mul"
 )
 
-type kindRow struct {
-	kind           Kind
-	intOp, floatOp string
-}
-
-var kindRows = []kindRow{
-	{Add, "arith.addi", "arith.addf"}, {Mul, "arith.muli", "arith.mulf"},
-	{"minui", "arith.minui", ""}, {"minsi", "arith.minsi", ""}, {"maxui", "arith.maxui", ""}, {"maxsi", "arith.maxsi", ""},
-	{"and", "arith.andi", ""}, {"or", "arith.ori", ""}, {"xor", "arith.xori", ""},
-	{"minnumf", "", "arith.minnumf"}, {"maxnumf", "", "arith.maxnumf"},
-	{"minimumf", "", "arith.minimumf"}, {"maximumf", "", "arith.maximumf"},
-}
-
 var kindAttr = &payload.AttrKind{Name: "a #vector.kind", Dialect: "vector.kind", Cases: []string{
 	"add", "mul", "minui", "minsi", "minnumf", "maxui", "maxsi", "maxnumf", "and", "or", "xor", "minimumf", "maximumf",
 }}
@@ -36,25 +23,20 @@ func KindOf(op *payload.Op) Kind { return Kind(op.Text("kind")) }
 
 // KindOfCombiner returns the kind that an arith op combines by.
 func KindOfCombiner(opName string) (Kind, bool) {
-	for _, row := range kindRows {
-		if opName == row.intOp || opName == row.floatOp {
-			return row.kind, true
-		}
+	combiner := arith.CombinerNamed(opName)
+	if combiner == nil {
+		return "", false
 	}
-	return "", false
+	return Kind(combiner.Kind), true
 }
 
 // OpName is the arith op that combines two values of an element type, or "" if there is none.
 func (k Kind) OpName(elem *payload.Type) string {
-	for _, row := range kindRows {
-		switch {
-		case row.kind == k && elem.IsFloat():
-			return row.floatOp
-		case row.kind == k && elem.IsIntOrIndex():
-			return row.intOp
-		}
+	combiner := arith.CombinerOfKind(string(k), elem)
+	if combiner == nil {
+		return ""
 	}
-	return ""
+	return combiner.Op
 }
 
 // Combine builds `value kind acc`. With a mask, the lanes that are off keep acc.

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -92,6 +93,7 @@ var memoryOps = []*payload.OpDef{
 		Operands: []payload.Slot{{Name: "memref", Type: payload.RankedMemRef}}, Results: []payload.Slot{{Name: "result", Type: payload.RankedMemRef}},
 		Format:  "$memref attr-dict `:` type($memref) `to` type($result)",
 		Effects: payload.Pure, Verify: verifyTypeCast,
+		Impls: []any{&trait.View{}},
 	},
 }
 

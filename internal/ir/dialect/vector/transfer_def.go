@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -26,7 +27,7 @@ var transferOps = []*payload.OpDef{
 		Operands: []payload.Slot{{Name: "valueToStore", Type: payload.AnyVector}, {Name: "base", Type: container, Access: payload.Writes}, indicesSlot, transferMask},
 		Attrs:    transferAttrs, Results: []payload.Slot{{Name: "result", Type: payload.RankedTensor, Arity: payload.Optional}},
 		Effects: payload.SlotEffects, Verify: verifyTransfer, Fold: foldWrite, FoldInPlace: simplifyTransfer,
-		Impls: []any{&writeSyntax, &shaped.DestinationPassing{Inits: "base"}},
+		Impls: []any{&writeSyntax, &trait.DestinationPassing{Inits: "base"}},
 	},
 }
 

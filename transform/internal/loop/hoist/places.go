@@ -4,9 +4,9 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
-	"github.com/tinytile/tinytile/transform/internal/legality"
 )
 
 // places is the slices of one tensor or memref that a loop accesses. An unrolled loop has thousands, at
@@ -102,7 +102,7 @@ func (p places) near(i int) iter.Seq[int] {
 func (p places) onlyOverlap(i int) int {
 	found := -1
 	for j := range p.near(i) {
-		if j == i || j == found || legality.Disjoint(p.slices[i], p.slices[j]) {
+		if j == i || j == found || alias.Disjoint(p.slices[i], p.slices[j]) {
 			continue
 		}
 		if found >= 0 {

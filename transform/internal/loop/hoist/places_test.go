@@ -6,8 +6,8 @@ import (
 	"github.com/stretchr/testify/require"
 	"pgregory.net/rapid"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
-	"github.com/tinytile/tinytile/transform/internal/legality"
 )
 
 func TestTheGridFindsWhatComparingAllPairsDoes(t *testing.T) {
@@ -23,7 +23,7 @@ func TestTheGridFindsWhatComparingAllPairsDoes(t *testing.T) {
 		for i := range all {
 			var overlaps []int
 			for j := range all {
-				if j != i && !legality.Disjoint(all[i], all[j]) {
+				if j != i && !alias.Disjoint(all[i], all[j]) {
 					overlaps = append(overlaps, j)
 				}
 			}

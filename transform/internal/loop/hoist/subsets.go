@@ -4,6 +4,7 @@ package hoist
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
@@ -64,7 +65,7 @@ func (a access) isFixedIn(loop *payload.Op) bool {
 
 // undoes reports whether an insertion puts its part just where an extraction takes one.
 func (a access) undoes(extraction access) bool {
-	if a.part().Type() != extraction.part().Type() || !legality.SameSlice(a.slice(), extraction.slice()) {
+	if a.part().Type() != extraction.part().Type() || !alias.SameSlice(a.slice(), extraction.slice()) {
 		return false
 	}
 	write, isTransfer := vector.AsWrite(a.Op)

@@ -11,6 +11,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
 )
@@ -199,12 +200,12 @@ func feeds(op, later *payload.Op, seen map[*payload.Op]bool) bool {
 // takesPartInViews reports whether a memref is a view or has one. MLIR hoists no write to such a
 // memref, and schedules rely on which loops are left; they fold the views into the transfers first.
 func takesPartInViews(buffer *payload.Value) bool {
-	source := memref.ViewSource(buffer)
+	source := trait.ViewSource(buffer)
 	if buffer.DefinedBy("memref.assume_alignment") != nil && source.OnlyUse() != nil {
-		source = memref.ViewSource(source)
+		source = trait.ViewSource(source)
 	}
 	return source != nil || slices.ContainsFunc(buffer.Users(), func(user *payload.Op) bool {
-		return user.NumResults() > 0 && memref.ViewSource(user.Result(0)) == buffer
+		return user.NumResults() > 0 && trait.ViewSource(user.Result(0)) == buffer
 	})
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -129,7 +130,7 @@ func EliminateEmptyInputs(rw *payload.Rewriter, root *payload.Op) error {
 		if !ok || slices.Contains(s.Loops(), payload.Reduction) {
 			return
 		}
-		start, end, _ := shaped.InitRange(op)
+		start, end, _ := trait.InitRange(op)
 		for in := range tensorUses(op) {
 			for out := start; out < end && in.Index() < start; out++ {
 				init := op.Operand(out)

@@ -9,8 +9,8 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
-	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -158,14 +158,14 @@ func (z *bufferizer) model(op *payload.Op) *model {
 func always(*analysis, *payload.Use) bool         { return true }
 func isFirst(_ *analysis, use *payload.Use) bool  { return use.Index() == 0 }
 func isSecond(_ *analysis, use *payload.Use) bool { return use.Index() == 1 }
-func isInit(_ *analysis, use *payload.Use) bool   { return shaped.IsInit(use) }
+func isInit(_ *analysis, use *payload.Use) bool   { return trait.IsInit(use) }
 
 func resultIs(r relation) func(*analysis, *payload.Use) []alias {
 	return func(_ *analysis, use *payload.Use) []alias { return []alias{{use, use.Owner().Result(0), r}} }
 }
 
 func tiedResult(_ *analysis, use *payload.Use) []alias {
-	if result := shaped.TiedResult(use); result != nil {
+	if result := trait.TiedResult(use); result != nil {
 		return []alias{{use, result, same}}
 	}
 	return nil

@@ -8,6 +8,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -99,7 +100,7 @@ func rewriteSelect(z *bufferizer, op *payload.Op) {
 // A structured op needs the contents of an operand that its body uses, and of an init that it writes only in part.
 func bodyReads(_ *analysis, use *payload.Use) bool {
 	s := linalg.Structured{Op: use.Owner()}
-	if s.Arg(use.Index()).IsUsed() || !shaped.IsInit(use) {
+	if s.Arg(use.Index()).IsUsed() || !trait.IsInit(use) {
 		return s.Arg(use.Index()).IsUsed()
 	}
 	var seen []*payload.AffineExpr

@@ -7,7 +7,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
-	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -152,8 +152,8 @@ func rewriteDestinationPassing(z *bufferizer, op *payload.Op) {
 	written := make([]*payload.Value, op.NumResults())
 	for i := range written {
 		written[i] = op.Operand(0)
-		if shaped.PassesDestinations(op) {
-			written[i] = shaped.TiedInit(op.Result(i)).Value()
+		if trait.PassesDestinations(op) {
+			written[i] = trait.TiedInit(op.Result(i)).Value()
 		}
 	}
 	spec := payload.Spec{Operands: op.Groups(), Results: []*payload.Type{}, Attrs: op.Attrs()}

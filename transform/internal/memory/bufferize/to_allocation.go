@@ -10,6 +10,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/structured/destination"
 )
@@ -39,7 +40,7 @@ func ToAllocation(rw *payload.Rewriter, op *payload.Op, o AllocationOptions) (*p
 		writer = op.Body().First()
 	}
 	z := newBufferizer(rw, Options{})
-	start, end, _ := shaped.InitRange(writer)
+	start, end, _ := trait.InitRange(writer)
 	if m := z.model(writer); m == nil || m.rewrite == nil || end != start+1 || len(writer.Regions()) > 0 && !linalg.IsStructured(writer) {
 		return nil, fmt.Errorf("%s is not a pad, an allocation, or a bufferizable op that writes into one init", writer.Name())
 	}
@@ -112,7 +113,7 @@ func PromoteTensor(rw *payload.Rewriter, v *payload.Value, memorySpace payload.A
 	rw.SetAttr(promoted.Op(), "memory_space", memorySpace)
 	if slices.ContainsFunc(uses, func(use *payload.Use) bool {
 		s, ok := linalg.AsStructured(use.Owner())
-		return !ok || s.Reads(use.Index()) || shaped.IsInit(use) && !s.Maps()[use.Index()].IsPermutation()
+		return !ok || s.Reads(use.Index()) || trait.IsInit(use) && !s.Maps()[use.Index()].IsPermutation()
 	}) {
 		promoted = bufferization.Materialize(rw.Builder, v, promoted).Result(0)
 	}

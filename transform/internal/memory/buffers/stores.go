@@ -6,6 +6,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
 )
@@ -22,7 +23,7 @@ func EraseUnread(rw *payload.Rewriter, root *payload.Op) {
 func isUnread(buffer *payload.Value) bool {
 	for use := range buffer.Uses() {
 		user := use.Owner()
-		if user.NumResults() == 1 && memref.ViewSource(user.Result(0)) == buffer && isUnread(user.Result(0)) {
+		if user.NumResults() == 1 && trait.ViewSource(user.Result(0)) == buffer && isUnread(user.Result(0)) {
 			continue
 		}
 		onlyOverwrites := true

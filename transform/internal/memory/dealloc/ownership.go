@@ -14,6 +14,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/canon"
 	"github.com/tinytile/tinytile/transform/internal/memory/bufferize"
@@ -333,8 +334,8 @@ func (s *scope) conditionOf(buffer *payload.Value) *payload.Value {
 		return s.condition[buffer]
 	case op.Is("arith.select"):
 		return s.rw.Value(op.Name(), op.Operand(0), s.conditionOf(op.Operand(1)), s.conditionOf(op.Operand(2)))
-	case memref.ViewSource(buffer) != nil:
-		return s.conditionOf(memref.ViewSource(buffer))
+	case trait.ViewSource(buffer) != nil:
+		return s.conditionOf(trait.ViewSource(buffer))
 	}
 	return s.notOwned()
 }

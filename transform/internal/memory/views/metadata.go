@@ -7,6 +7,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -22,7 +23,7 @@ func ExpandStridedMetadata() []*payload.Pattern {
 		}},
 		{Name: "metadata-of-view", Root: "memref.extract_strided_metadata", Rewrite: resolveMetadata},
 		{Name: "pointer-of-view", Root: "memref.extract_aligned_pointer_as_index", Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
-			source := memref.ViewSource(op.Operand(0))
+			source := trait.ViewSource(op.Operand(0))
 			if source == nil || op.Operand(0).Op().Is("memref.view", "memref.memory_space_cast") {
 				return errNoView
 			}

@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
 	"github.com/tinytile/tinytile/transform/internal/structured/tiling"
@@ -144,7 +146,7 @@ func (f *consumerFusion) build(operand int) (err error) {
 			if err != nil {
 				return err
 			}
-			if !user.Is(extractSlice) || other.nest[len(other.nest)-1] != f.innermost() || !legality.SameSlice(shaped.SliceOf(user), other.write.Slice()) {
+			if !user.Is(extractSlice) || other.nest[len(other.nest)-1] != f.innermost() || !alias.SameSlice(shaped.SliceOf(user), other.write.Slice()) {
 				return fmt.Errorf("it needs more of the loop's result %d than the tile that an iteration makes", result.Index())
 			}
 			f.tiles[user] = other.write
@@ -207,7 +209,7 @@ func (f *consumerFusion) writeBack(carried []*payload.Value) []*payload.Value {
 	rw, loop := f.rw, f.innermost()
 	values := slices.Clone(carried)
 	for i, v := range f.piece.Values {
-		if init := shaped.TiedInit(v); init != nil && init.Value().Op().Is(extractSlice) && init.Value().Op().Operand(0) == f.destinations[i] {
+		if init := trait.TiedInit(v); init != nil && init.Value().Op().Is(extractSlice) && init.Value().Op().Operand(0) == f.destinations[i] {
 			rw.SetOperand(init.Value().Op(), 0, carried[i])
 		}
 		place := shaped.UnitSlice(f.piece.Places[i].Offsets, f.piece.Places[i].Sizes)

@@ -5,10 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
 	"github.com/tinytile/tinytile/transform/internal/structured/tiling"
@@ -123,7 +125,7 @@ func (c *Container) fuseSlice(rw *payload.Rewriter, producer tiling.Op, op *payl
 	result := op.Operand(0)
 	slice := shaped.SliceOf(op)
 	if loop, ok := scf.AsLoop(op.Parent()); ok {
-		for i, init := range shaped.Inits(producer.Op)[:min(producer.NumResults(), len(shaped.Inits(producer.Op)))] {
+		for i, init := range trait.Inits(producer.Op)[:min(producer.NumResults(), len(trait.Inits(producer.Op)))] {
 			if arg := carrierOf(loop, init); arg != nil && mayUpdateInPlace(loop, producer, i, result.Index(), slice, arg) {
 				producer = producer.WithInit(i, arg)
 			}
@@ -170,17 +172,17 @@ func mayUpdateInPlace(loop scf.Loop, producer tiling.Op, init, result int, slice
 	}
 	nest := []scf.Loop{loop}
 	whole := loop.InitUse(loop.CarriedBy(carried)).Value()
-	for whole != shaped.Inits(producer.Op)[init] {
+	for whole != trait.Inits(producer.Op)[init] {
 		nest = slices.Insert(nest, 0, scf.Loop{Op: whole.Owner()})
 		whole = nest[0].InitUse(nest[0].CarriedBy(whole)).Value()
 	}
 	write, ok := writeTo(loop, loop.CarriedBy(carried))
-	return ok && legality.SameSlice(write.Slice(), slice) && legality.PartitionOf(nest, slice, whole).Once.IsSafe()
+	return ok && alias.SameSlice(write.Slice(), slice) && legality.PartitionOf(nest, slice, whole).Once.IsSafe()
 }
 
 // readsInit reports whether an op may look at the elements of one of its inits.
 func readsInit(op tiling.Op, init int) bool {
-	start, end, _ := shaped.InitRange(op.Op)
+	start, end, _ := trait.InitRange(op.Op)
 	if body := op.Body(); body != nil && body.NumArgs() == end {
 		return body.Arg(start + init).IsUsed()
 	}
@@ -208,7 +210,7 @@ func (c *Container) yieldForLaterUses(rw *payload.Rewriter, result *payload.Valu
 		return
 	}
 	loop := scf.Loop{Op: c.Op}
-	init := shaped.TiedInit(result).Value()
+	init := trait.TiedInit(result).Value()
 	partition := legality.PartitionOf([]scf.Loop{loop}, slice, result)
 	if !partition.Whole.IsSafe() || partition.Once.Answer == legality.CannotTell {
 		return
@@ -222,7 +224,7 @@ func (c *Container) yieldForLaterUses(rw *payload.Rewriter, result *payload.Valu
 			return false
 		}
 		// Another use might see what other iterations have written.
-		return user.Is("tensor.dim") || partition.Once.IsSafe() && user.Is(extractSlice) && legality.SameSlice(shaped.SliceOf(user), slice)
+		return user.Is("tensor.dim") || partition.Once.IsSafe() && user.Is(extractSlice) && alias.SameSlice(shaped.SliceOf(user), slice)
 	})
 	b := rw.At(payload.AtStart(scf.Forall(loop).Writes()))
 	tensor.ParallelInsertSlice(b, piece.Values[result.Index()], arg, shaped.UnitSlice(piece.Places[result.Index()].Offsets, piece.Places[result.Index()].Sizes))

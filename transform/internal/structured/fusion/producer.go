@@ -5,10 +5,12 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
 	"github.com/tinytile/tinytile/transform/internal/structured/tiling"
@@ -121,7 +123,7 @@ type sharedTile struct {
 
 func (t sharedTile) serves(slice *payload.Op) bool {
 	var dominance payload.Dominance
-	return t.value.Type() == slice.Result(0).Type() && dominance.Dominates(t.value, slice) && legality.SameSlice(t.slice, shaped.SliceOf(slice))
+	return t.value.Type() == slice.Result(0).Type() && dominance.Dominates(t.value, slice) && alias.SameSlice(t.slice, shaped.SliceOf(slice))
 }
 
 // moveLatestFirst puts the earliest slice of the latest producer at the head of the queue. All slices
@@ -182,7 +184,7 @@ func (p Producers) fuseSlice(rw *payload.Rewriter, slice *payload.Op) (original 
 		return nil, piece, nil
 	}
 	rw.ReplaceUses(slice.Result(0), v)
-	if own := shaped.TiedInit(source); init != nil && own != nil {
+	if own := trait.TiedInit(source); init != nil && own != nil {
 		rw.SetOperand(init.Owner(), init.Index(), own.Value())
 	}
 	return original, piece, v

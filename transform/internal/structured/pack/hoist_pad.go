@@ -5,12 +5,13 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
-	"github.com/tinytile/tinytile/transform/internal/legality"
 	"github.com/tinytile/tinytile/transform/internal/structured/emit"
 )
 
@@ -126,16 +127,16 @@ func matchCarriedTile(pad tensor.PadOp, loop *payload.Op) (t carriedTile, ok boo
 		return t, false
 	}
 	t.restore = t.loop.Yielded()[t.position].DefinedBy("tensor.insert_slice")
-	if t.restore == nil || t.restore.Operand(1) != carried || t.restore.Result(0).OnlyUse() == nil || !legality.SameSlice(shaped.SliceOf(t.restore), shaped.SliceOf(t.extract)) {
+	if t.restore == nil || t.restore.Operand(1) != carried || t.restore.Result(0).OnlyUse() == nil || !alias.SameSlice(shaped.SliceOf(t.restore), shaped.SliceOf(t.extract)) {
 		return t, false
 	}
 	if t.unpad = t.restore.Operand(0).DefinedBy("tensor.extract_slice"); t.unpad == nil || (tensor.ExtractSliceOp{Op: t.extract}).IsRankReducing() ||
-		!legality.SameSlice(shaped.SliceOf(t.unpad), shaped.UnitSlice(pad.Low(), shaped.SliceOf(t.extract).Sizes)) {
+		!alias.SameSlice(shaped.SliceOf(t.unpad), shaped.UnitSlice(pad.Low(), shaped.SliceOf(t.extract).Sizes)) {
 		return t, false
 	}
 	// The padding goes stale, which is harmless as long as each element is updated only from itself.
-	for v := t.unpad.Operand(0); v != pad.Result(0); v = shaped.TiedInit(v).Value() {
-		if !linalg.IsStructured(v.Op()) || shaped.TiedInit(v).Value().OnlyUse() == nil || v.OnlyUse() == nil {
+	for v := t.unpad.Operand(0); v != pad.Result(0); v = trait.TiedInit(v).Value() {
+		if !linalg.IsStructured(v.Op()) || trait.TiedInit(v).Value().OnlyUse() == nil || v.OnlyUse() == nil {
 			return t, false
 		}
 	}

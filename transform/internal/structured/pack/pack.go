@@ -12,6 +12,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
 	"github.com/tinytile/tinytile/transform/internal/structured/emit"
@@ -195,7 +196,7 @@ func TransposePacking(rw *payload.Rewriter, pack linalg.Relayout, outer, inner [
 	s := linalg.Structured{Op: use.Owner()}
 	operand := use.Index()
 	var unpacks []*payload.Op
-	if result := shaped.TiedResult(use); result != nil {
+	if result := trait.TiedResult(use); result != nil {
 		unpacks = result.Users()
 	}
 	if slices.ContainsFunc(unpacks, func(user *payload.Op) bool {

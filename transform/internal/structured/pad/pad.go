@@ -12,6 +12,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
 	"github.com/tinytile/tinytile/transform/internal/structured/emit"
@@ -262,7 +263,7 @@ func (p operandPadding) earlierPadding(operand *payload.Value) (whole *payload.V
 	whole = extract.Operand(0)
 	first := whole
 	for steps := 0; linalg.IsStructured(first.Op()) && steps < longestReuse; steps++ {
-		first = shaped.TiedInit(first).Value()
+		first = trait.TiedInit(first).Value()
 	}
 	pad, ok := payload.As[tensor.PadOp](first.Op())
 	if !ok || !shaped.AllAre(pad.Low(), 0) || pad.ConstantValue().Constant() != p.value {

@@ -10,6 +10,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -111,7 +112,7 @@ func shiftsForward(e *payload.AffineExpr, offsets []payload.Mixed) bool {
 
 // canGather reports whether the body of a tile could read an operand by itself.
 func (x indexed) canGather(op *payload.Op, operand int) bool {
-	if !op.Is("linalg.generic") || shaped.IsInit(op.Use(operand)) {
+	if !op.Is("linalg.generic") || trait.IsInit(op.Use(operand)) {
 		return false
 	}
 	for loop := range x.maps[operand].NumDims() {

@@ -8,6 +8,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -75,7 +76,7 @@ func (x indexed) tile(b *payload.Builder, op Op, iterations payload.Box) (Piece,
 	if x.build != nil {
 		return x.buildCustom(b, op, iterations)
 	}
-	start, end, _ := shaped.InitRange(op.Op)
+	start, end, _ := trait.InitRange(op.Op)
 	operands, parts, gathered, err := x.sliceOperands(b, op, iterations, len(op.operands))
 	if err != nil {
 		return Piece{}, err
@@ -114,7 +115,7 @@ func (x indexed) sliceOperands(b *payload.Builder, op Op, iterations payload.Box
 	}
 	for i, v := range operands[:count] {
 		whole := !slices.ContainsFunc(x.maps[i].Results(), func(e *payload.AffineExpr) bool { return !e.IsSymbolic() })
-		if !isSliceable(v.Type()) || slices.Contains(gathered, i) || whole && shaped.TiedResult(op.Use(i)) == nil {
+		if !isSliceable(v.Type()) || slices.Contains(gathered, i) || whole && trait.TiedResult(op.Use(i)) == nil {
 			continue
 		}
 		if operands[i], err = extract(b, v, parts[i]); err != nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -91,7 +92,7 @@ func (op Op) Maps() []*payload.AffineMap {
 // WithInit returns a view whose tiles update v in place of the op's own init for a result.
 // An op that has no inits is unchanged.
 func (op Op) WithInit(result int, v *payload.Value) Op {
-	if start, end, _ := shaped.InitRange(op.Op); start+result < end {
+	if start, end, _ := trait.InitRange(op.Op); start+result < end {
 		op.operands = slices.Clone(op.operands)
 		op.operands[start+result] = v
 	}
