@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"runtime"
 	"slices"
 
 	"github.com/tinytile/tinytile/handles"
@@ -21,13 +20,14 @@ import (
 // planningOps let one schedule serve any op on any machine: they measure both, and compute sizes.
 var planningOps = []*payload.OpDef{
 	{
-		Name:    "transform.tinytile.machine",
-		Doc:     "Describes this machine: the bytes in a vector register, the number of such registers, the bytes of each level of cache, and the cores.",
+		Name: target.MachineOp,
+		Doc: "Describes the target: the bytes in a vector register, the number of such registers, the bytes of each level of cache, " +
+			"and the cores. `--target` and `--threads` choose them; by default they are this machine's.",
 		Results: paramSlots("vector_bytes", "registers", "l1", "l2", "l3", "cores"),
 		Format:  "attr-dict `:` type(results)",
-		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(transform.State, *payload.Op) ([]handles.Binding, error) {
-			m := target.Describe()
-			return numberBindings(m.VectorBytes, m.VectorRegisters, m.L1, m.L2, m.L3, int64(runtime.NumCPU())), nil
+		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(s transform.State, _ *payload.Op) ([]handles.Binding, error) {
+			m := target.Of(s.Rewriter().Context())
+			return numberBindings(m.VectorBytes, m.VectorRegisters, m.L1, m.L2, m.L3, m.Cores), nil
 		}}},
 	},
 	{

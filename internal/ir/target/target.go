@@ -1,61 +1,77 @@
 // Package target describes the processor that kernels are scheduled and compiled for.
+//
+// A Target is chosen once, by whoever makes the payload.Context, and is passed on from there. No rewrite and no
+// emitter asks the host, so a schedule can be run for another machine, and then gives the same output on every host.
 package target
 
 import (
 	"fmt"
-	"os"
-	"runtime"
-	"strconv"
+	"slices"
 	"strings"
-	"sync"
-
-	"golang.org/x/sys/cpu"
 )
 
-// Machine is what a schedule needs to know of a core. Sizes are in bytes.
-type Machine struct {
+// HostName names the machine that this program runs on.
+const HostName = "host"
+
+// Target is what schedules and back ends need to know of a processor. Sizes are in bytes.
+type Target struct {
+	Name string
+	// Arch is the instruction set, as GOARCH spells it.
+	Arch                         string
 	VectorBytes, VectorRegisters int64
 	L1, L2, L3                   int64
+	// Cores is how many threads a schedule plans for.
+	Cores int64
+	// Flags make GCC and Clang generate code for it.
+	Flags []string
+
+	// onHost reports whether a host of the same Arch has its instructions. Nil means that all do.
+	onHost func() bool
 }
 
-// Describe returns this machine. TINYTILE_VECTOR_BYTES, 16, 32 or 64, overrides the vector width.
-func Describe() Machine {
-	m := Machine{VectorBytes: 16, VectorRegisters: 16}
-	switch {
-	case cpu.X86.HasAVX512F:
-		m.VectorBytes = 64
-	case cpu.X86.HasAVX2:
-		m.VectorBytes = 32
-	}
-	if n, _ := strconv.ParseInt(os.Getenv("TINYTILE_VECTOR_BYTES"), 10, 64); n == 16 || n == 32 || n == 64 {
-		m.VectorBytes = n
-	}
-	if m.VectorBytes == 64 || runtime.GOARCH == "arm64" {
-		m.VectorRegisters = 32
-	}
-	sizes := caches()
-	m.L1 = sizes[0]
-	m.L2 = sizes[1]
-	m.L3 = sizes[2]
-	return m
+// A target that is named, or that does not report its caches, is taken to have these.
+const (
+	usualL1    = 32 << 10
+	usualL2    = 512 << 10
+	usualL3    = 8 << 20
+	usualCores = 8
+)
+
+// Without this flag, compilers split each 512-bit register in two.
+const wholeZMMFlag = "-mprefer-vector-width=512"
+
+var named = []Target{
+	{Name: "sse2", Arch: "amd64", VectorBytes: 16, VectorRegisters: 16, Flags: []string{"-march=x86-64"}},
+	{Name: "avx2", Arch: "amd64", VectorBytes: 32, VectorRegisters: 16, Flags: []string{"-march=haswell"}, onHost: hasAVX2},
+	{
+		Name: "avx512", Arch: "amd64", VectorBytes: 64, VectorRegisters: 32,
+		Flags: []string{"-march=skylake-avx512", wholeZMMFlag}, onHost: hasAVX512,
+	},
+	{Name: "neon", Arch: "arm64", VectorBytes: 16, VectorRegisters: 32, Flags: []string{"-march=armv8-a"}},
 }
 
-// caches reads the data cache sizes that Linux reports. Elsewhere, it assumes modest ones.
-var caches = sync.OnceValue(func() [3]int64 {
-	sizes := [3]int64{32 << 10, 512 << 10, 8 << 20}
-	for index := range 4 {
-		read := func(name string) string {
-			data, _ := os.ReadFile(fmt.Sprintf("/sys/devices/system/cpu/cpu0/cache/index%d/%s", index, name))
-			return strings.TrimSpace(string(data))
-		}
-		level, _ := strconv.Atoi(read("level"))
-		kilobytes, err := strconv.ParseInt(strings.TrimSuffix(read("size"), "K"), 10, 64)
-		if err == nil && kilobytes > 0 && level >= 1 && level <= len(sizes) && read("type") != "Instruction" {
-			sizes[level-1] = kilobytes << 10
-		}
+// Names lists what Named takes.
+func Names() []string {
+	names := []string{HostName}
+	for _, t := range named {
+		names = append(names, t.Name)
 	}
-	return sizes
-})
+	return names
+}
 
-// Fingerprint differs between processors that may not run each other's native code.
-func Fingerprint() string { return fmt.Sprint(runtime.GOOS, runtime.GOARCH, cpu.X86, cpu.ARM64) }
+// Named returns a target by its name. Only the host's depends on this machine.
+func Named(name string) (Target, error) {
+	if name == HostName {
+		return Host(), nil
+	}
+	row := slices.IndexFunc(named, func(t Target) bool { return t.Name == name })
+	if row < 0 {
+		return Target{}, fmt.Errorf("there is no target %q; there are: %s", name, strings.Join(Names(), ", "))
+	}
+	t := named[row]
+	t.L1 = usualL1
+	t.L2 = usualL2
+	t.L3 = usualL3
+	t.Cores = usualCores
+	return t, nil
+}

@@ -8,7 +8,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"syscall"
@@ -16,6 +15,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/target"
 	"github.com/tinytile/tinytile/internal/support/atomicfile"
+	"github.com/tinytile/tinytile/internal/tool/backend/cgen"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -37,16 +37,13 @@ func Compiler() ([]string, error) {
 	return nil, payload.Errorf(payload.Loc{}, "no C compiler was found: neither clang nor cc is on the PATH").Helpf(help)
 }
 
-func codeFlags() []string {
-	// Without a frame pointer clang spills vectors unaligned, and a kernel's speed depends on where its stack lands.
-	flags := []string{"-O2", "-ffp-contract=fast", "-fwrapv", "-fno-math-errno", "-fno-strict-aliasing", "-fno-omit-frame-pointer", "-w"}
-	switch {
-	case runtime.GOARCH != "amd64":
-		return append(flags, "-mcpu=native")
-	case target.Describe().VectorBytes == 64:
-		flags = append(flags, "-mprefer-vector-width=512") // Otherwise compilers split each register in two.
+// checkRuns returns an error unless this machine can execute a target's code.
+func checkRuns(machine target.Target) error {
+	if machine.RunsHere() {
+		return nil
 	}
-	return append(flags, "-march=native")
+	return payload.Errorf(payload.Loc{}, "this machine cannot run code for --target=%s", machine.Name).
+		Helpf("`build` compiles for another machine, and `run --engine=eval` runs any schedule here")
 }
 
 func linkFlags(libraries []string) []string {
@@ -63,7 +60,11 @@ func linkFlags(libraries []string) []string {
 }
 
 // compile returns the file that the compiler makes of a C text.
-func compile(ctx context.Context, source string, flags []string) ([]byte, error) {
+func compile(ctx context.Context, source string, machine target.Target, flags []string) ([]byte, error) {
+	if machine.IsForeign() && os.Getenv("CC") == "" {
+		return nil, payload.Errorf(payload.Loc{}, "--target=%s needs a C compiler for %s", machine.Name, machine.Arch).
+			Helpf("set CC to a cross compiler, or write C source with -o NAME.c")
+	}
 	compiler, err := Compiler()
 	if err != nil {
 		return nil, err
@@ -74,7 +75,8 @@ func compile(ctx context.Context, source string, flags []string) ([]byte, error)
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
 	output := filepath.Join(scratch, "kernel")
-	command := exec.CommandContext(ctx, compiler[0], slices.Concat(codeFlags(), compiler[1:], []string{"-o", output, "-x", "c", "-"}, flags)...)
+	args := slices.Concat(cgen.Flags(machine), compiler[1:], []string{"-w", "-o", output, "-x", "c", "-"}, flags)
+	command := exec.CommandContext(ctx, compiler[0], args...)
 	var messages bytes.Buffer
 	command.Stdin = strings.NewReader(source)
 	command.Stdout = &messages
@@ -83,9 +85,11 @@ func compile(ctx context.Context, source string, flags []string) ([]byte, error)
 	// The compiler starts programs of its own, which must stop with it.
 	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
-	if err := command.Run(); ctx.Err() != nil {
+	err = command.Run()
+	if ctx.Err() != nil {
 		return nil, ctx.Err()
-	} else if err != nil {
+	}
+	if err != nil {
 		return nil, compilerFailure(compiler[0], err, messages.String())
 	}
 	return os.ReadFile(output)
@@ -94,15 +98,20 @@ func compile(ctx context.Context, source string, flags []string) ([]byte, error)
 func compilerFailure(compiler string, err error, messages string) error {
 	const mostLines = 12
 	lines := strings.Split(strings.TrimSpace(messages), "\n")
-	failure := payload.Errorf(payload.Loc{}, "%s could not build the kernel (%v):\n  %s", compiler, err, strings.Join(lines[:min(len(lines), mostLines)], "\n  "))
-	if lower := strings.ToLower(messages); strings.Contains(lower, "undefined") || strings.Contains(lower, "cannot find -l") || strings.Contains(lower, "library not found") {
+	shown := strings.Join(lines[:min(len(lines), mostLines)], "\n  ")
+	failure := payload.Errorf(payload.Loc{}, "%s could not build the kernel (%v):\n  %s", compiler, err, shown)
+	says := func(phrase string) bool { return strings.Contains(strings.ToLower(messages), phrase) }
+	if says("undefined") || says("cannot find -l") || says("library not found") {
 		return failure.Helpf("name each installed library that the kernel calls with --link=NAME")
 	}
 	return failure.Helpf("the code needs GCC 12 or Clang 10, or later; --emit=c shows it")
 }
 
 // compileCached returns the path of a program, compiling it unless the same one was compiled before.
-func compileCached(ctx context.Context, source string, libraries []string) (string, error) {
+func compileCached(ctx context.Context, source string, machine target.Target, libraries []string) (string, error) {
+	if err := checkRuns(machine); err != nil {
+		return "", err
+	}
 	compiler, err := Compiler()
 	if err != nil {
 		return "", err
@@ -113,7 +122,7 @@ func compileCached(ctx context.Context, source string, libraries []string) (stri
 	}
 	flags := linkFlags(libraries)
 	key := sha256.New()
-	fmt.Fprintln(key, compiler, codeFlags(), flags, target.Fingerprint(), source)
+	fmt.Fprintln(key, compiler, cgen.Flags(machine), flags, target.Fingerprint(), source)
 	for _, file := range append(compiler[:1:1], libraries...) {
 		if info, err := os.Stat(file); err == nil {
 			fmt.Fprintln(key, info.Size(), info.ModTime().UnixNano())
@@ -124,7 +133,7 @@ func compileCached(ctx context.Context, source string, libraries []string) (stri
 	if os.Chtimes(path, now, now) == nil {
 		return path, nil
 	}
-	program, err := compile(ctx, source, flags)
+	program, err := compile(ctx, source, machine, flags)
 	if err != nil {
 		return "", err
 	}
@@ -141,22 +150,37 @@ func cacheFolder() (string, error) {
 		folder, _ = filepath.Abs(folder)
 		return folder, os.MkdirAll(folder, 0o700)
 	}
-	if base, err := os.UserCacheDir(); err == nil && os.MkdirAll(filepath.Join(base, "tinytile"), 0o700) == nil {
-		return filepath.Join(base, "tinytile"), nil
+	if base, err := os.UserCacheDir(); err == nil {
+		folder := filepath.Join(base, "tinytile")
+		if err := os.MkdirAll(folder, 0o700); err == nil {
+			return folder, nil
+		}
 	}
 	folder := filepath.Join(os.TempDir(), fmt.Sprint("tinytile-cache-", os.Getuid()))
 	_ = os.Mkdir(folder, 0o700) // The test below decides.
-	if info, err := os.Lstat(folder); err != nil || !info.IsDir() || info.Mode().Perm() != 0o700 || info.Sys().(*syscall.Stat_t).Uid != uint32(os.Getuid()) {
+	if !isPrivateFolder(folder) {
 		return "", fmt.Errorf("%s is not a private folder, so kernels cannot be cached in it; set TINYTILE_CACHE", folder)
 	}
 	return folder, nil
+}
+
+func isPrivateFolder(path string) bool {
+	info, err := os.Lstat(path)
+	if err != nil || !info.IsDir() {
+		return false
+	}
+	owner := info.Sys().(*syscall.Stat_t).Uid
+	return info.Mode().Perm() == 0o700 && owner == uint32(os.Getuid())
 }
 
 // evict removes, at most once a day, the kernels that were not used for a week.
 func evict(folder string, now time.Time) {
 	const day = 24 * time.Hour
 	stamp := filepath.Join(folder, "last-eviction")
-	if info, err := os.Stat(stamp); err == nil && now.Sub(info.ModTime()) < day || os.WriteFile(stamp, nil, 0o600) != nil {
+	if info, err := os.Stat(stamp); err == nil && now.Sub(info.ModTime()) < day {
+		return
+	}
+	if err := os.WriteFile(stamp, nil, 0o600); err != nil {
 		return
 	}
 	kernels, _ := filepath.Glob(filepath.Join(folder, "kernel-*"))

@@ -20,6 +20,8 @@ import (
 
 // Options adjusts compilation.
 type Options struct {
+	// Target is the processor to compile for; the zero value means the host.
+	Target target.Target
 	// Threads is how many share a parallel loop; 0 means one per core.
 	Threads int
 	// Link names the C libraries that the kernel calls.
@@ -28,9 +30,14 @@ type Options struct {
 	Original map[string]*payload.Type
 }
 
-func (o Options) target() cgen.Options {
-	return cgen.Options{VectorBytes: int(target.Describe().VectorBytes), Threads: o.Threads}
+func (o Options) target() target.Target {
+	if o.Target.Name == "" {
+		return target.Host()
+	}
+	return o.Target
 }
+
+func (o Options) forC() cgen.Options { return cgen.Options{Target: o.target(), Threads: o.Threads} }
 
 func signatureOf(function *payload.Op) *payload.Type {
 	return function.Attr("function_type").(*payload.Type)
@@ -69,7 +76,7 @@ func Program(ir *payload.Context, function *payload.Op, options Options) (string
 	if err != nil {
 		return "", err
 	}
-	return cgen.Program(kernels[0], options.target())
+	return cgen.Program(kernels[0], options.forC())
 }
 
 // Compile compiles a function, which it leaves as it is. Whatever is still on tensors or in linalg is finished first.
@@ -78,7 +85,7 @@ func Compile(ctx context.Context, ir *payload.Context, function *payload.Op, opt
 	if err != nil {
 		return nil, err
 	}
-	program, err := compileCached(ctx, source, options.Link)
+	program, err := compileCached(ctx, source, options.target(), options.Link)
 	if err != nil {
 		return nil, err
 	}
@@ -94,7 +101,7 @@ func Library(ir *payload.Context, functions []*payload.Op, options Options) (sou
 	if err != nil {
 		return "", "", err
 	}
-	return cgen.Library(kernels, options.target())
+	return cgen.Library(kernels, options.forC())
 }
 
 // Build writes a shared library, an object file or C source, by the extension of path, and a header beside it.
@@ -113,7 +120,7 @@ func Build(ctx context.Context, ir *payload.Context, functions []*payload.Op, pa
 			flags = []string{"-fPIC", "-c"}
 			mode = 0o644
 		}
-		if product, err = compile(ctx, source, flags); err != nil {
+		if product, err = compile(ctx, source, options.target(), flags); err != nil {
 			return err
 		}
 	}

@@ -51,12 +51,15 @@ func declareApply(s *session, flags *pflag.FlagSet) func([]string) error {
 		if err != nil {
 			return err
 		}
-		original := backend.Signatures(p.Payload)
+		var native backend.Options
+		if *emit == "c" {
+			native = schedule.target.backendOptions(s.ir, p.Payload)
+		}
 		if err := s.applyWatched(&schedule, p, watchers); err != nil {
 			return err
 		}
 		if *emit == "c" {
-			source, _, err := backend.Library(s.ir, backend.Functions(p.Payload, true), backend.Options{Original: original})
+			source, _, err := backend.Library(s.ir, backend.Functions(p.Payload, true), native)
 			if err != nil {
 				return err
 			}

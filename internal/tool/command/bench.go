@@ -70,7 +70,7 @@ func declareBench(s *session, flags *pflag.FlagSet) func([]string) error {
 			r.Threads = runtime.NumCPU()
 		}
 		if counted && flops > 0 && r.MinSeconds > 0 {
-			if r.CorePeak, err = backend.Peak(s.ctx); err != nil {
+			if r.CorePeak, err = backend.Peak(s.ctx, kernel.native); err != nil {
 				return err
 			}
 			r.Flops = flops

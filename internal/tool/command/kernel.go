@@ -20,27 +20,27 @@ import (
 type kernelFlags struct {
 	schedule scheduleFlags
 	function string
-	native   backend.Options
+	link     []string
+	// native is set by load.
+	native backend.Options
 }
 
 func (f *kernelFlags) declare(flags *pflag.FlagSet) {
 	f.schedule.declare(flags)
 	f.schedule.load.Optional = true
 	flags.StringVar(&f.function, "function", "", "the function, by `NAME` (default: the only public one)")
-	flags.IntVar(&f.native.Threads, "threads", 0, "the threads for scf.forall and scf.parallel (default: one per core)")
-	flags.StringArrayVar(&f.native.Link, "link", nil, "a C library that the kernel calls, by `NAME` or path; repeatable")
+	flags.StringArrayVar(&f.link, "link", nil, "a C library that the kernel calls, by `NAME` or path; repeatable")
 }
 
 // load reads the program, and notes its signatures before the schedule changes them.
 func (f *kernelFlags) load(s *session, args []string) (*interp.Program, error) {
-	if f.native.Threads < 0 {
-		return nil, usagef("--threads cannot be negative")
-	}
 	p, err := f.schedule.program(s, args)
-	if err == nil {
-		f.native.Original = backend.Signatures(p.Payload)
+	if err != nil {
+		return nil, err
 	}
-	return p, err
+	f.native = f.schedule.target.backendOptions(s.ir, p.Payload)
+	f.native.Link = f.link
+	return p, nil
 }
 
 // scheduled applies the schedule, and returns the chosen function.

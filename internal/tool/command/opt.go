@@ -34,6 +34,7 @@ const splitMarker = "// -----"
 type optFlags struct {
 	input, output, split, verify, pipeline string
 	mlirOpt                                string
+	target                                 targetFlags
 	help                                   bool
 	parse                                  grammar.ParseOptions
 	print                                  grammar.PrintOptions
@@ -53,6 +54,7 @@ func (f *optFlags) table() []optFlag {
 		{name: "o", text: &f.output, doc: "write to this file, which a failure leaves as it was"},
 		{name: "pass-pipeline", text: &f.pipeline, doc: "run a pipeline, such as builtin.module(func.func(cse))"},
 		{name: "mlir-opt", text: &f.mlirOpt, doc: "hand passes that are not built in to upstream's tool, at this path"},
+		{name: "target", text: &f.target.name, doc: "the processor that transform.tinytile.machine describes; by default this one"},
 		{name: "split-input-file", text: &f.split, bare: splitMarker, doc: "treat the parts between lines of " + splitMarker + " separately"},
 		{name: "verify-diagnostics", text: &f.verify, bare: "all", doc: "check the expected-* comments; =only-expected allows other diagnostics, =lines ignores wording"},
 		{name: "allow-unregistered-dialect", on: &f.parse.AllowUnregistered, doc: "accept unknown ops in generic form"},
@@ -147,7 +149,11 @@ func runOpt(s *session, args []string) error {
 		return s.printHelp(s.command, helptext.Table(rows)+"Flags take one dash or two. `"+program+" ops passes` lists the passes.\n")
 	}
 	passes := &schedulePasses{session: s}
-	if err := s.extend(f.mlirOpt, passes.extension()); err != nil {
+	forTarget, err := f.target.extensions(s.ir)
+	if err != nil {
+		return err
+	}
+	if err := s.extend(f.mlirOpt, append(forTarget, passes.extension())...); err != nil {
 		return err
 	}
 	stages, err := f.stages(s.ir)

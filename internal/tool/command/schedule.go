@@ -25,6 +25,7 @@ type scheduleFlags struct {
 	allowUnsafe bool
 	mlirOpt     string
 	settings    []string
+	target      targetFlags
 	// pinned is the choices that --set selected, once the program is read.
 	pinned []choice.Choice
 }
@@ -38,6 +39,7 @@ func (f *scheduleFlags) declare(flags *pflag.FlagSet) {
 	flags.BoolVar(&f.allowUnsafe, "allow-unsafe", false, "warn, instead of failing, on a step that changes the result")
 	flags.StringVar(&f.mlirOpt, "mlir-opt", "", "hand passes that are not built in to upstream's tool, at `PATH`")
 	flags.BoolVar(&f.load.AllowUnregistered, "allow-unregistered-dialect", false, "accept unknown ops in generic form")
+	f.target.declare(flags)
 }
 
 // program reads the one input file and its schedule.
@@ -46,8 +48,12 @@ func (f *scheduleFlags) program(s *session, args []string) (*interp.Program, err
 	if err != nil {
 		return nil, err
 	}
-	if f.mlirOpt != "" {
-		if err := s.extend(f.mlirOpt); err != nil {
+	forTarget, err := f.target.extensions(s.ir)
+	if err != nil {
+		return nil, err
+	}
+	if f.mlirOpt != "" || forTarget != nil {
+		if err := s.extend(f.mlirOpt, forTarget...); err != nil {
 			return nil, err
 		}
 	}

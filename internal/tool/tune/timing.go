@@ -7,6 +7,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/tinytile/tinytile/internal/ir/target"
 	"github.com/tinytile/tinytile/internal/tool/array"
 	"github.com/tinytile/tinytile/internal/tool/backend"
 	"github.com/tinytile/tinytile/internal/tool/check"
@@ -48,6 +49,9 @@ func (t *Timer) Method() string {
 	}
 	if t.Native.Threads > 0 {
 		method += fmt.Sprint(" threads=", t.Native.Threads)
+	}
+	if name := t.Native.Target.Name; name != "" && name != target.HostName {
+		method += " target=" + name
 	}
 	return method
 }

@@ -226,7 +226,7 @@ func (f *function) pieces(t *payload.Type, along int) [][]int {
 
 func (f *function) cut(row []int, elem *payload.Type) (pieces [][]int) {
 	for len(row) > 0 {
-		width := min(f.options.VectorBytes*8/f.bits(elem), 1<<(bits.Len(uint(len(row)))-1))
+		width := min(int(f.options.Target.VectorBytes)*8/f.bits(elem), 1<<(bits.Len(uint(len(row)))-1))
 		pieces = append(pieces, row[:width])
 		row = row[width:]
 	}
