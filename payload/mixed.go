@@ -85,7 +85,7 @@ func SplitMixed(list []Mixed) (static []int64, values []*Value) {
 
 // MixedList joins a list attribute with the operand group that fills its Dynamic entries.
 func (op *Op) MixedList(attr, group string) []Mixed {
-	static, _ := op.Attr(attr).(DenseArrayAttr)
+	static, _ := op.declaredAttr(attr).(DenseArrayAttr)
 	if static.Elem != I64 {
 		return JoinMixed(op.Ints(attr), op.Group(group))
 	}

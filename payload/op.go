@@ -3,6 +3,8 @@ package payload
 import (
 	"slices"
 	"strings"
+
+	"github.com/tinytile/tinytile/internal/support/audit"
 )
 
 // Op is an operation. Every kind of op has this one type; its OpDef says what it means.
@@ -217,24 +219,38 @@ func (op *Op) Attr(name string) Attr {
 	return nil
 }
 
+// declaredAttr is Attr for the typed readers, whose zero value would hide a misspelt name.
+func (op *Op) declaredAttr(name string) Attr {
+	attr := op.Attr(name)
+	if attr == nil && audit.Enabled() && !op.mayHaveAttr(name) {
+		audit.Failf("%s declares no attribute named %s", op.Name(), name)
+	}
+	return attr
+}
+
+// mayHaveAttr reports whether a name is declared, or needs no declaration: one with a dialect's prefix may stand on any op.
+func (op *Op) mayHaveAttr(name string) bool {
+	return op.def.AttrSlot(name) != nil || op.Has(Unregistered) || strings.Contains(name, ".")
+}
+
 // Int returns an integer attribute, or 0.
 func (op *Op) Int(name string) int64 {
-	n, _ := op.Attr(name).(IntAttr)
+	n, _ := op.declaredAttr(name).(IntAttr)
 	return n.Value
 }
 
 // Ints returns a list of integers, as IntsOf does.
-func (op *Op) Ints(name string) []int64 { return IntsOf(op.Attr(name)) }
+func (op *Op) Ints(name string) []int64 { return IntsOf(op.declaredAttr(name)) }
 
 // Flag reports whether a unit attribute is present, or a boolean one is true.
 func (op *Op) Flag(name string) bool {
-	attr := op.Attr(name)
+	attr := op.declaredAttr(name)
 	return attr == UnitAttr{} || attr == Bool(true)
 }
 
 // Text returns a string attribute, the name in a symbol reference or an enum's keyword; or "".
 func (op *Op) Text(name string) string {
-	switch attr := op.Attr(name).(type) {
+	switch attr := op.declaredAttr(name).(type) {
 	case StringAttr:
 		return string(attr)
 	case SymbolRefAttr:
@@ -251,13 +267,13 @@ func (op *Op) Text(name string) string {
 
 // Map returns an affine map attribute, or nil.
 func (op *Op) Map(name string) *AffineMap {
-	m, _ := op.Attr(name).(*AffineMap)
+	m, _ := op.declaredAttr(name).(*AffineMap)
 	return m
 }
 
 // Elems returns the elements of an array attribute, or nil.
 func (op *Op) Elems(name string) []Attr {
-	array, _ := op.Attr(name).(*ArrayAttr)
+	array, _ := op.declaredAttr(name).(*ArrayAttr)
 	return array.Elems()
 }
 
@@ -421,6 +437,7 @@ func (op *Op) allocateResults(count int) {
 		op.results = make([]Value, count)
 	}
 	for i := range op.results {
-		op.results[i].op, op.results[i].index = op, int32(i)
+		op.results[i].op = op
+		op.results[i].index = int32(i)
 	}
 }

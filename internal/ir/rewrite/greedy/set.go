@@ -77,8 +77,8 @@ func (s *Set) rewrite(rw *payload.Rewriter, op *payload.Op) (*payload.Pattern, e
 			own = own[1:]
 		}
 		rw.InsertBefore(op)
-		err := pattern.Rewrite(rw, op)
-		if _, noMatch := err.(payload.NoMatch); !noMatch { //nolint:errorlint // errors.As would allocate on every try.
+		err := tryPattern(rw, pattern, op)
+		if !isNoMatch(err) {
 			return pattern, err
 		}
 	}
