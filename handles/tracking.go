@@ -3,6 +3,7 @@ package handles
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/support/retype"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -57,11 +58,15 @@ func successor(op *payload.Op, values []*payload.Value) *payload.Op {
 
 // retypes reports whether op gives the elements of its first operand under another type.
 func retypes(op *payload.Op) bool {
-	if op.Is("tensor.extract_slice", "tensor.insert_slice") {
-		return slices.Equal(longDims(op.Operand(0).Type()), longDims(op.Result(0).Type())) && op.Result(0).Type().IsStatic()
+	if op == nil {
+		return false
 	}
-	return op.Is("tensor.cast", "tensor.bitcast", "tensor.collapse_shape", "tensor.expand_shape", "tensor.reshape", "memref.cast",
-		"memref.memory_space_cast", "arith.extf", "arith.extsi", "arith.extui", "arith.truncf", "arith.trunci", "arith.index_cast", "arith.bitcast")
+	retyping := payload.Impl[retype.Trait](op.Def())
+	if retyping == nil || !retyping.OnlyUnitDims {
+		return retyping != nil
+	}
+	result := op.Result(0).Type()
+	return result.IsStatic() && slices.Equal(longDims(op.Operand(0).Type()), longDims(result))
 }
 
 func longDims(t *payload.Type) []int64 {

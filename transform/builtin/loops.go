@@ -3,6 +3,7 @@ package builtin
 import (
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/legality"
@@ -168,7 +169,7 @@ var promoteIfOneIterationDef = payload.OpDef{
 }
 
 func promoteIfOneIteration(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-	if !scf.IsLoopLike(target) {
+	if !trait.IsLoop(target) {
 		return nil, transform.Silenceable(target, "%s is not a loop", target.Name())
 	}
 	if !target.IsErased() {

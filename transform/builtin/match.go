@@ -6,10 +6,11 @@ import (
 
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
-	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
+	"github.com/tinytile/tinytile/transform/internal/structured/tiling"
 )
 
 var matchedOperand = []payload.Slot{{Name: "operand_handle", Type: transform.OpHandle}}
@@ -70,10 +71,9 @@ func implements(op *payload.Op, interfaceName string) bool {
 	case "LinalgOp":
 		return structured
 	case "TilingInterface":
-		return structured || payload.Impl[payload.Tiling](op.Def()) != nil ||
-			op.Is("tensor.pad", linalg.PackOp, linalg.UnpackOp, linalg.SoftmaxOp, linalg.WinogradFilterOp, linalg.WinogradInputOp, linalg.WinogradOutputOp)
+		return structured || tiling.Supports(op)
 	}
-	return greedy.IsLoop(op)
+	return trait.IsLoop(op)
 }
 
 // wantedNames returns the names to match, and warns of those that can match nothing.

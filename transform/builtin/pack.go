@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
@@ -68,7 +69,7 @@ func packOps() []*payload.OpDef {
 			Operands: []payload.Slot{{Name: "target", Type: handleToRelayout("pack")}},
 			Attrs:    []payload.AttrSlot{{Name: "lowerPadLikeWithInsertSlice", Kind: payload.Boolean, Default: payload.Bool(true)}},
 			Results: []payload.Slot{
-				{Name: "pad_op", Type: handleTo("tensor.pad")}, {Name: "expand_shape_op", Type: handleTo("tensor.expand_shape")},
+				{Name: "pad_op", Type: handleTo(tensor.PadName)}, {Name: "expand_shape_op", Type: handleTo("tensor.expand_shape")},
 				{Name: "transpose_op", Type: handleTo(linalg.TransposeOp)},
 			},
 			Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/canon"
@@ -60,7 +61,7 @@ var patternOps = []*payload.OpDef{
 		Name: "transform.apply_licm", Operands: targetOperand, Format: applyToFormat,
 		Doc: "Moves invariant ops out of each target loop. Silenceable if a target is not a loop.",
 		Impls: []any{&transform.Semantics{WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			if !greedy.IsLoop(target) {
+			if !trait.IsLoop(target) {
 				return nil, transform.Silenceable(target, "apply_licm needs a loop, not %s", target.Name())
 			}
 			greedy.LICM(s.Rewriter(), target)
@@ -171,7 +172,7 @@ var cleanupPasses = []*payload.Pass{
 		Doc:  "Moves invariant ops out of every loop, innermost first.",
 		Run: func(rw *payload.Rewriter, op *payload.Op, _ payload.PassOptions) error {
 			op.Walk(func(loop *payload.Op) {
-				if greedy.IsLoop(loop) {
+				if trait.IsLoop(loop) {
 					greedy.LICM(rw, loop)
 				}
 			})

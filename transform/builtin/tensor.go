@@ -7,6 +7,7 @@ import (
 
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
@@ -37,7 +38,7 @@ func tensorOps() []*payload.OpDef {
 		optionedPatternSet("tensor.rewrite_as_constant", "Evaluates tensor.generate and tensor.pad of constants. If aggressive, also where the padded constant has other users.",
 			"(`aggressive` $aggressive^)? ", payload.AttrSlot{Name: "aggressive", Kind: payload.Unit},
 			func(op *payload.Op) []*payload.Pattern { return tensorfold.AsConstant(op.Flag("aggressive")) }),
-		loopIndependenceOp("tensor", tensorfold.MakeIndependent, "tensor.empty", "tensor.pad"),
+		loopIndependenceOp("tensor", tensorfold.MakeIndependent, "tensor.empty", tensor.PadName),
 		{
 			Name:   "transform.type_conversion.tensor.cast_shape_dynamic_dims",
 			Doc:    "Converts between tensor types with tensor.cast.",

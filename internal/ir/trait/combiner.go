@@ -15,6 +15,8 @@ type Combiner struct {
 	Float bool
 	// Extremum is set for a minimum or a maximum.
 	Extremum bool
+	// ZeroAbsorbs is set if a zero operand makes the result zero, where the other is finite.
+	ZeroAbsorbs bool
 	// Neutral gives the scalar that leaves the other operand alone, or nil if the type has none that can be written.
 	Neutral func(elem *payload.Type) payload.Attr
 }
@@ -36,3 +38,6 @@ func CombinerName(use *payload.Use) string {
 	}
 	return ""
 }
+
+// Divides is the trait of an op that is undefined where its second operand is 0.
+type Divides struct{}

@@ -151,3 +151,10 @@ func branchesIn(region *payload.Region) []Edge {
 	}
 	return edges
 }
+
+// Counted is the trait of a loop whose body takes induction variables, and then any values that the loop carries.
+type Counted struct {
+	// Ranges gives the first value, the limit and the step of each induction variable.
+	// It gives nil if one of those is neither a constant nor a plain value.
+	Ranges func(loop *payload.Op) (lower, upper, step []payload.Mixed)
+}

@@ -3,6 +3,7 @@ package canon
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/bufferization"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
@@ -96,7 +97,7 @@ func eraseNeedlessClone(rw *payload.Rewriter, op *payload.Op) error {
 		return nil
 	}
 	ofClone, ok := onlyDealloc(clone)
-	ofSource, okSource := onlyDealloc(memref.Base(source))
+	ofSource, okSource := onlyDealloc(alias.Base(source))
 	if !ok || !okSource || !memref.CanCast(source.Type(), clone.Type()) && source.Type() != clone.Type() {
 		return errNeeded
 	}

@@ -47,7 +47,7 @@ func OfOtherDialects(names ...string) []*payload.Pattern {
 func TilingPatterns() []*payload.Pattern {
 	return slices.Concat(structuredPatterns(), OfOtherDialects(
 		"affine.apply", "affine.for", "affine.min", "affine.max", "memref.subview", "memref.view", "scf.for", "scf.parallel",
-		"tensor.cast", "tensor.empty", "tensor.extract_slice", "tensor.insert_slice", "tensor.pad"))
+		"tensor.cast", "tensor.empty", "tensor.extract_slice", "tensor.insert_slice", tensor.PadName))
 }
 
 func eraseStructuredOnNothing(rw *payload.Rewriter, op *payload.Op) error {

@@ -14,7 +14,7 @@ var FillPatterns = []*payload.Pattern{
 	{Name: "move-of-fill", Roots: []string{linalg.CopyOp, linalg.TransposeOp, linalg.PackOp}, Rewrite: moveOfFill},
 	{Name: "copy-over-fill", Root: linalg.CopyOp, Rewrite: copyOverFill},
 	{Name: "extract-of-fill", Root: "tensor.extract", Rewrite: extractOfFill},
-	{Name: "pad-of-fill", Root: "tensor.pad", Rewrite: padOfFill},
+	{Name: "pad-of-fill", Root: tensor.PadName, Rewrite: padOfFill},
 	{Name: "insert-pad-into-fill", Root: "tensor.insert_slice", Rewrite: insertPadIntoFill},
 }
 

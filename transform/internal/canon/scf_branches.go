@@ -6,6 +6,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -43,29 +44,6 @@ func yieldsOf(op *payload.Op) (yields []*payload.Op) {
 	return yields
 }
 
-// inflows lists the values that may flow directly into a result or a block argument of an scf op.
-func inflows(op *payload.Op, v *payload.Value) (values []*payload.Value) {
-	i := v.Index()
-	switch {
-	case op.Is(scf.ForName):
-		loop := scf.Loop{Op: op}
-		if i = loop.CarriedBy(v); i < 0 {
-			return nil
-		}
-		return []*payload.Value{loop.InitUse(i).Value(), op.Body().Last().Operand(i)}
-	case op.Is(scf.WhileName) && v.Block() == op.Body():
-		values = append(values, op.Operand(i))
-	case op.Is(scf.WhileName):
-		return []*payload.Value{op.Body().Last().Operand(1 + i)}
-	case v.IsArg():
-		return nil
-	}
-	for _, yield := range yieldsOf(op) {
-		values = append(values, yield.Operand(i))
-	}
-	return values
-}
-
 // singleSource returns the one value from outside op that can flow into v, or nil.
 func singleSource(op *payload.Op, v *payload.Value) (source *payload.Value) {
 	for reached, next := []*payload.Value{v}, 0; next < len(reached); next++ {
@@ -77,7 +55,7 @@ func singleSource(op *payload.Op, v *payload.Value) (source *payload.Value) {
 			source = at
 			continue
 		}
-		from := inflows(op, at)
+		from := trait.Senders(at)
 		if from == nil {
 			return nil
 		}

@@ -6,7 +6,6 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
-	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -40,12 +39,12 @@ var tensorPatterns = []*payload.Pattern{
 	{Name: "collapse-of-cast", Roots: []string{"tensor.collapse_shape", "memref.collapse_shape"}, Rewrite: collapseOfCast},
 	{Name: "reshape-of-elements", Roots: regroupings[:2], Rewrite: regroupElements},
 
-	{Name: "pad-by-nothing", Root: "tensor.pad", Rewrite: padByNothing},
-	{Name: "pad-of-cast", Root: "tensor.pad", Rewrite: padOfCast},
-	{Name: "cast-of-pad", Root: "tensor.pad", Rewrite: castOfPad},
-	{Name: "orthogonal-pads", Root: "tensor.pad", Rewrite: mergeOrthogonalPads},
-	{Name: "pad-constants", Root: "tensor.pad", Rewrite: foldPadConstants},
-	{Name: "pad-of-pad", Root: "tensor.pad", Rewrite: padOfPad},
+	{Name: "pad-by-nothing", Root: tensor.PadName, Rewrite: padByNothing},
+	{Name: "pad-of-cast", Root: tensor.PadName, Rewrite: padOfCast},
+	{Name: "cast-of-pad", Root: tensor.PadName, Rewrite: castOfPad},
+	{Name: "orthogonal-pads", Root: tensor.PadName, Rewrite: mergeOrthogonalPads},
+	{Name: "pad-constants", Root: tensor.PadName, Rewrite: foldPadConstants},
+	{Name: "pad-of-pad", Root: tensor.PadName, Rewrite: padOfPad},
 }
 
 const (
@@ -126,7 +125,7 @@ func castIntoDestinationPassing(rw *payload.Rewriter, op *payload.Op) error {
 	for i := range op.NumOperands() {
 		found = found || tensor.Uncast(op.Operand(i)) != op.Operand(i)
 	}
-	if !found || !trait.PassesDestinations(op) || greedy.IsLoop(op) || op.Is("tensor.insert_slice", "linalg.pack", "linalg.unpack") || op.Parent().Is("vector.mask") {
+	if !found || !trait.PassesDestinations(op) || trait.IsLoop(op) || op.Is("tensor.insert_slice", "linalg.pack", "linalg.unpack") || op.Parent().Is("vector.mask") {
 		return errNoLossyCast
 	}
 	spec := respecify(rw, op)

@@ -1,6 +1,9 @@
 package legality
 
-import "github.com/tinytile/tinytile/payload"
+import (
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
+	"github.com/tinytile/tinytile/payload"
+)
 
 // Recomputing judges running an op again inside a later op, perhaps many times.
 func Recomputing(op, container *payload.Op) Verdict {
@@ -29,7 +32,7 @@ func MayWrite(op *payload.Op, memrefs ...*payload.Value) bool {
 	writes := false
 	known := op.Accesses(func(access payload.Access, v *payload.Value) {
 		for _, memref := range memrefs {
-			writes = writes || access&(payload.Writes|payload.Frees) != 0 && MayOverlap(v, memref)
+			writes = writes || access&(payload.Writes|payload.Frees) != 0 && alias.MayOverlap(v, memref)
 		}
 	})
 	return writes || !known

@@ -3,8 +3,8 @@ package legality
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
-	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -71,7 +71,7 @@ func (t Tiles) overlappingOperands() Verdict {
 	for out := start; out < end && t.Maps != nil && len(t.Cuts) > 0; out++ {
 		for in, v := range t.Op.Operands() {
 			same := v == t.Op.Operand(out) && t.Maps[in] == t.Maps[out]
-			if !same && v.Type().IsMemRef() && MayOverlap(v, t.Op.Operand(out)) {
+			if !same && v.Type().IsMemRef() && alias.MayOverlap(v, t.Op.Operand(out)) {
 				return Doubt("operand %d may share memory with operand %d, which is written, so the order of the iterations may matter", in, out)
 			}
 		}
@@ -140,13 +140,8 @@ func UpdateCommutes(accumulator *payload.Value, yielded *payload.Use) Verdict {
 
 // combinerFamily names the commutative op that a use amounts to, or is "".
 func combinerFamily(use *payload.Use) string {
-	switch name := use.Owner().Name(); {
-	case arith.IsCombiner(name), name == "complex.add", name == "complex.mul":
-		return name
-	case name == "arith.subf" && use.Index() == 0, name == "math.fma" && use.Index() == 2:
-		return "arith.addf"
-	case name == "arith.subi" && use.Index() == 0:
-		return "arith.addi"
+	if op := use.Owner(); op.Is("complex.add", "complex.mul") {
+		return op.Name() // Their dialect is not built in, so they declare nothing.
 	}
-	return ""
+	return trait.CombinerName(use)
 }

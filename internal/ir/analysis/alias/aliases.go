@@ -98,10 +98,13 @@ func IsStored(use *payload.Use) bool {
 	return stored
 }
 
-// Frees reports whether the op of a use frees buffers, and so may free this one.
-func Frees(use *payload.Use) bool {
-	return slices.ContainsFunc(use.Owner().Def().Operands, func(slot payload.Slot) bool { return slot.Access&payload.Frees != 0 })
+// FreesBuffers reports whether an op frees some of its operands.
+func FreesBuffers(op *payload.Op) bool {
+	return slices.ContainsFunc(op.Def().Operands, func(slot payload.Slot) bool { return slot.Access&payload.Frees != 0 })
 }
+
+// Frees reports whether the op of a use frees buffers, and so may free this one.
+func Frees(use *payload.Use) bool { return FreesBuffers(use.Owner()) }
 
 // Escapes reports whether a buffer may be used after the block that defines it has ended.
 func Escapes(buffer *payload.Value) bool {

@@ -35,6 +35,20 @@ func LoopBounds(op *payload.Op) []Bounds {
 	return bounds
 }
 
+func plainRanges(loop *payload.Op) (lower, upper, step []payload.Mixed) {
+	for _, bounds := range LoopBounds(loop) {
+		from, plainFrom := bounds.Lower.Folded(MaxName)
+		to, plainTo := bounds.Upper.Folded(MinName)
+		if !plainFrom || !plainTo {
+			return nil, nil, nil
+		}
+		lower = append(lower, from)
+		upper = append(upper, to)
+		step = append(step, payload.Static(bounds.Step))
+	}
+	return lower, upper, step
+}
+
 func parallelBounds(op *payload.Op) (lower, upper Applied) {
 	operands := op.Operands()
 	split := min(op.Map("lowerBoundsMap").NumInputs(), op.NumOperands())
@@ -112,7 +126,7 @@ var forDef = payload.OpDef{
 	Regions:      []payload.RegionSlot{{Name: "region", Terminator: YieldName}},
 	Traits:       payload.AllocationScope,
 	Effects:      payload.NestedEffects,
-	Impls:        []any{&trait.SequentialLoop, &forSyntax},
+	Impls:        []any{&trait.Counted{Ranges: plainRanges}, &trait.SequentialLoop, &forSyntax},
 	Verify:       verifyFor,
 	Fold:         foldIdleLoop,
 	FoldInPlace:  foldBounds,
@@ -260,7 +274,7 @@ var parallelDef = payload.OpDef{
 	Regions: []payload.RegionSlot{{Name: "region", Terminator: YieldName}},
 	Traits:  payload.AllocationScope,
 	Effects: payload.NestedEffects,
-	Impls:   []any{&trait.ParallelLoop, &parallelSyntax},
+	Impls:   []any{&trait.Counted{Ranges: plainRanges}, &trait.ParallelLoop, &parallelSyntax},
 	Verify:  verifyParallel,
 	FoldInPlace: func(rw *payload.Rewriter, op *payload.Op) bool {
 		oldLower, oldUpper := parallelBounds(op)

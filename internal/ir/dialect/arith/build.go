@@ -1,6 +1,8 @@
 package arith
 
 import (
+	"slices"
+
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -106,4 +108,23 @@ func BinaryKernel(name string, t *payload.Type) Kernel {
 		}
 	}
 	return nil
+}
+
+// ScalarZero returns the zero of a type for which HasZero holds.
+func ScalarZero(elem *payload.Type) payload.Attr {
+	if elem.IsComplex() {
+		return payload.Array(Zero(elem.Part()), Zero(elem.Part()))
+	}
+	return Zero(elem)
+}
+
+// IsZero reports whether a constant is zero in every element.
+func IsZero(value payload.Attr) bool {
+	switch number := value.(type) {
+	case payload.FloatAttr:
+		return number.Value() == 0
+	case *payload.ArrayAttr:
+		return !slices.ContainsFunc(number.Elems(), func(part payload.Attr) bool { return !IsZero(part) })
+	}
+	return payload.IsSplat(value, 0)
 }

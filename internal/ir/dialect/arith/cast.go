@@ -4,6 +4,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/support/retype"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -84,8 +85,13 @@ func castOps() []*payload.OpDef {
 			func(a, scale, _ float64) float64 { return a / exponentOnly(scale) }))
 }
 
+// retypingCasts are those that MLIR's handles look through.
+var retypingCasts = []string{
+	"arith.extf", "arith.extsi", "arith.extui", "arith.truncf", "arith.trunci", "arith.index_cast", "arith.bitcast",
+}
+
 func (row castRow) define() *payload.OpDef {
-	return &payload.OpDef{
+	def := &payload.OpDef{
 		Name: row.name, Doc: row.doc, Attrs: row.attrs,
 		Operands: []payload.Slot{{Name: "in", Type: row.from}}, Results: []payload.Slot{{Name: "out", Type: row.to}},
 		Format: "$in" + row.clause + " attr-dict `:` type($in) `to` type($out)",
@@ -109,6 +115,10 @@ func (row castRow) define() *payload.OpDef {
 			return func(a, _, _ Word) (Word, bool) { return row.convert(a, from, to) }
 		}}},
 	}
+	if slices.Contains(retypingCasts, row.name) {
+		def.Impls = append(def.Impls, &retype.Trait{})
+	}
+	return def
 }
 
 func scalingCast(name, doc, clause string, attrs []payload.AttrSlot, rule castRule, compute FloatFunc) *payload.OpDef {

@@ -10,14 +10,14 @@ import (
 // combiners is every op that can reduce. As in MLIR, the neutral element of addf is +0, and that of maxnumf and minnumf a NaN.
 var combiners = [...]trait.Combiner{
 	{Op: "arith.addf", Kind: "add", Atomic: "addf", Float: true, Neutral: Zero},
-	{Op: "arith.mulf", Kind: "mul", Atomic: "mulf", Float: true, Neutral: One},
+	{Op: "arith.mulf", Kind: "mul", Atomic: "mulf", Float: true, ZeroAbsorbs: true, Neutral: One},
 	{Op: "arith.maximumf", Kind: "maximumf", Atomic: "maximumf", Float: true, Extremum: true, Neutral: negativeInfinity},
 	{Op: "arith.minimumf", Kind: "minimumf", Atomic: "minimumf", Float: true, Extremum: true, Neutral: positiveInfinity},
 	{Op: "arith.maxnumf", Kind: "maxnumf", Atomic: "maxnumf", Float: true, Extremum: true, Neutral: negativeNaN},
 	{Op: "arith.minnumf", Kind: "minnumf", Atomic: "minnumf", Float: true, Extremum: true, Neutral: positiveNaN},
 	{Op: "arith.addi", Kind: "add", Atomic: "addi", Neutral: Zero},
-	{Op: "arith.muli", Kind: "mul", Atomic: "muli", Neutral: One},
-	{Op: "arith.andi", Kind: "and", Atomic: "andi", Neutral: allOnes},
+	{Op: "arith.muli", Kind: "mul", Atomic: "muli", ZeroAbsorbs: true, Neutral: One},
+	{Op: "arith.andi", Kind: "and", Atomic: "andi", ZeroAbsorbs: true, Neutral: allOnes},
 	{Op: "arith.ori", Kind: "or", Atomic: "ori", Neutral: Zero},
 	{Op: "arith.xori", Kind: "xor", Atomic: "xori", Neutral: Zero},
 	{Op: "arith.maxsi", Kind: "maxsi", Atomic: "maxs", Extremum: true, Neutral: leastSigned},

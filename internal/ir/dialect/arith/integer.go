@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -135,6 +136,7 @@ func integerOps() []*payload.OpDef {
 			def.FoldInPlace = MoveConstantRight
 		}
 		if row.flags&(trapsSigned|trapsUnsigned) != 0 {
+			def.Impls = append(def.Impls, &trait.Divides{})
 			signed := row.flags&trapsSigned != 0
 			def.Speculatable = func(op *payload.Op) bool {
 				divisor, ok := SplatWord(op.Operand(1).Constant())

@@ -97,12 +97,7 @@ var allocTensorDef = payload.OpDef{
 	Results: []payload.Slot{{Name: "result", Type: payload.AnyTensor}},
 	Attrs:   []payload.AttrSlot{{Name: "memory_space", Optional: true}},
 	Format:  "`(` $dynamic_sizes `)` (`copy` `(` $copy^ `)`)? (`size_hint` `` `=` `` $size_hint^)? attr-dict `:` type($result)",
-	Impls: []any{&shaped.ResultShapes{Dim: func(b *payload.Builder, result *payload.Value, dim int) payload.Mixed {
-		if source := result.Op().Named("copy"); source != nil {
-			return shaped.Dim(b, source, dim)
-		}
-		return shaped.SizeOperand(result, dim, 0).Mixed()
-	}}},
+	Impls:   []any{&trait.ResultShapes{Size: allocTensorSize}},
 	Verify: func(op *payload.Op) error {
 		if op.Named("copy") == nil {
 			return shaped.VerifyDynamicSizes(op, "dynamic_sizes")
@@ -112,6 +107,13 @@ var allocTensorDef = payload.OpDef{
 		}
 		return nil
 	},
+}
+
+func allocTensorSize(result *payload.Value, dim int) trait.Size {
+	if source := result.Op().Named("copy"); source != nil {
+		return trait.SizeOf(source, dim)
+	}
+	return trait.SizeIs(shaped.SizeOperand(result, dim, 0).Mixed())
 }
 
 var cloneDef = payload.OpDef{
@@ -134,7 +136,7 @@ var materializeDef = payload.OpDef{
 	Attrs:    seamFlags,
 	Format:   "$source `in` (`restrict` $restrict^)? (`writable` $writable^)? $dest attr-dict `:` functional-type(operands, results)",
 	Effects:  payload.SlotEffects,
-	Impls:    []any{&trait.DestinationPassing{Inits: "dest"}, &shaped.ShapesOfInits},
+	Impls:    []any{&trait.DestinationPassing{Inits: "dest"}, &trait.ShapesOfInits},
 	// It says where its work is done.
 	Speculatable: func(*payload.Op) bool { return false },
 	Verify: func(op *payload.Op) error {
@@ -180,7 +182,7 @@ var toTensorDef = payload.OpDef{
 	Attrs:    seamFlags,
 	Format:   "$buffer (`restrict` $restrict^)? (`writable` $writable^)? attr-dict `:` type($buffer) `to` type($result)",
 	Effects:  payload.SlotEffects,
-	Impls:    []any{&toTensorSyntax},
+	Impls:    []any{&trait.KeepsShape{}, &toTensorSyntax},
 	Verify:   verifySeam,
 	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded {
 		// Only with no op in between is the buffer known not to have been written.
@@ -199,7 +201,7 @@ var toBufferDef = payload.OpDef{
 	Attrs:    []payload.AttrSlot{{Name: "read_only", Kind: payload.Unit}},
 	Format:   "$tensor (`read_only` $read_only^)? attr-dict `:` type($tensor) `to` type($buffer)",
 	Effects:  payload.Pure,
-	Impls:    []any{&toBufferSyntax},
+	Impls:    []any{&trait.KeepsShape{}, &toBufferSyntax},
 	Verify:   verifySeam,
 	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded {
 		if toTensor := op.Operand(0).DefinedBy(ToTensorName); toTensor != nil {

@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
-	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -34,7 +33,7 @@ var packDef = payload.OpDef{
 	Attrs:   relayoutAttrs,
 	Results: []payload.Slot{{Name: "result", SameAs: "dest", Hint: "pack"}},
 	Format:  "$source (`padding_value` `(` $padding_value^ `:` type($padding_value) `)`)? " + relayoutFormat,
-	Effects: payload.Pure, Impls: []any{&writesDest, &shaped.ShapesOfInits, &packSyntax},
+	Effects: payload.Pure, Impls: []any{&writesDest, &trait.ShapesOfInits, &packSyntax},
 	Verify: verifyRelayout, Fold: foldPack, Speculatable: relayoutSpeculatable,
 }
 
@@ -48,7 +47,7 @@ var unpackDef = payload.OpDef{
 	Attrs:   relayoutAttrs,
 	Results: []payload.Slot{{Name: "result", SameAs: "dest", Hint: "unpack"}},
 	Format:  "$source " + relayoutFormat,
-	Effects: payload.Pure, Impls: []any{&writesDest, &shaped.ShapesOfInits, &unpackSyntax},
+	Effects: payload.Pure, Impls: []any{&writesDest, &trait.ShapesOfInits, &unpackSyntax},
 	Verify: verifyRelayout, Fold: foldPack, Speculatable: relayoutSpeculatable,
 }
 
@@ -64,9 +63,7 @@ var softmaxDef = payload.OpDef{
 	Format: "attr-dict `dimension` `(` $dimension `)` `ins` `(` $input `:` type($input) `)` " +
 		"`outs` `(` $output `:` type($output) `)` (`->` type($result)^)?",
 	Effects: payload.SlotEffects, FoldInPlace: memref.FoldCasts,
-	Impls: []any{&writesOutput, &shaped.ResultShapes{Dim: func(b *payload.Builder, result *payload.Value, dim int) payload.Mixed {
-		return shaped.Dim(b, result.Op().Operand(0), dim)
-	}}},
+	Impls: []any{&writesOutput, &trait.ShapeOfFirstOperand},
 	Verify: func(op *payload.Op) error {
 		input := op.Operand(0).Type()
 		output := op.Operand(1).Type()

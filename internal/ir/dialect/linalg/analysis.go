@@ -154,13 +154,6 @@ func (s Structured) ConvolutionDims() (dims ConvolutionDims, ok bool) {
 	return dims, len(dims.OutputImage) > 0
 }
 
-// IsConvolution reports whether the op, named or not, has the maps of a convolution, with a role for every loop.
-func (s Structured) IsConvolution() bool {
-	d, ok := s.ConvolutionDims()
-	return s.IsNamedConvolution() || ok && len(d.FilterLoop) > 0 && s.Maps()[1].IsProjectedPermutation() && s.InitMap(0).IsProjectedPermutation() &&
-		len(slices.Concat(d.Batch, d.OutputImage, d.OutputChannel, d.FilterLoop, d.InputChannel, d.Depth)) == s.NumLoops()
-}
-
 // IsElementwise reports whether the op writes each element of its inits once, from single elements
 // of its inputs, with a body of scalar arithmetic.
 func (s Structured) IsElementwise() bool {
@@ -177,11 +170,6 @@ func (s Structured) IsElementwise() bool {
 // Forwards reports whether the op has one input and one init, and a body that only yields the input.
 func (s Structured) Forwards() bool {
 	return s.NumInputs() == 1 && s.NumInits() == 1 && s.Body().First().Is(YieldOp) && s.Yielded(0) == s.Arg(0)
-}
-
-// IsCopy reports whether the op, named or not, copies its input to its init unchanged.
-func (s Structured) IsCopy() bool {
-	return s.Forwards() && s.IsAllParallel() && s.Maps()[0].IsIdentity() && s.InitMap(0).IsIdentity()
 }
 
 // FillValue is the scalar with which the op, named or not, fills all of its one init; or nil.

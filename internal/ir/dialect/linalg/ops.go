@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
-	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -51,7 +50,7 @@ var (
 
 	writesOutputs  = trait.DestinationPassing{Inits: "outputs"}
 	writesInit     = trait.DestinationPassing{Inits: "init"}
-	shapesOfLoops  = shaped.ResultShapes{Dim: resultDim}
+	shapesOfLoops  = trait.ResultShapes{Size: resultSize}
 	structuredTile = payload.Tiling{
 		Loops: func(op *payload.Op) []payload.LoopKind { return Structured{op}.Loops() },
 		Maps: func(op *payload.Op) []*payload.AffineMap {

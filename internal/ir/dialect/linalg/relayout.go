@@ -135,9 +135,6 @@ func (p Packing) partialTile(plain, packed []int64) int {
 	return -1
 }
 
-// NeedsPadding reports whether some tile is known not to be full.
-func (p Packing) NeedsPadding(plain, packed []int64) bool { return p.partialTile(plain, packed) >= 0 }
-
 func (p Packing) spec(source, dest *payload.Value, middle ...[]*payload.Value) payload.Spec {
 	static, values := payload.SplitMixed(p.Tiles)
 	attrs := []payload.NamedAttr{attr("inner_dims_pos", payload.I64s(p.Dims)), attr("static_inner_tiles", payload.I64s(static))}

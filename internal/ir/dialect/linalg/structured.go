@@ -56,6 +56,9 @@ func IsStructured(op *payload.Op) bool {
 	return ok
 }
 
+// DefinesStructured reports whether the ops of a definition are structured.
+func DefinesStructured(def *payload.OpDef) bool { return payload.Impl[structure](def) != nil }
+
 // AsGeneric is AsStructured for linalg.generic alone.
 func AsGeneric(op *payload.Op) (Structured, bool) { return Structured{op}, op.Is(GenericOp) }
 
@@ -215,14 +218,14 @@ func (s Structured) Ranges(b *payload.Builder) []payload.Mixed {
 	return ranges
 }
 
-// resultDim prefers the sizes of the inputs, so that a result's size does not keep its init alive.
-func resultDim(b *payload.Builder, result *payload.Value, dim int) payload.Mixed {
+// resultSize prefers the sizes of the inputs, so that a result's size does not keep its init alive.
+func resultSize(result *payload.Value, dim int) trait.Size {
 	s := Structured{result.Op()}
 	if loop, ok := s.InitMap(result.Index()).Result(dim).Dim(); ok {
 		operand, position, _ := s.DimOfLoop(loop)
-		return shaped.Dim(b, s.Operand(operand), position)
+		return trait.SizeOf(s.Operand(operand), position)
 	}
-	return shaped.Dim(b, s.Init(result.Index()), dim)
+	return trait.SizeOf(s.Init(result.Index()), dim)
 }
 
 // UsesIndex reports whether the body has a linalg.index.

@@ -43,6 +43,10 @@ var (
 	flat           = &payload.Constraint{Name: "a 1-D memref", Match: func(t *payload.Type) bool { return t.IsMemRef() && t.Rank() == 1 }}
 )
 
+var shapeOfAllocation = trait.ResultShapes{AnalysisOnly: true, Size: func(result *payload.Value, dim int) trait.Size {
+	return trait.SizeIs(shaped.SizeOperand(result, dim, 0).Mixed())
+}}
+
 var allocDef = payload.OpDef{
 	Name:     "memref.alloc",
 	Doc:      "Allocates a buffer on the heap.",
@@ -51,6 +55,7 @@ var allocDef = payload.OpDef{
 	Attrs:    alignmentAttrs,
 	Format:   allocFormat,
 	Effects:  payload.SlotEffects,
+	Impls:    []any{&shapeOfAllocation},
 	Verify:   verifyAlloc,
 }
 
@@ -62,6 +67,7 @@ var allocaDef = payload.OpDef{
 	Attrs:    alignmentAttrs,
 	Format:   allocFormat,
 	Effects:  payload.SlotEffects,
+	Impls:    []any{&shapeOfAllocation},
 	Verify: func(op *payload.Op) error {
 		if AllocationScope(op) == nil {
 			return op.Errorf("it must be inside a function, or another op that frees the stack when it ends")

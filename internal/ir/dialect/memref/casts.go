@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/internal/support/retype"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -47,7 +48,7 @@ var castDef = payload.OpDef{
 	Results:  []payload.Slot{{Name: "dest", Type: payload.AnyMemRef, Hint: "cast"}},
 	Format:   "$source attr-dict `:` type($source) `to` type($dest)",
 	Effects:  payload.Pure,
-	Impls:    []any{&trait.View{}},
+	Impls:    []any{&retype.Trait{}, &trait.KeepsShape{}, &trait.View{}},
 	Verify: func(op *payload.Op) error {
 		from := op.Operand(0).Type()
 		to := op.Result(0).Type()
@@ -70,7 +71,7 @@ var memorySpaceCastDef = payload.OpDef{
 	Results:  []payload.Slot{{Name: "dest", Type: payload.AnyMemRef, Hint: "memspacecast"}},
 	Format:   "$source attr-dict `:` type($source) `to` type($dest)",
 	Effects:  payload.Pure,
-	Impls:    []any{&trait.View{}},
+	Impls:    []any{&retype.Trait{}, &trait.View{}},
 	Verify: func(op *payload.Op) error {
 		from := op.Operand(0).Type()
 		to := op.Result(0).Type()
@@ -154,7 +155,7 @@ var reinterpretCastDef = payload.OpDef{
 		"`sizes` `` `:` custom<DynamicIndexList>($sizes, $static_sizes) `` `,` " +
 		"`strides` `` `:` custom<DynamicIndexList>($strides, $static_strides) attr-dict `:` type($source) `to` type($result)",
 	Effects: payload.Pure,
-	Impls:   []any{&trait.View{}},
+	Impls:   []any{&trait.ResultShapes{Size: shaped.SizeOfSlice, AnalysisOnly: true}, &trait.View{}},
 	Verify:  verifyReinterpretCast,
 	FoldInPlace: func(rw *payload.Rewriter, op *payload.Op) bool {
 		earlier := op.Operand(0).DefinedBy(reinterpretCast, cast, subView)

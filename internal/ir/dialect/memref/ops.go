@@ -86,9 +86,7 @@ var assumeAlignmentDef = payload.OpDef{
 	Attrs:    []payload.AttrSlot{{Name: "alignment", Kind: &payload.AttrKind{Name: "an i32 that is a power of two", Type: payload.I32, Match: isPowerOfTwo}}},
 	Format:   "$memref `,` $alignment attr-dict `:` type($memref)",
 	Effects:  payload.Pure,
-	Impls: []any{&trait.View{}, &shaped.ResultShapes{Dim: func(b *payload.Builder, result *payload.Value, dim int) payload.Mixed {
-		return shaped.Dim(b, result.Op().Operand(0), dim)
-	}}},
+	Impls:    []any{&trait.View{}, &trait.ShapeOfFirstOperand},
 	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded {
 		if earlier := op.Operand(0).DefinedBy(op.Name()); earlier != nil && earlier.Int("alignment") == op.Int("alignment") {
 			return op.Operand(0).Folded()

@@ -65,7 +65,7 @@ var subViewDef = payload.OpDef{
 	Attrs:    shaped.SliceAttrs,
 	Format:   "$source " + shaped.SliceFormat + " attr-dict `:` type($source) `to` type($result)",
 	Effects:  payload.Pure,
-	Impls:    []any{&trait.View{}},
+	Impls:    []any{&trait.ResultShapes{Size: shaped.SizeOfSlice, AnalysisOnly: true}, &trait.View{}},
 	Verify:   verifySubView,
 	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded {
 		source := op.Operand(0)
@@ -124,7 +124,7 @@ var expandShapeDef = payload.OpDef{
 	Attrs:    shaped.ExpandAttrs,
 	Format:   shaped.ExpandFormat,
 	Effects:  payload.Pure,
-	Impls:    []any{&trait.View{}, &shaped.ShapeOfExpansion, &shaped.ExpandSyntax},
+	Impls:    []any{&trait.View{}, &trait.ResultShapes{Size: shaped.SizeOfExpansion}, &shaped.ExpandSyntax},
 	Verify: func(op *payload.Op) error {
 		if err := shaped.VerifyExpand(op); err != nil {
 			return err
@@ -142,7 +142,7 @@ var collapseShapeDef = payload.OpDef{
 	Attrs:    shaped.CollapseAttrs,
 	Format:   shaped.CollapseFormat,
 	Effects:  payload.Pure,
-	Impls:    []any{&trait.View{}},
+	Impls:    []any{&trait.ResultShapes{Size: shaped.SizeOfCollapse, AnalysisOnly: true}, &trait.View{}},
 	Verify: func(op *payload.Op) error {
 		source := op.Operand(0).Type()
 		groups := shaped.ReassociationOf(op)

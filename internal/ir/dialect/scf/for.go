@@ -101,10 +101,14 @@ var forDef = payload.OpDef{
 	Regions: []payload.RegionSlot{{Name: "region", Terminator: YieldName}},
 	Traits:  payload.AllocationScope,
 	Effects: payload.NestedEffects,
-	Impls:   []any{&trait.SequentialLoop, &forSyntax},
+	Impls:   []any{&trait.Counted{Ranges: forRanges}, &trait.SequentialLoop, &forSyntax},
 	Verify:  verifyFor,
 	// A loop with another step might never end.
 	Speculatable: func(op *payload.Op) bool { return For{op}.Range().Step.Is(1) },
+}
+
+func forRanges(loop *payload.Op) (lower, upper, step []payload.Mixed) {
+	return splitRanges([]Range{For{loop}.Range()})
 }
 
 func verifyFor(op *payload.Op) error {

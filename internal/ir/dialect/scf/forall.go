@@ -76,9 +76,16 @@ var forallDef = payload.OpDef{
 	Regions:      []payload.RegionSlot{{Name: "region", Terminator: InParallelName}},
 	Traits:       payload.AllocationScope,
 	Effects:      payload.NestedEffects,
-	Impls:        []any{&trait.ParallelLoop, &forallSyntax, &trait.DestinationPassing{Inits: "outputs"}},
+	Impls:        []any{&trait.Counted{Ranges: forallRanges}, &trait.ParallelLoop, &forallSyntax, &trait.DestinationPassing{Inits: "outputs"}},
 	Verify:       verifyForall,
 	Speculatable: never,
+}
+
+func forallRanges(loop *payload.Op) (lower, upper, step []payload.Mixed) {
+	lower = loop.MixedList("staticLowerBound", "dynamicLowerBound")
+	upper = loop.MixedList("staticUpperBound", "dynamicUpperBound")
+	step = loop.MixedList("staticStep", "dynamicStep")
+	return lower, upper, step
 }
 
 func never(*payload.Op) bool { return false }

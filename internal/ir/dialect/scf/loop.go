@@ -3,7 +3,7 @@ package scf
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -58,18 +58,12 @@ func (r Range) span() (int64, bool) {
 	return 0, false
 }
 
-// Loop is a view of any counted loop: scf.for, scf.forall, scf.parallel, affine.for or affine.parallel.
+// Loop is a view of any op with the Counted trait, such as scf.for, scf.forall or affine.parallel.
 type Loop struct{ *payload.Op }
 
 // AsLoop is the checked cast from an op, which may be nil.
 func AsLoop(op *payload.Op) (Loop, bool) {
-	return Loop{op}, op.Is(ForName, ForallName, ParallelName, affine.ForName, affine.ParallelName)
-}
-
-// IsLoopLike reports whether op, which may be nil, is a counted loop or an scf.while.
-func IsLoopLike(op *payload.Op) bool {
-	_, counted := AsLoop(op)
-	return counted || op.Is(WhileName)
+	return Loop{op}, trait.Has[trait.Counted](op)
 }
 
 // LoopOfIV returns the loop that has v as an induction variable.
@@ -79,11 +73,11 @@ func LoopOfIV(v *payload.Value) (Loop, bool) {
 }
 
 // IsParallel reports whether the iterations may run in any order.
-func (l Loop) IsParallel() bool { return !l.Is(ForName, affine.ForName) }
+func (l Loop) IsParallel() bool { return trait.RunsAs(l.Op, trait.InParallel) }
 
 func (l Loop) numCarried() int {
-	if l.Is(ParallelName, affine.ParallelName) {
-		return 0
+	if l.IsParallel() && !trait.PassesDestinations(l.Op) {
+		return 0 // Its results are reductions.
 	}
 	return l.NumResults()
 }
@@ -129,29 +123,9 @@ func (l Loop) Yielded() []*payload.Value { return l.Body().Last().Operands() }
 // Ranges is the range of each induction variable. It is nil for an affine loop whose bounds
 // are neither constants nor plain values.
 func (l Loop) Ranges() []Range {
-	var lower, upper, step []payload.Mixed
-	switch l.Name() {
-	case ForName:
-		return []Range{For(l).Range()}
-	case ForallName:
-		lower = l.MixedList("staticLowerBound", "dynamicLowerBound")
-		upper = l.MixedList("staticUpperBound", "dynamicUpperBound")
-		step = l.MixedList("staticStep", "dynamicStep")
-	case ParallelName:
-		lower = payload.MixedValues(l.Group("lowerBound"))
-		upper = payload.MixedValues(l.Group("upperBound"))
-		step = payload.MixedValues(l.Group("step"))
-	default:
-		for _, bounds := range affine.LoopBounds(l.Op) {
-			from, simpleFrom := bounds.Lower.Folded(affine.MaxName)
-			to, simpleTo := bounds.Upper.Folded(affine.MinName)
-			if !simpleFrom || !simpleTo {
-				return nil
-			}
-			lower = append(lower, from)
-			upper = append(upper, to)
-			step = append(step, payload.Static(bounds.Step))
-		}
+	lower, upper, step := trait.Of[trait.Counted](l.Op).Ranges(l.Op)
+	if len(lower) != l.Rank() {
+		return nil
 	}
 	ranges := make([]Range, len(lower))
 	for i := range ranges {
@@ -223,13 +197,15 @@ func (l Loop) Drop(rw *payload.Rewriter, dropped []bool) Loop {
 		}
 		rw.ReplaceUses(body.Arg(rank+i), inits[i])
 		rw.EraseArg(body, rank+i)
-		spec.Operands[last], spec.Results = slices.Delete(spec.Operands[last], i, i+1), slices.Delete(spec.Results, i, i+1)
+		spec.Operands[last] = slices.Delete(spec.Operands[last], i, i+1)
+		spec.Results = slices.Delete(spec.Results, i, i+1)
 	}
 	smaller := l.rebuilt(rw, spec)
 	results := smaller.Results()
 	for i, drop := range dropped {
 		if !drop {
-			inits[i], results = results[0], results[1:]
+			inits[i] = results[0]
+			results = results[1:]
 		}
 	}
 	rw.Replace(l.Op, inits...)

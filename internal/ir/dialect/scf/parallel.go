@@ -36,9 +36,16 @@ var parallelDef = payload.OpDef{
 	Regions:      []payload.RegionSlot{{Name: "region", Terminator: ReduceName}},
 	Traits:       payload.AllocationScope,
 	Effects:      payload.NestedEffects,
-	Impls:        []any{&trait.ParallelLoop, &parallelSyntax},
+	Impls:        []any{&trait.Counted{Ranges: parallelRanges}, &trait.ParallelLoop, &parallelSyntax},
 	Verify:       verifyParallel,
 	Speculatable: never,
+}
+
+func parallelRanges(loop *payload.Op) (lower, upper, step []payload.Mixed) {
+	lower = payload.MixedValues(loop.Group("lowerBound"))
+	upper = payload.MixedValues(loop.Group("upperBound"))
+	step = payload.MixedValues(loop.Group("step"))
+	return lower, upper, step
 }
 
 func verifyParallel(op *payload.Op) error {

@@ -17,11 +17,6 @@ var (
 	ExpandAttrs   = []payload.AttrSlot{{Name: "reassociation", Kind: ReassociationKind}, {Name: "static_output_shape", Kind: payload.DenseI64s}}
 )
 
-// ShapeOfExpansion is the ResultShapes of an expand_shape op.
-var ShapeOfExpansion = ResultShapes{Dim: func(_ *payload.Builder, result *payload.Value, dim int) payload.Mixed {
-	return OutputShape(result.Op())[dim]
-}}
-
 // SameSlice reports whether two slicing ops have the very same offsets, sizes and strides.
 func SameSlice(a, b *payload.Op) bool {
 	for i := range SliceAttrs {

@@ -193,7 +193,7 @@ var yieldDef = payload.OpDef{
 	Format:   "$value attr-dict `:` type($value)",
 	Traits:   payload.Terminator,
 	Effects:  payload.Pure,
-	Parents:  []string{"tensor.generate", pad},
+	Parents:  []string{"tensor.generate", PadName},
 }
 
 var gatherDef = payload.OpDef{

@@ -4,6 +4,7 @@ package tensor
 import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/internal/support/retype"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -32,6 +33,7 @@ var castDef = payload.OpDef{
 	Results:  []payload.Slot{{Name: "dest", Type: payload.AnyTensor, Hint: "cast"}},
 	Format:   "$source attr-dict `:` type($source) `to` type($dest)",
 	Effects:  payload.Pure,
+	Impls:    []any{&retype.Trait{}, &trait.KeepsShape{}},
 	Verify: func(op *payload.Op) error {
 		from := op.Operand(0).Type()
 		to := op.Result(0).Type()
@@ -81,6 +83,7 @@ var bitcastDef = payload.OpDef{
 	Results:  []payload.Slot{{Name: "dest", Type: numericTensor}},
 	Format:   "$source attr-dict `:` type($source) `to` type($dest)",
 	Effects:  payload.Pure,
+	Impls:    []any{&retype.Trait{}},
 	Verify: func(op *payload.Op) error {
 		from := op.Operand(0).Type()
 		to := op.Result(0).Type()
@@ -136,8 +139,9 @@ var emptyDef = payload.OpDef{
 }
 
 // shapeOfTrailingOperands serves the ops whose last operands are the dynamic sizes of their result.
-var shapeOfTrailingOperands = shaped.ResultShapes{Dim: func(_ *payload.Builder, result *payload.Value, dim int) payload.Mixed {
-	return shaped.SizeOperand(result, dim, result.Op().NumOperands()-result.Type().NumDynamic()).Mixed()
+var shapeOfTrailingOperands = trait.ResultShapes{Size: func(result *payload.Value, dim int) trait.Size {
+	first := result.Op().NumOperands() - result.Type().NumDynamic()
+	return trait.SizeIs(shaped.SizeOperand(result, dim, first).Mixed())
 }}
 
 // Empty builds a tensor.empty of these sizes.

@@ -1,18 +1,19 @@
 package tensor
 
 import (
-	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
-const pad = "tensor.pad"
+// PadName is the name of the op.
+const PadName = "tensor.pad"
 
 // PadOp is a view of a tensor.pad.
 type PadOp struct{ *payload.Op }
 
 // OpName is the name of the ops that the view fits.
-func (PadOp) OpName() string { return pad }
+func (PadOp) OpName() string { return PadName }
 
 // Source is the tensor that is padded.
 func (p PadOp) Source() *payload.Value { return p.Operand(0) }
@@ -79,11 +80,11 @@ func (p Padding) Spec(source *payload.Value, t *payload.Type, body *payload.Regi
 
 // Pad builds a tensor.pad that adds one value everywhere. If t is nil, it is inferred.
 func Pad(b *payload.Builder, source *payload.Value, t *payload.Type, padding Padding, value *payload.Value) *payload.Value {
-	return b.Create(pad, padding.Spec(source, t, YieldingRegion(b, source.Type().Rank(), value))).Result(0)
+	return b.Create(PadName, padding.Spec(source, t, YieldingRegion(b, source.Type().Rank(), value))).Result(0)
 }
 
 var padDef = payload.OpDef{
-	Name: pad,
+	Name: PadName,
 	Doc:  "Adds elements before and after each dimension of a tensor. Its region computes them from their indices.",
 	Operands: []payload.Slot{
 		{Name: "source", Type: payload.RankedTensor},
@@ -98,12 +99,8 @@ var padDef = payload.OpDef{
 	Format: "$source (`nofold` $nofold^)? `low` `` custom<DynamicIndexList>($low, $static_low) `high` `` custom<DynamicIndexList>($high, $static_high) " +
 		"$region attr-dict `:` type($source) `to` type($result)",
 	Effects: payload.Pure,
-	Impls: []any{&shaped.ResultShapes{Dim: func(b *payload.Builder, result *payload.Value, dim int) payload.Mixed {
-		p := PadOp{result.Op()}
-		sum := payload.SymbolExpr(0).Add(payload.SymbolExpr(1)).Add(payload.SymbolExpr(2))
-		return affine.Apply(b, sum, shaped.Dim(b, p.Source(), dim), p.Low()[dim], p.High()[dim])
-	}}},
-	Verify: verifyPad,
+	Impls:   []any{&trait.ResultShapes{Size: paddedSize}},
+	Verify:  verifyPad,
 	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded {
 		p := PadOp{op}
 		t := op.Result(0).Type()
@@ -112,6 +109,11 @@ var padDef = payload.OpDef{
 		}
 		return nil
 	},
+}
+
+func paddedSize(result *payload.Value, dim int) trait.Size {
+	p := PadOp{result.Op()}
+	return trait.Sum(trait.Term{Of: p.Source(), Dim: dim}, trait.Term{Index: p.Low()[dim]}, trait.Term{Index: p.High()[dim]})
 }
 
 func verifyPad(op *payload.Op) error {

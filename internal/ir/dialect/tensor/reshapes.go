@@ -3,8 +3,9 @@ package tensor
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/internal/support/retype"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -47,7 +48,7 @@ var expandShapeDef = payload.OpDef{
 	Attrs:    shaped.ExpandAttrs,
 	Format:   shaped.ExpandFormat,
 	Effects:  payload.Pure,
-	Impls:    []any{&shaped.ShapeOfExpansion, &shaped.ExpandSyntax},
+	Impls:    []any{&retype.Trait{}, &trait.ResultShapes{Size: shaped.SizeOfExpansion}, &shaped.ExpandSyntax},
 	Verify:   shaped.VerifyExpand,
 	Fold: func(op *payload.Op, consts []payload.Attr) []payload.Folded {
 		return foldRegrouping(op, consts[0], collapseShape)
@@ -62,16 +63,8 @@ var collapseShapeDef = payload.OpDef{
 	Attrs:    shaped.CollapseAttrs,
 	Format:   shaped.CollapseFormat,
 	Effects:  payload.Pure,
-	Impls: []any{&shaped.ResultShapes{Dim: func(b *payload.Builder, result *payload.Value, dim int) payload.Mixed {
-		product := payload.ConstExpr(1)
-		sizes := []payload.Mixed{}
-		for i, member := range shaped.ReassociationOf(result.Op())[dim] {
-			product = product.Mul(payload.SymbolExpr(i))
-			sizes = append(sizes, shaped.Dim(b, result.Op().Operand(0), int(member)))
-		}
-		return affine.Apply(b, product, sizes...)
-	}}},
-	Verify: func(op *payload.Op) error { return shaped.VerifyReshape(op, op.Operand(0).Type(), op.Result(0).Type()) },
+	Impls:    []any{&retype.Trait{}, &trait.ResultShapes{Size: shaped.SizeOfCollapse}},
+	Verify:   func(op *payload.Op) error { return shaped.VerifyReshape(op, op.Operand(0).Type(), op.Result(0).Type()) },
 	Fold: func(op *payload.Op, consts []payload.Attr) []payload.Folded {
 		return foldRegrouping(op, consts[0], expandShape)
 	},
@@ -86,6 +79,7 @@ var reshapeDef = payload.OpDef{
 	Results: []payload.Slot{{Name: "result", Type: payload.AnyTensor, Hint: "reshape"}},
 	Format:  "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)",
 	Effects: payload.Pure,
+	Impls:   []any{&retype.Trait{}},
 	Verify: func(op *payload.Op) error {
 		from := op.Operand(0).Type()
 		to := op.Result(0).Type()
@@ -133,7 +127,7 @@ var concatDef = payload.OpDef{
 	Attrs:    []payload.AttrSlot{{Name: "dim", Kind: payload.Int64}},
 	Format:   "`dim` `(` $dim `)` $inputs attr-dict `:` functional-type(operands, results)",
 	Effects:  payload.Pure,
-	Impls:    []any{&shaped.ResultShapes{Dim: concatDim}},
+	Impls:    []any{&trait.ResultShapes{Size: concatSize}},
 	Verify:   verifyConcat,
 	Fold: func(op *payload.Op, consts []payload.Attr) []payload.Folded {
 		if op.NumOperands() > 1 {
@@ -158,22 +152,20 @@ func ConcatShape(inputs []*payload.Value, along int) []int64 {
 	return shape
 }
 
-func concatDim(b *payload.Builder, result *payload.Value, dim int) payload.Mixed {
+func concatSize(result *payload.Value, dim int) trait.Size {
 	inputs := result.Op().Operands()
 	along := int(result.Op().Int("dim"))
 	if dim != along {
 		if size := ConcatShape(inputs, along)[dim]; size != payload.Dynamic {
-			return payload.Static(size)
+			return trait.SizeIs(payload.Static(size))
 		}
-		return shaped.Dim(b, inputs[0], dim)
+		return trait.SizeOf(inputs[0], dim)
 	}
-	sum := payload.ConstExpr(0)
-	sizes := make([]payload.Mixed, len(inputs))
+	sizes := make([]trait.Term, len(inputs))
 	for i, input := range inputs {
-		sum = sum.Add(payload.SymbolExpr(i))
-		sizes[i] = shaped.Dim(b, input, dim)
+		sizes[i] = trait.Term{Of: input, Dim: dim}
 	}
-	return affine.Apply(b, sum, sizes...)
+	return trait.Sum(sizes...)
 }
 
 func verifyConcat(op *payload.Op) error {

@@ -4,6 +4,8 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/internal/support/retype"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -103,11 +105,8 @@ var extractSliceDef = payload.OpDef{
 	Attrs:   shaped.SliceAttrs,
 	Format:  "$source " + shaped.SliceFormat + " attr-dict `:` type($source) `to` type($result)",
 	Effects: payload.Pure,
-	Impls: []any{&shaped.ResultShapes{Dim: func(_ *payload.Builder, result *payload.Value, dim int) payload.Mixed {
-		e := ExtractSliceOp{result.Op()}
-		return shaped.Kept(e.Slice().Sizes, e.Dropped())[dim]
-	}}},
-	Verify: func(op *payload.Op) error { return shaped.VerifySlice(op, op.Operand(0).Type(), op.Result(0).Type()) },
+	Impls:   []any{&retype.Trait{OnlyUnitDims: true}, &trait.ResultShapes{Size: shaped.SizeOfSlice}},
+	Verify:  func(op *payload.Op) error { return shaped.VerifySlice(op, op.Operand(0).Type(), op.Result(0).Type()) },
 	Fold: func(op *payload.Op, consts []payload.Attr) []payload.Folded {
 		source := op.Operand(0)
 		t := op.Result(0).Type()
@@ -146,7 +145,7 @@ var insertSliceDef = payload.OpDef{
 	Attrs:    shaped.SliceAttrs,
 	Format:   insertionFormat,
 	Effects:  payload.Pure,
-	Impls:    []any{&writesDest, &shaped.ShapesOfInits},
+	Impls:    []any{&retype.Trait{OnlyUnitDims: true}, &writesDest, &trait.ShapesOfInits},
 	Verify:   verifyInsertion,
 	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded {
 		source := op.Operand(0)

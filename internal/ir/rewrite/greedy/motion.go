@@ -1,6 +1,9 @@
 package greedy
 
-import "github.com/tinytile/tinytile/payload"
+import (
+	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/payload"
+)
 
 // DCE erases the dead ops in root, and those that this leaves dead.
 func DCE(rw *payload.Rewriter, root *payload.Op) {
@@ -20,11 +23,6 @@ func DCE(rw *payload.Rewriter, root *payload.Op) {
 			rw.Erase(op)
 		}
 	}
-}
-
-// IsLoop reports whether op runs its regions repeatedly.
-func IsLoop(op *payload.Op) bool {
-	return op.Is("scf.for", "scf.forall", "scf.parallel", "scf.while", "affine.for", "affine.parallel")
 }
 
 // LICM moves before a loop the ops directly in it that give the same result in every iteration
@@ -52,3 +50,6 @@ func IsInvariant(op, loop *payload.Op) bool {
 	})
 	return invariant
 }
+
+// IsLoop is trait.IsLoop.
+func IsLoop(op *payload.Op) bool { return trait.IsLoop(op) }

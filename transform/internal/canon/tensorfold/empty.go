@@ -90,7 +90,7 @@ const mostConstantElements = 1 << 24
 // AsConstant evaluates tensor.generate and tensor.pad of constants. Unless aggressive, it leaves
 // the pad of a constant that has other users.
 func AsConstant(aggressive bool) []*payload.Pattern {
-	return []*payload.Pattern{{Name: "as-constant", Roots: []string{"tensor.generate", "tensor.pad"}, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+	return []*payload.Pattern{{Name: "as-constant", Roots: []string{"tensor.generate", tensor.PadName}, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
 		t := op.Result(0).Type()
 		value := op.Body().Last().Operand(0).Constant()
 		p, isPad := payload.As[tensor.PadOp](op)

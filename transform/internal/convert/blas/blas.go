@@ -6,10 +6,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/payload"
-	"github.com/tinytile/tinytile/transform/internal/legality"
 )
 
 // operand is a matrix or a vector, with the loops that index it: for a matrix, the contiguous one last.
@@ -73,7 +73,7 @@ func operandsOf(op *payload.Op) (operands []operand, depth int, err error) {
 		if elem := v.Type().Elem(); elem != payload.F32 && elem != payload.F64 || elem != init.Type().Elem() {
 			return nil, 0, fmt.Errorf("CBLAS takes all f32 or all f64, not %v with %v", elem, init.Type().Elem())
 		}
-		if i < 2 && v.Type().IsMemRef() && legality.MayOverlap(v, init) {
+		if i < 2 && v.Type().IsMemRef() && alias.MayOverlap(v, init) {
 			return nil, 0, errors.New("an input may overlap the output")
 		}
 		operands = append(operands, operand{value: v, loops: loops})

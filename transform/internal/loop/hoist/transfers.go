@@ -4,9 +4,9 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
-	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
@@ -67,7 +67,7 @@ func Transfers(rw *payload.Rewriter, root *payload.Op, o TransferOptions) {
 func untilSettled(rw *payload.Rewriter, root *payload.Op, hoist func(scf.Loop) bool) {
 	var nests []*payload.Block // Replacing a loop keeps its body.
 	root.WalkDown(func(op *payload.Op) bool {
-		if op == root || !greedy.IsLoop(op) {
+		if op == root || !trait.IsLoop(op) {
 			return true
 		}
 		nests = append(nests, op.Body())
@@ -77,7 +77,7 @@ func untilSettled(rw *payload.Rewriter, root *payload.Op, hoist func(scf.Loop) b
 		for changed := true; changed; {
 			var loops []scf.Loop
 			nest.Parent().Walk(func(op *payload.Op) {
-				if greedy.IsLoop(op) {
+				if trait.IsLoop(op) {
 					greedy.LICM(rw, op)
 				}
 				if loop, ok := asCarrier(op); ok {
@@ -215,13 +215,13 @@ func accessTo(op *payload.Op, buffer *payload.Value) payload.Access {
 	switch op.Def().Effects {
 	case payload.SlotEffects, payload.NestedEffects:
 		op.Accesses(func(access payload.Access, v *payload.Value) {
-			if slices.Contains(op.Operands(), v) && legality.MayOverlap(v, buffer) {
+			if slices.Contains(op.Operands(), v) && alias.MayOverlap(v, buffer) {
 				all |= access
 			}
 		})
 	case payload.UnknownEffects:
-		if slices.ContainsFunc(op.Operands(), func(v *payload.Value) bool { return v.Type().IsMemRef() && legality.MayOverlap(v, buffer) }) ||
-			op.Is("func.call", "func.call_indirect") && memref.Base(buffer).DefinedBy("memref.get_global") != nil {
+		if slices.ContainsFunc(op.Operands(), func(v *payload.Value) bool { return v.Type().IsMemRef() && alias.MayOverlap(v, buffer) }) ||
+			op.Is("func.call", "func.call_indirect") && alias.Base(buffer).DefinedBy("memref.get_global") != nil {
 			all = payload.Reads | payload.Writes
 		}
 	case payload.Pure:

@@ -154,14 +154,11 @@ func ExpandIndexOp(rw *payload.Rewriter, op *payload.Op) {
 
 // combinerOf names the arith op of a reduction of affine.parallel, or is "".
 func combinerOf(kind payload.Attr) string {
-	switch name := affine.Reduction.Keyword(kind); name {
-	case "assign":
+	combiner := arith.AtomicCombiner(affine.Reduction.Keyword(kind))
+	if combiner == nil {
 		return ""
-	case "maxs", "maxu", "mins", "minu":
-		return "arith." + name + "i"
-	default:
-		return "arith." + name
 	}
+	return combiner.Op
 }
 
 // takeBody returns a region of an affine op, ended by scf.yield.

@@ -5,7 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
-	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -71,7 +71,7 @@ func repeats(op *payload.Op) bool {
 			return !known || count > 1
 		})
 	}
-	return greedy.IsLoop(op)
+	return trait.IsLoop(op)
 }
 
 // loopBetween is the outermost loop around op in which def is not defined, or nil.
@@ -86,7 +86,7 @@ func (a *analysis) loopBetween(def *payload.Value, op *payload.Op) (outermost *p
 }
 
 func parallelLoopAround(op *payload.Op) *payload.Op {
-	for op != nil && (!op.Is(scf.ForallName, scf.ParallelName, "affine.parallel") || !repeats(op)) {
+	for op != nil && (!trait.RunsAs(op, trait.InParallel) || !repeats(op)) {
 		op = op.Parent()
 	}
 	return op
@@ -117,7 +117,7 @@ func (a *analysis) destroys(write, read *payload.Use) bool {
 // the state that a loop around it keeps in its init, whether or not the loop reads that at first.
 func (a *analysis) collides(write access, set *aliasSet) bool {
 	carries := func(loop, inner *payload.Op) bool {
-		return loop.Is(scf.ForName, scf.ForallName, scf.WhileName) && a.model(loop) != nil && loop.Contains(inner)
+		return trait.IsLoop(loop) && a.model(loop) != nil && loop.Contains(inner)
 	}
 	return set.reads.anyIn(write.span, func(read access) bool { return a.destroys(write.use, read.use) }) ||
 		set.writes.anyIn(write.span, func(other access) bool {
@@ -215,7 +215,7 @@ func areAlternatives(x, y *payload.Op) bool {
 	for x.Parent() != nil && !x.Parent().Contains(y) {
 		x = x.Parent()
 	}
-	return x.Parent().Is(scf.IfName, scf.IndexSwitchName, "affine.if") && x.Parent() != y && x.Block().AncestorOf(y) == nil
+	return trait.RunsAs(x.Parent(), trait.OneOf) && x.Parent() != y && x.Block().AncestorOf(y) == nil
 }
 
 // areCompatibleSlices recognizes the round trip of a slice: taken out, updated in place and put back.

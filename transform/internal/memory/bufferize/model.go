@@ -9,6 +9,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
@@ -60,6 +61,7 @@ type model struct {
 // structuredOps is the key of the model that all structured linalg ops share.
 const structuredOps = "linalg.*"
 
+// models has a row for each op that bufferizes. A test holds every other op on tensors to a reason for having none.
 var models = sync.OnceValue(func() map[string]*model {
 	return map[string]*model{
 		"arith.constant":   {readOnly: func(*analysis, *payload.Value) bool { return true }, rewrite: rewriteConstant},
@@ -82,11 +84,17 @@ var models = sync.OnceValue(func() map[string]*model {
 		"cf.cond_br": {aliases: branchTarget},
 		"cf.switch":  {aliases: branchTarget},
 
-		"func.call":   {reads: calleeReads, writes: calleeWrites, aliases: callAliases, readOnly: isReadOnlyResult, bufferType: typeOfCall, rewrite: rewriteCall},
+		"func.call": {
+			reads: calleeReads, writes: calleeWrites, aliases: callAliases,
+			readOnly: isReadOnlyResult, bufferType: typeOfCall, rewrite: rewriteCall,
+		},
 		"func.func":   {sources: incoming, readOnly: isReadOnlyArg, bufferType: typeOfFunctionArg, rewrite: rewriteFunction},
 		"func.return": {reads: always},
 
-		structuredOps:    {reads: bodyReads, writes: isInit, aliases: tiedResult, elementwise: bothIdentityMapped, verify: verifyAllTensors, rewrite: rewriteDestinationPassing},
+		structuredOps: {
+			reads: bodyReads, writes: isInit, aliases: tiedResult,
+			elementwise: bothIdentityMapped, verify: verifyAllTensors, rewrite: rewriteDestinationPassing,
+		},
 		linalg.SoftmaxOp: {reads: isFirst, writes: isInit, aliases: tiedResult, rewrite: rewriteDestinationPassing},
 
 		scf.ConditionName:     {reads: always, forced: true, rewrite: rewriteTerminator},
@@ -116,7 +124,7 @@ var models = sync.OnceValue(func() map[string]*model {
 		"tensor.generate":       {rewrite: rewriteGenerate},
 		"tensor.insert":         {reads: always, writes: always, aliases: tiedResult, rewrite: rewriteInsert},
 		"tensor.insert_slice":   {reads: insertionReads, writes: isInit, aliases: tiedResult, rewrite: rewriteInsertSlice},
-		"tensor.pad":            {reads: always, bufferType: typeOfAllocation, rewrite: rewritePad},
+		tensor.PadName:          {reads: always, bufferType: typeOfAllocation, rewrite: rewritePad},
 		"tensor.rank":           {rewrite: renamed("memref.rank")},
 		"tensor.reshape":        {reads: isSecond, aliases: reshapeAliases, bufferType: typeOfAllocation, rewrite: rewriteReshape},
 		"tensor.splat":          {rewrite: rewriteSplat},
@@ -133,6 +141,14 @@ var models = sync.OnceValue(func() map[string]*model {
 
 const parallelInsertSlice = "tensor.parallel_insert_slice"
 
+// modelOf finds the row of a kind of op, or nil.
+func modelOf(table map[string]*model, def *payload.OpDef) *model {
+	if linalg.DefinesStructured(def) {
+		return table[structuredOps]
+	}
+	return table[def.Name]
+}
+
 // allows reports whether the options ask for op to be rewritten.
 func (z *bufferizer) allows(op *payload.Op) bool {
 	dialect := op.Dialect()
@@ -143,10 +159,7 @@ func (z *bufferizer) allows(op *payload.Op) bool {
 func (z *bufferizer) model(op *payload.Op) *model {
 	m, known := z.byDef[op.Def()]
 	if !known {
-		m = z.table[op.Name()]
-		if linalg.IsStructured(op) {
-			m = z.table[structuredOps]
-		}
+		m = modelOf(z.table, op.Def())
 		if !z.allows(op) {
 			m = nil
 		}

@@ -6,6 +6,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -15,19 +16,21 @@ type carrier struct {
 	arg           *payload.Value
 }
 
+// backEdge is the terminator that starts the next iteration of a loop.
+func backEdge(loop *payload.Op) *payload.Op {
+	return loop.Region(len(loop.Regions()) - 1).Entry().Last()
+}
+
 func carrierOf(loop *payload.Op, i int) carrier {
 	first := loop.Body()
-	last := loop.Region(len(loop.Regions()) - 1).Entry()
-	count := last.Last().NumOperands()
-	return carrier{loop.Use(loop.NumOperands() - count + i), last.Last().Use(i), first.Arg(first.NumArgs() - count + i)}
+	yield := backEdge(loop)
+	count := yield.NumOperands()
+	return carrier{init: loop.Use(loop.NumOperands() - count + i), yielded: yield.Use(i), arg: first.Arg(first.NumArgs() - count + i)}
 }
 
 // carriedIndex is the position among the carried values of one of a loop's inits.
 func carriedIndex(init *payload.Use) int {
-	if init.Owner().Is(scf.ForName) {
-		return init.Index() - 3
-	}
-	return init.Index()
+	return init.Index() - (init.Owner().NumOperands() - backEdge(init.Owner()).NumOperands())
 }
 
 // keepsBuffer reports whether each region of a loop passes on, at a position, the buffer that it was given.
@@ -99,10 +102,11 @@ func sharedYields(a *analysis, loop *payload.Op) []*payload.Use {
 		}
 	}
 	// An scf.while gives out only what its first region passes on, so sharing matters only if that region writes.
-	if loop.Is(scf.WhileName) && !slices.ContainsFunc(loop.Body().Args(), func(arg *payload.Value) bool { return isTensor(arg) && a.setOf(arg).writes != nil }) {
+	isWritten := func(arg *payload.Value) bool { return isTensor(arg) && a.setOf(arg).writes != nil }
+	if loop.Is(scf.WhileName) && !slices.ContainsFunc(loop.Body().Args(), isWritten) {
 		return uses
 	}
-	yield := loop.Region(len(loop.Regions()) - 1).Entry().Last()
+	yield := backEdge(loop)
 	taken := map[*aliasSet]bool{}
 	for use := range tensorUses(yield) {
 		if a.keepsBuffer(loop, use.Index()) {
@@ -145,7 +149,7 @@ func (z *bufferizer) passAs(use *payload.Use, t *payload.Type) {
 }
 
 func rewriteLoop(z *bufferizer, loop *payload.Op) {
-	values := slices.Concat(loop.Body().Args(), loop.Region(len(loop.Regions())-1).Entry().Args())
+	values := slices.Concat(loop.Body().Args(), backEdge(loop).Block().Args())
 	slices.Reverse(values)
 	values = append(values, loop.Results()...)
 	types := z.typesOf(values)
@@ -161,15 +165,15 @@ func rewriteTerminator(z *bufferizer, op *payload.Op) {
 		z.fail(op.Errorf("it passes tensors to %s, which stays on tensors", parent.Name()))
 		return
 	}
-	for use := range tensorUses(op) {
-		switch i := use.Index(); {
-		case op.Is(scf.ConditionName):
-			z.passAs(use, z.typeOf(parent.Result(i-1)))
-		case parent.Is(scf.WhileName):
-			z.passAs(use, z.typeOf(parent.Body().Arg(i)))
-		default:
-			z.passAs(use, z.typeOf(parent.Result(i)))
+	// All receivers of an operand get one type, so any edge that leaves the terminator will do.
+	var exit trait.Edge
+	for _, edge := range trait.Edges(parent) {
+		if edge.From == op {
+			exit = edge
 		}
+	}
+	for use := range tensorUses(op) {
+		z.passAs(use, z.typeOf(exit.Receiver(use)))
 	}
 }
 
@@ -199,14 +203,13 @@ func rewriteForall(z *bufferizer, op *payload.Op) {
 	z.replace(op, buffers...)
 }
 
-// parentResult serves the terminators of ops that run their regions at most once.
+// parentResult links a yielded value to the result that it may be. A loop links its inits instead.
 func parentResult(_ *analysis, use *payload.Use) []alias {
-	switch parent := use.Owner().Parent(); {
-	case parent.Is(scf.IfName, scf.IndexSwitchName, scf.ExecuteRegionName, vector.MaskOp):
-		return []alias{{use, parent.Result(use.Index()), maybeSame}}
-	default:
+	parent := use.Owner().Parent()
+	if trait.IsLoop(parent) {
 		return nil
 	}
+	return []alias{{use, parent.Result(use.Index()), maybeSame}}
 }
 
 // yieldedOrIncoming lists the terminator operands that a result or block argument takes its value from.
@@ -227,17 +230,14 @@ func yieldedOrIncoming(a *analysis, v *payload.Value) []alias {
 
 // branchLinks pairs the operands of a branch with the block arguments that they become.
 func branchLinks(branch *payload.Op) []alias {
-	var links []alias
-	next := branch.NumOperands()
-	for _, successor := range slices.Backward(branch.Successors()) {
-		for _, arg := range slices.Backward(successor.Args()) {
-			next--
-			if next >= 0 && branch.Dialect() == "cf" {
-				links = append(links, alias{branch.Use(next), arg, maybeSame})
-			}
-		}
+	edge, known := trait.BranchEdge(branch)
+	if !known || branch.Dialect() != "cf" {
+		return nil
 	}
-	slices.Reverse(links)
+	links := make([]alias, len(edge.To))
+	for i, arg := range edge.To {
+		links[i] = alias{edge.Sender(i), arg, maybeSame}
+	}
 	return links
 }
 

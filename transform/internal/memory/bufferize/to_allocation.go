@@ -32,7 +32,7 @@ func ToAllocation(rw *payload.Rewriter, op *payload.Op, o AllocationOptions) (*p
 		return nil, fmt.Errorf("the op must have one result, a ranked tensor, but %s gives %v", op.Name(), op.ResultTypes())
 	}
 	rw.InsertBefore(op)
-	if op.Is("tensor.pad", bufferization.AllocTensorName) {
+	if op.Is(tensor.PadName, bufferization.AllocTensorName) {
 		return o.replaceAllocating(rw, op), nil
 	}
 	writer := op

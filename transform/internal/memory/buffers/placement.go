@@ -1,3 +1,4 @@
+// Package buffers holds the rewrites of where buffers are allocated and how they are passed.
 package buffers
 
 import (
@@ -6,9 +7,10 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
-	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/memory/bufferize"
 )
@@ -17,28 +19,46 @@ import (
 // not change and which do not pass it on. A deallocation next to it moves after the loop.
 func HoistFromLoops(rw *payload.Rewriter, root *payload.Op) {
 	for _, alloc := range append(root.Find("memref.alloc"), root.Find("memref.alloca")...) {
-		aliases := aliasesOf(alloc.Result(0))
-		uses := usesOfAll(alloc.Result(0))
-		deallocs := slices.DeleteFunc(slices.Clone(uses), func(use *payload.Use) bool { return !frees(use) })
-		if slices.ContainsFunc(uses, isStored) || len(deallocs) > 1 ||
-			len(deallocs) == 1 && (!deallocs[0].Owner().Is("memref.dealloc") || deallocs[0].Value() != alloc.Result(0)) {
-			continue
-		}
-		place := alloc
-		for loop := alloc.Parent(); loop.Is(scf.ForName, scf.WhileName, "affine.for") && greedy.IsInvariant(alloc, loop); loop = loop.Parent() {
-			if slices.ContainsFunc(aliases, func(v *payload.Value) bool { return v.Owner() == loop || !v.IsInside(loop) }) {
-				break
-			}
-			place = loop
-		}
-		if place == alloc {
+		dealloc, movable := movableDealloc(alloc.Result(0))
+		place := outermostHoistable(alloc)
+		if !movable || place == nil {
 			continue
 		}
 		rw.Move(alloc, payload.Before(place))
-		for _, use := range deallocs {
-			rw.Move(use.Owner(), payload.After(place))
+		if dealloc != nil {
+			rw.Move(dealloc, payload.After(place))
 		}
 	}
+}
+
+// movableDealloc returns the op that frees a buffer, if any. It reports false if the buffer's life may end in another way.
+func movableDealloc(buffer *payload.Value) (dealloc *payload.Op, ok bool) {
+	for _, use := range alias.Uses(buffer) {
+		if alias.IsStored(use) {
+			return nil, false
+		}
+		if !alias.Frees(use) {
+			continue
+		}
+		if dealloc != nil || use.Value() != buffer || !use.Owner().Is("memref.dealloc") {
+			return nil, false
+		}
+		dealloc = use.Owner()
+	}
+	return dealloc, true
+}
+
+// outermostHoistable is the outermost loop that an allocation can leave, or nil.
+func outermostHoistable(alloc *payload.Op) (outermost *payload.Op) {
+	aliases := alias.Aliases(alloc.Result(0))
+	for loop := alloc.Parent(); trait.RunsAs(loop, trait.InSequence) && greedy.IsInvariant(alloc, loop); loop = loop.Parent() {
+		outlivesIteration := func(v *payload.Value) bool { return v.Owner() == loop || !v.IsInside(loop) }
+		if slices.ContainsFunc(aliases, outlivesIteration) {
+			break
+		}
+		outermost = loop
+	}
+	return outermost
 }
 
 // HoistToDominator moves each heap allocation in root towards the block that dominates all uses
@@ -46,21 +66,24 @@ func HoistFromLoops(rw *payload.Rewriter, root *payload.Op) {
 func HoistToDominator(rw *payload.Rewriter, root *payload.Op) {
 	var dominance payload.Dominance
 	for _, alloc := range root.Find("memref.alloc") {
-		uses := usesOfAll(alloc.Result(0))
-		aliases := aliasesOf(alloc.Result(0))
-		for place := alloc; ; {
-			covers := func(block *payload.Block) bool { return dominatesBlock(&dominance, place.Block(), block) }
-			if !slices.ContainsFunc(aliases[1:], func(v *payload.Value) bool { return !covers(v.Block()) }) || slices.ContainsFunc(uses, frees) {
-				break
-			}
-			if place = placeAbove(&dominance, place.Block()); place == nil ||
-				slices.ContainsFunc(alloc.Operands(), func(size *payload.Value) bool { return !dominance.Dominates(size, place) }) {
+		if slices.ContainsFunc(alias.Uses(alloc.Result(0)), alias.Frees) {
+			continue
+		}
+		aliases := alias.Aliases(alloc.Result(0))
+		isUndominated := func(v *payload.Value) bool { return !dominatesBlock(&dominance, alloc.Block(), v.Block()) }
+		for slices.ContainsFunc(aliases, isUndominated) {
+			place := placeAbove(&dominance, alloc.Block())
+			comesLater := func(size *payload.Value) bool { return !dominance.Dominates(size, place) }
+			if place == nil || slices.ContainsFunc(alloc.Operands(), comesLater) {
 				break
 			}
 			rw.Move(alloc, payload.Before(place))
 		}
 	}
 }
+
+// runsAtMostOnce reports whether an op, which may be nil, is control flow that does not repeat its regions.
+func runsAtMostOnce(op *payload.Op) bool { return trait.Has[trait.RegionFlow](op) && !trait.IsLoop(op) }
 
 func dominatesBlock(dominance *payload.Dominance, outer, inner *payload.Block) bool {
 	for inner != nil && inner.Region() != outer.Region() {
@@ -72,7 +95,7 @@ func dominatesBlock(dominance *payload.Dominance, outer, inner *payload.Block) b
 // placeAbove is the last op that must run before a block does, unless the block may repeat without it.
 func placeAbove(dominance *payload.Dominance, block *payload.Block) *payload.Op {
 	if block == block.Region().Entry() {
-		if parent := block.Parent(); isStructuredControl(parent) && !greedy.IsLoop(parent) {
+		if parent := block.Parent(); runsAtMostOnce(parent) {
 			return parent
 		}
 		return nil
@@ -94,7 +117,8 @@ func byteSize(t *payload.Type) (int64, bool) {
 	elem := t.Elem()
 	lanes := int64(1)
 	if elem.IsVector() && !elem.IsScalable() {
-		elem, lanes = elem.Elem(), elem.NumElements()
+		lanes = elem.NumElements()
+		elem = elem.Elem()
 	}
 	if !t.IsStatic() || elem.Width() == 0 && !elem.IsComplex() || t.NumElements() > math.MaxInt32 || lanes > math.MaxInt16 {
 		return 0, false
@@ -110,23 +134,37 @@ func moveToStack(rw *payload.Rewriter, alloc *payload.Op) {
 // PromoteToStack allocates on the stack each small buffer that is never freed and does not outlive its scope.
 func PromoteToStack(rw *payload.Rewriter, root *payload.Op, mostBytes int64, highestRank int) {
 	for _, alloc := range root.Find("memref.alloc") {
-		t := alloc.Result(0).Type()
-		size, small := byteSize(t)
-		small = small && size <= mostBytes
-		if !t.IsStatic() {
-			small = t.Rank() <= highestRank && !slices.ContainsFunc(alloc.Operands(), func(v *payload.Value) bool { return v.DefinedBy("memref.rank") == nil })
-		}
-		scope := alloc.Parent()
-		for isStructuredControl(scope) && !scope.Has(payload.AllocationScope) && !greedy.IsLoop(scope) {
-			scope = scope.Parent()
-		}
-		if small && scope != nil && scope.Has(payload.AllocationScope) && !slices.ContainsFunc(usesOfAll(alloc.Result(0)), func(use *payload.Use) bool {
-			user := use.Owner()
-			return frees(use) || isStored(use) || user.Has(payload.Terminator) && len(user.Successors()) == 0 && user.Parent() == scope
-		}) {
+		if isSmall(alloc, mostBytes, highestRank) && fitsStackScope(alloc) {
 			moveToStack(rw, alloc)
 		}
 	}
+}
+
+// isSmall takes a buffer of dynamic shape to be small if it holds a shape: each of its sizes is a rank.
+func isSmall(alloc *payload.Op, mostBytes int64, highestRank int) bool {
+	t := alloc.Result(0).Type()
+	if t.IsStatic() {
+		size, known := byteSize(t)
+		return known && size <= mostBytes
+	}
+	isNoRank := func(size *payload.Value) bool { return size.DefinedBy("memref.rank") == nil }
+	return t.Rank() <= highestRank && !slices.ContainsFunc(alloc.Operands(), isNoRank)
+}
+
+// fitsStackScope reports whether the end of the nearest allocation scope can be the end of a buffer's life.
+func fitsStackScope(alloc *payload.Op) bool {
+	scope := alloc.Parent()
+	for runsAtMostOnce(scope) && !scope.Has(payload.AllocationScope) {
+		scope = scope.Parent()
+	}
+	if scope == nil || !scope.Has(payload.AllocationScope) {
+		return false
+	}
+	return !slices.ContainsFunc(alias.Uses(alloc.Result(0)), func(use *payload.Use) bool {
+		user := use.Owner()
+		leavesScope := user.Has(payload.Terminator) && len(user.Successors()) == 0 && user.Parent() == scope
+		return leavesScope || alias.Frees(use) || alias.IsStored(use)
+	})
 }
 
 // AllocToAlloca moves to the stack each buffer that its own block frees. Unless the limit is 0, it must have fewer bytes.
@@ -155,9 +193,9 @@ func FreeEarly(rw *payload.Rewriter, root *payload.Op) {
 			continue
 		}
 		last := buffer.Op()
-		for _, use := range usesOfAll(buffer) {
+		for _, use := range alias.Uses(buffer) {
 			switch user := dealloc.Block().AncestorOf(use.Owner()); {
-			case user == nil || isStored(use):
+			case user == nil || alias.IsStored(use):
 				last = dealloc
 			case user != dealloc && last.Before(user):
 				last = user

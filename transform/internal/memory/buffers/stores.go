@@ -3,12 +3,10 @@ package buffers
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
-	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
-	"github.com/tinytile/tinytile/transform/internal/legality"
 )
 
 // EraseUnread erases the allocations in root that nothing reads, with their views and the writes to them.
@@ -30,7 +28,7 @@ func isUnread(buffer *payload.Value) bool {
 		known := user.Accesses(func(access payload.Access, v *payload.Value) {
 			onlyOverwrites = onlyOverwrites && (v == buffer) == (access&payload.Reads == 0)
 		})
-		if !known || !onlyOverwrites || isStored(use) || user.NumResults() > 0 || len(user.Regions()) > 0 ||
+		if !known || !onlyOverwrites || alias.IsStored(use) || user.NumResults() > 0 || len(user.Regions()) > 0 ||
 			user.Has(payload.Terminator) || vector.IsMasked(user) {
 			return false
 		}
@@ -97,7 +95,7 @@ func touches(op *payload.Op, way payload.Access, transfer vector.Transfer) bool 
 			return true
 		}
 		known := inner.Accesses(func(access payload.Access, v *payload.Value) {
-			found = found || access&way != 0 && legality.MayAlias(v, transfer.Base())
+			found = found || access&way != 0 && alias.MayAlias(v, transfer.Base())
 		})
 		found = found || !known
 		return false
@@ -105,11 +103,14 @@ func touches(op *payload.Op, way payload.Access, transfer vector.Transfer) bool 
 	return found
 }
 
+// lastWrite walks back from a read, and out of the control flow around it, to the write that it reads back.
+// It gives up at anything else that may write there, which in a loop includes what comes after the read.
 func lastWrite(read vector.Transfer) (vector.Transfer, bool) {
 	for at := read.Op; ; {
 		if at.Prev() == nil {
 			parent := at.Parent()
-			if !isStructuredControl(parent) || at.Block() != at.Block().Region().Entry() || greedy.IsLoop(parent) && touches(parent, payload.Writes, read) {
+			entered := trait.Has[trait.RegionFlow](parent) && at.Block() == at.Block().Region().Entry()
+			if !entered || trait.IsLoop(parent) && touches(parent, payload.Writes, read) {
 				return read, false
 			}
 			at = parent
@@ -119,7 +120,7 @@ func lastWrite(read vector.Transfer) (vector.Transfer, bool) {
 		if write, ok := vector.AsWrite(at); ok && write.Base() == read.Base() && vector.ReadsBack(write, read) {
 			return write, true
 		}
-		if at == memref.Base(read.Base()).Op() || touches(at, payload.Writes, read) {
+		if at == alias.Base(read.Base()).Op() || touches(at, payload.Writes, read) {
 			return read, false
 		}
 	}

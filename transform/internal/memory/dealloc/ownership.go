@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/bufferization"
 	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
@@ -74,11 +75,6 @@ func buffersAmong(values []*payload.Value) []*payload.Value {
 	return slices.DeleteFunc(values, func(v *payload.Value) bool { return !isBuffer(v) })
 }
 
-// forwardsValues reports whether op passes values through its regions in a known way.
-func forwardsValues(op *payload.Op) bool {
-	return op.Is(scf.ForName, scf.WhileName, scf.IfName, scf.IndexSwitchName, scf.ExecuteRegionName, "affine.for", "affine.if", "memref.alloca_scope")
-}
-
 func check(op *payload.Op) error {
 	passesBuffers := len(buffersAmong(op.Results())) > 0
 	for _, region := range op.Regions() {
@@ -90,20 +86,30 @@ func check(op *payload.Op) error {
 		}
 	}
 	switch {
-	case op.Is("memref.dealloc", "memref.realloc", bufferization.DeallocName) && !op.HasAttr(manualAttr):
+	case alias.FreesBuffers(op) && !op.HasAttr(manualAttr):
 		return op.Errorf("it already frees a buffer, which would then be freed twice").
 			Helpf("remove it, or mark it and its allocation with %s", manualAttr)
 	case op.Has(payload.Unregistered) && (passesBuffers || len(buffersAmong(op.Operands())) > 0):
 		return op.Errorf("it may allocate, keep or free the buffers that it uses")
-	case len(op.Regions()) > 0 && passesBuffers && !forwardsValues(op) && !op.Is("func.func"):
+	case len(op.Regions()) > 0 && passesBuffers && !trait.Forwards(op) && !op.Is("func.func"):
 		return op.Errorf("buffers pass through its regions in a way that is not known")
 	case len(op.Successors()) > 0 && !op.Is("cf.br", "cf.cond_br"):
 		return op.Errorf("buffers can be freed across cf.br and cf.cond_br, but not across other branches")
-	case op.Is("memref.store", "affine.store") && isBuffer(op.Operand(0)) && memref.Base(op.Operand(0)).DefinedBy("memref.alloc") != nil &&
-		!memref.Base(op.Operand(0)).Op().HasAttr(manualAttr):
-		return op.Errorf("it stores a buffer in memory, so the last use of that buffer is not known").Helpf("mark the allocation with %s", manualAttr)
+	case storesOwnedBuffer(op):
+		return op.Errorf("it stores a buffer in memory, so the last use of that buffer is not known").
+			Helpf("mark the allocation with %s", manualAttr)
 	}
 	return nil
+}
+
+func storesOwnedBuffer(op *payload.Op) bool {
+	for i, v := range op.Operands() {
+		alloc := alias.Base(v).DefinedBy("memref.alloc")
+		if alloc != nil && !alloc.HasAttr(manualAttr) && alias.IsStored(op.Use(i)) {
+			return true
+		}
+	}
+	return false
 }
 
 // inserter works on one function.
@@ -210,8 +216,8 @@ func (s *scope) visit(op *payload.Op, live map[*payload.Block][]*payload.Value) 
 		s.branch(op, live)
 	case op.Has(payload.Terminator):
 		s.leave(op)
-	case len(buffersAmong(op.Results())) == 0 && !forwardsValues(op):
-	case forwardsValues(op), op.Is("func.call") && s.passesOwnership(s.symbols.Resolve(op, op.Attr("callee"))):
+	case len(buffersAmong(op.Results())) == 0 && !trait.Forwards(op):
+	case trait.Forwards(op), op.Is("func.call") && s.passesOwnership(s.symbols.Resolve(op, op.Attr("callee"))):
 		s.addConditionResults(op)
 	default:
 		for _, buffer := range buffersAmong(op.Results()) {
@@ -230,7 +236,7 @@ func (s *scope) addConditionResults(op *payload.Op) {
 		spec.Results = append(spec.Results, payload.I1)
 	}
 	last := len(spec.Operands) - 1
-	if forwardsValues(op) {
+	if trait.Forwards(op) {
 		for range buffersAmong(op.Operands()) {
 			spec.Operands[last] = append(spec.Operands[last], s.notOwned())
 		}
@@ -342,7 +348,8 @@ func (s *scope) conditionOf(buffer *payload.Value) *payload.Value {
 
 // surelyOwned returns a buffer that the caller can free: v where the block owns it, and otherwise a copy.
 func (s *scope) surelyOwned(v *payload.Value) *payload.Value {
-	b, condition := s.rw.Builder, s.conditionOf(v)
+	b := s.rw.Builder
+	condition := s.conditionOf(v)
 	if condition.Mixed().Is(1) {
 		return v
 	}

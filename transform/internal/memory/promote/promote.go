@@ -8,14 +8,15 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
 	"github.com/tinytile/tinytile/transform/internal/structured/emit"
-	"github.com/tinytile/tinytile/transform/internal/structured/pad"
 )
 
 // Options says how Promote moves operands to buffers of their own.
@@ -109,14 +110,14 @@ func (o Options) judge(s linalg.Structured, promoted []int) legality.Verdict {
 		operand := s.Operand(i)
 		for j := s.NumInputs(); j < s.NumOperands(); j++ {
 			inPlace := operand == s.Operand(j) && maps[i] == maps[j] && s.IsAllParallel()
-			if i != j && !inPlace && legality.MayOverlap(operand, s.Operand(j)) {
+			if i != j && !inPlace && alias.MayOverlap(operand, s.Operand(j)) {
 				verdict = verdict.And(legality.Doubt("operand %d may overlap operand %d, whose writes its copy would miss", i, j))
 			}
 		}
 		if !o.isFull(i) || o.ExactSizes {
 			continue
 		}
-		zeros[i] = emit.ZeroAttr(operand.Type().Elem())
+		zeros[i] = arith.ScalarZero(operand.Type().Elem())
 		for dim, index := range maps[i].Results() {
 			if loop, ok := index.Dim(); ok && operand.Type().Dim(dim) == payload.Dynamic {
 				most, bounded := bounds.RoomForDim(operand, dim)
@@ -130,7 +131,7 @@ func (o Options) judge(s linalg.Structured, promoted []int) legality.Verdict {
 			verdict = verdict.And(legality.Doubt("in a partial tile, operand %d is smaller than the full-tile buffers beside it", i))
 		}
 	}
-	return verdict.And(pad.JudgePadding(s, grown, zeros))
+	return verdict.And(legality.Padding(s, grown, zeros))
 }
 
 // room is the sizes of the buffer for a tile.

@@ -26,7 +26,7 @@ func ToDestinationPassing(rw *payload.Rewriter, op *payload.Op) (*payload.Op, er
 		result = insertElements(rw.Builder, op)
 	case "tensor.generate":
 		result = generateInto(rw, op, tensor.EmptyOf(rw.Builder, op.Result(0).Type(), op.Operands()...)).Result(0)
-	case "tensor.pad":
+	case tensor.PadName:
 		result = padByCopy(rw, tensor.PadOp{Op: op})
 	default:
 		return nil, fmt.Errorf("only tensor.pad, tensor.generate and tensor.from_elements have a destination-passing form, not %s", op.Name())
@@ -97,7 +97,7 @@ func insertUnpadded(b *payload.Builder, pad tensor.PadOp, filled *payload.Value)
 }
 
 // DecomposePad is the pattern pad(x) => insert_slice(x, fill).
-var DecomposePad = payload.Pattern{Name: "decompose-pad", Root: "tensor.pad", Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+var DecomposePad = payload.Pattern{Name: "decompose-pad", Root: tensor.PadName, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
 	pad := tensor.PadOp{Op: op}
 	t := op.Result(0).Type()
 	var sizes []*payload.Value

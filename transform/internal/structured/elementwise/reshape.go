@@ -14,7 +14,7 @@ import (
 func (allows Control) reshapePatterns() []*payload.Pattern {
 	return []*payload.Pattern{
 		{Name: "expand-producer", Root: "tensor.expand_shape", Rewrite: allows.expandProducer},
-		{Name: "pad-before-collapse", Root: "tensor.pad", Rewrite: allows.padBeforeCollapse},
+		{Name: "pad-before-collapse", Root: tensor.PadName, Rewrite: allows.padBeforeCollapse},
 		{Name: "expand-before-pad", Root: "tensor.expand_shape", Rewrite: allows.expandBeforePad},
 		{Name: "expand-consumer", Roots: linalg.StructuredNames(), Rewrite: allows.expandConsumer},
 		{Name: "expand-before-collapse", Root: "tensor.expand_shape", Rewrite: expandBeforeCollapse},

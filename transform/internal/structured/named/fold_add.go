@@ -3,9 +3,9 @@ package named
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/payload"
-	"github.com/tinytile/tinytile/transform/internal/structured/emit"
 )
 
 // FoldAddIntoDest is the pattern add(x, contraction(outs: zero)) => contraction(outs: x).
@@ -32,5 +32,5 @@ func isAllZero(v *payload.Value) bool {
 	if source := v.DefinedBy(linalg.FillOp, linalg.CopyOp); source != nil {
 		return isAllZero(source.Operand(0))
 	}
-	return emit.IsZero(v.Constant())
+	return arith.IsZero(v.Constant())
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
@@ -17,7 +18,6 @@ import (
 	"github.com/tinytile/tinytile/transform/internal/legality"
 	"github.com/tinytile/tinytile/transform/internal/structured/emit"
 	"github.com/tinytile/tinytile/transform/internal/structured/named"
-	"github.com/tinytile/tinytile/transform/internal/structured/pad"
 )
 
 // Pack splits each loop that has a size other than 0 into an outer loop and an innermost one of that
@@ -66,12 +66,12 @@ func planPack(s linalg.Structured, sizes []payload.Mixed, judge legality.Judge) 
 	zeros := make([]payload.Attr, len(maps))
 	for i, operand := range s.Operands() {
 		if elem := operand.Type().Elem(); emit.HasZero(elem) {
-			zeros[i] = emit.ZeroAttr(elem)
+			zeros[i] = arith.ScalarZero(elem)
 		} else if len(packings[i].Dims) > 0 {
 			return nil, fmt.Errorf("operand %d has elements of %v, which has no zero to pad with", i, elem)
 		}
 	}
-	verdict := pad.JudgePadding(s, grown, zeros)
+	verdict := legality.Padding(s, grown, zeros)
 	if reductions > 0 && len(s.LoopsOfKind(payload.Reduction)) > 1 {
 		verdict = verdict.And(legality.AccumulatesInAnyOrder(s.Op))
 	}

@@ -201,7 +201,7 @@ func planTiles(rw *payload.Rewriter, s linalg.Structured, operand int, outer *pa
 
 // sizeOf is one size of v, if possible in terms of what v is made from.
 func sizeOf(b *payload.Builder, v *payload.Value, dim int) payload.Mixed {
-	if v.DefinedBy("tensor.pad") != nil {
+	if v.DefinedBy(tensor.PadName) != nil {
 		return shaped.ResultDim(b, v, dim)
 	}
 	return shaped.Dim(b, v, dim)

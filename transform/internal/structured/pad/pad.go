@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/bufferization"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
@@ -71,7 +72,7 @@ func Pad(rw *payload.Rewriter, s linalg.Structured, o Options, judge legality.Ju
 		} else if plan.needed {
 			operands[i] = plan.build(rw.Builder, operands[i], i < len(o.NoFold) && o.NoFold[i])
 		}
-		if pad := operands[i].DefinedBy("tensor.pad"); pad != nil {
+		if pad := operands[i].DefinedBy(tensor.PadName); pad != nil {
 			made.Pads = append(made.Pads, pad)
 		}
 	}
@@ -130,7 +131,7 @@ func planPadding(s linalg.Structured, o Options) ([]operandPadding, []bool, erro
 		case i < len(o.Values):
 			plan.value = o.Values[i]
 		case len(o.Values) == 0 && emit.HasZero(operand.Type().Elem()):
-			plan.value = emit.ZeroAttr(operand.Type().Elem())
+			plan.value = arith.ScalarZero(operand.Type().Elem())
 		default:
 			return nil, nil, fmt.Errorf("operand %d needs padding, but padding_values has only %d entries", i, len(o.Values))
 		}
@@ -232,7 +233,7 @@ func judgePlans(s linalg.Structured, plans []operandPadding, grown []bool) legal
 	for i, plan := range plans {
 		lanes[i] = plan.value
 	}
-	verdict := JudgePadding(s, grown, lanes)
+	verdict := legality.Padding(s, grown, lanes)
 	for i := range plans {
 		whole, intact := plans[i].earlierPadding(s.Operand(i))
 		if whole == nil {
@@ -241,7 +242,7 @@ func judgePlans(s linalg.Structured, plans []operandPadding, grown []bool) legal
 		if !intact {
 			lanes[i] = nil
 		}
-		if JudgePadding(s, grown, lanes).Answer > verdict.Answer {
+		if legality.Padding(s, grown, lanes).Answer > verdict.Answer {
 			lanes[i] = plans[i].value
 		} else {
 			plans[i].reused = whole

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
@@ -42,12 +43,12 @@ func PadLoops(rw *payload.Rewriter, s linalg.Structured, sizes []payload.Mixed, 
 		case i < len(values):
 			lanes[i] = values[i]
 		case len(values) == 0 && emit.HasZero(t.Elem()):
-			lanes[i] = emit.ZeroAttr(t.Elem())
+			lanes[i] = arith.ScalarZero(t.Elem())
 		case slices.ContainsFunc(m.Results(), func(index *payload.AffineExpr) bool { return emit.UsesAny(index, padded) }):
 			return Padded{}, fmt.Errorf("operand %d needs padding, but padding_values has only %d entries", i, len(values))
 		}
 	}
-	if err := judge(s.Op, JudgePadding(s, grown, lanes)); err != nil {
+	if err := judge(s.Op, legality.Padding(s, grown, lanes)); err != nil {
 		return Padded{}, err
 	}
 	rw.InsertAfter(s.Op)

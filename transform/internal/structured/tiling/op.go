@@ -57,27 +57,42 @@ func (p Piece) Slices() []*payload.Op {
 	return found
 }
 
-// Of returns the view of an op, or why it cannot be tiled.
-func Of(op *payload.Op) (Op, error) {
-	view := Op{Op: op, operands: op.Operands()}
-	var err error
+// specialTiler returns what finds the loops and the tiler of a built-in op whose tiles do not follow from indexing maps; or nil.
+func specialTiler(op *payload.Op) func(*payload.Op) ([]payload.LoopKind, tiler) {
 	switch op.Name() {
-	case "tensor.pad":
-		view.Kinds = payload.AllParallel(op)
-		view.tiler = padTiler{}
+	case tensor.PadName:
+		return func(op *payload.Op) ([]payload.LoopKind, tiler) { return payload.AllParallel(op), padTiler{} }
 	case linalg.PackOp:
-		view.Kinds = make([]payload.LoopKind, op.Operand(0).Type().Rank())
-		view.tiler = packTiler{packingOf(op)}
+		return func(op *payload.Op) ([]payload.LoopKind, tiler) {
+			return parallelOver(op.Operand(0)), packTiler{packingOf(op)}
+		}
 	case linalg.UnpackOp:
-		view.Kinds = make([]payload.LoopKind, op.Operand(1).Type().Rank())
-		view.tiler = unpackTiler{packingOf(op)}
+		return func(op *payload.Op) ([]payload.LoopKind, tiler) {
+			return parallelOver(op.Operand(1)), unpackTiler{packingOf(op)}
+		}
 	case linalg.SoftmaxOp:
-		view.Kinds, view.tiler = softmaxOf(op)
+		return softmaxOf
 	case linalg.WinogradFilterOp, linalg.WinogradInputOp, linalg.WinogradOutputOp:
-		view.Kinds, view.tiler = winogradOf(op)
-	default:
-		view.Kinds, view.tiler, err = describedBy(op)
+		return winogradOf
 	}
+	return nil
+}
+
+func parallelOver(v *payload.Value) []payload.LoopKind {
+	return make([]payload.LoopKind, v.Type().Rank())
+}
+
+// Supports reports whether op is of a kind that can be tiled.
+func Supports(op *payload.Op) bool { return trait.Has[payload.Tiling](op) || specialTiler(op) != nil }
+
+// Of returns the view of an op, or why it cannot be tiled.
+func Of(op *payload.Op) (view Op, err error) {
+	view = Op{Op: op, operands: op.Operands()}
+	if special := specialTiler(op); special != nil {
+		view.Kinds, view.tiler = special(op)
+		return view, nil
+	}
+	view.Kinds, view.tiler, err = describedBy(op)
 	return view, err
 }
 

@@ -24,7 +24,7 @@ const (
 func (how Strategy) Patterns() []*payload.Pattern {
 	return []*payload.Pattern{
 		{Name: "drop-unit-loops", Root: linalg.GenericOp, Rewrite: how.dropUnitLoops},
-		{Name: "drop-unit-dims-of-pad", Root: "tensor.pad", Rewrite: how.dropFromPad},
+		{Name: "drop-unit-dims-of-pad", Root: tensor.PadName, Rewrite: how.dropFromPad},
 	}
 }
 

@@ -1,21 +1,24 @@
-package pad
+package legality
 
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
-	"github.com/tinytile/tinytile/transform/internal/legality"
-	"github.com/tinytile/tinytile/transform/internal/structured/emit"
 )
 
-// JudgePadding judges giving more iterations to the marked loops. padding has the value that each
+// Padding judges giving more iterations to the marked loops. padding has the value that each
 // operand is padded with, or nil if that is not known.
-func JudgePadding(s linalg.Structured, grown []bool, padding []payload.Attr) legality.Verdict {
-	var verdict legality.Verdict
+//
+// It runs the body once per loop on what an added iteration sees: the padding where an operand is indexed by that loop,
+// and unknown values elsewhere, folding constants as it goes. The iteration is harmless if none of its ops can trap or have
+// an effect, and each init either takes it in its own padding, or is combined with nothing but neutral elements.
+func Padding(s linalg.Structured, grown []bool, padding []payload.Attr) Verdict {
+	var verdict Verdict
 	for loop, grows := range grown {
 		if grows {
 			verdict = verdict.And(judgeExtraIterations(s, loop, padding))
@@ -37,7 +40,7 @@ func (e extraIteration) constant(v *payload.Value) payload.Attr {
 	return e.known[v]
 }
 
-func judgeExtraIterations(s linalg.Structured, loop int, padding []payload.Attr) legality.Verdict {
+func judgeExtraIterations(s linalg.Structured, loop int, padding []payload.Attr) Verdict {
 	e := extraIteration{map[*payload.Value]payload.Attr{}, map[*payload.Value]bool{}}
 	for i, m := range s.Maps() {
 		e.tainted[s.Arg(i)] = m.UsesDim(loop)
@@ -47,7 +50,7 @@ func judgeExtraIterations(s linalg.Structured, loop int, padding []payload.Attr)
 			e.known[s.Arg(i)] = padding[i]
 		}
 	}
-	var verdict legality.Verdict
+	var verdict Verdict
 	for _, op := range s.Body().BodyOps() {
 		verdict = verdict.And(e.run(op, loop))
 	}
@@ -55,14 +58,15 @@ func judgeExtraIterations(s linalg.Structured, loop int, padding []payload.Attr)
 		if m := s.InitMap(init); !m.UsesDim(loop) {
 			verdict = verdict.And(e.judgeUpdate(s, init, loop))
 		} else if m.ResultOfDim(loop) < 0 {
-			verdict = verdict.And(legality.Doubt("init %d is indexed by %v, so the added iterations of loop %d may write to its real elements", init, m, loop))
+			verdict = verdict.And(Doubt("init %d is indexed by %v, so the added iterations of loop %d may write to its real elements",
+				init, m, loop))
 		}
 	}
 	return verdict
 }
 
 // run works out what op gives, and judges whether running it is harmless.
-func (e extraIteration) run(op *payload.Op, loop int) legality.Verdict {
+func (e extraIteration) run(op *payload.Op, loop int) Verdict {
 	consts := make([]payload.Attr, op.NumOperands())
 	tainted := op.Is(linalg.IndexOp) && op.Int("dim") == int64(loop)
 	for i := range consts {
@@ -77,24 +81,27 @@ func (e extraIteration) run(op *payload.Op, loop int) legality.Verdict {
 	if op.NumResults() == 1 {
 		e.known[op.Result(0)] = e.fold(op, consts)
 	}
-	divides := op.Is("arith.divsi", "arith.divui", "arith.remsi", "arith.remui", "arith.ceildivsi", "arith.ceildivui", "arith.floordivsi")
+	dividesByPadding := trait.Has[trait.Divides](op) && e.tainted[op.Operand(1)]
+	isUnknownPadding := func(v *payload.Value) bool { return e.tainted[v] && e.constant(v) == nil }
 	switch {
 	case op.Dialect() == "complex":
 	case op.Access()&^payload.Reads != 0:
-		return legality.Doubt("the added iterations of loop %d also run %s, which may have effects", loop, op.Name())
-	case divides && e.tainted[op.Operand(1)] && payload.IsSplat(consts[1], 0):
-		return legality.Unsafe("in the added iterations of loop %d, %s divides by a padding of 0", loop, op.Name())
-	case divides && e.tainted[op.Operand(1)] && consts[1] == nil:
-		return legality.Doubt("in the added iterations of loop %d, %s may divide by 0", loop, op.Name())
-	case op.Is("tensor.extract", "memref.load") && slices.ContainsFunc(op.Operands(), func(v *payload.Value) bool { return e.tainted[v] && e.constant(v) == nil }):
-		return legality.Doubt("in the added iterations of loop %d, %s may read out of bounds", loop, op.Name())
+		return Doubt("the added iterations of loop %d also run %s, which may have effects", loop, op.Name())
+	case dividesByPadding && payload.IsSplat(consts[1], 0):
+		return Unsafe("in the added iterations of loop %d, %s divides by a padding of 0", loop, op.Name())
+	case dividesByPadding && consts[1] == nil:
+		return Doubt("in the added iterations of loop %d, %s may divide by 0", loop, op.Name())
+	case op.Is("tensor.extract", "memref.load") && slices.ContainsFunc(op.Operands(), isUnknownPadding):
+		return Doubt("in the added iterations of loop %d, %s may read out of bounds", loop, op.Name())
 	}
-	return legality.Verdict{}
+	return Verdict{}
 }
 
 func (e extraIteration) fold(op *payload.Op, consts []payload.Attr) payload.Attr {
-	if op.Is("arith.mulf", "arith.muli", "arith.andi", "complex.mul") && slices.ContainsFunc(consts, emit.IsZero) {
-		return emit.ZeroAttr(op.Result(0).Type()) // As for reassociation, the other factor is taken to be finite.
+	combiner := trait.Of[trait.Combiner](op)
+	zeroAbsorbs := combiner != nil && combiner.ZeroAbsorbs || op.Is("complex.mul")
+	if zeroAbsorbs && slices.ContainsFunc(consts, arith.IsZero) {
+		return arith.ScalarZero(op.Result(0).Type()) // As for reassociation, the other factor is taken to be finite.
 	}
 	if op.Def().Fold == nil || op.Is(linalg.IndexOp) {
 		return nil
@@ -110,30 +117,35 @@ func (e extraIteration) fold(op *payload.Op, consts []payload.Attr) payload.Attr
 }
 
 // judgeUpdate judges an init that the extra iterations update: they must leave it as it is.
-func (e extraIteration) judgeUpdate(s linalg.Structured, init, loop int) legality.Verdict {
+func (e extraIteration) judgeUpdate(s linalg.Structured, init, loop int) Verdict {
 	accumulator := s.Arg(s.NumInputs() + init)
 	for v := s.Yielded(init); v != accumulator; {
 		step := v.Op()
-		if step.Is("math.fma") && (emit.IsZero(e.constant(step.Operand(0))) || emit.IsZero(e.constant(step.Operand(1)))) {
+		if step.Is("math.fma") && (arith.IsZero(e.constant(step.Operand(0))) || arith.IsZero(e.constant(step.Operand(1)))) {
 			v = step.Operand(2)
 			continue
 		}
 		if step == nil || step.NumOperands() != 2 {
-			return legality.Doubt("loop %d is a reduction, and its added iterations may change init %d", loop, init)
+			return Doubt("loop %d is a reduction, and its added iterations may change init %d", loop, init)
 		}
 		side := slices.IndexFunc(step.Operands(), func(operand *payload.Value) bool { return e.constant(operand) != nil })
-		if side < 0 && step.Is("arith.addf", "arith.addi", "arith.mulf", "arith.muli") && isPlainArithmetic(s) {
-			return legality.Unsafe("loop %d is a reduction, and each added iteration feeds %s a term that the padding does not cancel", loop, step.Name())
+		if side < 0 && isSumOrProduct(step) && isPlainArithmetic(s) {
+			return Unsafe("loop %d is a reduction, and each added iteration feeds %s a term that the padding does not cancel", loop, step.Name())
 		}
 		if side < 0 {
-			return legality.Doubt("loop %d is a reduction, and the padding may not be neutral for %s", loop, step.Name())
+			return Doubt("loop %d is a reduction, and the padding may not be neutral for %s", loop, step.Name())
 		}
 		if term := e.constant(step.Operand(side)); !isNeutral(step, side, term) {
 			return judgeTerm(s, init, loop, step, term)
 		}
 		v = step.Operand(1 - side)
 	}
-	return legality.Verdict{}
+	return Verdict{}
+}
+
+func isSumOrProduct(op *payload.Op) bool {
+	combiner := trait.Of[trait.Combiner](op)
+	return combiner != nil && (combiner.Kind == string(vector.Add) || combiner.Kind == string(vector.Mul))
 }
 
 // isPlainArithmetic reports whether a body has no way to mask its added iterations.
@@ -145,7 +157,7 @@ func isPlainArithmetic(s linalg.Structured) bool {
 
 func isNeutral(step *payload.Op, side int, term payload.Attr) bool {
 	if step.Is("arith.addf", "complex.add") || side == 1 && step.Is("arith.subf", "arith.subi") {
-		return emit.IsZero(term)
+		return arith.IsZero(term)
 	}
 	if number, ok := term.(payload.FloatAttr); ok && math.IsInf(number.Value(), 0) && step.Is("arith.maxnumf", "arith.minnumf") {
 		return (number.Value() < 0) == step.Is("arith.maxnumf")
@@ -154,18 +166,20 @@ func isNeutral(step *payload.Op, side int, term payload.Attr) bool {
 }
 
 // judgeTerm judges a padding that is not neutral. A maximum or minimum that starts from it is still right.
-func judgeTerm(s linalg.Structured, init, loop int, step *payload.Op, term payload.Attr) legality.Verdict {
-	idempotent := strings.HasPrefix(step.Name(), "arith.max") || strings.HasPrefix(step.Name(), "arith.min")
+func judgeTerm(s linalg.Structured, init, loop int, step *payload.Op, term payload.Attr) Verdict {
+	combiner := trait.Of[trait.Combiner](step)
+	idempotent := combiner != nil && combiner.Extremum
 	start := s.Init(init)
 	for start.DefinedBy("tensor.extract_slice") != nil {
 		start = start.Op().Operand(0)
 	}
 	if fill := start.DefinedBy(linalg.FillOp); idempotent && fill != nil && fill.Operand(0).Constant() == term {
-		return legality.Verdict{}
+		return Verdict{}
 	}
 	neutral := "neutral"
 	if value := arith.Neutral(step.Name(), step.Result(0).Type()); value != nil {
 		neutral = value.String()
 	}
-	return legality.Unsafe("loop %d is a reduction, and each added iteration feeds %v to %s, where the padding must give %s", loop, term, step.Name(), neutral)
+	return Unsafe("loop %d is a reduction, and each added iteration feeds %v to %s, where the padding must give %s",
+		loop, term, step.Name(), neutral)
 }
