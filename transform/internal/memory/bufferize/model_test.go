@@ -12,22 +12,30 @@ import (
 	"github.com/tinytile/tinytile/transform/internal/memory/bufferize"
 )
 
-const (
-	noUpstreamForm = "MLIR does not bufferize it either"
-	neverTensors   = "its verifier admits no tensor"
-)
+// exemptions lists, by reason, the ops that may use tensors and have no row in the table of models.
+// One that does use them is reported, with advice, unless unknown ops are allowed.
+var exemptions = map[string][]string{
+	"its declaration is loose, and its verifier admits no tensor": {
+		"vector.extract", "vector.insert", "vector.to_elements", "vector.broadcast", "vector.contract", "vector.outerproduct",
+		"vector.reduction", "vector.multi_reduction", "memref.atomic_yield", "memref.dma_start", "affine.load", "affine.store",
+		"affine.dma_start", "affine.dma_wait", "func.constant",
+	},
+	"it yields elements or formulas, not whole tensors": {"tensor.yield", "linalg.yield", "smt.yield"},
+	"a step lowers or decomposes it first": {
+		"linalg.pack", "linalg.unpack",
+		"linalg.winograd_filter_transform", "linalg.winograd_input_transform", "linalg.winograd_output_transform",
+	},
+	"lower-affine makes it an op of scf first": {"affine.for", "affine.if", "affine.parallel", "affine.yield"},
+	"what becomes of its tensors is not known": {"builtin.unrealized_conversion_cast", "func.call_indirect"},
+	"MLIR has no form on buffers for it": {
+		"tensor.bitcast", "tensor.gather", "tensor.scatter", "ub.poison", "memref.alloca_scope", "memref.alloca_scope.return",
+		"scf.parallel", "scf.reduce", "scf.reduce.return",
+	},
+}
 
-// exemptions says why an op that may use tensors has no row in the table of models.
-var exemptions = map[string]string{}
-
-func exemption(def *payload.OpDef) string {
-	switch {
-	case payload.Impl[payload.Lowering](def) != nil:
-		return "it is lowered to other ops first"
-	case def.Traits&payload.Elementwise != 0:
-		return "convert-elementwise-to-linalg makes it a structured op"
-	}
-	return exemptions[def.Name]
+// isRewrittenFirst reports whether an op's own lowering, or convert-elementwise-to-linalg, makes it one that bufferizes.
+func isRewrittenFirst(def *payload.OpDef) bool {
+	return payload.Impl[payload.Lowering](def) != nil || def.Traits&payload.Elementwise != 0
 }
 
 // mayUseTensors reports whether the declaration of an op lets an operand or a result be a tensor.
@@ -45,20 +53,17 @@ func mayUseTensors(def *payload.OpDef) bool {
 }
 
 func TestEveryOpOnTensorsHasAModelOrAReason(t *testing.T) {
-	var defined, needless []string
+	var defined, unmodelled, exempt []string
 	for _, def := range builtin.Extension().Ops {
 		defined = append(defined, def.Name)
-		needsRow := mayUseTensors(def) && !strings.HasPrefix(def.Name, "transform.")
-		if needsRow && !bufferize.HasModel(def) && exemption(def) == "" {
-			t.Errorf("%s may use tensors: give it a row in models, or an exemption", def.Name)
-		}
-		if exemptions[def.Name] != "" && (!needsRow || bufferize.HasModel(def)) {
-			needless = append(needless, def.Name)
+		needsRow := mayUseTensors(def) && !isRewrittenFirst(def) && !strings.HasPrefix(def.Name, "transform.")
+		if needsRow && !bufferize.HasModel(def) {
+			unmodelled = append(unmodelled, def.Name)
 		}
 	}
-	assert.Empty(t, needless, "these exemptions are no longer needed")
+	for _, names := range exemptions {
+		exempt = append(exempt, names...)
+	}
+	assert.ElementsMatch(t, exempt, unmodelled, "an op that may use tensors needs a row in models or an exemption, and not both")
 	assert.Subset(t, defined, bufferize.ModelledNames())
-	for name := range exemptions {
-		assert.Contains(t, defined, name)
-	}
 }
