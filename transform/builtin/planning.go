@@ -118,7 +118,7 @@ var planningOps = []*payload.OpDef{
 		Doc: "Replaces each structured op by loops over vectors of the given sizes, one per loop, for any extents and any strided or windowed maps. " +
 			"The parallel loops go outside; the reductions keep their accumulators in vectors, on which they also run the elementwise ops just before and after them, " +
 			"and the first half of a separable stencil. " +
-			"Silenceable if a map moves backwards or diagonally, the body is not plain arithmetic, or a memref input may alias an init.",
+			"Silenceable if a map moves backwards or diagonally, the body has more than arithmetic and tensor.extract, or a memref input may alias an init.",
 		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("sizes"), {Name: "packed_sizes", Type: transform.Param, Arity: payload.Optional}},
 		Attrs:    []payload.AttrSlot{listAttr("static_sizes")},
 		Format:   "$target `sizes` custom<PackedOrDynamicIndexList>($packed_sizes, $sizes, $static_sizes) attr-dict `:` type(operands)",

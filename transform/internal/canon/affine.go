@@ -172,16 +172,16 @@ func orderResults(rw *payload.Rewriter, op *payload.Op) error {
 	for _, e := range a.Map.Results() {
 		sum, ok := affine.Flatten(e)
 		row := make([]int64, a.Map.NumInputs(), a.Map.NumInputs()+1)
-		for _, term := range sum.Terms {
-			if dim, isDim := term.Atom.Dim(); isDim {
+		for _, term := range sum.Terms() {
+			if dim, isDim := sum.Atom(term).Dim(); isDim {
 				row[dim] = term.Factor
-			} else if symbol, isSymbol := term.Atom.Symbol(); isSymbol {
+			} else if symbol, isSymbol := sum.Atom(term).Symbol(); isSymbol {
 				row[a.Map.NumDims()+symbol] = term.Factor
 			} else {
 				ok = false
 			}
 		}
-		rows[e] = append(row, sum.Const)
+		rows[e] = append(row, sum.Constant())
 		if !ok {
 			return payload.NoMatch("a result is not linear")
 		}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/analysis/dependence"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -28,15 +29,15 @@ func RunsAtLeast(r scf.Range, margin int64) Verdict {
 func Jamming(loop scf.Loop, factor int64) Verdict {
 	step, _ := loop.Ranges()[0].Step.Known()
 	iv := loop.IVs()[0]
-	return judgeReversals(loop.Op, loop.Op, func(earlier, later *payload.Op) (cases [][]relation) {
-		same := []relation{{iv, iv, 1, factor * step}}
+	return judgeReversals(loop.Op, loop.Op, func(earlier, later *payload.Op) (cases []dependence.Vector) {
+		same := dependence.Vector{dependence.Forward.Within(factor*step).Of(iv, iv)}
 		for block := loop.Body(); ; {
 			a := block.AncestorOf(earlier)
 			b := block.AncestorOf(later)
 			if a == b && a.Is(loop.Name()) {
 				inner := a.Body().Arg(0)
-				cases = append(cases, append(slices.Clone(same), relation{inner, inner, -1, 0}))
-				same = append(same, relation{earlier: inner, later: inner})
+				cases = append(cases, append(slices.Clone(same), dependence.Backward.Of(inner, inner)))
+				same = append(same, dependence.Equal.Of(inner, inner))
 				block = a.Body()
 				continue
 			}
@@ -54,15 +55,15 @@ func Jamming(loop scf.Loop, factor int64) Verdict {
 // FusingSiblings judges merging two loops of one block, of which first runs first, at the place
 // of one of them. If swapped, the body of the second comes first in the merged loop.
 func FusingSiblings(first, second scf.Loop, moved *payload.Op, swapped bool) Verdict {
-	verdict := judgeReversals(first.Op, second.Op, func(_, _ *payload.Op) (cases [][]relation) {
-		var same []relation
+	verdict := judgeReversals(first.Op, second.Op, func(_, _ *payload.Op) (cases []dependence.Vector) {
+		var same dependence.Vector
 		for i, iv := range first.IVs() {
 			other := second.IVs()[i]
-			cases = append(cases, append(slices.Clone(same), relation{iv, other, -1, 0}))
+			cases = append(cases, append(slices.Clone(same), dependence.Backward.Of(iv, other)))
 			if first.IsParallel() {
-				cases = append(cases, append(slices.Clone(same), relation{iv, other, 1, 0}))
+				cases = append(cases, append(slices.Clone(same), dependence.Forward.Of(iv, other)))
 			}
-			same = append(same, relation{earlier: iv, later: other})
+			same = append(same, dependence.Equal.Of(iv, other))
 		}
 		if swapped {
 			cases = append(cases, same)
@@ -114,7 +115,7 @@ func Coalescing(band []scf.Loop) Verdict {
 // position orders the ops within an iteration of the new loop.
 func Pipelining(loop scf.For, stage, position map[*payload.Op]int) Verdict {
 	step, _ := loop.Range().Step.Known()
-	return judgeReversals(loop.Op, loop.Op, func(earlier, later *payload.Op) (cases [][]relation) {
+	return judgeReversals(loop.Op, loop.Op, func(earlier, later *payload.Op) (cases []dependence.Vector) {
 		a := loop.Body().AncestorOf(earlier)
 		b := loop.Body().AncestorOf(later)
 		lead := int64(stage[a] - stage[b]) // b of iteration i + lead runs alongside a of iteration i.
@@ -122,10 +123,10 @@ func Pipelining(loop scf.For, stage, position map[*payload.Op]int) Verdict {
 			lead--
 		}
 		if lead >= 0 && a.Before(b) {
-			cases = append(cases, []relation{{earlier: loop.IV(), later: loop.IV()}})
+			cases = append(cases, dependence.Vector{dependence.Equal.Of(loop.IV(), loop.IV())})
 		}
 		if lead > 0 {
-			cases = append(cases, []relation{{loop.IV(), loop.IV(), 1, lead*step + 1}})
+			cases = append(cases, dependence.Vector{dependence.Forward.Within(lead*step+1).Of(loop.IV(), loop.IV())})
 		}
 		return cases
 	})

@@ -129,7 +129,7 @@ func (e extraIteration) judgeUpdate(s linalg.Structured, init, loop int) Verdict
 			return Doubt("loop %d is a reduction, and its added iterations may change init %d", loop, init)
 		}
 		side := slices.IndexFunc(step.Operands(), func(operand *payload.Value) bool { return e.constant(operand) != nil })
-		if side < 0 && isSumOrProduct(step) && isPlainArithmetic(s) {
+		if side < 0 && isSumOrProduct(step) && cannotMask(s) {
 			return Unsafe("loop %d is a reduction, and each added iteration feeds %s a term that the padding does not cancel", loop, step.Name())
 		}
 		if side < 0 {
@@ -148,11 +148,10 @@ func isSumOrProduct(op *payload.Op) bool {
 	return combiner != nil && (combiner.Kind == string(vector.Add) || combiner.Kind == string(vector.Mul))
 }
 
-// isPlainArithmetic reports whether a body has no way to mask its added iterations.
-func isPlainArithmetic(s linalg.Structured) bool {
-	return !slices.ContainsFunc(s.Body().BodyOps(), func(op *payload.Op) bool {
-		return !op.Has(payload.Elementwise) && !op.Has(payload.ConstantLike) || op.Is("arith.select", "arith.cmpi", "arith.cmpf")
-	})
+// cannotMask reports whether a body has no way to tell its added iterations from the others.
+func cannotMask(s linalg.Structured) bool {
+	chooses := func(op *payload.Op) bool { return op.Is("arith.select", "arith.cmpi", "arith.cmpf") }
+	return s.HasArithmeticBody() && !s.UsesIndex() && !slices.ContainsFunc(s.Body().BodyOps(), chooses)
 }
 
 func isNeutral(step *payload.Op, side int, term payload.Attr) bool {

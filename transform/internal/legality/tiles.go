@@ -103,7 +103,7 @@ func (t Tiles) InParallel() Verdict {
 // isStrideOf reports whether e is a multiple of a loop's index.
 func isStrideOf(e *payload.AffineExpr, loop int) bool {
 	sum, ok := affine.Flatten(e)
-	return ok && len(sum.Terms) == 1 && sum.Const == 0 && sum.Terms[0].Atom == payload.DimExpr(loop)
+	return ok && len(sum.Terms()) == 1 && sum.Constant() == 0 && sum.Atom(sum.Terms()[0]) == payload.DimExpr(loop)
 }
 
 // AccumulatesInAnyOrder judges reordering the updates that a structured op makes to one element.

@@ -10,6 +10,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/internal/support/linear"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -62,7 +63,7 @@ func (s *Solver) formOf(of subject) Form {
 	if s.forms == nil {
 		s.forms = map[subject]Form{}
 	}
-	s.forms[of] = Form{overflow: true} // Counts against the limit, and ends any cycle.
+	s.forms[of] = linear.Overflow() // Counts against the limit, and ends any cycle.
 	switch {
 	case len(s.forms) > maxSubjects || s.Opaque != nil && s.Opaque(of.value):
 	case of.dim >= 0:
@@ -115,12 +116,12 @@ func (s *Solver) Combine(kind payload.AffineKind, a, b Form) Form {
 	case !constant || n <= 0:
 		return s.nonlinear(kind, a, b)
 	case kind == payload.AffineMod:
-		return a.plusTimes(s.Combine(payload.AffineFloorDiv, a, b), -n)
+		return a.PlusTimes(s.Combine(payload.AffineFloorDiv, a, b), -n)
 	case kind == payload.AffineCeilDiv:
 		a = a.Plus(Const(n - 1))
 	}
-	common := a.content(n)
-	a = a.divided(common)
+	common := a.CommonFactor(n)
+	a = a.Divided(common)
 	n = n / common
 	if n == 1 {
 		return a
@@ -132,13 +133,13 @@ func (s *Solver) Combine(kind payload.AffineKind, a, b Form) Form {
 }
 
 func (s *Solver) nonlinear(kind payload.AffineKind, a, b Form) Form {
-	if kind == payload.AffineMul && !a.overflow && !b.overflow {
+	if kind == payload.AffineMul && !a.Overflowed() && !b.Overflowed() {
 		// Products that differ only in order or by a constant factor share one unknown.
-		if common := a.content(a.constant); common > 1 {
-			return s.nonlinear(kind, a.divided(common), b).Times(common)
+		if common := a.Divisor(); common > 1 {
+			return s.nonlinear(kind, a.Divided(common), b).Times(common)
 		}
-		if b.content(b.constant) > 1 || a.terms[0].unknown > b.terms[0].unknown {
-			return s.nonlinear(kind, b.divided(b.content(b.constant)), a).Times(b.content(b.constant))
+		if b.Divisor() > 1 || a.Terms()[0].Unknown > b.Terms()[0].Unknown {
+			return s.nonlinear(kind, b.Divided(b.Divisor()), a).Times(b.Divisor())
 		}
 	}
 	return s.derive(string(rune('0'+kind)), []Form{a, b}, func(self Form) {
@@ -163,14 +164,14 @@ func (s *Solver) choice(operator string, forms ...Form) Form {
 		return forms[0]
 	}
 	if s.fullTiles && operator == affine.MinName {
-		if known := slices.DeleteFunc(slices.Clone(forms), func(f Form) bool { return len(f.terms) > 0 }); len(known) > 0 {
-			return slices.MinFunc(known, func(a, b Form) int { return cmp.Compare(a.constant, b.constant) })
+		if known := slices.DeleteFunc(slices.Clone(forms), func(f Form) bool { return len(f.Terms()) > 0 }); len(known) > 0 {
+			return slices.MinFunc(known, func(a, b Form) int { return cmp.Compare(a.Constant(), b.Constant()) })
 		}
 	}
 	forms = slices.Clone(forms)
-	slices.SortFunc(forms, func(a, b Form) int { return bytes.Compare(a.appendKey(nil), b.appendKey(nil)) })
+	slices.SortFunc(forms, func(a, b Form) int { return bytes.Compare(a.AppendKey(nil), b.AppendKey(nil)) })
 	return s.derive(operator, forms, func(self Form) {
-		s.unknowns[self.terms[0].unknown].oneOf = forms
+		s.unknowns[self.Terms()[0].Unknown].oneOf = forms
 		for _, f := range forms {
 			switch operator {
 			case affine.MinName:
@@ -276,7 +277,7 @@ func (s *Solver) inductionVar(v *payload.Value) (Form, bool) {
 	}
 	first := s.choice(affine.MaxName, lower...)
 	trip := s.Unknown()
-	iv := first.plusTimes(trip, step)
+	iv := first.PlusTimes(trip, step)
 	s.AssumeAtMost(Const(0), trip)
 	for _, bound := range upper {
 		s.AssumeAtMost(iv, bound.Minus(Const(1)))

@@ -5,11 +5,9 @@
 package bounds
 
 import (
-	"encoding/binary"
 	"math"
-	"slices"
 
-	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/support/linear"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -19,93 +17,17 @@ type unknown struct {
 	oneOf           []Form
 }
 
+// fraction is over / by, where by is positive.
 type fraction struct {
 	over Form
 	by   int64
 }
 
-type term struct {
-	unknown int
-	factor  int64
-}
-
-// Form is a linear combination of one solver's unknowns, plus a constant.
-type Form struct {
-	terms    []term // Oldest unknown first.
-	constant int64
-	overflow bool
-}
+// Form is a linear combination of one solver's unknowns, which are numbered from the oldest, plus a constant.
+type Form = linear.Form
 
 // Const is the form n.
-func Const(n int64) Form { return Form{constant: n} }
-
-// Plus returns f + g.
-func (f Form) Plus(g Form) Form { return f.plusTimes(g, 1) }
-
-// Minus returns f - g.
-func (f Form) Minus(g Form) Form { return f.plusTimes(g, -1) }
-
-// Times returns f * n.
-func (f Form) Times(n int64) Form { return Form{}.plusTimes(f, n) }
-
-// Known returns the value of a form without unknowns.
-func (f Form) Known() (int64, bool) { return f.constant, len(f.terms) == 0 && !f.overflow }
-
-func (f Form) plusTimes(g Form, n int64) Form {
-	sum := Form{terms: make([]term, 0, len(f.terms)+len(g.terms)), overflow: f.overflow || g.overflow}
-	mulAdd := func(a, b int64) int64 {
-		sum.overflow = sum.overflow || math.Abs(float64(a))+math.Abs(float64(b)*float64(n)) > 1<<62
-		return a + b*n
-	}
-	sum.constant = mulAdd(f.constant, g.constant)
-	for a, b := f.terms, g.terms; len(a)+len(b) > 0; {
-		var next term
-		if len(a) > 0 && (len(b) == 0 || a[0].unknown <= b[0].unknown) {
-			next = a[0]
-			a = a[1:]
-		}
-		if len(b) > 0 && (next.factor == 0 || next.unknown == b[0].unknown) {
-			next = term{b[0].unknown, mulAdd(next.factor, b[0].factor)}
-			b = b[1:]
-		}
-		if next.factor != 0 {
-			sum.terms = append(sum.terms, next)
-		}
-	}
-	return sum
-}
-
-// divided returns f / n rounded down, where n divides every factor.
-func (f Form) divided(n int64) Form {
-	quotient := Form{slices.Clone(f.terms), floorDiv(f.constant, n), f.overflow}
-	for i := range quotient.terms {
-		quotient.terms[i].factor /= n
-	}
-	return quotient
-}
-
-// content is the greatest common divisor of n and the factors.
-func (f Form) content(n int64) int64 {
-	for _, t := range f.terms {
-		n = affine.GCD(n, t.factor)
-	}
-	return n
-}
-
-func (f Form) newest() (term, Form) {
-	last := len(f.terms) - 1
-	return f.terms[last], Form{f.terms[:last], f.constant, f.overflow}
-}
-
-func (f Form) appendKey(key []byte) []byte {
-	key = binary.AppendVarint(binary.AppendVarint(key, int64(len(f.terms))), f.constant)
-	for _, t := range f.terms {
-		key = binary.AppendVarint(binary.AppendVarint(key, int64(t.unknown)), t.factor)
-	}
-	return key
-}
-
-func floorDiv(a, b int64) int64 { return (a - (a%b+b)%b) / b }
+func Const(n int64) Form { return linear.Const(n) }
 
 // Solver answers questions about IR that does not change meanwhile. The zero value is ready to use.
 type Solver struct {
@@ -129,17 +51,17 @@ const (
 
 func (s *Solver) fresh(u unknown) Form {
 	s.unknowns = append(s.unknowns, u)
-	return Form{terms: []term{{len(s.unknowns) - 1, 1}}}
+	return linear.Unknown(len(s.unknowns) - 1)
 }
 
 // derive returns the one unknown for an operator on some forms. define states its bounds.
 func (s *Solver) derive(operator string, parts []Form, define func(self Form)) Form {
 	key := []byte(operator)
 	for _, part := range parts {
-		if part.overflow {
+		if part.Overflowed() {
 			return part
 		}
-		key = part.appendKey(key)
+		key = part.AppendKey(key)
 	}
 	self, seen := s.derived[string(key)]
 	if !seen {
@@ -156,15 +78,15 @@ func (s *Solver) derive(operator string, parts []Form, define func(self Form)) F
 // AssumeAtMost adds the fact a <= b.
 func (s *Solver) AssumeAtMost(a, b Form) {
 	slack := b.Minus(a)
-	if slack.overflow || len(slack.terms) == 0 {
+	if slack.Overflowed() || len(slack.Terms()) == 0 {
 		return
 	}
-	t, rest := slack.divided(slack.content(0)).newest()
-	u := &s.unknowns[t.unknown]
-	if t.factor > 0 {
-		u.atLeast = append(u.atLeast, fraction{rest.Times(-1), t.factor})
+	t, rest := slack.Divided(slack.CommonFactor(0)).SplitLast()
+	u := &s.unknowns[t.Unknown]
+	if t.Factor > 0 {
+		u.atLeast = append(u.atLeast, fraction{rest.Times(-1), t.Factor})
 	} else {
-		u.atMost = append(u.atMost, fraction{rest, -t.factor})
+		u.atMost = append(u.atMost, fraction{rest, -t.Factor})
 	}
 }
 
@@ -189,36 +111,32 @@ func (s *Solver) AtMost(a, b Form) bool {
 // Equal reports whether a == b is proved.
 func (s *Solver) Equal(a, b Form) bool { return s.AtMost(a, b) && s.AtMost(b, a) }
 
-// Divisor is the greatest number known to divide f; 0 if f is 0.
-func (f Form) Divisor() int64 {
-	if f.overflow {
-		return 1
-	}
-	return affine.GCD(f.content(0), f.constant)
-}
-
+// least eliminates the newest unknown, as Fourier and Motzkin do. Each bound of that unknown is in terms of older
+// ones, so the recursion ends; and each gives a bound of f that holds, so the greatest of them is taken.
 func (s *Solver) least(f Form) (int64, bool) {
 	s.steps++
-	if len(f.terms) == 0 || f.overflow || s.steps > maxSteps {
+	if len(f.Terms()) == 0 || f.Overflowed() || s.steps > maxSteps {
 		return f.Known()
 	}
-	if common := f.content(0); common > 1 { // The unknowns are integers, so their bounds can be rounded.
-		n, ok := s.least(Form{terms: f.terms}.divided(common))
+	if common := f.CommonFactor(0); common > 1 { // The unknowns are integers, so their bounds can be rounded.
+		constant := Const(f.Constant())
+		n, ok := s.least(f.Minus(constant).Divided(common))
 		if !ok {
 			return 0, false
 		}
-		return Const(f.constant).plusTimes(Const(n), common).Known()
+		return constant.PlusTimes(Const(n), common).Known()
 	}
-	t, rest := f.newest()
-	u := s.unknowns[t.unknown]
+	newest, rest := f.SplitLast()
+	u := s.unknowns[newest.Unknown]
 	candidates := u.atLeast
-	if t.factor < 0 {
+	if newest.Factor < 0 {
 		candidates = u.atMost
 	}
-	best, found := s.leastOfAll(rest, t.factor, u.oneOf)
+	best, found := s.leastOfAll(rest, newest.Factor, u.oneOf)
 	for _, bound := range candidates {
-		if n, ok := s.least(rest.Times(bound.by).plusTimes(bound.over, t.factor)); ok && (!found || -floorDiv(-n, bound.by) > best) {
-			best = -floorDiv(-n, bound.by)
+		scaled, ok := s.least(rest.Times(bound.by).PlusTimes(bound.over, newest.Factor))
+		if n := linear.CeilDiv(scaled, bound.by); ok && (!found || n > best) {
+			best = n
 			found = true
 		}
 	}
@@ -228,7 +146,7 @@ func (s *Solver) least(f Form) (int64, bool) {
 func (s *Solver) leastOfAll(rest Form, factor int64, cases []Form) (int64, bool) {
 	worst := int64(math.MaxInt64)
 	for _, value := range cases {
-		n, ok := s.least(rest.plusTimes(value, factor))
+		n, ok := s.least(rest.PlusTimes(value, factor))
 		if !ok {
 			return 0, false
 		}

@@ -1,170 +1,172 @@
 package affine
 
 import (
-	"cmp"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/support/linear"
 	"github.com/tinytile/tinytile/payload"
 )
 
-// Term is a multiple of a dimension, of a symbol, or of a quotient or product that is not linear.
-type Term struct {
-	Atom   *payload.AffineExpr
-	Factor int64
-}
-
-// Sum is an expression as distinct terms plus a constant.
+// Sum is an expression as a linear form. Its unknowns are atoms: dimensions, symbols, and the quotients and
+// products that are not linear.
 type Sum struct {
-	Terms []Term
-	Const int64
+	linear.Form
+	atoms []*payload.AffineExpr
 }
 
-func atomSum(atom *payload.AffineExpr) Sum { return Sum{Terms: []Term{{atom, 1}}} }
-
-// content is the greatest common divisor of n and all the numbers in the sum.
-func (s Sum) content(n int64) int64 {
-	n = GCD(n, s.Const)
-	for _, term := range s.Terms {
-		n = GCD(n, term.Factor)
-	}
-	return n
-}
-
-func (s Sum) dividedBy(n int64) Sum {
-	quotient := Sum{slices.Clone(s.Terms), s.Const / n}
-	for i := range quotient.Terms {
-		quotient.Terms[i].Factor /= n
-	}
-	return quotient
-}
-
-// GCD is the greatest common divisor, which is never negative.
-func GCD(a, b int64) int64 {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return max(a, -a)
-}
-
-// flattener remembers the order in which quotients first appear, which is the order they print in.
-type flattener struct {
-	locals   []*payload.AffineExpr
-	overflow bool
-}
+// Atom is what a term of the sum is a multiple of.
+func (s Sum) Atom(term linear.Term) *payload.AffineExpr { return s.atoms[term.Unknown] }
 
 // Flatten collects like terms. It reports false if a number overflows or a divisor is not positive.
 func Flatten(e *payload.AffineExpr) (Sum, bool) {
 	var f flattener
-	sum := f.flatten(e)
-	return sum, !f.overflow
+	form := f.flatten(e)
+	return Sum{form, f.atoms}, !form.Overflowed()
 }
 
-func (f *flattener) mulAdd(total, a, b int64) int64 {
-	product := a * b
-	f.overflow = f.overflow || a != 0 && product/a != b || (total+product > total) != (product > 0)
-	return total + product
-}
-
-// add returns a + b*factor.
-func (f *flattener) add(a, b Sum, factor int64) Sum {
-	sum := Sum{slices.Clone(a.Terms), f.mulAdd(a.Const, b.Const, factor)}
-	for _, term := range b.Terms {
-		at := slices.IndexFunc(sum.Terms, func(t Term) bool { return t.Atom == term.Atom })
-		if at < 0 {
-			at = len(sum.Terms)
-			sum.Terms = append(sum.Terms, Term{Atom: term.Atom})
+// Coefficient is how much e grows with each step of a dimension: a constant, or an expression in the symbols.
+// It reports false if e is not linear in that dimension.
+func Coefficient(e *payload.AffineExpr, dim int) (*payload.AffineExpr, bool) {
+	total := payload.ConstExpr(0)
+	if !e.Uses(D(dim)) {
+		return total, true
+	}
+	sum, ok := Flatten(e)
+	if !ok {
+		return nil, false
+	}
+	for _, term := range sum.Terms() {
+		switch atom := sum.Atom(term); {
+		case atom == D(dim):
+			total = total.Plus(term.Factor)
+		case !atom.Uses(D(dim)):
+		case atom.Kind() == payload.AffineMul && atom.RHS().IsSymbolic():
+			inner, isLinear := Coefficient(atom.LHS(), dim)
+			if !isLinear {
+				return nil, false
+			}
+			total = total.Add(inner.Mul(atom.RHS()).Times(term.Factor))
+		default:
+			return nil, false
 		}
-		sum.Terms[at].Factor = f.mulAdd(sum.Terms[at].Factor, term.Factor, factor)
 	}
-	sum.Terms = slices.DeleteFunc(sum.Terms, func(t Term) bool { return t.Factor == 0 })
-	return sum
+	return Simplify(total), true
 }
 
-func (f *flattener) local(e *payload.AffineExpr) Sum {
+// flattener turns an expression into a linear form, bottom up. A remainder becomes x - (x floordiv n) * n, so that
+// it can cancel against a quotient. Atoms are numbered as they first appear, which is the order that quotients print in.
+//
+//	(d0 floordiv 4) * 4 + d0 mod 4 + d1 => d0 + d1
+type flattener struct {
+	atoms []*payload.AffineExpr
+}
+
+func (f *flattener) atom(e *payload.AffineExpr) linear.Form {
 	if c, ok := e.Const(); ok {
-		return Sum{Const: c}
+		return linear.Const(c)
 	}
-	if e.LHS() != nil && !slices.Contains(f.locals, e) {
-		f.locals = append(f.locals, e)
+	if !slices.Contains(f.atoms, e) {
+		f.atoms = append(f.atoms, e)
 	}
-	return atomSum(e)
+	return linear.Unknown(slices.Index(f.atoms, e))
 }
 
-func (f *flattener) flatten(e *payload.AffineExpr) Sum {
+func (f *flattener) flatten(e *payload.AffineExpr) linear.Form {
 	if e.LHS() == nil {
-		return f.local(e)
+		return f.atom(e)
 	}
 	lhs := f.flatten(e.LHS())
 	rhs := f.flatten(e.RHS())
+	left, leftKnown := lhs.Known()
+	right, rightKnown := rhs.Known()
 	switch kind := e.Kind(); {
+	case lhs.Overflowed() || rhs.Overflowed():
+		return linear.Overflow()
 	case kind == payload.AffineAdd:
-		return f.add(lhs, rhs, 1)
-	case kind == payload.AffineMul && len(rhs.Terms) == 0:
-		return f.add(Sum{}, lhs, rhs.Const)
-	case kind == payload.AffineMul && len(lhs.Terms) == 0:
-		return f.add(Sum{}, rhs, lhs.Const)
-	case len(rhs.Terms) > 0:
-		return f.local(f.expr(lhs).Combine(kind, f.expr(rhs)))
-	case rhs.Const <= 0:
-		f.overflow = true
-		return Sum{}
+		return lhs.Plus(rhs)
+	case kind == payload.AffineMul && rightKnown:
+		return lhs.Times(right)
+	case kind == payload.AffineMul && leftKnown:
+		return rhs.Times(left)
+	case !rightKnown:
+		return f.atom(f.expr(lhs).Combine(kind, f.expr(rhs)))
+	case right <= 0:
+		return linear.Overflow()
 	case kind != payload.AffineMod:
-		return f.quotient(kind, lhs, rhs.Const)
+		return f.quotient(kind, lhs, right)
 	}
-	return f.add(lhs, f.quotient(payload.AffineFloorDiv, lhs, rhs.Const), -rhs.Const)
+	return lhs.PlusTimes(f.quotient(payload.AffineFloorDiv, lhs, right), -right)
 }
 
-func (f *flattener) quotient(kind payload.AffineKind, dividend Sum, divisor int64) Sum {
-	common := dividend.content(divisor)
-	dividend = dividend.dividedBy(common)
+func (f *flattener) quotient(kind payload.AffineKind, dividend linear.Form, divisor int64) linear.Form {
+	common := linear.GCD(dividend.Divisor(), divisor)
+	dividend = dividend.Divided(common)
 	if common == divisor {
 		return dividend
 	}
-	return f.local(f.expr(dividend).Combine(kind, payload.ConstExpr(divisor/common)))
+	return f.atom(f.expr(dividend).Combine(kind, payload.ConstExpr(divisor/common)))
 }
+
+// The kinds of atom, in the order that they are spelled.
+const (
+	dimRank = iota
+	symbolRank
+	compoundRank
+)
+
+// leafRank gives the kind of an atom and, for a dimension or a symbol, its position.
+func leafRank(atom *payload.AffineExpr) (rank, position int) {
+	position, isDim := atom.Dim()
+	switch {
+	case isDim:
+		return dimRank, position
+	case atom.LHS() == nil:
+		return symbolRank, position
+	}
+	return compoundRank, 0
+}
+
+// sortKey orders terms, by its first element first. Terms with equal keys stay as they first appeared.
+type sortKey [4]int
 
 // expr spells a sum: dimensions, then symbols, then the rest, then the constant.
-func (f *flattener) expr(s Sum) *payload.AffineExpr {
-	rank := func(t Term) int {
-		if dim, ok := t.Atom.Dim(); ok {
-			return dim
-		}
-		if symbol, ok := t.Atom.Symbol(); ok {
-			return 1<<24 + symbol
-		}
-		return 2<<24 + slices.Index(f.locals, t.Atom)
-	}
-	return joinTerms(s, rank)
+func (f *flattener) expr(sum linear.Form) *payload.AffineExpr {
+	return f.join(sum, func(atom *payload.AffineExpr) sortKey {
+		rank, position := leafRank(atom)
+		return sortKey{rank, position}
+	})
 }
 
-func joinTerms(s Sum, rank func(Term) int) *payload.AffineExpr {
-	terms := slices.Clone(s.Terms)
-	slices.SortStableFunc(terms, func(a, b Term) int { return cmp.Compare(rank(a), rank(b)) })
-	e := payload.ConstExpr(0)
-	for _, term := range terms {
-		e = e.Add(term.Atom.Times(term.Factor))
-	}
-	return e.Plus(s.Const)
-}
-
-// semiAffineExpr spells a sum with products of unknowns, grouping its terms by their first input.
-func (f *flattener) semiAffineExpr(s Sum) *payload.AffineExpr {
-	return joinTerms(s, func(t Term) int {
-		leaf := t.Atom
-		place := 0
-		if leaf.LHS() != nil {
-			leaf = t.Atom.LHS()
-			place = 1 + slices.Index(f.locals, t.Atom)
-			if leaf.LHS() != nil || t.Atom.RHS().LHS() != nil {
-				return 1<<30 + place
+// semiAffineExpr spells a sum with products of unknowns. It groups the terms by the position of their first
+// input, and puts last those with an operand that is itself compound.
+func (f *flattener) semiAffineExpr(sum linear.Form) *payload.AffineExpr {
+	const shallow, nested = 0, 1
+	return f.join(sum, func(atom *payload.AffineExpr) sortKey {
+		first := atom
+		if atom.LHS() != nil {
+			first = atom.LHS()
+			if first.LHS() != nil || atom.RHS().LHS() != nil {
+				return sortKey{nested}
 			}
 		}
-		position, isDim := leaf.Dim()
-		if !isDim {
-			place += 1 << 9
-		}
-		return position<<10 + place
+		firstRank, position := leafRank(first)
+		ownRank, _ := leafRank(atom)
+		return sortKey{shallow, position, firstRank, ownRank}
 	})
+}
+
+func (f *flattener) join(sum linear.Form, keyOf func(atom *payload.AffineExpr) sortKey) *payload.AffineExpr {
+	terms := slices.Clone(sum.Terms())
+	slices.SortStableFunc(terms, func(a, b linear.Term) int {
+		keyA := keyOf(f.atoms[a.Unknown])
+		keyB := keyOf(f.atoms[b.Unknown])
+		return slices.Compare(keyA[:], keyB[:])
+	})
+	e := payload.ConstExpr(0)
+	for _, term := range terms {
+		e = e.Add(f.atoms[term.Unknown].Times(term.Factor))
+	}
+	return e.Plus(sum.Constant())
 }
 
 // IsPure reports whether e multiplies and divides only by constants.
@@ -184,7 +186,7 @@ func Simplify(e *payload.AffineExpr) *payload.AffineExpr {
 	e = cancelSymbols(e)
 	sum := f.flatten(e)
 	switch {
-	case f.overflow:
+	case sum.Overflowed():
 		return e
 	case IsPure(e):
 		return f.expr(sum)

@@ -28,6 +28,26 @@ func TestSimplify(t *testing.T) {
 	}
 }
 
+func TestCoefficient(t *testing.T) {
+	d0 := affine.D(0)
+	d1 := affine.D(1)
+	s0 := affine.S(0)
+	two := payload.ConstExpr(2)
+	for want, e := range map[string]*payload.AffineExpr{
+		"0":          d1.Plus(3),
+		"3":          d0.Add(d1.FloorDiv(two)).Add(d0.Times(2)),
+		"s0 * 2 + 1": d0.Times(2).Add(d1).Mul(s0).Add(d0),
+	} {
+		got, ok := affine.Coefficient(e, 0)
+		require.True(t, ok, "%v", e)
+		assert.Equal(t, want, got.String())
+	}
+	for _, e := range []*payload.AffineExpr{d0.Mod(two), d0.Add(d1).FloorDiv(two), d0.FloorDiv(two).Mul(s0)} {
+		_, ok := affine.Coefficient(e, 0)
+		assert.False(t, ok, "%v", e)
+	}
+}
+
 func randomExpr(r *rand.Rand, depth int) *payload.AffineExpr {
 	if depth == 0 {
 		return []*payload.AffineExpr{affine.D(0), affine.D(1), affine.S(0), payload.ConstExpr(r.Int64N(9) - 4)}[r.IntN(4)]

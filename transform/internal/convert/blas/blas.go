@@ -46,7 +46,8 @@ func Replace(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error) {
 		if o.columnMajor {
 			swap := payload.ProjectionMap(2, []int{1, 0})
 			o.value = rw.Create("memref.transpose", payload.Spec{
-				Args: []*payload.Value{o.value}, Results: []*payload.Type{memref.TransposedType(o.value.Type(), swap)}, Attrs: []payload.NamedAttr{{Name: "permutation", Value: swap}},
+				Args: []*payload.Value{o.value}, Results: []*payload.Type{memref.TransposedType(o.value.Type(), swap)},
+				Attrs: []payload.NamedAttr{{Name: "permutation", Value: swap}},
 			}).Result(0)
 		}
 		args = append(args, memref.Cast(rw.Builder, o.value, r.operandTypes()[i]))
@@ -60,14 +61,16 @@ func Replace(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error) {
 func operandsOf(op *payload.Op) (operands []operand, depth int, err error) {
 	s, ok := linalg.AsStructured(op)
 	switch {
-	case !ok || s.NumInputs() != 2 || s.NumInits() != 1 || !s.MultipliesAndAdds() || !s.HasProjectedMaps() || len(s.LoopsOfKind(payload.Reduction)) != 1:
+	case !ok || s.NumInputs() != 2 || s.NumInits() != 1 || !s.MultipliesAndAdds() ||
+		!s.HasProjectedMaps() || len(s.LoopsOfKind(payload.Reduction)) != 1:
 		return nil, 0, fmt.Errorf("%s is not a matmul or matvec", op.Name())
 	case !s.OnBuffers():
 		return nil, 0, errors.New("a library works on memrefs; bufferize first")
 	case op.SymbolTable() == nil:
 		return nil, 0, errors.New("there is no module in which to declare the library's function")
 	}
-	depth, init := s.LoopsOfKind(payload.Reduction)[0], s.Init(0)
+	depth = s.LoopsOfKind(payload.Reduction)[0]
+	init := s.Init(0)
 	for i, v := range op.Operands() {
 		loops, _ := s.Maps()[i].Projection()
 		if elem := v.Type().Elem(); elem != payload.F32 && elem != payload.F64 || elem != init.Type().Elem() {
@@ -82,7 +85,8 @@ func operandsOf(op *payload.Op) (operands []operand, depth int, err error) {
 	b := operands[1]
 	c := operands[2]
 	shared := slices.ContainsFunc(c.loops, func(loop int) bool { return a.has(loop) == b.has(loop) })
-	if shared || !a.has(depth) || !b.has(depth) || c.has(depth) || len(c.loops) != s.NumLoops()-1 || len(c.loops) == 0 || max(len(a.loops), len(b.loops)) > 2 {
+	if shared || !a.has(depth) || !b.has(depth) || c.has(depth) ||
+		len(c.loops) != s.NumLoops()-1 || len(c.loops) == 0 || max(len(a.loops), len(b.loops)) > 2 {
 		return nil, 0, errors.New("it is not one product of two matrices, or of a matrix and a vector")
 	}
 	for i := range operands {

@@ -50,7 +50,8 @@ func (r routine) libraryType() *payload.Type {
 		integers = 4
 	}
 	scalar := []*payload.Type{r.elem}
-	return payload.FunctionOf(slices.Concat(slices.Repeat([]*payload.Type{payload.I32}, integers), scalar, array, array, scalar, array), nil)
+	return payload.FunctionOf(slices.Concat(slices.Repeat([]*payload.Type{payload.I32}, integers), scalar, array, array, scalar, array),
+		nil)
 }
 
 // define adds the wrapper and the library's function to a module, unless they are there, and returns the wrapper's name.
@@ -66,7 +67,8 @@ func (r routine) define(rw *payload.Rewriter, module *payload.Op) (string, error
 	b := rw.At(payload.AtEnd(module.Body()))
 	function := func(name string, blocks ...*payload.Block) {
 		b.Create("func.func", payload.Spec{Regions: []*payload.Region{payload.NewRegion(blocks...)}, Attrs: []payload.NamedAttr{
-			{Name: "sym_name", Value: payload.StringAttr(name)}, {Name: "function_type", Value: types[name]}, {Name: "sym_visibility", Value: payload.StringAttr("private")},
+			{Name: "sym_name", Value: payload.StringAttr(name)}, {Name: "function_type", Value: types[name]},
+			{Name: "sym_visibility", Value: payload.StringAttr("private")},
 		}})
 	}
 	if symbols.In(module, library) == nil {
@@ -83,7 +85,9 @@ func (r routine) define(rw *payload.Rewriter, module *payload.Op) (string, error
 }
 
 func callOf(b *payload.Builder, callee string, args []*payload.Value) *payload.Op {
-	return b.Create("func.call", payload.Spec{Args: args, Results: []*payload.Type{}, Attrs: []payload.NamedAttr{{Name: "callee", Value: payload.SymbolRefAttr{Name: callee}}}})
+	return b.Create("func.call", payload.Spec{
+		Args: args, Results: []*payload.Type{}, Attrs: []payload.NamedAttr{{Name: "callee", Value: payload.SymbolRefAttr{Name: callee}}},
+	})
 }
 
 func (r routine) arguments(b *payload.Builder, operands []*payload.Value) []*payload.Value {
@@ -133,7 +137,8 @@ func describe(b *payload.Builder, v *payload.Value) (a array) {
 	}
 	largest := b.Value("arith.maxsi", stride, sizes[0])
 	isUnused := b.Value("arith.ori", isEmpty, arith.CmpI(b, "sle", sizes[0], one))
-	fits := b.Value("arith.andi", b.Value("arith.ori", isUnused, arith.CmpI(b, "eq", stride, given)), arith.CmpI(b, "sle", largest, b.Index(math.MaxInt32)))
+	fits := b.Value("arith.andi", b.Value("arith.ori", isUnused, arith.CmpI(b, "eq", stride, given)),
+		arith.CmpI(b, "sle", largest, b.Index(math.MaxInt32)))
 	b.Create("cf.assert", payload.Spec{Args: []*payload.Value{fits}, Attrs: []payload.NamedAttr{
 		{Name: "msg", Value: payload.StringAttr("CBLAS needs rows that ascend without overlapping, and sizes and strides of 32 bits")},
 	}})

@@ -137,8 +137,12 @@ func (s scalars) generic(inputs values, maps []*payload.AffineMap, init value, b
 	if maps == nil {
 		maps = linalg.IdentityMaps(len(inputs), rank)
 	}
-	nest := linalg.Nest{Inputs: inputs, Inits: values{init}, Maps: append(maps, payload.IdentityMap(rank)), Loops: linalg.ParallelLoops(rank)}
-	return nest.Build(s.Builder, func(b *payload.Builder, args values) values { return values{body(s.inside(b), args[:len(inputs)])} }).Result(0)
+	nest := linalg.Nest{
+		Inputs: inputs, Inits: values{init}, Maps: append(maps, payload.IdentityMap(rank)), Loops: linalg.ParallelLoops(rank),
+	}
+	return nest.Build(s.Builder, func(b *payload.Builder, args values) values {
+		return values{body(s.inside(b), args[:len(inputs)])}
+	}).Result(0)
 }
 
 func first(_ scalars, x values) value { return x[0] }
@@ -148,7 +152,9 @@ func (s scalars) converted(v value, elem *payload.Type) value {
 	if v.Type().Elem() == elem {
 		return v
 	}
-	return s.generic(values{v}, nil, s.empty(v.Type().WithElem(elem), s.sizesOf(v)), func(s scalars, x values) value { return s.convert(elem, x[0]) })
+	return s.generic(values{v}, nil, s.empty(v.Type().WithElem(elem), s.sizesOf(v)), func(s scalars, x values) value {
+		return s.convert(elem, x[0])
+	})
 }
 
 // convert is to, also between floats of one width.

@@ -109,7 +109,8 @@ func Run(rw *payload.Rewriter, root *payload.Op, options Options) error {
 		case stage == NamedLinalg:
 			refusal = op.Errorf("tosa-to-linalg does not lower this op").Helpf("run tosa-to-linalg-named first, or include @lower_to_linalg")
 		default:
-			refusal = op.Errorf("tosa-to-linalg does not lower this op").Helpf("run tosa-optional-decompositions and tosa-to-linalg-named first, or include @lower_to_linalg")
+			refusal = op.Errorf("tosa-to-linalg does not lower this op").Helpf("run tosa-optional-decompositions and " +
+				"tosa-to-linalg-named first, or include @lower_to_linalg")
 		}
 	})
 	if refusal != nil {
@@ -186,7 +187,8 @@ func convert(rw *payload.Rewriter, op *payload.Op, options Options) error {
 // eraseDeadConstants also erases casts of signedness.
 func eraseDeadConstants(rw *payload.Rewriter, operands []*payload.Value) {
 	for _, v := range operands {
-		if source := v.Op(); source != nil && !source.IsErased() && source.IsDead() && (source.Has(payload.ConstantLike) || source.Is(SignCast)) {
+		if source := v.Op(); source != nil && !source.IsErased() && source.IsDead() &&
+			(source.Has(payload.ConstantLike) || source.Is(SignCast)) {
 			rw.Erase(source)
 		}
 	}
@@ -215,14 +217,16 @@ func lower(rw *payload.Rewriter, op *payload.Op, options Options) error {
 	ranked := l.result
 	var result *payload.Value
 	err := rw.Try(func() (err error) {
-		if err = checkTypes(op); err != nil {
+		err = checkTypes(op)
+		if err != nil {
 			return err
 		}
 		l.result = signless(l.result)
 		for _, v := range op.Operands() {
 			l.in = append(l.in, l.withSign(v, signless(v.Type())))
 		}
-		if result, err = build(l); err == nil {
+		result, err = build(l)
+		if err == nil {
 			result = tensor.Cast(l.Builder, l.withSign(tensor.Cast(l.Builder, result, l.result), ranked), declared)
 		}
 		return err

@@ -16,7 +16,8 @@ func (l *lowering) zeros(elem *payload.Type, count int64) value {
 
 // padded pads the height and the width of a tensor of rank 4.
 func (l *lowering) padded(v, filler value, top, bottom, left, right int64) value {
-	return tosa.Build(l.Builder, "tosa.pad", v.Type().Elem(), values{v, tosa.Shape(l.Builder, 0, 0, top, bottom, left, right, 0, 0), filler})
+	return tosa.Build(l.Builder, "tosa.pad", v.Type().Elem(),
+		values{v, tosa.Shape(l.Builder, 0, 0, top, bottom, left, right, 0, 0), filler})
 }
 
 func (l *lowering) plusBias(v value) value {
@@ -26,17 +27,27 @@ func (l *lowering) plusBias(v value) value {
 // convolveFlipped is a tosa.conv2d with unit strides, whose window is turned around.
 func (l *lowering) convolveFlipped(input, weight, bias value, pad []int64) value {
 	for _, axis := range []int64{1, 2} {
-		weight = tosa.Build(l.Builder, "tosa.reverse", weight.Type().Elem(), values{weight}, payload.NamedAttr{Name: "axis", Value: payload.Int(payload.I32, axis)})
+		weight = tosa.Build(l.Builder, "tosa.reverse", weight.Type().Elem(), values{weight},
+			payload.NamedAttr{Name: "axis", Value: payload.Int(payload.I32, axis)})
 	}
 	ones := payload.I64s([]int64{1, 1})
 	return tosa.Build(l.Builder, "tosa.conv2d", l.result.Elem(), values{input, weight, bias, l.in[3], l.in[4]}, []payload.NamedAttr{
-		{Name: "pad", Value: payload.I64s(pad)}, {Name: "stride", Value: ones}, {Name: "dilation", Value: ones}, {Name: "acc_type", Value: l.op.Attr("acc_type")},
+		{Name: "pad", Value: payload.I64s(pad)}, {Name: "stride", Value: ones},
+		{Name: "dilation", Value: ones}, {Name: "acc_type", Value: l.op.Attr("acc_type")},
 	}...)
 }
 
 // transposedConvolution is an ordinary one with a filter for each phase of the strides, whose results are interleaved.
+//
+// An output at position stride*q + phase only meets the taps whose positions are equal to phase, modulo the stride.
+// So the filter splits into one smaller filter for each phase, and no product with an inserted zero is computed.
+//
+//	transpose_conv(x, w) => crop(interleave(conv(pad(x), reverse(w by phase)))) + bias
 func transposedConvolution(l *lowering) (value, error) {
-	input, weight, stride, outPad := l.in[0], l.in[1], l.op.Ints("stride"), l.op.Ints("out_pad")
+	input := l.in[0]
+	weight := l.in[1]
+	stride := l.op.Ints("stride")
+	outPad := l.op.Ints("out_pad")
 	if !weight.Type().IsStatic() || shaped.NumDynamic(input.Type().Shape()[1:3]) > 0 {
 		return nil, errors.New("the weights, the height and the width must be static")
 	}
@@ -48,14 +59,19 @@ func transposedConvolution(l *lowering) (value, error) {
 	width := weight.Type().Dim(2)
 	channels := weight.Type().Dim(3)
 	if slices.Max(stride) == 1 {
-		return l.convolveFlipped(input, weight, l.in[2], []int64{height - 1 + outPad[0], height - 1 + outPad[1], width - 1 + outPad[2], width - 1 + outPad[3]}), nil
+		return l.convolveFlipped(input, weight, l.in[2],
+			[]int64{height - 1 + outPad[0], height - 1 + outPad[1], width - 1 + outPad[2], width - 1 + outPad[3]}), nil
 	}
-	b, elem, phases := l.Builder, l.result.Elem(), stride[0]*stride[1]
+	b := l.Builder
+	elem := l.result.Elem()
+	phases := stride[0] * stride[1]
 	rows := (height + stride[0] - 1) / stride[0]
 	columns := (width + stride[1] - 1) / stride[1]
-	weight = tosa.Reshape(b, l.padded(weight, l.in[4], 0, rows*stride[0]-height, 0, columns*stride[1]-width), filters, rows, stride[0], columns, stride[1], channels)
+	weight = tosa.Reshape(b, l.padded(weight, l.in[4], 0, rows*stride[0]-height, 0, columns*stride[1]-width),
+		filters, rows, stride[0], columns, stride[1], channels)
 	weight = tosa.Reshape(b, tosa.Transpose(b, weight, 2, 4, 0, 1, 3, 5), phases*filters, rows, columns, channels)
-	result := l.convolveFlipped(l.padded(input, l.in[3], rows-1, rows-1, columns-1, columns-1), weight, l.zeros(elem, phases*filters), make([]int64, 4))
+	result := l.convolveFlipped(l.padded(input, l.in[3], rows-1, rows-1, columns-1, columns-1),
+		weight, l.zeros(elem, phases*filters), make([]int64, 4))
 
 	batch := result.Type().Dim(0)
 	down := result.Type().Dim(1)
@@ -69,7 +85,8 @@ func transposedConvolution(l *lowering) (value, error) {
 	sizes := slices.Clone(result.Type().Shape())
 	amounts := make([]int64, 4)
 	for i := range 2 {
-		starts[1+i], amounts[2*i] = max(-outPad[2*i], 0), max(outPad[2*i], 0)
+		starts[1+i] = max(-outPad[2*i], 0)
+		amounts[2*i] = max(outPad[2*i], 0)
 		sizes[1+i] = min(sizes[1+i]-starts[1+i], wanted[1+i]-amounts[2*i])
 		amounts[2*i+1] = wanted[1+i] - amounts[2*i] - sizes[1+i]
 	}
@@ -89,11 +106,15 @@ func isPointwiseDepthwise(op *payload.Op) bool {
 }
 
 func pointwiseDepthwise(l *lowering) (value, error) {
-	b, pad, weight := l.Builder, l.op.Ints("pad"), l.in[1].Type()
+	b := l.Builder
+	pad := l.op.Ints("pad")
+	weight := l.in[1].Type()
 	input := tosa.Reshape(b, l.in[0], append(slices.Clone(l.in[0].Type().Shape()), 1)...)
 	if slices.Max(pad) > 0 {
-		input = tosa.Build(b, "tosa.pad", weight.Elem(), values{input, tosa.Shape(b, slices.Concat([]int64{0, 0}, pad, make([]int64, 4))...), l.zeros(weight.Elem(), 1)})
+		input = tosa.Build(b, "tosa.pad", weight.Elem(),
+			values{input, tosa.Shape(b, slices.Concat([]int64{0, 0}, pad, make([]int64, 4))...), l.zeros(weight.Elem(), 1)})
 	}
-	product := tosa.Build(b, "tosa.mul", weight.Elem(), values{input, tosa.Reshape(b, l.in[1], 1, 1, 1, weight.Dim(2), weight.Dim(3)), l.zeros(payload.I8, 1)})
+	product := tosa.Build(b, "tosa.mul", weight.Elem(),
+		values{input, tosa.Reshape(b, l.in[1], 1, 1, 1, weight.Dim(2), weight.Dim(3)), l.zeros(payload.I8, 1)})
 	return l.plusBias(tosa.Reshape(b, product, tosa.RefinedType(l.op).Shape()...)), nil
 }

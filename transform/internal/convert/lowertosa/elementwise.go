@@ -89,7 +89,8 @@ func (s scalars) widenIfUnit(v value, dim int, to payload.Mixed) value {
 		}
 		sizes[dim] = to
 		indices[dim] = payload.ConstExpr(0)
-		copied := s.generic(values{v}, []*payload.AffineMap{payload.MapOf(t.Rank(), 0, indices...)}, tensor.Empty(b, sizes, t.Elem()), first)
+		copied := s.generic(values{v}, []*payload.AffineMap{payload.MapOf(t.Rank(), 0, indices...)},
+			tensor.Empty(b, sizes, t.Elem()), first)
 		return values{tensor.Cast(b, copied, t)}
 	}
 	isUnit := s.compare("eq", s.dim(v, dim), s.Index(1))

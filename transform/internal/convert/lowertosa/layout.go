@@ -13,11 +13,13 @@ import (
 
 func transpose(l *lowering) (value, error) {
 	perms := l.op.Ints("perms")
-	return linalg.Transpose(l.Builder, l.in[0], tensor.Empty(l.Builder, linalg.Permuted(l.mixedSizes(l.in[0]), perms), l.result.Elem()), perms).Result(0), nil
+	return linalg.Transpose(l.Builder, l.in[0],
+		tensor.Empty(l.Builder, linalg.Permuted(l.mixedSizes(l.in[0]), perms), l.result.Elem()), perms).Result(0), nil
 }
 
 func reverse(l *lowering) (value, error) {
-	input, axis := l.in[0], int(l.op.Int("axis"))
+	input := l.in[0]
+	axis := int(l.op.Int("axis"))
 	size := l.dim(input, axis)
 	return l.generic(nil, nil, l.empty(input.Type(), l.sizesOf(input)), func(s scalars, _ values) value {
 		indices := s.indices(input.Type().Rank())
@@ -28,7 +30,8 @@ func reverse(l *lowering) (value, error) {
 
 // tile broadcasts along a new dimension before each one, and merges the two.
 func tile(l *lowering) (value, error) {
-	input, multiples := l.in[0], l.ints(1)
+	input := l.in[0]
+	multiples := l.ints(1)
 	if slices.Contains(multiples, -1) {
 		return nil, errors.New("a multiple is left open")
 	}
@@ -38,7 +41,8 @@ func tile(l *lowering) (value, error) {
 		sizes = append(sizes, payload.Static(multiples[dim]), size)
 		own = append(own, 2*dim+1)
 	}
-	tiles := l.generic(values{input}, []*payload.AffineMap{payload.ProjectionMap(len(sizes), own)}, tensor.Empty(l.Builder, sizes, l.result.Elem()), first)
+	tiles := l.generic(values{input}, []*payload.AffineMap{payload.ProjectionMap(len(sizes), own)},
+		tensor.Empty(l.Builder, sizes, l.result.Elem()), first)
 	if l.result.NumDynamic() > 1 {
 		return tensor.CollapseShape(l.Builder, tiles, shaped.GroupsOfSizes(slices.Repeat([]int{2}, len(own))...)), nil
 	}
@@ -59,7 +63,8 @@ func slice(l *lowering) (value, error) {
 func pad(l *lowering) (value, error) {
 	var padding tensor.Padding
 	for amounts := range slices.Chunk(l.ints(1), 2) {
-		padding.Low, padding.High = append(padding.Low, l.Index(amounts[0]).Mixed()), append(padding.High, l.Index(amounts[1]).Mixed())
+		padding.Low = append(padding.Low, l.Index(amounts[0]).Mixed())
+		padding.High = append(padding.High, l.Index(amounts[1]).Mixed())
 	}
 	return tensor.Pad(l.Builder, l.in[0], l.result, padding, l.only(l.in[2])), nil
 }
@@ -93,7 +98,9 @@ func concat(l *lowering) (value, error) {
 
 // reshape collapses to the finest shape that both the operand's and the result's refine, and expands from there.
 func reshape(l *lowering) (value, error) {
-	input, shape, elem := l.in[0], l.ints(1), l.result.Elem()
+	input := l.in[0]
+	shape := l.ints(1)
+	elem := l.result.Elem()
 	if len(shape) == 0 {
 		input = tensor.Cast(l.Builder, input, payload.TensorOf(slices.Repeat([]int64{1}, input.Type().Rank()), elem))
 	}
@@ -107,7 +114,8 @@ func reshape(l *lowering) (value, error) {
 	}
 	common := commonShape(input.Type().Shape(), shape)
 	if len(common) < input.Type().Rank() {
-		input = l.CreateOrFold("tensor.collapse_shape", grouping(input.Type().Shape(), common).CollapseSpec(input, payload.TensorOf(common, elem)))
+		input = l.CreateOrFold("tensor.collapse_shape",
+			grouping(input.Type().Shape(), common).CollapseSpec(input, payload.TensorOf(common, elem)))
 	}
 	if len(common) == len(shape) {
 		return input, nil

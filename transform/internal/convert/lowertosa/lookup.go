@@ -21,7 +21,9 @@ func gather(l *lowering) (value, error) {
 }
 
 func table(l *lowering) (value, error) {
-	from, entries, to := l.op.Operand(0).Type().Elem(), l.in[1], l.result.Elem()
+	from := l.op.Operand(0).Type().Elem()
+	entries := l.in[1]
+	to := l.result.Elem()
 	var body bodyFunc
 	switch has := func(count int64) bool {
 		return entries.Type().Elem() == from && shaped.Agree(entries.Type().Dim(0), count)
@@ -56,9 +58,13 @@ type sample struct {
 }
 
 func (l *lowering) sampleOf(s scalars, axis int) sample {
-	scale, offset, elem := l.ints(1)[2*axis:], l.ints(2)[axis], l.result.Elem()
+	scale := l.ints(1)[2*axis:]
+	offset := l.ints(2)[axis]
+	elem := l.result.Elem()
 	position := s.with("addi", s.with("muli", s.to(payload.I32, linalg.Index(s.Builder, 1+axis)), scale[1]), offset)
-	at := sample{unit: s.number(payload.I32, scale[0]), first: s.number(payload.I32, 0), last: s.number(payload.I32, l.in[0].Type().Dim(1+axis)-1)}
+	at := sample{
+		unit: s.number(payload.I32, scale[0]), first: s.number(payload.I32, 0), last: s.number(payload.I32, l.in[0].Type().Dim(1+axis)-1),
+	}
 	if elem.IsFloat() {
 		// Before the first index the fraction is negative, but both neighbours are then that index.
 		at.below = s.do("floordivsi", position, at.unit)
@@ -97,11 +103,14 @@ func (at sample) neighbours(s scalars) (below, above value) {
 func (at sample) blend(s scalars, below, above value) value {
 	whole := s.to(below.Type(), at.unit)
 	past := s.to(below.Type(), at.past)
-	return s.either("addf", "addi", s.either("mulf", "muli", below, s.either("subf", "subi", whole, past)), s.either("mulf", "muli", above, past))
+	return s.either("addf", "addi", s.either("mulf", "muli", below, s.either("subf", "subi", whole, past)),
+		s.either("mulf", "muli", above, past))
 }
 
 func resize(l *lowering) (value, error) {
-	input, elem, nearest := l.in[0], l.result.Elem(), l.op.Text("mode") == "NEAREST_NEIGHBOR"
+	input := l.in[0]
+	elem := l.result.Elem()
+	nearest := l.op.Text("mode") == "NEAREST_NEIGHBOR"
 	if shaped.NumDynamic(input.Type().Shape()[1:3])+shaped.NumDynamic(l.result.Shape()[1:3]) > 0 {
 		return nil, errors.New("the heights and widths must be static")
 	}

@@ -17,14 +17,16 @@ func (l *lowering) pooledSize(dim int) value {
 
 func (l *lowering) pool(name string, input, init value) linalg.Structured {
 	window := tensor.EmptyOf(l.Builder, payload.TensorOf(l.op.Ints("kernel"), init.Type().Elem()))
-	return linalg.Named(l.Builder, name, values{input, window}, values{init}, windowSteps(payload.VectorOf, l.op.Ints("stride"), []int64{1, 1})...)
+	return linalg.Named(l.Builder, name, values{input, window}, values{init},
+		windowSteps(payload.VectorOf, l.op.Ints("stride"), []int64{1, 1})...)
 }
 
 func maxPool(l *lowering) (value, error) {
 	elem := l.result.Elem()
 	least := extreme(elem, false, l.unsigned())
 	input := l.paddedInput(func() value { return l.Constant(least) })
-	pool := l.pool(l.bySign("linalg.pooling_nhwc_max", "linalg.pooling_nhwc_max_unsigned"), input, l.fill(l.empty(l.result, l.pooledSize), least))
+	pool := l.pool(l.bySign("linalg.pooling_nhwc_max", "linalg.pooling_nhwc_max_unsigned"),
+		input, l.fill(l.empty(l.result, l.pooledSize), least))
 	if !tosa.IgnoresNaN(l.op) {
 		return pool.Result(0), nil
 	}
@@ -41,7 +43,9 @@ func averagePool(l *lowering) (value, error) {
 	sizes := dynamicSizes(l.result, l.pooledSize)
 	input := l.paddedInput(func() value { return l.number(l.result.Elem(), 0) })
 	if l.unsigned() {
-		input = l.generic(values{input}, nil, l.empty(input.Type().WithElem(sum), l.sizesOf(input)), func(s scalars, x values) value { return s.extend(sum, x[0], true) })
+		input = l.generic(values{input}, nil, l.empty(input.Type().WithElem(sum), l.sizesOf(input)), func(s scalars, x values) value {
+			return s.extend(sum, x[0], true)
+		})
 	}
 	init := l.fill(tensor.EmptyOf(l.Builder, l.result.WithElem(sum), sizes...), arith.Zero(sum))
 	sums := l.pool("linalg.pooling_nhwc_sum", input, init).Result(0)

@@ -21,7 +21,9 @@ func (l *lowering) product(plain, quantized string, x, y, init value, attrs ...p
 	sum := init.Type().Elem()
 	for i, v := range inputs {
 		if isUnsigned(l.op.Operand(i)) { // Named ops extend by the sign.
-			inputs[i] = l.generic(values{v}, nil, l.empty(v.Type().WithElem(sum), l.sizesOf(v)), func(s scalars, x values) value { return s.extend(sum, x[0], true) })
+			inputs[i] = l.generic(values{v}, nil, l.empty(v.Type().WithElem(sum), l.sizesOf(v)), func(s scalars, x values) value {
+				return s.extend(sum, x[0], true)
+			})
 		}
 	}
 	if tosa.IsZero(points[0]) && tosa.IsZero(points[1]) {
@@ -57,7 +59,8 @@ func (l *lowering) paddedInput(filler func() value) value {
 	}
 	padding := tensor.Padding{Low: shaped.Repeated(0, rank), High: shaped.Repeated(0, rank)}
 	for i := range len(pad) / 2 {
-		padding.Low[1+i], padding.High[1+i] = payload.Static(pad[2*i]), payload.Static(pad[2*i+1])
+		padding.Low[1+i] = payload.Static(pad[2*i])
+		padding.High[1+i] = payload.Static(pad[2*i+1])
 	}
 	return tensor.Pad(l.Builder, l.in[0], nil, padding, filler())
 }
@@ -97,7 +100,9 @@ func (l *lowering) paddedWithZeroPoint() value {
 }
 
 func convolution(l *lowering) (value, error) {
-	weight, sum, rank := l.in[1], l.op.Attr("acc_type").(*payload.Type), l.result.Rank()
+	weight := l.in[1]
+	sum := l.op.Attr("acc_type").(*payload.Type)
+	rank := l.result.Rank()
 	input := l.paddedWithZeroPoint()
 	name := "linalg.conv_2d_nhwc_fhwc"
 	empty := l.empty(l.result.WithElem(sum), l.convolvedSizes(1, func() value { return l.size(weight, 0) }))
@@ -118,7 +123,8 @@ func convolution(l *lowering) (value, error) {
 
 func depthwiseConvolution(l *lowering) (value, error) {
 	const name = "linalg.depthwise_conv_2d_nhwc_hwcm"
-	weight, sum := l.in[1], l.op.Attr("acc_type").(*payload.Type)
+	weight := l.in[1]
+	sum := l.op.Attr("acc_type").(*payload.Type)
 	sizes := dynamicSizes(l.result, l.convolvedSizes(0, func() value { return l.do("muli", l.size(weight, 2), l.size(weight, 3)) }))
 	split := append(payload.JoinMixed(l.result.Shape(), sizes)[:3], l.mixedSizes(weight)[2:]...)
 

@@ -11,7 +11,9 @@ import (
 // scale makes a tosa.apply_scale.
 func (s scalars) scale(x, multiplier, shift value, rounding string) value {
 	mode := payload.NamedAttr{Name: "rounding_mode", Value: payload.DialectAttr{Name: "tosa.rounding_mode", Body: rounding}}
-	return s.Create(tosa.ApplyScale, payload.Spec{Args: values{x, multiplier, shift}, Results: []*payload.Type{payload.I32}, Attrs: []payload.NamedAttr{mode}}).Result(0)
+	return s.Create(tosa.ApplyScale, payload.Spec{
+		Args: values{x, multiplier, shift}, Results: []*payload.Type{payload.I32}, Attrs: []payload.NamedAttr{mode},
+	}).Result(0)
 }
 
 var errInexact = errors.New("INEXACT_ROUND does not say how to round; use SINGLE_ROUND or DOUBLE_ROUND")
@@ -20,7 +22,8 @@ func applyScale(l *lowering) (value, error) {
 	if l.op.Text("rounding_mode") == "INEXACT_ROUND" {
 		return nil, errInexact
 	}
-	x, one := l.in[0], l.number(payload.I64, 1)
+	x := l.in[0]
+	one := l.number(payload.I64, 1)
 	shift32 := l.extend(payload.I32, l.in[2], true)
 	shift := l.extend(payload.I64, shift32, true)
 	product := l.do("muli", l.to(payload.I64, x), l.to(payload.I64, l.in[1]))
@@ -57,7 +60,8 @@ func rescale(l *lowering) (value, error) {
 			v = l.Constant(payload.Dense(v.Type().WithElem(t), elems...))
 		}
 		position := len(inputs)
-		inputs, maps = append(inputs, v), append(maps, payload.MinorIdentityMap(rank, 1))
+		inputs = append(inputs, v)
+		maps = append(maps, payload.MinorIdentityMap(rank, 1))
 		return func(s scalars, x values) value { return s.to(t, x[position]) }
 	}
 	multiplier := factor(l.in[1], payload.I32)

@@ -43,7 +43,9 @@ func (l *lowering) combiner(t *payload.Type) (onFloats, onInts string, start pay
 }
 
 func reduce(l *lowering) (value, error) {
-	input, elem, axis := l.in[0], l.result.Elem(), l.op.Int("axis")
+	input := l.in[0]
+	elem := l.result.Elem()
+	axis := l.op.Int("axis")
 	sum := elem
 	if l.op.Is("tosa.reduce_sum") && elem == payload.BF16 {
 		sum = payload.F32
@@ -88,11 +90,14 @@ func (l *lowering) reduceNumbers(init value, combine string) value {
 		return values{s.pick(isNaN, x[2], s.do(combine, x[0], x[2])), s.do("andi", x[3], isNaN)}
 	})
 	nans := l.fill(l.emptyWithoutAxis(elem), payload.Float(elem, math.NaN()))
-	return linalg.Named(l.Builder, "linalg.select", values{reduced.Result(1), nans, reduced.Result(0)}, values{l.emptyWithoutAxis(elem)}).Result(0)
+	return linalg.Named(l.Builder, "linalg.select",
+		values{reduced.Result(1), nans, reduced.Result(0)}, values{l.emptyWithoutAxis(elem)}).Result(0)
 }
 
 func argmax(l *lowering) (value, error) {
-	input, axis, position := l.in[0], int(l.op.Int("axis")), l.result.Elem()
+	input := l.in[0]
+	axis := int(l.op.Int("axis"))
+	position := l.result.Elem()
 	elem := input.Type().Elem()
 	rank := input.Type().Rank()
 	empty := l.emptyWithoutAxis(position)
@@ -102,7 +107,8 @@ func argmax(l *lowering) (value, error) {
 	kept := payload.ProjectionMap(rank, slices.Delete(linalg.Iota(rank), axis, axis+1))
 	loops := linalg.ParallelLoops(rank)
 	loops[axis] = payload.Reduction
-	nest := linalg.Nest{Inputs: values{input}, Inits: values{positions, maxima}, Maps: []*payload.AffineMap{payload.IdentityMap(rank), kept, kept}, Loops: loops}
+	nest := linalg.Nest{Inputs: values{input}, Inits: values{positions, maxima},
+		Maps: []*payload.AffineMap{payload.IdentityMap(rank), kept, kept}, Loops: loops}
 	return nest.Build(l.Builder, func(b *payload.Builder, x values) values {
 		s := l.inside(b)
 		term := x[0]

@@ -3,9 +3,9 @@ package raise
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/payload"
-	"github.com/tinytile/tinytile/transform/internal/legality"
 )
 
 // maxTemporary bounds the elements of a temporary of static size. Past it, the outer loops stay.
@@ -23,9 +23,11 @@ func (n *nest) enterAccumulators(op scf.Loop, outer []*loop) ([]place, *Refusal)
 			continue
 		}
 		var found bool
-		if places[i], found = n.finalPlace(op, i, outer); !found {
+		places[i], found = n.finalPlace(op, i, outer)
+		if !found {
 			var refusal *Refusal
-			if places[i], refusal = n.temporary(op.Op, init.Type(), outer); refusal != nil {
+			places[i], refusal = n.temporary(op.Op, init.Type(), outer)
+			if refusal != nil {
 				return nil, refusal
 			}
 		}
@@ -50,7 +52,9 @@ func (n *nest) leaveAccumulators(op scf.Loop, places []place, loops []*loop) {
 
 // continuesOuter reports whether a loop just takes over an accumulator of the loop around it, and hands it back.
 func continuesOuter(op scf.Loop, i int) bool {
-	init, use, outer := op.Inits()[i], op.Result(i).OnlyUse(), scf.Loop{Op: op.Parent()}
+	init := op.Inits()[i]
+	use := op.Result(i).OnlyUse()
+	outer := scf.Loop{Op: op.Parent()}
 	return init.IsArg() && init.OnlyUse() != nil && use != nil && use.Owner() == op.Block().Last() && outer.CarriedBy(init) == use.Index()
 }
 
@@ -81,7 +85,7 @@ func (n *nest) holds(at place, v *payload.Value, op *payload.Op) bool {
 // mayAccess reports whether an op from first up to, but without, end may read or write a memref.
 func mayAccess(first, end *payload.Op, v *payload.Value) (found bool) {
 	for op := first; op != end && !found; op = op.Next() {
-		known := op.Accesses(func(_ payload.Access, other *payload.Value) { found = found || legality.MayAlias(v, other) })
+		known := op.Accesses(func(_ payload.Access, other *payload.Value) { found = found || alias.MayAlias(v, other) })
 		found = found || !known
 	}
 	return found

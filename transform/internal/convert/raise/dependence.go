@@ -3,16 +3,16 @@ package raise
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
-	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
-	"github.com/tinytile/tinytile/transform/internal/legality"
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
+	"github.com/tinytile/tinytile/internal/ir/analysis/dependence"
 )
 
-// mayPrecede reports whether a may access an element, and b the same one afterwards.
+// mayPrecede reports whether a may access an element, and b the same one afterwards. That is so at one iteration
+// of all the loops that they share, if a stands first; or else some shared loop carries the dependence.
 func (n *nest) mayPrecede(a, b *access) bool {
 	x := a.buffer.memref
 	y := b.buffer.memref
-	if a.buffer != b.buffer && (x == nil || y == nil || !legality.MayOverlap(x, y)) {
+	if a.buffer != b.buffer && (x == nil || y == nil || !alias.MayOverlap(x, y)) {
 		return false
 	}
 	shared := 0
@@ -45,38 +45,26 @@ func (n *nest) mayMeet(a, b *access, same int, later bool) bool {
 	p.anyIteration(second, b.loops)
 	if later {
 		counter := a.loops[same].counter
-		p.AssumeAtMost(first[counter].Plus(bounds.Const(1)), second[counter])
+		dependence.Forward.Assume(&p.Solver, first[counter], second[counter])
 	}
+	var boxA, boxB dependence.Box
 	for dim, x := range a.subscripts {
 		y := b.subscripts[dim]
 		if x == nil || y == nil {
 			continue
 		}
-		if later && x == y && n.tells(x, a.loops[same]) || p.isNeverZero(p.form(y, second).Minus(p.form(x, first))) || n.missEachOther(x, y) {
+		if later && x == y && n.tells(x, a.loops[same]) {
 			return false
 		}
+		boxA = append(boxA, dependence.Point(p.form(x, first)))
+		boxB = append(boxB, dependence.Point(p.form(y, second)))
 	}
-	return true
+	return !dependence.Disjoint(&p.Solver, boxA, boxB)
 }
 
-func (p *prover) isNeverZero(f bounds.Form) bool {
-	return p.AtMost(bounds.Const(1), f) || p.AtMost(f, bounds.Const(-1))
-}
-
-// tells reports whether a subscript's value determines a loop's counter.
+// tells reports whether a subscript's value determines a loop's counter, as i*n + j with j < n does.
+// Such a product of unknowns is beyond the linear tests, but the nest must split it anyway, to make a view.
 func (n *nest) tells(subscript *expr, l *loop) bool {
 	_, terms := n.terms(subscript)
 	return slices.ContainsFunc(terms, func(t term) bool { return t.loop == l }) && n.radices(terms) != nil
-}
-
-// missEachOther is the GCD test: 2*i never equals 2*j + 1.
-func (n *nest) missEachOther(x, y *expr) bool {
-	firstX, termsX := n.terms(x)
-	firstY, termsY := n.terms(y)
-	gap, known := affine.Simplify(firstX.Sub(firstY)).Const()
-	var divisor int64
-	for _, t := range slices.Concat(termsX, termsY) {
-		divisor = affine.GCD(divisor, t.factor.Divisor())
-	}
-	return known && divisor > 1 && gap%divisor != 0
 }

@@ -24,7 +24,8 @@ type emitter struct {
 }
 
 func emit(rw *payload.Rewriter, n *nest, plans []*plan) (raised []*payload.Op) {
-	e := emitter{nest: n, b: rw.At(payload.Before(n.root)), hoisted: payload.Mapping{}, numbers: map[*expr]payload.Mixed{}, memrefs: map[*buffer]*payload.Value{}}
+	e := emitter{nest: n, b: rw.At(payload.Before(n.root)), hoisted: payload.Mapping{},
+		numbers: map[*expr]payload.Mixed{}, memrefs: map[*buffer]*payload.Value{}}
 	for _, p := range plans {
 		e.b.Loc = p.writes[0].op.Loc()
 		raised = append(raised, e.statement(p).Op)
@@ -59,7 +60,8 @@ func emit(rw *payload.Rewriter, n *nest, plans []*plan) (raised []*payload.Op) {
 }
 
 func (e *emitter) statement(p *plan) linalg.Structured {
-	inputs, outputs := p.matched, p.outputs()
+	inputs := p.matched
+	outputs := p.outputs()
 	if p.named == nil {
 		inputs = p.inputs
 		if extents := p.extents(slices.Concat(inputs, outputs)...); extents != nil {
@@ -90,7 +92,9 @@ func (e *emitter) statement(p *plan) linalg.Structured {
 	if p.named != nil {
 		return p.named(e.b, operands[:len(inputs)], operands[len(inputs)], body)
 	}
-	return linalg.Nest{Inputs: operands[:len(inputs)], Inits: operands[len(inputs):], Maps: p.maps(views...), Loops: p.kinds()}.Build(e.b, body)
+	return linalg.Nest{
+		Inputs: operands[:len(inputs)], Inits: operands[len(inputs):], Maps: p.maps(views...), Loops: p.kinds(),
+	}.Build(e.b, body)
 }
 
 // scalar computes a value of the nest in the body of an op.
@@ -217,7 +221,8 @@ func (e *emitter) operand(v *view) *payload.Value {
 		for _, size := range s.shape {
 			length = length.Mul(size)
 		}
-		slice.Offsets, slice.Strides = append(slice.Offsets, e.number(s.offset)), append(slice.Strides, e.number(s.stride))
+		slice.Offsets = append(slice.Offsets, e.number(s.offset))
+		slice.Strides = append(slice.Strides, e.number(s.stride))
 		slice.Sizes = append(slice.Sizes, e.number(length))
 		if len(s.shape) > 0 {
 			kept = append(kept, e.number(length))

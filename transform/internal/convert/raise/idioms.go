@@ -34,9 +34,11 @@ func idioms() []idiom {
 		{all(parallel(), reducing(k)), at(), addsProduct(at(k), at(k)), named("linalg.dot")},
 		{all(parallel(i), reducing(k)), at(i), addsProduct(at(i, k), at(k)), named("linalg.matvec")},
 		{all(parallel(j), reducing(k)), at(j), addsProduct(at(k), at(k, j)), named("linalg.vecmat")},
-		{all(parallel(i, j), reducing(k)), at(i, j), addsProduct(either(at(i, k), at(k, i)), either(at(k, j), at(j, k))), withMaps(linalg.MatmulOp, i, j, k)},
+		{all(parallel(i, j), reducing(k)), at(i, j),
+			addsProduct(either(at(i, k), at(k, i)), either(at(k, j), at(j, k))), withMaps(linalg.MatmulOp, i, j, k)},
 		{
-			all(parallel(b, i, j), reducing(k)), at(b, i, j), addsProduct(either(at(b, i, k), at(b, k, i)), either(at(b, k, j), at(b, j, k))),
+			all(parallel(b, i, j), reducing(k)), at(b, i, j),
+			addsProduct(either(at(b, i, k), at(b, k, i)), either(at(b, k, j), at(b, j, k))),
 			withMaps(linalg.BatchMatmulOp, b, i, j, k),
 		},
 		{anyLoops, distinctLoops, addsProduct(anywhere, anywhere), tabulatedProduct},

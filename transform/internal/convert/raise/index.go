@@ -171,17 +171,8 @@ type term struct {
 // terms splits a linear expression into its value at the first iteration and its terms, the largest factor first.
 func (n *nest) terms(e *expr) (first *expr, terms []term) {
 	first = n.substituted(e, func(*loop) *expr { return zero })
-	for _, l := range n.loops {
-		if !e.Uses(l.counter) {
-			continue
-		}
-		second := n.substituted(e, func(other *loop) *expr {
-			if other == l {
-				return one
-			}
-			return zero
-		})
-		if factor := affine.Simplify(second.Sub(first)); factor != zero {
+	for dim, l := range n.loops {
+		if factor, _ := affine.Coefficient(e, dim); factor != zero {
 			terms = append(terms, term{l, factor})
 		}
 	}

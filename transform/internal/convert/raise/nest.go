@@ -134,7 +134,8 @@ func (n *nest) readOp(op *payload.Op, loops []*loop) *Refusal {
 		return refuse(op, "%s has effects other than a load or store of one element", op.Name())
 	case len(op.Find(affine.ForName, affine.ParallelName, "affine.if")) > 0:
 		return refuse(op, "%s cannot stand in the body of a linalg op", op.Name())
-	case slices.ContainsFunc(op.ResultTypes(), (*payload.Type).IsShaped), slices.ContainsFunc(payload.TypesOf(op.Operands()), (*payload.Type).IsShaped):
+	case slices.ContainsFunc(op.ResultTypes(), (*payload.Type).IsShaped),
+		slices.ContainsFunc(payload.TypesOf(op.Operands()), (*payload.Type).IsShaped):
 		return refuse(op, "%s works on more than scalars", op.Name())
 	}
 	return nil

@@ -46,7 +46,8 @@ func (n *nest) planWith(s *statement, preferWindows bool) (*plan, *Refusal) {
 		}
 	}
 	for _, write := range s.writes {
-		if p.views[write] = p.viewOf(write.place, noWindows); p.views[write] == nil {
+		p.views[write] = p.viewOf(write.place, noWindows)
+		if p.views[write] == nil {
 			return nil, refuse(write.op, "different iterations may store to one element")
 		}
 	}
@@ -59,8 +60,9 @@ func (n *nest) planWith(s *statement, preferWindows bool) (*plan, *Refusal) {
 			p.views[read] = p.views[s.writes[write]]
 		} else if same := slices.IndexFunc(s.reads[:i], func(other *access) bool { return other.equal(read.place) }); same >= 0 {
 			p.views[read] = p.views[s.reads[same]]
-		} else if p.views[read] = p.viewOf(read.place, windows); p.views[read] != nil {
-			p.inputs = append(p.inputs, p.views[read])
+		} else if input := p.viewOf(read.place, windows); input != nil {
+			p.views[read] = input
+			p.inputs = append(p.inputs, input)
 		}
 	}
 	p.recognize()

@@ -3,6 +3,8 @@
 // A nest is read as statements, one per store, with every accumulator given a place in memory. If the
 // dependences let each statement run to its end before the next starts, each becomes one op: a named
 // one where an idiom matches, else a linalg.generic. Nothing changes until all of that is decided.
+//
+//	for i, j { s = 0; for k { s += a[i, k] * b[k, j] }; c[i, j] = s } => fill(0, c); matmul(a, b, c)
 package raise
 
 import (
@@ -84,7 +86,8 @@ func decide(root *payload.Op) (*nest, []*plan, *Refusal) {
 	}
 	plans := make([]*plan, len(statements))
 	for i, s := range statements {
-		if plans[i], refusal = n.plan(s); refusal != nil {
+		plans[i], refusal = n.plan(s)
+		if refusal != nil {
 			return nil, nil, refusal
 		}
 	}

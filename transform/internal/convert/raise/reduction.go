@@ -2,9 +2,8 @@ package raise
 
 import (
 	"slices"
-	"strings"
 
-	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -56,17 +55,14 @@ func (u *update) folds(v *payload.Value) bool {
 	if old < 0 || slices.ContainsFunc(operands[old+1:], u.usesOld) {
 		return false
 	}
-	name := op.Name()
-	switch {
-	case op.Is("arith.subf", "arith.subi") && old == 0:
-		name = strings.Replace(name, "sub", "add", 1)
-	case op.Is("math.fma") && old == 2:
-		name = "arith.addf"
+	name := trait.CombinerName(op.Use(old))
+	if op.Is("complex.add") { // No vector or atomic kind stands for it, so it is no combiner.
+		name = op.Name()
 	}
 	if u.combiner == "" {
 		u.combiner = name
 	}
-	return name == u.combiner && (arith.IsCombiner(name) || name == "complex.add") && u.folds(operands[old])
+	return name != "" && name == u.combiner && u.folds(operands[old])
 }
 
 // picksExtremum matches the minimum or maximum as C spells it: x > old ? x : old.

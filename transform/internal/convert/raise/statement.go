@@ -58,24 +58,28 @@ func (n *nest) sources(v *payload.Value) (list []*payload.Value) {
 	return list
 }
 
-// dependence is two accesses that must keep their order.
-type dependence struct{ first, second *access }
+// conflict is two accesses that must keep their order.
+type conflict struct{ first, second *access }
 
-// dependence finds why some of s must run before some of t; its first is nil if nothing must.
-func (n *nest) dependence(s, t *statement) dependence {
+// conflict finds why some of s must run before some of t; its first is nil if nothing must.
+func (n *nest) conflict(s, t *statement) conflict {
 	for _, lists := range [...][2][]*access{{s.writes, t.reads}, {s.reads, t.writes}, {s.writes, t.writes}} {
 		for _, a := range lists[0] {
 			for _, b := range lists[1] {
 				if n.mayPrecede(a, b) {
-					return dependence{a, b}
+					return conflict{a, b}
 				}
 			}
 		}
 	}
-	return dependence{}
+	return conflict{}
 }
 
 // distribute orders the statements so that each can run to its end before the next starts.
+//
+// This is loop distribution: a topological sort of the dependences, in which the statements of a cycle merge into one.
+//
+//	for i { a[i] = f(i); b[i] = a[i] } => for i { a[i] = f(i) }; for i { b[i] = a[i] }
 func (n *nest) distribute() ([]*statement, *Refusal) {
 	if len(n.writes) > maxWrites {
 		return nil, refuse(n.root, "it has more than %d stores", maxWrites)
@@ -84,12 +88,12 @@ func (n *nest) distribute() ([]*statement, *Refusal) {
 	for i, write := range n.writes {
 		left[i] = n.newStatement(write)
 	}
-	known := map[[2]*statement]dependence{}
+	known := map[[2]*statement]conflict{}
 	awaited := func(t *statement) *statement {
 		for _, s := range left {
 			pair := [2]*statement{s, t}
 			if _, ok := known[pair]; !ok && s != t {
-				known[pair] = n.dependence(s, t)
+				known[pair] = n.conflict(s, t)
 			}
 			if known[pair].first != nil {
 				return s
@@ -112,7 +116,8 @@ func (n *nest) distribute() ([]*statement, *Refusal) {
 		s := awaited(t)
 		if !slices.Equal(s.loops, t.loops) {
 			d := known[[2]*statement{s, t}]
-			return nil, refuse(d.second.op, "it cannot be split into one nest per store, since what is accessed on line %d may be accessed again on line %d, and the reverse",
+			return nil, refuse(d.second.op, "it cannot be split into one nest per store, "+
+				"since what is accessed on line %d may be accessed again on line %d, and the reverse",
 				d.first.op.Loc().Line(), d.second.op.Loc().Line())
 		}
 		writes := slices.SortedFunc(slices.Values(slices.Concat(s.writes, t.writes)), func(a, b *access) int { return a.time - b.time })

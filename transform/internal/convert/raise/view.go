@@ -56,7 +56,8 @@ func (p *plan) viewOf(at place, windows windowUse) *view {
 				index = index.Add(p.dim(t.loop).Mul(t.factor))
 			}
 			sizes := []*expr{p.nest.nonNegative(affine.Simplify(size))}
-			v.spans, v.indices = append(v.spans, span{first, one, sizes, sizes}), append(v.indices, affine.Simplify(index))
+			v.spans = append(v.spans, span{first, one, sizes, sizes})
+			v.indices = append(v.indices, affine.Simplify(index))
 		case splits:
 			v.spans = append(v.spans, s)
 			for _, t := range terms {

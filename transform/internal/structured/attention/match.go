@@ -36,15 +36,17 @@ func (t *tracer) unique(key string, made *term) *term {
 // element traces one element of a tensor.
 func (t *tracer) element(v *payload.Value, index *payload.AffineMap) *term {
 	key := fmt.Sprintf("%p %p", v, index)
-	if s, ok := linalg.AsStructured(v.Op()); ok && s.IsAllParallel() && s.InitMap(v.Index()).IsPermutation() && isArithmetic(s) {
+	s, ok := linalg.AsStructured(v.Op())
+	if ok && s.IsAllParallel() && s.InitMap(v.Index()).IsPermutation() && isTraceable(s) {
 		return t.scalar(s, s.Yielded(v.Index()), s.InitMap(v.Index()).Inverse().Compose(index))
 	}
 	return t.unique(key, &term{value: v, index: index})
 }
 
-func isArithmetic(s linalg.Structured) bool {
-	return !slices.ContainsFunc(s.Body().BodyOps(), func(op *payload.Op) bool {
-		return op.NumResults() != 1 || len(op.Regions()) > 0 || !op.Is(linalg.IndexOp) && !op.Has(payload.ConstantLike) && !op.Has(payload.Elementwise)
+// isTraceable reports whether each op of a body can be a term, which has one value.
+func isTraceable(s linalg.Structured) bool {
+	return s.HasArithmeticBody() && !slices.ContainsFunc(s.Body().BodyOps(), func(op *payload.Op) bool {
+		return op.NumResults() != 1 || len(op.Regions()) > 0
 	})
 }
 
@@ -139,7 +141,8 @@ func (t *tracer) scores(weight *term, keys int) *term {
 			total = inverse.args[1]
 		}
 	}
-	if total == nil || !exponential.op.Is("math.exp") || total.uses(keys) || !exponential.uses(keys) || t.summand(total, keys) != exponential {
+	if total == nil || !exponential.op.Is("math.exp") || total.uses(keys) ||
+		!exponential.uses(keys) || t.summand(total, keys) != exponential {
 		return nil
 	}
 	power := exponential.args[0]
@@ -152,7 +155,7 @@ func (t *tracer) scores(weight *term, keys int) *term {
 // summand returns what a sum from zero adds up, with the keys for its reduction loop; or nil.
 func (t *tracer) summand(total *term, keys int) *term {
 	sum, ok := linalg.AsStructured(total.value.Op())
-	if !ok || total.index == nil || len(sum.LoopsOfKind(payload.Reduction)) != 1 || !isArithmetic(sum) {
+	if !ok || total.index == nil || len(sum.LoopsOfKind(payload.Reduction)) != 1 || !isTraceable(sum) {
 		return nil
 	}
 	result := total.value.Index()
@@ -164,8 +167,10 @@ func (t *tracer) summand(total *term, keys int) *term {
 	for loop, kind := range sum.Loops() {
 		if dim := sum.InitMap(result).ResultOfDim(loop); dim >= 0 && kind == payload.Parallel {
 			loops[loop] = total.index.Result(dim)
-		} else if loops[loop] = payload.DimExpr(keys); kind == payload.Parallel {
+		} else if kind == payload.Parallel {
 			return nil
+		} else {
+			loops[loop] = payload.DimExpr(keys)
 		}
 	}
 	return t.scalar(sum, added, payload.MapOf(t.loops, 0, loops...))

@@ -17,6 +17,12 @@ import (
 
 // Rewrite replaces softmax(scores) * values by a parallel loop over blocks of queries, each of which goes
 // through the keys block by block with a running maximum, sum and result. If it fails, nothing has changed.
+//
+// The sum and the result are kept relative to the maximum so far. When a block raises that, both are scaled down by
+// exp(old - new), which gives what they would have been with the new maximum from the start.
+//
+//	softmax(s) * v => for each block { m' = max(m, s); p = exp(s - m'); decay = exp(m - m')
+//	                                   sum = sum*decay + sum(p); out = out*decay + p*v }; out / sum
 func Rewrite(rw *payload.Rewriter, product linalg.Structured, queryBlock, keyBlock int64) (*payload.Op, error) {
 	found, err := matchSoftmax(product)
 	if err != nil {
@@ -53,8 +59,8 @@ func Rewrite(rw *payload.Rewriter, product linalg.Structured, queryBlock, keyBlo
 	rw.Replace(product.Op, forall.Result(0))
 	fusion.EraseUnused(rw, inputs)
 	nest := []scf.Loop{scf.Loop(forall), keys}
-	_, err = fusion.Producers{Nest: nest, Tidy: true, InputsOnly: true, Worthwhile: func(slice *payload.Op) bool { return fusion.RepeatsLittle(nest, slice) }}.
-		Fuse(rw, []*payload.Op{scores})
+	worthwhile := func(slice *payload.Op) bool { return fusion.RepeatsLittle(nest, slice) }
+	_, err = fusion.Producers{Nest: nest, Tidy: true, InputsOnly: true, Worthwhile: worthwhile}.Fuse(rw, []*payload.Op{scores})
 	return forall.Op, err
 }
 
@@ -114,14 +120,17 @@ func (o *online) filled(b *payload.Builder, loops []int, value payload.Attr) vie
 }
 
 // compute makes one structured op over some of the product's loops. body gets the inputs, then out.
-func (o *online) compute(b *payload.Builder, loops []int, out view, inputs []view, body func(b *payload.Builder, x []*payload.Value) *payload.Value) view {
+func (o *online) compute(
+	b *payload.Builder, loops []int, out view, inputs []view, body func(b *payload.Builder, x []*payload.Value) *payload.Value,
+) view {
 	nest := linalg.Nest{Inits: []*payload.Value{out.Value}}
 	for _, operand := range append(slices.Clip(inputs), out) {
 		var positions []int
 		for _, loop := range operand.loops {
 			positions = append(positions, slices.Index(loops, loop))
 		}
-		nest.Inputs, nest.Maps = append(nest.Inputs, operand.Value), append(nest.Maps, payload.ProjectionMap(len(loops), positions))
+		nest.Inputs = append(nest.Inputs, operand.Value)
+		nest.Maps = append(nest.Maps, payload.ProjectionMap(len(loops), positions))
 	}
 	nest.Inputs = nest.Inputs[:len(inputs)]
 	for _, loop := range loops {
@@ -145,7 +154,8 @@ func (o *online) buildScores(b *payload.Builder) *payload.Value {
 	nest := linalg.Nest{Inits: []*payload.Value{tensor.Empty(b, pick(o.ranges, o.scoreLoops), o.elem)}, Loops: linalg.ParallelLoops(rank)}
 	o.scores.walk(map[*term]bool{}, func(e *term) {
 		if e.value != nil && e.index != nil {
-			nest.Inputs, nest.Maps = append(nest.Inputs, e.value), append(nest.Maps, e.index.Replace(renumbered, nil, rank, 0))
+			nest.Inputs = append(nest.Inputs, e.value)
+			nest.Maps = append(nest.Maps, e.index.Replace(renumbered, nil, rank, 0))
 		}
 	})
 	nest.Maps = append(nest.Maps, payload.IdentityMap(rank))
@@ -164,7 +174,8 @@ func (o *online) buildScores(b *payload.Builder) *payload.Value {
 			case e.value == nil:
 				values[e] = linalg.IndexExpr(b, e.index.Result(0).Replace(renumbered, nil), rank)
 			default:
-				values[e], args = args[0], args[1:]
+				values[e] = args[0]
+				args = args[1:]
 			}
 		})
 		return []*payload.Value{values[o.scores]}
@@ -186,16 +197,21 @@ func (o *online) buildBlock(b *payload.Builder, forall scf.Forall) (keys scf.Loo
 		o.enter(b, loop, forall.Body().Arg(i))
 	}
 	zero := arith.Zero(o.elem)
-	starts := []*payload.Value{o.filled(b, o.rowLoops, lowest(o.elem)).Value, o.filled(b, o.rowLoops, zero).Value, o.filled(b, o.outLoops, zero).Value}
-	loops, ends := scf.BuildNest(b, []scf.Range{o.rangeOf(o.keys)}, starts, func(b *payload.Builder, ivs, carried []*payload.Value) []*payload.Value {
-		o.enter(b, o.keys, ivs[0])
-		block := tensor.ExtractSlice(b, o.allScores, o.sliceOver(o.scoreLoops))
-		scores = block.Op()
-		return o.update(b, view{block, o.scoreLoops}, view{carried[0], o.rowLoops}, view{carried[1], o.rowLoops}, view{carried[2], o.outLoops})
-	})
+	starts := []*payload.Value{
+		o.filled(b, o.rowLoops, lowest(o.elem)).Value, o.filled(b, o.rowLoops, zero).Value, o.filled(b, o.outLoops, zero).Value,
+	}
+	loops, ends := scf.BuildNest(b, []scf.Range{o.rangeOf(o.keys)}, starts,
+		func(b *payload.Builder, ivs, carried []*payload.Value) []*payload.Value {
+			o.enter(b, o.keys, ivs[0])
+			block := tensor.ExtractSlice(b, o.allScores, o.sliceOver(o.scoreLoops))
+			scores = block.Op()
+			return o.update(b, view{block, o.scoreLoops}, view{carried[0], o.rowLoops},
+				view{carried[1], o.rowLoops}, view{carried[2], o.outLoops})
+		})
 	shared := scf.Loop(forall).IterArg(0)
 	place := o.sliceOver(o.outLoops)
-	out := o.compute(b, o.outLoops, view{tensor.ExtractSlice(b, shared, place), o.outLoops}, []view{{ends[2], o.outLoops}, {ends[1], o.rowLoops}},
+	out := o.compute(b, o.outLoops, view{tensor.ExtractSlice(b, shared, place), o.outLoops},
+		[]view{{ends[2], o.outLoops}, {ends[1], o.rowLoops}},
 		func(b *payload.Builder, x []*payload.Value) *payload.Value {
 			mean := b.Value("arith.divf", x[0], x[1])
 			if o.fromZero {
@@ -215,9 +231,10 @@ func (o *online) update(b *payload.Builder, scores, peak, sum, out view) []*payl
 	// A NaN among the scores reaches the result through the exponential, so the maximum may skip it.
 	const maximum = "arith.maxnumf"
 	blockPeak := o.compute(b, o.scoreLoops, o.filled(b, o.rowLoops, lowest(o.elem)), []view{scores}, binary(maximum))
-	decay := o.compute(b, o.rowLoops, o.empty(b, o.rowLoops), []view{peak, blockPeak}, func(b *payload.Builder, x []*payload.Value) *payload.Value {
-		return b.Value("math.exp", b.Value("arith.subf", x[0], b.Value(maximum, x[0], x[1])))
-	})
+	decay := o.compute(b, o.rowLoops, o.empty(b, o.rowLoops), []view{peak, blockPeak},
+		func(b *payload.Builder, x []*payload.Value) *payload.Value {
+			return b.Value("math.exp", b.Value("arith.subf", x[0], b.Value(maximum, x[0], x[1])))
+		})
 	peak = o.compute(b, o.rowLoops, peak, []view{blockPeak}, binary(maximum))
 	weights := o.compute(b, o.scoreLoops, scores, []view{peak}, func(b *payload.Builder, x []*payload.Value) *payload.Value {
 		return b.Value("math.exp", b.Value("arith.subf", x[1], x[0]))

@@ -29,7 +29,8 @@ func ToDestinationPassing(rw *payload.Rewriter, op *payload.Op) (*payload.Op, er
 	case tensor.PadName:
 		result = padByCopy(rw, tensor.PadOp{Op: op})
 	default:
-		return nil, fmt.Errorf("only tensor.pad, tensor.generate and tensor.from_elements have a destination-passing form, not %s", op.Name())
+		return nil, fmt.Errorf("only tensor.pad, tensor.generate and tensor.from_elements have a destination-passing form, not %s",
+			op.Name())
 	}
 	rw.Replace(op, result)
 	return result.Op(), nil
@@ -114,7 +115,8 @@ var DecomposePad = payload.Pattern{Name: "decompose-pad", Root: tensor.PadName, 
 	if value := pad.OuterValue(rw.Builder); value != nil {
 		filled = linalg.Fill(rw.Builder, value, tensor.EmptyOf(rw.Builder, t, sizes...)).Op
 	} else {
-		filled = rw.Create("tensor.generate", payload.Spec{Args: sizes, Results: []*payload.Type{t}, Regions: []*payload.Region{rw.TakeRegion(op.Region(0))}})
+		filled = rw.Create("tensor.generate",
+			payload.Spec{Args: sizes, Results: []*payload.Type{t}, Regions: []*payload.Region{rw.TakeRegion(op.Region(0))}})
 	}
 	rw.Replace(op, insertUnpadded(rw.Builder, pad, filled.Result(0)))
 	return nil

@@ -93,8 +93,9 @@ func meetingPlace(first, second linalg.Structured) *payload.Op {
 	}
 	var dominance payload.Dominance
 	place := first.Op
+	comesLater := func(v *payload.Value) bool { return !v.IsInside(second.Op) && !dominance.Dominates(v, first.Op) }
 	second.Walk(func(inner *payload.Op) {
-		if slices.ContainsFunc(inner.Operands(), func(v *payload.Value) bool { return !v.IsInside(second.Op) && !dominance.Dominates(v, first.Op) }) {
+		if slices.ContainsFunc(inner.Operands(), comesLater) {
 			place = nil
 		}
 	})

@@ -11,9 +11,10 @@ import (
 
 // ToLinalg replaces each scalar op in root that works on ranked tensors by a linalg.generic.
 func ToLinalg(rw *payload.Rewriter, root *payload.Op) {
+	isUnranked := func(v *payload.Value) bool { return v.Type().IsTensor() && !v.Type().IsRanked() }
 	root.Walk(func(op *payload.Op) {
 		if op.Has(payload.Elementwise) && op.NumResults() > 0 && op.Result(0).Type().IsTensor() &&
-			!slices.ContainsFunc(slices.Concat(op.Operands(), op.Results()), func(v *payload.Value) bool { return v.Type().IsTensor() && !v.Type().IsRanked() }) {
+			!slices.ContainsFunc(slices.Concat(op.Operands(), op.Results()), isUnranked) {
 			rw.InsertBefore(op)
 			rw.Replace(op, asGeneric(rw.Builder, op).Results()...)
 		}
@@ -45,7 +46,7 @@ func asGeneric(b *payload.Builder, op *payload.Op) linalg.Structured {
 
 // ToCategory is the pattern that replaces an op such as linalg.add by a linalg.elementwise.
 func ToCategory() *payload.Pattern {
-	return &payload.Pattern{Name: "named-to-elementwise", Roots: linalg.StructuredNames(), Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+	rewrite := func(rw *payload.Rewriter, op *payload.Op) error {
 		s := linalg.Structured{Op: op}
 		if !op.Is(linalg.PointwiseOp(s.Function())) {
 			return payload.NoMatch("it is not named for a function")
@@ -54,11 +55,14 @@ func ToCategory() *payload.Pattern {
 			payload.NamedAttr{Name: "kind", Value: linalg.ElementwiseKind.Case(s.Function())},
 			payload.NamedAttr{Name: "indexing_maps", Value: payload.ArrayOf(s.Maps())}).Op)
 		return nil
-	}}
+	}
+	return &payload.Pattern{Name: "named-to-elementwise", Roots: linalg.StructuredNames(), Rewrite: rewrite}
 }
 
 // FoldTransposes is the pattern that has a linalg.elementwise index the sources of its transposed inputs.
-var FoldTransposes = payload.Pattern{Name: "transpose-into-elementwise", Root: linalg.ElementwiseOp, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+var FoldTransposes = payload.Pattern{Name: "transpose-into-elementwise", Root: linalg.ElementwiseOp, Rewrite: foldTranspose}
+
+func foldTranspose(rw *payload.Rewriter, op *payload.Op) error {
 	s := linalg.Structured{Op: op}
 	for i, input := range s.Inputs() {
 		if transpose := input.DefinedBy(linalg.TransposeOp); transpose != nil {
@@ -70,4 +74,4 @@ var FoldTransposes = payload.Pattern{Name: "transpose-into-elementwise", Root: l
 		}
 	}
 	return payload.NoMatch("no input is a transpose")
-}}
+}

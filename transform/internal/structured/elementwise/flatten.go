@@ -33,7 +33,8 @@ func Flatten(rw *payload.Rewriter, s linalg.Structured) (linalg.Structured, erro
 		}
 	}
 	rw.InsertBefore(s.Op)
-	b, extents := rw.Builder, s.Ranges(rw.Builder)
+	b := rw.Builder
+	extents := s.Ranges(rw.Builder)
 	for i, m := range nest.Maps {
 		nest.Maps[i] = payload.MinorIdentityMap(1, min(m.NumResults(), 1))
 		switch {

@@ -29,7 +29,8 @@ func All(rw *payload.Rewriter, root *payload.Op) error {
 	control := Control(SingleUse)
 	patterns := greedy.NewSet(
 		control.fusionPatterns([]string{linalg.GenericOp}), operandPatterns, UnusedPatterns,
-		control.reshapePatterns(), canon.OfOtherDialects("affine.apply", "tensor.expand_shape", "tensor.collapse_shape"), canon.GenericPatterns(),
+		control.reshapePatterns(), canon.OfOtherDialects("affine.apply", "tensor.expand_shape", "tensor.collapse_shape"),
+		canon.GenericPatterns(),
 		[]*payload.Pattern{{Name: "transpose-constant", Roots: linalg.StructuredNames(), Rewrite: control.transposeConstant}})
 	_, err := greedy.Apply(rw, root, patterns, greedy.Config{TopDown: true})
 	return err
@@ -52,7 +53,11 @@ func (allows Control) fusionPatterns(names []string) []*payload.Pattern {
 	}}}
 }
 
-// fusion is the plan for computing an input of a structured op in its body.
+// fusion is the plan for computing an input of a structured op in its body. The producer writes each element
+// in one iteration, so inverting its output map tells which iteration the consumer needs. The producer's inputs become
+// the consumer's, indexed through that inverse.
+//
+//	t[i, j] = f(x[j, i]); y[i, j] = g(t[i, j]) => y[i, j] = g(f(x[j, i]))
 type fusion struct {
 	producer, consumer linalg.Structured
 	input              int
@@ -79,7 +84,8 @@ func planFusion(consumer linalg.Structured, input int) (fusion, bool) {
 		return fusion{}, false
 	}
 	own := consumer.Nest()
-	f := fusion{producer: producer, consumer: consumer, input: input, loops: written.Inverse().Compose(own.Maps[input]), kept: make([]bool, producer.NumInits())}
+	f := fusion{producer: producer, consumer: consumer, input: input,
+		loops: written.Inverse().Compose(own.Maps[input]), kept: make([]bool, producer.NumInits())}
 	if !f.mayMoveBody() {
 		return f, false
 	}

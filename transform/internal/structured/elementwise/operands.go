@@ -34,7 +34,9 @@ var UnusedInputPatterns = []*payload.Pattern{
 }
 
 // InlineScalars is the pattern that reads, in the body, each input that is the same in every iteration.
-var InlineScalars = payload.Pattern{Name: "inline-scalar-operands", Root: linalg.GenericOp, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+var InlineScalars = payload.Pattern{Name: "inline-scalar-operands", Root: linalg.GenericOp, Rewrite: inlineScalars}
+
+func inlineScalars(rw *payload.Rewriter, op *payload.Op) error {
 	s := linalg.Structured{Op: op}
 	dropped := make([]bool, s.NumOperands())
 	b := rw.At(payload.AtStart(s.Body()))
@@ -55,7 +57,7 @@ var InlineScalars = payload.Pattern{Name: "inline-scalar-operands", Root: linalg
 	rw.SetAttr(op, "library_call", nil) // The function that it names takes the former operands.
 	withoutOperands(rw, s, dropped, nil)
 	return nil
-}}
+}
 
 // withoutOperands rebuilds an op without the marked operands, whose arguments only the terminator may use.
 // same gives, for a dropped init with a used result, the position of the init that equals it.
@@ -63,7 +65,8 @@ func withoutOperands(rw *payload.Rewriter, s linalg.Structured, dropped []bool, 
 	nest := s.Nest()
 	inputs := s.NumInputs()
 	body := s.Body()
-	nest.Inputs, nest.Inits = shaped.Kept(nest.Inputs, dropped), shaped.Kept(nest.Inits, dropped[inputs:])
+	nest.Inputs = shaped.Kept(nest.Inputs, dropped)
+	nest.Inits = shaped.Kept(nest.Inits, dropped[inputs:])
 	nest.Maps = shaped.Kept(nest.Maps, dropped)
 	nest.Attrs = s.Attrs()
 	rw.SetOperands(body.Last(), shaped.Kept(body.Last().Operands(), dropped[inputs:]))
@@ -117,11 +120,13 @@ func prune(rw *payload.Rewriter, s linalg.Structured, inits bool) (linalg.Struct
 			key.yielded = s.Yielded(i - inputs)
 			unused = !s.Result(i-inputs).IsUsed() && (unused || s.Arg(i).OnlyUse() == s.Body().Last().Use(i-inputs))
 		}
-		if dropped[i] = unused; unused && giveExtents(shaped.Kept(maps, dropped), loops) {
+		dropped[i] = unused
+		if unused && giveExtents(shaped.Kept(maps, dropped), loops) {
 			continue
 		}
 		first, repeats := seen[key]
-		switch dropped[i] = repeats && (i < inputs || !s.Reads(i)); {
+		dropped[i] = repeats && (i < inputs || !s.Reads(i))
+		switch {
 		case !dropped[i]:
 			seen[key] = i
 		case i < inputs:
@@ -185,7 +190,8 @@ func readSplatAsScalar(rw *payload.Rewriter, op *payload.Op) error {
 			continue
 		}
 		dropped := make([]bool, s.NumOperands())
-		if dropped[i] = true; giveExtents(shaped.Kept(s.Maps(), dropped), s.NumLoops()) {
+		dropped[i] = true
+		if giveExtents(shaped.Kept(s.Maps(), dropped), s.NumLoops()) {
 			rw.ReplaceUses(s.Arg(i), rw.Constant(value))
 			withoutOperands(rw, s, dropped, nil)
 			return nil
@@ -201,7 +207,8 @@ func emptyUnreadInits(rw *payload.Rewriter, op *payload.Op) error {
 	for i := range op.NumResults() {
 		init := s.Init(i)
 		position := s.NumInputs() + i
-		if !s.Reads(position) && init.DefinedBy("tensor.empty") == nil && init.Type().Encoding() == nil && s.InitMap(i).IsProjectedPermutation() {
+		if !s.Reads(position) && init.DefinedBy("tensor.empty") == nil &&
+			init.Type().Encoding() == nil && s.InitMap(i).IsProjectedPermutation() {
 			rw.SetOperand(op, position, tensor.Empty(rw.Builder, shaped.Sizes(rw.Builder, init), init.Type().Elem()))
 			err = nil
 		}

@@ -87,7 +87,10 @@ func neededBefore(op *payload.Op, values []*payload.Value, moved []*payload.Op) 
 	return moved, true
 }
 
-// expansion splits each loop of an op into one or more.
+// expansion splits each loop of an op into one or more. Every dimension that a loop indexes splits in the same way,
+// so the new loops run the old iterations in the old order, and the body stays as it is.
+//
+//	y[i] = f(x[i]) over 6 => y[a, b] = f(x[a, b]) over 2 x 3
 type expansion struct {
 	op      linalg.Structured
 	extents [][]payload.Mixed    // Of the new loops, for each old one.
@@ -117,7 +120,9 @@ func (e expansion) through(m *payload.AffineMap) (groups shaped.Reassociation, s
 	old, _ := m.Projection()
 	counts := make([]int, len(old))
 	for dim, loop := range old {
-		counts[dim], sizes, loops = len(e.loops[loop]), append(sizes, e.extents[loop]...), append(loops, e.loops[loop]...)
+		counts[dim] = len(e.loops[loop])
+		sizes = append(sizes, e.extents[loop]...)
+		loops = append(loops, e.loops[loop]...)
 	}
 	return shaped.GroupsOfSizes(counts...), sizes, loops
 }
@@ -167,7 +172,8 @@ func (e expansion) apply(rw *payload.Rewriter, operands []*payload.Value) linalg
 func (e expansion) oldIndex(b *payload.Builder, loop int) *payload.Value {
 	index := linalg.Index(b, int(e.loops[loop][0])).Mixed()
 	for i, inner := range e.loops[loop][1:] {
-		index = affine.Apply(b, affine.S(0).Add(affine.S(1).Mul(affine.S(2))), linalg.Index(b, int(inner)).Mixed(), index, e.extents[loop][i+1])
+		index = affine.Apply(b, affine.S(0).Add(affine.S(1).Mul(affine.S(2))),
+			linalg.Index(b, int(inner)).Mixed(), index, e.extents[loop][i+1])
 	}
 	return b.IndexValue(index)
 }
@@ -237,7 +243,8 @@ func (allows Control) expandBeforePad(rw *payload.Rewriter, expand *payload.Op) 
 		}
 	}
 	unpadded := t.WithShape(shape)
-	expanded := tensor.ExpandShape(rw.Builder, tensor.Cast(rw.Builder, pad.Source(), tensor.CollapsedType(unpadded, groups)), unpadded, groups, sizes)
+	expanded := tensor.ExpandShape(rw.Builder,
+		tensor.Cast(rw.Builder, pad.Source(), tensor.CollapsedType(unpadded, groups)), unpadded, groups, sizes)
 	rw.Replace(expand, tensor.Pad(rw.Builder, expanded, t, padding, pad.OuterValue(rw.Builder)))
 	return nil
 }

@@ -84,7 +84,9 @@ func UsesAny(index *payload.AffineExpr, loops []bool) bool {
 }
 
 // PadHigh pads a tensor at the end of each dimension, up to sizes. A Dynamic constant leaves a dimension as it is.
-func PadHigh(b *payload.Builder, v *payload.Value, t *payload.Type, sizes []payload.Mixed, value *payload.Value, noFold bool) *payload.Value {
+func PadHigh(
+	b *payload.Builder, v *payload.Value, t *payload.Type, sizes []payload.Mixed, value *payload.Value, noFold bool,
+) *payload.Value {
 	padding := tensor.Padding{Low: shaped.Repeated(0, len(sizes)), High: shaped.Repeated(0, len(sizes)), NoFold: noFold}
 	for dim, size := range sizes {
 		if size != payload.Static(payload.Dynamic) {

@@ -38,7 +38,8 @@ func ByConfig(rw *payload.Rewriter, root *payload.Op, level string, judge legali
 		}
 		loc := op.Loc()
 		if !op.IsErased() {
-			if err = tileByConfig(rw, op, level, judge); err != nil {
+			err = tileByConfig(rw, op, level, judge)
+			if err != nil {
 				err = payload.AsDiagnostic(err, loc)
 			}
 		}
@@ -57,7 +58,8 @@ func hasLevel(op *payload.Op, level string) bool {
 
 func checkConfig(op *payload.Op) error {
 	if configOf(op) == nil {
-		return op.Errorf("its lowering_config is %v, and must be a dictionary such as {parallel = [8, 8], reduction = [0, 0, 4]}", op.Attr(configAttr))
+		return op.Errorf("its lowering_config is %v, and must be a dictionary such as {parallel = [8, 8], reduction = [0, 0, 4]}",
+			op.Attr(configAttr))
 	}
 	for _, entry := range configOf(op).Entries() {
 		switch entry.Name {
@@ -98,7 +100,8 @@ func tileByConfig(rw *payload.Rewriter, op *payload.Op, level string, judge lega
 		return err
 	}
 	var rest payload.Attr
-	if config = payload.Dict(slices.Concat(config.Entries(), spent)...); len(config.Entries()) > 0 {
+	config = payload.Dict(slices.Concat(config.Entries(), spent)...)
+	if len(config.Entries()) > 0 {
 		rest = config
 	}
 	rw.SetAttr(done.Op, configAttr, rest)

@@ -28,7 +28,8 @@ func sourceOf(result *payload.Value) (source, error) {
 		loop := scf.Loop{Op: v.Op()}
 		s.nest = append(s.nest, loop)
 		var ok bool
-		if s.write, ok = writeTo(loop, v.Index()); ok {
+		s.write, ok = writeTo(loop, v.Index())
+		if ok {
 			break
 		}
 		if !loop.IsParallel() {
@@ -67,7 +68,8 @@ func Consumer(rw *payload.Rewriter, loop, op *payload.Op) (tiling.Nest, error) {
 		return tiling.Nest{}, fmt.Errorf("%s must be in the same block as the loop, and work on tensors only", op.Name())
 	}
 	f := consumerFusion{rw: rw, loop: scf.Loop{Op: loop}, consumer: consumer}
-	if f.source, err = sourceOf(op.Operand(operand)); err != nil {
+	f.source, err = sourceOf(op.Operand(operand))
+	if err != nil {
 		return tiling.Nest{}, err
 	}
 	if err := f.collectPrerequisites(op); err != nil {
@@ -130,10 +132,12 @@ func (f *consumerFusion) build(operand int) (err error) {
 	if !slice.HasUnitStrides() {
 		return errors.New("the loop's tiles skip elements")
 	}
-	if f.destinations, err = f.consumer.Destinations(f.rw.Builder); err != nil {
+	f.destinations, err = f.consumer.Destinations(f.rw.Builder)
+	if err != nil {
 		return err
 	}
-	if f.piece, err = f.consumer.OperandTile(b, operand, payload.Box{Offsets: slice.Offsets, Sizes: slice.Sizes}); err != nil {
+	f.piece, err = f.consumer.OperandTile(b, operand, payload.Box{Offsets: slice.Offsets, Sizes: slice.Sizes})
+	if err != nil {
 		return err
 	}
 	f.tiles = map[*payload.Op]tensor.InsertSliceOp{}
@@ -146,14 +150,16 @@ func (f *consumerFusion) build(operand int) (err error) {
 			if err != nil {
 				return err
 			}
-			if !user.Is(extractSlice) || other.nest[len(other.nest)-1] != f.innermost() || !alias.SameSlice(shaped.SliceOf(user), other.write.Slice()) {
+			if !user.Is(extractSlice) || other.nest[len(other.nest)-1] != f.innermost() ||
+				!alias.SameSlice(shaped.SliceOf(user), other.write.Slice()) {
 				return fmt.Errorf("it needs more of the loop's result %d than the tile that an iteration makes", result.Index())
 			}
 			f.tiles[user] = other.write
 		}
 	}
 	for _, destination := range f.destinations {
-		if op := destination.Op(); op != nil && op != f.loop.Op && op.Block() == f.loop.Block() && f.loop.Before(op) && !slices.Contains(f.prerequisites, op) {
+		if op := destination.Op(); op != nil && op != f.loop.Op && op.Block() == f.loop.Block() &&
+			f.loop.Before(op) && !slices.Contains(f.prerequisites, op) {
 			if err := f.collectPrerequisites(op); err != nil {
 				return err
 			}
@@ -206,10 +212,12 @@ func asSlice(b *payload.Builder, tile *payload.Value, slice *payload.Op) *payloa
 
 // writeBack makes the consumer's tile update the newly carried tensors, and returns the nest's new results.
 func (f *consumerFusion) writeBack(carried []*payload.Value) []*payload.Value {
-	rw, loop := f.rw, f.innermost()
+	rw := f.rw
+	loop := f.innermost()
 	values := slices.Clone(carried)
 	for i, v := range f.piece.Values {
-		if init := trait.TiedInit(v); init != nil && init.Value().Op().Is(extractSlice) && init.Value().Op().Operand(0) == f.destinations[i] {
+		init := trait.TiedInit(v)
+		if init != nil && init.Value().Op().Is(extractSlice) && init.Value().Op().Operand(0) == f.destinations[i] {
 			rw.SetOperand(init.Value().Op(), 0, carried[i])
 		}
 		place := shaped.UnitSlice(f.piece.Places[i].Offsets, f.piece.Places[i].Sizes)

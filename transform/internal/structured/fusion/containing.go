@@ -25,6 +25,8 @@ type Container struct {
 
 // Fuse computes the producers inside the container, once for each use there: only the part that is
 // needed where the use is a slice, and otherwise all of it. It returns the new ops. The producers stay.
+//
+//	y = f(x); forall { use(extract_slice(y)) } => y = f(x); forall { use(f(extract_slice(x))) }
 func (c *Container) Fuse(rw *payload.Rewriter, producers []*payload.Op) (fused []*payload.Op, err error) {
 	pending := make(map[*payload.Op]int, len(producers))
 	var candidates []int // Positions, in falling order, of the pending producers that may have a use in the container.
@@ -64,7 +66,8 @@ func (c *Container) Fuse(rw *payload.Rewriter, producers []*payload.Op) (fused [
 	}
 	for _, op := range producers {
 		if _, ok := pending[op]; ok {
-			return fused, payload.Errorf(payload.Loc{}, "nothing in the %s uses a result of the %s, so there is nothing to fuse", c.Op.Name(), op.Name()).
+			return fused, payload.Errorf(payload.Loc{},
+				"nothing in the %s uses a result of the %s, so there is nothing to fuse", c.Op.Name(), op.Name()).
 				Note(op.Loc(), "this is the producer").Helpf("fuse the ops between the two first")
 		}
 	}
@@ -95,7 +98,8 @@ func (c *Container) fuseOneUse(rw *payload.Rewriter, op *payload.Op) ([]*payload
 	own := slices.IndexFunc(uses, func(use *payload.Use) bool { return use.Owner() == c.Op })
 	producer, err := tiling.Of(op)
 	if err == nil {
-		if at := slices.IndexFunc(uses, func(use *payload.Use) bool { return use.Owner().Is(extractSlice) && use.Owner() != c.Op }); at >= 0 {
+		isSliced := func(use *payload.Use) bool { return use.Owner().Is(extractSlice) && use.Owner() != c.Op }
+		if at := slices.IndexFunc(uses, isSliced); at >= 0 {
 			if tile, ok := c.fuseSlice(rw, producer, uses[at].Owner()); ok {
 				return []*payload.Op{tile}, nil
 			}
@@ -227,7 +231,8 @@ func (c *Container) yieldForLaterUses(rw *payload.Rewriter, result *payload.Valu
 		return user.Is("tensor.dim") || partition.Once.IsSafe() && user.Is(extractSlice) && alias.SameSlice(shaped.SliceOf(user), slice)
 	})
 	b := rw.At(payload.AtStart(scf.Forall(loop).Writes()))
-	tensor.ParallelInsertSlice(b, piece.Values[result.Index()], arg, shaped.UnitSlice(piece.Places[result.Index()].Offsets, piece.Places[result.Index()].Sizes))
+	tensor.ParallelInsertSlice(b, piece.Values[result.Index()], arg,
+		shaped.UnitSlice(piece.Places[result.Index()].Offsets, piece.Places[result.Index()].Sizes))
 	rw.ReplaceUsesIf(result, loop.Result(loop.NumResults()-1), isLater)
 }
 

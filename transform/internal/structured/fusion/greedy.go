@@ -30,7 +30,8 @@ type Fused struct {
 
 // Run tiles and fuses. If it fails, nothing has changed.
 func (g Greedy) Run(rw *payload.Rewriter, target *payload.Op) (done Fused, err error) {
-	if done.Nest, err = tiling.Tile(rw, target, g.Options); err != nil || len(done.Loops) == 0 {
+	done.Nest, err = tiling.Tile(rw, target, g.Options)
+	if err != nil || len(done.Loops) == 0 {
 		return done, err
 	}
 	found := done.Slices()
@@ -39,7 +40,9 @@ func (g Greedy) Run(rw *payload.Rewriter, target *payload.Op) (done Fused, err e
 		if !ok {
 			break
 		}
-		done.Loops, done.Consumers, found = nest.Loops, append(done.Consumers, nest.Op), append(found, nest.Slices()...)
+		done.Loops = nest.Loops
+		done.Consumers = append(done.Consumers, nest.Op)
+		found = append(found, nest.Slices()...)
 	}
 	producers := Producers{Nest: done.Loops, Allow: g.Allow, InputsOnly: g.InputsOnly, Tidy: true}
 	if g.NoRepeats {

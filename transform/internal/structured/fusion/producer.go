@@ -29,7 +29,8 @@ func computeSlice(rw *payload.Rewriter, producer tiling.Op, result int, op *payl
 		if !slice.HasUnitStrides() {
 			return errors.New("the slice skips elements")
 		}
-		if piece, v, err = producer.ResultTile(b, result, payload.Box{Offsets: slice.Offsets, Sizes: slice.Sizes}); err != nil {
+		piece, v, err = producer.ResultTile(b, result, payload.Box{Offsets: slice.Offsets, Sizes: slice.Sizes})
+		if err != nil {
 			return err
 		}
 		if v.Type().Rank() == t.Rank() {
@@ -68,6 +69,11 @@ type Producers struct {
 const mostTilesPerProducer = 32
 
 // Fuse starts from some slices, and returns the tiles of the producers in the order of their fusion.
+//
+// A slice of a result is replaced by the tile of the producer that computes it. That tile reads slices of its own
+// operands, which join the queue. Tensors never change, so the tile has the same value wherever it is computed.
+//
+//	loop { use(extract_slice(f(g(x)))) } => loop { use(f(g(extract_slice(x)))) }
 func (p Producers) Fuse(rw *payload.Rewriter, start []*payload.Op) (fused []*payload.Op, err error) {
 	var originals []*payload.Op
 	computed := map[*payload.Value][]sharedTile{}
@@ -75,7 +81,8 @@ func (p Producers) Fuse(rw *payload.Rewriter, start []*payload.Op) (fused []*pay
 	queue, err := p.cleaned(rw, start)
 	for ; len(queue) > 0 && err == nil; queue = queue[1:] {
 		// A chain of values that are each used twice would double the tiles with every link.
-		if p.Tidy = p.Tidy || len(fused) > mostTilesPerProducer*len(distinct); p.Tidy {
+		p.Tidy = p.Tidy || len(fused) > mostTilesPerProducer*len(distinct)
+		if p.Tidy {
 			p.moveLatestFirst(queue)
 		}
 		slice := queue[0]
@@ -123,7 +130,8 @@ type sharedTile struct {
 
 func (t sharedTile) serves(slice *payload.Op) bool {
 	var dominance payload.Dominance
-	return t.value.Type() == slice.Result(0).Type() && dominance.Dominates(t.value, slice) && alias.SameSlice(t.slice, shaped.SliceOf(slice))
+	return t.value.Type() == slice.Result(0).Type() && dominance.Dominates(t.value, slice) &&
+		alias.SameSlice(t.slice, shaped.SliceOf(slice))
 }
 
 // moveLatestFirst puts the earliest slice of the latest producer at the head of the queue. All slices
@@ -166,7 +174,8 @@ func (p Producers) cleaned(rw *payload.Rewriter, found []*payload.Op) ([]*payloa
 func (p Producers) fuseSlice(rw *payload.Rewriter, slice *payload.Op) (original *payload.Op, piece tiling.Piece, v *payload.Value) {
 	source := p.sourceOf(slice)
 	init := initOf(p.Nest, slice.Operand(0))
-	if original = source.Op(); original == nil || !recomputable(original) || p.Allow != nil && !p.Allow(original) {
+	original = source.Op()
+	if original == nil || !recomputable(original) || p.Allow != nil && !p.Allow(original) {
 		return nil, piece, nil
 	}
 	producer, err := tiling.Of(original)
@@ -180,7 +189,8 @@ func (p Producers) fuseSlice(rw *payload.Rewriter, slice *payload.Op) (original 
 		}
 		producer = producer.WithInit(source.Index(), slice.Operand(0))
 	}
-	if piece, v, err = computeSlice(rw, producer, source.Index(), slice); err != nil {
+	piece, v, err = computeSlice(rw, producer, source.Index(), slice)
+	if err != nil {
 		return nil, piece, nil
 	}
 	rw.ReplaceUses(slice.Result(0), v)

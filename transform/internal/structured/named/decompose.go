@@ -16,6 +16,10 @@ import (
 )
 
 // DecomposeSoftmax replaces a linalg.softmax by a maximum, an exponential, a sum and a division, which it returns.
+//
+// Subtracting the maximum cancels in the quotient, and keeps the exponential from overflowing.
+//
+//	softmax(x) => e = exp(x - max(x)); e / sum(e)
 func DecomposeSoftmax(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error) {
 	input := op.Operand(0)
 	output := op.Operand(1)
@@ -32,14 +36,17 @@ func DecomposeSoftmax(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error)
 	perRow := emit.Scratch(b, output.Type(), slices.Delete(shaped.Sizes(b, input), dim, dim+1))
 	reduce := func(combiner string, v *payload.Value) *payload.Value {
 		init := emit.Written(linalg.Fill(b, b.Constant(arith.Neutral(combiner, elem)), perRow))
-		nest := linalg.Nest{Inputs: emit.Values(v), Inits: emit.Values(init), Maps: []*payload.AffineMap{all, row}, Loops: linalg.ParallelLoops(rank)}
+		nest := linalg.Nest{
+			Inputs: emit.Values(v), Inits: emit.Values(init), Maps: []*payload.AffineMap{all, row}, Loops: linalg.ParallelLoops(rank),
+		}
 		nest.Loops[dim] = payload.Reduction
 		return emit.Written(nest.Build(b, func(b *payload.Builder, args []*payload.Value) []*payload.Value {
 			return emit.Values(b.Value(combiner, args...))
 		}))
 	}
 	combine := func(v, ofRow *payload.Value, body linalg.BodyFunc) linalg.Structured {
-		return linalg.Nest{Inputs: emit.Values(v, ofRow), Inits: emit.Values(output), Maps: []*payload.AffineMap{all, row, all}, Loops: linalg.ParallelLoops(rank)}.Build(b, body)
+		return linalg.Nest{Inputs: emit.Values(v, ofRow), Inits: emit.Values(output),
+			Maps: []*payload.AffineMap{all, row, all}, Loops: linalg.ParallelLoops(rank)}.Build(b, body)
 	}
 	powers := emit.Written(combine(input, reduce("arith.maxnumf", input), func(b *payload.Builder, args []*payload.Value) []*payload.Value {
 		return emit.Values(b.Value("math.exp", b.Value("arith.subf", args[:2]...)))

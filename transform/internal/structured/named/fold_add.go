@@ -9,7 +9,9 @@ import (
 )
 
 // FoldAddIntoDest is the pattern add(x, contraction(outs: zero)) => contraction(outs: x).
-var FoldAddIntoDest = payload.Pattern{Name: "fold-add-into-dest", Root: "linalg.add", Rewrite: func(rw *payload.Rewriter, add *payload.Op) error {
+var FoldAddIntoDest = payload.Pattern{Name: "fold-add-into-dest", Root: "linalg.add", Rewrite: foldAddIntoDest}
+
+func foldAddIntoDest(rw *payload.Rewriter, add *payload.Op) error {
 	var dominance payload.Dominance
 	for side := range 2 {
 		product := add.Operand(side)
@@ -26,7 +28,7 @@ var FoldAddIntoDest = payload.Pattern{Name: "fold-add-into-dest", Root: "linalg.
 		}
 	}
 	return payload.NoMatch("neither input is a later contraction onto zeros with no other use")
-}}
+}
 
 func isAllZero(v *payload.Value) bool {
 	if source := v.DefinedBy(linalg.FillOp, linalg.CopyOp); source != nil {

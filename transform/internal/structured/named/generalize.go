@@ -73,7 +73,8 @@ func PermuteOperand(rw *payload.Rewriter, s linalg.Structured, operand int, orde
 	}
 	nest := s.Nest()
 	nest.Maps[operand] = nest.Maps[operand].WithResults(linalg.Permuted(nest.Maps[operand].Results(), order)...)
-	if !s.Is(linalg.GenericOp, linalg.MatmulOp, linalg.ContractOp, linalg.ElementwiseOp) && (!s.Is(linalg.BatchMatmulOp) || len(order) < 3) {
+	if !s.Is(linalg.GenericOp, linalg.MatmulOp, linalg.ContractOp, linalg.ElementwiseOp) &&
+		(!s.Is(linalg.BatchMatmulOp) || len(order) < 3) {
 		return Rebuild(rw, s, nest)
 	}
 	rw.SetAttr(s.Op, "indexing_maps", payload.ArrayOf(nest.Maps))

@@ -14,10 +14,16 @@ import (
 
 // Img2Col replaces a 2-D convolution by an op that gathers each window of the image into a row or
 // column, and a matrix product. It returns the gathering op, and the op that gives the final result.
+//
+// The loops over the pixels merge into one, and so do all the reduction loops. The copy absorbs the sums in the
+// image's indices, so what is left has the maps of a product, over the same terms.
+//
+//	out[y, x, f] += in[y + h, x + w, c] * k[h, w, c, f] => out[yx, f] += columns[yx, hwc] * k[hwc, f]
 func Img2Col(rw *payload.Rewriter, s linalg.Structured) (gather, last *payload.Op, err error) {
 	depthwise := s.Is("linalg.depthwise_conv_2d_nhwc_hwc")
 	if !depthwise && !s.Is("linalg.conv_2d_nhwc_hwcf", "linalg.conv_2d_nhwc_fhwc", "linalg.conv_2d_nchw_fchw") {
-		return nil, nil, fmt.Errorf("img2col needs conv_2d_nhwc_hwcf, conv_2d_nhwc_fhwc, conv_2d_nchw_fchw or depthwise_conv_2d_nhwc_hwc, not %s", s.Name())
+		return nil, nil, fmt.Errorf("img2col needs conv_2d_nhwc_hwcf, conv_2d_nhwc_fhwc, "+
+			"conv_2d_nchw_fchw or depthwise_conv_2d_nhwc_hwc, not %s", s.Name())
 	}
 	if err := emit.NeedTensors(s); err != nil {
 		return nil, nil, err
@@ -25,7 +31,8 @@ func Img2Col(rw *payload.Rewriter, s linalg.Structured) (gather, last *payload.O
 	if s.HasDynamicShape() || slices.Contains(s.StaticRanges(), 0) {
 		return nil, nil, errors.New("img2col needs operands of static shape that are not empty")
 	}
-	if steps := slices.Concat(s.Ints("strides"), s.Ints("dilations")); slices.ContainsFunc(steps, func(step int64) bool { return step < 1 }) {
+	steps := slices.Concat(s.Ints("strides"), s.Ints("dilations"))
+	if slices.ContainsFunc(steps, func(step int64) bool { return step < 1 }) {
 		return nil, nil, fmt.Errorf("the strides and dilations are %v, and img2col needs them to be positive", steps)
 	}
 	if batch := s.Operand(0).Type().Dim(0); depthwise && batch != 1 {
@@ -55,6 +62,7 @@ const (
 	pixelRole
 	channelRole
 	windowRole
+	numRoles
 )
 
 func denseImg2Col(b *payload.Builder, s linalg.Structured) (columns, result *payload.Value) {
@@ -101,10 +109,10 @@ func denseImg2Col(b *payload.Builder, s linalg.Structured) (columns, result *pay
 	}
 	columns = gathered(b, s.Operand(0), shape, maps[0].Replace(oldLoops, nil, len(shape), 0))
 	indexing := func(roles []int) *payload.AffineMap {
-		return payload.ProjectionMap(4, roles).Compose(payload.ProjectionMap(4, append(slices.Clip(initRoles), windowRole)))
+		return payload.ProjectionMap(numRoles, roles).Compose(payload.ProjectionMap(numRoles, append(slices.Clip(initRoles), windowRole)))
 	}
 	nest := linalg.Nest{
-		Inputs: emit.Values(columns, filter), Inits: emit.Values(init), Loops: append(linalg.ParallelLoops(3), payload.Reduction),
+		Inputs: emit.Values(columns, filter), Inits: emit.Values(init), Loops: append(linalg.ParallelLoops(numRoles-1), payload.Reduction),
 		Maps: []*payload.AffineMap{indexing(columnRoles), indexing(filterRoles), indexing(initRoles)},
 	}
 	if channelsFirst {
@@ -124,8 +132,10 @@ func depthwiseImg2Col(b *payload.Builder, s linalg.Structured) (columns, result 
 	init := permuted(s.Init(0), 0, 3, 1, 2)
 	order := []int64{0, 3, 1, 2, 4, 5}
 	windows := s.Maps()[0].Compose(payload.ProjectionMap(6, linalg.InversePermutation(order)))
-	columns = gathered(b, image, linalg.Permuted(s.StaticRanges(), order), windows.WithResults(linalg.Permuted(windows.Results(), order[:4])...))
-	matrices := emit.Values(tensor.CollapseShape(b, columns, shaped.GroupsOfSizes(2, 2, 2)), tensor.CollapseShape(b, filter, shaped.GroupsOfSizes(1, 2)))
+	columns = gathered(b, image, linalg.Permuted(s.StaticRanges(), order),
+		windows.WithResults(linalg.Permuted(windows.Results(), order[:4])...))
+	matrices := emit.Values(tensor.CollapseShape(b, columns, shaped.GroupsOfSizes(2, 2, 2)),
+		tensor.CollapseShape(b, filter, shaped.GroupsOfSizes(1, 2)))
 	product := linalg.Named(b, "linalg.batch_matvec", matrices, emit.Values(tensor.CollapseShape(b, init, shaped.GroupsOfSizes(2, 2))))
 	return columns, permuted(tensor.ExpandShape(b, product.Result(0), init.Type(), shaped.GroupsOfSizes(2, 2), nil), 0, 2, 3, 1)
 }

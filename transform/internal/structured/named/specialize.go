@@ -57,7 +57,9 @@ func buildMove(b *payload.Builder, s linalg.Structured) (linalg.Structured, bool
 	case len(dims) == rank:
 		return linalg.Transpose(b, source, init, linalg.InversePermutation(dims)), true
 	case slices.IsSorted(dims):
-		return linalg.Broadcast(b, source, init, slices.DeleteFunc(linalg.Iota(rank), func(dim int64) bool { return slices.Contains(dims, dim) })), true
+		return linalg.Broadcast(b, source, init, slices.DeleteFunc(linalg.Iota(rank), func(dim int64) bool {
+			return slices.Contains(dims, dim)
+		})), true
 	}
 	return s, false
 }

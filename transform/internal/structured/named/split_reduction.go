@@ -30,6 +30,11 @@ type SplitOptions struct {
 type Split struct{ Buffer, Fill, Partial, Merge *payload.Op }
 
 // SplitReduction replaces a reduction by one that gives several partial results, and one that merges them.
+//
+// The reduction loop becomes two, of which one is parallel. The partial results start from the neutral element, so
+// the init counts once, in the merge.
+//
+//	s += x[k] => partial[p] += x[p, q]; s += partial[p]
 func SplitReduction(rw *payload.Rewriter, s linalg.Structured, o SplitOptions) (Split, error) {
 	loop, err := checkSplit(s, o)
 	if err != nil {
@@ -98,7 +103,8 @@ func checkSplit(s linalg.Structured, o SplitOptions) (loop int, err error) {
 	}
 	reductions := s.LoopsOfKind(payload.Reduction)
 	if len(reductions) == 0 || !o.Scaling && (len(reductions) > 1 || s.NumInits() != 1) {
-		return 0, fmt.Errorf("splitting needs one reduction loop and one init, and %s has %d and %d", s.Name(), len(reductions), s.NumInits())
+		return 0, fmt.Errorf("splitting needs one reduction loop and one init, and %s has %d and %d",
+			s.Name(), len(reductions), s.NumInits())
 	}
 	loop = reductions[0]
 	switch extent := s.KnownRanges()[loop]; {
@@ -111,10 +117,13 @@ func checkSplit(s linalg.Structured, o SplitOptions) (loop int, err error) {
 	}
 	for i, init := range s.Inits() {
 		if o.Position < 0 || o.Position > int64(min(init.Type().Rank(), s.NumLoops())) {
-			return 0, fmt.Errorf("insert_split_dimension is %d, and must be from 0 to %d for %v", o.Position, init.Type().Rank(), init.Type())
+			return 0, fmt.Errorf("insert_split_dimension is %d, and must be from 0 to %d for %v",
+				o.Position, init.Type().Rank(), init.Type())
 		}
-		if combiner, _ := s.Combiner(i); combiner == nil || arith.Neutral(combiner.Name(), init.Type().Elem()) == nil || s.InitMap(i).UsesDim(loop) {
-			return 0, fmt.Errorf("init %d is not updated by one sum, product, minimum, maximum or bitwise op, so partial results cannot be merged", i)
+		combiner, _ := s.Combiner(i)
+		if combiner == nil || arith.Neutral(combiner.Name(), init.Type().Elem()) == nil || s.InitMap(i).UsesDim(loop) {
+			return 0, fmt.Errorf("init %d is not updated by one sum, product, minimum, maximum or bitwise op, "+
+				"so partial results cannot be merged", i)
 		}
 	}
 	return loop, nil

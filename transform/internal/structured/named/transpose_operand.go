@@ -25,7 +25,8 @@ func TransposeMatmulInput(rw *payload.Rewriter, s linalg.Structured, input int) 
 	slices.Reverse(order[len(order)-2:])
 	b := rw.Builder
 	v := s.Operand(input)
-	rw.SetOperand(s.Op, input, linalg.Transpose(b, v, emit.Scratch(b, v.Type(), linalg.Permuted(shaped.Measured(b, v), order)), order).Result(0))
+	rw.SetOperand(s.Op, input,
+		linalg.Transpose(b, v, emit.Scratch(b, v.Type(), linalg.Permuted(shaped.Measured(b, v), order)), order).Result(0))
 	return PermuteOperand(rw, s, input, order), nil
 }
 

@@ -22,7 +22,8 @@ func BlockPackMatmuls(rw *payload.Rewriter, root *payload.Op, o BlockPacking) er
 	for _, op := range root.Find(linalg.MatmulOp, linalg.BatchMatmulOp, linalg.GenericOp) {
 		s := linalg.Structured{Op: op}
 		dims, _ := s.ContractionDims()
-		if !s.OnTensors() || !s.IsContraction() || len(dims.M) != 1 || len(dims.N) != 1 || len(dims.K) != 1 || s.NumLoops() != 3+len(dims.Batch) {
+		if !s.OnTensors() || !s.IsContraction() || len(dims.M) != 1 ||
+			len(dims.N) != 1 || len(dims.K) != 1 || s.NumLoops() != 3+len(dims.Batch) {
 			continue
 		}
 		mnk := []int64{int64(dims.M[0]), int64(dims.N[0]), int64(dims.K[0])}

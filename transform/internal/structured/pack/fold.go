@@ -9,14 +9,15 @@ import (
 
 // RelayoutOfEmpty is the pattern pack(empty) => dest, and likewise for an unpack.
 func RelayoutOfEmpty(singleUseOnly bool) *payload.Pattern {
-	return &payload.Pattern{Name: "relayout-of-empty", Roots: []string{linalg.PackOp, linalg.UnpackOp}, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+	rewrite := func(rw *payload.Rewriter, op *payload.Op) error {
 		r := linalg.Relayout{Op: op}
 		if r.Source().DefinedBy("tensor.empty") == nil || r.Padding() != nil || singleUseOnly && r.Source().OnlyUse() == nil {
 			return payload.NoMatch("its source is not empty, or it pads")
 		}
 		rw.Replace(op, r.Dest())
 		return nil
-	}}
+	}
+	return &payload.Pattern{Name: "relayout-of-empty", Roots: []string{linalg.PackOp, linalg.UnpackOp}, Rewrite: rewrite}
 }
 
 // FoldIntoRelayouts merge pads, slices and transposes into the packs and unpacks beside them.
@@ -39,7 +40,8 @@ func sliceIntoUnpack(rw *payload.Rewriter, op *payload.Op) error {
 func padIntoPack(rw *payload.Rewriter, op *payload.Op) error {
 	pack := linalg.Relayout{Op: op}
 	pad, ok := payload.As[tensor.PadOp](pack.Source().Op())
-	if !ok || pad.NoFold() || !shaped.AllAre(pad.Low(), 0) || pad.ConstantValue() == nil || pack.Padding() != nil && pack.Padding() != pad.ConstantValue() {
+	if !ok || pad.NoFold() || !shaped.AllAre(pad.Low(), 0) || pad.ConstantValue() == nil ||
+		pack.Padding() != nil && pack.Padding() != pad.ConstantValue() {
 		return payload.NoMatch("its source is not a pad at the end with the pack's own value")
 	}
 	p := pack.Packing()
@@ -75,13 +77,16 @@ func permutePacked(p linalg.Packing, permutation []int64) (linalg.Packing, bool)
 		return p, false
 	}
 	inner := linalg.WithoutDims(permutation, permutation[:rank])
-	return linalg.Packing{Dims: linalg.Permuted(p.Dims, inner), Tiles: linalg.Permuted(p.Tiles, inner), Outer: linalg.Permuted(p.OuterOrder(rank), permutation[:rank])}, true
+	return linalg.Packing{Dims: linalg.Permuted(p.Dims, inner), Tiles: linalg.Permuted(p.Tiles, inner),
+		Outer: linalg.Permuted(p.OuterOrder(rank), permutation[:rank])}, true
 }
 
 // permutePlain returns the packing whose plain tensor is a transpose of p's.
 func permutePlain(p linalg.Packing, permutation []int64) (linalg.Packing, bool) {
 	moved := linalg.InversePermutation(permutation)
-	return linalg.Packing{Dims: linalg.Permuted(moved, p.Dims), Tiles: p.Tiles, Outer: linalg.Permuted(moved, p.OuterOrder(len(moved)))}, true
+	return linalg.Packing{
+		Dims: linalg.Permuted(moved, p.Dims), Tiles: p.Tiles, Outer: linalg.Permuted(moved, p.OuterOrder(len(moved))),
+	}, true
 }
 
 func transposeIntoEarlier(rw *payload.Rewriter, op *payload.Op) error {

@@ -70,13 +70,14 @@ func PackPads(rw *payload.Rewriter, pad tensor.PadOp, loop *payload.Op, permutat
 	} else {
 		buffer = tensor.Empty(rw.Builder, append(payload.MixedValues(rw.IndexValues(trips)), sizes...), t.Elem())
 	}
-	buffer, loops := n.fill(rw.Builder, buffer, nil, func(b *payload.Builder, buffer *payload.Value, iteration []payload.Mixed) *payload.Value {
-		tile := n.copies[pad.Result(0)]
-		if len(permutation) > 0 {
-			tile = linalg.Transpose(b, tile, readTile(b, buffer, iteration, sizes), permutation).Result(0)
-		}
-		return storeTile(b, tile, buffer, iteration, sizes)
-	})
+	buffer, loops := n.fill(rw.Builder, buffer, nil,
+		func(b *payload.Builder, buffer *payload.Value, iteration []payload.Mixed) *payload.Value {
+			tile := n.copies[pad.Result(0)]
+			if len(permutation) > 0 {
+				tile = linalg.Transpose(b, tile, readTile(b, buffer, iteration, sizes), permutation).Result(0)
+			}
+			return storeTile(b, tile, buffer, iteration, sizes)
+		})
 	return PackedPads{buffer, loops, n.copies[pad.Result(0)].Op(), n}, nil
 }
 
@@ -90,6 +91,10 @@ func hoistedSizes(pad tensor.PadOp, permutation []int64) []payload.Mixed {
 
 // HoistPad replaces a pad by a slice of what PackPads builds, and returns the hoisted pad.
 // The pad of a tile that the loop updates is instead carried through the loop.
+//
+// The pad is computed once for each iteration of just those loops that it depends on, and the others reuse it.
+//
+//	for i, j { use(pad(x[j])) } => for j { all[j] = pad(x[j]) }; for i, j { use(all[j]) }
 func HoistPad(rw *payload.Rewriter, pad tensor.PadOp, loop *payload.Op, permutation []int64) (*payload.Op, error) {
 	if err := checkHoisting(pad, permutation); err != nil {
 		return nil, err
@@ -123,14 +128,17 @@ type carriedTile struct {
 func matchCarriedTile(pad tensor.PadOp, loop *payload.Op) (t carriedTile, ok bool) {
 	t = carriedTile{loop: scf.Loop{Op: loop}, pad: pad, extract: pad.Source().Op(), invariant: newPackingNest(loop)}
 	carried := t.extract.Operand(0)
-	if t.position = t.loop.CarriedBy(carried); t.position < 0 || pad.Parent() != loop || pad.Source().OnlyUse() == nil || len(carried.Users()) != 2 {
+	t.position = t.loop.CarriedBy(carried)
+	if t.position < 0 || pad.Parent() != loop || pad.Source().OnlyUse() == nil || len(carried.Users()) != 2 {
 		return t, false
 	}
 	t.restore = t.loop.Yielded()[t.position].DefinedBy("tensor.insert_slice")
-	if t.restore == nil || t.restore.Operand(1) != carried || t.restore.Result(0).OnlyUse() == nil || !alias.SameSlice(shaped.SliceOf(t.restore), shaped.SliceOf(t.extract)) {
+	if t.restore == nil || t.restore.Operand(1) != carried || t.restore.Result(0).OnlyUse() == nil ||
+		!alias.SameSlice(shaped.SliceOf(t.restore), shaped.SliceOf(t.extract)) {
 		return t, false
 	}
-	if t.unpad = t.restore.Operand(0).DefinedBy("tensor.extract_slice"); t.unpad == nil || (tensor.ExtractSliceOp{Op: t.extract}).IsRankReducing() ||
+	t.unpad = t.restore.Operand(0).DefinedBy("tensor.extract_slice")
+	if t.unpad == nil || (tensor.ExtractSliceOp{Op: t.extract}).IsRankReducing() ||
 		!alias.SameSlice(shaped.SliceOf(t.unpad), shaped.UnitSlice(pad.Low(), shaped.SliceOf(t.extract).Sizes)) {
 		return t, false
 	}
@@ -150,7 +158,8 @@ func matchCarriedTile(pad tensor.PadOp, loop *payload.Op) (t carriedTile, ok boo
 
 func (t carriedTile) hoist(rw *payload.Rewriter) *payload.Op {
 	t.invariant.begin(rw)
-	copies, whole := t.invariant.copies, t.loop.Inits()[t.position]
+	copies := t.invariant.copies
+	whole := t.loop.Inits()[t.position]
 	copies[t.extract.Operand(0)] = whole
 	extract := rw.Clone(t.extract, copies)
 	pad := tensor.PadOp{Op: rw.Clone(t.pad.Op, copies)}
@@ -167,6 +176,8 @@ func (t carriedTile) hoist(rw *payload.Rewriter) *payload.Op {
 	rw.InsertAfter(t.loop.Op)
 	slice := shaped.SliceOf(extract)
 	tile := tensor.ExtractSliceAs(rw.Builder, result, shaped.UnitSlice(pad.Low(), slice.Sizes), pad.Source().Type())
-	rw.ReplaceUsesIf(result, tensor.InsertSlice(rw.Builder, tile, whole, slice), func(use *payload.Use) bool { return use.Owner() != tile.Op() })
+	rw.ReplaceUsesIf(result, tensor.InsertSlice(rw.Builder, tile, whole, slice), func(use *payload.Use) bool {
+		return use.Owner() != tile.Op()
+	})
 	return pad.Op
 }

@@ -39,6 +39,8 @@ type LoweredPack struct{ Pad, Expand, Transpose *payload.Op }
 
 // LowerPack replaces a linalg.pack by a pad, a reshape and a transpose. With insertOneTile, a pack
 // that only pads becomes a pad and a slice insertion.
+//
+//	pack(x) => transpose(expand_shape(pad(x)))
 func LowerPack(rw *payload.Rewriter, pack linalg.Relayout, insertOneTile bool) (LoweredPack, error) {
 	p := pack.Packing()
 	plain := pack.Source().Type()
@@ -53,7 +55,8 @@ func LowerPack(rw *payload.Rewriter, pack linalg.Relayout, insertOneTile bool) (
 	padding := tensor.Padding{Low: shaped.Repeated(0, plain.Rank()), High: shaped.Repeated(0, plain.Rank())}
 	for i, dim := range p.Dims {
 		tiles := shaped.Dim(b, pack.Dest(), int(order[groups[dim][0]]))
-		padding.High[dim] = affine.Apply(b, affine.D(0).Mul(affine.S(0)).Sub(affine.D(1)), tiles, shaped.Dim(b, pack.Source(), int(dim)), p.Tiles[i])
+		padding.High[dim] = affine.Apply(b, affine.D(0).Mul(affine.S(0)).Sub(affine.D(1)),
+			tiles, shaped.Dim(b, pack.Source(), int(dim)), p.Tiles[i])
 	}
 	value := pack.Padding()
 	whole := tensor.CollapsedType(stripMined, groups)
@@ -86,6 +89,8 @@ type LoweredUnpack struct{ Empty, Transpose, Collapse, Slice *payload.Op }
 
 // LowerUnpack replaces a linalg.unpack by a transpose, a reshape, a slice and a copy. With
 // extractOneTile, an unpack that only drops padding becomes a slice.
+//
+//	unpack(x) => copy(extract_slice(collapse_shape(transpose(x))))
 func LowerUnpack(rw *payload.Rewriter, unpack linalg.Relayout, extractOneTile bool) LoweredUnpack {
 	rw.InsertBefore(unpack.Op)
 	b := rw.Builder
@@ -123,7 +128,8 @@ func singleTiles(r linalg.Relayout) (plainDims []int64, tiled []bool, err error)
 	plainDims = slices.Concat(p.OuterOrder(r.Plain().Type().Rank()), p.Dims)
 	tiled = make([]bool, packed.Rank())
 	for outer := range r.Plain().Type().Rank() {
-		if tiled[outer] = slices.Contains(p.Dims, plainDims[outer]); tiled[outer] && packed.Dim(outer) != 1 {
+		tiled[outer] = slices.Contains(p.Dims, plainDims[outer])
+		if tiled[outer] && packed.Dim(outer) != 1 {
 			return nil, nil, payload.NoMatch("some dimension has several tiles")
 		}
 	}
@@ -149,7 +155,8 @@ func decomposePack(rw *payload.Rewriter, op *payload.Op) error {
 	}
 	sizes := tileSizes(b, source, p)
 	tile := linalg.Transpose(b, source, tensor.Empty(b, linalg.Permuted(sizes, permutation), source.Type().Elem()), permutation)
-	rw.Replace(op, tensor.InsertSlice(b, tile.Result(0), pack.Dest(), shaped.Whole(shaped.Restored(linalg.Permuted(sizes, permutation), tiled, payload.Static(1)))))
+	rw.Replace(op, tensor.InsertSlice(b, tile.Result(0), pack.Dest(),
+		shaped.Whole(shaped.Restored(linalg.Permuted(sizes, permutation), tiled, payload.Static(1)))))
 	return nil
 }
 
@@ -187,7 +194,8 @@ func decomposeUnpack(rw *payload.Rewriter, op *payload.Op) error {
 	}
 	read := append(shaped.Sizes(b, source)[:len(unit)], shaped.Folded(unpack.Packing().Tiles)...)
 	tile := emit.SliceOf(b, source, shaped.Whole(read), dropped)
-	tile = linalg.Transpose(b, tile, tensor.Empty(b, linalg.Permuted(shaped.Kept(read, dropped), permutation), dest.Type().Elem()), permutation).Result(0)
+	tile = linalg.Transpose(b, tile,
+		tensor.Empty(b, linalg.Permuted(shaped.Kept(read, dropped), permutation), dest.Type().Elem()), permutation).Result(0)
 	sizes := shaped.Sizes(b, dest)
 	tile = tensor.ExtractSlice(b, tile, shaped.Whole(shaped.Kept(sizes, unit)))
 	rw.Replace(op, tensor.InsertSlice(b, tile, dest, shaped.Whole(sizes)))

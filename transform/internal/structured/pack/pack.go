@@ -22,6 +22,11 @@ import (
 
 // Pack splits each loop that has a size other than 0 into an outer loop and an innermost one of that
 // size, and lays the operands out to match. It returns the linalg.generic on the packed operands.
+//
+// A packed loop i becomes the pair (i floordiv size, i mod size), and so does each dimension that it indexes. The body
+// stays as it is, since each iteration still meets the same elements.
+//
+//	op(x, init) => unpack(generic(pack(x), pack(init)))
 func Pack(rw *payload.Rewriter, s linalg.Structured, sizes []payload.Mixed, judge legality.Judge) (linalg.Structured, error) {
 	packings, err := planPack(s, sizes, judge)
 	if err != nil {
@@ -55,7 +60,8 @@ func planPack(s linalg.Structured, sizes []payload.Mixed, judge legality.Judge) 
 		for i, m := range maps {
 			dim := m.ResultOfDim(loop)
 			if others := slices.Delete(slices.Clone(m.Results()), max(dim, 0), dim+1); m.WithResults(others...).UsesDim(loop) {
-				return nil, fmt.Errorf("loop %d cannot be packed: operand %d is indexed by %v, where it is not one index of its own", loop, i, m)
+				return nil, fmt.Errorf("loop %d cannot be packed: operand %d is indexed by %v, where it is not one index of its own",
+					loop, i, m)
 			}
 			if dim >= 0 {
 				packings[i].Dims = append(packings[i].Dims, int64(dim))
@@ -90,7 +96,8 @@ func buildPack(rw *payload.Rewriter, s linalg.Structured, sizes []payload.Mixed,
 	inner := make([]int, len(sizes))
 	for loop, size := range sizes {
 		if !size.Is(0) {
-			inner[loop], nest.Loops = len(nest.Loops), append(nest.Loops, nest.Loops[loop])
+			inner[loop] = len(nest.Loops)
+			nest.Loops = append(nest.Loops, nest.Loops[loop])
 		}
 	}
 	for i, p := range packings {
@@ -209,7 +216,8 @@ func TransposePacking(rw *payload.Rewriter, pack linalg.Relayout, outer, inner [
 	copy(permutation, outer)
 	p.Outer = linalg.Permuted(p.OuterOrder(rank), permutation[:rank])
 	if len(inner) > 0 {
-		p.Dims, p.Tiles = linalg.Permuted(p.Dims, inner), linalg.Permuted(p.Tiles, inner)
+		p.Dims = linalg.Permuted(p.Dims, inner)
+		p.Tiles = linalg.Permuted(p.Tiles, inner)
 		copy(permutation[rank:], linalg.Permuted(permutation[rank:], inner))
 	}
 	rw.InsertBefore(pack.Op)

@@ -43,6 +43,10 @@ type PackedOperand struct {
 
 // PackOperand copies all the tiles that an input goes through, inside an enclosing op, to one buffer, and has
 // the op read them there. The buffer has a dimension for each loop that the tile depends on, then the tile's own.
+//
+// Each tile is then contiguous, and the tiles lie in the order of their use.
+//
+//	for i, k { op(b[tile k]) } => for k { packed[k] = b[tile k] }; for i, k { op(packed[k]) }
 func PackOperand(rw *payload.Rewriter, s linalg.Structured, o OperandPacking, judge legality.Judge) (PackedOperand, error) {
 	outer, err := o.check(s, judge)
 	if err != nil {
@@ -67,7 +71,8 @@ func PackOperand(rw *payload.Rewriter, s linalg.Structured, o OperandPacking, ju
 			outer = s.Op
 		}
 	}
-	order, original := o.Order, s.Operand(o.Operand)
+	order := o.Order
+	original := s.Operand(o.Operand)
 	if len(order) == 0 {
 		order = reductionsFirst(s, o.Operand)
 	}
@@ -83,12 +88,14 @@ func PackOperand(rw *payload.Rewriter, s linalg.Structured, o OperandPacking, ju
 	buffer := emit.Scratch(rw.Builder, original.Type(), sizes)
 	if empty := buffer.DefinedBy("tensor.empty"); empty != nil && !shaped.Equal(tile.sizes, tile.room) {
 		// A tensor.empty would be folded down to the partial tile, and lose its static strides.
-		buffer = rw.ReplaceWithNew(empty, "bufferization.alloc_tensor", payload.Spec{Operands: empty.Groups(), Results: empty.ResultTypes()}).Result(0)
+		buffer = rw.ReplaceWithNew(empty, "bufferization.alloc_tensor",
+			payload.Spec{Operands: empty.Groups(), Results: empty.ResultTypes()}).Result(0)
 	}
-	buffer, made.Loops = n.fill(rw.Builder, buffer, nil, func(b *payload.Builder, buffer *payload.Value, iteration []payload.Mixed) *payload.Value {
-		buffer, made.Copy = tile.write(b, n, buffer, iteration, order)
-		return buffer
-	})
+	buffer, made.Loops = n.fill(rw.Builder, buffer, nil,
+		func(b *payload.Builder, buffer *payload.Value, iteration []payload.Mixed) *payload.Value {
+			buffer, made.Copy = tile.write(b, n, buffer, iteration, order)
+			return buffer
+		})
 	if buffer.Type().IsMemRef() {
 		memref.Dealloc(rw.At(payload.After(outer)), buffer)
 	}
@@ -109,11 +116,13 @@ func (o OperandPacking) check(s linalg.Structured, judge legality.Judge) (*paylo
 	}
 	operand := s.Operand(o.Operand)
 	if len(o.Order) > 0 && !linalg.IsPermutation(o.Order, operand.Type().Rank()) {
-		return nil, fmt.Errorf("inner_perm is %v, and must be a permutation of the %d dimensions of %v", o.Order, operand.Type().Rank(), operand.Type())
+		return nil, fmt.Errorf("inner_perm is %v, and must be a permutation of the %d dimensions of %v",
+			o.Order, operand.Type().Rank(), operand.Type())
 	}
 	outer := s.Op
 	for outer.Parent() != o.At {
-		if outer = outer.Parent(); outer == nil {
+		outer = outer.Parent()
+		if outer == nil {
 			return nil, fmt.Errorf("the %s to pack at does not enclose the %s", o.At.Name(), s.Name())
 		}
 		if _, isLoop := scf.AsLoop(outer); !isLoop {
@@ -154,7 +163,8 @@ func padPartialTiles(rw *payload.Rewriter, s linalg.Structured, operand int) lin
 }
 
 func reductionsFirst(s linalg.Structured, operand int) []int64 {
-	m, kinds := s.Maps()[operand], s.Loops()
+	m := s.Maps()[operand]
+	kinds := s.Loops()
 	order := linalg.Iota(m.NumResults())
 	if loops, ok := m.Projection(); ok {
 		slices.SortStableFunc(order, func(a, b int64) int {
@@ -207,13 +217,16 @@ func sizeOf(b *payload.Builder, v *payload.Value, dim int) payload.Mixed {
 	return shaped.Dim(b, v, dim)
 }
 
-func (t packedTile) write(b *payload.Builder, n *packingNest, buffer *payload.Value, iteration []payload.Mixed, order []int64) (*payload.Value, *payload.Op) {
+func (t packedTile) write(
+	b *payload.Builder, n *packingNest, buffer *payload.Value, iteration []payload.Mixed, order []int64,
+) (*payload.Value, *payload.Op) {
 	if t.padding != nil {
 		sizes := linalg.Permuted(t.sizes, order)
 		for i, size := range sizes {
 			sizes[i] = n.copyOf(size)
 		}
-		buffer = storeTile(b, emit.Written(linalg.Fill(b, n.copies.Get(t.padding), readTile(b, buffer, iteration, sizes))), buffer, iteration, sizes)
+		buffer = storeTile(b, emit.Written(linalg.Fill(b, n.copies.Get(t.padding), readTile(b, buffer, iteration, sizes))),
+			buffer, iteration, sizes)
 	}
 	source := n.copies.Get(t.source)
 	sizes := linalg.Permuted(shaped.Sizes(b, source), order)

@@ -90,7 +90,8 @@ func (n *packingNest) needLoop(iv *payload.Value) error {
 	for at > 0 && innerOf(n.levels[at-1].iv, iv) != iv {
 		at--
 	}
-	n.after[iv], n.levels = iv, slices.Insert(n.levels, at, level)
+	n.after[iv] = iv
+	n.levels = slices.Insert(n.levels, at, level)
 	return nil
 }
 
@@ -157,7 +158,9 @@ func (n *packingNest) begin(rw *payload.Rewriter) []payload.Mixed {
 type tileWriter func(b *payload.Builder, buffer *payload.Value, iteration []payload.Mixed) *payload.Value
 
 // fill builds the loops, after begin. It returns the full buffer and the loops, outermost first.
-func (n *packingNest) fill(b *payload.Builder, buffer *payload.Value, iteration []payload.Mixed, write tileWriter) (*payload.Value, []*payload.Op) {
+func (n *packingNest) fill(
+	b *payload.Builder, buffer *payload.Value, iteration []payload.Mixed, write tileWriter,
+) (*payload.Value, []*payload.Op) {
 	if len(iteration) == len(n.levels) {
 		return write(b, buffer, iteration), nil
 	}
@@ -193,7 +196,8 @@ func tileAt(iteration, sizes []payload.Mixed) (shaped.Slice, []bool) {
 	for i := range iteration {
 		dropped[i] = true
 	}
-	return shaped.UnitSlice(slices.Concat(iteration, shaped.Repeated(0, len(sizes))), shaped.Restored(sizes, dropped, payload.Static(1))), dropped
+	return shaped.UnitSlice(slices.Concat(iteration, shaped.Repeated(0, len(sizes))),
+		shaped.Restored(sizes, dropped, payload.Static(1))), dropped
 }
 
 func readTile(b *payload.Builder, buffer *payload.Value, iteration, sizes []payload.Mixed) *payload.Value {

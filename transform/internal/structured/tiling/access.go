@@ -11,6 +11,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/internal/support/linear"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -24,7 +25,8 @@ func accessedPart(b *payload.Builder, m *payload.AffineMap, iterations payload.B
 	}
 	for dim, e := range m.Results() {
 		if loop, direct := e.Dim(); direct {
-			part.Offsets[dim], part.Sizes[dim] = iterations.Offsets[loop], iterations.Sizes[loop]
+			part.Offsets[dim] = iterations.Offsets[loop]
+			part.Sizes[dim] = iterations.Sizes[loop]
 			continue
 		}
 		if !shiftsForward(e, iterations.Offsets) {
@@ -98,16 +100,22 @@ func shiftsForward(e *payload.AffineExpr, offsets []payload.Mixed) bool {
 		}
 		if n, known := offset.Known(); known {
 			moved[loop] = affine.D(loop).Plus(n)
-		} else if sum, ok := affine.Flatten(e); ok && !slices.ContainsFunc(sum.Terms, func(t affine.Term) bool { return t.Atom.LHS() != nil }) {
+		} else if isLinear(e) {
 			moved[loop] = affine.D(loop).Add(affine.S(loop))
 		} else {
 			moved[loop] = affine.D(loop).Add(affine.S(loop).Times(s.Index(offset).Divisor()))
 		}
 	}
 	shift, ok := affine.Flatten(e.Replace(moved, nil).Sub(e))
-	return ok && shift.Const >= 0 && !slices.ContainsFunc(shift.Terms, func(t affine.Term) bool {
-		return t.Factor < 0 || t.Atom.Kind() != payload.AffineSymbol
+	return ok && shift.Constant() >= 0 && !slices.ContainsFunc(shift.Terms(), func(t linear.Term) bool {
+		return t.Factor < 0 || shift.Atom(t).Kind() != payload.AffineSymbol
 	})
+}
+
+// isLinear reports whether e has no quotient or product of unknowns, once like terms have cancelled.
+func isLinear(e *payload.AffineExpr) bool {
+	sum, ok := affine.Flatten(e)
+	return ok && !slices.ContainsFunc(sum.Terms(), func(t linear.Term) bool { return sum.Atom(t).LHS() != nil })
 }
 
 // canGather reports whether the body of a tile could read an operand by itself.

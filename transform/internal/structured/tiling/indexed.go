@@ -29,7 +29,8 @@ func describedBy(op *payload.Op) ([]payload.LoopKind, tiler, error) {
 	maps := described.Maps(op)
 	values := append(op.Operands(), op.Results()...)
 	if len(maps) != len(values) {
-		return nil, nil, fmt.Errorf("%s describes its loops with %d maps, and needs %d: one per operand and result", op.Name(), len(maps), len(values))
+		return nil, nil, fmt.Errorf("%s describes its loops with %d maps, and needs %d: one per operand and result",
+			op.Name(), len(maps), len(values))
 	}
 	for i, m := range maps {
 		if t := values[i].Type(); m.NumInputs() != len(kinds) || isSliceable(t) && (!t.IsRanked() || m.NumResults() != t.Rank()) {
@@ -86,8 +87,11 @@ func (x indexed) tile(b *payload.Builder, op Op, iterations payload.Box) (Piece,
 	if start < end {
 		piece.Places = parts[start : start+op.NumResults()]
 		types = payload.TypesOf(operands[start : start+op.NumResults()])
-	} else if piece.Places, types, err = x.resultParts(b, op, iterations); err != nil {
-		return Piece{}, err
+	} else {
+		piece.Places, types, err = x.resultParts(b, op, iterations)
+		if err != nil {
+			return Piece{}, err
+		}
 	}
 	piece.Op = copyOp(b, op.Op, operands, types)
 	x.gather(b, op, piece.Op, gathered)
@@ -101,12 +105,14 @@ func (x indexed) tile(b *payload.Builder, op Op, iterations payload.Box) (Piece,
 func (x indexed) sliceOperands(b *payload.Builder, op Op, iterations payload.Box, count int) (
 	operands []*payload.Value, parts []payload.Box, gathered []int, err error,
 ) {
-	operands, parts = slices.Clone(op.operands), make([]payload.Box, len(op.operands))
+	operands = slices.Clone(op.operands)
+	parts = make([]payload.Box, len(op.operands))
 	for i, v := range operands[:count] {
 		if !isSliceable(v.Type()) {
 			continue
 		}
-		if parts[i], err = accessedPart(b, x.maps[i], iterations, v); err != nil {
+		parts[i], err = accessedPart(b, x.maps[i], iterations, v)
+		if err != nil {
 			if !x.canGather(op.Op, i) {
 				return nil, nil, nil, fmt.Errorf("operand %d: %w", i, err)
 			}
@@ -118,7 +124,8 @@ func (x indexed) sliceOperands(b *payload.Builder, op Op, iterations payload.Box
 		if !isSliceable(v.Type()) || slices.Contains(gathered, i) || whole && trait.TiedResult(op.Use(i)) == nil {
 			continue
 		}
-		if operands[i], err = extract(b, v, parts[i]); err != nil {
+		operands[i], err = extract(b, v, parts[i])
+		if err != nil {
 			return nil, nil, nil, err
 		}
 	}
@@ -149,7 +156,8 @@ func (x indexed) buildCustom(b *payload.Builder, op Op, iterations payload.Box) 
 	case err != nil:
 		return Piece{}, err
 	case tiled == nil || tiled == whole || tiled.NumResults() != op.NumResults() || whole.IsUsed():
-		return Piece{}, fmt.Errorf("the Build function of %s must make a new op with %d results from its operands", op.Name(), op.NumResults())
+		return Piece{}, fmt.Errorf("the Build function of %s must make a new op with %d results from its operands",
+			op.Name(), op.NumResults())
 	}
 	b.Rewriter().Erase(whole)
 	return Piece{tiled, tiled.Results(), places}, nil
@@ -172,7 +180,8 @@ func (x indexed) writers(b *payload.Builder, op Op, result int, part payload.Box
 	iterations := op.wholeOf(b)
 	for dim, loop := range loops {
 		if op.Kinds[loop] == payload.Parallel || !op.Is("linalg.softmax") {
-			iterations.Offsets[loop], iterations.Sizes[loop] = part.Offsets[dim], part.Sizes[dim]
+			iterations.Offsets[loop] = part.Offsets[dim]
+			iterations.Sizes[loop] = part.Sizes[dim]
 		}
 	}
 	return iterations, nil
@@ -193,7 +202,8 @@ func (x indexed) readers(b *payload.Builder, op Op, operand int, part payload.Bo
 				return payload.Box{}, fmt.Errorf("it reduces over dimension %d, of which a tile holds only a part", dim)
 			}
 		}
-		iterations.Offsets[loop], iterations.Sizes[loop] = part.Offsets[dim], part.Sizes[dim]
+		iterations.Offsets[loop] = part.Offsets[dim]
+		iterations.Sizes[loop] = part.Sizes[dim]
 	}
 	return iterations, nil
 }

@@ -171,7 +171,8 @@ func (op Op) Destinations(b *payload.Builder) ([]*payload.Value, error) {
 		if !payload.RankedTensor.Allows(result.Type()) {
 			return nil, fmt.Errorf("result %d is %v, and only ranked tensors can be put together from tiles", i, result.Type())
 		}
-		if destinations[i] = tensor.Destination(b, result); destinations[i] != nil {
+		destinations[i] = tensor.Destination(b, result)
+		if destinations[i] != nil {
 			continue
 		}
 		if op.Maps() == nil || !op.Maps()[op.NumOperands()+i].IsProjectedPermutation() {
@@ -205,7 +206,8 @@ func extract(b *payload.Builder, v *payload.Value, box payload.Box) (*payload.Va
 func copyOp(b *payload.Builder, op *payload.Op, operands []*payload.Value, results []*payload.Type) *payload.Op {
 	spec := op.Spec()
 	for i, group := range spec.Operands {
-		spec.Operands[i], operands = operands[:len(group)], operands[len(group):]
+		spec.Operands[i] = operands[:len(group)]
+		operands = operands[len(group):]
 	}
 	spec.Results = results
 	for _, region := range op.Regions() {

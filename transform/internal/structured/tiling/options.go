@@ -67,7 +67,8 @@ func TooManySizes(what string, count int, op *payload.Op, loops int) error {
 func CheckPermutation(what string, order []int64) error {
 	for i, position := range order {
 		if position < 0 || position >= int64(len(order)) {
-			return fmt.Errorf("%s %v is not a permutation: it has %d, and its entries must be from 0 to %d", what, order, position, len(order)-1)
+			return fmt.Errorf("%s %v is not a permutation: it has %d, and its entries must be from 0 to %d",
+				what, order, position, len(order)-1)
 		}
 		if slices.Contains(order[:i], position) {
 			return fmt.Errorf("%s %v is not a permutation: it has %d twice", what, order, position)

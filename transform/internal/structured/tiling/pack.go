@@ -86,7 +86,8 @@ func (p packTiler) readers(b *payload.Builder, op Op, operand int, part payload.
 		if tiled && !isMultiple(part.Offsets[dim], tile) {
 			return payload.Box{}, fmt.Errorf("the tiles of dimension %d do not start at multiples of its inner tile size, %v", dim, tile)
 		}
-		iterations.Offsets[loop], iterations.Sizes[loop] = affine.FloorDiv(b, part.Offsets[dim], tile), affine.CeilDiv(b, part.Sizes[dim], tile)
+		iterations.Offsets[loop] = affine.FloorDiv(b, part.Offsets[dim], tile)
+		iterations.Sizes[loop] = affine.CeilDiv(b, part.Sizes[dim], tile)
 	}
 	return iterations, nil
 }
@@ -96,7 +97,8 @@ func (p packTiler) tile(b *payload.Builder, op Op, iterations payload.Box) (Piec
 	extents := shaped.Sizes(b, op.operands[0])
 	for loop, dim := range p.Outer {
 		tile, _ := p.tileOf(dim)
-		read.Offsets[dim], read.Sizes[dim] = affine.Mul(b, iterations.Offsets[loop], tile), affine.Mul(b, iterations.Sizes[loop], tile)
+		read.Offsets[dim] = affine.Mul(b, iterations.Offsets[loop], tile)
+		read.Sizes[dim] = affine.Mul(b, iterations.Sizes[loop], tile)
 		if op.Named("padding_value") != nil {
 			read.Sizes[dim] = affine.Min(b, read.Sizes[dim], affine.Sub(b, extents[dim], read.Offsets[dim]))
 			if mayBeIdle(iterations.Sizes[loop]) {

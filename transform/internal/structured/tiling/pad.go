@@ -33,6 +33,10 @@ func (padTiler) tile(b *payload.Builder, op Op, part payload.Box) (Piece, error)
 
 // SliceOfPad builds a part of a tensor.pad's result as a pad of a slice of its source. With guard,
 // a part that turns out to hold nothing of the source is generated instead.
+//
+// In each dimension, the part is clipped to the source, and what was clipped off at either end becomes its padding.
+//
+//	extract_slice(pad(x)) => pad(extract_slice(x))
 func SliceOfPad(b *payload.Builder, pad tensor.PadOp, part payload.Box, guard bool) (Piece, error) {
 	if pad.ConstantValue() == nil {
 		return Piece{}, errors.New("its padding value depends on the position")
@@ -61,7 +65,8 @@ func SliceOfPad(b *payload.Builder, pad tensor.PadOp, part payload.Box, guard bo
 		if padsLow {
 			size = affine.Max(b, size, zero)
 		}
-		if empty = empty || size.Is(0); !empty {
+		empty = empty || size.Is(0)
+		if !empty {
 			isZero := arith.CmpI(b, "eq", b.IndexValue(size), b.Index(0))
 			if maybeEmpty != nil {
 				isZero = b.Value("arith.ori", isZero, maybeEmpty)

@@ -31,6 +31,11 @@ type reduction struct {
 // TileReduction tiles reduction loops of a structured op, and merges the partial results afterwards.
 // With scf.for there is one for each position in a tile; with a forall, one for each tile.
 // loops orders their dimensions, and nil means all reduction loops. If it fails, nothing has changed.
+//
+// The partial results start from the combiner's neutral element, and the merge from the old init, so each term and
+// the init count once. The order of the terms changes, which a combiner allows up to rounding.
+//
+//	sum(x, init) => partial = fill(0); for each tile { partial += x[tile] }; sum(partial, init)
 func TileReduction(rw *payload.Rewriter, target *payload.Op, loops []int64, options Options) (done PartialReduction, err error) {
 	r, p, err := planReduction(target, loops, options)
 	if err != nil {
@@ -46,7 +51,8 @@ func TileReduction(rw *payload.Rewriter, target *payload.Op, loops []int64, opti
 			done.Fills = append(done.Fills, r.start(b, g, i))
 			partials = append(partials, done.Fills[i].Result(0))
 		}
-		if done.Nest, err = g.build(b, partials, func(b *payload.Builder, at cell) (Piece, error) { return r.tile(b, g, at) }); err != nil {
+		done.Nest, err = g.build(b, partials, func(b *payload.Builder, at cell) (Piece, error) { return r.tile(b, g, at) })
+		if err != nil {
 			return err
 		}
 		for i, partial := range done.Loops[0].Results() {
@@ -63,16 +69,20 @@ func TileReduction(rw *payload.Rewriter, target *payload.Op, loops []int64, opti
 
 func planReduction(target *payload.Op, loops []int64, options Options) (r reduction, p plan, err error) {
 	var ok bool
-	if r.Structured, ok = linalg.AsStructured(target); !ok || !r.OnTensors() {
+	r.Structured, ok = linalg.AsStructured(target)
+	if !ok || !r.OnTensors() {
 		return r, p, fmt.Errorf("%s is not a structured op on tensors; tile reductions before bufferizing", target.Name())
 	}
-	if r.view, err = Of(target); err != nil {
+	r.view, err = Of(target)
+	if err != nil {
 		return r, p, err
 	}
-	if p, err = options.plan(r.view); err != nil {
+	p, err = options.plan(r.view)
+	if err != nil {
 		return r, p, err
 	}
-	if r.split, err = splitLoops(r.view, p, loops); err != nil {
+	r.split, err = splitLoops(r.view, p, loops)
+	if err != nil {
 		return r, p, err
 	}
 	for i := range r.NumInits() {
@@ -184,7 +194,8 @@ func (r reduction) merge(b *payload.Builder, init int, partial *payload.Value) *
 	kept := r.Init(init).Type().Shape() // linalg.reduce wants the same sizes to be static on both sides.
 	partial = tensor.Cast(b, partial, partial.Type().WithShape(slices.Concat(kept, partial.Type().Shape()[len(kept):])))
 	dims := linalg.Iota(partial.Type().Rank())[len(kept):]
-	return linalg.Reduce(b, []*payload.Value{partial}, []*payload.Value{r.Init(init)}, dims, func(b *payload.Builder, args []*payload.Value) []*payload.Value {
-		return copyOp(b, r.combiners[init], args, r.combiners[init].ResultTypes()).Results()
-	}).Op
+	return linalg.Reduce(b, []*payload.Value{partial}, []*payload.Value{r.Init(init)},
+		dims, func(b *payload.Builder, args []*payload.Value) []*payload.Value {
+			return copyOp(b, r.combiners[init], args, r.combiners[init].ResultTypes()).Results()
+		}).Op
 }

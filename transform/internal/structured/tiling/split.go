@@ -22,6 +22,10 @@ func (op Op) CheckLoop(loop int64) error {
 
 // Split replaces an op by two, of which the first runs the iterations of one loop below point, and
 // the second the rest. If a part is known to be empty, it is nil and the op itself is the other.
+//
+// Each part is a tile, and the second starts from the results of the first.
+//
+//	op(x) => insert_slice(op(x[point:]), insert_slice(op(x[:point])))
 func Split(rw *payload.Rewriter, op Op, loop int, point payload.Mixed, judge legality.Judge) (first, second *payload.Op, err error) {
 	if _, err := CheckSizes("split point", []payload.Mixed{point}, op.Op, 1); err != nil {
 		return nil, nil, err
@@ -35,17 +39,21 @@ func Split(rw *payload.Rewriter, op Op, loop int, point payload.Mixed, judge leg
 	var results []*payload.Value
 	err = rw.Try(func() error {
 		head := op.wholeOf(b)
-		tiles := legality.Tiles{Op: op.Op, Kinds: op.Kinds, Maps: op.Maps(), Extents: shaped.ShapeOf(head.Sizes), Cuts: []legality.Cut{{Loop: loop}}}
+		tiles := legality.Tiles{
+			Op: op.Op, Kinds: op.Kinds, Maps: op.Maps(), Extents: shaped.ShapeOf(head.Sizes), Cuts: []legality.Cut{{Loop: loop}},
+		}
 		tail := payload.Box{Offsets: slices.Clone(head.Offsets), Sizes: slices.Clone(head.Sizes)}
 		head.Sizes[loop] = affine.Min(b, point, head.Sizes[loop])
-		tail.Offsets[loop], tail.Sizes[loop] = head.Sizes[loop], affine.Sub(b, tail.Sizes[loop], head.Sizes[loop])
+		tail.Offsets[loop] = head.Sizes[loop]
+		tail.Sizes[loop] = affine.Sub(b, tail.Sizes[loop], head.Sizes[loop])
 		if tail.Sizes[loop].Is(0) {
 			return nil
 		}
 		if err := judge(op.Op, tiles.InSequence()); err != nil {
 			return err
 		}
-		if results, err = op.Destinations(b); err != nil {
+		results, err = op.Destinations(b)
+		if err != nil {
 			return err
 		}
 		for i, iterations := range []payload.Box{head, tail} {
@@ -53,7 +61,8 @@ func Split(rw *payload.Rewriter, op Op, loop int, point payload.Mixed, judge leg
 			if err != nil {
 				return err
 			}
-			parts[i], results = piece.Op, piece.insertInto(b, results)
+			parts[i] = piece.Op
+			results = piece.insertInto(b, results)
 		}
 		return nil
 	})

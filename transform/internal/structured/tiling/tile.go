@@ -28,6 +28,10 @@ func (n Nest) LoopOps() []*payload.Op {
 
 // Tile replaces an op by loops over its tiles. If it fails, nothing has changed.
 //
+// The tiles partition the iterations, so each iteration runs once. The loops carry the results: a tile takes its part
+// of them as its init and puts it back, which is how a tiled reduction accumulates. Only the order of the iterations
+// changes, and package legality judges that.
+//
 //	op(x) => for each tile { insert_slice(op(extract_slice(x))) }
 func Tile(rw *payload.Rewriter, target *payload.Op, options Options) (nest Nest, err error) {
 	op, err := Of(target)
@@ -97,7 +101,9 @@ func (g grid) count(b *payload.Builder, loop int) payload.Mixed {
 	return affine.CeilDiv(b, g.extents[loop], g.sizes[loop])
 }
 
-func (g grid) build(b *payload.Builder, destinations []*payload.Value, body func(*payload.Builder, cell) (Piece, error)) (nest Nest, err error) {
+func (g grid) build(
+	b *payload.Builder, destinations []*payload.Value, body func(*payload.Builder, cell) (Piece, error),
+) (nest Nest, err error) {
 	ranges := make([]scf.Range, len(g.tiled))
 	for i, loop := range g.tiled {
 		ranges[i] = (scf.Range{Upper: g.extents[loop], Step: g.sizes[loop]})
@@ -140,7 +146,8 @@ func (g grid) cell(b *payload.Builder, ivs, carried []*payload.Value) cell {
 	sizes := slices.Clone(g.extents)
 	at := cell{payload.Box{Offsets: offsets, Sizes: sizes}, make([]*payload.Value, len(sizes)), carried}
 	for i, loop := range g.tiled {
-		at.ivs[loop], offsets[loop] = ivs[i], ivs[i].Mixed()
+		at.ivs[loop] = ivs[i]
+		offsets[loop] = ivs[i].Mixed()
 		if g.counts() {
 			offsets[loop] = affine.Mul(b, offsets[loop], g.sizes[loop])
 		}

@@ -55,7 +55,8 @@ func (w winogradTiler) tile(b *payload.Builder, op Op, iterations payload.Box) (
 	if op.Is(linalg.WinogradFilterOp) {
 		parts[1] = payload.Box{Offsets: shaped.Repeated(0, 4), Sizes: shaped.Sizes(b, op.operands[1])}
 		for dim, loop := range []int{3, 0} {
-			parts[1].Offsets[2+dim], parts[1].Sizes[2+dim] = iterations.Offsets[loop], iterations.Sizes[loop]
+			parts[1].Offsets[2+dim] = iterations.Offsets[loop]
+			parts[1].Sizes[2+dim] = iterations.Sizes[loop]
 		}
 	} else {
 		parts[1-w.domain] = imagePart(b, op, iterations)
@@ -63,7 +64,8 @@ func (w winogradTiler) tile(b *payload.Builder, op Op, iterations payload.Box) (
 	operands := slices.Clone(op.operands)
 	for i, part := range parts {
 		var err error
-		if operands[i], err = extract(b, operands[i], part); err != nil {
+		operands[i], err = extract(b, operands[i], part)
+		if err != nil {
 			return Piece{}, err
 		}
 	}

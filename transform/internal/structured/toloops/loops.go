@@ -48,7 +48,9 @@ func ToLoops(rw *payload.Rewriter, s linalg.Structured, style LoopStyle) ([]*pay
 }
 
 // nest builds empty loops, and leaves b in the innermost.
-func (style LoopStyle) nest(b *payload.Builder, kinds []payload.LoopKind, extents []payload.Mixed) (loops []*payload.Op, ivs []*payload.Value) {
+func (style LoopStyle) nest(
+	b *payload.Builder, kinds []payload.LoopKind, extents []payload.Mixed,
+) (loops []*payload.Op, ivs []*payload.Value) {
 	ranges := make([]scf.Range, len(kinds))
 	if style != AffineLoops {
 		for i, extent := range extents {

@@ -27,7 +27,8 @@ func (how Strategy) Fold(rw *payload.Rewriter, root *payload.Op) error {
 	if how == Reshapes {
 		own = slices.Concat(own, []*payload.Pattern{
 			{Name: "extract-without-unit-dims", Root: "tensor.extract_slice", Rewrite: extractWithoutUnitDims},
-			{Name: "insert-without-unit-dims", Roots: []string{"tensor.insert_slice", "tensor.parallel_insert_slice"}, Rewrite: insertWithoutUnitDims},
+			{Name: "insert-without-unit-dims", Roots: []string{"tensor.insert_slice", "tensor.parallel_insert_slice"},
+				Rewrite: insertWithoutUnitDims},
 		}, canon.For("tensor.collapse_shape", "tensor.expand_shape"))
 	}
 	return greedy.Run(rw, root, own, canon.FillPatterns, canon.For("tensor.empty"), tensorfold.FoldEmpty(false), tensorfold.ResolveDims())

@@ -1,4 +1,9 @@
 // Package unitdims removes loops of one iteration from generic ops, and dimensions of size 1 from their operands.
+//
+// The index of such a loop is always 0, so it can leave the maps. No element moves, so a reshape or a slice makes
+// each new operand, and gives each result its old type back.
+//
+//	generic(x: 1x8) => expand_shape(generic(collapse_shape(x): 8))
 package unitdims
 
 import (
@@ -91,7 +96,9 @@ func (how Strategy) dropUnitLoops(rw *payload.Rewriter, op *payload.Op) error {
 		operands[i] = how.collapse(rw.Builder, operand, dropped[i])
 	}
 	inputs := s.NumInputs()
-	nest.Inputs, nest.Inits, nest.Loops = operands[:inputs], operands[inputs:], shaped.Kept(nest.Loops, unit)
+	nest.Inputs = operands[:inputs]
+	nest.Inits = operands[inputs:]
+	nest.Loops = shaped.Kept(nest.Loops, unit)
 	reduced := nest.BuildWith(rw.Builder, rw.TakeRegion(op.Region(0)))
 	linalg.SubstituteIndices(rw, reduced.Body(), payload.MapOf(kept, 0, oldLoops...))
 	results := reduced.Results()
@@ -117,7 +124,8 @@ func (how Strategy) dropFromPad(rw *payload.Rewriter, op *payload.Op) error {
 	if !slices.Contains(dropped, true) || pad.ConstantValue() == nil || t.Encoding() != nil {
 		return payload.NoMatch("it has no unpadded unit dimension, or no constant value")
 	}
-	padding.Low, padding.High = shaped.Folded(shaped.Kept(padding.Low, dropped)), shaped.Folded(shaped.Kept(padding.High, dropped))
+	padding.Low = shaped.Folded(shaped.Kept(padding.Low, dropped))
+	padding.High = shaped.Folded(shaped.Kept(padding.High, dropped))
 	source := how.collapse(rw.Builder, pad.Source(), dropped)
 	padded := tensor.Pad(rw.Builder, source, t.WithShape(shaped.Kept(t.Shape(), dropped)), padding, pad.OuterValue(rw.Builder))
 	original := op.Result(0)

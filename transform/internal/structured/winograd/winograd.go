@@ -35,7 +35,8 @@ var winograds = [...]winograd{
 	{
 		filter: matrix{[][]float64{{12, 0, 0}, {-4, 4, -4}, {-4, -4, -4}, {1, -2, 4}, {1, 2, 4}, {0, 0, 12}}, 12},
 		input: matrix{[][]float64{
-			{4, 0, -5, 0, 1, 0}, {0, 4, -4, -1, 1, 0}, {0, -4, -4, 1, 1, 0}, {0, 4, -2, -4, 2, 0}, {0, -4, -2, 4, 2, 0}, {0, 4, 0, -5, 0, 1},
+			{4, 0, -5, 0, 1, 0}, {0, 4, -4, -1, 1, 0}, {0, -4, -4, 1, 1, 0},
+			{0, 4, -2, -4, 2, 0}, {0, -4, -2, 4, 2, 0}, {0, 4, 0, -5, 0, 1},
 		}, 16},
 		output: matrix{[][]float64{{4, 8, 8, 4, 4, 0}, {0, -8, 8, -8, 8, 0}, {0, 8, 8, 16, 16, 0}, {0, -8, 8, -32, 32, 16}}, 1},
 	},
@@ -44,7 +45,8 @@ var winograds = [...]winograd{
 			{60, 0, 0, 0, 0}, {10, -10, 10, -10, 10}, {-10, -10, -10, -10, -10}, {-16, 8, -4, 2, -1}, {1, 2, 4, 8, 16}, {0, 0, 0, 0, 60},
 		}, 60},
 		input: matrix{[][]float64{
-			{2, 3, -4, -3, 2, 0}, {0, 2, 1, -5, 2, 0}, {0, -2, -5, -1, 2, 0}, {0, 4, -2, -4, 2, 0}, {0, -2, -4, 2, 4, 0}, {0, 2, 3, -4, -3, 2},
+			{2, 3, -4, -3, 2, 0}, {0, 2, 1, -5, 2, 0}, {0, -2, -5, -1, 2, 0},
+			{0, 4, -2, -4, 2, 0}, {0, -2, -4, 2, 4, 0}, {0, 2, 3, -4, -3, 2},
 		}, 16},
 		output: matrix{[][]float64{{8, 16, 16, 32, 16, 0}, {0, -16, 16, -16, 32, 8}}, 1},
 	},
@@ -67,6 +69,12 @@ func axisOf(fmr payload.Attr, size int64) *winograd {
 
 // Winograd replaces a linalg.conv_2d_nhwc_fhwc by Winograd's transforms around a batched matrix
 // product, and returns the op that gives its result. fmr is of linalg.WinogradKind.
+//
+// F(m, r) gets m outputs of a window of r from m + r - 1 products, in place of m * r: it evaluates the input and the
+// filter as polynomials at that many points, multiplies the values, and interpolates. The sum over the channels is
+// linear, so it can be taken before the interpolation, as one matrix product for each point.
+//
+//	conv(x, w) => output_transform(batch_matmul(input_transform(x), filter_transform(w)))
 func Winograd(rw *payload.Rewriter, s linalg.Structured, fmr payload.Attr) (*payload.Op, error) {
 	if err := checkWinograd(s, fmr); err != nil {
 		return nil, err
@@ -83,16 +91,21 @@ func Winograd(rw *payload.Rewriter, s linalg.Structured, fmr payload.Attr) (*pay
 	for axis := range 2 {
 		m, r, alpha := axisOf(fmr, filter[axis+1]).sizes()
 		outShape[axis+1] = emit.RoundUp(out[axis+1], m)
-		inShape[axis+1], alphas[axis], tiles[axis] = outShape[axis+1]+r-1, alpha, outShape[axis+1]/m
+		inShape[axis+1] = outShape[axis+1] + r - 1
+		alphas[axis] = alpha
+		tiles[axis] = outShape[axis+1] / m
 	}
 	empty := func(elem *payload.Type, parts ...[]int64) *payload.Value {
 		return tensor.EmptyOf(b, payload.TensorOf(slices.Concat(parts...), elem))
 	}
 	apply := func(name string, from, to *payload.Value) *payload.Value {
-		return b.Create(name, payload.Spec{Args: emit.Values(from, to), Attrs: []payload.NamedAttr{emit.Attr("fmr", fmr)}, Results: []*payload.Type{to.Type()}}).Result(0)
+		return b.Create(name, payload.Spec{
+			Args: emit.Values(from, to), Attrs: []payload.NamedAttr{emit.Attr("fmr", fmr)}, Results: []*payload.Type{to.Type()},
+		}).Result(0)
 	}
 	weights := apply(linalg.WinogradFilterOp, s.Operand(1), empty(s.Operand(1).Type().Elem(), alphas, []int64{filter[3], filter[0]}))
-	image := apply(linalg.WinogradInputOp, withShape(b, s.Operand(0), inShape), empty(s.Operand(0).Type().Elem(), alphas, tiles, []int64{out[0], filter[3]}))
+	image := apply(linalg.WinogradInputOp, withShape(b, s.Operand(0), inShape),
+		empty(s.Operand(0).Type().Elem(), alphas, tiles, []int64{out[0], filter[3]}))
 	groups := shaped.GroupsOfSizes(2, 3, 1)
 	products := slices.Concat(alphas, tiles, []int64{out[0], out[3]})
 	weights = tensor.CollapseShape(b, weights, shaped.GroupsOfSizes(2, 1, 1))
@@ -117,7 +130,8 @@ func checkWinograd(s linalg.Structured, fmr payload.Attr) error {
 	}
 	_, r, _ := axisOf(fmr, 0).sizes()
 	if window := s.Operand(1).Type().Shape()[1:3]; !slices.Contains(window, r) || window[0]*window[1] != r && window[0] != window[1] {
-		return fmt.Errorf("the window is %v, and %s needs %d by %[3]d, or %[3]d by 1 either way", window, linalg.WinogradKind.Keyword(fmr), r)
+		return fmt.Errorf("the window is %v, and %s needs %d by %[3]d, or %[3]d by 1 either way",
+			window, linalg.WinogradKind.Keyword(fmr), r)
 	}
 	return nil
 }
@@ -150,7 +164,8 @@ func DecomposeWinograd(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error
 		transformed = from.Type().Shape()
 	}
 	if slices.Contains(transformed, payload.Dynamic) || !to.Type().Elem().IsFloat() {
-		return nil, fmt.Errorf("it needs static sizes in the Winograd domain and floating-point elements, and has %v and %v", from.Type(), to.Type())
+		return nil, fmt.Errorf("it needs static sizes in the Winograd domain and floating-point elements, and has %v and %v",
+			from.Type(), to.Type())
 	}
 	rw.InsertBefore(op)
 	b := rw.Builder
@@ -161,35 +176,52 @@ func DecomposeWinograd(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error
 	mWide, rWide, _ := wide.sizes()
 	// Tiling leaves the sizes of an image dynamic, though they follow from the windows.
 	image := func(v *payload.Value, extraRows, extraColumns int64) *payload.Value {
-		t := transformed
-		if !v.Type().IsStatic() {
-			return tensor.Cast(b, v, v.Type().WithShape([]int64{t[4], t[2]*mHigh + extraRows, t[3]*mWide + extraColumns, t[5]}))
+		if v.Type().IsStatic() {
+			return v
 		}
-		return v
+		t := tiledDomainOf(transformed)
+		shape := []int64{t.batch, t.down*mHigh + extraRows, t.across*mWide + extraColumns, t.channels}
+		return tensor.Cast(b, v, v.Type().WithShape(shape))
 	}
 	zeros := func(shape ...int64) *payload.Value {
 		return linalg.Fill(b, emit.Zero(b, to.Type().Elem()), tensor.EmptyOf(b, to.Type().WithShape(shape))).Result(0)
 	}
 	var result *payload.Value
-	t := transformed
 	switch op.Name() {
 	case linalg.WinogradFilterOp:
-		half := high.filter.apply(b, 0, from, zeros(t[0], from.Type().Dim(2), t[2], t[3]), d(3), d(4), d(1), d(2))
-		result = wide.filter.apply(b, 1, half, zeros(t...), d(0), d(4), d(2), d(3))
+		// filter, height, width, channel => point, width, channel, filter => point, point, channel, filter
+		halfShape := slices.Clone(transformed)
+		halfShape[1] = from.Type().Dim(2)
+		half := high.filter.apply(b, 0, from, zeros(halfShape...), d(3), d(4), d(1), d(2))
+		result = wide.filter.apply(b, 1, half, zeros(transformed...), d(0), d(4), d(2), d(3))
 	case linalg.WinogradInputOp:
+		// batch, height, width, channel => point, down, width, batch, channel => point, point, down, across, batch, channel
+		t := tiledDomainOf(transformed)
 		from = image(from, rHigh-1, rWide-1)
-		half := high.input.apply(b, 0, from, zeros(t[0], t[2], from.Type().Dim(2), t[4], t[5]), d(3), d(1).Times(mHigh).Add(d(5)), d(2), d(4))
-		result = wide.input.apply(b, 1, half, zeros(t...), d(0), d(2), d(3).Times(mWide).Add(d(6)), d(4), d(5))
+		half := zeros(t.pointsHigh, t.down, from.Type().Dim(2), t.batch, t.channels)
+		half = high.input.apply(b, 0, from, half, d(3), d(1).Times(mHigh).Add(d(5)), d(2), d(4))
+		result = wide.input.apply(b, 1, half, zeros(transformed...), d(0), d(2), d(3).Times(mWide).Add(d(6)), d(4), d(5))
 	default:
-		half := high.output.apply(b, 0, from, zeros(mHigh, t[1], t[2], t[3], t[4], t[5]), d(6), d(1), d(2), d(3), d(4), d(5))
+		// point, point, down, across, batch, channel => row, point, down, ... => batch, down, row, across, column, channel
+		t := tiledDomainOf(transformed)
+		half := zeros(mHigh, t.pointsWide, t.down, t.across, t.batch, t.channels)
+		half = high.output.apply(b, 0, from, half, d(6), d(1), d(2), d(3), d(4), d(5))
 		groups := shaped.GroupsOfSizes(1, 2, 2, 1)
-		tiles := tensor.ExpandShape(b, image(to, 0, 0), to.Type().WithShape([]int64{t[4], t[2], mHigh, t[3], mWide, t[5]}), groups, nil)
+		tilesType := to.Type().WithShape([]int64{t.batch, t.down, mHigh, t.across, mWide, t.channels})
+		tiles := tensor.ExpandShape(b, image(to, 0, 0), tilesType, groups, nil)
 		result = wide.output.apply(b, 4, half, tiles, d(2), d(6), d(1), d(3), d(0), d(5))
 		rw.Replace(op, tensor.Cast(b, tensor.CollapseShape(b, result, groups), to.Type()))
 		return result.Op(), nil
 	}
 	rw.Replace(op, result)
 	return result.Op(), nil
+}
+
+// tiledDomain names the sizes of an image in the Winograd domain: the points of a tile, the tiles, and the rest.
+type tiledDomain struct{ pointsHigh, pointsWide, down, across, batch, channels int64 }
+
+func tiledDomainOf(shape []int64) tiledDomain {
+	return tiledDomain{shape[0], shape[1], shape[2], shape[3], shape[4], shape[5]}
 }
 
 // apply adds to init the product of the matrix with source. The loops are the dimensions of init, of
@@ -204,6 +236,7 @@ func (m matrix) apply(b *payload.Builder, row int, source, init *payload.Value, 
 	constant := b.Constant(payload.Dense(payload.TensorOf([]int64{int64(len(m.rows)), int64(len(m.rows[0]))}, elem), entries...))
 	return linalg.Nest{
 		Inputs: emit.Values(constant, source), Inits: emit.Values(init), Loops: append(linalg.ParallelLoops(rank), payload.Reduction),
-		Maps: []*payload.AffineMap{payload.ProjectionMap(rank+1, []int{row, rank}), payload.MapOf(rank+1, 0, indices...), payload.ProjectionMap(rank+1, linalg.Iota(rank))},
+		Maps: []*payload.AffineMap{payload.ProjectionMap(rank+1, []int{row, rank}),
+			payload.MapOf(rank+1, 0, indices...), payload.ProjectionMap(rank+1, linalg.Iota(rank))},
 	}.Build(b, emit.MultiplyAdd).Result(0)
 }

@@ -95,7 +95,8 @@ func skipBroadcast(c *vector.Contraction, operand int) bool {
 			return false
 		}
 	}
-	c.Operands[operand], c.Maps[operand] = source, payload.ProjectionMap(len(c.Loops), loops[added:])
+	c.Operands[operand] = source
+	c.Maps[operand] = payload.ProjectionMap(len(c.Loops), loops[added:])
 	return true
 }
 
@@ -131,7 +132,8 @@ func skipTranspose(c *vector.Contraction, operand int) bool {
 	transpose := c.Operands[operand].DefinedBy(vector.TransposeOp)
 	if transpose != nil {
 		loops := vector.Permute(loopsOf(*c, operand), linalg.InversePermutation(vector.Permutation(transpose)))
-		c.Operands[operand], c.Maps[operand] = transpose.Operand(0), payload.ProjectionMap(len(c.Loops), loops)
+		c.Operands[operand] = transpose.Operand(0)
+		c.Maps[operand] = payload.ProjectionMap(len(c.Loops), loops)
 	}
 	return transpose != nil
 }

@@ -18,12 +18,17 @@ const (
 	ToParallelArith ContractionStrategy = "parallelarith"
 )
 
-// Contraction lowers vector.contract.
+// Contraction lowers vector.contract. What its strategy does not fit loses one loop at a time, until that does or none is left.
+//
+//	contract(a, b, c) => for each k { c = outerproduct(column k of a, row k of b, c) }
+//	contract(a, b, c) => for each i, j { c[i, j] += reduction(row i of a * column j of b) }
 func Contraction(strategy ContractionStrategy) []*payload.Pattern {
 	return []*payload.Pattern{unrolling("lower-contraction", vector.ContractOp, strategy.lower)}
 }
 
 // OuterProduct lowers vector.outerproduct to one multiply-add per row.
+//
+//	outerproduct(a, b, acc) => row i is fma(broadcast(a[i]), b, acc[i])
 func OuterProduct() []*payload.Pattern {
 	return []*payload.Pattern{unrolling("lower-outerproduct", vector.OuterProductOp, lowerOuterProduct)}
 }
@@ -154,7 +159,9 @@ func byParallelArith(b *payload.Builder, c vector.Contraction) *payload.Value {
 		factors[i] = vector.Broadcast(b, v, vector.TypeOf(vector.Permute(extents, have[i]), v.Type().Elem()))
 	}
 	for i, v := range factors {
-		factors[i] = vector.Transpose(b, v, mapped(slices.Concat(summed[i], free), func(loop int) int64 { return int64(slices.Index(have[i], loop)) }))
+		factors[i] = vector.Transpose(b, v, mapped(slices.Concat(summed[i], free), func(loop int) int64 {
+			return int64(slices.Index(have[i], loop))
+		}))
 	}
 	for i, v := range factors {
 		factors[i] = vector.Extract(b, v, make([]int64, len(summed[i]))...)
@@ -186,7 +193,8 @@ func unrollOneLoop(b *payload.Builder, c vector.Contraction, mask *payload.Value
 	}
 	extents := c.Extents()
 	for i, m := range c.Maps {
-		if slices.Contains(c.Operands[i].Type().Scalable()[:m.ResultOfDim(loop)+1], true) || mask != nil && unrollableDepth(mask.Type()) < loop {
+		if slices.Contains(c.Operands[i].Type().Scalable()[:m.ResultOfDim(loop)+1], true) ||
+			mask != nil && unrollableDepth(mask.Type()) < loop {
 			return nil, payload.NoMatch("a scalable dimension cannot be unrolled")
 		}
 	}

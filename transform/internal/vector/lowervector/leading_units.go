@@ -49,7 +49,8 @@ func trimExtractSlice(b *payload.Builder, op *payload.Op, _ *payload.Value) (*pa
 	if n == 0 || n >= len(offsets) {
 		return nil, noLeadingUnits
 	}
-	return vector.Broadcast(b, vector.ExtractSlice(b, trimmed(b, op.Operand(0), n), offsets[n:], op.Ints("sizes")[n:]), op.Result(0).Type()), nil
+	return vector.Broadcast(b, vector.ExtractSlice(b, trimmed(b, op.Operand(0), n), offsets[n:], op.Ints("sizes")[n:]),
+		op.Result(0).Type()), nil
 }
 
 func trimInsert(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {

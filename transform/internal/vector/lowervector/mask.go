@@ -46,7 +46,9 @@ func lowerConstantMask(b *payload.Builder, op *payload.Op, _ *payload.Value) (*p
 	t := op.Result(0).Type()
 	limits := vector.MaskBounds(op)
 	if t.Rank() <= 1 {
-		return b.Constant(payload.Dense(t, mapped(vector.Iota(0, t.NumElements()), func(i int64) payload.Attr { return payload.Bool(i < limits[0]) })...)), nil
+		return b.Constant(payload.Dense(t, mapped(vector.Iota(0, t.NumElements()), func(i int64) payload.Attr {
+			return payload.Bool(i < limits[0])
+		})...)), nil
 	}
 	if unrollableDepth(t) == 0 {
 		return nil, notUnrollable

@@ -65,7 +65,8 @@ func runsAlongLastDims(rank int, axes []int) bool {
 // reordered is the window of a transfer whose vector is transposed by order.
 func reordered(t vector.Transfer, order []int64) vector.Window {
 	w := t.Window()
-	w.Map, w.InBounds = w.Map.WithResults(vector.Permute(w.Map.Results(), order)...), vector.Permute(w.InBounds, order)
+	w.Map = w.Map.WithResults(vector.Permute(w.Map.Results(), order)...)
+	w.InBounds = vector.Permute(w.InBounds, order)
 	return w
 }
 
@@ -79,7 +80,8 @@ func readThenTranspose(b *payload.Builder, op *payload.Op, mask *payload.Value) 
 	}
 	order := linalg.InversePermutation(places)
 	t := read.VectorType()
-	return vector.Transpose(b, reordered(read, order).Read(b, vector.TypeOf(vector.Permute(vector.DimsOf(t), order), t.Elem())), places), nil
+	return vector.Transpose(b,
+		reordered(read, order).Read(b, vector.TypeOf(vector.Permute(vector.DimsOf(t), order), t.Elem())), places), nil
 }
 
 func transposeThenWrite(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
@@ -132,7 +134,8 @@ func writeAlongSkippedDims(b *payload.Builder, op *payload.Op, mask *payload.Val
 		order := mapped(slices.Sorted(slices.Values(have)), func(axis int) int64 { return int64(slices.Index(have, axis)) })
 		w.Mask = vector.Transpose(b, withLeadingUnits(b, w.Mask, len(skipped)), order)
 	}
-	w.Map, w.InBounds = vector.MapOfAxes(rank, slices.Concat(skipped, axes)), append(vector.Repeat(true, len(skipped)), w.InBounds...)
+	w.Map = vector.MapOfAxes(rank, slices.Concat(skipped, axes))
+	w.InBounds = append(vector.Repeat(true, len(skipped)), w.InBounds...)
 	return resultOf(w.Write(b, v)), nil
 }
 

@@ -52,7 +52,9 @@ func printRows(b *payload.Builder, flat *payload.Value, dims []vector.Dim, posit
 	vector.Print(b, "open")
 	scf.BuildNest(b, []scf.Range{scf.Upto(count.Mixed())}, nil, func(b *payload.Builder, ivs, _ []*payload.Value) []*payload.Value {
 		printRows(b, flat, dims, append(position, ivs[0]))
-		scf.BuildIf(b, arith.CmpI(b, "ult", ivs[0], last), func(b *payload.Builder) []*payload.Value { return vector.Print(b, "comma").Results() }, nil)
+		scf.BuildIf(b, arith.CmpI(b, "ult", ivs[0], last), func(b *payload.Builder) []*payload.Value {
+			return vector.Print(b, "comma").Results()
+		}, nil)
 		return nil
 	})
 	vector.Print(b, "close")

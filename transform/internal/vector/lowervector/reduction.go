@@ -10,6 +10,8 @@ import (
 
 // MultiReduction lowers vector.multi_reduction: to one vector.reduction per result if
 // innerReduction is set, and otherwise to elementwise ops on rows.
+//
+// The source is first transposed and reshaped to a matrix, with all the reduced dimensions in one of its two.
 func MultiReduction(innerReduction bool) []*payload.Pattern {
 	return []*payload.Pattern{unrolling("lower-multi-reduction", vector.MultiReductionOp,
 		func(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
@@ -45,15 +47,18 @@ func lowerMultiReduction(b *payload.Builder, op *payload.Op, mask *payload.Value
 		return kind.Combine(b, source, acc, mask), nil
 	}
 	if len(kept) == 0 && innerReduction {
-		source, mask = reshaped(b, source, matrix[1:]), reshaped(b, mask, matrix[1:])
+		source = reshaped(b, source, matrix[1:])
+		mask = reshaped(b, mask, matrix[1:])
 		return vector.MaskedValue(b, vector.Reduce(b, kind, source, acc), mask), nil
 	}
 	if len(kept) == 0 {
 		source, mask, acc = asOneColumn(b, source, mask, acc)
 	} else {
 		order := slices.Concat(outer, inner)
-		mask, source = transposed(b, mask, order), transposed(b, source, order)
-		mask, source = reshaped(b, mask, matrix), reshaped(b, source, matrix)
+		mask = transposed(b, mask, order)
+		source = transposed(b, source, order)
+		mask = reshaped(b, mask, matrix)
+		source = reshaped(b, source, matrix)
 		acc = reshaped(b, acc, []vector.Dim{vector.Merged(vector.DimsOf(t)...)})
 	}
 	start := acc

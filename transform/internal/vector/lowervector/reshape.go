@@ -1,9 +1,9 @@
 package lowervector
 
 import (
-	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/ub"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/linear"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -73,7 +73,7 @@ func FromElements() []*payload.Pattern {
 
 // ToElements lowers vector.to_elements to rank 1.
 func ToElements() []*payload.Pattern {
-	return []*payload.Pattern{{Name: "unroll-to-elements", Root: vector.ToElementsOp, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+	rewrite := func(rw *payload.Rewriter, op *payload.Op) error {
 		source := op.Operand(0)
 		if unrollableDepth(source.Type()) == 0 {
 			return notUnrollable
@@ -84,7 +84,8 @@ func ToElements() []*payload.Pattern {
 		}
 		rw.Replace(op, elements...)
 		return nil
-	}}}
+	}
+	return []*payload.Pattern{{Name: "unroll-to-elements", Root: vector.ToElementsOp, Rewrite: rewrite}}
 }
 
 // Steps turns each vector.step of fixed size into a constant.
@@ -101,7 +102,9 @@ func Steps() []*payload.Pattern {
 
 // laneNumbers builds the constant 0, 1, 2 and so on.
 func laneNumbers(b *payload.Builder, t *payload.Type) *payload.Value {
-	return b.Constant(payload.Dense(t, mapped(vector.Iota(0, t.NumElements()), func(i int64) payload.Attr { return payload.Int(t.Elem(), i) })...))
+	return b.Constant(payload.Dense(t, mapped(vector.Iota(0, t.NumElements()), func(i int64) payload.Attr {
+		return payload.Int(t.Elem(), i)
+	})...))
 }
 
 const notUnrollable = payload.NoMatch("the vector has no leading dimension that can be unrolled")
@@ -169,7 +172,7 @@ func lowerShapeCast(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payl
 		from = from[:len(from)-1]
 		to = to[:len(to)-1]
 	}
-	if len(from) == 0 || len(to) == 0 || affine.GCD(from[len(from)-1], to[len(to)-1]) == 1 {
+	if len(from) == 0 || len(to) == 0 || linear.GCD(from[len(from)-1], to[len(to)-1]) == 1 {
 		return fillRows(b, ub.Poison(b, t), len(to), func(position ...int64) *payload.Value {
 			return row(b, source, vector.Delinearize(vector.Linearize(position, to), from)...)
 		}), nil
@@ -177,7 +180,7 @@ func lowerShapeCast(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payl
 	shared := t.Shape()[len(to):]
 	at := func(offset int64) []int64 { return append([]int64{offset}, make([]int64, len(shared))...) }
 	blank := ub.Poison(b, vector.DropLeading(t, len(to)-1))
-	run := affine.GCD(from[len(from)-1], to[len(to)-1])
+	run := linear.GCD(from[len(from)-1], to[len(to)-1])
 	return moveRuns(b, source, ub.Poison(b, t), from, to, run, func(sourceRow, resultRow *payload.Value, take, put int64) *payload.Value {
 		if put == 0 {
 			resultRow = blank

@@ -109,7 +109,8 @@ func narrowLoad(rw *payload.Rewriter, op *payload.Op) error {
 	load := op.Operand(0).DefinedBy(vector.LoadOp)
 	whole := op.Operand(0).Type()
 	t := op.Result(0).Type()
-	if load == nil || op.Operand(0).OnlyUse() == nil || whole.IsScalable() || load.Operand(0).Type().Elem().IsVector() || t.Elem().Width()%8 != 0 {
+	if load == nil || op.Operand(0).OnlyUse() == nil || whole.IsScalable() ||
+		load.Operand(0).Type().Elem().IsVector() || t.Elem().Width()%8 != 0 {
 		return payload.NoMatch("it is not the only use of a load of whole bytes")
 	}
 	var dominance payload.Dominance
@@ -138,7 +139,8 @@ func storeBeforeBroadcast(b *payload.Builder, op *payload.Op, _ *payload.Value) 
 	base := op.Operand(1)
 	broadcast := stored.DefinedBy(vector.BroadcastOp)
 	switch {
-	case broadcast == nil || stored.OnlyUse() == nil || len(vector.WithoutUnits(vector.DimsOf(stored.Type()))) > 0 || base.Type().Elem().IsVector():
+	case broadcast == nil || stored.OnlyUse() == nil ||
+		len(vector.WithoutUnits(vector.DimsOf(stored.Type()))) > 0 || base.Type().Elem().IsVector():
 		return nil, payload.NoMatch("it is not the only use of a broadcast to one lane")
 	case broadcast.Operand(0).Type().IsVector():
 		return resultOf(vector.Store(b, broadcast.Operand(0), base, op.Group("indices"))), nil

@@ -27,8 +27,12 @@ const (
 const scratchAlignment = 32
 
 // SplitTransfers makes transfers in bounds: near the edge of a memref, they go through a buffer on the stack.
+//
+//	read(m[i]) => read(if the vector fits { m[i] } else { scratch, filled with the padding and with what fits })
 func SplitTransfers(strategy SplitStrategy) []*payload.Pattern {
-	return []*payload.Pattern{{Name: "split-transfer", Roots: []string{vector.TransferReadOp, vector.TransferWriteOp}, Rewrite: strategy.split}}
+	return []*payload.Pattern{
+		{Name: "split-transfer", Roots: []string{vector.TransferReadOp, vector.TransferWriteOp}, Rewrite: strategy.split},
+	}
 }
 
 func (strategy SplitStrategy) split(rw *payload.Rewriter, op *payload.Op) error {
@@ -99,7 +103,8 @@ func commonType(base, scratch *payload.Type) *payload.Type {
 		return both
 	}
 	scratchStrides, _, _ := scratch.Strides()
-	return memref.StridedType(scratch, agreed(base.Shape(), scratch.Shape()), agreed(strides, scratchStrides), agreed([]int64{offset}, []int64{0})[0])
+	return memref.StridedType(scratch, agreed(base.Shape(), scratch.Shape()),
+		agreed(strides, scratchStrides), agreed([]int64{offset}, []int64{0})[0])
 }
 
 type splitter struct {
@@ -148,7 +153,8 @@ func (s splitter) overlap(b *payload.Builder) (inBase, inScratch *payload.Value)
 		operands := []*payload.Value{shaped.DimValue(b, s.Base(), dim), index, b.Index(s.VectorType().Dim(dim))}
 		sizes[dim] = affine.Applied{Map: room, Operands: operands}.Create(b, affine.MinName).Mixed()
 	}
-	return memref.SubView(b, s.Base(), shaped.UnitSlice(payload.MixedValues(s.Indices()), sizes)), memref.SubView(b, s.scratch, shaped.Whole(sizes))
+	inBase = memref.SubView(b, s.Base(), shaped.UnitSlice(payload.MixedValues(s.Indices()), sizes))
+	return inBase, memref.SubView(b, s.scratch, shaped.Whole(sizes))
 }
 
 func (s splitter) fillScratch(b *payload.Builder) {

@@ -24,6 +24,10 @@ type LoopOptions struct {
 }
 
 // TransfersToLoops lowers transfers of high rank, strided ones of rank 1, and prints of vectors, to loops.
+//
+// Each step takes off the leading dimension, and checks its bounds itself.
+//
+//	read(m[i, j]): 4x8 => for r in 0..4 { row r = if i + r is inside { read(m[i + r, j]): 8 } else { padding } }
 func TransfersToLoops(options LoopOptions) []*payload.Pattern {
 	patterns := []*payload.Pattern{{Name: "print-to-loops", Root: vector.PrintOp, Rewrite: printToLoops}}
 	for _, root := range []string{vector.TransferReadOp, vector.TransferWriteOp} {
@@ -70,7 +74,9 @@ func (r rows) row(b *payload.Builder, i *payload.Value) rows {
 		r.Mask = nil
 		r.Indices[axis] = b.IndexValue(affine.Add(b, r.Indices[axis].Mixed(), i.Mixed()))
 	}
-	r.Map, r.InBounds, r.typ = r.Map.WithResults(r.Map.Results()[1:]...), r.InBounds[1:], vector.TypeOf(vector.DimsOf(r.typ)[1:], r.typ.Elem())
+	r.Map = r.Map.WithResults(r.Map.Results()[1:]...)
+	r.InBounds = r.InBounds[1:]
+	r.typ = vector.TypeOf(vector.DimsOf(r.typ)[1:], r.typ.Elem())
 	return r
 }
 
@@ -226,26 +232,27 @@ func (o LoopOptions) loop(b *payload.Builder, r rows, data, masks cursor) []*pay
 	if r.maskHasRows() {
 		masks = masks.split(b)
 	}
-	_, results := scf.BuildNest(b, []scf.Range{scf.Upto(payload.Static(r.typ.Dim(0)))}, r.state(), func(b *payload.Builder, ivs, state []*payload.Value) []*payload.Value {
-		data := data.at(ivs[0])
-		masks := masks
-		return r.guard(b, ivs[0], func(b *payload.Builder) []*payload.Value {
-			inner := r.row(b, ivs[0])
-			inner.Base = append(slices.Clip(state), r.Base)[0]
-			if r.maskHasRows() {
-				masks = masks.at(ivs[0])
-			}
-			if r.maskHasRows() || inner.Mask != nil {
-				inner.Mask = masks.load(b) // Only a check of a 1-D mask uses this; the last level loads its own.
-			}
-			return o.loop(b, inner, data, masks)
-		}, func(b *payload.Builder) []*payload.Value {
-			if isRead {
-				memref.Store(b, vector.Broadcast(b, r.Padding, data.buffer.Type().Elem()), data.buffer, data.indices...)
-			}
-			return state
+	_, results := scf.BuildNest(b, []scf.Range{scf.Upto(payload.Static(r.typ.Dim(0)))},
+		r.state(), func(b *payload.Builder, ivs, state []*payload.Value) []*payload.Value {
+			data := data.at(ivs[0])
+			masks := masks
+			return r.guard(b, ivs[0], func(b *payload.Builder) []*payload.Value {
+				inner := r.row(b, ivs[0])
+				inner.Base = append(slices.Clip(state), r.Base)[0]
+				if r.maskHasRows() {
+					masks = masks.at(ivs[0])
+				}
+				if r.maskHasRows() || inner.Mask != nil {
+					inner.Mask = masks.load(b) // Only a check of a 1-D mask uses this; the last level loads its own.
+				}
+				return o.loop(b, inner, data, masks)
+			}, func(b *payload.Builder) []*payload.Value {
+				if isRead {
+					memref.Store(b, vector.Broadcast(b, r.Padding, data.buffer.Type().Elem()), data.buffer, data.indices...)
+				}
+				return state
+			})
 		})
-	})
 	return results
 }
 
@@ -263,15 +270,16 @@ func transferByElements(b *payload.Builder, op *payload.Op, mask *payload.Value)
 	if t.IsRead() {
 		start = append(start, vector.Broadcast(b, r.Padding, r.typ))
 	}
-	_, results := scf.BuildNest(b, []scf.Range{scf.Upto(lanes.Mixed())}, start, func(b *payload.Builder, ivs, state []*payload.Value) []*payload.Value {
-		i := ivs[0]
-		indices := r.row(b, i).Indices
-		return r.guard(b, i, func(b *payload.Builder) []*payload.Value {
-			if t.IsRead() {
-				return []*payload.Value{vector.InsertAt(b, memref.Load(b, base, indices...), state[0], i.Mixed())}
-			}
-			return memref.Store(b, vector.ExtractAt(b, t.Vector(), i.Mixed()), base, indices...).Results()
-		}, yielding(state...))
-	})
+	_, results := scf.BuildNest(b, []scf.Range{scf.Upto(lanes.Mixed())}, start,
+		func(b *payload.Builder, ivs, state []*payload.Value) []*payload.Value {
+			i := ivs[0]
+			indices := r.row(b, i).Indices
+			return r.guard(b, i, func(b *payload.Builder) []*payload.Value {
+				if t.IsRead() {
+					return []*payload.Value{vector.InsertAt(b, memref.Load(b, base, indices...), state[0], i.Mixed())}
+				}
+				return memref.Store(b, vector.ExtractAt(b, t.Vector(), i.Mixed()), base, indices...).Results()
+			}, yielding(state...))
+		})
 	return firstOrNil(results), nil
 }

@@ -21,11 +21,14 @@ func Transfers(maxRank int64) []*payload.Pattern {
 		case t.IsRead():
 			return vector.Broadcast(b, loadOf(b, t), t.VectorType()), nil
 		case t.Mask() != nil:
-			return resultOf(b.Create(vector.MaskedStoreOp, payload.Spec{Operands: [][]*payload.Value{{t.Base()}, t.Indices(), {t.Mask()}, {t.Vector()}}})), nil
+			return resultOf(b.Create(vector.MaskedStoreOp,
+				payload.Spec{Operands: [][]*payload.Value{{t.Base()}, t.Indices(), {t.Mask()}, {t.Vector()}}})), nil
 		}
 		return resultOf(vector.Store(b, t.Vector(), t.Base(), t.Indices())), nil
 	}
-	return []*payload.Pattern{replacing("read-to-load", vector.TransferReadOp, lower), replacing("write-to-store", vector.TransferWriteOp, lower)}
+	return []*payload.Pattern{
+		replacing("read-to-load", vector.TransferReadOp, lower), replacing("write-to-store", vector.TransferWriteOp, lower),
+	}
 }
 
 // storedType is a transfer's vector with one lane in each dimension that is broadcast.

@@ -30,7 +30,8 @@ func DropUnitDimsOfMemRefs() []*payload.Pattern {
 // DropInnerUnitDims makes a transfer go through a view without the trailing unit dimensions of its memref.
 func DropInnerUnitDims() []*payload.Pattern {
 	return []*payload.Pattern{
-		replacing("drop-inner-unit-dims", vector.TransferReadOp, dropInnerUnits), replacing("drop-inner-unit-dims", vector.TransferWriteOp, dropInnerUnits),
+		replacing("drop-inner-unit-dims", vector.TransferReadOp, dropInnerUnits),
+		replacing("drop-inner-unit-dims", vector.TransferWriteOp, dropInnerUnits),
 	}
 }
 
@@ -117,7 +118,8 @@ func squeezeBase(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payl
 	if w.Mask != nil {
 		made := w.Mask.DefinedBy(vector.CreateMaskOp)
 		isUnit := mapped(all, func(dim vector.Dim) bool { return dim == vector.Unit })
-		if made == nil || len(dims) == len(all) || !shaped.AllAre(payload.MixedValues(shaped.Kept(made.Operands(), mapped(isUnit, func(unit bool) bool { return !unit }))), 1) {
+		if made == nil || len(dims) == len(all) ||
+			!shaped.AllAre(payload.MixedValues(shaped.Kept(made.Operands(), mapped(isUnit, func(unit bool) bool { return !unit }))), 1) {
 			return nil, payload.NoMatch("the mask has no unit dimension that it is known to set")
 		}
 		w.Mask = vector.CreateMask(b, vector.TypeOf(dims, payload.I1), shaped.Kept(made.Operands(), isUnit))
@@ -136,7 +138,8 @@ func simplestLayout(t *payload.Type) *payload.Type {
 	if offset == 0 && slices.Equal(strides, []int64{1}) {
 		return t
 	}
-	if plain, _, _ := t.WithLayout(nil).Strides(); offset == 0 && slices.Equal(strides, plain) && !slices.Contains(strides, payload.Dynamic) {
+	plain, _, _ := t.WithLayout(nil).Strides()
+	if offset == 0 && slices.Equal(strides, plain) && !slices.Contains(strides, payload.Dynamic) {
 		return t.WithLayout(nil)
 	}
 	symbols := 0
@@ -166,7 +169,9 @@ func dropInnerUnits(b *payload.Builder, op *payload.Op, mask *payload.Value) (*p
 	rank := base.Rank()
 	dropped := make([]bool, base.Rank())
 	for len(dims) > 0 && dims[len(dims)-1] == vector.Unit && base.Dim(rank-1) == 1 && strides[rank-1] == 1 {
-		dims, rank, dropped[rank-1] = dims[:len(dims)-1], rank-1, true
+		dims = dims[:len(dims)-1]
+		rank--
+		dropped[rank] = true
 	}
 	if rank == base.Rank() || slices.Contains(w.InBounds[len(dims):], false) {
 		return nil, noUnits

@@ -12,7 +12,9 @@ import (
 
 // window places a vector over the given loops in an operand. moves is false if it is one element throughout.
 // A partial vector needs no mask: what it reads past a loop's end only reaches lanes that are not stored.
-func (k *kernel) window(b *payload.Builder, base *payload.Value, m *payload.AffineMap, loops []int, at []span) (w vector.Window, moves bool) {
+func (k *kernel) window(
+	b *payload.Builder, base *payload.Value, m *payload.AffineMap, loops []int, at []span,
+) (w vector.Window, moves bool) {
 	offsets := offsetsOf(at)
 	slice := shaped.UnitSlice(nil, shaped.Repeated(1, m.NumResults()))
 	slice.Strides = shaped.Repeated(1, m.NumResults())
@@ -67,16 +69,17 @@ func (k *kernel) read(b *payload.Builder, v *payload.Value, m *payload.AffineMap
 }
 
 // write returns the updated tensor, or the same memref.
-func (k *kernel) write(b *payload.Builder, v, home *payload.Value, m *payload.AffineMap, at []span) *payload.Value {
-	switch w, moves := k.window(b, home, m, k.kept, at); {
-	case moves && home.Type().IsTensor():
+func (k *kernel) write(b *payload.Builder, v, destination *payload.Value, m *payload.AffineMap, at []span) *payload.Value {
+	w, moves := k.window(b, destination, m, k.resultLoops, at)
+	switch {
+	case moves && destination.Type().IsTensor():
 		return w.Write(b, v).Result(0)
 	case moves:
 		w.Write(b, v)
-	case home.Type().IsTensor():
-		return tensor.Insert(b, v, home, w.Indices...)
+	case destination.Type().IsTensor():
+		return tensor.Insert(b, v, destination, w.Indices...)
 	default:
-		memref.Store(b, v, home, w.Indices...)
+		memref.Store(b, v, destination, w.Indices...)
 	}
-	return home
+	return destination
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/support/linear"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -28,13 +29,15 @@ func offsetsOf(at []span) []payload.Mixed {
 type step func(b *payload.Builder, at []span, carried []*payload.Value) []*payload.Value
 
 // nest builds each of the loops as a run of full vectors, then a partial one.
+//
+//	for i in 0..37, in vectors of 16  =>  for i in 0..32 step 16 { 16 lanes }; 8 lanes at 32, of which 5 are in use
 func (k *kernel) nest(b *payload.Builder, loops []int, at []span, carried []*payload.Value, inner step) []*payload.Value {
 	if len(loops) == 0 {
 		return inner(b, at, carried)
 	}
 	loop := loops[0]
 	size := int64(1)
-	if slices.Contains(k.all, loop) {
+	if slices.Contains(k.vectorLoops, loop) {
 		size = k.sizes[loop]
 		if k.kinds[loop] == payload.Reduction { // Its accumulator has one width throughout.
 			size = k.widthFor(loop, min(size, k.Extents[loop]))
@@ -86,12 +89,12 @@ func (k *kernel) nest(b *payload.Builder, loops []int, at []span, carried []*pay
 
 // widthFor rounds up a count of lanes, since one partial register beats several small ones.
 func (k *kernel) widthFor(loop int, count int64) int64 {
-	const unit = 8
+	const unit = 8 // A small count becomes a power of two, and a larger one a multiple of this.
 	switch {
-	case loop != k.all[len(k.all)-1]:
+	case loop != k.vectorLoops[len(k.vectorLoops)-1]:
 		return count
 	case count < unit:
 		return min(1<<bits.Len64(uint64(count-1)), k.sizes[loop])
 	}
-	return min(ceilDiv(count, unit)*unit, k.sizes[loop])
+	return min(linear.CeilDiv(count, unit)*unit, k.sizes[loop])
 }

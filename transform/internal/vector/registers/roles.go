@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -30,7 +31,11 @@ type Roles struct {
 // With fewer rows or lanes than this, sharing an input between rows does not pay.
 const leastSharing = 4
 
-// RolesOf finds the roles.
+// RolesOf finds the roles. If the op is like a matrix product, they follow from that. Otherwise the lanes go to the
+// loop that does the most elements per instruction, the innermost among equals, and the rows to another parallel loop.
+//
+//	c[i, j] += a[i, k] * b[k, j]  =>  Lanes j, Rows i, Shared b
+//	s[i] += x[i, k]               =>  Lanes k, Rows i
 func RolesOf(s linalg.Structured) Roles {
 	r := Roles{Lanes: -1, Rows: -1, Shared: -1, Extents: extentBounds(s), kinds: s.Loops(), maps: s.Maps()}
 	if s.NumInits() == 0 || r.findSharing(s) {
@@ -43,15 +48,26 @@ func RolesOf(s linalg.Structured) Roles {
 			best = score
 		}
 	}
-	// A loop along which some operand is contiguous makes the best rows: a transpose then uses whole cache lines.
-	for _, contiguous := range []bool{false, true} {
-		for _, loop := range r.parallelLoops(s) {
-			if r.canBeRows(loop) && (!contiguous || slices.ContainsFunc(r.maps, func(m *payload.AffineMap) bool { return r.isContiguous(m, loop) })) {
-				r.Rows = loop
-			}
+	r.Rows = r.bestRows(s)
+	return r
+}
+
+// bestRows prefers a loop along which some operand is contiguous, since a transpose then uses whole cache lines;
+// and next the innermost.
+func (r Roles) bestRows(s linalg.Structured) int {
+	innermost := -1
+	for _, loop := range slices.Backward(r.parallelLoops(s)) {
+		if !r.canBeRows(loop) {
+			continue
+		}
+		if slices.ContainsFunc(r.maps, func(m *payload.AffineMap) bool { return r.isContiguous(m, loop) }) {
+			return loop
+		}
+		if innermost < 0 {
+			innermost = loop
 		}
 	}
-	return r
+	return innermost
 }
 
 func extentBounds(s linalg.Structured) []int64 {
@@ -82,6 +98,7 @@ func (r Roles) parallelLoops(s linalg.Structured) (loops []int) {
 	return loops
 }
 
+// findSharing looks for an input that moves with the lanes and not the rows, while the other does the opposite.
 func (r *Roles) findSharing(s linalg.Structured) bool {
 	loops := slices.DeleteFunc(r.parallelLoops(s), func(loop int) bool { return r.Extents[loop] == 1 })
 	if s.NumInputs() != 2 || s.NumInits() != 1 || s.IsAllParallel() || len(loops) < 2 {
@@ -91,11 +108,11 @@ func (r *Roles) findSharing(s linalg.Structured) bool {
 	for shared := range 2 {
 		own := r.maps[shared]
 		other := r.maps[1-shared]
-		if _, _, ok := axisOf(own, lanes); !ok || !own.UsesDim(lanes) || other.UsesDim(lanes) || r.Extents[lanes] < leastSharing {
+		if !movesSteadily(own, lanes) || other.UsesDim(lanes) || r.Extents[lanes] < leastSharing {
 			continue
 		}
 		for _, rows := range slices.Backward(loops[:len(loops)-1]) {
-			if _, _, ok := axisOf(other, rows); ok && other.UsesDim(rows) && !own.UsesDim(rows) && r.Extents[rows] >= leastSharing {
+			if movesSteadily(other, rows) && !own.UsesDim(rows) && r.Extents[rows] >= leastSharing {
 				r.Lanes = lanes
 				r.Rows = rows
 				r.Shared = shared
@@ -106,6 +123,12 @@ func (r *Roles) findSharing(s linalg.Structured) bool {
 	return false
 }
 
+// movesSteadily reports whether a loop moves one dimension of an operand, by a constant step.
+func movesSteadily(m *payload.AffineMap, loop int) bool {
+	dim, _, ok := axisOf(m, loop)
+	return ok && dim >= 0
+}
+
 // axisOf finds the one dimension of an operand that moves with a loop, and by how much.
 // dim is -1 if none does. It fails if the movement is not by a constant, positive step of one dimension.
 func axisOf(m *payload.AffineMap, loop int) (dim int, step int64, ok bool) {
@@ -114,7 +137,12 @@ func axisOf(m *payload.AffineMap, loop int) (dim int, step int64, ok bool) {
 		if !index.Uses(payload.DimExpr(loop)) {
 			continue
 		}
-		if step, ok = coefficient(index, loop); !ok || step < 1 || dim >= 0 {
+		coefficient, isLinear := affine.Coefficient(index, loop)
+		if !isLinear {
+			return 0, 0, false
+		}
+		step, ok = coefficient.Const()
+		if !ok || step < 1 || dim >= 0 {
 			return 0, 0, false
 		}
 		dim = position
@@ -122,65 +150,70 @@ func axisOf(m *payload.AffineMap, loop int) (dim int, step int64, ok bool) {
 	return dim, step, true
 }
 
-func coefficient(e *payload.AffineExpr, loop int) (int64, bool) {
-	if !e.Uses(payload.DimExpr(loop)) {
-		return 0, true
-	}
-	switch e.Kind() {
-	case payload.AffineDim:
-		return 1, true
-	case payload.AffineAdd:
-		a, okA := coefficient(e.LHS(), loop)
-		b, okB := coefficient(e.RHS(), loop)
-		return a + b, okA && okB
-	case payload.AffineMul:
-		a, okA := coefficient(e.LHS(), loop)
-		b, okB := e.RHS().Const()
-		return a * b, okA && okB
-	}
-	return 0, false
-}
-
 // isContiguous reports whether a loop steps through an operand's last dimension, leaving aside those of size 1.
 func (r Roles) isContiguous(m *payload.AffineMap, loop int) bool {
 	dim, step, ok := axisOf(m, loop)
-	return ok && dim >= 0 && step == 1 && !slices.ContainsFunc(m.Results()[dim+1:], func(e *payload.AffineExpr) bool {
-		inner, isLoop := e.Dim()
-		return !e.IsSymbolic() && (!isLoop || r.Extents[inner] > 1)
-	})
+	if !ok || dim < 0 || step != 1 {
+		return false
+	}
+	varies := func(index *payload.AffineExpr) bool {
+		inner, isLoop := index.Dim()
+		return !index.IsSymbolic() && (!isLoop || r.Extents[inner] > 1)
+	}
+	return !slices.ContainsFunc(m.Results()[dim+1:], varies)
 }
+
+// The estimates of laneScore. Costs are in instructions, where the arithmetic on one vector is 1.
+const (
+	typicalLanes      = 16
+	laneReductionCost = 0.25 // For each vector, so that a parallel loop wins among equals.
+	combineLaneCost   = 4    // For each lane, once at the end of a reduction.
+	stridedLoadCost   = 1    // For each lane.
+	stridedStoreCost  = 1.5  // For each lane.
+)
 
 // laneScore estimates the elements per instruction with a loop along the lanes; 0 if it cannot be.
 func (r Roles) laneScore(s linalg.Structured, loop int) float64 {
-	const typicalLanes = 16
+	if r.Extents[loop] <= 1 {
+		return 0
+	}
 	lanes := float64(min(r.Extents[loop], typicalLanes))
 	cost := 1.0
-	for init := 0; init < s.NumInits() && r.kinds[loop] == payload.Reduction; init++ {
-		if !hasNeutral(s, init) {
-			return 0
+	if r.kinds[loop] == payload.Reduction {
+		for init := range s.NumInits() {
+			if !hasNeutral(s, init) {
+				return 0
+			}
+			cost += laneReductionCost + combineLaneCost*lanes/float64(r.Extents[loop])
 		}
-		cost += 0.25 + 4*lanes/float64(max(r.Extents[loop], 1)) // The lanes are combined at the end.
 	}
 	for operand, m := range r.maps {
 		switch dim, _, ok := axisOf(m, loop); {
-		case !ok || lanes < 2:
+		case !ok:
 			return 0
 		case dim < 0 || r.isContiguous(m, loop):
 		case operand < s.NumInputs():
-			cost += lanes
-		case s.IsAllParallel():
-			cost += 1.5 * lanes
+			cost += stridedLoadCost * lanes
+		case s.IsAllParallel(): // A reduction stores too seldom to count.
+			cost += stridedStoreCost * lanes
 		}
 	}
 	return lanes / cost
 }
 
+// canBeRows reports whether a loop moves each operand steadily or not at all, and never along the lanes' dimension.
 func (r Roles) canBeRows(loop int) bool {
-	return r.Lanes >= 0 && loop != r.Lanes && r.Extents[loop] > 1 && !slices.ContainsFunc(r.maps, func(m *payload.AffineMap) bool {
+	if r.Lanes < 0 || loop == r.Lanes || r.Extents[loop] <= 1 {
+		return false
+	}
+	for _, m := range r.maps {
 		rows, _, ok := axisOf(m, loop)
 		lanes, _, _ := axisOf(m, r.Lanes)
-		return !ok || rows >= 0 && rows == lanes
-	})
+		if !ok || rows >= 0 && rows == lanes {
+			return false
+		}
+	}
+	return true
 }
 
 // Extent bounds a loop; it is 1 for -1.
@@ -193,30 +226,42 @@ func (r Roles) Extent(loop int) int64 {
 
 // Iterations is the product of the extents of the loops of one kind, at most Unbounded.
 func (r Roles) Iterations(kind payload.LoopKind) int64 {
-	all := int64(1)
+	return r.iterationsOf(func(loop int) bool { return r.kinds[loop] == kind })
+}
+
+func (r Roles) iterationsOf(counts func(loop int) bool) int64 {
+	product := int64(1)
 	for loop, extent := range r.Extents {
-		if r.kinds[loop] == kind {
-			all = min(all*min(extent, Unbounded), Unbounded)
+		if counts(loop) {
+			product = min(product*min(extent, Unbounded), Unbounded)
 		}
 	}
-	return all
+	return product
 }
 
 // Reuse is how many parallel iterations read each element of the least reused input that moves both with
 // the lanes and with a reduction. It is 0 if there is no such input, or if the lanes are a reduction.
 func (r Roles) Reuse() (least int64) {
+	if r.Lanes < 0 || r.kinds[r.Lanes] != payload.Parallel {
+		return 0
+	}
 	for _, m := range r.maps {
-		uses := int64(1)
-		reduced := false
-		for loop, kind := range r.kinds {
-			reduced = reduced || kind == payload.Reduction && m.UsesDim(loop)
-			if kind == payload.Parallel && !m.UsesDim(loop) {
-				uses = min(uses*min(r.Extents[loop], Unbounded), Unbounded)
-			}
+		if !m.UsesDim(r.Lanes) || !r.movesWithReduction(m) {
+			continue
 		}
-		if reduced && r.Lanes >= 0 && r.kinds[r.Lanes] == payload.Parallel && m.UsesDim(r.Lanes) && (least == 0 || uses < least) {
-			least = uses
+		reads := r.iterationsOf(func(loop int) bool { return r.kinds[loop] == payload.Parallel && !m.UsesDim(loop) })
+		if least == 0 || reads < least {
+			least = reads
 		}
 	}
 	return least
+}
+
+func (r Roles) movesWithReduction(m *payload.AffineMap) bool {
+	for loop, kind := range r.kinds {
+		if kind == payload.Reduction && m.UsesDim(loop) {
+			return true
+		}
+	}
+	return false
 }

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/support/linear"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -13,27 +14,67 @@ type File struct {
 	Lanes, Count int64
 }
 
+// The model of a core.
+const (
+	multiplyAddsPerCycle = 2
+	loadsPerCycle        = 2
+	multiplyAddLatency   = 4
+	lineElements         = 16 // About so many make a cache line.
+
+	// What one step of a product's reduction loses, in cycles.
+	loopCycles        = 0.1
+	l2LoadCycles      = 0.1    // For each vector of the shared input, which streams from L2.
+	rowConflictCycles = 0.0042 // Times the square of the rows, which compete for the sets of L1.
+
+	// So many independent vectors hide the overhead of a loop, and the latency of a reduction.
+	elementwiseChains = 4
+	reductionChains   = multiplyAddsPerCycle * multiplyAddLatency
+
+	// A schedule's limit on the vectors across a tile is meant for so many registers.
+	referenceRegisters = 32
+)
+
+// The shapes of tiles, in elements.
+const (
+	transposeRows     = lineElements / 2 // Of a register tile.
+	transposeTileSide = 4 * lineElements
+	laneTileUnit      = 64 // A tile along the lanes is a multiple of this, so that its vectors are full.
+)
+
 // Fit chooses the lanes and the rows of a register tile, of at most so many vectors across and so many rows.
 func (r Roles) Fit(file File, mostVectors, mostRows int64) (lanes, rows int64) {
-	needed := max(ceilDiv(r.Extent(r.Lanes), file.Lanes), 1)
-	if r.isTransposing() {
-		return file.Lanes, min(lineElements/2, mostRows)
+	needed := max(linear.CeilDiv(r.Extent(r.Lanes), file.Lanes), 1)
+	switch {
+	case r.isTransposing():
+		return file.Lanes, min(transposeRows, mostRows)
+	case r.Shared >= 0:
+		return r.fitProduct(file, needed, mostVectors, mostRows)
 	}
-	if r.Shared < 0 {
-		// A reduction needs 8 chains to hide its latency, and an elementwise op 4 to hide its loop.
-		chains := min(4*max(r.Iterations(payload.Reduction), 1), 8)
-		if r.Rows >= 0 {
-			mostVectors = ceilDiv(mostVectors*file.Count, 32)
-		}
-		vectors := ceilDiv(needed, ceilDiv(needed, mostVectors))
-		return vectors * file.Lanes, max(min(chains/vectors, mostRows), 1)
+	// Nothing is shared, so the tile need only be large enough to keep the core busy.
+	chains := int64(elementwiseChains)
+	if r.Iterations(payload.Reduction) > 1 {
+		chains = reductionChains
 	}
+	if r.Rows >= 0 {
+		mostVectors = linear.CeilDiv(mostVectors*file.Count, referenceRegisters)
+	}
+	vectors := balancedSize(needed, mostVectors)
+	return vectors * file.Lanes, max(min(chains/vectors, mostRows), 1)
+}
+
+// fitProduct tries each tile that fits in the registers, and keeps the one with the fewest estimated cycles.
+// A tile loads across + down values for across * down multiply-adds, so a large, square one is best, unless it
+// leaves small tiles at the edges.
+//
+//	1024 x 1024, with 16 registers of 8 lanes  =>  16 lanes by 6 rows
+func (r Roles) fitProduct(file File, needed, mostVectors, mostRows int64) (lanes, rows int64) {
 	lanes = file.Lanes
 	rows = 1
 	least := math.Inf(1)
 	for across := int64(1); across <= min(mostVectors, needed, file.Count); across++ {
 		// Besides the accumulators, there must be room for one row of the shared input and a broadcast.
-		for down := int64(1); down <= min(mostRows, (file.Count-across-1)/across); down++ {
+		accumulators := file.Count - across - 1
+		for down := int64(1); down <= min(mostRows, accumulators/across); down++ {
 			if cycles := productCycles(needed, r.Extent(r.Rows), across, down); cycles < least {
 				lanes = across * file.Lanes
 				rows = down
@@ -44,16 +85,24 @@ func (r Roles) Fit(file File, mostVectors, mostRows int64) (lanes, rows int64) {
 	return lanes, rows
 }
 
-// productCycles estimates one reduction step over so many vectors and rows, in tiles of across by down and
-// smaller ones at the edges. The core does two multiply-adds and two loads a cycle, with a latency of four.
-func productCycles(vectors, rows, across, down int64) (cycles float64) {
-	parts := func(extent, size int64) [][2]float64 { // Each is a size, and how often it occurs.
-		return [][2]float64{{float64(size), float64(extent / size)}, {float64(extent % size), float64(min(extent%size, 1))}}
-	}
-	for _, v := range parts(vectors, across) {
-		for _, r := range parts(rows, down) {
-			overhead := 0.1 + 0.1*v[0] + 0.0042*r[0]*r[0] // The loop, vectors from the second cache, and rows that compete for the first.
-			cycles += v[1] * r[1] * (max(v[0]*r[0]/2, (v[0]+r[0])/2, 4) + overhead)
+// tileRun is some tiles of one size along a loop.
+type tileRun struct{ size, count float64 }
+
+// tileRuns cuts an extent into full tiles, and at most one smaller one.
+func tileRuns(extent, size int64) [2]tileRun {
+	rest := extent % size
+	return [2]tileRun{{float64(size), float64(extent / size)}, {float64(rest), float64(min(rest, 1))}}
+}
+
+// productCycles estimates one reduction step over so many vectors and rows. Each tile is bound by its
+// multiply-adds, its loads or their latency.
+func productCycles(vectors, rows, tileVectors, tileRows int64) (cycles float64) {
+	for _, across := range tileRuns(vectors, tileVectors) {
+		for _, down := range tileRuns(rows, tileRows) {
+			multiplyAdds := across.size * down.size / multiplyAddsPerCycle
+			loads := (across.size + down.size) / loadsPerCycle
+			overhead := loopCycles + l2LoadCycles*across.size + rowConflictCycles*down.size*down.size
+			cycles += across.count * down.count * (max(multiplyAdds, loads, multiplyAddLatency) + overhead)
 		}
 	}
 	return cycles
@@ -93,11 +142,11 @@ func (r Roles) TileSizes(lanes, rows, iterations int64) []int64 {
 		case loop == r.Lanes && lanes > 0:
 			size = lanes
 		case (loop == r.Lanes || loop == r.Rows) && r.isTransposing():
-			size = evenSize(extent, 4*lineElements, lineElements)
+			size = evenSize(extent, transposeTileSide, lineElements)
 		case loop == r.Lanes && r.Rows >= 0:
 			size = extent // Whole rows can be fused with reductions along them.
 		case loop == r.Lanes:
-			size = evenSize(extent, left, 64)
+			size = evenSize(extent, left, laneTileUnit)
 		case loop == r.Rows:
 			size = evenSize(extent, left, max(rows, 1))
 		case r.Shared >= 0 && r.maps[r.Shared].UsesDim(loop):
@@ -118,9 +167,6 @@ func (r Roles) TileSizes(lanes, rows, iterations int64) []int64 {
 	}
 	return sizes
 }
-
-// About so many elements make a cache line.
-const lineElements = 16
 
 // isTransposing reports whether an elementwise op has an operand that moves with the lanes but is contiguous along the rows.
 func (r Roles) isTransposing() bool {
@@ -156,15 +202,19 @@ func evenSize(extent, most, unit int64) int64 {
 		return extent
 	}
 	most = max(most/unit, 1) * unit
-	for size := most; size > most/2 && extent != Unbounded; size -= unit {
+	if extent == Unbounded {
+		return most
+	}
+	for size := most; size > most/2; size -= unit {
 		if extent%size == 0 {
 			return size
 		}
 	}
-	if extent == Unbounded {
-		return most
-	}
-	return ceilDiv(ceilDiv(extent, ceilDiv(extent, most)), unit) * unit
+	return linear.CeilDiv(balancedSize(extent, most), unit) * unit
 }
 
-func ceilDiv(a, b int64) int64 { return (a + b - 1) / b }
+// balancedSize is the least size that needs no more tiles than the given one does.
+func balancedSize(extent, most int64) int64 {
+	tiles := linear.CeilDiv(extent, most)
+	return linear.CeilDiv(extent, tiles)
+}

@@ -7,6 +7,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform/internal/vector/vectorize"
 )
 
 // A stage is an op whose body runs in a kernel's loops: the kernel's own op, or an elementwise neighbour.
@@ -18,24 +19,30 @@ type stage struct {
 // takePrologues has the op write where its prologues did.
 func (k *kernel) takePrologues(rw *payload.Rewriter) {
 	for i := range k.NumInits() {
-		k.prologues = append(k.prologues, k.prologue(i))
+		k.prologues = append(k.prologues, k.findPrologue(i))
 		if before := k.prologues[i]; before != nil {
 			rw.SetOperand(k.Op, k.NumInputs()+i, before.Init(0))
 		}
 	}
 }
 
-// prologue finds the op that only sets up an init. Every element is written once, so it need not be stored.
-func (k *kernel) prologue(init int) *stage {
+// findPrologue finds the op that only sets up an init. Every element is written once, so it need not be stored.
+func (k *kernel) findPrologue(init int) *stage {
 	s, ok := linalg.AsStructured(k.Init(init).Op())
-	if !ok || s.FillValue() == nil && (k.IsAllParallel() || s.Block() != k.Block() || k.Init(init).OnlyUse() == nil && !s.Forwards()) {
+	if !ok {
+		return nil
+	}
+	// A fill is free to repeat anywhere, and a copy next to the op. Other work is only moved, never repeated.
+	repeatsNoWork := k.Init(init).OnlyUse() != nil || s.Forwards()
+	precedesReduction := !k.IsAllParallel() && s.Block() == k.Block()
+	if s.FillValue() == nil && (!precedesReduction || !repeatsNoWork) {
 		return nil
 	}
 	return k.neighbour(s, s.NumInputs(), init)
 }
 
-// epilogue finds the only op that uses the result of a reduction.
-func (k *kernel) epilogue() *stage {
+// findEpilogue finds the only op that uses the result of a reduction.
+func (k *kernel) findEpilogue() *stage {
 	if k.NumResults() != 1 || k.IsAllParallel() || k.Result(0).OnlyUse() == nil {
 		return nil
 	}
@@ -50,16 +57,17 @@ func (k *kernel) epilogue() *stage {
 // neighbour makes a stage of an op whose operand link stands for an init of the kernel. It is nil
 // unless the op is elementwise, and its operands suit the kernel's lanes as well as that init does.
 func (k *kernel) neighbour(s linalg.Structured, link, init int) *stage {
-	if s.NumResults() != 1 || !s.OnTensors() || !s.IsElementwise() || s.UsesIndex() || !s.Maps()[link].IsPermutation() || checkBody(s) != nil {
+	isElementwise := s.NumResults() == 1 && s.OnTensors() && s.IsElementwise() && !s.UsesIndex()
+	if !isElementwise || !s.Maps()[link].IsPermutation() || !needsNoMask(s) {
 		return nil
 	}
 	made := stage{Structured: s}
 	loops := s.Maps()[link].Inverse().Compose(k.InitMap(init))
-	lanes := k.all[len(k.all)-1]
+	lanes := k.vectorLoops[len(k.vectorLoops)-1]
 	for operand, m := range s.Maps() {
 		m = m.Compose(loops)
 		strided := m.UsesDim(lanes) && !k.isContiguous(m, lanes) && k.isContiguous(k.InitMap(init), lanes)
-		if strided || checkAccess(operand, s.Operand(operand), m, k.kept) != nil {
+		if strided || checkAccess(operand, s.Operand(operand), m, k.resultLoops) != nil {
 			return nil
 		}
 		made.maps = append(made.maps, m)
@@ -67,13 +75,23 @@ func (k *kernel) neighbour(s linalg.Structured, link, init int) *stage {
 	return &made
 }
 
+// checkBody says why a body cannot run on vectors, some of whose lanes may be spare.
 func checkBody(s linalg.Structured) error {
+	if refusal := vectorize.CheckBody(s, vectorize.Options{NDExtract: true}); refusal != nil {
+		return refusal
+	}
 	for _, op := range s.Body().BodyOps() {
-		if !op.Is(linalg.IndexOp) && !op.Has(payload.ConstantLike) && (!op.Has(payload.Elementwise) || !op.IsSpeculatable()) {
+		if !vectorize.IsSafeOnSpareLanes(op) {
 			return fmt.Errorf("the body has a %s, which cannot run on spare lanes", op.Name())
 		}
 	}
 	return nil
+}
+
+// needsNoMask reports whether a body is arithmetic that cannot trap. Only such an op is run in another's loops.
+func needsNoMask(s linalg.Structured) bool {
+	mayTrap := func(op *payload.Op) bool { return !op.IsSpeculatable() }
+	return s.HasArithmeticBody() && !slices.ContainsFunc(s.Body().BodyOps(), mayTrap) && checkBody(s) == nil
 }
 
 func checkAccess(operand int, v *payload.Value, m *payload.AffineMap, loops []int) error {
@@ -84,7 +102,8 @@ func checkAccess(operand int, v *payload.Value, m *payload.AffineMap, loops []in
 	for _, loop := range loops {
 		dim, _, ok := axisOf(m, loop)
 		if !ok || dim >= 0 && slices.Contains(moved, dim) {
-			return fmt.Errorf("loop %d must move one dimension of operand %d of its own, by a constant step, but the map is %v", loop, operand, m)
+			return fmt.Errorf("loop %d must move one dimension of operand %d of its own, by a constant step, but the map is %v",
+				loop, operand, m)
 		}
 		moved = append(moved, dim)
 	}
@@ -93,47 +112,34 @@ func checkAccess(operand int, v *payload.Value, m *payload.AffineMap, loops []in
 
 // latest is where to read an operand. One that is updated in place is read from the tensor that the
 // loops carry, which still has its elements in this tile; otherwise bufferization would need a copy.
-func (k *kernel) latest(v *payload.Value, m *payload.AffineMap, homes []*payload.Value) *payload.Value {
-	if i := slices.Index(k.homes, v); i >= 0 && m == k.homeMaps[i] {
-		return homes[i]
+func (k *kernel) latest(v *payload.Value, m *payload.AffineMap, destinations []*payload.Value) *payload.Value {
+	if i := slices.Index(k.destinations, v); i >= 0 && m == k.destinationMaps[i] {
+		return destinations[i]
 	}
 	return v
 }
 
 // compute builds a stage's scalar body on vectors over the given loops, and returns what it yields.
 // It reads the operands whose block arguments are not among the vectors yet.
-func (k *kernel) compute(b *payload.Builder, s stage, loops []int, at []span, homes []*payload.Value, vectors payload.Mapping) []*payload.Value {
+func (k *kernel) compute(
+	b *payload.Builder, s stage, loops []int, at []span, destinations []*payload.Value, vectors payload.Mapping,
+) []*payload.Value {
 	for i, operand := range s.Operands() {
 		if s.Reads(i) && vectors[s.Arg(i)] == nil {
-			vectors[s.Arg(i)] = k.read(b, k.latest(operand, s.maps[i], homes), s.maps[i], loops, at)
+			vectors[s.Arg(i)] = k.read(b, k.latest(operand, s.maps[i], destinations), s.maps[i], loops, at)
 		}
 	}
-	get := func(v *payload.Value) *payload.Value {
-		if vectors[v] == nil {
-			vectors[v] = spread(b, v, typeOver(loops, at, v.Type()))
-		}
-		return vectors[v]
+	body := vectorize.Body{
+		Op: s.Structured, Loops: loops, Offsets: offsetsOf(at), Values: vectors,
+		Mask: func(over []int) *payload.Value { return k.mask(b, over, over, at) },
 	}
-	for _, op := range s.Body().BodyOps() {
-		switch {
-		case op.Has(payload.ConstantLike):
-			vectors[op.Result(0)] = get(b.Clone(op, nil).Result(0))
-		case op.Is(linalg.IndexOp):
-			vectors[op.Result(0)] = k.positions(b, int(op.Int("dim")), at)
-		default:
-			spec := payload.Spec{Attrs: op.Attrs()}
-			for _, v := range op.Operands() {
-				spec.Args = append(spec.Args, get(v))
-			}
-			for _, t := range op.ResultTypes() {
-				spec.Results = append(spec.Results, typeOver(loops, at, t))
-			}
-			vectors.SetAll(op.Results(), b.CreateFrom(op.Def(), spec).Results())
-		}
+	for _, loop := range loops {
+		body.Sizes = append(body.Sizes, vector.Dim{Size: at[loop].width})
 	}
+	body.Build(b)
 	yielded := make([]*payload.Value, s.NumInits())
 	for i := range yielded {
-		yielded[i] = get(s.Yielded(i))
+		yielded[i] = body.Yielded(i)
 	}
 	return yielded
 }
@@ -143,18 +149,4 @@ func spread(b *payload.Builder, scalar *payload.Value, t *payload.Type) *payload
 		return scalar
 	}
 	return vector.Broadcast(b, scalar, t)
-}
-
-// positions is a loop's induction variable, in each lane.
-func (k *kernel) positions(b *payload.Builder, loop int, at []span) *payload.Value {
-	t := typeOver(k.all, at, payload.Index)
-	offset := vector.Broadcast(b, b.IndexValue(at[loop].offset), t)
-	dim := slices.Index(k.all, loop)
-	if dim < 0 {
-		return offset
-	}
-	shape := slices.Repeat([]int64{1}, len(k.all))
-	shape[dim] = at[loop].width
-	steps := vector.ShapeCast(b, vector.Step(b, vector.Dim{Size: shape[dim]}), payload.VectorOf(shape, payload.Index))
-	return b.Value("arith.addi", offset, vector.Broadcast(b, steps, t))
 }

@@ -5,12 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
-	"github.com/tinytile/tinytile/transform/internal/legality"
 )
 
 // More elements than this would not fit any processor's registers many times over.
@@ -21,6 +21,11 @@ const mostElements = 1 << 14
 // does not divide is done by one more, partial, vector. The elementwise ops just before and after a
 // reduction are done on the accumulators, and so is the first half of a separable stencil.
 // If it fails, nothing has changed.
+//
+//	fill, matmul, relu  =>  for i, j: { acc = 0; for k: { acc += a[i, k] * b[k, j] }; c[i, j] = relu(acc) }
+//
+// Each element of a result belongs to one tile, which reads it at most once and writes it once. So only the order
+// within a reduction can change, and that only if the reduction runs along a vector.
 func Vectorize(rw *payload.Rewriter, s linalg.Structured, sizes []int64) error {
 	k := kernel{Structured: s, Roles: RolesOf(s), sizes: sizes}
 	if err := k.plan(); err != nil {
@@ -28,21 +33,24 @@ func Vectorize(rw *payload.Rewriter, s linalg.Structured, sizes []int64) error {
 	}
 	k.takePrologues(rw)
 	last := stage{s, k.maps}
-	k.homes = slices.Clone(s.Inits())
-	if k.after = k.epilogue(); k.after != nil {
-		if last = *k.after; last.Init(0) != s.Result(0) {
-			k.homes[0] = last.Init(0)
+	k.destinations = slices.Clone(s.Inits())
+	k.epilogue = k.findEpilogue()
+	if k.epilogue != nil {
+		last = *k.epilogue
+		if last.Init(0) != s.Result(0) {
+			k.destinations[0] = last.Init(0)
 		}
 	}
-	k.homeMaps = last.maps[last.NumInputs():]
+	k.destinationMaps = last.maps[last.NumInputs():]
 	rw.InsertBefore(last.Op)
-	if k.source = k.findSource(); k.source != nil {
-		k.source.takePrologues(rw)
-		k.source.ranges = k.source.Ranges(rw.Builder)
+	k.producer = k.findProducer()
+	if k.producer != nil {
+		k.producer.takePrologues(rw)
+		k.producer.ranges = k.producer.Ranges(rw.Builder)
 	}
 	k.ranges = s.Ranges(rw.Builder)
 	at := make([]span, s.NumLoops())
-	rw.Replace(last.Op, k.nest(rw.Builder, s.LoopsOfKind(payload.Parallel), at, k.homes[:s.NumResults()], k.tile)...)
+	rw.Replace(last.Op, k.nest(rw.Builder, s.LoopsOfKind(payload.Parallel), at, k.destinations[:s.NumResults()], k.tile)...)
 	k.erase(rw)
 	return nil
 }
@@ -54,25 +62,28 @@ func (k *kernel) erase(rw *payload.Rewriter) {
 			rw.Erase(done.Op)
 		}
 	}
-	if k.source != nil {
-		k.source.erase(rw)
+	if k.producer != nil {
+		k.producer.erase(rw)
 	}
 }
 
+// kernel is the op that is being replaced, and the neighbours that it takes along.
 type kernel struct {
 	linalg.Structured
 	Roles
 	sizes  []int64
 	ranges []payload.Mixed
-	// all lists the loops that are dimensions of the vectors, lanes last; kept, the parallel ones among them.
-	all, kept []int
-	prologues []*stage // For each init, the op that gives its first value, or nil.
-	after     *stage   // The op that takes the result, or nil.
-	source    *source  // The stencil that gives an input, or nil.
-	// homes is where the results go, as they are before the loops, and homeMaps how the loops index them.
-	homes    []*payload.Value
-	homeMaps []*payload.AffineMap
+	// vectorLoops lists the loops that are dimensions of the vectors, lanes last; resultLoops, the parallel ones among them.
+	vectorLoops, resultLoops []int
+	prologues                []*stage  // For each init, the op that gives its first value, or nil.
+	epilogue                 *stage    // The op that takes the result, or nil.
+	producer                 *producer // The stencil that gives an input, or nil.
+	// destinations is where the results go, as they are before the loops, and destinationMaps how the loops index them.
+	destinations    []*payload.Value
+	destinationMaps []*payload.AffineMap
 }
+
+func (k *kernel) reducesAlongVector() bool { return len(k.resultLoops) < len(k.vectorLoops) }
 
 func hasNeutral(s linalg.Structured, init int) bool {
 	combiner, _ := s.Combiner(init)
@@ -90,14 +101,14 @@ func (k *kernel) plan() error {
 			return fmt.Errorf("the sizes %v must not be negative, nor multiply to more than %d", k.sizes, mostElements)
 		}
 		if size > 1 && k.Extents[loop] > 1 {
-			k.all = append(k.all, loop)
+			k.vectorLoops = append(k.vectorLoops, loop)
 		}
 	}
-	if i := slices.Index(k.all, k.Lanes); i >= 0 {
-		k.all = append(slices.Delete(k.all, i, i+1), k.Lanes)
+	if i := slices.Index(k.vectorLoops, k.Lanes); i >= 0 {
+		k.vectorLoops = append(slices.Delete(k.vectorLoops, i, i+1), k.Lanes)
 	}
-	k.kept = slices.DeleteFunc(slices.Clone(k.all), func(loop int) bool { return k.kinds[loop] == payload.Reduction })
-	if len(k.all) == 0 || !k.OnTensors() && !k.OnBuffers() {
+	k.resultLoops = slices.DeleteFunc(slices.Clone(k.vectorLoops), func(loop int) bool { return k.kinds[loop] == payload.Reduction })
+	if len(k.vectorLoops) == 0 || !k.OnTensors() && !k.OnBuffers() {
 		return errors.New("it needs a loop with a size and an extent above 1, and operands that are all tensors or all memrefs")
 	}
 	for operand := range k.maps {
@@ -109,8 +120,10 @@ func (k *kernel) plan() error {
 }
 
 func (k *kernel) checkOperand(operand int) error {
-	m, v, init := k.maps[operand], k.Operand(operand), operand-k.NumInputs()
-	if err := checkAccess(operand, v, m, k.all); err != nil || init < 0 {
+	m := k.maps[operand]
+	v := k.Operand(operand)
+	init := operand - k.NumInputs()
+	if err := checkAccess(operand, v, m, k.vectorLoops); err != nil || init < 0 {
 		return err
 	}
 	for loop, kind := range k.kinds {
@@ -118,12 +131,12 @@ func (k *kernel) checkOperand(operand int) error {
 			return fmt.Errorf("init %d must be indexed directly by the parallel loops, and by no others, but the map is %v", init, m)
 		}
 	}
-	if len(k.kept) < len(k.all) && !hasNeutral(k.Structured, init) {
+	if k.reducesAlongVector() && !hasNeutral(k.Structured, init) {
 		return fmt.Errorf("a reduction can only run along a vector if one op such as a sum or a maximum updates init %d", init)
 	}
 	for other, w := range k.Operands() {
 		inPlace := w == v && k.maps[other] == m && k.IsAllParallel()
-		if other != operand && !inPlace && v.Type().IsMemRef() && w.Type().IsMemRef() && legality.MayAlias(v, w) {
+		if other != operand && !inPlace && v.Type().IsMemRef() && w.Type().IsMemRef() && alias.MayAlias(v, w) {
 			return fmt.Errorf("operand %d may share memory with init %d", other, init)
 		}
 	}
@@ -143,22 +156,24 @@ func typeOver(loops []int, at []span, elem *payload.Type) *payload.Type {
 
 // tile computes and stores one vector of each result.
 func (k *kernel) tile(b *payload.Builder, at []span, tensors []*payload.Value) []*payload.Value {
-	homes := append(slices.Clone(tensors), k.homes[len(tensors):]...)
-	totals := k.reduce(b, at, homes)
-	if k.after != nil {
-		totals = k.compute(b, *k.after, k.kept, at, homes, payload.Mapping{k.after.Arg(k.Result(0).OnlyUse().Index()): totals[0]})
+	destinations := append(slices.Clone(tensors), k.destinations[len(tensors):]...)
+	totals := k.reduce(b, at, destinations)
+	if k.epilogue != nil {
+		result := k.epilogue.Arg(k.Result(0).OnlyUse().Index())
+		totals = k.compute(b, *k.epilogue, k.resultLoops, at, destinations, payload.Mapping{result: totals[0]})
 	}
 	for i, total := range totals {
-		homes[i] = k.write(b, total, homes[i], k.homeMaps[i], at)
+		destinations[i] = k.write(b, total, destinations[i], k.destinationMaps[i], at)
 	}
-	return homes[:len(tensors)]
+	return destinations[:len(tensors)]
 }
 
 // reduce starts the accumulators, and runs the reductions.
-func (k *kernel) reduce(b *payload.Builder, at []span, homes []*payload.Value) []*payload.Value {
-	across := make([]bool, len(k.all))
-	for i, loop := range k.all {
-		if across[i] = k.kinds[loop] == payload.Reduction; across[i] {
+func (k *kernel) reduce(b *payload.Builder, at []span, destinations []*payload.Value) []*payload.Value {
+	across := make([]bool, len(k.vectorLoops))
+	for i, loop := range k.vectorLoops {
+		across[i] = k.kinds[loop] == payload.Reduction
+		if across[i] {
 			at[loop].width = k.widthFor(loop, min(k.sizes[loop], k.Extents[loop]))
 		}
 	}
@@ -167,24 +182,25 @@ func (k *kernel) reduce(b *payload.Builder, at []span, homes []*payload.Value) [
 		switch {
 		case !k.Reads(k.NumInputs()+i) && k.IsAllParallel():
 		case k.prologues[i] != nil:
-			firsts[i] = k.compute(b, *k.prologues[i], k.kept, at, homes, payload.Mapping{})[0]
+			firsts[i] = k.compute(b, *k.prologues[i], k.resultLoops, at, destinations, payload.Mapping{})[0]
 		default:
-			firsts[i] = k.read(b, k.latest(init, k.InitMap(i), homes), k.InitMap(i), k.kept, at)
+			firsts[i] = k.read(b, k.latest(init, k.InitMap(i), destinations), k.InitMap(i), k.resultLoops, at)
 		}
 	}
-	if k.source != nil {
-		return k.slide(b, at, homes, firsts)
+	if k.producer != nil {
+		return k.slide(b, at, destinations, firsts)
 	}
 	totals := slices.Clone(firsts)
-	for i := 0; i < len(totals) && len(k.kept) < len(k.all); i++ {
+	for i := 0; i < len(totals) && k.reducesAlongVector(); i++ {
 		combiner, _ := k.Combiner(i)
 		elem := k.Init(i).Type().Elem()
-		totals[i] = spread(b, b.Constant(arith.Neutral(combiner.Name(), elem)), typeOver(k.all, at, elem))
+		totals[i] = spread(b, b.Constant(arith.Neutral(combiner.Name(), elem)), typeOver(k.vectorLoops, at, elem))
 	}
-	totals = k.nest(b, k.LoopsOfKind(payload.Reduction), at, totals, func(b *payload.Builder, at []span, totals []*payload.Value) []*payload.Value {
-		return k.accumulate(b, at, homes, totals, payload.Mapping{})
-	})
-	for i := 0; i < len(totals) && len(k.kept) < len(k.all); i++ {
+	accumulate := func(b *payload.Builder, at []span, totals []*payload.Value) []*payload.Value {
+		return k.accumulate(b, at, destinations, totals, payload.Mapping{})
+	}
+	totals = k.nest(b, k.LoopsOfKind(payload.Reduction), at, totals, accumulate)
+	for i := 0; i < len(totals) && k.reducesAlongVector(); i++ {
 		combiner, _ := k.Combiner(i)
 		kind, _ := vector.KindOfCombiner(combiner.Name())
 		totals[i] = vector.MultiReduce(b, kind, totals[i], firsts[i], across)
@@ -193,10 +209,11 @@ func (k *kernel) reduce(b *payload.Builder, at []span, homes []*payload.Value) [
 }
 
 // accumulate runs the op's own body once. The vectors of some inputs may be given.
-func (k *kernel) accumulate(b *payload.Builder, at []span, homes, totals []*payload.Value, given payload.Mapping) []*payload.Value {
+func (k *kernel) accumulate(b *payload.Builder, at []span, destinations, totals []*payload.Value, given payload.Mapping) []*payload.Value {
 	given.SetAll(k.Body().Args()[k.NumInputs():], totals)
-	updated := k.compute(b, stage{k.Structured, k.maps}, k.all, at, homes, given)
-	if mask := k.reductionMask(b, at); mask != nil {
+	updated := k.compute(b, stage{k.Structured, k.maps}, k.vectorLoops, at, destinations, given)
+	// The lanes past the end of a reduction must stay out of the result.
+	if mask := k.mask(b, k.vectorLoops, k.LoopsOfKind(payload.Reduction), at); mask != nil {
 		for i := range updated {
 			updated[i] = b.Value("arith.select", mask, updated[i], totals[i])
 		}
@@ -204,13 +221,13 @@ func (k *kernel) accumulate(b *payload.Builder, at []span, homes, totals []*payl
 	return updated
 }
 
-// reductionMask keeps the lanes past the end of a reduction out of the result. It is nil if there are none.
-func (k *kernel) reductionMask(b *payload.Builder, at []span) *payload.Value {
-	limits := make([]payload.Mixed, len(k.all))
+// mask is a vector over some loops that clears the lanes past the end of the limited ones. It is nil if there are none.
+func (k *kernel) mask(b *payload.Builder, loops, limited []int, at []span) *payload.Value {
+	limits := make([]payload.Mixed, len(loops))
 	needed := false
-	for i, loop := range k.all {
+	for i, loop := range loops {
 		limits[i] = payload.Static(at[loop].width)
-		if at[loop].partial && k.kinds[loop] == payload.Reduction {
+		if at[loop].partial && slices.Contains(limited, loop) {
 			limits[i] = affine.Sub(b, k.ranges[loop], at[loop].offset)
 			needed = true
 		}
@@ -218,5 +235,5 @@ func (k *kernel) reductionMask(b *payload.Builder, at []span) *payload.Value {
 	if !needed {
 		return nil
 	}
-	return vector.CreateMask(b, typeOver(k.all, at, payload.I1), b.IndexValues(limits))
+	return vector.CreateMask(b, typeOver(loops, at, payload.I1), b.IndexValues(limits))
 }

@@ -8,7 +8,9 @@ import (
 // Pattern vectorizes every op that can be vectorized without masks, and leaves the others alone.
 func Pattern(o Options) []*payload.Pattern {
 	return []*payload.Pattern{
-		{Name: "vectorize-copy", Root: "memref.copy", Rewrite: func(rw *payload.Rewriter, op *payload.Op) error { return vectorizeCopy(rw, op, o) }},
+		{Name: "vectorize-copy", Root: "memref.copy", Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+			return vectorizeCopy(rw, op, o)
+		}},
 		{Name: "vectorize", Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
 			if !isKnown(op) && payload.Impl[payload.Lowering](op.Def()) == nil {
 				return payload.NoMatch("the op has no vector form")

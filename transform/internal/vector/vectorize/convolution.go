@@ -11,6 +11,11 @@ import (
 
 // convolution is a 1-D convolution or pooling. Its vectors are laid out as batch, width and
 // channel, and the filter's as window, input channel and output channel, as far as it has those.
+//
+// The operands are read whole, and the window is unrolled: each tap combines a shifted slice of the input with its
+// slice of the filter.
+//
+//	out[w] += in[w + k] * f[k] => out += in[0:W] * f[0]; out += in[1:W+1] * f[1]; ...
 type convolution struct {
 	linalg.Structured
 	sizes            []vector.Dim
@@ -27,8 +32,10 @@ func planConvolution(s linalg.Structured, sizes []vector.Dim, o Options) (func(*
 	dims, ok := s.ConvolutionDims()
 	kind, combines := combiningKind(s, 0)
 	rank := s.Init(0).Type().Rank()
-	if !ok || !combines || s.NumInputs() != 2 || len(dims.OutputImage) != 1 || rank != s.Operand(0).Type().Rank() || rank != 1 && rank != 3 {
-		return nil, refuse("%s slides its window in more than one dimension, or has a multiplier or zero points, but only plain 1-D convolutions and pooling are vectorized", s.Name()).
+	if !ok || !combines || s.NumInputs() != 2 || len(dims.OutputImage) != 1 ||
+		rank != s.Operand(0).Type().Rank() || rank != 1 && rank != 3 {
+		return nil, refuse("%s slides its window in more than one dimension, or has a multiplier or zero points, "+
+			"but only plain 1-D convolutions and pooling are vectorized", s.Name()).
 			try("tile the other window and image loops to 1, then apply transform.structured.decompose")
 	}
 	c := &convolution{
@@ -47,8 +54,11 @@ func planConvolution(s linalg.Structured, sizes []vector.Dim, o Options) (func(*
 	default:
 		c.term = (*convolution).contract
 	}
+	// A pooling reads no filter, so its channels count as batch loops. Only the first of those leads.
+	leading := min(len(dims.Batch), 1)
+	layout := slices.Concat(dims.Batch[:leading], []int{c.width, c.window}, dims.Batch[leading:], channels)
 	for i, m := range s.Maps() {
-		for _, loop := range slices.Concat(dims.Batch[:min(len(dims.Batch), 1)], []int{c.width, c.window}, dims.Batch[min(len(dims.Batch), 1):], channels) {
+		for _, loop := range layout {
 			dim := int64(slices.IndexFunc(m.Results(), func(e *payload.AffineExpr) bool { return e.Uses(payload.DimExpr(loop)) }))
 			if dim < 0 || slices.Contains(c.order[i], dim) {
 				continue
@@ -58,7 +68,8 @@ func planConvolution(s linalg.Structured, sizes []vector.Dim, o Options) (func(*
 				continue
 			}
 			if !slices.Contains(dims.Depth, loop) || c.flatten {
-				return nil, refuse("dimension %d of operand %d is dynamic, but only the channels of a depthwise convolution can be masked", dim, i).
+				return nil, refuse("dimension %d of operand %d is dynamic, "+
+					"but only the channels of a depthwise convolution can be masked", dim, i).
 					try("pad or peel the op to a static shape")
 			}
 			c.sizes[loop] = sizes[loop]

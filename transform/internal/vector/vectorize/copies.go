@@ -11,7 +11,9 @@ import (
 
 // ForwardCopies makes a transfer go straight to the memref that its padded buffer is copied from or to.
 func ForwardCopies() []*payload.Pattern {
-	return []*payload.Pattern{{Name: "forward-copy", Roots: []string{vector.TransferReadOp, vector.TransferWriteOp}, Benefit: 2, Rewrite: forwardCopy}}
+	return []*payload.Pattern{
+		{Name: "forward-copy", Roots: []string{vector.TransferReadOp, vector.TransferWriteOp}, Benefit: 2, Rewrite: forwardCopy},
+	}
 }
 
 // staging is all the uses of a buffer that only pads another memref for one transfer.

@@ -22,7 +22,8 @@ var squareDef = payload.OpDef{
 	Effects:  payload.Pure,
 	Impls: []any{&payload.Lowering{Pattern: &payload.Pattern{Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
 		x := op.Operand(0)
-		rw.ReplaceOp(op, linalg.Named(rw.Builder, "linalg.mul", []*payload.Value{x, x}, []*payload.Value{payload.EmptyLike(rw.Builder, x)}).Op)
+		rw.ReplaceOp(op,
+			linalg.Named(rw.Builder, "linalg.mul", []*payload.Value{x, x}, []*payload.Value{payload.EmptyLike(rw.Builder, x)}).Op)
 		return nil
 	}}}},
 }

@@ -3,7 +3,7 @@ package vectorize
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
@@ -11,7 +11,10 @@ import (
 	"github.com/tinytile/tinytile/transform/internal/legality"
 )
 
-// nest vectorizes a structured op: each loop becomes one dimension of the vectors.
+// nest vectorizes a structured op whole: each loop becomes one dimension of the vectors. Each input is read into a
+// vector over all the loops, Body computes on those, and the op that updates an accumulator becomes a reduction.
+//
+//	generic out[i] += a[i, k] * b[k]  =>  write(multi_reduction<add> [1] (read(a) * broadcast(read(b)), read(out)))
 type nest struct {
 	linalg.Structured
 	options Options
@@ -19,7 +22,7 @@ type nest struct {
 	extents []int64
 
 	b      *payload.Builder
-	values payload.Mapping
+	body   Body
 	masks  map[*payload.AffineMap]*payload.Value
 	bounds []*payload.Value
 }
@@ -37,8 +40,10 @@ func (n *nest) verdict() legality.Verdict {
 	maps := n.Maps()
 	for i, input := range n.Inputs() {
 		for j, init := range n.Inits() {
-			if input.Type().IsMemRef() && n.Reads(i) && (input != init || maps[i] != n.InitMap(j)) && legality.MayOverlap(input, init) {
-				verdict = verdict.And(legality.Doubt("input %d may overlap output %d, and vectors are read whole before any is written", i, j))
+			inPlace := input == init && maps[i] == n.InitMap(j)
+			if input.Type().IsMemRef() && n.Reads(i) && !inPlace && alias.MayOverlap(input, init) {
+				verdict = verdict.And(legality.Doubt("input %d may overlap output %d, and vectors are read whole before any is written",
+					i, j))
 			}
 		}
 	}
@@ -100,7 +105,8 @@ func (n *nest) window(operand int, m *payload.AffineMap, loops []int, zero *payl
 	inBounds := make([]bool, len(loops))
 	for i, loop := range loops {
 		axes[i] = m.ResultOfDim(loop)
-		inBounds[i] = mask != nil || n.options.AssumeSizesMatch && axes[i] != vector.Broadcasted && base.Type().Dim(axes[i]) == payload.Dynamic
+		isDynamic := axes[i] != vector.Broadcasted && base.Type().Dim(axes[i]) == payload.Dynamic
+		inBounds[i] = mask != nil || n.options.AssumeSizesMatch && isDynamic
 	}
 	rank := base.Type().Rank()
 	return vector.Window{Base: base, Indices: vector.Repeat(zero, rank), Map: vector.MapOfAxes(rank, axes), InBounds: inBounds}, mask
@@ -113,13 +119,12 @@ func (n *nest) loopsOf(operand int, m *payload.AffineMap) []int {
 
 func (n *nest) build(b *payload.Builder) []*payload.Value {
 	n.b = b
-	n.values = payload.Mapping{}
-	expandApplies(b.Rewriter(), n.Body())
+	n.body = Body{Op: n.Structured, Loops: n.allLoops(), Sizes: n.sizes, Mask: n.mask, Values: payload.Mapping{}}
 	zero := b.Index(0)
 	maps := n.Maps()
 	for operand, m := range maps {
 		if v := n.Operand(operand); !linalg.IsIndexed(v.Type()) {
-			n.values[n.Arg(operand)] = v
+			n.body.Values[n.Arg(operand)] = v
 		} else {
 			loops := n.loopsOf(operand, m)
 			w, mask := n.window(operand, m, loops, zero)
@@ -127,7 +132,7 @@ func (n *nest) build(b *payload.Builder) []*payload.Value {
 			if len(loops) == 0 {
 				v = vector.Extract(b, v)
 			}
-			n.values[n.Arg(operand)] = v
+			n.body.Values[n.Arg(operand)] = v
 		}
 	}
 	n.buildBody()
@@ -136,44 +141,21 @@ func (n *nest) build(b *payload.Builder) []*payload.Value {
 		operand := n.NumInputs() + i
 		loops := n.loopsOf(operand, maps[operand])
 		w, mask := n.window(operand, maps[operand], loops, zero)
-		results = append(results, vector.Masked(b, w.Write(b, n.spread(n.Yielded(i), vector.Permute(n.sizes, loops))), mask, nil).Results()...)
+		write := w.Write(b, n.body.spread(n.Yielded(i), vector.Permute(n.sizes, loops)))
+		results = append(results, vector.Masked(b, write, mask, nil).Results()...)
 	}
 	return results
 }
 
-func expandApplies(rw *payload.Rewriter, body *payload.Block) {
-	for op := range body.Ops() {
-		if op.Is(affine.ApplyName) {
-			rw.Replace(op, affine.AppliedBy(op).Expand(rw.At(payload.Before(op)))...)
-		}
-	}
-}
-
-// spread is what stands for a value of the body, broadcast to some dimensions.
-func (n *nest) spread(scalar *payload.Value, dims []vector.Dim) *payload.Value {
-	return vector.ConvertOrFold(n.b, vector.BroadcastOp, n.values.Get(scalar), vector.TypeOf(dims, scalar.Type()))
-}
-
 func (n *nest) buildBody() {
-	reductions := map[*payload.Op]int{}
-	for i := range n.NumInits() {
-		if !n.InitMap(i).IsPermutation() {
-			combiner, _ := n.Combiner(i)
-			reductions[combiner] = i
+	n.body.custom = map[*payload.Op]func() *payload.Value{}
+	for init := range n.NumInits() {
+		if !n.InitMap(init).IsPermutation() {
+			combiner, _ := n.Combiner(init)
+			n.body.custom[combiner] = func() *payload.Value { return n.reduction(init) }
 		}
 	}
-	for _, op := range n.Body().BodyOps() {
-		switch init, reduces := reductions[op]; {
-		case reduces:
-			n.values[op.Result(0)] = n.reduction(init)
-		case op.Is(linalg.IndexOp):
-			n.values[op.Result(0)] = n.index(int(op.Int("dim")))
-		case op.Is("tensor.extract"):
-			n.values[op.Result(0)] = n.extract(op)
-		default:
-			n.values.SetAll(op.Results(), n.elementwise(op).Results())
-		}
-	}
+	n.body.Build(n.b)
 }
 
 func (n *nest) reduction(init int) *payload.Value {
@@ -184,52 +166,9 @@ func (n *nest) reduction(init int) *payload.Value {
 	for loop := range reduced {
 		reduced[loop] = !m.UsesDim(loop)
 	}
-	terms := n.spread(term, n.sizes)
+	terms := n.body.spread(term, n.sizes)
 	mask := n.mask(n.allLoops())
-	return vector.MaskedValue(n.b, vector.MultiReduce(n.b, kind, terms, n.values[n.Arg(n.NumInputs()+init)], reduced), mask)
-}
-
-// index counts along one dimension. For the last, it stays of rank 1, since a broadcast widens that.
-func (n *nest) index(loop int) *payload.Value {
-	step := vector.Step(n.b, n.sizes[loop])
-	last := len(n.sizes) - 1
-	if loop == last {
-		return step
-	}
-	swap := vector.Iota(0, len(n.sizes))
-	swap[loop], swap[last] = swap[last], swap[loop]
-	return vector.Transpose(n.b, vector.Broadcast(n.b, step, vector.TypeOf(vector.Permute(n.sizes, swap), payload.Index)), swap)
-}
-
-// elementwise repeats an op on the widest shape among its operands; on scalars, if they all are.
-func (n *nest) elementwise(op *payload.Op) *payload.Op {
-	operands := n.values.GetAll(op.Operands())
-	results := op.ResultTypes()
-	var dims []vector.Dim
-	for _, operand := range operands {
-		if operand.Type().Rank() > len(dims) {
-			dims = vector.DimsOf(operand.Type())
-		}
-	}
-	var mask *payload.Value
-	if op.NumOperands() == 2 && op.Operand(1).Type().IsIntOrIndex() && !op.IsSpeculatable() {
-		mask = n.mask(n.allLoops())
-	}
-	if mask != nil {
-		dims = n.sizes
-	}
-	if dims != nil {
-		for i, operand := range op.Operands() {
-			operands[i] = n.spread(operand, dims)
-		}
-		for i, t := range results {
-			results[i] = vector.TypeOf(dims, t)
-		}
-	}
-	if mask != nil { // The lanes that are masked off hold anything, and must not divide by zero.
-		operands[1] = arith.Select(n.b, mask, operands[1], n.b.Constant(arith.One(operands[1].Type())))
-	}
-	return n.b.CreateFrom(op.Def(), payload.Spec{Args: operands, Results: results, Attrs: op.Attrs()})
+	return vector.MaskedValue(n.b, vector.MultiReduce(n.b, kind, terms, n.body.Values[n.Arg(n.NumInputs()+init)], reduced), mask)
 }
 
 // buildContraction reads each operand in its own shape, and contracts them.
@@ -245,8 +184,10 @@ func (n *nest) buildContraction(b *payload.Builder) []*payload.Value {
 	lhs := c.Operands[0].Type().Elem()
 	acc := c.Operands[2].Type().Elem()
 	unsigned := n.Attr("cast") == linalg.UnsignedCast
-	if cast := arith.CastName(lhs, acc, unsigned); lhs != c.Operands[1].Type().Elem() || cast != "arith.extsi" && cast != "arith.extf" {
-		c.Operands[0], c.Operands[1] = arith.Cast(b, c.Operands[0], acc, unsigned), arith.Cast(b, c.Operands[1], acc, unsigned)
+	cast := arith.CastName(lhs, acc, unsigned)
+	if lhs != c.Operands[1].Type().Elem() || cast != "arith.extsi" && cast != "arith.extf" {
+		c.Operands[0] = arith.Cast(b, c.Operands[0], acc, unsigned)
+		c.Operands[1] = arith.Cast(b, c.Operands[1], acc, unsigned)
 	}
 	whole := c.Operands[2].Type()
 	mask := n.mask(n.allLoops())

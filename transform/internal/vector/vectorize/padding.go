@@ -33,7 +33,8 @@ func padIntoUsers(rw *payload.Rewriter, op *payload.Op) error {
 // staysInSource reports whether the indices that no vector dimension runs along lie in the unpadded source.
 func staysInSource(pad tensor.PadOp, t vector.Transfer) bool {
 	for axis, high := range pad.High() {
-		if index, known := t.Indices()[axis].ConstantInt(); !t.PermutationMap().UsesDim(axis) && !high.Is(0) && (!known || index >= pad.Source().Type().Dim(axis)) {
+		index, known := t.Indices()[axis].ConstantInt()
+		if !t.PermutationMap().UsesDim(axis) && !high.Is(0) && (!known || index >= pad.Source().Type().Dim(axis)) {
 			return false
 		}
 	}
@@ -84,7 +85,8 @@ func padIntoInsert(rw *payload.Rewriter, pad tensor.PadOp, user *payload.Op) boo
 	b := rw.At(payload.Before(user))
 	from := origin(b, pad.Source())
 	from.Padding = pad.OuterValue(b)
-	to := vector.Window{Base: insert.Dest(), Indices: b.IndexValues(insert.Slice().Offsets), Map: keptDims(insert.Dropped()), InBounds: vector.Repeat(true, t.Rank())}
+	to := vector.Window{Base: insert.Dest(), Indices: b.IndexValues(insert.Slice().Offsets),
+		Map: keptDims(insert.Dropped()), InBounds: vector.Repeat(true, t.Rank())}
 	rw.ReplaceOp(user, to.Write(b, from.Read(b, payload.VectorOf(t.Shape(), t.Elem()))))
 	return true
 }

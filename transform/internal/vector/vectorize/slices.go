@@ -34,7 +34,9 @@ func inWhole(b *payload.Builder, t vector.Transfer, whole *payload.Value, slice 
 			indices[i] = affine.Add(b, offset, indices[i])
 		}
 	}
-	w.Base, w.Indices, w.Map = whole, b.IndexValues(indices), w.Map.Compose(keptDims(dropped))
+	w.Base = whole
+	w.Indices = b.IndexValues(indices)
+	w.Map = w.Map.Compose(keptDims(dropped))
 	return w
 }
 

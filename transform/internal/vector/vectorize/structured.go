@@ -3,7 +3,6 @@ package vectorize
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
@@ -31,7 +30,8 @@ func planStructured(s linalg.Structured, o Options) (plan, *Refusal) {
 		p.build = n.buildContraction
 		return p, checkContraction(s)
 	}
-	if refusal = checkBody(s, o); refusal == nil {
+	refusal = CheckBody(s, o)
+	if refusal == nil {
 		refusal = checkMaps(s)
 	}
 	return p, refusal
@@ -56,35 +56,16 @@ func checkScalable(loops []payload.LoopKind, sizes []vector.Dim) *Refusal {
 		ok = ok && (loops[i] == payload.Reduction || sizes[i] == vector.Unit)
 	}
 	if !ok {
-		return refuse("loops %v have scalable sizes, but only the last one or two parallel loops may, or else a reduction that is the last loop", scalable)
-	}
-	return nil
-}
-
-func checkBody(s linalg.Structured, o Options) *Refusal {
-	for op := range s.Body().Ops() {
-		operands := op.Operands()
-		switch {
-		case op.Is("tensor.extract") && len(operands) != 2 && !o.NDExtract:
-			return refuse("the body has a tensor.extract from %v, and by default only those from rank 1 are vectorized", operands[0].Type()).
-				try("add {vectorize_nd_extract}")
-		case op.Is("tensor.extract"):
-			operands = operands[1:]
-		case !op.Has(payload.Elementwise) && !op.Has(payload.ConstantLike) && !op.Is(linalg.IndexOp, linalg.YieldOp, affine.ApplyName):
-			return refuse("the body has %s, on line %d, which does not work lane by lane", op.Name(), op.Loc().Line())
-		}
-		for _, v := range append(operands, op.Results()...) {
-			if !isLaneType(v.Type()) {
-				return refuse("%s in the body works on %v, which a vector cannot hold", op.Name(), v.Type())
-			}
-		}
+		return refuse("loops %v have scalable sizes, but only the last one or two parallel loops may, "+
+			"or else a reduction that is the last loop", scalable)
 	}
 	return nil
 }
 
 // indexingLoops lists the loops that index an operand, in its order, if each index is a distinct loop or 0.
 func indexingLoops(m *payload.AffineMap) ([]int, bool) {
-	return m.WithResults(slices.DeleteFunc(slices.Clone(m.Results()), func(e *payload.AffineExpr) bool { return e == payload.ConstExpr(0) })...).Projection()
+	isZero := func(e *payload.AffineExpr) bool { return e == payload.ConstExpr(0) }
+	return m.WithResults(slices.DeleteFunc(slices.Clone(m.Results()), isZero)...).Projection()
 }
 
 func checkMaps(s linalg.Structured) *Refusal {
@@ -102,7 +83,8 @@ func checkMaps(s linalg.Structured) *Refusal {
 			continue
 		}
 		if s.IsAllParallel() {
-			return refuse("output %d is indexed by %v, which is no permutation of the loops, though they are all parallel", i, s.InitMap(i)).
+			return refuse("output %d is indexed by %v, which is no permutation of the loops, though they are all parallel",
+				i, s.InitMap(i)).
 				try("drop the unit dimensions with linalg.fold_unit_extent_dims_via_slices, or mark the reduction loops")
 		}
 		if _, ok := combiningKind(s, i); !ok {
@@ -129,7 +111,8 @@ func checkContraction(s linalg.Structured) *Refusal {
 		inRHS := maps[1].UsesDim(loop)
 		contracted = contracted || inLHS && inRHS && kind == payload.Reduction
 		if !inLHS && !inRHS {
-			return refuse("loop %d indexes neither input, which vector.contract cannot express", loop).try("leave out create_named_contraction")
+			return refuse("loop %d indexes neither input, which vector.contract cannot express", loop).
+				try("leave out create_named_contraction")
 		}
 	}
 	if _, ok := combiningKind(s, 0); !ok || !contracted || !s.HasProjectedMaps() {

@@ -48,7 +48,8 @@ func planRelayout(r linalg.Relayout, o Options) (plan, *Refusal) {
 		return plan{}, refusal
 	}
 	if len(o.Sizes) == 0 && !r.Plain().Type().IsStatic() {
-		return plan{}, refuse("%v is dynamic, and no vector sizes were given", r.Plain().Type()).try("give vector_sizes, one for each dimension of the packed tensor")
+		return plan{}, refuse("%v is dynamic, and no vector sizes were given", r.Plain().Type()).
+			try("give vector_sizes, one for each dimension of the packed tensor")
 	}
 	verdict := allFit(r.Packed(), packed[:plainRank])
 	for i, tile := range packing.Tiles {
@@ -70,7 +71,8 @@ func planRelayout(r linalg.Relayout, o Options) (plan, *Refusal) {
 			if packed[outer].Scalable && packed[plainRank+i].Scalable {
 				return plan{}, refuse("dimension %d and its tile cannot both be scalable", dim)
 			}
-			order, plain[dim] = append(order, int64(plainRank+i)), vector.Merged(packed[outer], packed[plainRank+i])
+			order = append(order, int64(plainRank+i))
+			plain[dim] = vector.Merged(packed[outer], packed[plainRank+i])
 		}
 	}
 	elem := r.Source().Type().Elem()

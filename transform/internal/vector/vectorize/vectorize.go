@@ -94,7 +94,8 @@ func vectorizeLowered(rw *payload.Rewriter, op *payload.Op, lower *payload.Patte
 		if err := lower.Rewrite(rw, twin); err != nil {
 			return refuse("%s is vectorized through its lowering, which does not apply: %v", op.Name(), err)
 		}
-		if parts = slices.DeleteFunc(parts, func(part *payload.Op) bool { return part.IsErased() || !isKnown(part) }); len(parts) == 0 || !twin.IsErased() {
+		parts = slices.DeleteFunc(parts, func(part *payload.Op) bool { return part.IsErased() || !isKnown(part) })
+		if len(parts) == 0 || !twin.IsErased() {
 			return refuse("%s does not lower to ops that can be vectorized", op.Name())
 		}
 		for _, part := range parts {
@@ -203,7 +204,8 @@ func fits(v *payload.Value, dim int, lanes vector.Dim, exactly bool) legality.Ve
 	most, bounded := solver.Greatest(size)
 	switch least, _ := solver.Least(size); {
 	case bounded && most > lanes.Size && !lanes.Scalable:
-		return legality.Unsafe("dimension %d of %v can be as large as %d, but its vector size is %d, so the rest would be left out", dim, v.Type(), most, lanes.Size)
+		return legality.Unsafe("dimension %d of %v can be as large as %d, but its vector size is %d, so the rest would be left out",
+			dim, v.Type(), most, lanes.Size)
 	case exactly && (least != lanes.Size || most != lanes.Size):
 		return legality.Doubt("dimension %d of %v is assumed, but not known, to be exactly its vector size, %d", dim, v.Type(), lanes.Size)
 	case !bounded || most > lanes.Size:

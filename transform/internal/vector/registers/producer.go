@@ -12,17 +12,21 @@ import (
 // Beyond this many points, computing a stencil's overlapping rows again costs more than storing them.
 const mostStencilPoints = 5
 
-// A source is a small stencil whose result the kernel reads through a window that slides down the rows.
+// A producer is a small stencil whose result the kernel reads through a window that slides down the rows.
 // Each tile computes the rows that it needs, so the result is never stored.
-type source struct {
+//
+//	t = blur_x(in); out[y, x] = sum over w of t[y + w, x]
+//	=>  for each tile: { t = blur_x(rows + height - 1 of in); out = sum of slices of t }
+type producer struct {
 	kernel
 	operand int
 	window  int // The reading kernel's one reduction loop.
 }
 
-func (k *kernel) findSource() *source {
+func (k *kernel) findProducer() *producer {
 	reductions := k.LoopsOfKind(payload.Reduction)
-	if !k.OnTensors() || k.Shared >= 0 || len(reductions) != 1 || !slices.Equal(k.kept, []int{k.Rows, k.Lanes}) || len(k.all) != len(k.kept) {
+	isRowsByLanes := slices.Equal(k.resultLoops, []int{k.Rows, k.Lanes}) && !k.reducesAlongVector()
+	if !k.OnTensors() || k.Shared >= 0 || len(reductions) != 1 || !isRowsByLanes {
 		return nil
 	}
 	window := reductions[0]
@@ -35,14 +39,16 @@ func (k *kernel) findSource() *source {
 		if !ok || input.OnlyUse() == nil || s.Block() != k.Block() || s.NumResults() != 1 || !s.InitMap(0).IsProjectedPermutation() {
 			continue
 		}
-		made := &source{kernel{Structured: s, Roles: RolesOf(s), sizes: slices.Repeat([]int64{1}, s.NumLoops())}, operand, window}
+		sizes := slices.Repeat([]int64{1}, s.NumLoops())
+		made := &producer{kernel{Structured: s, Roles: RolesOf(s), sizes: sizes}, operand, window}
 		rows, lanes := k.slidingDims(k.maps[operand], window)
 		if rows < 0 || lanes < 0 || made.Iterations(payload.Reduction) > mostStencilPoints {
 			continue
 		}
 		loops, _ := s.InitMap(0).Projection()
-		made.sizes[loops[rows]], made.sizes[loops[lanes]] = k.sizes[k.Rows]+height-1, k.sizes[k.Lanes]
-		if made.plan() == nil && slices.Equal(made.all, []int{loops[rows], loops[lanes]}) {
+		sizes[loops[rows]] = k.sizes[k.Rows] + height - 1
+		sizes[loops[lanes]] = k.sizes[k.Lanes]
+		if needsNoMask(s) && made.plan() == nil && slices.Equal(made.vectorLoops, []int{loops[rows], loops[lanes]}) {
 			return made
 		}
 	}
@@ -64,9 +70,10 @@ func (k *kernel) slidingDims(m *payload.AffineMap, window int) (rows, lanes int)
 	return rows, m.ResultOfDim(k.Lanes)
 }
 
-// slide computes the source's rows for one tile, and runs the window over them.
-func (k *kernel) slide(b *payload.Builder, at []span, homes, totals []*payload.Value) []*payload.Value {
-	from, height := k.source, k.KnownRanges()[k.source.window]
+// slide computes the producer's rows for one tile, and runs the window over them.
+func (k *kernel) slide(b *payload.Builder, at []span, destinations, totals []*payload.Value) []*payload.Value {
+	from := k.producer
+	height := k.KnownRanges()[from.window]
 	at = slices.Clone(at)
 	at[from.window] = span{offset: payload.Static(0), width: 1}
 	corner := affine.ApplyMap(b, k.maps[from.operand], offsetsOf(at)...)
@@ -77,14 +84,14 @@ func (k *kernel) slide(b *payload.Builder, at []span, homes, totals []*payload.V
 	}
 	rows := at[k.Rows]
 	lanes := at[k.Lanes]
-	wanted[from.all[0]].width = rows.width + height - 1
-	wanted[from.all[1]].width = lanes.width
-	wanted[from.all[1]].partial = lanes.partial
+	wanted[from.vectorLoops[0]].width = rows.width + height - 1
+	wanted[from.vectorLoops[1]].width = lanes.width
+	wanted[from.vectorLoops[1]].partial = lanes.partial
 	computed := from.reduce(b, wanted, nil)[0]
 	for shift := range height {
 		at[from.window].offset = payload.Static(shift)
 		part := vector.ExtractSlice(b, computed, []int64{shift, 0}, []int64{rows.width, lanes.width})
-		totals = k.accumulate(b, at, homes, totals, payload.Mapping{k.Arg(from.operand): part})
+		totals = k.accumulate(b, at, destinations, totals, payload.Mapping{k.Arg(from.operand): part})
 	}
 	return totals
 }

@@ -1,0 +1,107 @@
+package dependence
+
+import (
+	"slices"
+
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
+	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
+	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// Access is one op's use of the memory of one memref.
+type Access struct {
+	Op     *payload.Op
+	Memref *payload.Value
+	Writes bool
+
+	loop *payload.Op // The outermost loop that the question is about.
+}
+
+// AccessesIn lists the accesses in a loop to memory from outside it. unknown is an op whose effects are not known.
+func AccessesIn(loop *payload.Op) (found []Access, unknown *payload.Op) {
+	loop.WalkDown(func(op *payload.Op) bool {
+		if hasOnlyNestedEffects(op) {
+			return true
+		}
+		known := op.Accesses(func(kind payload.Access, v *payload.Value) {
+			if kind != payload.Allocates && !isAllocatedIn(loop, v) {
+				found = append(found, Access{op, v, kind&(payload.Writes|payload.Frees) != 0, loop})
+			}
+		})
+		if !known && unknown == nil {
+			unknown = op
+		}
+		return false
+	})
+	return found, unknown
+}
+
+func hasOnlyNestedEffects(op *payload.Op) bool {
+	isAccessed := func(slot payload.Slot) bool { return slot.Access != 0 }
+	return op.Def().Effects == payload.NestedEffects && !slices.ContainsFunc(op.Def().Operands, isAccessed)
+}
+
+func isAllocatedIn(loop *payload.Op, v *payload.Value) bool {
+	base := alias.Base(v)
+	return base.IsInside(loop) && base.Op().Is("memref.alloc", "memref.alloca")
+}
+
+// footprint bounds the elements that an access touches. It looks through casts and subviews of unit stride,
+// and returns the memref that the box is in.
+func (a Access) footprint(s *bounds.Solver) (*payload.Value, Box) {
+	v := a.Memref
+	box := a.ownFootprint(s)
+	for {
+		if v.Op().Is("memref.cast") && v.Op().Operand(0).Type().IsRanked() && v.Type().IsRanked() {
+			v = v.Op().Operand(0)
+			continue
+		}
+		view, ok := payload.As[memref.SubViewOp](v.Op())
+		if !ok || !view.Slice().HasUnitStrides() {
+			return v, box
+		}
+		v = view.Source()
+		box = inSource(s, view, box)
+	}
+}
+
+// inSource turns a box of a subview into one of its source.
+func inSource(s *bounds.Solver, view memref.SubViewOp, box Box) Box {
+	outer := make(Box, view.Source().Type().Rank())
+	dropped := view.Dropped()
+	for dim, offset := range view.Slice().Offsets {
+		if dropped[dim] {
+			outer[dim] = Point(s.Index(offset))
+			continue
+		}
+		outer[dim] = box[0].shifted(s.Index(offset))
+		box = box[1:]
+	}
+	return outer
+}
+
+// ownFootprint is the box in the memref that the op names. Where the op has no subscripts, it is all of that memref.
+func (a Access) ownFootprint(s *bounds.Solver) Box {
+	box := make(Box, a.Memref.Type().Rank())
+	transfer, isTransfer := vector.AsTransfer(a.Op)
+	for dim := range box {
+		switch {
+		case a.Op.Is("memref.load", "memref.store"):
+			box[dim] = Point(s.Value(a.Op.Group("indices")[dim]))
+		case a.Op.Is(affine.LoadName, affine.StoreName):
+			box[dim] = Point(s.Results(affine.Subscripts(a.Op).Only(dim))[0])
+		case isTransfer && !transfer.Vector().Type().IsScalable() && !a.Memref.Type().Elem().IsVector():
+			lanes := int64(1)
+			if axis := transfer.PermutationMap().ResultOfDim(dim); axis >= 0 {
+				lanes = transfer.Vector().Type().Dim(axis)
+			}
+			box[dim] = span(s.Value(transfer.Indices()[dim]), bounds.Const(lanes))
+		default:
+			box[dim] = span(bounds.Const(0), s.Dim(a.Memref, dim))
+		}
+	}
+	return box
+}
