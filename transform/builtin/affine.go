@@ -15,8 +15,8 @@ import (
 
 var simplifyBoundedDef = payload.OpDef{
 	Name: "transform.affine.simplify_bounded_affine_ops",
-	Doc: "Simplifies affine.min and affine.max ops, given that the results of other ops run from a lower bound to below an upper one. The schedule vouches for those. " +
-		"Any other target, or a bounded op that does not give one index, is a definite failure.",
+	Doc: "Simplifies affine.min and affine.max ops, given that the results of other ops run from a lower bound to below an upper " +
+		"one. The schedule vouches for those. Any other target, or a bounded op that does not give one index, is a definite failure.",
 	Operands: []payload.Slot{tiledTarget, {Name: "bounded_values", Type: transform.OpHandle, Arity: payload.Variadic}},
 	Attrs:    []payload.AttrSlot{{Name: "lower_bounds", Kind: payload.DenseI64s}, {Name: "upper_bounds", Kind: payload.DenseI64s}},
 	Format: "$target `with` `[` ($bounded_values^ `:` type($bounded_values))? `]` `within` $lower_bounds `and` $upper_bounds " +

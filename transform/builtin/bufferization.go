@@ -10,30 +10,13 @@ import (
 	"github.com/tinytile/tinytile/transform/internal/memory/buffers"
 )
 
-// handleTo is the constraint of a handle whose type names one kind of op.
-func handleTo(name string) *payload.Constraint {
-	t := payload.DialectType("transform.op", `"`+name+`"`)
-	return &payload.Constraint{Name: "a " + t.String(), Match: func(given *payload.Type) bool { return given == t }}
-}
-
-func switchSlot(name string, on bool) payload.AttrSlot {
-	return payload.AttrSlot{Name: name, Kind: payload.Boolean, Default: payload.Bool(on)}
-}
-
-// refusedAt turns the error of a rewrite into a silenceable failure on target.
-func refusedAt(target *payload.Op, what string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return transform.Silenceable(target, "%s: %w", what, err)
-}
-
 func bufferizationOps() []*payload.OpDef {
 	return []*payload.OpDef{
 		{
 			Name: "transform.bufferization.one_shot_bufferize",
-			Doc: "Rewrites the ops on tensors in each target, a module or a function, to ops on buffers, in place wherever an analysis allows. " +
-				"Silenceable, with the target unchanged, if an op has no form on buffers or a loop would allocate in each iteration.",
+			Doc: "Rewrites the ops on tensors in each target, a module or a function, to ops on buffers, " +
+				"in place wherever an analysis allows. Silenceable, with the target unchanged, " +
+				"if an op has no form on buffers or a loop would allocate in each iteration.",
 			Operands: targetOperand, Results: oneResult,
 			Attrs: []payload.AttrSlot{
 				{Name: "function_boundary_type_conversion", Optional: true, Kind: &payload.AttrKind{
@@ -54,15 +37,14 @@ func bufferizationOps() []*payload.OpDef {
 				}
 				return nil
 			},
-			Impls: []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, DropsLostOps: true, Each: oneShotBufferize}},
+			Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: oneShotBufferize}},
 		},
 		{
-			Name:     "transform.bufferization.eliminate_empty_tensors",
-			Doc:      "Makes what is computed into a tensor.empty and then inserted into another tensor be computed there directly. Silenceable if the analysis fails.",
+			Name: "transform.bufferization.eliminate_empty_tensors",
+			Doc: "Makes what is computed into a tensor.empty and then inserted into another tensor be computed there directly. " +
+				"Silenceable if the analysis fails.",
 			Operands: targetOperand, Format: targetFormat,
-			Impls: []any{&transform.Semantics{WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-				return nil, refusedAt(target, "cannot eliminate empty tensors", bufferize.EliminateEmptyTensors(s.Rewriter(), target))
-			}}},
+			Impls: []any{&transform.Semantics{WritesPayload: true, Each: eliminateEmptyTensors}},
 		},
 		{
 			Name:     "transform.bufferization.empty_tensor_to_alloc_tensor",
@@ -70,18 +52,13 @@ func bufferizationOps() []*payload.OpDef {
 			Operands: []payload.Slot{{Name: "target", Type: handleTo("tensor.empty")}},
 			Results:  []payload.Slot{{Name: "transformed", Type: handleTo(bufferization.AllocTensorName)}},
 			Format:   functionalFormat,
-			Impls: []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-				return bind(bufferize.EmptyToAllocTensor(s.Rewriter(), target)), nil
-			}}},
+			Impls:    []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: emptyToAllocTensor}},
 		},
 		{
 			Name:     "transform.bufferization.buffer_loop_hoisting",
 			Doc:      "Moves the allocations in each target out of the sequential loops that do not pass them on.",
 			Operands: targetOperand, Format: targetFormat,
-			Impls: []any{&transform.Semantics{WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-				buffers.HoistFromLoops(s.Rewriter(), target)
-				return nil, nil
-			}}},
+			Impls: []any{&transform.Semantics{WritesPayload: true, Each: hoistBuffers}},
 		},
 	}
 }
@@ -103,10 +80,24 @@ func oneShotBufferize(s transform.State, op, target *payload.Op) ([]handles.Bind
 	case !target.Is("builtin.module", "func.func"):
 		return nil, transform.Silenceable(target, "one_shot_bufferize needs a module or a function, not %s", target.Name())
 	case options.FunctionBoundaries && !target.Is("builtin.module"):
-		return nil, transform.Silenceable(target, "bufferize_function_boundaries changes callers too, so it needs the module, not one function")
+		return nil, transform.Silenceable(target,
+			"bufferize_function_boundaries changes callers too, so it needs the module, not one function")
 	}
 	if err := bufferize.OneShot(s.Rewriter(), target, options); err != nil {
 		return nil, refusedAt(target, "cannot bufferize", err)
 	}
 	return bind(target), nil
+}
+
+func eliminateEmptyTensors(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	return nil, refusedAt(target, "cannot eliminate empty tensors", bufferize.EliminateEmptyTensors(s.Rewriter(), target))
+}
+
+func emptyToAllocTensor(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	return bind(bufferize.EmptyToAllocTensor(s.Rewriter(), target)), nil
+}
+
+func hoistBuffers(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	buffers.HoistFromLoops(s.Rewriter(), target)
+	return nil, nil
 }

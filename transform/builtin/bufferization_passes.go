@@ -11,20 +11,6 @@ import (
 	"github.com/tinytile/tinytile/transform/internal/memory/dealloc"
 )
 
-// plainPass defines a pass without options.
-func plainPass(name, anchor, doc string, run func(*payload.Rewriter, *payload.Op) error) *payload.Pass {
-	return &payload.Pass{Name: name, Anchor: anchor, Doc: doc, Run: func(rw *payload.Rewriter, op *payload.Op, _ payload.PassOptions) error {
-		return run(rw, op)
-	}}
-}
-
-func infallible(run func(*payload.Rewriter, *payload.Op)) func(*payload.Rewriter, *payload.Op) error {
-	return func(rw *payload.Rewriter, op *payload.Op) error {
-		run(rw, op)
-		return nil
-	}
-}
-
 // The choices are in the order of bufferize.Layout and bufferize.Heuristic.
 var (
 	layoutChoices    = []string{"infer-layout-map", "identity-layout-map", "fully-dynamic-layout-map"}
@@ -38,19 +24,28 @@ var oneShotPass = payload.Pass{
 		{Name: "allow-return-allocs-from-loops", Doc: "let a loop yield a buffer other than the one that it was given"},
 		{Name: "allow-unknown-ops", Doc: "leave ops without a form on buffers as they are"},
 		{Name: "analysis-fuzzer-seed", Kind: payload.IntOption, Default: "0", Doc: "unless 0, analyze the ops in a random order"},
-		{Name: "analysis-heuristic", Kind: payload.TextOption, Default: "bottom-up", Choices: heuristicChoices, Doc: "the order in which operands get to be in place"},
+		{
+			Name: "analysis-heuristic", Kind: payload.TextOption, Default: "bottom-up", Choices: heuristicChoices,
+			Doc: "the order in which operands get to be in place",
+		},
 		{Name: "buffer-alignment", Kind: payload.IntOption, Default: "64", Doc: "the alignment of new buffers, in bytes; 0 for none"},
 		{Name: "bufferize-function-boundaries", Doc: "also rewrite signatures, calls and returns"},
 		{Name: "check-parallel-regions", Default: "true", Doc: "give each iteration of a parallel loop its own copy of what it overwrites"},
 		{Name: "copy-before-write", Doc: "skip the analysis, and copy before every write"},
 		{Name: "dialect-filter", Kind: payload.TextListOption, Doc: "rewrite only the ops of these dialects"},
 		{Name: "dump-alias-sets", Doc: "with test-analysis-only, list the values that may share each buffer"},
-		{Name: "function-boundary-type-conversion", Kind: payload.TextOption, Default: layoutChoices[0], Choices: layoutChoices, Doc: "the layouts in signatures"},
+		{
+			Name: "function-boundary-type-conversion", Kind: payload.TextOption, Default: "infer-layout-map", Choices: layoutChoices,
+			Doc: "the layouts in signatures",
+		},
 		{Name: "must-infer-memory-space", Doc: "fail where nothing says which memory space a buffer is in"},
 		{Name: "no-analysis-func-filter", Kind: payload.TextListOption, Doc: "use copy-before-write for these functions"},
 		{Name: "print-conflicts", Doc: "with test-analysis-only, mark the definition, write and read of each conflict"},
 		{Name: "test-analysis-only", Doc: "mark the operands that would be in place, and rewrite nothing"},
-		{Name: "unknown-type-conversion", Kind: payload.TextOption, Default: layoutChoices[2], Choices: layoutChoices[1:], Doc: "the layout of buffers from ops that stay on tensors"},
+		{
+			Name: "unknown-type-conversion", Kind: payload.TextOption, Default: "fully-dynamic-layout-map", Choices: layoutChoices[1:],
+			Doc: "the layout of buffers from ops that stay on tensors",
+		},
 		{Name: "use-encoding-for-memory-space", Doc: "take a buffer's memory space from the encoding of its tensor"},
 	},
 	Run: func(rw *payload.Rewriter, op *payload.Op, given payload.PassOptions) error {
@@ -89,29 +84,42 @@ var oneShotPass = payload.Pass{
 	},
 }
 
+const dynamicOwnership = "private-function-dynamic-ownership"
+
 var dynamicOwnershipOption = []payload.PassOption{
-	{Name: "private-function-dynamic-ownership", Doc: "let private functions say at run time whether the caller must free a result"},
+	{Name: dynamicOwnership, Doc: "let private functions say at run time whether the caller must free a result"},
+}
+
+var emptyToAllocPattern = payload.Pattern{
+	Name: "empty-to-alloc-tensor", Root: "tensor.empty",
+	Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+		bufferize.EmptyToAllocTensor(rw, op)
+		return nil
+	},
 }
 
 func bufferizationPasses() []*payload.Pass {
 	return []*payload.Pass{
 		&oneShotPass,
-		plainPass("eliminate-empty-tensors", "", "Computes into the destination of an insertion, instead of into a tensor.empty.", bufferize.EliminateEmptyTensors),
-		patternPass("empty-tensor-to-alloc-tensor", "Replaces each tensor.empty by a bufferization.alloc_tensor.", func() []*payload.Pattern {
-			return []*payload.Pattern{{Name: "empty-to-alloc-tensor", Root: "tensor.empty", Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
-				bufferize.EmptyToAllocTensor(rw, op)
-				return nil
-			}}}
-		}),
-		plainPass("drop-equivalent-buffer-results", "builtin.module", "Removes the results of private functions that are one of their arguments.", infallible(buffers.DropEquivalentResults)),
-		plainPass("buffer-hoisting", "func.func", "Moves each allocation up to the block that dominates all uses of its buffer.", infallible(buffers.HoistToDominator)),
-		plainPass("buffer-loop-hoisting", "func.func", "Moves allocations out of the sequential loops that do not pass them on.", infallible(buffers.HoistFromLoops)),
+		plainPass("eliminate-empty-tensors", "", "Computes into the destination of an insertion, instead of into a tensor.empty.",
+			bufferize.EliminateEmptyTensors),
+		patternPass("empty-tensor-to-alloc-tensor", "Replaces each tensor.empty by a bufferization.alloc_tensor.",
+			listed(&emptyToAllocPattern)),
+		plainPass("drop-equivalent-buffer-results", "builtin.module",
+			"Removes the results of private functions that are one of their arguments.", infallible(buffers.DropEquivalentResults)),
+		plainPass("buffer-hoisting", "func.func", "Moves each allocation up to the block that dominates all uses of its buffer.",
+			infallible(buffers.HoistToDominator)),
+		plainPass("buffer-loop-hoisting", "func.func", "Moves allocations out of the sequential loops that do not pass them on.",
+			infallible(buffers.HoistFromLoops)),
 		{
 			Name: "promote-buffers-to-stack", Anchor: "func.func",
 			Doc: "Allocates small buffers on the stack, if they do not outlive their scope.",
 			Options: []payload.PassOption{
 				{Name: "max-alloc-size-in-bytes", Kind: payload.IntOption, Default: "1024", Doc: "the size of the largest buffer to move"},
-				{Name: "max-rank-of-allocated-memref", Kind: payload.IntOption, Default: "1", Doc: "the highest rank of a buffer whose sizes are ranks"},
+				{
+					Name: "max-rank-of-allocated-memref", Kind: payload.IntOption, Default: "1",
+					Doc: "the highest rank of a buffer whose sizes are ranks",
+				},
 			},
 			Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
 				buffers.PromoteToStack(rw, op, options.Int("max-alloc-size-in-bytes"), int(options.Int("max-rank-of-allocated-memref")))
@@ -138,20 +146,24 @@ func bufferizationPasses() []*payload.Pass {
 			Name: "buffer-deallocation-pipeline", Options: dynamicOwnershipOption,
 			Doc: "Frees every heap buffer exactly once, after its last use. A function's caller frees its results.",
 			Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
-				return dealloc.Pipeline(rw, op, options.Bool(dynamicOwnershipOption[0].Name))
+				return dealloc.Pipeline(rw, op, options.Bool(dynamicOwnership))
 			},
 		},
 		{
 			Name: "ownership-based-buffer-deallocation", Options: dynamicOwnershipOption,
 			Doc: "Ends each block with a bufferization.dealloc of the buffers that it owns.",
 			Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
-				return dealloc.Insert(rw, op, options.Bool(dynamicOwnershipOption[0].Name))
+				return dealloc.Insert(rw, op, options.Bool(dynamicOwnership))
 			},
 		},
-		plainPass("buffer-deallocation-simplification", "", "Removes from bufferization.dealloc ops the alias checks whose outcome is known.", dealloc.Simplify),
-		plainPass("bufferization-lower-deallocations", "", "Replaces bufferization.dealloc by conditional memref.dealloc ops.", infallible(dealloc.Lower)),
-		plainPass("convert-bufferization-to-memref", "", "Replaces bufferization.clone and bufferization.dealloc by memref ops.", dealloc.ToMemRef),
-		plainPass("optimize-allocation-liveness", "func.func", "Moves each memref.dealloc up to the last use of its buffer.", infallible(buffers.FreeEarly)),
+		plainPass("buffer-deallocation-simplification", "",
+			"Removes from bufferization.dealloc ops the alias checks whose outcome is known.", dealloc.Simplify),
+		plainPass("bufferization-lower-deallocations", "", "Replaces bufferization.dealloc by conditional memref.dealloc ops.",
+			infallible(dealloc.Lower)),
+		plainPass("convert-bufferization-to-memref", "", "Replaces bufferization.clone and bufferization.dealloc by memref ops.",
+			dealloc.ToMemRef),
+		plainPass("optimize-allocation-liveness", "func.func", "Moves each memref.dealloc up to the last use of its buffer.",
+			infallible(buffers.FreeEarly)),
 		{
 			Name:    "expand-realloc",
 			Doc:     "Replaces memref.realloc by an allocation and a copy, made only if the buffer grows.",

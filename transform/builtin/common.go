@@ -14,6 +14,7 @@ const (
 
 var (
 	targetOperand = []payload.Slot{{Name: "target", Type: transform.OpHandle}}
+	onTarget      = []string{"target"}
 	oneResult     = []payload.Slot{{Name: "result", Type: transform.OpHandle}}
 )
 
@@ -44,4 +45,33 @@ func refuseOwnSchedule(op, target *payload.Op) error {
 	}
 	return transform.Definite(target, "the target holds the schedule that is running").
 		Helpf(`match the functions first, with transform.structured.match ops{["func.func"]}`)
+}
+
+// handleTo is the constraint of a handle whose type names one kind of op.
+func handleTo(name string) *payload.Constraint {
+	t := payload.DialectType("transform.op", `"`+name+`"`)
+	return &payload.Constraint{Name: "a " + t.String(), Match: func(given *payload.Type) bool { return given == t }}
+}
+
+func switchSlot(name string, on bool) payload.AttrSlot {
+	return payload.AttrSlot{Name: name, Kind: payload.Boolean, Default: payload.Bool(on)}
+}
+
+// plainPass defines a pass without options.
+func plainPass(name, anchor, doc string, run func(*payload.Rewriter, *payload.Op) error) *payload.Pass {
+	return &payload.Pass{Name: name, Anchor: anchor, Doc: doc, Run: func(rw *payload.Rewriter, op *payload.Op,
+		_ payload.PassOptions) error {
+		return run(rw, op)
+	}}
+}
+
+func infallible(run func(*payload.Rewriter, *payload.Op)) func(*payload.Rewriter, *payload.Op) error {
+	return func(rw *payload.Rewriter, op *payload.Op) error {
+		run(rw, op)
+		return nil
+	}
+}
+
+func listed(patterns ...*payload.Pattern) func() []*payload.Pattern {
+	return func() []*payload.Pattern { return patterns }
 }

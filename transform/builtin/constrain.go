@@ -14,8 +14,9 @@ import (
 
 var constraintOps = []*payload.OpDef{{
 	Name: choice.Constrain,
-	Doc: "Evaluates smt ops on integer parameters, entry by entry, and returns the parameters that they yield. Silenceable if an assertion " +
-		"does not hold, and `tune` leaves out the choices for which it would not. In `opt`, as in mlir-opt, it always fails silenceably.",
+	Doc: "Evaluates smt ops on integer parameters, entry by entry, and returns the parameters that they yield. " +
+		"Silenceable if an assertion does not hold, and `tune` leaves out the choices for which it would not. " +
+		"In `opt`, as in mlir-opt, it always fails silenceably.",
 	Operands: []payload.Slot{{Name: "params", Type: transform.Param, Arity: payload.Variadic}},
 	Results:  manyParams,
 	Regions:  []payload.RegionSlot{{Name: "body", Terminator: "smt.yield"}},
@@ -42,11 +43,13 @@ func verifyConstraint(op *payload.Op) error {
 	}
 	for i, arg := range body.Args() {
 		if !carries(op.Operand(i).Type(), arg.Type()) {
-			return op.Errorf("operand %d, of type %v, cannot be an argument of type %v", i, op.Operand(i).Type(), arg.Type()).Helpf(sortsHelp)
+			return op.Errorf("operand %d, of type %v, cannot be an argument of type %v", i, op.Operand(i).Type(), arg.Type()).
+				Helpf(sortsHelp)
 		}
 	}
 	if yield.NumOperands() != op.NumResults() {
-		return yield.Errorf("it gives %d values, for %d results", yield.NumOperands(), op.NumResults()).Note(op.Loc(), "the results are declared here")
+		return yield.Errorf("it gives %d values, for %d results", yield.NumOperands(), op.NumResults()).Note(op.Loc(),
+			"the results are declared here")
 	}
 	for i, value := range yield.Operands() {
 		if !carries(op.Result(i).Type(), value.Type()) {
@@ -61,7 +64,8 @@ const sortsHelp = "!smt.int goes with any integer parameter, !smt.bool with !tra
 
 func carries(param, sort *payload.Type) bool {
 	elem := smt.ElemType(param)
-	return smt.Sort.Allows(sort) && (param.String() == "!transform.any_param" || elem == payload.I1 || elem != nil && !smt.IsBool(sort))
+	holdsEither := param.String() == "!transform.any_param" || elem == payload.I1
+	return smt.Sort.Allows(sort) && (holdsEither || elem != nil && !smt.IsBool(sort))
 }
 
 func evaluateConstraint(s transform.State, op *payload.Op) ([]handles.Binding, error) {
@@ -78,17 +82,20 @@ func evaluateConstraint(s transform.State, op *payload.Op) ([]handles.Binding, e
 	for entry := range entries {
 		for i, operand := range op.Operands() {
 			params := s.Params(operand)
-			n, ok := params[entry%len(params)].(payload.IntAttr)
+			param := params[entry%len(params)] // A single entry serves for all.
+			n, ok := param.(payload.IntAttr)
 			if !ok {
-				return nil, transform.Silenceable(nil, "operand %d holds %v, which is neither an integer nor true or false", i, params[entry%len(params)])
+				return nil, transform.Silenceable(nil, "operand %d holds %v, which is neither an integer nor true or false", i, param)
 			}
 			args[i] = smt.Number(n)
 		}
 		yielded, err := smt.Evaluate(op.Body(), args)
 		if errors.Is(err, solver.ErrUndecided) {
 			return nil, err
-		} else if err != nil {
-			return nil, transform.Silenceable(nil, "%w", err).Helpf("`tinytile-interp tune --list` shows the choices that satisfy the constraints")
+		}
+		if err != nil {
+			return nil, transform.Silenceable(nil, "%w", err).
+				Helpf("`tinytile-interp tune --list` shows the choices that satisfy the constraints")
 		}
 		for i, n := range yielded {
 			param, fits := smt.Param(n, op.Body().Last().Operand(i).Type(), op.Result(i).Type())

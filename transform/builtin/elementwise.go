@@ -14,19 +14,19 @@ import (
 var elementwiseOps = []*payload.OpDef{
 	{
 		Name: "transform.tinytile.fuse_elementwise", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-		Doc: "Fuses the ops of the handle with each other, and with no others: each elementwise producer into its consumers, through any reshapes in the handle. " +
-			"A producer with several users is computed again in each. With `siblings`, independent ops over the same loops then become one op with several results. " +
+		Doc: "Fuses the ops of the handle with each other, and with no others: " +
+			"each elementwise producer into its consumers, through any reshapes in the handle. " +
+			"A producer with several users is computed again in each. " +
+			"With `siblings`, independent ops over the same loops then become one op with several results. " +
 			"`cheap_only` fuses only where no element is then computed twice, and passes over ops on memrefs. " +
 			"It returns the structured ops that are left. Silenceable unless every op is a reshape or a structured op on tensors.",
 		Attrs: []payload.AttrSlot{{Name: "siblings", Kind: payload.Unit}, {Name: "cheap_only", Kind: payload.Unit}},
-		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Apply: fuseElementwise}},
+		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Apply: fuseElementwise}},
 	},
 	{
 		Name: "transform.structured.flatten_elementwise", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-		Doc: "Makes each elementwise op work on one dimension. Silenceable if an operand is transposed, broadcast or not contiguous.",
-		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			return onStructured(target, func(op linalg.Structured) (linalg.Structured, error) { return elementwise.Flatten(s.Rewriter(), op) })
-		}}},
+		Doc:   "Makes each elementwise op work on one dimension. Silenceable if an operand is transposed, broadcast or not contiguous.",
+		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: flattenElementwise}},
 	},
 }
 
@@ -48,10 +48,19 @@ func fuseElementwise(s transform.State, op *payload.Op) ([]handles.Binding, erro
 		targets = slices.DeleteFunc(targets, func(target *payload.Op) bool { return target.NumResults() == 0 })
 	}
 	for _, target := range targets {
-		if structured, ok := linalg.AsStructured(target); !target.Is("tensor.expand_shape", "tensor.collapse_shape") && (!ok || !structured.OnTensors()) {
-			return nil, transform.Silenceable(target, "only reshapes and structured ops on tensors can be fused, not this %s", target.Name())
+		structured, isStructured := linalg.AsStructured(target)
+		isReshape := target.Is("tensor.expand_shape", "tensor.collapse_shape")
+		if !isReshape && (!isStructured || !structured.OnTensors()) {
+			return nil, transform.Silenceable(target, "only reshapes and structured ops on tensors can be fused, not this %s",
+				target.Name())
 		}
 	}
 	left, err := elementwise.Chosen(s.Rewriter(), targets, op.Flag("siblings"), allow)
 	return []handles.Binding{handles.Ops(left...)}, err
+}
+
+func flattenElementwise(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	return onStructured(target, func(op linalg.Structured) (linalg.Structured, error) {
+		return elementwise.Flatten(s.Rewriter(), op)
+	})
 }

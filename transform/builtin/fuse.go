@@ -6,7 +6,6 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/payload"
@@ -16,7 +15,6 @@ import (
 	"github.com/tinytile/tinytile/transform/internal/legality"
 	"github.com/tinytile/tinytile/transform/internal/structured/fusion"
 	"github.com/tinytile/tinytile/transform/internal/structured/tiling"
-	"github.com/tinytile/tinytile/transform/internal/vector/registers"
 )
 
 const fuseLists = "oilist(`tile_sizes` custom<DynamicIndexList>($tile_sizes, $static_tile_sizes)" +
@@ -26,8 +24,9 @@ var fuseOperands = []payload.Slot{tiledTarget, sizesSlot("tile_sizes"), sizesSlo
 
 var fuseDef = payload.OpDef{
 	Name: "transform.structured.fuse",
-	Doc: "Tiles each target, then fuses into the loops the producers of its operands, and theirs in turn. Returns the tiled op and the loops. " +
-		"`apply_cleanup` carries slices through reshapes, casts and other slices on the way. What initializes an accumulator stays outside a reduction loop. " +
+	Doc: "Tiles each target, then fuses into the loops the producers of its operands, and theirs in turn. " +
+		"Returns the tiled op and the loops. `apply_cleanup` carries slices through reshapes, casts and other slices on the way. " +
+		"What initializes an accumulator stays outside a reduction loop. " +
 		"Fails silenceably where tile_using_for or tile_using_forall would.",
 	Operands: fuseOperands,
 	Attrs: []payload.AttrSlot{
@@ -95,9 +94,10 @@ var sliceCleanup = sync.OnceValue(func() *greedy.Set {
 
 func fuseOptions(s transform.State, op *payload.Op, packed string) (options tiling.Options, err error) {
 	options.Judge = legality.JudgedBy(s)
-	if options.Sizes, err = sizeList(s, op, "static_tile_sizes", "tile_sizes", packed); err == nil {
-		options.Interchange, err = constantList(s, op, "static_tile_interchange", "tile_interchange", "")
+	if options.Sizes, err = sizeList(s, op, "static_tile_sizes", "tile_sizes", packed); err != nil {
+		return options, err
 	}
+	options.Interchange, err = constantList(s, op, "static_tile_interchange", "tile_interchange", "")
 	return options, err
 }
 
@@ -135,13 +135,16 @@ func fuse(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 
 var fuseIntoContainingOpDef = payload.OpDef{
 	Name: "transform.structured.fuse_into_containing_op",
-	Doc: "Computes producers inside one containing op, usually a loop: just the needed tile for each slice of a producer there, and a whole copy for any other use. " +
+	Doc: "Computes producers inside one containing op, usually a loop: " +
+		"just the needed tile for each slice of a producer there, and a whole copy for any other use. " +
 		"Returns the new ops and the containing op. Fails silenceably if the containing op does not use a producer, " +
 		"or if a producer that initializes its result would run more or less than once per element.",
 	Operands: []payload.Slot{{Name: "producer_op", Type: transform.OpHandle}, {Name: "containing_op", Type: transform.OpHandle}},
 	Results:  []payload.Slot{hinted("fused_op"), hinted("new_containing_op")},
 	Format:   "$producer_op `into` $containing_op" + signatureFormat,
-	Impls:    []any{&transform.Semantics{Consumes: []string{"producer_op"}, WritesPayload: true, AllowsRepeats: true, Apply: fuseIntoContainingOp}},
+	Impls: []any{
+		&transform.Semantics{Consumes: []string{"producer_op"}, WritesPayload: true, AllowsRepeats: true, Apply: fuseIntoContainingOp},
+	},
 }
 
 func fuseIntoContainingOp(s transform.State, op *payload.Op) ([]handles.Binding, error) {
@@ -174,121 +177,19 @@ func fuseConsumer(s transform.State, op *payload.Op) ([]handles.Binding, error) 
 		return nil, err
 	}
 	var fused []*payload.Op
+	usesLoop := func(consumer *payload.Op) bool {
+		return slices.ContainsFunc(consumer.Operands(), func(v *payload.Value) bool { return v.Op() == loop })
+	}
+	// Fusing one consumer can make another a user of the loop. If none is, the first is tried, for its refusal.
 	for pending := slices.Clone(s.Ops(op.Operand(0))); len(pending) > 0; {
-		next := max(slices.IndexFunc(pending, func(consumer *payload.Op) bool {
-			return slices.ContainsFunc(consumer.Operands(), func(v *payload.Value) bool { return v.Op() == loop })
-		}), 0)
+		next := max(slices.IndexFunc(pending, usesLoop), 0)
 		nest, err := fusion.Consumer(s.Rewriter(), loop, pending[next])
 		if err != nil {
 			return nil, declined(pending[next], err)
 		}
-		loop, fused, pending = nest.Loops[0].Op, append(fused, nest.Op), slices.Delete(pending, next, next+1)
+		loop = nest.Loops[0].Op
+		fused = append(fused, nest.Op)
+		pending = slices.Delete(pending, next, next+1)
 	}
 	return []handles.Binding{handles.Ops(fused...), handles.Ops(loop)}, nil
-}
-
-var tileAndFuseDef = payload.OpDef{
-	Name: "transform.tinytile.tile_and_fuse",
-	Doc: "Tiles each target, with scf.for or under `use_forall` with an scf.forall, then fuses every producer and consumer that can safely join the loops. " +
-		"Returns the tiled op, the fused producers, the fused consumers, and the loops, outermost first. " +
-		"`inputs_only` fuses only the producers of inputs. What initializes an accumulator never enters a reduction loop. " +
-		"`cheap_only` fuses only structured ops that would not be computed many times over or outside the loops as well, and leaves contractions to be tiled in their own right. " +
-		"`tile_sizes *(%list)` takes all sizes from one parameter. Fails silenceably where tile_using_for or tile_using_forall would.",
-	Operands: append(fuseOperands[:3:3], payload.Slot{Name: "packed_tile_sizes", Type: transform.OpHandleOrParam, Arity: payload.Optional}),
-	Attrs: []payload.AttrSlot{
-		listAttr("static_tile_sizes"), listAttr("static_tile_interchange"), mappingAttr, {Name: "cheap_only", Kind: payload.Unit},
-		{Name: "use_forall", Kind: payload.Unit}, {Name: "inputs_only", Kind: payload.Unit},
-	},
-	Results: []payload.Slot{hinted("tiled_op"), hinted("producers"), hinted("consumers"), hinted("loops")},
-	Format: "$target `tile_sizes` custom<PackedOrDynamicIndexList>($packed_tile_sizes, $tile_sizes, $static_tile_sizes) " +
-		"(`interchange` custom<DynamicIndexList>($tile_interchange, $static_tile_interchange)^)?" + signatureFormat,
-	Impls: []any{&packedListSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: tileAndFuse}},
-	Verify: func(op *payload.Op) error {
-		if op.HasAttr("mapping") && !op.Flag("use_forall") {
-			return op.Errorf("a mapping needs use_forall")
-		}
-		if err := shaped.VerifyMixedList(op, "static_tile_interchange", "tile_interchange"); err != nil {
-			return err
-		}
-		return shaped.VerifyMixedList(op, "static_tile_sizes", "tile_sizes")
-	},
-}
-
-func tileAndFuse(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	options, err := fuseOptions(s, op, "packed_tile_sizes")
-	if err != nil {
-		return nil, err
-	}
-	if op.Flag("use_forall") {
-		options.Form = tiling.Forall
-		options.Mapping = op.Attr("mapping")
-	}
-	targets := s.Ops(op.Operand(0))
-	results := make([]handles.Binding, 4)
-	isTarget := make(map[*payload.Op]bool, len(targets))
-	for _, target := range targets {
-		isTarget[target] = true
-	}
-	g := fusion.Greedy{Options: options, InputsOnly: op.Flag("inputs_only"), NoRepeats: op.Flag("cheap_only")}
-	g.Allow = func(other *payload.Op) bool {
-		structured, ok := linalg.AsStructured(other)
-		return !isTarget[other] && (!g.NoRepeats || ok && registers.RolesOf(structured).Shared < 0)
-	}
-	for _, target := range targets {
-		done, err := g.Run(s.Rewriter(), target)
-		if err != nil {
-			return nil, declined(target, err)
-		}
-		for i, ops := range [][]*payload.Op{{done.Op}, done.Producers, done.Consumers, done.LoopOps()} {
-			results[i].Append(handles.Ops(ops...))
-		}
-	}
-	return results, nil
-}
-
-const tilingSpecAttr = "transform_tiling_spec"
-
-var applyTilingSpecDef = payload.OpDef{
-	Name: "transform.tinytile.apply_tiling_spec",
-	Doc: "For each function in the target that has the attribute `transform_tiling_spec`, runs the named sequence of that name on it, and removes the attribute. " +
-		"The sequence takes one readonly handle. Its failures are passed on; a missing or unsuitable sequence is a definite failure.",
-	Operands: targetOperand,
-	Format:   targetFormat,
-	Impls:    []any{&transform.Semantics{WritesPayload: true, Each: applyTilingSpec}},
-}
-
-func applyTilingSpec(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-	for _, function := range target.Find("func.func") {
-		if !function.HasAttr(tilingSpecAttr) {
-			continue
-		}
-		name := function.Text(tilingSpecAttr)
-		sequence := s.Sequence(name)
-		switch {
-		case sequence == nil || sequence.Body() == nil:
-			return nil, transform.Definite(function, "%s is %v, but no named sequence of that name is defined", tilingSpecAttr, function.Attr(tilingSpecAttr)).
-				Helpf("define it in the same module, or in a library given with -L")
-		case sequence.Body().NumArgs() != 1 || !transform.OpHandle.Allows(sequence.Body().Arg(0).Type()):
-			return nil, transform.Definite(function, "the tiling spec @%s must take exactly one op handle, for the function", name)
-		}
-		s.Rewriter().SetAttr(function, tilingSpecAttr, nil)
-		if _, err := s.Run(sequence.Body(), handles.Ops(function)); err != nil {
-			return nil, err
-		}
-	}
-	return nil, nil
-}
-
-var tileAndFusePass = payload.Pass{
-	Name: "tinytile-tile-and-fuse",
-	Doc: "Tiles each op by one level of its `lowering_config = {parallel = [...], reduction = [...], mapping = [...]}`, and fuses into the loops. " +
-		"The parallel level makes an scf.forall and fuses producers and consumers; the reduction level makes scf.for loops and fuses the producers of inputs. " +
-		"An op with sizes of its own for the level is not fused, and a level leaves the config once it is applied.",
-	Options: []payload.PassOption{{
-		Name: "level", Kind: payload.TextOption, Default: fusion.ParallelLevel,
-		Choices: []string{fusion.ParallelLevel, fusion.ReductionLevel}, Doc: "The sizes to tile by.",
-	}},
-	Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
-		return fusion.ByConfig(rw, op, options["level"], legality.Refuse(rw.Context()))
-	},
 }

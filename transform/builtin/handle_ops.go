@@ -41,38 +41,23 @@ var handleOps = []*payload.OpDef{
 		Results:  []payload.Slot{{Name: "result", Type: transform.AnyHandle}},
 		Attrs:    []payload.AttrSlot{{Name: "deduplicate", Kind: payload.Unit}},
 		Format:   "(`deduplicate` $deduplicate^)? $handles attr-dict `:` type($result)",
-		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-			var merged handles.Binding
-			for _, handle := range op.Operands() {
-				merged.Append(s.Binding(handle))
-			}
-			if op.Flag("deduplicate") {
-				merged = merged.Distinct()
-			}
-			return []handles.Binding{merged}, nil
-		}}},
+		Impls:    []any{&transform.Semantics{Matcher: true, Apply: mergeHandles}},
 	},
 	{
-		Name:     "transform.replicate",
-		Doc:      "Repeats each handle's list once per op of the pattern.",
-		Operands: []payload.Slot{{Name: "pattern", Type: transform.OpHandle}, {Name: "handles", Type: transform.AnyHandle, Arity: payload.Variadic}},
-		Results:  []payload.Slot{{Name: "replicated", Type: transform.AnyHandle, Arity: payload.Variadic}},
-		Format:   "`num` `(` $pattern `)` $handles attr-dict `:` type($pattern) `,` type($handles)",
+		Name: "transform.replicate",
+		Doc:  "Repeats each handle's list once per op of the pattern.",
+		Operands: []payload.Slot{
+			{Name: "pattern", Type: transform.OpHandle}, {Name: "handles", Type: transform.AnyHandle, Arity: payload.Variadic},
+		},
+		Results: []payload.Slot{{Name: "replicated", Type: transform.AnyHandle, Arity: payload.Variadic}},
+		Format:  "`num` `(` $pattern `)` $handles attr-dict `:` type($pattern) `,` type($handles)",
 		Verify: func(op *payload.Op) error {
 			if given := payload.TypesOf(op.Group("handles")); !slices.Equal(given, op.ResultTypes()) {
 				return op.Errorf("it repeats %v, but returns %v", given, op.ResultTypes())
 			}
 			return nil
 		},
-		Impls: []any{&replicateSyntax, &transform.Semantics{Apply: func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-			results := make([]handles.Binding, op.NumResults())
-			for range s.Ops(op.Operand(0)) {
-				for i := range results {
-					results[i].Append(s.Binding(op.Operand(i + 1)))
-				}
-			}
-			return results, nil
-		}}},
+		Impls: []any{&replicateSyntax, &transform.Semantics{Apply: replicate}},
 	},
 	{
 		Name:     "transform.select",
@@ -80,13 +65,7 @@ var handleOps = []*payload.OpDef{
 		Operands: targetOperand, Results: oneResult,
 		Attrs:  []payload.AttrSlot{{Name: "op_name", Kind: payload.AnyString}},
 		Format: "$op_name `in` " + functionalFormat,
-		Impls: []any{&transform.Semantics{Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-			if !target.Is(op.Text("op_name")) {
-				warnIfNoOp(s, op.Text("op_name"))
-				return nil, nil
-			}
-			return bind(target), nil
-		}}},
+		Impls:  []any{&transform.Semantics{Each: selectByName}},
 	},
 	{
 		Name:     "transform.cast",
@@ -94,9 +73,7 @@ var handleOps = []*payload.OpDef{
 		Operands: []payload.Slot{{Name: "input", Type: transform.OpHandle}},
 		Results:  []payload.Slot{{Name: "output", Type: transform.OpHandle}},
 		Format:   "$input attr-dict `:` type($input) `to` type($output)",
-		Impls: []any{&transform.Semantics{Each: func(_ transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			return bind(target), nil
-		}}},
+		Impls:    []any{&transform.Semantics{Each: castHandle}},
 	},
 	{
 		Name:     "transform.num_associations",
@@ -110,9 +87,7 @@ var handleOps = []*payload.OpDef{
 			}
 			return nil
 		},
-		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-			return []handles.Binding{handles.Ints(s.Binding(op.Operand(0)).Len())}, nil
-		}}},
+		Impls: []any{&transform.Semantics{Matcher: true, Apply: countEntries}},
 	},
 	{
 		Name:    "transform.param.constant",
@@ -120,15 +95,13 @@ var handleOps = []*payload.OpDef{
 		Results: []payload.Slot{{Name: "param", Type: transform.Param}},
 		Attrs:   []payload.AttrSlot{{Name: "value"}},
 		Format:  "$value attr-dict `->` type($param)",
-		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(_ transform.State, op *payload.Op) ([]handles.Binding, error) {
-			return []handles.Binding{handles.Params(op.Attr("value"))}, nil
-		}}},
+		Impls:   []any{&transform.Semantics{Matcher: true, Apply: constantParam}},
 	},
 	{
 		Name:     "transform.match.param.cmpi",
 		Doc:      "Compares two integer parameters, entry by entry. Silenceable if a comparison is false or the lengths differ.",
 		Operands: []payload.Slot{{Name: "param", Type: transform.Param}, {Name: "reference", Type: transform.Param, SameAs: "param"}},
-		Attrs:    []payload.AttrSlot{{Name: "predicate", Kind: &payload.AttrKind{Name: "a comparison", Type: payload.I32, Cases: []string{"eq", "ne", "lt", "le", "gt", "ge"}}}},
+		Attrs:    []payload.AttrSlot{{Name: "predicate", Kind: &comparisonKind}},
 		Format:   "$predicate $param `,` $reference attr-dict `:` type($param)",
 		Impls:    []any{&compareParamsSyntax, &transform.Semantics{Matcher: true, Apply: compareParams}},
 	},
@@ -152,7 +125,8 @@ func splitHandle(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	list := s.Binding(op.Operand(0))
 	results := make([]handles.Binding, op.NumResults())
 	tooMany := list.Len() > len(results) && !op.HasAttr("overflow_result")
-	tooFew := list.Len() < len(results) && op.Flag("fail_on_payload_too_small") && (list.Len() > 0 || !op.Flag("pass_through_empty_handle"))
+	passesThrough := list.Len() == 0 && op.Flag("pass_through_empty_handle")
+	tooFew := list.Len() < len(results) && op.Flag("fail_on_payload_too_small") && !passesThrough
 	if tooMany || tooFew {
 		mismatch := payload.Errorf(payload.Loc{}, "the handle has %d entries, but is split into %d results", list.Len(), len(results))
 		const mostShown = 5
@@ -171,6 +145,21 @@ func splitHandle(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	return results, nil
 }
 
+var comparisonKind = payload.AttrKind{Name: "a comparison", Type: payload.I32, Cases: []string{"eq", "ne", "lt", "le", "gt", "ge"}}
+
+// comparisons is in the order of comparisonKind's cases.
+var comparisons = [...]struct {
+	sign  string
+	holds func(x, y int64) bool
+}{
+	{"==", func(x, y int64) bool { return x == y }},
+	{"!=", func(x, y int64) bool { return x != y }},
+	{"<", func(x, y int64) bool { return x < y }},
+	{"<=", func(x, y int64) bool { return x <= y }},
+	{">", func(x, y int64) bool { return x > y }},
+	{">=", func(x, y int64) bool { return x >= y }},
+}
+
 func compareParams(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	params := s.Params(op.Operand(0))
 	references := s.Params(op.Operand(1))
@@ -183,11 +172,51 @@ func compareParams(s transform.State, op *payload.Op) ([]handles.Binding, error)
 		if !okA || !okB || a.Type != b.Type {
 			return nil, fmt.Errorf("only integers of one type can be compared, not %v and %v", params[i], references[i])
 		}
-		x := a.Value
-		y := b.Value
-		if holds := [...]bool{x == y, x != y, x < y, x <= y, x > y, x >= y}; !holds[op.Int("predicate")] {
-			return nil, transform.Silenceable(nil, "%d %s %d does not hold, at entry %d", x, [...]string{"==", "!=", "<", "<=", ">", ">="}[op.Int("predicate")], y, i)
+		comparison := comparisons[op.Int("predicate")]
+		if !comparison.holds(a.Value, b.Value) {
+			return nil, transform.Silenceable(nil, "%d %s %d does not hold, at entry %d", a.Value, comparison.sign, b.Value, i)
 		}
 	}
 	return nil, nil
+}
+
+func mergeHandles(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	var merged handles.Binding
+	for _, handle := range op.Operands() {
+		merged.Append(s.Binding(handle))
+	}
+	if op.Flag("deduplicate") {
+		merged = merged.Distinct()
+	}
+	return []handles.Binding{merged}, nil
+}
+
+func replicate(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	results := make([]handles.Binding, op.NumResults())
+	for range s.Ops(op.Operand(0)) {
+		for i := range results {
+			results[i].Append(s.Binding(op.Operand(i + 1)))
+		}
+	}
+	return results, nil
+}
+
+func selectByName(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	if !target.Is(op.Text("op_name")) {
+		warnIfNoOp(s, op.Text("op_name"))
+		return nil, nil
+	}
+	return bind(target), nil
+}
+
+func castHandle(_ transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	return bind(target), nil
+}
+
+func countEntries(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	return []handles.Binding{handles.Ints(s.Binding(op.Operand(0)).Len())}, nil
+}
+
+func constantParam(_ transform.State, op *payload.Op) ([]handles.Binding, error) {
+	return []handles.Binding{handles.Params(op.Attr("value"))}, nil
 }

@@ -13,12 +13,14 @@ import (
 // inspectionOps mark, show and check the payload.
 var inspectionOps = []*payload.OpDef{
 	{
-		Name:     "transform.annotate",
-		Doc:      "Sets an attribute on each target: a unit, the parameter's one value, or one value per target.",
-		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "param", Type: transform.Param, Arity: payload.Optional}},
-		Attrs:    []payload.AttrSlot{{Name: "name", Kind: payload.AnyString}},
-		Format:   "$target $name attr-dict (`=` $param^)? `:` type($target) (`,` type($param)^)?",
-		Impls:    []any{&transform.Semantics{WritesPayload: true, Apply: annotate}},
+		Name: "transform.annotate",
+		Doc:  "Sets an attribute on each target: a unit, the parameter's one value, or one value per target.",
+		Operands: []payload.Slot{
+			{Name: "target", Type: transform.OpHandle}, {Name: "param", Type: transform.Param, Arity: payload.Optional},
+		},
+		Attrs:  []payload.AttrSlot{{Name: "name", Kind: payload.AnyString}},
+		Format: "$target $name attr-dict (`=` $param^)? `:` type($target) (`,` type($param)^)?",
+		Impls:  []any{&transform.Semantics{WritesPayload: true, Apply: annotate}},
 	},
 	{
 		Name:     "transform.print",
@@ -33,13 +35,8 @@ var inspectionOps = []*payload.OpDef{
 	},
 	{
 		Name: "transform.verify", Operands: targetOperand, Format: targetFormat,
-		Doc: "Verifies each target. A fault is a definite failure.",
-		Impls: []any{&transform.Semantics{Each: func(_ transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			if err := payload.Verify(target); err != nil {
-				return nil, fmt.Errorf("the payload is not valid: %w", err)
-			}
-			return nil, nil
-		}}},
+		Doc:   "Verifies each target. A fault is a definite failure.",
+		Impls: []any{&transform.Semantics{Each: verifyTarget}},
 	},
 	{
 		Name:     "transform.debug.emit_remark_at",
@@ -50,12 +47,14 @@ var inspectionOps = []*payload.OpDef{
 		Impls:    []any{&transform.Semantics{Matcher: true, Apply: remarkAt}},
 	},
 	{
-		Name:     "transform.debug.emit_param_as_remark",
-		Doc:      "Emits a parameter's values as a remark, at this step or at each op of the anchor.",
-		Operands: []payload.Slot{{Name: "param", Type: transform.Param}, {Name: "anchor", Type: transform.OpHandle, Arity: payload.Optional}},
-		Attrs:    []payload.AttrSlot{{Name: "message", Kind: payload.AnyString, Optional: true}},
-		Format:   "$param (`,` $message^)? (`at` $anchor^)? attr-dict `:` type($param) (`,` type($anchor)^)?",
-		Impls:    []any{&transform.Semantics{Matcher: true, Apply: remarkParam}},
+		Name: "transform.debug.emit_param_as_remark",
+		Doc:  "Emits a parameter's values as a remark, at this step or at each op of the anchor.",
+		Operands: []payload.Slot{
+			{Name: "param", Type: transform.Param}, {Name: "anchor", Type: transform.OpHandle, Arity: payload.Optional},
+		},
+		Attrs:  []payload.AttrSlot{{Name: "message", Kind: payload.AnyString, Optional: true}},
+		Format: "$param (`,` $message^)? (`at` $anchor^)? attr-dict `:` type($param) (`,` type($anchor)^)?",
+		Impls:  []any{&transform.Semantics{Matcher: true, Apply: remarkParam}},
 	},
 }
 
@@ -66,7 +65,8 @@ func annotate(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 		values = s.Params(param)
 	}
 	if len(values) != 1 && len(values) != len(targets) {
-		return nil, transform.Silenceable(nil, "there are %d values for %d targets; give one value, or one for each", len(values), len(targets))
+		return nil, transform.Silenceable(nil, "there are %d values for %d targets; give one value, or one for each", len(values),
+			len(targets))
 	}
 	for i, target := range targets {
 		s.Rewriter().SetAttr(target, op.Text("name"), values[i%len(values)])
@@ -86,8 +86,9 @@ func printTargets(s transform.State, op *payload.Op) ([]handles.Binding, error) 
 		heading += "top-level "
 	}
 	s.Print(heading + "]]]\n")
+	options := grammar.PrintOptions{LocalScope: op.Flag("use_local_scope"), SkipRegions: op.Flag("skip_regions")}
 	for _, target := range targets {
-		s.Print(grammar.Text(target, grammar.PrintOptions{LocalScope: op.Flag("use_local_scope"), SkipRegions: op.Flag("skip_regions")}) + "\n")
+		s.Print(grammar.Text(target, options) + "\n")
 	}
 	return nil, nil
 }
@@ -127,6 +128,13 @@ func remarkParam(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	}
 	for _, anchor := range anchors {
 		s.Rewriter().Context().Report(newRemark(anchor.Loc(), message))
+	}
+	return nil, nil
+}
+
+func verifyTarget(_ transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	if err := payload.Verify(target); err != nil {
+		return nil, fmt.Errorf("the payload is not valid: %w", err)
 	}
 	return nil, nil
 }

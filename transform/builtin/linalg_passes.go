@@ -9,42 +9,12 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/payload"
-	"github.com/tinytile/tinytile/transform"
-	"github.com/tinytile/tinytile/transform/internal/canon"
-	"github.com/tinytile/tinytile/transform/internal/structured/destination"
 	"github.com/tinytile/tinytile/transform/internal/structured/elementwise"
 	"github.com/tinytile/tinytile/transform/internal/structured/named"
 	"github.com/tinytile/tinytile/transform/internal/structured/pack"
 	"github.com/tinytile/tinytile/transform/internal/structured/toloops"
 	"github.com/tinytile/tinytile/transform/internal/structured/unitdims"
-	"github.com/tinytile/tinytile/transform/internal/vector/vectorize"
 )
-
-func listed(patterns ...*payload.Pattern) func() []*payload.Pattern {
-	return func() []*payload.Pattern { return patterns }
-}
-
-func linalgPatternSets() []*payload.OpDef {
-	return []*payload.OpDef{
-		patternSet("linalg.tiling_canonicalization", "The canonicalization of structured ops, and of the slices, loops and index arithmetic around tiles.", canon.TilingPatterns),
-		patternSet("linalg.fold_unit_extent_dims_via_slices", "Drops unit dimensions from generic ops and pads, with rank-reducing slices.", unitdims.Slices.Patterns),
-		patternSet("linalg.fold_unit_extent_dims_via_reshapes", "Drops unit dimensions from generic ops and pads, with reshapes.", unitdims.Reshapes.Patterns),
-		patternSet("linalg.decompose_pack_unpack", "Rewrites a pack or unpack with one tile per tiled dimension as a transpose.", listed(pack.DecomposeRelayouts...)),
-		patternSet("linalg.erase_unnecessary_inputs", "Removes the inputs of generic ops that are unused, or repeat another operand.", listed(elementwise.UnusedInputPatterns...)),
-		patternSet("linalg.decompose_pad", "Rewrites a pad as a fill and a slice insertion.", listed(&destination.DecomposePad)),
-		patternSet("linalg.pad_vectorization", "Makes the transfers and slice insertions that use a pad do its padding themselves.", vectorize.FoldPads),
-		patternSet("linalg.fold_add_into_dest", "Starts a contraction from what linalg.add would add to it, in place of zeros.", listed(&named.FoldAddIntoDest)),
-		patternSet("tensor.fold_into_pack_and_unpack", "Merges pads, slices and transposes into the packs and unpacks beside them.", listed(pack.FoldIntoRelayouts...)),
-		{
-			Name: "transform.apply_patterns.linalg.fold_pack_unpack_into_empty", Format: "attr-dict",
-			Doc:   "Replaces a pack or unpack of a tensor.empty by its destination.",
-			Attrs: []payload.AttrSlot{{Name: "fold_single_use_only", Kind: payload.Boolean, Default: payload.Bool(false)}},
-			Impls: []any{&transform.PatternSet{Patterns: func(op *payload.Op) []*payload.Pattern {
-				return []*payload.Pattern{pack.RelayoutOfEmpty(op.Flag("fold_single_use_only"))}
-			}}},
-		},
-	}
-}
 
 func linalgPasses() []*payload.Pass {
 	toLoops := func(name, doc string, style toloops.LoopStyle) *payload.Pass {
@@ -54,12 +24,16 @@ func linalgPasses() []*payload.Pass {
 	}
 	return []*payload.Pass{
 		toLoops("convert-linalg-to-loops", "Lowers structured ops on memrefs to scf.for loops.", toloops.ForLoops),
-		toLoops("convert-linalg-to-parallel-loops", "Lowers structured ops on memrefs to scf.parallel, with scf.for for reductions.", toloops.ParallelLoops),
+		toLoops("convert-linalg-to-parallel-loops", "Lowers structured ops on memrefs to scf.parallel, with scf.for for reductions.",
+			toloops.ParallelLoops),
 		toLoops("convert-linalg-to-affine-loops", "Lowers structured ops on memrefs to affine.for loops.", toloops.AffineLoops),
 		patternPass("linalg-generalize-named-ops", "Replaces named structured ops by linalg.generic.", named.GeneralizePatterns),
-		patternPass("linalg-specialize-generic-ops", "Replaces linalg.generic by named ops where there are such.", listed(named.SpecializePatterns...)),
-		patternPass("linalg-inline-scalar-operands", "Moves the inputs that a generic op reads at one place into its body.", listed(&elementwise.InlineScalars)),
-		patternPass("linalg-fold-into-elementwise", "Merges transposes into the indexing maps of linalg.elementwise.", listed(&elementwise.FoldTransposes)),
+		patternPass("linalg-specialize-generic-ops", "Replaces linalg.generic by named ops where there are such.",
+			listed(named.SpecializePatterns...)),
+		patternPass("linalg-inline-scalar-operands", "Moves the inputs that a generic op reads at one place into its body.",
+			listed(&elementwise.InlineScalars)),
+		patternPass("linalg-fold-into-elementwise", "Merges transposes into the indexing maps of linalg.elementwise.",
+			listed(&elementwise.FoldTransposes)),
 		{
 			Name: "linalg-fuse-elementwise-ops",
 			Doc:  "Fuses generic ops with the elementwise ops, reshapes, fills and constants that only they use.",
@@ -75,14 +49,18 @@ func linalgPasses() []*payload.Pass {
 				return nil
 			},
 		},
-		patternPass("simplify-depthwise-conv", "Drops the channel multiplier of a depthwise convolution where it is 1.", listed(&named.DropUnitMultiplier)),
+		patternPass("simplify-depthwise-conv", "Drops the channel multiplier of a depthwise convolution where it is 1.",
+			listed(&named.DropUnitMultiplier)),
 		{
 			Name: "linalg-block-pack-matmul",
 			Doc:  "Packs the operands of matrix products into blocks.",
 			Options: []payload.PassOption{
 				{Name: "block-factors", Kind: payload.IntListOption, Doc: "the block sizes of m, n and k"},
 				{Name: "allow-padding", Default: "true", Doc: "also pack sizes that the blocks do not divide"},
-				{Name: "mnk-padded-multiples", Kind: payload.IntListOption, Doc: "where not 0, make one block of m, n or k, rounded up to this multiple"},
+				{
+					Name: "mnk-padded-multiples", Kind: payload.IntListOption,
+					Doc: "where not 0, make one block of m, n or k, rounded up to this multiple",
+				},
 				{Name: "mnk-order", Kind: payload.IntListOption, Default: "0,1,2", Doc: "where m, n and k go among the loops"},
 				{Name: "lhs-transpose-outer-blocks", Default: "false", Doc: "order the blocks of the lhs by k, then m"},
 				{Name: "lhs-transpose-inner-blocks", Default: "false", Doc: "order each block of the lhs by k, then m"},
@@ -133,16 +111,19 @@ func morphOps(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions)
 	return greedy.Run(rw, op, patterns)
 }
 
+// matmulLoops counts m, n and k.
+const matmulLoops = 3
+
 func blockPackMatmuls(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
 	sizes := options.Ints("block-factors")
 	multiples := options.Ints("mnk-padded-multiples")
 	order := options.Ints("mnk-order")
 	switch {
-	case len(sizes) != 3 || slices.Min(sizes) < 1:
+	case len(sizes) != matmulLoops || slices.Min(sizes) < 1:
 		return fmt.Errorf("block-factors is %v, and must be 3 positive sizes, for m, n and k", sizes)
-	case len(multiples) > 0 && (len(multiples) != 3 || slices.Min(multiples) < 0):
+	case len(multiples) > 0 && (len(multiples) != matmulLoops || slices.Min(multiples) < 0):
 		return fmt.Errorf("mnk-padded-multiples is %v, and must be 3 numbers that are not negative", multiples)
-	case !linalg.IsPermutation(order, 3):
+	case !linalg.IsPermutation(order, matmulLoops):
 		return fmt.Errorf("mnk-order is %v, and must be a permutation of 0, 1 and 2", order)
 	}
 	return pack.BlockPackMatmuls(rw, op, pack.BlockPacking{

@@ -12,13 +12,17 @@ import (
 var loopPasses = []*payload.Pass{
 	&tileAndFusePass,
 	patternPass("scf-for-loop-canonicalization",
-		"Resolves the affine.min and affine.max ops that the range of a loop decides, and measures a carried tensor by its first value.", loops.Canonicalization),
+		"Resolves the affine.min and affine.max ops that the range of a loop decides, and measures a carried tensor by its first value.",
+		loops.Canonicalization),
 	{
 		Name: "scf-for-loop-peeling",
 		Doc:  "Splits the last, partial iteration off every scf.for, or else the first.",
 		Options: []payload.PassOption{
 			{Name: "peel-front", Kind: payload.BoolOption, Default: "false", Doc: "Peel the first iteration."},
-			{Name: "skip-partial", Kind: payload.BoolOption, Default: "true", Doc: "Leave alone the loops inside a last iteration that was peeled."},
+			{
+				Name: "skip-partial", Kind: payload.BoolOption, Default: "true",
+				Doc: "Leave alone the loops inside a last iteration that was peeled.",
+			},
 		},
 		Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
 			if err := greedy.Run(rw, op); err != nil { // Folding may show that a step divides its range.

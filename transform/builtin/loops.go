@@ -14,7 +14,8 @@ var loopOps = []*payload.OpDef{
 	&unrollDef, &unrollAndJamDef, &peelDef, &coalesceDef, &fuseSiblingDef, &pipelineDef, &outlineDef, &promoteIfOneIterationDef,
 	&forallToForDef, &forallToParallelDef, &parallelToForsDef, &takeAssumedBranchDef, &simplifyBoundedDef, &simplifyMinMaxDef,
 	patternSet("scf.for_loop_canonicalization",
-		"Resolves the affine.min and affine.max ops that the range of a loop decides, and measures a carried tensor by its first value.", loops.Canonicalization),
+		"Resolves the affine.min and affine.max ops that the range of a loop decides, and measures a carried tensor by its first value.",
+		loops.Canonicalization),
 	{Name: "transform.apply_conversion_patterns.scf.structural_conversions", Doc: "Converts the types in scf ops.", Format: "attr-dict"},
 	{Name: "transform.apply_conversion_patterns.scf.scf_to_control_flow", Doc: "Lowers scf ops to branches.", Format: "attr-dict"},
 }
@@ -26,8 +27,9 @@ var (
 
 var unrollDef = payload.OpDef{
 	Name: "transform.loop.unroll",
-	Doc: "Repeats the body of each scf.for or affine.for `factor` times per iteration. A second loop runs what is left over, " +
-		"and a loop that then runs once is replaced by its body. Fails silenceably on other ops, and if the body would exceed about a million ops.",
+	Doc: "Repeats the body of each scf.for or affine.for `factor` times per iteration. " +
+		"A second loop runs what is left over, and a loop that then runs once is replaced by its body. " +
+		"Fails silenceably on other ops, and if the body would exceed about a million ops.",
 	Operands: targetOperand, Attrs: factorAttr, Format: targetFormat,
 	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: unroll}},
 }
@@ -53,12 +55,13 @@ func unrollAndJam(s transform.State, op, target *payload.Op) ([]handles.Binding,
 
 var peelDef = payload.OpDef{
 	Name: "transform.loop.peel",
-	Doc: "Splits the last, partial iteration off each scf.for, or with `peel_front` the first, and returns the main loop and the peeled one. " +
-		"Tile sizes in the main loop become constant. Fails silenceably if there is nothing to peel; `fail_if_already_divisible` has no effect, as in MLIR.",
+	Doc: "Splits the last, partial iteration off each scf.for, or with `peel_front` the first, " +
+		"and returns the main loop and the peeled one. Tile sizes in the main loop become constant. " +
+		"Fails silenceably if there is nothing to peel; `fail_if_already_divisible` has no effect, as in MLIR.",
 	Operands: targetOperand,
 	Attrs: []payload.AttrSlot{
-		{Name: "peel_front", Kind: payload.Boolean, Default: payload.IntAttr{Type: payload.I1}},
-		{Name: "fail_if_already_divisible", Kind: payload.Boolean, Default: payload.IntAttr{Type: payload.I1}},
+		{Name: "peel_front", Kind: payload.Boolean, Default: payload.Bool(false)},
+		{Name: "fail_if_already_divisible", Kind: payload.Boolean, Default: payload.Bool(false)},
 	},
 	Results: []payload.Slot{hinted("peeled_loop"), hinted("remainder_loop")},
 	Format:  functionalFormat,
@@ -91,8 +94,9 @@ func coalesce(s transform.State, _, target *payload.Op) ([]handles.Binding, erro
 
 var fuseSiblingDef = payload.OpDef{
 	Name: "transform.loop.fuse_sibling",
-	Doc: "Merges two independent scf.for or scf.forall loops with the same bounds, at the place of the second, and returns the merged loop. " +
-		"Fails silenceably if a value would be used before it is defined, or a dependence through memory would be reversed.",
+	Doc: "Merges two independent scf.for or scf.forall loops with the same bounds, at the place of the second, " +
+		"and returns the merged loop. Fails silenceably if a value would be used before it is defined, " +
+		"or a dependence through memory would be reversed.",
 	Operands: []payload.Slot{tiledTarget, {Name: "source", Type: transform.OpHandle}},
 	Results:  oneResult,
 	Format:   "$target `into` $source" + signatureFormat,
@@ -116,8 +120,8 @@ func fuseSibling(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 
 var pipelineDef = payload.OpDef{
 	Name: "transform.loop.pipeline",
-	Doc: "Overlaps the iterations of each scf.for with constant bounds, starting one every `iteration_interval` cycles, and returns the steady-state loop. " +
-		"A vector.transfer_read takes `read_latency` cycles and any other op one. " +
+	Doc: "Overlaps the iterations of each scf.for with constant bounds, starting one every `iteration_interval` cycles, " +
+		"and returns the steady-state loop. A vector.transfer_read takes `read_latency` cycles and any other op one. " +
 		"Fails silenceably if the loop has fewer iterations than the pipeline has stages, or a dependence would be reversed.",
 	Operands: targetOperand,
 	Attrs: []payload.AttrSlot{
@@ -146,7 +150,7 @@ var outlineDef = payload.OpDef{
 
 func outline(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	outliner := loops.Outliner{Name: op.Text("func_name")}
-	results := make([]handles.Binding, 2)
+	results := make([]handles.Binding, op.NumResults())
 	for _, target := range s.Ops(op.Operand(0)) {
 		if target.IsErased() {
 			return results, transform.Silenceable(target, "this op was outlined along with an earlier target")
@@ -162,8 +166,9 @@ func outline(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 }
 
 var promoteIfOneIterationDef = payload.OpDef{
-	Name:     "transform.loop.promote_if_one_iteration",
-	Doc:      "Replaces each loop that is known to run once by its body, and leaves the others. Fails silenceably on an op that is not a loop.",
+	Name: "transform.loop.promote_if_one_iteration",
+	Doc: "Replaces each loop that is known to run once by its body, and leaves the others. " +
+		"Fails silenceably on an op that is not a loop.",
 	Operands: targetOperand, Format: targetFormat,
 	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: promoteIfOneIteration}},
 }
@@ -178,76 +183,10 @@ func promoteIfOneIteration(s transform.State, _, target *payload.Op) ([]handles.
 	return nil, nil
 }
 
-var forallToForDef = payload.OpDef{
-	Name: "transform.loop.forall_to_for",
-	Doc: "Replaces one scf.forall, on tensors or memrefs, by an scf.for per dimension, and returns a handle to each, outermost first. " +
-		"Fails silenceably on any other op, or if the number of results is not the number of dimensions.",
-	Operands: targetOperand, Results: manyResults, Format: functionalFormat,
-	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: forallToFor}},
-}
-
-// soleLoop returns the one loop, of the named kind, that a conversion applies to.
-func soleLoop(s transform.State, op *payload.Op, kind string, results func(scf.Loop) int) (scf.Loop, error) {
-	targets := s.Ops(op.Operand(0))
-	if len(targets) != 1 {
-		return scf.Loop{}, transform.Silenceable(nil, "this step takes exactly one %s, and is given %d ops", kind, len(targets)).
-			Helpf("transform.foreach runs steps for each op of a handle")
-	}
-	loop := scf.Loop{Op: targets[0]}
-	if !loop.Is(kind) {
-		return loop, transform.Silenceable(loop.Op, "this step takes an %s, and not %s", kind, loop.Name())
-	}
-	if op.NumResults() != results(loop) {
-		return loop, transform.Silenceable(loop.Op, "the step declares %d results, and gives %d for this loop", op.NumResults(), results(loop))
-	}
-	return loop, nil
-}
-
-func oneHandle(scf.Loop) int { return 1 }
-
-func forallToFor(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	loop, err := soleLoop(s, op, scf.ForallName, scf.Loop.Rank)
-	if err != nil {
-		return nil, err
-	}
-	return bind(loops.ToForNest(s.Rewriter(), loop)...), nil
-}
-
-var forallToParallelDef = payload.OpDef{
-	Name:     "transform.loop.forall_to_parallel",
-	Doc:      "Replaces one scf.forall by an scf.parallel, and returns that. Fails silenceably on any other op, or if the loop has shared outputs.",
-	Operands: targetOperand, Results: manyResults, Format: functionalFormat,
-	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: forallToParallel}},
-}
-
-func forallToParallel(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	loop, err := soleLoop(s, op, scf.ForallName, oneHandle)
-	if err != nil {
-		return nil, err
-	}
-	parallel, err := loops.ToParallel(s.Rewriter(), scf.Forall(loop))
-	return bind(parallel), declined(loop.Op, err)
-}
-
-var parallelToForsDef = payload.OpDef{
-	Name:     "transform.loop.parallel_for_to_nested_fors",
-	Doc:      "Replaces one scf.parallel by an scf.for per dimension, and returns the outermost. Fails silenceably on any other op.",
-	Operands: targetOperand, Results: manyResults, Format: functionalFormat,
-	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: parallelToFors}},
-}
-
-func parallelToFors(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-	loop, err := soleLoop(s, op, scf.ParallelName, oneHandle)
-	if err != nil {
-		return nil, err
-	}
-	return bind(loops.ToForNest(s.Rewriter(), loop)[0]), nil
-}
-
 var takeAssumedBranchDef = payload.OpDef{
 	Name: "transform.scf.take_assumed_branch",
-	Doc: "Replaces each scf.if by its first region, or with `take_else_branch` by its second. The schedule vouches that this is the one that runs. " +
-		"A missing region is a definite failure.",
+	Doc: "Replaces each scf.if by its first region, or with `take_else_branch` by its second. " +
+		"The schedule vouches that this is the one that runs. A missing region is a definite failure.",
 	Operands: targetOperand,
 	Attrs:    []payload.AttrSlot{{Name: "take_else_branch", Kind: payload.Unit}},
 	Format:   "$target (`take_else_branch` $take_else_branch^)?" + signatureFormat,

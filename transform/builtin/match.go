@@ -19,13 +19,19 @@ const matchedFormat = "$operand_handle attr-dict `:` type($operand_handle)"
 
 var matchOps = []*payload.OpDef{
 	{
-		Name:     "transform.structured.match",
-		Doc:      "The ops in the one target, itself included, that pass every filter, in post-order. It warns of an op name that does not exist.",
+		Name: "transform.structured.match",
+		Doc: "The ops in the one target, itself included, that pass every filter, in post-order. " +
+			"It warns of an op name that does not exist.",
 		Operands: targetOperand,
 		Results:  []payload.Slot{{Name: "results", Type: transform.OpHandle}},
 		Attrs: []payload.AttrSlot{
 			{Name: "ops", Kind: payload.StringList, Optional: true},
-			{Name: "interface", Optional: true, Kind: &payload.AttrKind{Name: "an interface", Type: payload.I32, Cases: []string{"LinalgOp", "TilingInterface", "LoopLikeInterface"}}},
+			{
+				Name: "interface", Optional: true,
+				Kind: &payload.AttrKind{
+					Name: "an interface", Type: payload.I32, Cases: []string{"LinalgOp", "TilingInterface", "LoopLikeInterface"},
+				},
+			},
 			{Name: "op_attrs", Kind: payload.AnyDict, Optional: true},
 			{Name: "filter_result_type", Kind: payload.AnyType, Optional: true},
 			{Name: "filter_operand_types", Kind: payload.AnyArray, Optional: true},
@@ -41,27 +47,12 @@ var matchOps = []*payload.OpDef{
 		Operands: matchedOperand,
 		Attrs:    []payload.AttrSlot{{Name: "op_names", Kind: payload.StringList}},
 		Format:   "$operand_handle $op_names attr-dict `:` type($operand_handle)",
-		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-			target, err := soleOp(s, op.Operand(0))
-			if err == nil && !target.Is(wantedNames(s, op, "op_names")...) {
-				return nil, transform.Silenceable(target, "%s is not one of %v", target.Name(), op.Attr("op_names"))
-			}
-			return nil, err
-		}}},
+		Impls:    []any{&transform.Semantics{Matcher: true, Apply: matchName}},
 	},
 	{
 		Name: "transform.match.operation_empty", Operands: matchedOperand, Format: matchedFormat,
-		Doc: "Checks that a handle of at most one op is empty. Silenceable if not.",
-		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-			if s.Binding(op.Operand(0)).Len() == 0 {
-				return nil, nil
-			}
-			target, err := soleOp(s, op.Operand(0))
-			if err != nil {
-				return nil, err
-			}
-			return nil, transform.Silenceable(target, "the handle should be empty, but points to an op")
-		}}},
+		Doc:   "Checks that a handle of at most one op is empty. Silenceable if not.",
+		Impls: []any{&transform.Semantics{Matcher: true, Apply: matchEmpty}},
 	},
 }
 
@@ -92,7 +83,8 @@ func warnIfNoOp(s transform.State, name string) {
 	if ctx.Def(name) != nil || linalg.FormerName(name) != nil {
 		return
 	}
-	if dialect, _, qualified := strings.Cut(name, "."); qualified && !ctx.HasDialect(dialect) && spell.Nearest(dialect, commonDialects) == "" {
+	dialect, _, qualified := strings.Cut(name, ".")
+	if qualified && !ctx.HasDialect(dialect) && spell.Nearest(dialect, commonDialects) == "" {
 		return
 	}
 	if nearest := spell.Nearest(name, ctx.OpNames()); nearest != "" {
@@ -110,40 +102,91 @@ func matchNested(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	if err != nil {
 		return nil, err
 	}
-	names := wantedNames(s, op, "ops")
-	interfaceName := op.Text("interface")
-	resultType := op.Attr("filter_result_type")
-	byName := op.HasAttr("ops")
+	filter := newOpFilter(s, op)
 	operandTypes := op.Elems("filter_operand_types")
-	attrs, _ := op.Attr("op_attrs").(*payload.DictAttr)
-	isNamed := func(candidate *payload.Op) bool { return candidate.Is(names...) }
-	for _, name := range names {
-		others := isNamed
-		former := linalg.FormerName(name)
-		if former != nil {
-			isNamed = func(candidate *payload.Op) bool { return others(candidate) || former(candidate) }
-		}
-	}
 	var found []*payload.Op
 	root.Walk(func(candidate *payload.Op) {
 		switch {
-		case byName && !isNamed(candidate), interfaceName != "" && !implements(candidate, interfaceName),
-			resultType != nil && (candidate.NumResults() != 1 || candidate.Result(0).Type() != resultType),
-			slices.ContainsFunc(attrs.Entries(), func(want payload.NamedAttr) bool {
-				return !candidate.HasAttr(want.Name) || candidate.Attr(want.Name) != want.Value
-			}):
-			return
+		case !filter.passes(candidate):
 		case len(operandTypes) > 1 && len(operandTypes) != candidate.NumOperands():
-			err = transform.Definite(candidate, "filter_operand_types lists %d types, but the op has %d operands; list one for each, or one for all",
+			err = transform.Definite(candidate,
+				"filter_operand_types lists %d types, but the op has %d operands; list one for each, or one for all",
 				len(operandTypes), candidate.NumOperands())
-			return
+		case hasOperandTypes(candidate, operandTypes):
+			found = append(found, candidate)
 		}
-		for i := 0; len(operandTypes) > 0 && i < candidate.NumOperands(); i++ {
-			if candidate.Operand(i).Type() != operandTypes[i%len(operandTypes)] {
-				return
-			}
-		}
-		found = append(found, candidate)
 	})
 	return []handles.Binding{handles.Ops(found...)}, err
+}
+
+// opFilter is the conditions of transform.structured.match that cannot fail, read once for all candidates.
+type opFilter struct {
+	byName        bool
+	names         []string
+	formerNames   []func(*payload.Op) bool // Each recognizes what became of an op that MLIR has dropped.
+	interfaceName string
+	resultType    payload.Attr
+	attrs         []payload.NamedAttr
+}
+
+func newOpFilter(s transform.State, op *payload.Op) *opFilter {
+	attrs, _ := op.Attr("op_attrs").(*payload.DictAttr)
+	filter := &opFilter{
+		byName: op.HasAttr("ops"), names: wantedNames(s, op, "ops"), interfaceName: op.Text("interface"),
+		resultType: op.Attr("filter_result_type"), attrs: attrs.Entries(),
+	}
+	for _, name := range filter.names {
+		if former := linalg.FormerName(name); former != nil {
+			filter.formerNames = append(filter.formerNames, former)
+		}
+	}
+	return filter
+}
+
+func (f *opFilter) passes(candidate *payload.Op) bool {
+	wasNamed := func(former func(*payload.Op) bool) bool { return former(candidate) }
+	lacks := func(want payload.NamedAttr) bool {
+		return !candidate.HasAttr(want.Name) || candidate.Attr(want.Name) != want.Value
+	}
+	switch {
+	case f.byName && !candidate.Is(f.names...) && !slices.ContainsFunc(f.formerNames, wasNamed):
+		return false
+	case f.interfaceName != "" && !implements(candidate, f.interfaceName):
+		return false
+	case f.resultType != nil && (candidate.NumResults() != 1 || candidate.Result(0).Type() != f.resultType):
+		return false
+	}
+	return !slices.ContainsFunc(f.attrs, lacks)
+}
+
+// hasOperandTypes takes a type for each operand, or one for all, or none to allow any.
+func hasOperandTypes(op *payload.Op, types []payload.Attr) bool {
+	if len(types) == 0 {
+		return true
+	}
+	for i := range op.NumOperands() {
+		if op.Operand(i).Type() != types[i%len(types)] {
+			return false
+		}
+	}
+	return true
+}
+
+func matchName(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	target, err := soleOp(s, op.Operand(0))
+	if err == nil && !target.Is(wantedNames(s, op, "op_names")...) {
+		return nil, transform.Silenceable(target, "%s is not one of %v", target.Name(), op.Attr("op_names"))
+	}
+	return nil, err
+}
+
+func matchEmpty(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	if s.Binding(op.Operand(0)).Len() == 0 {
+		return nil, nil
+	}
+	target, err := soleOp(s, op.Operand(0))
+	if err != nil {
+		return nil, err
+	}
+	return nil, transform.Silenceable(target, "the handle should be empty, but points to an op")
 }

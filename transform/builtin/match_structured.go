@@ -19,8 +19,9 @@ const (
 var structuredMatchOps = []*payload.OpDef{
 	{
 		Name: matchStructured,
-		Doc: "Checks that the one op is a structured op, and runs the predicates in the body on it. Silenceable if it is not, or if one fails; " +
-			"with failures(suppress), it then succeeds with the results that were already found.",
+		Doc: "Checks that the one op is a structured op, and runs the predicates in the body on it. " +
+			"Silenceable if it is not, or if one fails; with failures(suppress), " +
+			"it then succeeds with the results that were already found.",
 		Operands: []payload.Slot{{Name: "current", Type: transform.OpHandle}},
 		Results:  []payload.Slot{{Name: "outputs", Type: transform.AnyHandle, Arity: payload.Variadic}},
 		Attrs: []payload.AttrSlot{{Name: "failure_propagation_mode", Optional: true,
@@ -70,13 +71,15 @@ var structuredMatchOps = []*payload.OpDef{
 		if !ok {
 			return nil, transform.Silenceable(target.Op, "the indexing maps are not those of a convolution")
 		}
-		return append(intBindings(d.Batch, d.OutputImage, d.OutputChannel, d.FilterLoop, d.InputChannel, d.Depth), intBindings(d.Strides, d.Dilations)...), nil
+		loops := intBindings(d.Batch, d.OutputImage, d.OutputChannel, d.FilterLoop, d.InputChannel, d.Depth)
+		return append(loops, intBindings(d.Strides, d.Dilations)...), nil
 	}),
 	structuredPredicate("dim", payload.OpDef{
 		Doc:     "Checks that the listed loops are parallel, or reductions, and gives their static extents.",
 		Results: []payload.Slot{{Name: "result", Type: transform.Param, Arity: payload.Optional}},
 		Attrs: []payload.AttrSlot{
-			{Name: "raw_dim_list", Kind: payload.DenseI64s}, {Name: "is_inverted", Kind: payload.Unit}, {Name: "is_all", Kind: payload.Unit},
+			{Name: "raw_dim_list", Kind: payload.DenseI64s}, {Name: "is_inverted", Kind: payload.Unit},
+			{Name: "is_all", Kind: payload.Unit},
 			{Name: "parallel", Kind: payload.Unit}, {Name: "reduction", Kind: payload.Unit},
 		},
 		Format: "$operand_handle `[` custom<Positions>($raw_dim_list, $is_inverted, $is_all) `]` attr-dict `:` " + matchedSemiFunction,
@@ -95,8 +98,10 @@ var structuredMatchOps = []*payload.OpDef{
 	structuredPredicate("result", payload.OpDef{
 		Doc:     "A result of the op or, for an op handle, `any` of its users or its `single` user.",
 		Results: []payload.Slot{{Name: "result", Type: transform.OpOrValueHandle}},
-		Attrs:   []payload.AttrSlot{{Name: "position", Kind: payload.Int64}, {Name: "any", Kind: payload.Unit}, {Name: "single", Kind: payload.Unit}},
-		Format:  "$operand_handle `[` $position `]` (`any` $any^)? (`single` $single^)? attr-dict `:` " + functionalSuffix,
+		Attrs: []payload.AttrSlot{
+			{Name: "position", Kind: payload.Int64}, {Name: "any", Kind: payload.Unit}, {Name: "single", Kind: payload.Unit},
+		},
+		Format: "$operand_handle `[` $position `]` (`any` $any^)? (`single` $single^)? attr-dict `:` " + functionalSuffix,
 		Verify: func(op *payload.Op) error {
 			if (op.Flag("any") || op.Flag("single")) != transform.OpHandle.Allows(op.Result(0).Type()) {
 				return op.Errorf("`any` or `single` is needed for an op handle, and only for one")
@@ -110,17 +115,7 @@ var structuredMatchOps = []*payload.OpDef{
 		Operands: []payload.Slot{{Name: "operand_handle", Type: transform.ValueHandle}},
 		Results:  oneParam,
 		Format:   matchedFunctionFormat,
-		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-			values := s.Values(op.Operand(0))
-			if len(values) != 1 {
-				return nil, transform.Definite(nil, "this step takes a handle to exactly one value, but is given %d", len(values))
-			}
-			elem := values[0].Type().Elem()
-			if !elem.IsInt() && !elem.IsFloat() {
-				return nil, transform.Silenceable(values[0].Owner(), "%v has no fixed width", elem)
-			}
-			return []handles.Binding{handles.Ints(elem.Width())}, nil
-		}}},
+		Impls:    []any{&transform.Semantics{Matcher: true, Apply: elementWidth}},
 	},
 }
 
@@ -181,8 +176,10 @@ func applyMatchStructured(s transform.State, op *payload.Op) (results []handles.
 	return results, nil
 }
 
+type predicate func(op *payload.Op, target linalg.Structured) ([]handles.Binding, error)
+
 // structuredPredicate completes the definition of an op that stands in transform.match.structured.
-func structuredPredicate(name string, def payload.OpDef, match func(op *payload.Op, target linalg.Structured) ([]handles.Binding, error)) *payload.OpDef {
+func structuredPredicate(name string, def payload.OpDef, match predicate) *payload.OpDef {
 	def.Name = matchStructured + "." + name
 	def.Operands = matchedOperand
 	def.Parents = []string{matchStructured}
@@ -199,9 +196,10 @@ func structuredPredicate(name string, def payload.OpDef, match func(op *payload.
 		}
 		return verify(op)
 	}
-	def.Impls = []any{&positionsSyntax, &transform.Semantics{Matcher: true, Each: func(_ transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	each := func(_ transform.State, op, target *payload.Op) ([]handles.Binding, error) {
 		return match(op, linalg.Structured{Op: target})
-	}}}
+	}
+	def.Impls = []any{&positionsSyntax, &transform.Semantics{Matcher: true, Each: each}}
 	return &def
 }
 
@@ -214,10 +212,12 @@ func countPredicate(name, what string, count func(linalg.Structured) int) *paylo
 
 func operandPredicate(role string, operands func(linalg.Structured) []int64) *payload.OpDef {
 	return structuredPredicate(role, payload.OpDef{
-		Doc:     "Checks that the maps of the listed " + role + "s are permutations or projections, and gives their values, producers or maps.",
+		Doc: "Checks that the maps of the listed " + role + "s are permutations or projections, and gives their values, " +
+			"producers or maps.",
 		Results: []payload.Slot{{Name: "result", Type: transform.AnyHandle, Arity: payload.Optional}},
-		Attrs:   append(slices.Clip(positionAttrs), payload.AttrSlot{Name: "permutation", Kind: payload.Unit}, payload.AttrSlot{Name: "projected_permutation", Kind: payload.Unit}),
-		Format:  "$operand_handle " + positionsFormat + matchedSemiFunction,
+		Attrs: append(slices.Clip(positionAttrs), payload.AttrSlot{Name: "permutation", Kind: payload.Unit},
+			payload.AttrSlot{Name: "projected_permutation", Kind: payload.Unit}),
+		Format: "$operand_handle " + positionsFormat + matchedSemiFunction,
 		Verify: func(op *payload.Op) error {
 			if op.NumResults() > 0 && len(listedPositions(op)) > 1 {
 				return op.Errorf("with a result, it takes one position")
@@ -234,8 +234,10 @@ func operandPredicate(role string, operands func(linalg.Structured) []int64) *pa
 			v := target.Operand(int(position))
 			indexing := target.Maps()[position]
 			switch {
-			case op.Flag("permutation") && !indexing.IsPermutation(), op.Flag("projected_permutation") && !indexing.IsProjectedPermutation():
-				return nil, transform.Silenceable(target.Op, "operand %d is indexed by %v, which is not of the required kind", position, indexing)
+			case op.Flag("permutation") && !indexing.IsPermutation(), op.Flag("projected_permutation") &&
+				!indexing.IsProjectedPermutation():
+				return nil, transform.Silenceable(target.Op, "operand %d is indexed by %v, which is not of the required kind", position,
+					indexing)
 			case op.NumResults() == 0:
 			case transform.Param.Allows(op.Result(0).Type()):
 				found.Append(handles.Params(indexing))
@@ -308,4 +310,16 @@ func matchResult(op *payload.Op, target linalg.Structured) ([]handles.Binding, e
 	default:
 		return bind(users[0]), nil
 	}
+}
+
+func elementWidth(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	values := s.Values(op.Operand(0))
+	if len(values) != 1 {
+		return nil, transform.Definite(nil, "this step takes a handle to exactly one value, but is given %d", len(values))
+	}
+	elem := values[0].Type().Elem()
+	if !elem.IsInt() && !elem.IsFloat() {
+		return nil, transform.Silenceable(values[0].Owner(), "%v has no fixed width", elem)
+	}
+	return []handles.Binding{handles.Ints(elem.Width())}, nil
 }

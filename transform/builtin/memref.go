@@ -22,10 +22,13 @@ func memrefOps() []*payload.OpDef {
 	return []*payload.OpDef{
 		patternSet("memref.expand_ops", expandOpsDoc, views.ExpandReshapes),
 		patternSet("memref.expand_strided_metadata", expandMetadataDoc, views.ExpandStridedMetadata),
-		patternSet("memref.extract_address_computations", "Moves the indices of each load and store into a subview.", views.ExtractAddresses),
+		patternSet("memref.extract_address_computations", "Moves the indices of each load and store into a subview.",
+			views.ExtractAddresses),
 		patternSet("memref.fold_memref_alias_ops", foldAliasesDoc, views.FoldAliases),
-		patternSet("memref.resolve_ranked_shaped_type_result_dims", "Replaces the size of each result by what its op computes it from.", tensorfold.ResolveDims),
-		optionedPatternSet("memref.alloc_to_alloca", "Moves to the stack the buffers that are freed in the block that allocates them, and have fewer bytes than any size_limit.",
+		patternSet("memref.resolve_ranked_shaped_type_result_dims", "Replaces the size of each result by what its op computes it from.",
+			tensorfold.ResolveDims),
+		optionedPatternSet("memref.alloc_to_alloca",
+			"Moves to the stack the buffers that are freed in the block that allocates them, and have fewer bytes than any size_limit.",
 			"(`size_limit` `(` $size_limit^ `)`)? ", payload.AttrSlot{Name: "size_limit", Kind: payload.Int64, Optional: true},
 			func(op *payload.Op) []*payload.Pattern { return buffers.AllocToAlloca(op.Int("size_limit")) }),
 		loopIndependenceOp("memref", buffers.MakeIndependent, "memref.alloca"),
@@ -35,31 +38,22 @@ func memrefOps() []*payload.OpDef {
 			Operands: []payload.Slot{{Name: "alloca", Type: handleTo("memref.alloca")}},
 			Results:  []payload.Slot{{Name: "getGlobal", Type: transform.OpHandle}, {Name: "global", Type: transform.OpHandle}},
 			Format:   "$alloca attr-dict `:` functional-type(operands, results)",
-			Impls: []any{&transform.Semantics{Consumes: []string{"alloca"}, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-				get, global, err := buffers.AllocaToGlobal(s.Rewriter(), target)
-				return bind(get, global), refusedAt(target, "cannot make it a global", err)
-			}}},
+			Impls:    []any{&transform.Semantics{Consumes: []string{"alloca"}, WritesPayload: true, Each: allocaToGlobal}},
 		},
 		{
 			Name: "transform.memref.multibuffer",
-			Doc: "Gives the iterations of a loop `factor` copies of a buffer to use in turn. A buffer with a use outside any loop is skipped. " +
+			Doc: "Gives the iterations of a loop `factor` copies of a buffer to use in turn. " +
+				"A buffer with a use outside any loop is skipped. " +
 				"Silenceable if an iteration may read what an earlier one wrote; skip_analysis promises that none does.",
 			Operands: []payload.Slot{{Name: "target", Type: handleTo("memref.alloc")}}, Results: oneResult, Format: functionalFormat,
 			Attrs: []payload.AttrSlot{{Name: "factor", Kind: payload.PositiveInt}, {Name: "skip_analysis", Kind: payload.Unit}},
-			Impls: []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-				alloc, err := buffers.MultiBuffer(s.Rewriter(), target, op.Int("factor"), op.Flag("skip_analysis"))
-				return bind(alloc), refusedAt(target, "cannot give it several copies", err)
-			}}},
+			Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: multiBuffer}},
 		},
 		{
 			Name:     "transform.memref.erase_dead_alloc_and_stores",
 			Doc:      "Forwards vector writes to the reads that follow them, and erases the writes and buffers that nothing reads.",
 			Operands: targetOperand, Format: functionalFormat,
-			Impls: []any{&transform.Semantics{WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-				buffers.ForwardTransfers(s.Rewriter(), target)
-				buffers.EraseUnread(s.Rewriter(), target)
-				return nil, nil
-			}}},
+			Impls: []any{&transform.Semantics{WritesPayload: true, Each: eraseDeadBuffers}},
 		},
 		{
 			Name: "transform.apply_conversion_patterns.memref.memref_to_llvm_type_converter",
@@ -80,4 +74,20 @@ func memrefPasses() []*payload.Pass {
 		patternPass("expand-strided-metadata", expandMetadataDoc, views.ExpandStridedMetadata),
 		patternPass("memref-expand", expandOpsDoc, views.ExpandReshapes),
 	}
+}
+
+func allocaToGlobal(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	get, global, err := buffers.AllocaToGlobal(s.Rewriter(), target)
+	return bind(get, global), refusedAt(target, "cannot make it a global", err)
+}
+
+func multiBuffer(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	alloc, err := buffers.MultiBuffer(s.Rewriter(), target, op.Int("factor"), op.Flag("skip_analysis"))
+	return bind(alloc), refusedAt(target, "cannot give it several copies", err)
+}
+
+func eraseDeadBuffers(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	buffers.ForwardTransfers(s.Rewriter(), target)
+	buffers.EraseUnread(s.Rewriter(), target)
+	return nil, nil
 }

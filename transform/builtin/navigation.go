@@ -1,8 +1,6 @@
 package builtin
 
 import (
-	"slices"
-
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
@@ -11,7 +9,8 @@ import (
 var (
 	oneValueHandle = []payload.Slot{{Name: "result", Type: transform.ValueHandle}}
 	positionAttrs  = []payload.AttrSlot{
-		{Name: "raw_position_list", Kind: payload.DenseI64s}, {Name: "is_inverted", Kind: payload.Unit}, {Name: "is_all", Kind: payload.Unit},
+		{Name: "raw_position_list", Kind: payload.DenseI64s}, {Name: "is_inverted", Kind: payload.Unit},
+		{Name: "is_all", Kind: payload.Unit},
 	}
 )
 
@@ -23,8 +22,9 @@ const (
 // navigationOps go from ops and values to their neighbours in the payload.
 var navigationOps = []*payload.OpDef{
 	{
-		Name:     "transform.get_parent_op",
-		Doc:      "The nearest, or nth, enclosing op of each target that meets the conditions. Silenceable if there is none, unless allow_empty_results is set.",
+		Name: "transform.get_parent_op",
+		Doc: "The nearest, or nth, enclosing op of each target that meets the conditions. " +
+			"Silenceable if there is none, unless allow_empty_results is set.",
 		Operands: targetOperand,
 		Results:  []payload.Slot{{Name: "parent", Type: transform.OpHandle}},
 		Attrs: []payload.AttrSlot{
@@ -60,20 +60,7 @@ var navigationOps = []*payload.OpDef{
 		Results:  []payload.Slot{{Name: "consumers", Type: transform.OpHandle}},
 		Attrs:    []payload.AttrSlot{{Name: "result_number", Kind: payload.Int64}},
 		Format:   "$target `[` $result_number `]` attr-dict `:` " + functionalSuffix,
-		Impls: []any{&transform.Semantics{Apply: func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-			if s.Binding(op.Operand(0)).Len() == 0 {
-				return nil, nil
-			}
-			target, err := soleOp(s, op.Operand(0))
-			if err != nil {
-				return nil, err
-			}
-			n := op.Int("result_number")
-			if n < 0 || n >= int64(target.NumResults()) {
-				return nil, transform.Definite(target, "there is no result %d; the op has %d", n, target.NumResults())
-			}
-			return []handles.Binding{handles.Ops(target.Result(int(n)).Users()...)}, nil
-		}}},
+		Impls:    []any{&transform.Semantics{Apply: getConsumers}},
 	},
 	{
 		Name:     "transform.get_operand",
@@ -81,10 +68,11 @@ var navigationOps = []*payload.OpDef{
 		Operands: targetOperand, Results: oneValueHandle, Attrs: positionAttrs,
 		Format: "$target " + positionsFormat + functionalSuffix,
 		Verify: verifyPositions,
-		Impls: []any{&positionsSyntax, &transform.Semantics{Matcher: true, Apply: allOrNothing(func(op, target *payload.Op) (handles.Binding, error) {
-			values, err := pickPositions(op, target, "operand", target.Operands())
-			return handles.Values(values...), err
-		})}},
+		Impls: []any{&positionsSyntax,
+			&transform.Semantics{Matcher: true, Apply: allOrNothing(func(op, target *payload.Op) (handles.Binding, error) {
+				values, err := pickPositions(op, target, "operand", target.Operands())
+				return handles.Values(values...), err
+			})}},
 	},
 	{
 		Name:     "transform.get_result",
@@ -103,16 +91,7 @@ var navigationOps = []*payload.OpDef{
 		Operands: []payload.Slot{{Name: "target", Type: transform.ValueHandle}},
 		Results:  oneResult,
 		Format:   functionalFormat,
-		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-			var ops []*payload.Op
-			for _, v := range s.Values(op.Operand(0)) {
-				if v.IsArg() {
-					return nil, transform.Silenceable(v.Owner(), "the value is argument %d of a block, which no op defines", v.Index())
-				}
-				ops = append(ops, v.Op())
-			}
-			return []handles.Binding{handles.Ops(ops...)}, nil
-		}}},
+		Impls:    []any{&transform.Semantics{Matcher: true, Apply: getDefiningOps}},
 	},
 	{
 		Name:     "transform.get_type",
@@ -121,16 +100,7 @@ var navigationOps = []*payload.OpDef{
 		Results:  []payload.Slot{{Name: "type_param", Type: transform.Param}},
 		Attrs:    []payload.AttrSlot{{Name: "elemental", Kind: payload.Unit}},
 		Format:   "(`elemental` $elemental^)? $value attr-dict `:` " + functionalSuffix,
-		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
-			var types []payload.Attr
-			for _, t := range payload.TypesOf(s.Values(op.Operand(0))) {
-				if op.Flag("elemental") {
-					t = t.Elem()
-				}
-				types = append(types, t)
-			}
-			return []handles.Binding{handles.Params(types...)}, nil
-		}}},
+		Impls:    []any{&transform.Semantics{Matcher: true, Apply: getTypes}},
 	},
 }
 
@@ -145,7 +115,8 @@ func soleOp(s transform.State, handle *payload.Value) (*payload.Op, error) {
 }
 
 // allOrNothing joins a look-up over the targets. The first failure leaves the result empty.
-func allOrNothing(look func(op, target *payload.Op) (handles.Binding, error)) func(transform.State, *payload.Op) ([]handles.Binding, error) {
+func allOrNothing(look func(op, target *payload.Op) (handles.Binding, error)) func(transform.State, *payload.Op) ([]handles.Binding,
+	error) {
 	return func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 		var all handles.Binding
 		for _, target := range s.Ops(op.Operand(0)) {
@@ -163,13 +134,19 @@ func getParent(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	if op.HasAttr("op_name") {
 		warnIfNoOp(s, op.Text("op_name"))
 	}
+	qualifies := func(parent *payload.Op) bool {
+		if op.Flag("isolated_from_above") && !parent.Has(payload.Isolated) {
+			return false
+		}
+		return !op.HasAttr("op_name") || parent.Is(op.Text("op_name"))
+	}
 	var parents handles.Binding
 	for _, target := range s.Ops(op.Operand(0)) {
 		parent := target
 		left := op.Int("nth_parent")
 		for left > 0 && parent != nil {
 			parent = parent.Parent()
-			if parent != nil && (!op.Flag("isolated_from_above") || parent.Has(payload.Isolated)) && (!op.HasAttr("op_name") || parent.Is(op.Text("op_name"))) {
+			if parent != nil && qualifies(parent) {
 				left--
 			}
 		}
@@ -188,50 +165,39 @@ func getParent(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	return []handles.Binding{parents}, nil
 }
 
-func listedPositions(op *payload.Op) []int64 {
-	return append(op.Ints("raw_position_list"), op.Ints("raw_dim_list")...)
+func getConsumers(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	if s.Binding(op.Operand(0)).Len() == 0 {
+		return nil, nil
+	}
+	target, err := soleOp(s, op.Operand(0))
+	if err != nil {
+		return nil, err
+	}
+	n := op.Int("result_number")
+	if n < 0 || n >= int64(target.NumResults()) {
+		return nil, transform.Definite(target, "there is no result %d; the op has %d", n, target.NumResults())
+	}
+	return []handles.Binding{handles.Ops(target.Result(int(n)).Users()...)}, nil
 }
 
-func verifyPositions(op *payload.Op) error {
-	list := listedPositions(op)
-	switch all := op.Flag("is_all"); {
-	case all && (op.Flag("is_inverted") || len(list) > 0):
-		return op.Errorf("`all` cannot go with a list of positions")
-	case !all && len(list) == 0:
-		return op.Errorf("it needs a list of positions, or `all`")
-	case len(slices.Compact(slices.Sorted(slices.Values(list)))) < len(list):
-		return op.Errorf("a position is repeated in %v", list)
+func getDefiningOps(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	var ops []*payload.Op
+	for _, v := range s.Values(op.Operand(0)) {
+		if v.IsArg() {
+			return nil, transform.Silenceable(v.Owner(), "the value is argument %d of a block, which no op defines", v.Index())
+		}
+		ops = append(ops, v.Op())
 	}
-	return nil
+	return []handles.Binding{handles.Ops(ops...)}, nil
 }
 
-// pickPositions returns the items that op's list of positions selects.
-func pickPositions[T any](op, target *payload.Op, what string, items []T) ([]T, error) {
-	if op.Flag("is_all") {
-		return items, nil
+func getTypes(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	var types []payload.Attr
+	for _, t := range payload.TypesOf(s.Values(op.Operand(0))) {
+		if op.Flag("elemental") {
+			t = t.Elem()
+		}
+		types = append(types, t)
 	}
-	var picked []T
-	listed := make([]bool, len(items))
-	for _, written := range listedPositions(op) {
-		position := written
-		if position < 0 {
-			position += int64(len(items))
-		}
-		if position < 0 || position >= int64(len(items)) {
-			return nil, transform.Silenceable(target, "there is no %s %d; the op has %d", what, written, len(items))
-		}
-		if listed[position] {
-			return nil, transform.Silenceable(target, "%s %d is listed twice", what, position)
-		}
-		listed[position], picked = true, append(picked, items[position])
-	}
-	if op.Flag("is_inverted") {
-		picked = nil
-		for i, item := range items {
-			if !listed[i] {
-				picked = append(picked, item)
-			}
-		}
-	}
-	return picked, nil
+	return []handles.Binding{handles.Params(types...)}, nil
 }

@@ -27,13 +27,17 @@ func packOps() []*payload.OpDef {
 			Doc: "Splits each loop of one structured op whose packed size is not 0 in two, and packs its operands to match. " +
 				"Silenceable if the sizes do not number the loops, or if zeros in partial tiles would reach the result.",
 			Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("packed_sizes")},
-			Attrs:    []payload.AttrSlot{{Name: "static_packed_sizes", Kind: payload.DenseI64s, Default: payload.DenseArrayAttr{Elem: payload.I64}}},
-			Format:   "$target `packed_sizes` `=` custom<DynamicIndexList>($packed_sizes, $static_packed_sizes) attr-dict `:` functional-type(operands, results)",
-			Impls:    []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Apply: applyPack}},
+			Attrs: []payload.AttrSlot{
+				{Name: "static_packed_sizes", Kind: payload.DenseI64s, Default: payload.DenseArrayAttr{Elem: payload.I64}},
+			},
+			Format: "$target `packed_sizes` `=` custom<DynamicIndexList>($packed_sizes, " +
+				"$static_packed_sizes) attr-dict `:` functional-type(operands, results)",
+			Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Apply: applyPack}},
 		},
 		{
 			Name: "transform.structured.pack_greedily", Results: oneResult,
-			Doc:      "Finds a matrix product in each structured target, and packs its loops m, n and k. A target without one is returned as it is.",
+			Doc: "Finds a matrix product in each structured target, and packs its loops m, n and k. " +
+				"A target without one is returned as it is.",
 			Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("matmul_packed_sizes")},
 			Attrs: []payload.AttrSlot{
 				{Name: "static_matmul_packed_sizes", Kind: payload.DenseI64s, Default: payload.DenseArrayAttr{Elem: payload.I64}},
@@ -44,7 +48,7 @@ func packOps() []*payload.OpDef {
 				"(`matmul_padded_sizes_next_multiple_of` `=` $matmul_padded_sizes_next_multiple_of^)? " +
 				"`matmul_inner_dims_order` `=` $matmul_inner_dims_order attr-dict `:` functional-type(operands, results)",
 			Verify: verifyPackGreedily,
-			Impls:  []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: packGreedily}},
+			Impls:  []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: packGreedily}},
 		},
 		{
 			Name: "transform.structured.pack_transpose",
@@ -52,7 +56,10 @@ func packOps() []*payload.OpDef {
 				"Silenceable unless the two are connected and the permutations fit.",
 			Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "compute_op", Type: transform.OpHandle}},
 			Attrs:    []payload.AttrSlot{listAttr("outer_perm"), listAttr("inner_perm")},
-			Results:  []payload.Slot{{Name: "packed_op", Type: transform.OpHandle}, {Name: "pack_op", Type: transform.OpHandle}, {Name: "un_pack_op", Type: transform.OpHandle}},
+			Results: []payload.Slot{
+				{Name: "packed_op", Type: transform.OpHandle}, {Name: "pack_op", Type: transform.OpHandle},
+				{Name: "un_pack_op", Type: transform.OpHandle},
+			},
 			Format: "$target `with_compute_op` `(` $compute_op `)` (`outer_perm` `=` $outer_perm^)? (`inner_perm` `=` $inner_perm^)? " +
 				"attr-dict `:` functional-type(operands, results)",
 			Verify: func(op *payload.Op) error {
@@ -65,17 +72,15 @@ func packOps() []*payload.OpDef {
 		},
 		{
 			Name: "transform.structured.lower_pack", Format: functionalFormat,
-			Doc:      "Replaces each linalg.pack by a pad, a reshape and a transpose; or, if it makes one tile, by a pad and a slice insertion.",
+			Doc: "Replaces each linalg.pack by a pad, a reshape and a transpose; " +
+				"or, if it makes one tile, by a pad and a slice insertion.",
 			Operands: []payload.Slot{{Name: "target", Type: handleToRelayout("pack")}},
 			Attrs:    []payload.AttrSlot{{Name: "lowerPadLikeWithInsertSlice", Kind: payload.Boolean, Default: payload.Bool(true)}},
 			Results: []payload.Slot{
 				{Name: "pad_op", Type: handleTo(tensor.PadName)}, {Name: "expand_shape_op", Type: handleTo("tensor.expand_shape")},
 				{Name: "transpose_op", Type: handleTo(linalg.TransposeOp)},
 			},
-			Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-				made, err := pack.LowerPack(s.Rewriter(), linalg.Relayout{Op: target}, op.Flag("lowerPadLikeWithInsertSlice"))
-				return bind(made.Pad, made.Expand, made.Transpose), declined(target, err)
-			}}},
+			Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: lowerPack}},
 		},
 		{
 			Name: "transform.structured.lower_unpack", Format: functionalFormat,
@@ -84,31 +89,38 @@ func packOps() []*payload.OpDef {
 			Attrs:    []payload.AttrSlot{{Name: "lowerUnpadLikeWithExtractSlice", Kind: payload.Boolean, Default: payload.Bool(true)}},
 			Results: []payload.Slot{
 				{Name: "empty_op", Type: handleTo("tensor.empty")}, {Name: "transpose_op", Type: handleTo(linalg.TransposeOp)},
-				{Name: "collapse_shape_op", Type: handleTo("tensor.collapse_shape")}, {Name: "extract_slice_op", Type: handleTo("tensor.extract_slice")},
+				{Name: "collapse_shape_op", Type: handleTo("tensor.collapse_shape")},
+				{Name: "extract_slice_op", Type: handleTo("tensor.extract_slice")},
 			},
-			Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-				made := pack.LowerUnpack(s.Rewriter(), linalg.Relayout{Op: target}, op.Flag("lowerUnpadLikeWithExtractSlice"))
-				return bind(made.Empty, made.Transpose, made.Collapse, made.Slice), nil
-			}}},
+			Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: lowerUnpack}},
 		},
 		{
 			Name: "transform.tinytile.pack_operand",
-			Doc: "Copies all the tiles that one input of a structured op goes through, inside an enclosing loop or function, to one contiguous buffer made there. " +
-				"The buffer has a dimension for each inner loop that the tile depends on, then the tile's own, in the order inner_perm; by default those of reductions come first. " +
+			Doc: "Copies all the tiles that one input of a structured op goes through, inside an enclosing loop or function, " +
+				"to one contiguous buffer made there. The buffer has a dimension for each inner loop that the tile depends on, " +
+				"then the tile's own, in the order inner_perm; by default those of reductions come first. " +
 				"Partial tiles of parallel loops are padded with zeros where that cannot change the result, unless no_padding is set. " +
 				"It returns the op, the op that copies one tile, and the loops around that, outermost first. " +
 				"Silenceable if the input depends on what the loops compute, or a size has no bound.",
-			Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "loop", Type: transform.OpHandle}, sizesSlot("operand")},
-			Attrs:    []payload.AttrSlot{listAttr("static_operand"), listAttr("inner_perm"), {Name: "no_padding", Kind: payload.Unit}},
-			Results:  []payload.Slot{{Name: "packed_op", Type: transform.OpHandle}, {Name: "copy", Type: transform.OpHandle}, {Name: "loops", Type: transform.OpHandle}},
-			Format:   "$target `` custom<DynamicIndexList>($operand, $static_operand) `at` $loop (`inner_perm` `=` $inner_perm^)? attr-dict `:` functional-type(operands, results)",
-			Verify:   func(op *payload.Op) error { return verifyPermutations(op, "inner_perm") },
-			Impls:    []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: packOperand}},
+			Operands: []payload.Slot{
+				{Name: "target", Type: transform.OpHandle}, {Name: "loop", Type: transform.OpHandle}, sizesSlot("operand"),
+			},
+			Attrs: []payload.AttrSlot{listAttr("static_operand"), listAttr("inner_perm"), {Name: "no_padding", Kind: payload.Unit}},
+			Results: []payload.Slot{
+				{Name: "packed_op", Type: transform.OpHandle}, {Name: "copy", Type: transform.OpHandle},
+				{Name: "loops", Type: transform.OpHandle},
+			},
+			Format: "$target `` custom<DynamicIndexList>($operand, " +
+				"$static_operand) `at` $loop (`inner_perm` `=` $inner_perm^)? attr-dict `:` functional-type(operands, results)",
+			Verify: func(op *payload.Op) error { return verifyPermutations(op, "inner_perm") },
+			Impls:  []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: packOperand}},
 		},
 		{
 			Name: "transform.structured.gpu.map_copy_to_threads", Operands: targetOperand,
-			Doc:     "Distributes a copy over GPU threads.",
-			Attrs:   []payload.AttrSlot{{Name: "total_num_threads", Kind: payload.Int64}, {Name: "desired_bit_alignment", Kind: payload.Int64}},
+			Doc: "Distributes a copy over GPU threads.",
+			Attrs: []payload.AttrSlot{
+				{Name: "total_num_threads", Kind: payload.Int64}, {Name: "desired_bit_alignment", Kind: payload.Int64},
+			},
 			Results: []payload.Slot{{Name: "forall_op", Type: transform.OpHandle}, {Name: "tiled_op", Type: transform.OpHandle}},
 			Format: "$target `total_num_threads` `=` $total_num_threads `desired_bit_alignment` `=` $desired_bit_alignment " +
 				"attr-dict `:` functional-type(operands, results)",
@@ -133,7 +145,8 @@ func applyPack(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 		return nil, err
 	}
 	if len(sizes) != target.NumLoops() {
-		return nil, transform.Silenceable(target.Op, "there are %d packed sizes, but %s has %d loops", len(sizes), target.Name(), target.NumLoops())
+		return nil, transform.Silenceable(target.Op, "there are %d packed sizes, but %s has %d loops", len(sizes), target.Name(),
+			target.NumLoops())
 	}
 	packed, err := pack.Pack(s.Rewriter(), target, sizes, legality.JudgedBy(s))
 	return bind(packed.Op), fatal(target.Op, err)
@@ -142,12 +155,14 @@ func applyPack(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 func verifyPackGreedily(op *payload.Op) error {
 	sizes := op.Ints("static_matmul_packed_sizes")
 	multiples := op.Ints("matmul_padded_sizes_next_multiple_of")
-	if len(sizes) != 3 || len(op.Ints("matmul_inner_dims_order")) != 3 || len(multiples) != 3 && len(multiples) != 0 {
+	order := op.Ints("matmul_inner_dims_order")
+	if len(sizes) != matmulLoops || len(order) != matmulLoops || len(multiples) != matmulLoops && len(multiples) != 0 {
 		return op.Errorf("each of its lists needs 3 entries, for m, n and k")
 	}
 	for i, multiple := range multiples {
 		if multiple < 0 || multiple != 0 && sizes[i] != 0 {
-			return op.Errorf("entry %d has a packed size and the multiple %d; a multiple must be positive, with a packed size of 0", i, multiple)
+			return op.Errorf("entry %d has a packed size and the multiple %d; a multiple must be positive, with a packed size of 0", i,
+				multiple)
 		}
 	}
 	return verifyPermutations(op, "matmul_inner_dims_order")
@@ -161,7 +176,8 @@ func packGreedily(s transform.State, op, target *payload.Op) ([]handles.Binding,
 	if err != nil {
 		return nil, err
 	}
-	o := pack.MatmulPacking{Sizes: sizes, Multiples: op.Ints("matmul_padded_sizes_next_multiple_of"), Order: op.Ints("matmul_inner_dims_order")}
+	o := pack.MatmulPacking{Sizes: sizes, Multiples: op.Ints("matmul_padded_sizes_next_multiple_of"),
+		Order: op.Ints("matmul_inner_dims_order")}
 	return onStructured(target, func(matmul linalg.Structured) (linalg.Structured, error) {
 		return pack.PackMatmul(s.Rewriter(), matmul, o, legality.JudgedBy(s))
 	})
@@ -174,7 +190,8 @@ func packTranspose(s transform.State, op *payload.Op) ([]handles.Binding, error)
 		return nil, nil
 	}
 	if len(targets) != 1 || len(computes) != 1 {
-		return nil, transform.Silenceable(nil, "pack_transpose takes one pack or unpack and one structured op, but is given %d and %d", len(targets), len(computes))
+		return nil, transform.Silenceable(nil, "pack_transpose takes one pack or unpack and one structured op, but is given %d and %d",
+			len(targets), len(computes))
 	}
 	target := targets[0]
 	packOp := targets[0]
@@ -185,7 +202,8 @@ func packTranspose(s transform.State, op *payload.Op) ([]handles.Binding, error)
 		packOp = init.Value().Op()
 	}
 	if !packOp.Is(linalg.PackOp) || !slices.Contains(computes[0].Operands(), packOp.Result(0)) {
-		return nil, transform.Silenceable(target, "this %s does not belong to a packed operand of the %s", target.Name(), computes[0].Name())
+		return nil, transform.Silenceable(target, "this %s does not belong to a packed operand of the %s", target.Name(),
+			computes[0].Name())
 	}
 	made, err := pack.TransposePacking(s.Rewriter(), linalg.Relayout{Op: packOp}, op.Ints("outer_perm"), op.Ints("inner_perm"))
 	return bind(made.Op, made.Pack, made.Unpack), declined(target, err)
@@ -215,4 +233,14 @@ func packOperand(s transform.State, op, target *payload.Op) ([]handles.Binding, 
 		Operand: int(operand[0]), At: at, Order: op.Ints("inner_perm"), NoPadding: op.Flag("no_padding"),
 	}, legality.JudgedBy(s))
 	return append(bind(made.Op.Op, made.Copy), handles.Ops(made.Loops...)), declined(target, err)
+}
+
+func lowerPack(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	made, err := pack.LowerPack(s.Rewriter(), linalg.Relayout{Op: target}, op.Flag("lowerPadLikeWithInsertSlice"))
+	return bind(made.Pad, made.Expand, made.Transpose), declined(target, err)
+}
+
+func lowerUnpack(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	made := pack.LowerUnpack(s.Rewriter(), linalg.Relayout{Op: target}, op.Flag("lowerUnpadLikeWithExtractSlice"))
+	return bind(made.Empty, made.Transpose, made.Collapse, made.Slice), nil
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/legality"
-	"github.com/tinytile/tinytile/transform/internal/memory/promote"
 	"github.com/tinytile/tinytile/transform/internal/structured/pack"
 	"github.com/tinytile/tinytile/transform/internal/structured/pad"
 	"github.com/tinytile/tinytile/transform/internal/structured/tiling"
@@ -29,9 +28,12 @@ const transposeByFormat = "(`,` `transpose` `by` $transpose^)? attr-dict `:` fun
 var padOps = []*payload.OpDef{
 	{
 		Name: "transform.structured.pad",
-		Doc: "Pads the listed loops of each target to a static bound of their extent, rounded up to a multiple, and slices the results back. " +
-			"Silenceable if an extent has no bound, or if the padding would reach the result.",
-		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "pad_to_multiple_of", Type: transform.OpHandleOrParam, Arity: payload.Variadic}},
+		Doc: "Pads the listed loops of each target to a static bound of their extent, rounded up to a multiple, " +
+			"and slices the results back. Silenceable if an extent has no bound, or if the padding would reach the result.",
+		Operands: []payload.Slot{
+			{Name: "target", Type: transform.OpHandle},
+			{Name: "pad_to_multiple_of", Type: transform.OpHandleOrParam, Arity: payload.Variadic},
+		},
 		Attrs: []payload.AttrSlot{
 			{Name: "padding_values", Kind: payload.AnyArray, Default: payload.EmptyArray},
 			{Name: "padding_dimensions", Kind: payload.IntList, Default: payload.EmptyArray},
@@ -42,65 +44,61 @@ var padOps = []*payload.OpDef{
 			{Name: "copy_back_op", Kind: payload.AnyString, Default: payload.StringAttr(pad.CopyMaterialize)},
 			{Name: "use_prescribed_tensor_shapes", Kind: payload.Unit},
 		},
-		Results: []payload.Slot{{Name: "padded", Type: transform.OpHandle}, {Name: "pad", Type: transform.OpHandle}, {Name: "copy", Type: transform.OpHandle}},
+		Results: []payload.Slot{
+			{Name: "padded", Type: transform.OpHandle}, {Name: "pad", Type: transform.OpHandle}, {Name: "copy", Type: transform.OpHandle},
+		},
 		Format: "$target (`pad_to_multiple_of` custom<DynamicIndexList>($pad_to_multiple_of, $static_pad_to_multiple_of)^)? " +
 			"(`use_prescribed_tensor_shapes` $use_prescribed_tensor_shapes^)? attr-dict `:` functional-type(operands, results)",
 		Verify: verifyPad,
-		Impls:  []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: applyPad}},
+		Impls:  []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: applyPad}},
 	},
 	{
 		Name: "transform.structured.pad_tiling_interface",
-		Doc: "Pads each loop of each target whose padding size is not 0 to that extent or, with pad_to_multiple_of, to its next multiple. " +
-			"Silenceable if the padding would reach the result.",
+		Doc: "Pads each loop of each target whose padding size is not 0 to that extent or, with pad_to_multiple_of, " +
+			"to its next multiple. Silenceable if the padding would reach the result.",
 		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("padding_sizes")},
 		Attrs:    []payload.AttrSlot{paddingValuesAttr, listAttr("static_padding_sizes"), {Name: "pad_to_multiple_of", Kind: payload.Unit}},
 		Results:  []payload.Slot{{Name: "padded", Type: transform.OpHandle}, {Name: "pad", Type: transform.OpHandle}},
 		Format: "$target `to` (`padding_sizes` custom<DynamicIndexList>($padding_sizes, $static_padding_sizes)^)? " +
 			"(`pad_to_multiple_of` $pad_to_multiple_of^)? attr-dict `:` functional-type(operands, results)",
-		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: padLoops}},
+		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: padLoops}},
 	},
 	{
 		Name: "transform.structured.hoist_pad", Operands: targetOperand, Results: oneResult,
-		Doc: "Computes each target tensor.pad ahead of some enclosing scf.for loops, for all their iterations, and returns the hoisted pad. " +
-			"Silenceable unless it pads, with a constant, a slice of a tensor that the loops leave alone or update in one place.",
+		Doc: "Computes each target tensor.pad ahead of some enclosing scf.for loops, for all their iterations, " +
+			"and returns the hoisted pad. Silenceable unless it pads, with a constant, " +
+			"a slice of a tensor that the loops leave alone or update in one place.",
 		Attrs:  []payload.AttrSlot{{Name: "num_loops", Kind: payload.Int64}, transposeByAttr},
 		Format: "$target `by` $num_loops `loops` " + transposeByFormat,
 		Verify: func(op *payload.Op) error { return verifyPermutations(op, "transpose") },
-		Impls:  []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: hoistPad}},
+		Impls:  []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: hoistPad}},
 	},
 	{
 		Name: "transform.structured.hoist_pad.build_packing_loop_nest", Results: oneResult,
-		Doc:      "Builds only the loops that hoist_pad would put before a loop, and returns the outermost. It fails definitely where hoist_pad does not apply.",
+		Doc: "Builds only the loops that hoist_pad would put before a loop, and returns the outermost. " +
+			"It fails definitely where hoist_pad does not apply.",
 		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "loop", Type: transform.OpHandle}},
 		Attrs:    []payload.AttrSlot{transposeByAttr},
 		Format:   "$target `above` $loop " + transposeByFormat,
 		Verify:   func(op *payload.Op) error { return verifyPermutations(op, "transpose") },
 		Impls:    []any{&transform.Semantics{WritesPayload: true, Apply: buildPackingLoops}},
 	},
-	{
-		Name: "transform.structured.promote", Operands: targetOperand, Results: oneResult, Format: semiFunctionFormat,
-		Doc: "Has each target on memrefs work on contiguous copies of its subview operands. It fails definitely if there are none.",
-		Attrs: []payload.AttrSlot{
-			{Name: "operands_to_promote", Kind: payload.IntList, Default: payload.EmptyArray},
-			{Name: "use_full_tile_buffers", Kind: payload.BoolList, Default: payload.EmptyArray},
-			{Name: "use_full_tiles_by_default", Kind: payload.Unit}, {Name: "use_original_subview_size", Kind: payload.Unit},
-			{Name: "use_alloca", Kind: payload.Unit}, {Name: "memory_space", Optional: true},
-			{Name: "mapping", Kind: payload.AnyArray, Optional: true}, {Name: "alignment", Kind: payload.Int64, Optional: true},
-		},
-		Impls: []any{&semiFunctionSyntax, &transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: applyPromote}},
-	},
 }
+
+// formerMultiples reads pad_to_multiple_of as the attribute that it was before MLIR 19.
+func formerMultiples(op *payload.Op) []int64 { return payload.IntsOf(op.Attr("pad_to_multiple_of")) }
 
 func verifyPad(op *payload.Op) error {
 	loops := op.Ints("padding_dimensions")
-	multiples := append(op.Ints("static_pad_to_multiple_of"), op.Ints("pad_to_multiple_of")...)
+	multiples := append(op.Ints("static_pad_to_multiple_of"), formerMultiples(op)...)
 	switch how := op.Text("copy_back_op"); {
 	case slices.ContainsFunc(op.Ints("nofold_flags"), func(flag int64) bool { return flag != 0 && flag != 1 }):
 		return op.Errorf("nofold_flags is %v, and may hold only 0 and 1", op.Attr("nofold_flags"))
-	case slices.Min(append(loops, 0)) < 0:
+	case slices.ContainsFunc(loops, func(loop int64) bool { return loop < 0 }):
 		return op.Errorf("padding_dimensions is %v, and must not be negative", op.Attr("padding_dimensions"))
 	case len(multiples) > 0 && len(multiples) != len(loops):
-		return op.Errorf("pad_to_multiple_of has %d entries, and needs one for each of the %d padding_dimensions", len(multiples), len(loops))
+		return op.Errorf("pad_to_multiple_of has %d entries, and needs one for each of the %d padding_dimensions", len(multiples),
+			len(loops))
 	case how != pad.CopyNone && how != pad.CopyLinalg && how != pad.CopyMaterialize:
 		return op.Errorf("copy_back_op is %q, and must be %q, %q or %q", how, pad.CopyMaterialize, pad.CopyLinalg, pad.CopyNone)
 	}
@@ -119,19 +117,32 @@ func paddingValues(op *payload.Op, target linalg.Structured) ([]payload.Attr, er
 	for i, value := range values {
 		elem := target.Operand(i).Type().Elem()
 		if text, ok := value.(payload.StringAttr); ok {
-			if values[i], _ = grammar.ParseAttr(string(text) + " : " + elem.String()); values[i] == nil {
-				values[i], _ = grammar.ParseAttr(string(text))
-			}
+			values[i] = parseElement(string(text), elem)
 		}
-		fits := arith.IsPoison(value) || payload.TypeOfAttr(values[i]) == elem
-		if parts, ok := values[i].(*payload.ArrayAttr); ok && elem.IsComplex() {
-			fits = len(parts.Elems()) == 2 && payload.TypeOfAttr(parts.Elems()[0]) == elem.Part() && payload.TypeOfAttr(parts.Elems()[1]) == elem.Part()
-		}
-		if !fits {
+		if !arith.IsPoison(value) && !isElement(values[i], elem) {
 			return nil, transform.Definite(target.Op, "padding value %d is %v, but that operand has elements of %v", i, value, elem)
 		}
 	}
 	return values, nil
+}
+
+// parseElement reads a number, which may lack its type. It returns nil for anything else.
+func parseElement(text string, elem *payload.Type) payload.Attr {
+	value, _ := grammar.ParseAttr(text + " : " + elem.String())
+	if value == nil {
+		value, _ = grammar.ParseAttr(text)
+	}
+	return value
+}
+
+// isElement reports whether a value is of a type. A complex number is the array of its two parts.
+func isElement(value payload.Attr, elem *payload.Type) bool {
+	array, isArray := value.(*payload.ArrayAttr)
+	if !isArray || !elem.IsComplex() {
+		return payload.TypeOfAttr(value) == elem
+	}
+	parts := array.Elems()
+	return len(parts) == 2 && payload.TypeOfAttr(parts[0]) == elem.Part() && payload.TypeOfAttr(parts[1]) == elem.Part()
 }
 
 func flags(numbers []int64) []bool {
@@ -157,7 +168,7 @@ func applyPad(s transform.State, op, target *payload.Op) ([]handles.Binding, err
 	if o.Multiples, err = constantList(s, op, "static_pad_to_multiple_of", "pad_to_multiple_of", ""); err != nil {
 		return nil, err
 	}
-	if former := op.Ints("pad_to_multiple_of"); len(former) > 0 { // An attribute before MLIR 19.
+	if former := formerMultiples(op); len(former) > 0 {
 		o.Multiples = former
 	}
 	if len(op.Elems("transpose_paddings")) > 0 {
@@ -167,7 +178,8 @@ func applyPad(s transform.State, op, target *payload.Op) ([]handles.Binding, err
 		o.Multiples = slices.Repeat([]int64{1}, len(o.Loops))
 	}
 	if slices.ContainsFunc(o.Multiples, func(n int64) bool { return n < 1 || n > math.MaxInt32 }) {
-		return nil, transform.Silenceable(target, "pad_to_multiple_of is %v, and each entry must be from 1 to %d", o.Multiples, math.MaxInt32)
+		return nil, transform.Silenceable(target, "pad_to_multiple_of is %v, and each entry must be from 1 to %d", o.Multiples,
+			math.MaxInt32)
 	}
 	if o.Values, err = paddingValues(op, structured); err != nil {
 		return nil, err
@@ -203,7 +215,8 @@ func hoistPad(s transform.State, op, target *payload.Op) ([]handles.Binding, err
 	}
 	loop := pack.EnclosingFor(target, op.Int("num_loops"))
 	if loop == nil {
-		return nil, transform.Silenceable(target, "there is no scf.for directly around the pad among the %d loops to hoist it from", op.Int("num_loops"))
+		return nil, transform.Silenceable(target, "there is no scf.for directly around the pad among the %d loops to hoist it from",
+			op.Int("num_loops"))
 	}
 	hoisted, err := pack.HoistPad(s.Rewriter(), padOp, loop, op.Ints("transpose"))
 	return bind(hoisted), declined(target, err)
@@ -220,28 +233,13 @@ func buildPackingLoops(s transform.State, op *payload.Op) ([]handles.Binding, er
 	}
 	padOp, ok := payload.As[tensor.PadOp](target)
 	if !ok || !loop.Is("scf.for") || !loop.Contains(target) {
-		return nil, transform.Definite(target, "this step needs a tensor.pad inside an scf.for, and has %s and %s", target.Name(), loop.Name())
+		return nil, transform.Definite(target, "this step needs a tensor.pad inside an scf.for, and has %s and %s", target.Name(),
+			loop.Name())
 	}
 	packed, err := pack.PackPads(s.Rewriter(), padOp, loop, op.Ints("transpose"))
-	return bind(append(packed.Loops, packed.Pad)[0]), fatal(target, err)
-}
-
-func applyPromote(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-	structured, err := structuredTarget(target)
-	if err != nil {
-		return nil, err
+	outermost := packed.Pad
+	if len(packed.Loops) > 0 {
+		outermost = packed.Loops[0]
 	}
-	mapping := op.Elems("mapping")
-	if len(mapping) > 0 && !slices.Equal(mapping, []payload.Attr{payload.DialectAttr{Name: "gpu.memory_space", Body: "private"}}) {
-		return nil, transform.Definite(target, "the mapping %v is not supported; only [#gpu.memory_space<private>] is", op.Attr("mapping"))
-	}
-	alignment := op.Int("alignment")
-	if alignment < 0 || alignment&(alignment-1) != 0 {
-		return nil, transform.Definite(target, "the alignment is %d, and must be a power of 2", alignment)
-	}
-	return bind(target), fatal(target, promote.Promote(s.Rewriter(), structured, promote.Options{
-		Operands: op.Ints("operands_to_promote"), FullTiles: flags(op.Ints("use_full_tile_buffers")),
-		FullByDefault: op.Flag("use_full_tiles_by_default"), ExactSizes: op.Flag("use_original_subview_size"),
-		OnStack: op.Flag("use_alloca"), Alignment: alignment, MemorySpace: op.Attr("memory_space"), Private: len(mapping) > 0,
-	}, legality.JudgedBy(s)))
+	return bind(outermost), fatal(target, err)
 }

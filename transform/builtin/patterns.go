@@ -16,8 +16,9 @@ const applyToFormat = "`to` $target attr-dict `:` type($target)"
 
 var patternOps = []*payload.OpDef{
 	{
-		Name:     "transform.apply_patterns",
-		Doc:      "Applies the listed pattern sets, and folds, inside each target until nothing changes. Handles follow ops that are replaced.",
+		Name: "transform.apply_patterns",
+		Doc: "Applies the listed pattern sets, and folds, inside each target until nothing changes. " +
+			"Handles follow ops that are replaced.",
 		Operands: targetOperand,
 		Attrs: []payload.AttrSlot{
 			{Name: "apply_cse", Kind: payload.Unit},
@@ -37,36 +38,18 @@ var patternOps = []*payload.OpDef{
 	},
 	{
 		Name: "transform.apply_cse", Operands: targetOperand, Format: applyToFormat,
-		Doc: "Merges equal ops inside each target.",
-		Impls: []any{&transform.Semantics{WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-			err := refuseOwnSchedule(op, target)
-			if err == nil {
-				greedy.CSE(s.Rewriter(), target)
-			}
-			return nil, err
-		}}},
+		Doc:   "Merges equal ops inside each target.",
+		Impls: []any{&transform.Semantics{WritesPayload: true, Each: applyCSE}},
 	},
 	{
 		Name: "transform.apply_dce", Operands: targetOperand, Format: applyToFormat,
-		Doc: "Erases the unused ops without effects inside each target.",
-		Impls: []any{&transform.Semantics{WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-			err := refuseOwnSchedule(op, target)
-			if err == nil {
-				greedy.DCE(s.Rewriter(), target)
-			}
-			return nil, err
-		}}},
+		Doc:   "Erases the unused ops without effects inside each target.",
+		Impls: []any{&transform.Semantics{WritesPayload: true, Each: applyDCE}},
 	},
 	{
 		Name: "transform.apply_licm", Operands: targetOperand, Format: applyToFormat,
-		Doc: "Moves invariant ops out of each target loop. Silenceable if a target is not a loop.",
-		Impls: []any{&transform.Semantics{WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			if !trait.IsLoop(target) {
-				return nil, transform.Silenceable(target, "apply_licm needs a loop, not %s", target.Name())
-			}
-			greedy.LICM(s.Rewriter(), target)
-			return nil, nil
-		}}},
+		Doc:   "Moves invariant ops out of each target loop. Silenceable if a target is not a loop.",
+		Impls: []any{&transform.Semantics{WritesPayload: true, Each: applyLICM}},
 	},
 }
 
@@ -137,53 +120,33 @@ func applyPatterns(s transform.State, op, target *payload.Op) ([]handles.Binding
 	return nil, transform.Definite(target, "the patterns and CSE still changed the payload after %d rounds", mostCSERounds)
 }
 
-var cleanupPasses = []*payload.Pass{
-	{
-		Name: "canonicalize",
-		Doc:  "Folds ops and applies the canonicalization patterns of every dialect.",
-		Options: []payload.PassOption{
-			{Name: "top-down", Default: "true", Doc: "visit ops from first to last"},
-			{Name: "region-simplify", Kind: payload.TextOption, Default: "normal", Choices: []string{"disabled", "normal", "aggressive"}, Doc: "erase unreachable blocks, unless disabled"},
-			{Name: "max-iterations", Kind: payload.IntOption, Default: "10", Doc: "the most sweeps; -1 for no limit"},
-			{Name: "max-num-rewrites", Kind: payload.IntOption, Default: "-1", Doc: "the most rewrites in a sweep; -1 for no limit"},
-			{Name: "test-convergence", Doc: "fail if a limit is reached"},
-		},
-		Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
-			_, err := greedy.Apply(rw, op, canon.Set(), greedy.Config{
-				TopDown: options.Bool("top-down"), KeepBlocks: options["region-simplify"] == "disabled",
-				MaxIterations: options.Int("max-iterations"), MaxRewrites: options.Int("max-num-rewrites"),
-			})
-			if errors.Is(err, greedy.ErrNotConverged) && !options.Bool("test-convergence") {
-				return nil
-			}
-			return err
-		},
-	},
-	{
-		Name: "cse",
-		Doc:  "Merges equal ops.",
-		Run: func(rw *payload.Rewriter, op *payload.Op, _ payload.PassOptions) error {
-			greedy.CSE(rw, op)
-			return nil
-		},
-	},
-	{
-		Name: "loop-invariant-code-motion",
-		Doc:  "Moves invariant ops out of every loop, innermost first.",
-		Run: func(rw *payload.Rewriter, op *payload.Op, _ payload.PassOptions) error {
-			op.Walk(func(loop *payload.Op) {
-				if trait.IsLoop(loop) {
-					greedy.LICM(rw, loop)
-				}
-			})
-			return nil
-		},
-	},
-}
-
 // patternPass defines a pass that applies patterns until nothing changes.
 func patternPass(name, doc string, patterns func() []*payload.Pattern) *payload.Pass {
 	return &payload.Pass{Name: name, Doc: doc, Run: func(rw *payload.Rewriter, op *payload.Op, _ payload.PassOptions) error {
 		return greedy.Run(rw, op, patterns())
 	}}
+}
+
+func applyCSE(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	err := refuseOwnSchedule(op, target)
+	if err == nil {
+		greedy.CSE(s.Rewriter(), target)
+	}
+	return nil, err
+}
+
+func applyDCE(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+	err := refuseOwnSchedule(op, target)
+	if err == nil {
+		greedy.DCE(s.Rewriter(), target)
+	}
+	return nil, err
+}
+
+func applyLICM(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	if !trait.IsLoop(target) {
+		return nil, transform.Silenceable(target, "apply_licm needs a loop, not %s", target.Name())
+	}
+	greedy.LICM(s.Rewriter(), target)
+	return nil, nil
 }

@@ -9,7 +9,8 @@ import (
 
 var raisingOps = []*payload.OpDef{{
 	Name: "transform.tinytile.raise_loops", Operands: targetOperand, Format: functionalFormat,
-	Doc: "Lifts the affine.for and scf.for nests over memrefs in each target to linalg ops, and returns those in the order in which they run. " +
+	Doc: "Lifts the affine.for and scf.for nests over memrefs in each target to linalg ops, " +
+		"and returns those in the order in which they run. " +
 		"A loop that cannot be raised stays, and the loops inside it are tried; with {explain}, a remark says why. " +
 		"A target that is itself such a loop is raised whole, or the failure is silenceable. Handles lose the ops that were replaced.",
 	Attrs:   []payload.AttrSlot{{Name: "explain", Kind: payload.Unit}},
@@ -18,9 +19,11 @@ var raisingOps = []*payload.OpDef{{
 }}
 
 var raisingPasses = []*payload.Pass{{
-	Name:    "raise-loops-to-linalg",
-	Doc:     "Lifts affine.for and scf.for nests over memrefs to linalg ops: named ones where they fit, else linalg.generic.",
-	Options: []payload.PassOption{{Name: "explain", Kind: payload.BoolOption, Default: "false", Doc: "Say in a remark why each loop stays that does."}},
+	Name: "raise-loops-to-linalg",
+	Doc:  "Lifts affine.for and scf.for nests over memrefs to linalg ops: named ones where they fit, else linalg.generic.",
+	Options: []payload.PassOption{
+		{Name: "explain", Kind: payload.BoolOption, Default: "false", Doc: "Say in a remark why each loop stays that does."},
+	},
 	Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
 		raiseAll(rw, op, options.Bool("explain"))
 		return nil

@@ -1,7 +1,6 @@
 package builtin
 
 import (
-	"errors"
 	"slices"
 
 	"github.com/tinytile/tinytile/grammar"
@@ -9,14 +8,6 @@ import (
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )
-
-// declined makes a silenceable failure of the error of a rewrite that changed nothing. Nil stays nil.
-func declined(target *payload.Op, err error) error {
-	if failure := new(transform.Failure); err == nil || errors.As(err, &failure) {
-		return err
-	}
-	return transform.Silenceable(target, "%w", err)
-}
 
 // indicesOf returns the integers of a parameter, or the index that each op of a handle computes.
 func indicesOf(s transform.State, handle *payload.Value) ([]payload.Mixed, error) {
@@ -33,7 +24,8 @@ func indicesOf(s transform.State, handle *payload.Value) ([]payload.Mixed, error
 	}
 	for _, op := range s.Ops(handle) {
 		if op.NumResults() != 1 || !op.Result(0).Type().IsIndex() {
-			return nil, transform.Silenceable(op, "a size must come from an op with one result, of type index, but %s gives %v", op.Name(), op.ResultTypes())
+			return nil, transform.Silenceable(op, "a size must come from an op with one result, of type index, but %s gives %v",
+				op.Name(), op.ResultTypes())
 		}
 		list = append(list, op.Result(0).Mixed())
 	}
@@ -102,16 +94,19 @@ var packedListSyntax = grammar.Syntax{Directives: []grammar.Directive{packedOrDy
 var packedOrDynamicIndexList = grammar.Directive{
 	Name: "PackedOrDynamicIndexList",
 	Parse: func(p *grammar.Parser, d *grammar.Draft, args []string) {
+		packed := args[0]
+		values := args[1]
+		constants := args[2]
 		if p.Accept("*") {
 			p.Expect("(")
-			d.AddOperands(args[0], p.Ref())
+			d.AddOperands(packed, p.Ref())
 			p.Expect(")")
-			d.SetAttr(args[2], payload.I64s(nil))
+			d.SetAttr(constants, payload.I64s(nil))
 			return
 		}
 		static, refs := p.IndexList("[")
-		d.AddOperands(args[1], refs...)
-		d.SetAttr(args[2], payload.I64s(static))
+		d.AddOperands(values, refs...)
+		d.SetAttr(constants, payload.I64s(static))
 	},
 	Print: func(p *grammar.Printer, op *payload.Op, args []string) {
 		if packed := op.Named(args[0]); packed != nil {

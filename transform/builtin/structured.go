@@ -19,112 +19,82 @@ import (
 
 const semiFunctionFormat = "$target attr-dict `:` custom<SemiFunctionType>(type($target), type($result), \"false\")"
 
-var consumesTarget = []string{"target"}
-
 var structuredOps = []*payload.OpDef{
 	{
 		Name: "transform.structured.generalize", Operands: targetOperand, Results: oneResult, Format: semiFunctionFormat,
-		Doc: "Replaces each named structured op by the linalg.generic that it stands for. Silenceable if a target is not structured.",
-		Impls: []any{&semiFunctionSyntax, &transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			return onStructured(target, func(op linalg.Structured) (linalg.Structured, error) { return named.Generalize(s.Rewriter(), op), nil })
-		}}},
+		Doc:   "Replaces each named structured op by the linalg.generic that it stands for. Silenceable if a target is not structured.",
+		Impls: []any{&semiFunctionSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: generalize}},
 	},
 	{
 		Name: "transform.structured.specialize", Operands: targetOperand, Results: oneResult, Format: semiFunctionFormat,
 		Doc:   "Replaces each linalg.generic by the named op that computes the same. Silenceable if there is none.",
-		Impls: []any{&semiFunctionSyntax, &transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: specialize}},
+		Impls: []any{&semiFunctionSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: specialize}},
 	},
 	{
 		Name: "transform.structured.interchange", Operands: targetOperand, Results: oneResult,
-		Doc:   "Reorders the loops of each linalg.generic: loop i becomes the former loop iterator_interchange[i]. Silenceable on any other op, or if the list has the wrong length.",
+		Doc: "Reorders the loops of each linalg.generic: loop i becomes the former loop iterator_interchange[i]. " +
+			"Silenceable on any other op, or if the list has the wrong length.",
 		Attrs: []payload.AttrSlot{listAttr("iterator_interchange")},
 		Format: "$target (`iterator_interchange` `=` $iterator_interchange^)? attr-dict `:` " +
 			"custom<SemiFunctionType>(type($target), type($result), \"false\")",
 		Verify: func(op *payload.Op) error { return verifyPermutations(op, "iterator_interchange") },
-		Impls:  []any{&semiFunctionSyntax, &transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: interchange}},
+		Impls:  []any{&semiFunctionSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: interchange}},
 	},
 	{
 		Name: "transform.structured.decompose", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-		Doc: "Replaces each 2-D convolution or pooling whose window and output are 1 high, or 1 wide, by a 1-D one. Silenceable on any other op.",
-		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			return onStructured(target, func(op linalg.Structured) (linalg.Structured, error) { return named.DropUnitWindow(s.Rewriter(), op) })
-		}}},
+		Doc: "Replaces each 2-D convolution or pooling whose window and output are 1 high, or 1 wide, by a 1-D one. " +
+			"Silenceable on any other op.",
+		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: decomposeWindow}},
 	},
 	{
 		Name: "transform.structured.decompose_interface", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-		Doc: "Replaces each linalg.softmax by structured ops, and returns the last. Silenceable on any other op.",
-		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			if !target.Is(linalg.SoftmaxOp) {
-				return nil, transform.Silenceable(target, "only linalg.softmax decomposes into structured ops, not %s", target.Name())
-			}
-			last, err := named.DecomposeSoftmax(s.Rewriter(), target)
-			return bind(last), declined(target, err)
-		}}},
+		Doc:   "Replaces each linalg.softmax by structured ops, and returns the last. Silenceable on any other op.",
+		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: decomposeSoftmax}},
 	},
 	{
 		Name: "transform.structured.split_reduction", Operands: targetOperand, Format: functionalFormat,
-		Doc: "Splits the reduction loop of each target into a parallel loop and a shorter reduction, and merges the partial results with a second op. " +
+		Doc: "Splits the reduction loop of each target into a parallel loop and a shorter reduction, " +
+			"and merges the partial results with a second op. " +
 			"It fails definitely unless the loop is static, split_factor divides it and the body combines by one associative op.",
 		Attrs: []payload.AttrSlot{
 			{Name: "split_factor", Kind: payload.Int64, Default: payload.IntAttr{Type: payload.I64}},
 			{Name: "insert_split_dimension", Kind: payload.Int64, Default: payload.IntAttr{Type: payload.I64}},
-			{Name: "inner_parallel", Kind: payload.Unit}, {Name: "use_scaling_algorithm", Kind: payload.Unit}, {Name: "use_alloc", Kind: payload.Unit},
+			{Name: "inner_parallel", Kind: payload.Unit}, {Name: "use_scaling_algorithm", Kind: payload.Unit},
+			{Name: "use_alloc", Kind: payload.Unit},
 		},
 		Results: []payload.Slot{
 			{Name: "init_or_alloc_op", Type: transform.OpHandle}, {Name: "fill_op", Type: transform.OpHandle},
 			{Name: "split_linalg_op", Type: transform.OpHandle}, {Name: "combining_linalg_op", Type: transform.OpHandle},
 		},
-		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: splitReduction}},
+		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: splitReduction}},
 	},
 	{
 		Name: "transform.structured.convert_to_loops", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-		Doc: "Replaces each structured op on memrefs by scf.for loops, which it returns. Silenceable on tensors.",
-		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			op, err := structuredTarget(target)
-			if err != nil {
-				return nil, err
-			}
-			nest, err := toloops.ToLoops(s.Rewriter(), op, toloops.ForLoops)
-			return []handles.Binding{handles.Ops(nest...)}, declined(target, err)
-		}}},
+		Doc:   "Replaces each structured op on memrefs by scf.for loops, which it returns. Silenceable on tensors.",
+		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: convertToLoops}},
 	},
 	{
-		Name: "transform.structured.rewrite_in_destination_passing_style", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-		Doc: "Rewrites each tensor.pad, tensor.generate or tensor.from_elements as ops that write into a new tensor, and returns the last. " +
-			"An op that has inits already is returned as it is. Silenceable on any other op.",
-		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			if trait.PassesDestinations(target) {
-				return bind(target), nil
-			}
-			last, err := destination.ToDestinationPassing(s.Rewriter(), target)
-			return bind(last), declined(target, err)
-		}}},
+		Name: "transform.structured.rewrite_in_destination_passing_style", Operands: targetOperand, Results: oneResult,
+		Format: functionalFormat,
+		Doc: "Rewrites each tensor.pad, tensor.generate or tensor.from_elements as ops that write into a new tensor, " +
+			"and returns the last. An op that has inits already is returned as it is. Silenceable on any other op.",
+		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: toDestinationPassing}},
 	},
 	{
 		Name: "transform.structured.insert_slice_to_copy", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-		Doc: "Makes the copy that each slice insertion implies a linalg.copy, which it returns. Silenceable on any other op.",
-		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			insert, ok := tensor.AsInsertion(target)
-			if !ok {
-				return nil, transform.Silenceable(target, "this step needs a tensor.insert_slice or tensor.parallel_insert_slice, not %s", target.Name())
-			}
-			return bind(destination.InsertionToCopy(s.Rewriter(), insert)), nil
-		}}},
+		Doc:   "Makes the copy that each slice insertion implies a linalg.copy, which it returns. Silenceable on any other op.",
+		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: insertionToCopy}},
 	},
 	{
 		Name: "transform.structured.linalg_copy_to_memref", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-		Doc: "Replaces each linalg.copy between memrefs of one element type by a memref.copy. Silenceable on any other op.",
-		Impls: []any{&transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			copied, err := destination.CopyToMemRef(s.Rewriter(), linalg.Structured{Op: target})
-			return bind(copied), declined(target, err)
-		}}},
+		Doc:   "Replaces each linalg.copy between memrefs of one element type by a memref.copy. Silenceable on any other op.",
+		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: copyToMemRef}},
 	},
 	{
 		Name: "transform.structured.eliminate_empty_tensors", Operands: targetOperand, Format: targetFormat,
-		Doc: "Inside each target, has an input of an elementwise op be computed into an init that the op does not read, in place of a tensor.empty.",
-		Impls: []any{&transform.Semantics{WritesPayload: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			return nil, declined(target, bufferize.EliminateEmptyInputs(s.Rewriter(), target))
-		}}},
+		Doc: "Inside each target, has an input of an elementwise op be computed into an init that the op does not read, " +
+			"in place of a tensor.empty.",
+		Impls: []any{&transform.Semantics{WritesPayload: true, Each: eliminateEmptyInputs}},
 	},
 	{
 		Name: "transform.structured.replace", Operands: targetOperand, Results: oneResult,
@@ -138,7 +108,7 @@ var structuredOps = []*payload.OpDef{
 			}
 			return nil
 		},
-		Impls: []any{&semiFunctionSyntax, &transform.Semantics{Consumes: consumesTarget, WritesPayload: true, Each: replaceByRegion}},
+		Impls: []any{&semiFunctionSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: replaceByRegion}},
 	},
 }
 
@@ -161,14 +131,6 @@ func onStructured(target *payload.Op, rewrite func(linalg.Structured) (linalg.St
 		return nil, declined(target, err)
 	}
 	return bind(op.Op), nil
-}
-
-// fatal makes a definite failure of a rewrite's error, unless that is a failure already.
-func fatal(target *payload.Op, err error) error {
-	if failure := (*transform.Failure)(nil); err == nil || errors.As(err, &failure) {
-		return err
-	}
-	return transform.Definite(target, "%w", err)
 }
 
 func verifyPermutations(op *payload.Op, names ...string) error {
@@ -231,9 +193,65 @@ func replaceByRegion(s transform.State, op, target *payload.Op) ([]handles.Bindi
 	case !standsAlone(target):
 		return nil, transform.Definite(target, "only an op without operands or outer values can be replaced, not this %s", target.Name())
 	case !slices.Equal(pattern.ResultTypes(), target.ResultTypes()):
-		return nil, transform.Definite(target, "the replacement gives %v, but the target gives %v", pattern.ResultTypes(), target.ResultTypes())
+		return nil, transform.Definite(target, "the replacement gives %v, but the target gives %v", pattern.ResultTypes(),
+			target.ResultTypes())
 	}
 	replacement := s.Rewriter().Clone(pattern, nil)
 	s.Rewriter().ReplaceOp(target, replacement)
 	return bind(replacement), nil
+}
+
+func generalize(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	return onStructured(target, func(op linalg.Structured) (linalg.Structured, error) {
+		return named.Generalize(s.Rewriter(), op), nil
+	})
+}
+
+func decomposeWindow(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	return onStructured(target, func(op linalg.Structured) (linalg.Structured, error) {
+		return named.DropUnitWindow(s.Rewriter(), op)
+	})
+}
+
+func decomposeSoftmax(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	if !target.Is(linalg.SoftmaxOp) {
+		return nil, transform.Silenceable(target, "only linalg.softmax decomposes into structured ops, not %s", target.Name())
+	}
+	last, err := named.DecomposeSoftmax(s.Rewriter(), target)
+	return bind(last), declined(target, err)
+}
+
+func convertToLoops(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	op, err := structuredTarget(target)
+	if err != nil {
+		return nil, err
+	}
+	nest, err := toloops.ToLoops(s.Rewriter(), op, toloops.ForLoops)
+	return []handles.Binding{handles.Ops(nest...)}, declined(target, err)
+}
+
+func toDestinationPassing(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	if trait.PassesDestinations(target) {
+		return bind(target), nil
+	}
+	last, err := destination.ToDestinationPassing(s.Rewriter(), target)
+	return bind(last), declined(target, err)
+}
+
+func insertionToCopy(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	insert, ok := tensor.AsInsertion(target)
+	if !ok {
+		return nil, transform.Silenceable(target, "this step needs a tensor.insert_slice or tensor.parallel_insert_slice, not %s",
+			target.Name())
+	}
+	return bind(destination.InsertionToCopy(s.Rewriter(), insert)), nil
+}
+
+func copyToMemRef(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	copied, err := destination.CopyToMemRef(s.Rewriter(), linalg.Structured{Op: target})
+	return bind(copied), declined(target, err)
+}
+
+func eliminateEmptyInputs(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	return nil, declined(target, bufferize.EliminateEmptyInputs(s.Rewriter(), target))
 }

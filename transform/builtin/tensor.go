@@ -28,14 +28,19 @@ func tensorOps() []*payload.OpDef {
 	return []*payload.OpDef{
 		patternSet("tensor.bubble_up_extract_slice", "Takes a slice of a reshape before the reshape instead.", tensorfold.BubbleUpSlices),
 		patternSet("tensor.decompose_concat", "Replaces tensor.concat by insertions into a tensor.empty.", tensorfold.DecomposeConcat),
-		patternSet("tensor.drop_redundant_insert_slice_rank_expansion", "Removes insertions that only add unit dimensions, next to a slice that drops them.", tensorfold.DropRankExpansions),
-		patternSet("tensor.fold_tensor_subset_ops", "Folds slices into vector transfers, and insertions into insertions.", tensorSubsetPatterns),
-		patternSet("tensor.merge_consecutive_insert_extract_slice", "Merges slices of slices, and insertions of insertions.", tensorfold.MergeSlices),
-		patternSet("tensor.reassociative_reshape_folding", "Folds reshapes that only add or drop unit dimensions into slices.", tensorfold.FoldReshapes),
+		patternSet("tensor.drop_redundant_insert_slice_rank_expansion",
+			"Removes insertions that only add unit dimensions, next to a slice that drops them.", tensorfold.DropRankExpansions),
+		patternSet("tensor.fold_tensor_subset_ops", "Folds slices into vector transfers, and insertions into insertions.",
+			tensorSubsetPatterns),
+		patternSet("tensor.merge_consecutive_insert_extract_slice", "Merges slices of slices, and insertions of insertions.",
+			tensorfold.MergeSlices),
+		patternSet("tensor.reassociative_reshape_folding", "Folds reshapes that only add or drop unit dimensions into slices.",
+			tensorfold.FoldReshapes),
 		optionedPatternSet("tensor.fold_tensor_empty", "Replaces slices, reshapes and concatenations of tensor.empty by a tensor.empty.",
 			"", switchSlot("fold_single_use_only", false),
 			func(op *payload.Op) []*payload.Pattern { return tensorfold.FoldEmpty(op.Flag("fold_single_use_only")) }),
-		optionedPatternSet("tensor.rewrite_as_constant", "Evaluates tensor.generate and tensor.pad of constants. If aggressive, also where the padded constant has other users.",
+		optionedPatternSet("tensor.rewrite_as_constant",
+			"Evaluates tensor.generate and tensor.pad of constants. If aggressive, also where the padded constant has other users.",
 			"(`aggressive` $aggressive^)? ", payload.AttrSlot{Name: "aggressive", Kind: payload.Unit},
 			func(op *payload.Op) []*payload.Pattern { return tensorfold.AsConstant(op.Flag("aggressive")) }),
 		loopIndependenceOp("tensor", tensorfold.MakeIndependent, "tensor.empty", tensor.PadName),
@@ -53,7 +58,8 @@ func tensorSubsetPatterns() []*payload.Pattern {
 }
 
 // loopIndependenceOp defines transform.DIALECT.make_loop_independent, for the ops of some names.
-func loopIndependenceOp(dialect string, rewrite func(rw *payload.Rewriter, op, loop *payload.Op) (*payload.Op, error), names ...string) *payload.OpDef {
+func loopIndependenceOp(dialect string, rewrite func(rw *payload.Rewriter, op, loop *payload.Op) (*payload.Op, error),
+	names ...string) *payload.OpDef {
 	kinds := strings.Join(names, " or ")
 	each := func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
 		if !target.Is(names...) {
@@ -62,7 +68,8 @@ func loopIndependenceOp(dialect string, rewrite func(rw *payload.Rewriter, op, l
 		loop := target
 		for depth := range op.Int("num_loops") {
 			if loop = loop.Enclosing(scf.ForName); loop == nil {
-				return nil, transform.Silenceable(target, "num_loops is %d, but the target is in %d scf.for loops", op.Int("num_loops"), depth)
+				return nil, transform.Silenceable(target, "num_loops is %d, but the target is in %d scf.for loops", op.Int("num_loops"),
+					depth)
 			}
 		}
 		replacement, err := rewrite(s.Rewriter(), target, loop)
@@ -74,7 +81,7 @@ func loopIndependenceOp(dialect string, rewrite func(rw *payload.Rewriter, op, l
 			"Silenceable if a size has no such bound.",
 		Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Attrs: []payload.AttrSlot{{Name: "num_loops", Kind: payload.Int64}},
-		Impls: []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, Each: each}},
+		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: each}},
 	}
 }
 
@@ -82,7 +89,9 @@ func tensorPasses() []*payload.Pass {
 	resolveDims := func(name string) *payload.Pass {
 		return &payload.Pass{
 			Name: name, Doc: "Replaces the size of each result by what its op computes it from.",
-			Options: []payload.PassOption{{Name: "error-on-pattern-iteration-limit", Default: "true", Doc: "fail if the rewrites do not settle"}},
+			Options: []payload.PassOption{
+				{Name: "error-on-pattern-iteration-limit", Default: "true", Doc: "fail if the rewrites do not settle"},
+			},
 			Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
 				err := greedy.Run(rw, op, tensorfold.ResolveDims())
 				if errors.Is(err, greedy.ErrNotConverged) && !options.Bool("error-on-pattern-iteration-limit") {

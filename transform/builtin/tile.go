@@ -26,7 +26,6 @@ var (
 	tiledTarget = payload.Slot{Name: "target", Type: transform.OpHandle}
 	loopHandles = payload.Slot{Name: "loops", Type: transform.OpHandle, Arity: payload.Variadic, Hint: "loops"}
 	mappingAttr = payload.AttrSlot{Name: "mapping", Kind: &scf.Mapping, Optional: true}
-	onTarget    = []string{"target"}
 )
 
 // hinted declares an op handle among several results, which prints under its name.
@@ -53,7 +52,8 @@ var tileUsingForDef = payload.OpDef{
 		&grammar.Syntax{Older: []grammar.Spelling{{Format: "$target " + tileUsingForList + signatureFormat}}},
 	},
 	Verify: func(op *payload.Op) error {
-		sizes, marks := len(op.Ints("static_sizes")), len(op.Ints("scalable_sizes"))
+		sizes := len(op.Ints("static_sizes"))
+		marks := len(op.Ints("scalable_sizes"))
 		if sizes != marks {
 			return op.Errorf("it has %d tile sizes, but %d marks for scalable ones", sizes, marks)
 		}
@@ -101,7 +101,9 @@ func tileUsingFor(s transform.State, op *payload.Op) ([]handles.Binding, error) 
 					lists[i][loop] = rw.Value("arith.muli", rw.IndexValue(lists[i][loop]), rw.Value("vector.vscale")).Mixed()
 				}
 			}
-			nest, err = tiling.Tile(rw, target, tiling.Options{Sizes: lists[i], Interchange: op.Ints("interchange"), Judge: legality.JudgedBy(s)})
+			nest,
+				err = tiling.Tile(rw, target,
+				tiling.Options{Sizes: lists[i], Interchange: op.Ints("interchange"), Judge: legality.JudgedBy(s)})
 			return err
 		})
 		if err != nil {
@@ -135,18 +137,19 @@ var tileUsingForallDef = payload.OpDef{
 }
 
 func verifyTileUsingForall(op *payload.Op) error {
-	given := 0
+	given := false
 	for _, list := range [...]string{"num_threads", "tile_sizes"} {
 		if err := shaped.VerifyMixedList(op, "static_"+list, list); err != nil {
 			return err
 		}
-		forms := min(len(op.Ints("static_"+list)), 1) + len(op.Group("packed_"+list))
-		given += forms
-		if forms > 1 {
+		listed := len(op.Ints("static_"+list)) > 0
+		packed := op.Named("packed_"+list) != nil
+		given = given || listed || packed
+		if listed && packed {
 			return op.Errorf("'%s' is given both as a list and as one packed handle", list)
 		}
 	}
-	if given == 0 {
+	if !given {
 		return op.Errorf("it needs either num_threads or tile_sizes")
 	}
 	return nil
@@ -163,7 +166,7 @@ func tileUsingForall(s transform.State, op *payload.Op) (results []handles.Bindi
 	if len(options.Threads) > 0 && len(options.Sizes) > 0 {
 		s.Warn(nil, "tile_sizes has no effect beside num_threads")
 	}
-	results = make([]handles.Binding, 2)
+	results = make([]handles.Binding, op.NumResults())
 	for _, target := range s.Ops(op.Operand(0)) {
 		nest, err := tiling.Tile(s.Rewriter(), target, options)
 		if err != nil {
@@ -199,60 +202,6 @@ func scalarize(s transform.State, _, target *payload.Op) ([]handles.Binding, err
 	return bind(nest.Op), declined(target, err)
 }
 
-const reductionPrefix = "$target (`reduction_dims` `=` $reduction_dims^)? `by` "
-
-var reductionDims = payload.AttrSlot{Name: "reduction_dims", Kind: payload.IntList, Default: payload.EmptyArray}
-
-func partialReductionResults(loop string) []payload.Slot {
-	fills := hinted("fill_op")
-	fills.Arity = payload.Variadic
-	return []payload.Slot{fills, hinted("split_op"), hinted("combining_op"), hinted(loop)}
-}
-
-var tileReductionUsingForDef = payload.OpDef{
-	Name: "transform.structured.tile_reduction_using_for",
-	Doc: "Tiles reduction loops with scf.for so that each position in a tile accumulates on its own, then merges those partial results. " +
-		"Returns the fill of each partial result, the tiled op, the merging ops and the outermost loop. " +
-		"Fails silenceably unless the target is on tensors, only reduction loops have sizes, and one commutative op accumulates each result.",
-	Operands: targetOperand,
-	Attrs:    []payload.AttrSlot{reductionDims, {Name: "tile_sizes", Kind: payload.IntList, Default: payload.EmptyArray}},
-	Results:  partialReductionResults("for_op"),
-	Format:   reductionPrefix + "`tile_sizes` `=` $tile_sizes" + signatureFormat,
-	Impls:    []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: tileReduction}},
-}
-
-var tileReductionUsingForallDef = payload.OpDef{
-	Name: "transform.structured.tile_reduction_using_forall",
-	Doc: "Shares reduction loops among the threads of an scf.forall, each with a partial result of its own, then merges those (split-K). " +
-		"It returns and fails as tile_reduction_using_for does.",
-	Operands: targetOperand,
-	Attrs: []payload.AttrSlot{
-		reductionDims, {Name: "num_threads", Kind: payload.DenseI64s, Default: payload.DenseArrayAttr{Elem: payload.I64}},
-		{Name: "tile_sizes", Kind: payload.DenseI64s, Default: payload.DenseArrayAttr{Elem: payload.I64}}, mappingAttr,
-	},
-	Results: partialReductionResults("forall_op"),
-	Format: reductionPrefix + "(`num_threads` `=` $num_threads^)? (`tile_sizes` `=` $tile_sizes^)? (`mapping` `=` $mapping^)?" +
-		signatureFormat,
-	Impls: []any{
-		&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: tileReduction},
-		&grammar.Syntax{Older: []grammar.Spelling{{Parse: parseReductionWithCommas}}},
-	},
-}
-
-// parseReductionWithCommas reads the form of MLIR 18 to 20, with commas between the clauses.
-func parseReductionWithCommas(p *grammar.Parser, d *grammar.Draft) {
-	d.AddOperands("target", p.Ref())
-	p.Expect("by")
-	for _, name := range [...]string{"num_threads", "tile_sizes", "mapping"} {
-		p.Accept(",")
-		if p.Accept(name) {
-			p.Expect("=")
-			d.SetAttr(name, p.AttrOf(d.Def().AttrSlot(name).Kind))
-		}
-	}
-	parseTargetSignature(p, d)
-}
-
 // parseTargetSignature reads the end of an op whose only operand is its target.
 func parseTargetSignature(p *grammar.Parser, d *grammar.Draft) {
 	p.AttrDict(d)
@@ -260,22 +209,4 @@ func parseTargetSignature(p *grammar.Parser, d *grammar.Draft) {
 	signature := p.FunctionType()
 	d.SetTypes("target", signature.Inputs()...)
 	d.SetResults(signature.Results()...)
-}
-
-func tileReduction(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-	options := tiling.Options{Sizes: shaped.Statics(op.Ints("tile_sizes")), Threads: shaped.Statics(op.Ints("num_threads")), Mapping: op.Attr("mapping")}
-	if op.Def().AttrSlot("num_threads") != nil {
-		options.Form = tiling.StridedForall
-	}
-	if flat := 2*target.NumResults() + 2; op.NumResults() != 4 && op.NumResults() != flat {
-		return nil, transform.Silenceable(target, "the step declares %d results, and needs 4; or %d, to have a handle for each fill and merge", op.NumResults(), flat)
-	}
-	done, err := tiling.TileReduction(s.Rewriter(), target, op.Ints("reduction_dims"), options)
-	switch {
-	case err != nil:
-		return nil, declined(target, err)
-	case op.NumResults() == 4:
-		return []handles.Binding{handles.Ops(done.Fills...), handles.Ops(done.Op), handles.Ops(done.Merges...), handles.Ops(done.Loops[0].Op)}, nil
-	}
-	return bind(slices.Concat(done.Fills, []*payload.Op{done.Op}, done.Merges, done.LoopOps()[:1])...), nil
 }

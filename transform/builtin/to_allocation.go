@@ -44,8 +44,9 @@ var toAllocationOps = []*payload.OpDef{
 		},
 	},
 	{
-		Name:     "transform.structured.promote_tensor",
-		Doc:      "Has the users of each tensor use a new allocation in a memory space, which it returns. Silenceable on a value that is not a ranked tensor.",
+		Name: "transform.structured.promote_tensor",
+		Doc: "Has the users of each tensor use a new allocation in a memory space, which it returns. " +
+			"Silenceable on a value that is not a ranked tensor.",
 		Operands: []payload.Slot{{Name: "tensor", Type: transform.ValueHandle}},
 		Attrs:    []payload.AttrSlot{{Name: "memory_space", Optional: true}},
 		Results:  []payload.Slot{{Name: "promoted", SameAs: "tensor"}},
@@ -56,7 +57,8 @@ var toAllocationOps = []*payload.OpDef{
 
 func bufferizeToAllocation(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
 	var created []*payload.Op
-	defer s.Rewriter().Listen(&payload.Listener{Inserted: func(made *payload.Op) { created = append(created, made) }})()
+	stop := s.Rewriter().Listen(&payload.Listener{Inserted: func(made *payload.Op) { created = append(created, made) }})
+	defer stop()
 	buffer, err := bufferize.ToAllocation(s.Rewriter(), target, bufferize.AllocationOptions{
 		MemorySpace: op.Attr("memory_space"), AllocOp: op.Text("alloc_op"), CopyOp: op.Text("memcpy_op"),
 		DestinationOnly: op.Flag("bufferize_destination_only"), Dealloc: op.Flag("emit_dealloc"),

@@ -22,26 +22,35 @@ func tosaOps() []*payload.OpDef {
 	return defs
 }
 
-const filtersLast, withScaling = "prefer-conv2d-kernel-layout-hwcf", "include-apply-rescale"
+const (
+	filtersLast = "prefer-conv2d-kernel-layout-hwcf"
+	withScaling = "include-apply-rescale"
+)
 
 func tosaPass(name, doc string, stage lowertosa.Stage, options ...payload.PassOption) *payload.Pass {
-	return &payload.Pass{Name: name, Doc: doc, Options: options, Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
+	run := func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
 		chosen := lowertosa.Options{Stages: stage, FiltersLast: options.Bool(filtersLast)}
 		if options.Bool(withScaling) {
 			chosen.Stages |= lowertosa.Scaling
 		}
 		return lowertosa.Run(rw, op, chosen)
-	}}
+	}
+	return &payload.Pass{Name: name, Doc: doc, Options: options, Run: run}
 }
 
 func tosaPasses() []*payload.Pass {
 	return []*payload.Pass{
-		tosaPass("tosa-optional-decompositions", "Rewrites transposed convolutions, and depthwise ones of 1x1 floats, as other TOSA ops.", lowertosa.Decompositions),
-		tosaPass("tosa-to-linalg-named", "Lowers TOSA's matmul, convolutions, pooling and transpose to named linalg ops.", lowertosa.NamedLinalg,
+		tosaPass("tosa-optional-decompositions",
+			"Rewrites transposed convolutions, and depthwise ones of 1x1 floats, as other TOSA ops.", lowertosa.Decompositions),
+		tosaPass("tosa-to-linalg-named", "Lowers TOSA's matmul, convolutions, pooling and transpose to named linalg ops.",
+			lowertosa.NamedLinalg,
 			payload.PassOption{Name: filtersLast, Doc: "transpose the weights, and use linalg.conv_2d_nhwc_hwcf"}),
-		tosaPass("tosa-to-linalg", "Lowers TOSA's elementwise ops, reductions and look-ups to linalg. It fails if an op of tosa-to-linalg-named is left.", lowertosa.Linalg),
+		tosaPass("tosa-to-linalg",
+			"Lowers TOSA's elementwise ops, reductions and look-ups to linalg. It fails if an op of tosa-to-linalg-named is left.",
+			lowertosa.Linalg),
 		tosaPass("tosa-to-tensor", "Lowers TOSA's reshape, slice, pad and concat to the tensor dialect.", lowertosa.Tensor),
-		tosaPass("tosa-to-arith", "Lowers TOSA's constants to arith.", lowertosa.Arith, payload.PassOption{Name: withScaling, Doc: "also lower tosa.apply_scale"}),
+		tosaPass("tosa-to-arith", "Lowers TOSA's constants to arith.", lowertosa.Arith,
+			payload.PassOption{Name: withScaling, Doc: "also lower tosa.apply_scale"}),
 		{
 			Name: "tosa-infer-shapes", Doc: "Gives the result of each TOSA op every size that its operands imply.",
 			Run: func(rw *payload.Rewriter, op *payload.Op, _ payload.PassOptions) error {
@@ -50,9 +59,11 @@ func tosaPasses() []*payload.Pass {
 			},
 		},
 		{
-			Name: "tosa-to-linalg-pipeline", Doc: "Decomposes and simplifies TOSA, infers its shapes, and runs tosa-to-linalg-named and tosa-to-linalg.",
+			Name: "tosa-to-linalg-pipeline",
+			Doc:  "Decomposes and simplifies TOSA, infers its shapes, and runs tosa-to-linalg-named and tosa-to-linalg.",
 			Run: func(rw *payload.Rewriter, op *payload.Op, _ payload.PassOptions) error {
-				return pipeline.RunText(rw, op, "tosa-optional-decompositions,canonicalize,tosa-infer-shapes,tosa-to-linalg-named,canonicalize,tosa-to-linalg")
+				return pipeline.RunText(rw, op,
+					"tosa-optional-decompositions,canonicalize,tosa-infer-shapes,tosa-to-linalg-named,canonicalize,tosa-to-linalg")
 			},
 		},
 	}

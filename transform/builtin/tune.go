@@ -63,7 +63,8 @@ var tuningOps = []*payload.OpDef{
 
 func unselected(op *payload.Op, placeholder string) error {
 	return transform.Definite(nil, "the choice %q has no selection", op.Text("name")).
-		Helpf("select one with --set=%s=%s, or let `tinytile-interp tune` search; its options are %v", op.Text("name"), placeholder, choice.Choice{Op: op}.Options())
+		Helpf("select one with --set=%s=%s, or let `tinytile-interp tune` search; its options are %v", op.Text("name"), placeholder,
+			choice.Choice{Op: op}.Options())
 }
 
 func parseKnobOptions(p *grammar.Parser, d *grammar.Draft, _ []string) {
@@ -130,7 +131,8 @@ func verifyTunedAlternatives(op *payload.Op) error {
 			return op.Errorf("its regions take no arguments; they use the handles around them")
 		}
 		if yielded := payload.TypesOf(block.Last().Operands()); !slices.Equal(yielded, op.ResultTypes()) {
-			return block.Last().Errorf("it gives %v, where %v is to be returned", yielded, op.ResultTypes()).Note(op.Loc(), "the results are declared here")
+			return block.Last().Errorf("it gives %v, where %v is to be returned", yielded, op.ResultTypes()).Note(op.Loc(),
+				"the results are declared here")
 		}
 	}
 	if op.HasAttr("selected_region_attr") {
@@ -178,7 +180,8 @@ func unpackParam(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 				Helpf("transform.split_handle splits a parameter of several entries")
 		}
 		if len(elems) != len(results) {
-			return nil, transform.Silenceable(nil, "the array %v has %d elements, but is split into %d results", param, len(elems), len(results))
+			return nil, transform.Silenceable(nil, "the array %v has %d elements, but is split into %d results", param, len(elems),
+				len(results))
 		}
 		for i, elem := range elems {
 			results[i].Append(handles.Params(elem))

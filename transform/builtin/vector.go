@@ -5,8 +5,6 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
-	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
-	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
@@ -14,7 +12,6 @@ import (
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/canon"
 	"github.com/tinytile/tinytile/transform/internal/legality"
-	"github.com/tinytile/tinytile/transform/internal/loop/hoist"
 	"github.com/tinytile/tinytile/transform/internal/structured/destination"
 	"github.com/tinytile/tinytile/transform/internal/vector/lowervector"
 	"github.com/tinytile/tinytile/transform/internal/vector/vectorize"
@@ -23,9 +20,9 @@ import (
 var vectorizeOps = []*payload.OpDef{
 	{
 		Name: "transform.structured.vectorize",
-		Doc: "Replaces structured ops, pads, packs, unpacks and slice insertions by ops on vectors. With vector_sizes, one per loop, " +
-			"lanes beyond a loop's extent are masked off; without, the shapes must be static. A vector of more than 65,536 elements gets a warning. " +
-			"Fails silenceably, with the reason, on an op that it cannot vectorize.",
+		Doc: "Replaces structured ops, pads, packs, unpacks and slice insertions by ops on vectors. " +
+			"With vector_sizes, one per loop, lanes beyond a loop's extent are masked off; without, the shapes must be static. " +
+			"A vector of more than 65,536 elements gets a warning. Fails silenceably, with the reason, on an op that it cannot vectorize.",
 		Operands: []payload.Slot{targetOperand[0], sizesSlot("vector_sizes")},
 		Attrs: []payload.AttrSlot{
 			listAttr("static_vector_sizes"),
@@ -38,17 +35,19 @@ var vectorizeOps = []*payload.OpDef{
 			"attr-dict `:` type($target) (`,` type($vector_sizes)^)?",
 		Verify: verifyVectorize,
 		Impls: []any{
-			&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, Each: vectorizeEach},
+			&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: vectorizeEach},
 			&grammar.Syntax{Older: []grammar.Spelling{{
 				Format: "$target oilist(`vectorize_nd_extract` $vectorize_nd_extract | `vector_sizes` " +
-					"custom<DynamicIndexList>($vector_sizes, $static_vector_sizes, $scalable_sizes, type($vector_sizes))) attr-dict `:` type($target)",
+					"custom<DynamicIndexList>($vector_sizes, $static_vector_sizes, $scalable_sizes, " +
+					"type($vector_sizes))) attr-dict `:` type($target)",
 			}}},
 		},
 	},
 	{
 		Name: "transform.structured.vectorize_children_and_apply_patterns",
 		Doc: "Vectorizes every op of static shape in a function or module, and folds the transfers that result into each other, " +
-			"into slices and into contractions. Ops that cannot be vectorized stay. Fails definitely on a target that is not isolated from above.",
+			"into slices and into contractions. Ops that cannot be vectorized stay. " +
+			"Fails definitely on a target that is not isolated from above.",
 		Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Attrs: []payload.AttrSlot{
 			{Name: "fold_type_extensions_into_contract", Kind: payload.Unit},
@@ -58,29 +57,7 @@ var vectorizeOps = []*payload.OpDef{
 			{Name: "disable_multi_reduction_to_contract_patterns", Kind: payload.Unit},
 			{Name: "disable_transfer_permutation_map_lowering_patterns", Kind: payload.Unit},
 		},
-		Impls: []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, DropsLostOps: true, Apply: vectorizeChildren}},
-	},
-	{
-		Name: "transform.structured.hoist_redundant_vector_transfers",
-		Doc: "Moves reads and writes of one place in a memref out of the loops of a function, which then carry the vector. It leaves a transfer " +
-			"where anything else in the loop may access that place, and a write to a memref that is or has a view (fold those first). With verify_non_zero_trip, it leaves every loop that may not run.",
-		Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-		Attrs: []payload.AttrSlot{{Name: "verify_non_zero_trip", Kind: payload.Unit}},
-		Impls: []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, Each: hoistTransfers}},
-	},
-	{
-		Name: "transform.structured.hoist_redundant_vector_broadcasts",
-		Doc: "Makes each loop that extracts from a vector it carries, and yields a broadcast in its place, carry the narrow value. " +
-			"If the loop may not run, a select keeps its initial value.",
-		Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-		Impls: []any{&transform.Semantics{Consumes: []string{"target"}, WritesPayload: true, Each: hoistBroadcasts}},
-	},
-	{
-		Name: "transform.loop.hoist_loop_invariant_subsets",
-		Doc: "Makes a loop that takes the same slice or vector out of a tensor in each iteration, and puts it back, carry that part instead. " +
-			"The handle follows to the new loop. Fails silenceably on an op that is no loop.",
-		Operands: targetOperand, Format: targetFormat,
-		Impls: []any{&transform.Semantics{WritesPayload: true, Each: hoistSubsets}},
+		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: vectorizeChildren}},
 	},
 }
 
@@ -94,9 +71,11 @@ func verifyVectorize(op *payload.Op) error {
 }
 
 func vectorizeOptions(s transform.State, op *payload.Op) vectorize.Options {
+	// Each of the two steps declares only some of these.
+	given := func(flag string) bool { return op.HasAttr(flag) && op.Flag(flag) }
 	return vectorize.Options{
-		AssumeSizesMatch: op.Flag("assume_dynamic_dims_match_vec_sizes"), NDExtract: op.Flag("vectorize_nd_extract"),
-		NamedContraction: op.Flag("create_named_contraction"), FlattenDepthwise: op.Flag("flatten_1d_depthwise_conv"),
+		AssumeSizesMatch: given("assume_dynamic_dims_match_vec_sizes"), NDExtract: op.Flag("vectorize_nd_extract"),
+		NamedContraction: given("create_named_contraction"), FlattenDepthwise: given("flatten_1d_depthwise_conv"),
 		Judge: legality.JudgedBy(s), Warn: s.Warn,
 	}
 }
@@ -154,32 +133,4 @@ func vectorizingPatterns(s transform.State, op *payload.Op) *greedy.Set {
 	add(op.Flag("vectorize_padding"), vectorize.FoldPads(), []*payload.Pattern{&destination.DecomposePad})
 	add(true, vectorize.Pattern(vectorizeOptions(s, op)))
 	return greedy.NewSet(sets...)
-}
-
-func hoistTransfers(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-	if !target.Is("func.func") {
-		return nil, transform.Silenceable(target, "transfers are hoisted in a func.func, not in %s", target.Name())
-	}
-	hoist.Transfers(s.Rewriter(), target, hoist.TransferOptions{OnlyIfLoopRuns: op.Flag("verify_non_zero_trip"), Judge: legality.JudgedBy(s)})
-	return bind(target), nil
-}
-
-func hoistBroadcasts(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-	hoist.Broadcasts(s.Rewriter(), target)
-	return bind(target), nil
-}
-
-func hoistSubsets(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-	if !greedy.IsLoop(target) {
-		return nil, transform.Silenceable(target, "subsets are hoisted out of a loop, not out of %s", target.Name())
-	}
-	hoist.Subsets(s.Rewriter(), target, legality.JudgedBy(s))
-	return nil, nil
-}
-
-func hoistAllSubsets(rw *payload.Rewriter, root *payload.Op, _ payload.PassOptions) error {
-	for _, loop := range root.Find(scf.ForName, affine.ForName) {
-		hoist.Subsets(rw, loop, legality.Refuse(rw.Context()))
-	}
-	return nil
 }
