@@ -83,6 +83,27 @@ func.func @divide(%x: tensor<11xi32>) -> tensor<11xi32> {
   return %r : tensor<11xi32>
 }
 
+// The table is a slice, so its rows are not adjacent in memory. One read stays in a row, and the other runs down a column.
+// CHECK-LABEL: func.func @strided_table
+// CHECK: vector.gather
+func.func @strided_table(%whole: tensor<19x23xi32>, %init: tensor<?x9xi32>) -> tensor<?x9xi32> {
+  %table = tensor.extract_slice %whole[1, 2] [9, 9] [2, 2] : tensor<19x23xi32> to tensor<9x9xi32>
+  %r = linalg.generic {indexing_maps = [#all], iterator_types = ["parallel", "parallel"]} outs(%init : tensor<?x9xi32>) {
+  ^bb0(%out: i32):
+    %i = linalg.index 0 : index
+    %j = linalg.index 1 : index
+    %row = affine.apply affine_map<(i) -> (i mod 9)>(%i)
+    %half = affine.apply affine_map<(j) -> (j floordiv 2)>(%j)
+    %along = tensor.extract %table[%row, %half] : tensor<9x9xi32>
+    %down = tensor.extract %table[%j, %row] : tensor<9x9xi32>
+    %next = tensor.extract %table[%row, %j] : tensor<9x9xi32>
+    %difference = arith.subi %along, %down : i32
+    %sum = arith.addi %difference, %next : i32
+    linalg.yield %sum : i32
+  } -> tensor<?x9xi32>
+  return %r : tensor<?x9xi32>
+}
+
 // VALUES: 40{{,? +}}10{{,? +}}20{{,? +}}30{{,? +}}30{{,? +}}20{{,? +}}10{{,? +}}40{{,? +}}10{{,? +}}30{{,? +}}20
 // VALUES: 11{{,? +}}12{{,? +}}13{{,? +}}14{{,? +}}15
 // VALUES: 1{{,? +}}2{{,? +}}3{{,? +}}4{{,? +}}5

@@ -3,6 +3,7 @@ package vectorize
 import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
@@ -26,14 +27,12 @@ func (v *Body) extract(op *payload.Op) *payload.Value {
 	source := op.Operand(0)
 	indices := op.Operands()[1:]
 	t := vector.TypeOf(v.Sizes, source.Type().Elem())
+	if v.isTile() {
+		return v.extractInTile(source, indices, t)
+	}
 	how := v.accessOf(source.Type(), indices)
-	switch {
-	case v.isTile() && how == consecutive:
-		return v.readRows(source, indices, t)
-	case v.isTile() && len(indices) > 0, how == irregular: // A tile may have no lane in use, so even one element needs the mask.
-		return v.gather(source, indices, t)
-	case v.isTile():
-		return tensor.Extract(b, source)
+	if how == irregular {
+		return v.gather(source, v.rowMajor(source, indices))
 	}
 	rank := len(indices)
 	w := vector.Window{Base: source, InBounds: vector.Repeat(true, t.Rank())}
@@ -63,33 +62,57 @@ func (v *Body) extract(op *payload.Op) *payload.Value {
 // since each row can be read by itself. For a whole op, as in MLIR, it is along the only dimension that is not 1.
 func (v *Body) isTile() bool { return v.Offsets != nil }
 
-// readRows reads each row of a tile from its own place, as a look-up in a table of embeddings needs.
-func (v *Body) readRows(source *payload.Value, indices []*payload.Value, t *payload.Type) *payload.Value {
-	b := v.b
-	var starts []*payload.Value
-	for _, index := range indices {
-		starts = append(starts, v.spread(index, v.Sizes))
-	}
+// extractInTile never lets a gather cross from one row of the source to the next, since the source may become
+// a buffer with gaps between its rows. Every read is masked, as a tile may have no lane in use.
+func (v *Body) extractInTile(source *payload.Value, indices []*payload.Value, t *payload.Type) *payload.Value {
 	rank := len(indices)
-	var read func(starts []*payload.Value, mask *payload.Value, t *payload.Type) *payload.Value
-	read = func(starts []*payload.Value, mask *payload.Value, t *payload.Type) *payload.Value {
-		if t.Rank() == 1 {
-			w := vector.Window{
-				Base: source, Indices: v.elementsAt(starts, 0), Map: vector.MapOfAxes(rank, []int{rank - 1}), InBounds: []bool{true},
-			}
-			return vector.MaskedValue(b, w.Read(b, t), mask)
-		}
+	if rank == 0 {
+		return tensor.Extract(v.b, source)
+	}
+	known := v.progressInBody()
+	isConsecutive := known[indices[rank-1]] == consecutive
+	switch {
+	case !staysInRow(source.Type(), indices, known):
+		return v.gather(tensor.CollapseShape(v.b, source, shaped.GroupsOfSizes(rank)), v.rowMajor(source, indices))
+	case rank == 1 && !isConsecutive:
+		return v.gather(source, v.rowMajor(source, indices))
+	}
+	var spread []*payload.Value
+	for _, index := range indices {
+		spread = append(spread, v.spread(index, v.Sizes))
+	}
+	return v.readRows(source, spread, v.Mask(v.Loops), t, isConsecutive)
+}
+
+// readRows reads each row of a vector from one row of the source, as a look-up in a table of embeddings needs.
+// The indices and the mask have the vector's shape.
+func (v *Body) readRows(
+	source *payload.Value, indices []*payload.Value, mask *payload.Value, t *payload.Type, isConsecutive bool,
+) *payload.Value {
+	b := v.b
+	if t.Rank() > 1 {
 		rows := vector.Zero(b, t)
-		for row := range t.Dim(0) {
+		for i := range t.Dim(0) {
 			var rowMask *payload.Value
 			if mask != nil {
-				rowMask = vector.Extract(b, mask, row)
+				rowMask = vector.Extract(b, mask, i)
 			}
-			rows = vector.Insert(b, read(v.elementsAt(starts, row), rowMask, vector.DropLeading(t, 1)), rows, row)
+			row := v.readRows(source, v.elementsAt(indices, i), rowMask, vector.DropLeading(t, 1), isConsecutive)
+			rows = vector.Insert(b, row, rows, i)
 		}
 		return rows
 	}
-	return read(starts, v.Mask(v.Loops), t)
+	last := len(indices) - 1
+	start := v.elementsAt(indices, 0)
+	if isConsecutive {
+		w := vector.Window{Base: source, Indices: start, Map: vector.MapOfAxes(len(indices), []int{last}), InBounds: []bool{true}}
+		return vector.MaskedValue(b, w.Read(b, t), mask)
+	}
+	start[last] = b.Index(0)
+	if mask == nil {
+		mask = b.Constant(arith.One(vector.MaskType(t)))
+	}
+	return buildGather(b, source, start, indices[last], mask, t).Result(0)
 }
 
 func (v *Body) elementsAt(vectors []*payload.Value, position int64) []*payload.Value {
@@ -115,17 +138,21 @@ func (v *Body) accessOf(source *payload.Type, indices []*payload.Value) progress
 	if len(indices) == 0 || len(v.Sizes) == 0 {
 		return constant
 	}
-	if !v.isTile() && len(vector.WithoutUnits(v.Sizes)) != 1 {
+	known := v.progressInBody()
+	if len(vector.WithoutUnits(v.Sizes)) != 1 || !staysInRow(source, indices, known) {
 		return irregular
 	}
-	known := v.progressInBody()
-	last := len(indices) - 1
-	for i, index := range indices[:last] {
+	return known[indices[len(indices)-1]]
+}
+
+// staysInRow reports whether only the last index changes from one lane to the next.
+func staysInRow(source *payload.Type, indices []*payload.Value, known map[*payload.Value]progress) bool {
+	for i, index := range indices[:len(indices)-1] {
 		if source.Dim(i) != 1 && known[index] != constant {
-			return irregular
+			return false
 		}
 	}
-	return known[indices[last]]
+	return true
 }
 
 // progressInBody classifies each value of the body. Those from outside are left out, and so constant.
@@ -166,20 +193,32 @@ func (v *Body) progressOfLoop(loop int) progress {
 	return irregular
 }
 
-// gather reads each lane at its own row-major distance from the first element.
-func (v *Body) gather(source *payload.Value, indices []*payload.Value, t *payload.Type) *payload.Value {
+// rowMajor is the distance of each lane's element from the first element of the source.
+func (v *Body) rowMajor(source *payload.Value, indices []*payload.Value) *payload.Value {
 	b := v.b
-	offsets := v.spread(indices[0], v.Sizes)
+	distances := v.spread(indices[0], v.Sizes)
 	for dim, index := range indices[1:] {
 		size := b.Value("tensor.dim", source, b.Index(int64(dim+1)))
-		offsets = b.Value("arith.muli", offsets, v.spread(size, v.Sizes))
-		offsets = b.Value("arith.addi", v.spread(index, v.Sizes), offsets)
+		distances = b.Value("arith.muli", distances, v.spread(size, v.Sizes))
+		distances = b.Value("arith.addi", v.spread(index, v.Sizes), distances)
 	}
+	return distances
+}
+
+// gather reads each lane at its own distance from the first element.
+func (v *Body) gather(source, distances *payload.Value) *payload.Value {
+	b := v.b
+	t := vector.TypeOf(v.Sizes, source.Type().Elem())
 	all := b.Constant(arith.One(vector.MaskType(t)))
 	mask := v.Mask(v.Loops)
-	gather := b.Create(vector.GatherOp, payload.Spec{
-		Operands: [][]*payload.Value{{source}, origin(b, source).Indices, {offsets}, {all}, {vector.Zero(b, t)}},
+	return vector.Masked(b, buildGather(b, source, origin(b, source).Indices, distances, all, t), mask, nil).Result(0)
+}
+
+func buildGather(
+	b *payload.Builder, source *payload.Value, start []*payload.Value, distances, mask *payload.Value, t *payload.Type,
+) *payload.Op {
+	return b.Create(vector.GatherOp, payload.Spec{
+		Operands: [][]*payload.Value{{source}, start, {distances}, {mask}, {vector.Zero(b, t)}},
 		Results:  []*payload.Type{t},
 	})
-	return vector.Masked(b, gather, mask, nil).Result(0)
 }
