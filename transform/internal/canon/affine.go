@@ -237,7 +237,8 @@ func dropUnitDigits(rw *payload.Rewriter, op *payload.Op) error {
 	for i, bound := range basis {
 		results[i] = zero
 		if !bound.Is(1) {
-			results[i], digits = digits[0], digits[1:]
+			results[i] = digits[0]
+			digits = digits[1:]
 		}
 	}
 	rw.Replace(op, results...)

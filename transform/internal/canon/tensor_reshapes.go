@@ -120,7 +120,8 @@ func expandOfCollapse(rw *payload.Rewriter, op *payload.Op) error {
 	longGroups := shaped.ReassociationOf(collapse)
 	shortGroups := shaped.ReassociationOf(op)
 	if len(long) < len(short) {
-		long, short, longGroups, shortGroups = short, long, shortGroups, longGroups
+		long, short = short, long
+		longGroups, shortGroups = shortGroups, longGroups
 	}
 	if len(longGroups) == 0 && len(short) > 0 {
 		longGroups = shaped.GroupsOfSizes(len(long))

@@ -59,7 +59,8 @@ func (a Applied) grouped(sizes []int64) []Applied {
 	groups := make([]Applied, len(sizes))
 	results := a.Map.Results()
 	for i, size := range sizes {
-		groups[i], results = Applied{a.Map.WithResults(results[:size]...), a.Operands}, results[size:]
+		groups[i] = Applied{a.Map.WithResults(results[:size]...), a.Operands}
+		results = results[size:]
 	}
 	return groups
 }

@@ -224,7 +224,8 @@ var deallocDef = payload.OpDef{
 	Format:  deallocFormat,
 	Impls:   []any{&deallocSyntax},
 	Verify: func(op *payload.Op) error {
-		buffers, conditions := len(op.Group("memrefs")), len(op.Group("conditions"))
+		buffers := len(op.Group("memrefs"))
+		conditions := len(op.Group("conditions"))
 		if buffers != conditions {
 			return op.Errorf("it has %d buffers and %d conditions, and needs one condition per buffer", buffers, conditions)
 		}

@@ -60,7 +60,9 @@ func Redirected(op *payload.Op, edges []Edge) payload.Spec {
 	}
 	spec := op.Spec()
 	sizes := []int64{}
-	spec.Operands[1], spec.Operands[2], spec.Successors = edges[0].Args, nil, []*payload.Block{edges[0].Block}
+	spec.Operands[1] = edges[0].Args
+	spec.Operands[2] = nil
+	spec.Successors = []*payload.Block{edges[0].Block}
 	for _, edge := range edges[1:] {
 		spec.Operands[2] = append(spec.Operands[2], edge.Args...)
 		spec.Successors = append(spec.Successors, edge.Block)

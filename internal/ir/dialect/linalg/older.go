@@ -73,7 +73,8 @@ func upgradeElemwise(rw *payload.Rewriter, op *payload.Op) error {
 	arity := 1
 	fn := cmp.Or(op.Text("fun"), "exp")
 	if op.Is(elemwiseBinary) {
-		arity, fn = 2, cmp.Or(op.Text("fun"), "add")
+		arity = 2
+		fn = cmp.Or(op.Text("fun"), "add")
 	}
 	nest := Nest{Inputs: op.Group("inputs"), Inits: op.Group("outputs"), Attrs: op.ExtraAttrs()}
 	if f := functionNamed(fn); f == nil || f.arity != arity {
@@ -83,7 +84,8 @@ func upgradeElemwise(rw *payload.Rewriter, op *payload.Op) error {
 		return op.Errorf("it has %d ins and %d outs, and takes %d and 1", len(nest.Inputs), len(nest.Inits), arity)
 	}
 	init := nest.Inits[0].Type()
-	nest.Loops, nest.Maps = ParallelLoops(init.Rank()), pointwiseMaps(nest.Operands())
+	nest.Loops = ParallelLoops(init.Rank())
+	nest.Maps = pointwiseMaps(nest.Operands())
 	s := scalars{unsigned: op.Attr("cast") == UnsignedCast}
 	body := newBody(rw.Builder, nest.Operands(), func(b *payload.Builder, args []*payload.Value) []*payload.Value {
 		s.b = b

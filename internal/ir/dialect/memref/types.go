@@ -122,7 +122,8 @@ func ExpandedType(source *payload.Type, shape []int64, groups shaped.Reassociati
 	for i, group := range groups {
 		stride := sourceStrides[i]
 		for _, dim := range slices.Backward(group) {
-			strides[dim], stride = stride, shaped.Mul(stride, shape[dim])
+			strides[dim] = stride
+			stride = shaped.Mul(stride, shape[dim])
 		}
 	}
 	return StridedType(source, shape, strides, offset)
@@ -183,7 +184,8 @@ func TransposedType(source *payload.Type, permutation *payload.AffineMap) *paylo
 	shape := make([]int64, len(order))
 	strides := make([]int64, len(order))
 	for i, dim := range order {
-		shape[i], strides[i] = source.Dim(dim), sourceStrides[dim]
+		shape[i] = source.Dim(dim)
+		strides[i] = sourceStrides[dim]
 	}
 	return StridedType(source, shape, strides, offset)
 }

@@ -75,7 +75,9 @@ func BuildNest(b *payload.Builder, ranges []Range, inits []*payload.Value, body 
 	ivs := make([]*payload.Value, len(ranges))
 	for i := range loops {
 		loops[i] = NewFor(b, from[i], to[i], by[i], inits...)
-		b, ivs[i], inits = b.At(Loop(loops[i]).InBody()), loops[i].IV(), Loop(loops[i]).IterArgs()
+		b = b.At(Loop(loops[i]).InBody())
+		ivs[i] = loops[i].IV()
+		inits = Loop(loops[i]).IterArgs()
 	}
 	results := body(b, ivs, inits)
 	for i := len(loops) - 1; i >= 0; i-- {

@@ -127,7 +127,8 @@ func verifyForall(op *payload.Op) error {
 	if err := verifyIVs(op, rank, op.NumResults()); err != nil {
 		return err
 	}
-	entries, mapped := len(op.Elems("mapping")), NumMapped(op.Attr("mapping"))
+	entries := len(op.Elems("mapping"))
+	mapped := NumMapped(op.Attr("mapping"))
 	if entries > 0 && mapped != rank {
 		return op.Errorf("its mapping has %d processors for %d loops", mapped, rank)
 	} else if entries > mapped+1 {

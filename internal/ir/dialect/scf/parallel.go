@@ -50,7 +50,8 @@ func parallelRanges(loop *payload.Op) (lower, upper, step []payload.Mixed) {
 
 func verifyParallel(op *payload.Op) error {
 	steps := op.Group("step")
-	lower, upper := len(op.Group("lowerBound")), len(op.Group("upperBound"))
+	lower := len(op.Group("lowerBound"))
+	upper := len(op.Group("upperBound"))
 	if len(steps) == 0 || lower != len(steps) || upper != lower {
 		return op.Errorf("it has %d lower bounds, %d upper bounds and %d steps, and needs as many of each, at least one", lower, upper, len(steps))
 	}

@@ -229,7 +229,8 @@ func Restored[T any](kept []T, dropped []bool, filler T) []T {
 	for i := range list {
 		list[i] = filler
 		if !dropped[i] {
-			list[i], kept = kept[0], kept[1:]
+			list[i] = kept[0]
+			kept = kept[1:]
 		}
 	}
 	return list

@@ -45,7 +45,8 @@ func Translate(block *payload.Block, args []*solver.Term) *Formula {
 		defined := solver.Bool(true)
 		for i, operand := range op.Operands() {
 			operands[i] = f.values[operand]
-			terms[i], defined = operands[i].term, solver.And(defined, operands[i].defined)
+			terms[i] = operands[i].term
+			defined = solver.And(defined, operands[i].defined)
 		}
 		switch op.Name() {
 		case "smt.assert":

@@ -145,7 +145,9 @@ func convolvedShape(op *payload.Op) ([]int64, error) {
 	filters := weight[0]
 	window := weight[1:last]
 	if op.Is("tosa.depthwise_conv2d") {
-		channels, filters, window = weight[2], shaped.Mul(known(weight[2], shape[last]), weight[3]), weight[:2]
+		channels = weight[2]
+		filters = shaped.Mul(known(weight[2], shape[last]), weight[3])
+		window = weight[:2]
 	}
 	if err := firstError(agree("the input channels", shape[last], channels), require(bias == 1 || shaped.Agree(bias, filters), "it has %d output channels, but %d biases", filters, bias)); err != nil {
 		return nil, err

@@ -158,7 +158,8 @@ func throughShuffle(shuffle *payload.Op, position []int64) origin {
 	if len(position) != 1 || shuffle.Operand(0).Type().Rank() != 1 {
 		return origin{}
 	}
-	row, size := shuffle.Ints("mask")[position[0]], shuffle.Operand(0).Type().Dim(0)
+	row := shuffle.Ints("mask")[position[0]]
+	size := shuffle.Operand(0).Type().Dim(0)
 	if row < size {
 		return originAt(shuffle.Operand(0), []int64{row})
 	}

@@ -215,7 +215,9 @@ func (d *driver) seed(region *payload.Region) {
 		slices.Reverse(order)
 	}
 	d.queued.reset(len(order))
-	d.generation, d.stack, d.order = 0, slices.Grow(d.stack[:0], len(order)), order
+	d.generation = 0
+	d.stack = slices.Grow(d.stack[:0], len(order))
+	d.order = order
 	for _, op := range order {
 		d.push(op)
 	}

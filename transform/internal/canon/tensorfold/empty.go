@@ -53,7 +53,8 @@ func DecomposeConcat() []*payload.Pattern {
 		end := payload.Static(0)
 		for _, input := range op.Operands() {
 			part := shaped.Whole(shaped.Sizes(b, input))
-			part.Offsets[along], end = end, affine.Add(b, end, part.Sizes[along])
+			part.Offsets[along] = end
+			end = affine.Add(b, end, part.Sizes[along])
 			parts = append(parts, part)
 		}
 		sizes := slices.Clone(parts[0].Sizes)

@@ -96,7 +96,8 @@ func coalesceAffine(rw *payload.Rewriter, band []scf.Loop) {
 	collapse(rw, band, func(b *payload.Builder, rest *payload.Value) []*payload.Value {
 		ivs := make([]*payload.Value, len(band))
 		for i := len(band) - 1; i > 0; i-- {
-			ivs[i], rest = binary(b, payload.AffineMod, rest, counts[i]), binary(b, payload.AffineFloorDiv, rest, counts[i])
+			ivs[i] = binary(b, payload.AffineMod, rest, counts[i])
+			rest = binary(b, payload.AffineFloorDiv, rest, counts[i])
 		}
 		ivs[0] = rest
 		return ivs
@@ -165,7 +166,8 @@ func linearizeIntegers(b *payload.Builder, ranges []scf.Range) (total *payload.V
 	return total, func(b *payload.Builder, rest *payload.Value) []*payload.Value {
 		ivs := make([]*payload.Value, len(ranges))
 		for i := len(ranges) - 1; i > 0; i-- {
-			ivs[i], rest = b.Value("arith.remsi", rest, counts[i]), b.Value("arith.divsi", rest, counts[i])
+			ivs[i] = b.Value("arith.remsi", rest, counts[i])
+			rest = b.Value("arith.divsi", rest, counts[i])
 		}
 		ivs[0] = rest
 		for i, r := range slices.Backward(ranges) {

@@ -47,7 +47,9 @@ func Unroll(rw *payload.Rewriter, op *payload.Op, factor int64, judge legality.J
 	if err != nil {
 		return err
 	}
-	body, iv, yielded := loop.Body().BodyOps(), loop.IVs()[0], loop.Yielded()
+	body := loop.Body().BodyOps()
+	iv := loop.IVs()[0]
+	yielded := loop.Yielded()
 	b := rw.At(loop.InBody())
 	usesIV := iv.IsUsed()
 	last := yielded

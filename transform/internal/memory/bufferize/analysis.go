@@ -200,7 +200,8 @@ func (a *analysis) place(use *payload.Use, sets []*aliasSet) *aliasSet {
 		}
 		joined.members = append(joined.members, set.members...)
 		joined.size = joined.size + set.size
-		joined.reads, joined.writes = joined.reads.absorb(set.reads), joined.writes.absorb(set.writes)
+		joined.reads = joined.reads.absorb(set.reads)
+		joined.writes = joined.writes.absorb(set.writes)
 		joined.isRead = joined.isRead || set.isRead
 		joined.racy = joined.racy || set.racy
 		joined.broken = joined.broken || set.broken

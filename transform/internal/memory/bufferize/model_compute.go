@@ -152,7 +152,8 @@ func rewriteMask(z *bufferizer, op *payload.Op) {
 	remaining := z.rw.Create(op.Name(), spec).Results()
 	for i := range results {
 		if results[i] == nil {
-			results[i], remaining = remaining[0], remaining[1:]
+			results[i] = remaining[0]
+			remaining = remaining[1:]
 		}
 	}
 	z.replace(op, results...)

@@ -55,13 +55,15 @@ func (t *accessTree) insert(node *accessTree) *accessTree {
 		if t.left = t.left.insert(node); t.left.priority > t.priority {
 			top := t.left
 			t.left = top.right
-			top.right, t = t.refresh(), top
+			top.right = t.refresh()
+			t = top
 		}
 	default:
 		if t.right = t.right.insert(node); t.right.priority > t.priority {
 			top := t.right
 			t.right = top.left
-			top.left, t = t.refresh(), top
+			top.left = t.refresh()
+			t = top
 		}
 	}
 	return t.refresh()

@@ -37,7 +37,8 @@ func dropResults(rw *payload.Rewriter, f fn.Func, calls []*payload.Op, dropped [
 		results := shaped.Restored(rw.Create(call.Name(), spec).Results(), dropped, nil)
 		for i := range results {
 			if dropped[i] {
-				results[i], lost = lost[0], lost[1:]
+				results[i] = lost[0]
+				lost = lost[1:]
 			}
 		}
 		rw.Replace(call, results...)
