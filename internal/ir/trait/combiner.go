@@ -38,6 +38,3 @@ func CombinerName(use *payload.Use) string {
 	}
 	return ""
 }
-
-// Divides is the trait of an op that is undefined where its second operand is 0.
-type Divides struct{}

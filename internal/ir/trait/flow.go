@@ -158,3 +158,6 @@ type Counted struct {
 	// It gives nil if one of those is neither a constant nor a plain value.
 	Ranges func(loop *payload.Op) (lower, upper, step []payload.Mixed)
 }
+
+// ReadsParent is the trait of a pure op whose result depends on the op around it, as an index of that op's loops does.
+type ReadsParent struct{}

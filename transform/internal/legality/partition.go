@@ -7,6 +7,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -19,10 +20,16 @@ type Partition struct {
 }
 
 // PartitionOf examines a slice of whole, taken inside a nest of loops, outermost first.
+//
+// It takes one dimension at a time. One whose offset does not move must be spanned by each slice. One that moves with a
+// single loop must do so linearly, by a pitch per iteration: the slices are then apart if none is longer than the pitch, and
+// cover the dimension if none is shorter, the first starts at 0 and the last reaches the end. No element is in two slices
+// if every loop keeps them apart in some dimension.
 func PartitionOf(nest []scf.Loop, slice shaped.Slice, whole *payload.Value) Partition {
 	a := axes{nest: nest[0].Op}
 	for _, loop := range nest {
-		a.ivs, a.ranges = append(a.ivs, loop.IVs()...), append(a.ranges, loop.Ranges()...)
+		a.ivs = append(a.ivs, loop.IVs()...)
+		a.ranges = append(a.ranges, loop.Ranges()...)
 	}
 	if len(a.ranges) != len(a.ivs) {
 		doubt := Doubt("the bounds of the loops are too involved to follow")
@@ -83,7 +90,7 @@ func (a *axes) inputsOf(m payload.Mixed) (moving []int, plain bool) {
 		case v == nil || seen[v] || !v.IsInside(a.nest):
 		case iv >= 0:
 			moving = append(moving, iv)
-		case v.Op().Is("tensor.dim") && bounds.SameShapeAs(v.Op().Operand(0)) != nil:
+		case trait.Has[trait.GivesDim](v.Op()) && bounds.SameShapeAs(v.Op().Operand(0)) != nil:
 			for source := v.Op().Operand(0); plain && source.IsInside(a.nest); {
 				source = bounds.SameShapeAs(source)
 				plain = source != nil
@@ -116,16 +123,15 @@ func (a *axes) at(m payload.Mixed, iv *payload.Value, value bounds.Form) bounds.
 	if m.Value == iv {
 		return value
 	}
-	op := m.Value.DefinedBy(affine.ApplyName, "arith.muli", "arith.addi")
-	if op == nil || !m.Value.IsInside(a.nest) {
+	if m.Value == nil || !m.Value.IsInside(a.nest) {
 		return a.Index(m)
 	}
-	operand := func(i int) bounds.Form { return a.at(op.Operand(i).Mixed(), iv, value) }
-	switch op.Name() {
-	case "arith.addi":
-		return operand(0).Plus(operand(1))
-	case "arith.muli":
-		return a.Combine(payload.AffineMul, operand(0), operand(1))
+	op := m.Value.Op()
+	if arithmetic := trait.Of[trait.Arithmetic](op); arithmetic != nil && arithmetic.IsPolynomial() {
+		return a.Operate(arithmetic.Operator, a.at(op.Operand(0).Mixed(), iv, value), a.at(op.Operand(1).Mixed(), iv, value))
+	}
+	if !op.Is(affine.ApplyName) {
+		return a.Index(m)
 	}
 	applied := affine.AppliedBy(op).Composed()
 	return a.Expr(applied.Map.Result(0), func(leaf *payload.AffineExpr) bounds.Form {
@@ -158,10 +164,12 @@ func (a *axes) sweep(loop int, offset, size payload.Mixed, extent bounds.Form, d
 	}
 	reaches := a.AtMost(extent, reach) || a.Equal(upper, ceilDiv(extent, scale)) || a.Equal(scale, ceilDiv(extent, upper))
 	_, static := reach.Minus(extent).Known()
-	switch gapless := a.AtMost(needed, length); {
+	gapless := a.AtMost(needed, length)
+	startsLate := a.AtMost(bounds.Const(1), first)
+	switch {
 	case reaches && gapless && a.AtMost(first, bounds.Const(0)):
 		whole = Verdict{}
-	case a.AtMost(bounds.Const(1), first), once && static && (!reaches || a.AtMost(length.Plus(bounds.Const(1)), pitch)):
+	case startsLate, once && static && (!reaches || a.AtMost(length.Plus(bounds.Const(1)), pitch)):
 		whole = Unsafe("the slices leave out part of dimension %d", dim)
 	}
 	return once, whole

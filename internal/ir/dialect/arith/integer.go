@@ -2,6 +2,7 @@ package arith
 
 import (
 	"math/bits"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -114,6 +115,19 @@ func divideSigned(a, b Word, width int) (Word, bool) {
 	return a / b, true
 }
 
+// ArithmeticOf returns the trait of the named binary integer op, or nil if the analyses of indices cannot follow it.
+func ArithmeticOf(name string) *trait.Arithmetic {
+	names := [...]string{
+		trait.Add: "arith.addi", trait.Sub: "arith.subi", trait.Mul: "arith.muli", trait.FloorDiv: "arith.floordivsi",
+		trait.CeilDiv: "arith.ceildivsi", trait.Min: "arith.minsi", trait.Max: "arith.maxsi",
+	}
+	operator := slices.Index(names[:], name)
+	if operator < 0 {
+		return nil
+	}
+	return &trait.Arithmetic{Operator: trait.Operator(operator)}
+}
+
 func integerOps() []*payload.OpDef {
 	defs := make([]*payload.OpDef, len(integerTable))
 	for i, row := range integerTable {
@@ -131,6 +145,9 @@ func integerOps() []*payload.OpDef {
 		def.Fold = simplifyThenFold(row.simplify)
 		def.Impls = []any{row.compute.Lanewise()}
 		declareReduction(def)
+		if arithmetic := ArithmeticOf(row.name); arithmetic != nil {
+			def.Impls = append(def.Impls, arithmetic)
+		}
 		if row.flags&commutes != 0 {
 			def.Traits = def.Traits | payload.Commutative
 			def.FoldInPlace = MoveConstantRight

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -45,10 +46,14 @@ func Ops() []*payload.OpDef {
 			Format: "$lhs `,` $rhs attr-dict", Effects: payload.Pure, Impls: []any{compute.Lanewise()}, Materialize: materialize,
 			Fold: func(op *payload.Op, consts []payload.Attr) []payload.Folded { return foldBinary(op, consts, compute) },
 		}
+		if arithmetic := arith.ArithmeticOf("arith." + row.like); arithmetic != nil {
+			def.Impls = append(def.Impls, arithmetic)
+		}
 		if row.commutes {
 			def.Traits = payload.Commutative
 		}
 		if row.traps {
+			def.Impls = append(def.Impls, &trait.Divides{})
 			def.Speculatable = func(*payload.Op) bool { return false }
 		}
 		defs = append(defs, def)

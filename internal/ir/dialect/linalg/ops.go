@@ -163,6 +163,7 @@ var indexDef = payload.OpDef{
 	Results: []payload.Slot{{Name: "result", Type: payload.IndexOnly}},
 	Format:  "$dim attr-dict `:` type($result)",
 	Effects: payload.Pure,
+	Impls:   []any{&trait.ReadsParent{}},
 	Verify: func(op *payload.Op) error {
 		if !IsStructured(op.Parent()) {
 			return op.Errorf("it must stand directly in the body of a structured op")

@@ -48,6 +48,7 @@ var dimDef = payload.OpDef{
 	Results:      []payload.Slot{{Name: "result", Type: payload.IndexOnly, Hint: "dim"}},
 	Format:       "attr-dict $source `,` $index `:` type($source)",
 	Effects:      payload.Pure,
+	Impls:        []any{&trait.GivesDim{}},
 	Speculatable: shaped.IsDimInRange,
 	FoldInPlace: func(rw *payload.Rewriter, op *payload.Op) bool {
 		dim, ok := shaped.DimIndex(op)

@@ -17,13 +17,29 @@ func (For) OpName() string { return ForName }
 func (f For) IV() *payload.Value { return f.Body().Arg(0) }
 
 // Lower is the first value of the induction variable.
-func (f For) Lower() *payload.Value { return f.Operand(0) }
+func (f For) Lower() *payload.Value { return f.Operand(lowerOperand) }
 
 // Upper is the bound that the induction variable stays below.
-func (f For) Upper() *payload.Value { return f.Operand(1) }
+func (f For) Upper() *payload.Value { return f.Operand(upperOperand) }
 
 // Stride is the loop's step.
-func (f For) Stride() *payload.Value { return f.Operand(2) }
+func (f For) Stride() *payload.Value { return f.Operand(stepOperand) }
+
+// The positions of the operands that come before the inits.
+const (
+	lowerOperand = iota
+	upperOperand
+	stepOperand
+)
+
+// SetLower changes the first value of the induction variable.
+func (f For) SetLower(rw *payload.Rewriter, v *payload.Value) { rw.SetOperand(f.Op, lowerOperand, v) }
+
+// SetUpper changes the upper bound.
+func (f For) SetUpper(rw *payload.Rewriter, v *payload.Value) { rw.SetOperand(f.Op, upperOperand, v) }
+
+// SetStride changes the step.
+func (f For) SetStride(rw *payload.Rewriter, v *payload.Value) { rw.SetOperand(f.Op, stepOperand, v) }
 
 // Range is the bounds and the step.
 func (f For) Range() Range { return Range{f.Lower().Mixed(), f.Upper().Mixed(), f.Stride().Mixed()} }
@@ -36,19 +52,22 @@ func (f For) TripCount() (int64, bool) {
 	if !f.IsUnsigned() || f.Lower() == f.Upper() {
 		return f.Range().TripCount()
 	}
-	var numbers [3]uint64
-	for i := range numbers {
-		n, known := f.Operand(i).ConstantInt()
-		numbers[i] = uint64(n) & (math.MaxUint64 >> max(64-f.Lower().Type().Width(), 0))
-		if !known {
-			return 0, false
-		}
+	lower, lowerKnown := unsignedConstant(f.Lower())
+	upper, upperKnown := unsignedConstant(f.Upper())
+	step, stepKnown := unsignedConstant(f.Stride())
+	if !lowerKnown || !upperKnown || !stepKnown {
+		return 0, false
 	}
-	if numbers[1] <= numbers[0] || numbers[2] == 0 {
+	if upper <= lower || step == 0 {
 		return 0, true
 	}
-	count := int64((numbers[1]-numbers[0]-1)/numbers[2] + 1)
+	count := int64((upper-lower-1)/step + 1)
 	return count, count > 0
+}
+
+func unsignedConstant(v *payload.Value) (uint64, bool) {
+	n, known := v.ConstantInt()
+	return uint64(n) & (math.MaxUint64 >> max(64-v.Type().Width(), 0)), known
 }
 
 // NewFor makes a loop that yields its iter_args unchanged. Build its body at Loop(f).InBody().

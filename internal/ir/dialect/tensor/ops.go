@@ -102,6 +102,7 @@ var dimDef = payload.OpDef{
 	Results:      []payload.Slot{{Name: "result", Type: payload.IndexOnly, Hint: "dim"}},
 	Format:       "attr-dict $source `,` $index `:` type($source)",
 	Effects:      payload.Pure,
+	Impls:        []any{&trait.GivesDim{}},
 	Speculatable: shaped.IsDimInRange,
 	FoldInPlace:  FoldCasts,
 	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded {

@@ -4,11 +4,15 @@ import (
 	"hash/maphash"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
 // CSE replaces each op in root by an equal one that dominates it, and erases the dead ops that
 // it meets. Ops that read memory are merged within a block, if nothing writes between them.
+//
+// It is value numbering over a scoped hash table: an op is available from where it stands to the end of its region.
+// A count of the writes passed so far stamps each entry, so that an equal count means that memory is unchanged.
 func CSE(rw *payload.Rewriter, root *payload.Op) (changed bool) {
 	c := cse{rw: rw, seed: maphash.MakeSeed(), known: map[uint64][]available{}}
 	c.regions(root)
@@ -79,9 +83,7 @@ func (c *cse) op(op *payload.Op) {
 	}
 	hash := c.hash(op)
 	for _, known := range slices.Backward(c.known[hash]) {
-		// A linalg.index reads the loops of the op around it.
-		fresh := access == 0 && !op.Is("linalg.index") || (access == 0 || known.writes == c.writes) && known.op.Block() == op.Block()
-		if fresh && known.isolated == c.isolated && Equivalent(known.op, op) && c.dominance.OpDominates(known.op, op) {
+		if c.stillHolds(known, op, access) && Equivalent(known.op, op) && c.dominance.OpDominates(known.op, op) {
 			c.rw.ReplaceOp(op, known.op)
 			c.changed = true
 			return
@@ -89,6 +91,18 @@ func (c *cse) op(op *payload.Op) {
 	}
 	c.known[hash] = append(c.known[hash], available{op, c.isolated, c.writes})
 	c.added = append(c.added, hash)
+}
+
+// stillHolds reports whether an earlier op that equals op would also give the same results.
+func (c *cse) stillHolds(known available, op *payload.Op, access payload.Access) bool {
+	sameBlock := known.op.Block() == op.Block()
+	switch {
+	case known.isolated != c.isolated:
+		return false
+	case access != 0:
+		return sameBlock && known.writes == c.writes
+	}
+	return sameBlock || !trait.Has[trait.ReadsParent](op)
 }
 
 // hash does not depend on the order of operands, for the sake of commutative ops.

@@ -36,6 +36,10 @@ const (
 
 // Apply folds, erases dead ops and applies patterns in the regions of root, until nothing changes.
 // The set may be nil. It reports whether anything changed.
+//
+// A sweep puts every op on a worklist, and drains it. Each change queues the ops that it may have given a new match:
+// those that it made or modified, the ops around them, and producers that lost a user. A pattern may look further
+// than that, so sweeps repeat until one changes nothing.
 func Apply(rw *payload.Rewriter, root *payload.Op, set *Set, config Config) (changed bool, err error) {
 	d := newDriver(rw, root, set, config)
 	defer d.finish()
@@ -49,7 +53,8 @@ func Apply(rw *payload.Rewriter, root *payload.Op, set *Set, config Config) (cha
 			if err := d.drain(); err != nil {
 				return true, err
 			}
-			if changed = changed || d.changed || d.merged; !d.changed {
+			changed = changed || d.changed || d.merged
+			if !d.changed {
 				break
 			}
 			if sweep == config.MaxIterations || sweep == mostSweeps {
@@ -224,8 +229,8 @@ func (d *driver) seed(region *payload.Region) {
 }
 
 func (d *driver) drain() error {
-	guard := mostRewritesAnyway + mostRewritesPerOp*int64(len(d.stack))
-	oldest := mostGenerations + len(d.stack)
+	changesLeft := mostRewritesAnyway + mostRewritesPerOp*int64(len(d.stack))
+	lastGeneration := mostGenerations + len(d.stack)
 	for rewrites := int64(0); len(d.stack) > 0; {
 		next := d.stack[len(d.stack)-1]
 		op := next.op
@@ -237,31 +242,24 @@ func (d *driver) drain() error {
 		}
 		if op.IsDead() {
 			d.rw.Erase(op)
-			d.changed = true
-			d.lastChange = "the removal of dead ops"
+			d.record("the removal of dead ops")
 			continue
 		}
 		folded := !d.config.NoFold && Fold(d.rw, op)
 		if folded {
-			d.changed = true
-			d.lastChange = op.Name()
+			d.record(op.Name())
 		}
-		if !op.IsErased() {
-			pattern, err := d.set.rewrite(d.rw, op)
-			if err != nil {
-				return err
-			}
-			if pattern != nil {
-				d.changed = true
-				d.lastChange = pattern.Name
-				folded = true
-				rewrites++
-			}
+		rewritten, err := d.applyPatterns(op)
+		if err != nil {
+			return err
 		}
-		if folded {
-			guard--
+		if rewritten {
+			rewrites++
 		}
-		if guard == 0 || d.generation > oldest {
+		if folded || rewritten {
+			changesLeft--
+		}
+		if changesLeft == 0 || d.generation > lastGeneration {
 			return fmt.Errorf("%w, since some of them undo others; the last to apply was %s", ErrNotConverged, d.lastChange)
 		}
 		if rewrites > 0 && rewrites == d.config.MaxRewrites {
@@ -269,6 +267,24 @@ func (d *driver) drain() error {
 		}
 	}
 	return nil
+}
+
+// record notes a change, under the name that an error about a cycle will give it.
+func (d *driver) record(change string) {
+	d.changed = true
+	d.lastChange = change
+}
+
+func (d *driver) applyPatterns(op *payload.Op) (rewritten bool, err error) {
+	if op.IsErased() {
+		return false, nil
+	}
+	pattern, err := d.set.rewrite(d.rw, op)
+	if err != nil || pattern == nil {
+		return false, err
+	}
+	d.record(pattern.Name)
+	return true, nil
 }
 
 // Fold simplifies op in place, then replaces it if it folds away. It reports whether it changed anything.

@@ -110,7 +110,8 @@ func accessesAlong(loop scf.Loop, carried int, found []access) ([]access, bool) 
 		if !ok || inner.CarriedFrom(next) < 0 {
 			return nil, false
 		}
-		if found, ok = accessesAlong(inner, inner.CarriedFrom(next), found); !ok {
+		found, ok = accessesAlong(inner, inner.CarriedFrom(next), found)
+		if !ok {
 			return nil, false
 		}
 		v = inner.Result(inner.CarriedFrom(next))
@@ -145,6 +146,9 @@ func hoistablePairs(loop scf.Loop, accesses []access, judge legality.Judge) []pa
 
 // Subsets makes a loop carry, in place of a part of a tensor that each iteration takes out and
 // puts back, that part itself. It returns the loop that takes the place of the given one.
+// That is right if the part's place is fixed, and every other access to the tensor is shown to miss it:
+//
+//	for t { p = t[s]; t[s] = f(p) }  =>  p = t[s]; for t, p { p = f(p) }; t[s] = p
 func Subsets(rw *payload.Rewriter, op *payload.Op, judge legality.Judge) *payload.Op {
 	loop, ok := asCarrier(op)
 	for i := 0; ok && i < loop.NumResults(); i++ {

@@ -24,7 +24,10 @@ type TransferOptions struct {
 }
 
 // Transfers moves out of the loops in root each read of a memref that they do not change, and each
-// read and write of a place that nothing else in the loop accesses.
+// read and write of a place that nothing else in the loop accesses. No other op can then tell
+// that the place holds a stale value while the loop runs, so the loop carries the vector instead:
+//
+//	for { v = read m; w = f(v); write w, m }  =>  v = read m; for { v = f(v) }; write v, m
 func Transfers(rw *payload.Rewriter, root *payload.Op, o TransferOptions) {
 	untilSettled(rw, root, func(loop scf.Loop) (changed bool) {
 		var firsts []*payload.Value
@@ -158,7 +161,8 @@ func trafficOf(base *payload.Value, accessors []*payload.Op) *bufferTraffic {
 			t.opaque = true
 		}
 	}
-	if t.opaque = t.opaque || t.written && takesPartInViews(base); t.written && !t.opaque {
+	t.opaque = t.opaque || t.written && takesPartInViews(base)
+	if t.written && !t.opaque {
 		t.places = placesOf(all)
 	}
 	return t
@@ -220,8 +224,9 @@ func accessTo(op *payload.Op, buffer *payload.Value) payload.Access {
 			}
 		})
 	case payload.UnknownEffects:
-		if slices.ContainsFunc(op.Operands(), func(v *payload.Value) bool { return v.Type().IsMemRef() && alias.MayOverlap(v, buffer) }) ||
-			op.Is("func.call", "func.call_indirect") && alias.Base(buffer).DefinedBy("memref.get_global") != nil {
+		overlaps := func(v *payload.Value) bool { return v.Type().IsMemRef() && alias.MayOverlap(v, buffer) }
+		calleeSeesIt := op.Is("func.call", "func.call_indirect") && trait.GlobalOf(alias.Base(buffer)) != nil
+		if calleeSeesIt || slices.ContainsFunc(op.Operands(), overlaps) {
 			all = payload.Reads | payload.Writes
 		}
 	case payload.Pure:

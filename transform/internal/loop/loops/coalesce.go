@@ -12,6 +12,9 @@ import (
 
 // Coalesce merges into one loop each band of the perfect nest that starts at op. In a band, no
 // bound depends on an outer loop, and each loop passes on just what the one around it carries.
+// The merged loop counts through the same points in the same order, and recovers each index as a digit:
+//
+//	for i < m { for j < n { A(i, j) } }  =>  for k < m * n { A(k floordiv n, k mod n) }
 func Coalesce(rw *payload.Rewriter, op *payload.Op, judge legality.Judge) error {
 	outer, err := sequential(op)
 	if err != nil {
@@ -50,18 +53,29 @@ func Coalesce(rw *payload.Rewriter, op *payload.Op, judge legality.Judge) error 
 
 func isBand(band []scf.Loop) bool {
 	for i, loop := range band {
-		count, counted := tripCount(loop)
-		limits := loop.Operands()[:loop.NumOperands()-loop.NumResults()]
-		if counted && count == 0 || loop.Flag("unsignedCmp") || loop.IVs()[0].Type() != band[0].IVs()[0].Type() ||
-			slices.ContainsFunc(limits, func(v *payload.Value) bool { return v.IsInside(band[0].Op) }) ||
-			i > 0 && (!slices.Equal(loop.Inits(), band[i-1].IterArgs()) || !slices.Equal(loop.Results(), band[i-1].Yielded())) {
-			return false
-		}
-		if loop.Is(affine.ForName) && (loop.Int("step") != 1 || loop.Map("lowerBoundMap") != affine.ConstantBound(0).Map) {
+		if !canMergeInto(band[0], loop) || i > 0 && !passesThrough(band[i-1], loop) {
 			return false
 		}
 	}
 	return true
+}
+
+// canMergeInto reports whether the range of a loop can be counted before the outermost loop of its band.
+func canMergeInto(outermost, loop scf.Loop) bool {
+	count, counted := tripCount(loop)
+	if counted && count == 0 || loop.Flag("unsignedCmp") || loop.IVs()[0].Type() != outermost.IVs()[0].Type() {
+		return false
+	}
+	if loop.Is(affine.ForName) && (loop.Int("step") != 1 || loop.Map("lowerBoundMap") != affine.ConstantBound(0).Map) {
+		return false
+	}
+	limits := loop.Operands()[:loop.NumOperands()-loop.NumResults()]
+	return !slices.ContainsFunc(limits, func(v *payload.Value) bool { return v.IsInside(outermost.Op) })
+}
+
+// passesThrough reports whether the inner loop carries just what the outer one does.
+func passesThrough(outer, inner scf.Loop) bool {
+	return slices.Equal(inner.Inits(), outer.IterArgs()) && slices.Equal(inner.Results(), outer.Yielded())
 }
 
 // collapse leaves only the outermost loop of a band.
@@ -118,12 +132,13 @@ func coalesceFor(rw *payload.Rewriter, band []scf.Loop) {
 	if band[0].IVs()[0].Type().IsIndex() {
 		linearize = linearizeIndices
 	}
+	merged := scf.For(band[0])
 	if !ranges[0].IsNormal() {
-		rw.SetOperand(band[0].Op, 0, constantLike(rw.Builder, ranges[0].Step.Value, 0))
-		rw.SetOperand(band[0].Op, 2, constantLike(rw.Builder, ranges[0].Step.Value, 1))
+		merged.SetLower(rw, constantLike(rw.Builder, ranges[0].Step.Value, 0))
+		merged.SetStride(rw, constantLike(rw.Builder, ranges[0].Step.Value, 1))
 	}
 	total, ivs := linearize(rw.Builder, ranges)
-	rw.SetOperand(band[0].Op, 1, total)
+	merged.SetUpper(rw, total)
 	collapse(rw, band, ivs)
 }
 

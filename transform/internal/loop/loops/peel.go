@@ -19,34 +19,51 @@ func checkPeel(op *payload.Op) (scf.For, error) {
 	return scf.For{Op: op}, err
 }
 
-// limit builds an expression of a loop's lower bound, upper bound and step.
-func limit(rw *payload.Rewriter, loop scf.For, e *payload.AffineExpr) *payload.Value {
+// ofRange applies a formula to a loop's lower bound, upper bound and step.
+func ofRange(loop scf.For, formula func(lower, upper, step *payload.AffineExpr) *payload.AffineExpr) affine.Applied {
+	operands := []*payload.Value{loop.Lower(), loop.Upper(), loop.Stride()}
+	result := formula(affine.S(0), affine.S(1), affine.S(2))
+	return affine.Applied{Map: payload.MapOf(0, len(operands), result), Operands: operands}
+}
+
+func partialStep(lower, upper, step *payload.AffineExpr) *payload.AffineExpr {
+	return upper.Sub(lower).Mod(step)
+}
+
+func endOfFullSteps(lower, upper, step *payload.AffineExpr) *payload.AffineExpr {
+	return upper.Sub(partialStep(lower, upper, step))
+}
+
+func secondValue(lower, _, step *payload.AffineExpr) *payload.AffineExpr { return lower.Add(step) }
+
+// buildBefore builds a bound before a loop.
+func buildBefore(rw *payload.Rewriter, loop scf.For, bound affine.Applied) *payload.Value {
 	rw.InsertBefore(loop.Op)
-	applied := affine.Applied{Map: payload.MapOf(0, 3, e), Operands: loop.Operands()[:3]}
-	return rw.IndexValue(applied.Canonical().Build(rw.Builder, affine.ApplyName))
+	return rw.IndexValue(bound.Canonical().Build(rw.Builder, affine.ApplyName))
 }
 
 // PeelLast splits the last, partial step off an scf.for, into the loop that it returns. It then
 // resolves each affine.min and affine.max that only told a partial step from a full one.
+//
+//	for i = 0 to n step 4 { A(min(4, n - i)) }  =>  for i = 0 to m step 4 { A(4) }; for i = m to n step 4 { A(n - i) }
 func PeelLast(rw *payload.Rewriter, op *payload.Op, judge legality.Judge) (*payload.Op, error) {
 	loop, err := checkPeel(op)
 	if err != nil {
 		return nil, err
 	}
-	excess := affine.S(1).Sub(affine.S(0)).Mod(affine.S(2))
-	if left := (affine.Applied{Map: payload.MapOf(0, 3, excess), Operands: op.Operands()[:3]}).Composed(); left.Map.Result(0) == payload.ConstExpr(0) {
+	if ofRange(loop, partialStep).Composed().Map.Result(0) == payload.ConstExpr(0) {
 		return nil, errors.New("the loop's step divides its range, so there is no partial iteration to peel")
 	}
 	if err := judge(op, legality.RunsAtLeast(loop.Range(), 0)); err != nil {
 		return nil, err
 	}
 	upper := loop.Upper()
-	end := limit(rw, loop, affine.S(1).Sub(excess))
-	rest := continued(rw, scf.Loop(loop))
-	rw.SetOperand(rest.Op, 0, end)
-	rw.SetOperand(op, 1, end)
+	end := buildBefore(rw, loop, ofRange(loop, endOfFullSteps))
+	rest := scf.For(continued(rw, scf.Loop(loop)))
+	rest.SetLower(rw, end)
+	loop.SetUpper(rw, end)
 	resolveSteps(rw, loop, upper, true)
-	resolveSteps(rw, scf.For(rest), upper, false)
+	resolveSteps(rw, rest, upper, false)
 	return rest.Op, nil
 }
 
@@ -78,10 +95,10 @@ func PeelFirst(rw *payload.Rewriter, op *payload.Op, judge legality.Judge) (*pay
 	if err := judge(op, legality.RunsAtLeast(loop.Range(), 1)); err != nil {
 		return nil, err
 	}
-	second := limit(rw, loop, affine.S(0).Add(affine.S(2)))
+	second := buildBefore(rw, loop, ofRange(loop, secondValue))
 	first := rw.Clone(op, nil)
-	rw.SetOperand(first, 1, second)
-	rw.SetOperand(op, 0, second)
+	scf.For{Op: first}.SetUpper(rw, second)
+	loop.SetLower(rw, second)
 	rw.SetGroup(op, "initArgs", first.Results()...)
 	return first, nil
 }

@@ -18,7 +18,8 @@ type pipeline struct {
 	depth           int
 	// carried lists the values that an op needs at a later time than they are made.
 	carried []*payload.Value
-	oldest  map[*payload.Value]int
+	// oldest has, for each of them, how many times later its last use comes.
+	oldest map[*payload.Value]int
 }
 
 // version is a value of the body in one iteration.
@@ -30,6 +31,11 @@ type version struct {
 // Pipeline overlaps the iterations of an scf.for with constant bounds. An op starts as soon as its
 // operands are ready; a vector.transfer_read takes readLatency cycles and any other op one, and an
 // iteration starts every interval cycles.
+//
+// This is modulo scheduling. An op's start, divided by the interval, is its stage. A prologue fills the pipeline, a kernel
+// loop runs every stage on a different iteration, and an epilogue drains it. Values that cross stages become iter_args:
+//
+//	for i < n { x = A(i); B(x) }  =>  x = A(0); for i < n - 1 { y = A(i + 1); B(x); x = y }; B(x)
 func Pipeline(rw *payload.Rewriter, op *payload.Op, interval, readLatency int64, judge legality.Judge) (*payload.Op, error) {
 	loop, ok := payload.As[scf.For](op)
 	if !ok {
@@ -83,8 +89,8 @@ func schedule(loop scf.For, interval, readLatency int64) *pipeline {
 	return p
 }
 
-// source says which op's result v stands for, and from how many iterations back. It is nil for others.
-func (p *pipeline) source(v *payload.Value) (result *payload.Value, distance int) {
+// producer says which op's result v stands for, and from how many iterations back. It is nil for others.
+func (p *pipeline) producer(v *payload.Value) (result *payload.Value, distance int) {
 	if loop := scf.Loop(p.For); v.IsArg() && loop.CarriedBy(v) >= 0 {
 		v = loop.Yielded()[loop.CarriedBy(v)]
 		distance = 1
@@ -98,7 +104,7 @@ func (p *pipeline) source(v *payload.Value) (result *payload.Value, distance int
 func (p *pipeline) findCarried() (err error) {
 	p.oldest = map[*payload.Value]int{}
 	need := func(v *payload.Value, stage, position int) {
-		result, distance := p.source(v)
+		result, distance := p.producer(v)
 		if result == nil {
 			return
 		}
@@ -112,7 +118,7 @@ func (p *pipeline) findCarried() (err error) {
 		p.oldest[result] = max(p.oldest[result], age)
 	}
 	for i, yielded := range scf.Loop(p.For).Yielded() {
-		if result, distance := p.source(yielded); result == nil || distance > 0 || slices.Index(scf.Loop(p.For).Yielded(), yielded) != i {
+		if result, distance := p.producer(yielded); result == nil || distance > 0 || slices.Index(scf.Loop(p.For).Yielded(), yielded) != i {
 			return errors.New("each value that the loop yields must be a distinct result of an op in its body")
 		}
 		need(yielded, p.stage[yielded.Op()]+1, 0)
@@ -132,7 +138,7 @@ func (p *pipeline) run(b *payload.Builder, time, count int, known map[version]*p
 			continue
 		}
 		eachInput(op, func(v *payload.Value) {
-			if result, distance := p.source(v); result != nil {
+			if result, distance := p.producer(v); result != nil {
 				mapping[v] = known[version{result, iteration - distance}]
 			} else if v == p.IV() && mapping[v] == nil {
 				mapping[v] = iv(iteration)

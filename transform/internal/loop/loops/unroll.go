@@ -85,7 +85,7 @@ func widenStep(rw *payload.Rewriter, loop scf.Loop, factor int64, judge legality
 	first, constantLower := lower.ConstantInt()
 	var end, wide *payload.Value
 	count, counted := f.TripCount()
-	if width := step.Type().Width(); constantStep && (factor > 1<<(min(width, 63)-1)/max(stride, 1) || payload.Int(step.Type(), stride*factor).Value != stride*factor) {
+	if constantStep && !productFits(stride, factor, step.Type()) {
 		return nil, fmt.Errorf("%d steps of %d do not fit in %v", factor, stride, step.Type())
 	}
 	if counted && constantStep && constantLower {
@@ -107,14 +107,21 @@ func widenStep(rw *payload.Rewriter, loop scf.Loop, factor int64, judge legality
 	}
 	if end != nil {
 		rest := continued(rw, loop)
-		rw.SetOperand(rest.Op, 0, end)
-		rw.SetOperand(loop.Op, 1, end)
+		scf.For(rest).SetLower(rw, end)
+		f.SetUpper(rw, end)
 		Promote(rw, rest.Op)
 	}
-	rw.SetOperand(loop.Op, 2, wide)
+	f.SetStride(rw, wide)
 	return func(b *payload.Builder, i int64) *payload.Value {
 		return b.Value("arith.addi", f.IV(), b.Value("arith.muli", step, constantLike(b, step, i)))
 	}, nil
+}
+
+// productFits reports whether a multiple of a step can be written in the step's type.
+func productFits(stride, factor int64, t *payload.Type) bool {
+	const widest = 63 // Below this the product cannot overflow an int64 either.
+	limit := int64(1) << (min(t.Width(), widest) - 1)
+	return factor <= limit/max(stride, 1) && payload.Int(t, stride*factor).Value == stride*factor
 }
 
 func widenAffineStep(rw *payload.Rewriter, loop scf.Loop, factor int64) (shifter, error) {
@@ -155,7 +162,8 @@ func UnrollAndJam(rw *payload.Rewriter, op *payload.Op, factor int64, judge lega
 	if err != nil || factor == 1 {
 		return err
 	}
-	if factor, err = checkJam(loop, factor); err != nil || isEmpty(loop) {
+	factor, err = checkJam(loop, factor)
+	if err != nil || isEmpty(loop) {
 		return err
 	}
 	if err := judge(op, legality.Jamming(loop, factor)); err != nil {
@@ -165,14 +173,14 @@ func UnrollAndJam(rw *payload.Rewriter, op *payload.Op, factor int64, judge lega
 	if err != nil {
 		return err
 	}
-	j := jam{rw: rw, kind: op.Name(), iv: loop.IVs()[0], shift: shift}
+	j := jam{rw: rw, kind: op.Name(), iv: loop.IVs()[0], usesIV: loop.IVs()[0].IsUsed(), shift: shift}
 	if op.Is(scf.ForName) {
-		step, _ := op.Operand(2).ConstantInt()
+		step, _ := scf.For(loop).Stride().ConstantInt()
 		j.shift = func(b *payload.Builder, i int64) *payload.Value {
 			return b.Value("arith.addi", j.iv, constantLike(b, j.iv, step/factor*i))
 		}
 	}
-	for j.usesIV = j.iv.IsUsed(); int64(len(j.copies)) < factor-1; {
+	for range factor - 1 {
 		j.copies = append(j.copies, payload.Mapping{})
 	}
 	j.block(loop.Body())
@@ -207,6 +215,7 @@ func checkJam(loop scf.Loop, factor int64) (int64, error) {
 	return factor, checkGrowth(loop, factor)
 }
 
+// jam copies each run of ops between two inner loops once per iteration, in place, and then goes into those loops.
 type jam struct {
 	rw     *payload.Rewriter
 	kind   string

@@ -41,32 +41,44 @@ func (t *accessTree) with(added access, serial uint32) *accessTree {
 	return t.insert(&accessTree{access: added, priority: scramble(serial), reach: added.end})
 }
 
+// scramble hashes a serial number, so that priorities look random and are the same in every run.
 func scramble(n uint32) uint32 {
-	n = (n ^ n>>16) * 0x45d9f3b
-	n = (n ^ n>>16) * 0x45d9f3b
+	const multiplier = 0x45d9f3b // An odd number that mixes bits well.
+	n = (n ^ n>>16) * multiplier
+	n = (n ^ n>>16) * multiplier
 	return n ^ n>>16
 }
 
 func (t *accessTree) insert(node *accessTree) *accessTree {
-	switch {
-	case t == nil:
+	if t == nil {
 		return node
-	case node.start < t.start:
-		if t.left = t.left.insert(node); t.left.priority > t.priority {
-			top := t.left
-			t.left = top.right
-			top.right = t.refresh()
-			t = top
+	}
+	if node.start < t.start {
+		t.left = t.left.insert(node)
+		if t.left.priority > t.priority {
+			return t.rotateRight()
 		}
-	default:
-		if t.right = t.right.insert(node); t.right.priority > t.priority {
-			top := t.right
-			t.right = top.left
-			top.left = t.refresh()
-			t = top
+	} else {
+		t.right = t.right.insert(node)
+		if t.right.priority > t.priority {
+			return t.rotateLeft()
 		}
 	}
 	return t.refresh()
+}
+
+func (t *accessTree) rotateRight() *accessTree {
+	top := t.left
+	t.left = top.right
+	top.right = t.refresh()
+	return top.refresh()
+}
+
+func (t *accessTree) rotateLeft() *accessTree {
+	top := t.right
+	t.right = top.left
+	top.left = t.refresh()
+	return top.refresh()
 }
 
 // absorb moves the nodes of another tree, which should be the smaller, into t.

@@ -11,19 +11,24 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
-const cacheLineBytes = 64
+const (
+	cacheLineBytes = 64
+	// keepInL1 is the locality hint that asks for the nearest cache.
+	keepInL1 = 3
+)
 
 // PrefetchNextBlock has the second pass over a block of memory fetch the block of the loop's next
 // iteration, so that the first pass does not wait for it. It leaves blocks of more than mostBytes alone.
 func PrefetchNextBlock(rw *payload.Rewriter, loop scf.Loop, mostBytes int64) {
-	ivs := loop.IVs()
+	iv := loop.IVs()[loop.Rank()-1]
 	for _, block := range loop.Body().BodyOps() {
 		if !block.Is("memref.subview") || block.Operand(0).IsInside(loop.Op) || block.Operand(0).Type().Rank() != block.Result(0).Type().Rank() {
 			continue
 		}
 		slice := shaped.SliceOf(block)
 		moving := slices.IndexFunc(slice.Offsets, func(offset payload.Mixed) bool {
-			return offset.Value == ivs[len(ivs)-1] || offset.Value.DefinedBy("affine.apply") != nil && slices.Contains(offset.Value.Op().Operands(), ivs[len(ivs)-1])
+			apply := offset.Value.DefinedBy(affine.ApplyName)
+			return offset.Value == iv || apply != nil && slices.Contains(apply.Operands(), iv)
 		})
 		read, found := secondPass(block)
 		if moving >= 0 && found && slice.HasUnitStrides() && fits(block.Result(0), mostBytes) {
@@ -49,7 +54,8 @@ func fits(block *payload.Value, mostBytes int64) bool {
 func secondPass(block *payload.Op) (read vector.Transfer, found bool) {
 	reduced := false
 	for _, op := range block.Block().Parent().Find(vector.TransferReadOp) {
-		if read = (vector.Transfer{Op: op}); read.Base() != block.Result(0) || !op.Parent().Is("scf.for") || !read.PermutationMap().IsMinorIdentity() {
+		read = vector.Transfer{Op: op}
+		if read.Base() != block.Result(0) || !op.Parent().Is("scf.for") || !read.PermutationMap().IsMinorIdentity() {
 			continue
 		}
 		if op.Parent().NumResults() > 0 {
@@ -87,7 +93,7 @@ func prefetch(b *payload.Builder, read vector.Transfer, dim int, distance payloa
 		b.Create("memref.prefetch", payload.Spec{
 			Operands: [][]*payload.Value{{read.Base()}, b.IndexValues(point)},
 			Attrs: []payload.NamedAttr{
-				{Name: "isDataCache", Value: payload.Bool(true)}, {Name: "isWrite", Value: payload.Bool(false)}, {Name: "localityHint", Value: payload.Int(payload.I32, 3)},
+				{Name: "isDataCache", Value: payload.Bool(true)}, {Name: "isWrite", Value: payload.Bool(false)}, {Name: "localityHint", Value: payload.Int(payload.I32, keepInL1)},
 			},
 		})
 	}

@@ -20,6 +20,8 @@ func Lower(rw *payload.Rewriter, root *payload.Op) {
 }
 
 // lowerDealloc compares addresses, so that an allocation is freed once, and not if it is retained.
+// A buffer is freed if its condition holds, no retained buffer has its address, and no earlier one that was freed has.
+// A retained buffer is owned afterwards if one with its address would have been freed.
 func lowerDealloc(b *payload.Builder, freed, conditions, retained []*payload.Value) []*payload.Value {
 	combine := func(name string, x, y *payload.Value) *payload.Value {
 		if x == nil {
@@ -36,16 +38,17 @@ func lowerDealloc(b *payload.Builder, freed, conditions, retained []*payload.Val
 	}
 	results := make([]*payload.Value, len(retained))
 	for i, buffer := range freed {
-		var last *payload.Value
+		var unshared *payload.Value
 		for j := range retained {
 			differs := arith.CmpI(b, "ne", addresses[i], addresses[len(freed)+j])
-			last = combine("arith.andi", last, differs)
+			unshared = combine("arith.andi", unshared, differs)
 			results[j] = combine("arith.ori", results[j], b.Value("arith.andi", not(differs), conditions[i]))
 		}
 		for j := range i {
-			last = combine("arith.andi", last, not(b.Value("arith.andi", arith.CmpI(b, "eq", addresses[i], addresses[j]), conditions[j])))
+			freedAlready := b.Value("arith.andi", arith.CmpI(b, "eq", addresses[i], addresses[j]), conditions[j])
+			unshared = combine("arith.andi", unshared, not(freedAlready))
 		}
-		scf.BuildIf(b, combine("arith.andi", last, conditions[i]), func(b *payload.Builder) []*payload.Value {
+		scf.BuildIf(b, combine("arith.andi", unshared, conditions[i]), func(b *payload.Builder) []*payload.Value {
 			memref.Dealloc(b, buffer)
 			return nil
 		}, nil)
@@ -70,7 +73,8 @@ func ToMemRef(rw *payload.Rewriter, root *payload.Op) error {
 		rw.InsertBefore(op)
 		source := op.Operand(0)
 		t := op.Result(0).Type()
-		copied := memref.Cast(rw.Builder, memref.Alloc(rw.Builder, t.WithLayout(nil), shaped.SizesFor(rw.Builder, t, shaped.Sizes(rw.Builder, source))...), t)
+		sizes := shaped.SizesFor(rw.Builder, t, shaped.Sizes(rw.Builder, source))
+		copied := memref.Cast(rw.Builder, memref.Alloc(rw.Builder, t.WithLayout(nil), sizes...), t)
 		memref.Copy(rw.Builder, source, copied)
 		rw.Replace(op, copied)
 	}

@@ -23,7 +23,7 @@ import (
 const (
 	CopyNone        = "none"
 	CopyLinalg      = linalg.CopyOp
-	CopyMaterialize = "bufferization.materialize_in_destination"
+	CopyMaterialize = bufferization.MaterializeName
 )
 
 // Options says how Pad grows an op.
@@ -38,6 +38,8 @@ type Options struct {
 	OwnSizes bool
 	CopyBack string
 }
+
+func (o Options) noFold(operand int) bool { return operand < len(o.NoFold) && o.NoFold[operand] }
 
 // Padded is what Pad made.
 type Padded struct {
@@ -55,6 +57,9 @@ type operandPadding struct {
 }
 
 // Pad makes an op work on larger operands of static shape, and slices its results back.
+// It bounds each padded dimension, makes the operands agree on each loop's extent, and has legality judge the added iterations:
+//
+//	r = op(a, init)  =>  r = extract_slice(op(pad(a), pad(init)))
 func Pad(rw *payload.Rewriter, s linalg.Structured, o Options, judge legality.Judge) (Padded, error) {
 	plans, grown, err := planPadding(s, o)
 	if err != nil {
@@ -70,7 +75,7 @@ func Pad(rw *payload.Rewriter, s linalg.Structured, o Options, judge legality.Ju
 		if plan.reused != nil {
 			operands[i] = plan.reused
 		} else if plan.needed {
-			operands[i] = plan.build(rw.Builder, operands[i], i < len(o.NoFold) && o.NoFold[i])
+			operands[i] = plan.build(rw.Builder, operands[i], o.noFold(i))
 		}
 		if pad := operands[i].DefinedBy(tensor.PadName); pad != nil {
 			made.Pads = append(made.Pads, pad)
@@ -125,7 +130,8 @@ func planPadding(s linalg.Structured, o Options) ([]operandPadding, []bool, erro
 	for i := range plans {
 		plan := &plans[i]
 		operand := s.Operand(i)
-		plan.needed = operand.Type().IsTensor() && (plan.needed || i < len(o.NoFold) && o.NoFold[i] || !slices.Equal(plan.shape, operand.Type().Shape()))
+		grows := plan.needed || !slices.Equal(plan.shape, operand.Type().Shape())
+		plan.needed = operand.Type().IsTensor() && (grows || o.noFold(i))
 		switch {
 		case !plan.needed:
 		case i < len(o.Values):
