@@ -29,7 +29,7 @@ func bufferizationOps() []*payload.OpDef {
 			},
 			Format: "(`layout` `{` $function_boundary_type_conversion^ `}`)? " + functionalFormat,
 			Verify: func(op *payload.Op) error {
-				if name := op.Text("memcpy_op"); name != "memref.copy" && name != linalg.CopyOp {
+				if name := op.Text("memcpy_op"); name != "memref.copy" && name != linalg.CopyName {
 					return op.Errorf("memcpy_op must be memref.copy or linalg.copy, not %s", name)
 				}
 				if (op.Flag("print_conflicts") || op.Flag("dump_alias_sets")) && !op.Flag("test_analysis_only") {
@@ -74,7 +74,7 @@ func oneShotBufferize(s transform.State, op, target *payload.Op) ([]handles.Bind
 		MarkConflicts:         op.Flag("print_conflicts"),
 		MarkAliasSets:         op.Flag("dump_alias_sets"),
 		Alignment:             bufferization.DefaultAlignment,
-		LinalgCopies:          op.Text("memcpy_op") == linalg.CopyOp,
+		LinalgCopies:          op.Text("memcpy_op") == linalg.CopyName,
 	}
 	switch {
 	case !target.Is("builtin.module", "func.func"):

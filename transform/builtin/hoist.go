@@ -4,7 +4,7 @@ import (
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
-	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/legality"
@@ -53,7 +53,7 @@ func hoistBroadcasts(s transform.State, _, target *payload.Op) ([]handles.Bindin
 }
 
 func hoistSubsets(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-	if !greedy.IsLoop(target) {
+	if !trait.IsLoop(target) {
 		return nil, transform.Silenceable(target, "subsets are hoisted out of a loop, not out of %s", target.Name())
 	}
 	hoist.Subsets(s.Rewriter(), target, legality.JudgedBy(s))

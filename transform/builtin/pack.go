@@ -78,7 +78,7 @@ func packOps() []*payload.OpDef {
 			Attrs:    []payload.AttrSlot{{Name: "lowerPadLikeWithInsertSlice", Kind: payload.Boolean, Default: payload.Bool(true)}},
 			Results: []payload.Slot{
 				{Name: "pad_op", Type: handleTo(tensor.PadName)}, {Name: "expand_shape_op", Type: handleTo("tensor.expand_shape")},
-				{Name: "transpose_op", Type: handleTo(linalg.TransposeOp)},
+				{Name: "transpose_op", Type: handleTo(linalg.TransposeName)},
 			},
 			Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: lowerPack}},
 		},
@@ -88,7 +88,7 @@ func packOps() []*payload.OpDef {
 			Operands: []payload.Slot{{Name: "target", Type: handleToRelayout("unpack")}},
 			Attrs:    []payload.AttrSlot{{Name: "lowerUnpadLikeWithExtractSlice", Kind: payload.Boolean, Default: payload.Bool(true)}},
 			Results: []payload.Slot{
-				{Name: "empty_op", Type: handleTo("tensor.empty")}, {Name: "transpose_op", Type: handleTo(linalg.TransposeOp)},
+				{Name: "empty_op", Type: handleTo("tensor.empty")}, {Name: "transpose_op", Type: handleTo(linalg.TransposeName)},
 				{Name: "collapse_shape_op", Type: handleTo("tensor.collapse_shape")},
 				{Name: "extract_slice_op", Type: handleTo("tensor.extract_slice")},
 			},
@@ -195,13 +195,13 @@ func packTranspose(s transform.State, op *payload.Op) ([]handles.Binding, error)
 	}
 	target := targets[0]
 	packOp := targets[0]
-	if !target.Is(linalg.PackOp, linalg.UnpackOp) {
+	if !target.Is(linalg.PackName, linalg.UnpackName) {
 		return nil, transform.Silenceable(target, "pack_transpose needs a linalg.pack or linalg.unpack, not %s", target.Name())
 	}
-	if init := trait.TiedInit(target.Operand(0)); target.Is(linalg.UnpackOp) && init != nil {
+	if init := trait.TiedInit(target.Operand(0)); target.Is(linalg.UnpackName) && init != nil {
 		packOp = init.Value().Op()
 	}
-	if !packOp.Is(linalg.PackOp) || !slices.Contains(computes[0].Operands(), packOp.Result(0)) {
+	if !packOp.Is(linalg.PackName) || !slices.Contains(computes[0].Operands(), packOp.Result(0)) {
 		return nil, transform.Silenceable(target, "this %s does not belong to a packed operand of the %s", target.Name(),
 			computes[0].Name())
 	}

@@ -144,7 +144,7 @@ func verifyPermutations(op *payload.Op, names ...string) error {
 
 func specialize(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
 	return onStructured(target, func(op linalg.Structured) (linalg.Structured, error) {
-		if !op.Is(linalg.GenericOp) {
+		if !op.Is(linalg.GenericName) {
 			return op, nil
 		}
 		if special, ok := named.Specialize(s.Rewriter(), op); ok {
@@ -214,7 +214,7 @@ func decomposeWindow(s transform.State, _, target *payload.Op) ([]handles.Bindin
 }
 
 func decomposeSoftmax(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-	if !target.Is(linalg.SoftmaxOp) {
+	if !target.Is(linalg.SoftmaxName) {
 		return nil, transform.Silenceable(target, "only linalg.softmax decomposes into structured ops, not %s", target.Name())
 	}
 	last, err := named.DecomposeSoftmax(s.Rewriter(), target)

@@ -25,7 +25,7 @@ var toAllocationOps = []*payload.OpDef{
 		},
 		Results: []payload.Slot{{Name: "allocated_buffer", Type: transform.ValueHandle}, {Name: "new_ops", Type: transform.OpHandle}},
 		Verify: func(op *payload.Op) error {
-			if name := op.Text("memcpy_op"); name != pad.CopyMaterialize && name != "memref.copy" && name != linalg.CopyOp {
+			if name := op.Text("memcpy_op"); name != pad.CopyMaterialize && name != "memref.copy" && name != linalg.CopyName {
 				return op.Errorf("memcpy_op is %q, and must be %s, memref.copy or linalg.copy", name, pad.CopyMaterialize)
 			}
 			if name := op.Text("alloc_op"); name != "memref.alloc" && name != "memref.alloca" {

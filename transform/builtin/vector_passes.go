@@ -20,7 +20,7 @@ var vectorPasses = []*payload.Pass{
 		Name: "lower-vector-mask", Anchor: "func.func",
 		Doc: "Turns each vector.mask around a transfer or a gather into that op's mask operand.",
 		Run: func(rw *payload.Rewriter, op *payload.Op, _ payload.PassOptions) error {
-			return greedy.Run(rw, op, lowervector.MaskedTransfers(), canon.For(vector.MaskOp))
+			return greedy.Run(rw, op, lowervector.MaskedTransfers(), canon.For(vector.MaskName))
 		},
 	},
 	{

@@ -119,7 +119,7 @@ func strategyAttr(name, standard string, cases ...string) payload.AttrSlot {
 
 func transposePatterns(op *payload.Op) []*payload.Pattern {
 	if op.Flag("avx2_lowering_strategy") {
-		return []*payload.Pattern{{Name: "avx2-transpose", Root: vector.TransposeOp, Rewrite: func(*payload.Rewriter, *payload.Op) error {
+		return []*payload.Pattern{{Name: "avx2-transpose", Root: vector.TransposeName, Rewrite: func(*payload.Rewriter, *payload.Op) error {
 			return op.Errorf("avx2_lowering_strategy is not supported").Helpf("use lowering_strategy = shuffle_1d")
 		}}}
 	}

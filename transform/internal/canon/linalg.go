@@ -19,19 +19,19 @@ func GenericPatterns() []*payload.Pattern {
 	return []*payload.Pattern{
 		{Name: "erase-structured-op-on-nothing", Roots: structured, Rewrite: eraseStructuredOnNothing},
 		{Name: "cast-into-structured-producer", Root: "tensor.cast", Rewrite: castIntoStructuredProducer},
-		{Name: "pack-of-casts", Roots: []string{linalg.PackOp, linalg.UnpackOp}, Benefit: 1, Rewrite: relayoutOfCasts},
+		{Name: "pack-of-casts", Roots: []string{linalg.PackName, linalg.UnpackName}, Benefit: 1, Rewrite: relayoutOfCasts},
 		{Name: "infer-structured-sizes", Roots: structured, Rewrite: inferStructuredSizes},
-		{Name: "erase-generic-identity", Root: linalg.GenericOp, Rewrite: eraseStructuredIdentity},
+		{Name: "erase-generic-identity", Root: linalg.GenericName, Rewrite: eraseStructuredIdentity},
 	}
 }
 
 func structuredPatterns() []*payload.Pattern {
 	return slices.Concat(GenericPatterns(), []*payload.Pattern{
-		{Name: "erase-broadcast-identity", Root: linalg.BroadcastOp, Rewrite: eraseStructuredIdentity},
-		{Name: "erase-self-copy", Root: linalg.CopyOp, Rewrite: eraseLinalgSelfCopy},
-		{Name: "linalg-transpose-of-transpose", Root: linalg.TransposeOp, Rewrite: linalgTransposeOfTranspose},
-		{Name: "linalg-transpose-of-broadcast", Root: linalg.TransposeOp, Rewrite: linalgTransposeOfBroadcast},
-		{Name: "linalg-broadcast-of-broadcast", Root: linalg.BroadcastOp, Rewrite: linalgBroadcastOfBroadcast},
+		{Name: "erase-broadcast-identity", Root: linalg.BroadcastName, Rewrite: eraseStructuredIdentity},
+		{Name: "erase-self-copy", Root: linalg.CopyName, Rewrite: eraseLinalgSelfCopy},
+		{Name: "linalg-transpose-of-transpose", Root: linalg.TransposeName, Rewrite: linalgTransposeOfTranspose},
+		{Name: "linalg-transpose-of-broadcast", Root: linalg.TransposeName, Rewrite: linalgTransposeOfBroadcast},
+		{Name: "linalg-broadcast-of-broadcast", Root: linalg.BroadcastName, Rewrite: linalgBroadcastOfBroadcast},
 	}, FillPatterns)
 }
 
@@ -151,7 +151,7 @@ func eraseLinalgSelfCopy(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func linalgTransposeOfTranspose(rw *payload.Rewriter, op *payload.Op) error {
-	first := op.Operand(0).DefinedBy(linalg.TransposeOp)
+	first := op.Operand(0).DefinedBy(linalg.TransposeName)
 	if first == nil {
 		return payload.NoMatch("its input is not a transpose")
 	}
@@ -162,7 +162,7 @@ func linalgTransposeOfTranspose(rw *payload.Rewriter, op *payload.Op) error {
 
 // transpose(broadcast(x)) => broadcast(transpose(x)), which moves fewer elements.
 func linalgTransposeOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
-	broadcast := op.Operand(0).DefinedBy(linalg.BroadcastOp)
+	broadcast := op.Operand(0).DefinedBy(linalg.BroadcastName)
 	if broadcast == nil || op.Operand(0).OnlyUse() == nil {
 		return payload.NoMatch("its input is not a broadcast with one use")
 	}
@@ -177,7 +177,7 @@ func linalgTransposeOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func linalgBroadcastOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
-	first := op.Operand(0).DefinedBy(linalg.BroadcastOp)
+	first := op.Operand(0).DefinedBy(linalg.BroadcastName)
 	if first == nil {
 		return payload.NoMatch("its input is not a broadcast")
 	}

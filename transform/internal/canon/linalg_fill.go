@@ -11,8 +11,8 @@ import (
 // FillPatterns simplify the users of a linalg.fill.
 var FillPatterns = []*payload.Pattern{
 	{Name: "rearrange-fills", Roots: []string{"tensor.concat", "tensor.expand_shape", "tensor.collapse_shape"}, Rewrite: rearrangeFills},
-	{Name: "move-of-fill", Roots: []string{linalg.CopyOp, linalg.TransposeOp, linalg.PackOp}, Rewrite: moveOfFill},
-	{Name: "copy-over-fill", Root: linalg.CopyOp, Rewrite: copyOverFill},
+	{Name: "move-of-fill", Roots: []string{linalg.CopyName, linalg.TransposeName, linalg.PackName}, Rewrite: moveOfFill},
+	{Name: "copy-over-fill", Root: linalg.CopyName, Rewrite: copyOverFill},
 	{Name: "extract-of-fill", Root: "tensor.extract", Rewrite: extractOfFill},
 	{Name: "pad-of-fill", Root: tensor.PadName, Rewrite: padOfFill},
 	{Name: "insert-pad-into-fill", Root: "tensor.insert_slice", Rewrite: insertPadIntoFill},
@@ -22,7 +22,7 @@ const notAFill = payload.NoMatch("its operand is not a fill of the right value")
 
 // filledWith is the scalar of the linalg.fill that gives v, or nil.
 func filledWith(v *payload.Value) *payload.Value {
-	if fill := v.DefinedBy(linalg.FillOp); fill != nil {
+	if fill := v.DefinedBy(linalg.FillName); fill != nil {
 		return fill.Operand(0)
 	}
 	return nil
@@ -64,7 +64,7 @@ func moveOfFill(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func copyOverFill(rw *payload.Rewriter, op *payload.Op) error {
-	fill := op.Operand(1).DefinedBy(linalg.FillOp)
+	fill := op.Operand(1).DefinedBy(linalg.FillName)
 	if fill == nil {
 		return notAFill
 	}

@@ -11,17 +11,17 @@ import (
 )
 
 var relayoutPatterns = []*payload.Pattern{
-	{Name: "undo-relayout", Roots: []string{linalg.PackOp, linalg.UnpackOp}, Rewrite: undoRelayout},
-	{Name: "drop-unused-padding", Root: linalg.PackOp, Rewrite: dropUnusedPadding},
-	{Name: "unpack-over-result", Root: linalg.UnpackOp, Rewrite: unpackOverResult},
-	{Name: "slice-of-unpack", Root: linalg.UnpackOp, Rewrite: sliceOfUnpack},
-	{Name: "infer-relayout-sizes", Roots: []string{linalg.PackOp, linalg.UnpackOp}, Rewrite: inferRelayoutSizes},
+	{Name: "undo-relayout", Roots: []string{linalg.PackName, linalg.UnpackName}, Rewrite: undoRelayout},
+	{Name: "drop-unused-padding", Root: linalg.PackName, Rewrite: dropUnusedPadding},
+	{Name: "unpack-over-result", Root: linalg.UnpackName, Rewrite: unpackOverResult},
+	{Name: "slice-of-unpack", Root: linalg.UnpackName, Rewrite: sliceOfUnpack},
+	{Name: "infer-relayout-sizes", Roots: []string{linalg.PackName, linalg.UnpackName}, Rewrite: inferRelayoutSizes},
 }
 
 // pack(unpack(x)) => x, unpack(pack(x)) => x
 func undoRelayout(rw *payload.Rewriter, op *payload.Op) error {
 	second := linalg.Relayout{Op: op}
-	first := linalg.Relayout{Op: op.Operand(0).DefinedBy(linalg.PackOp, linalg.UnpackOp)}
+	first := linalg.Relayout{Op: op.Operand(0).DefinedBy(linalg.PackName, linalg.UnpackName)}
 	if first.Op == nil || first.Is(op.Name()) || first.Source().Type() != second.Dest().Type() ||
 		first.Padding() != nil || second.Padding() != nil || !first.Packing().Equal(second.Packing()) {
 		return payload.NoMatch("it does not undo the op before it")
@@ -87,7 +87,7 @@ func inferRelayoutSizes(rw *payload.Rewriter, op *payload.Op) error {
 		return payload.NoMatch("neither side states a size that the other lacks")
 	}
 	shapes := [][]int64{plain, packed}
-	if op.Is(linalg.UnpackOp) {
+	if op.Is(linalg.UnpackName) {
 		slices.Reverse(shapes)
 	}
 	spec := op.Spec()

@@ -10,45 +10,45 @@ import (
 
 var vectorPatterns = []*payload.Pattern{
 	{Name: "add-into-contraction", Roots: []string{"arith.addf", "arith.addi"}, Rewrite: addIntoContraction},
-	{Name: "reduction-of-one-lane", Root: vector.ReductionOp, Rewrite: reduceOneLane},
-	{Name: "reduction-of-unit-dims", Root: vector.MultiReductionOp, Rewrite: reduceUnitDims},
+	{Name: "reduction-of-one-lane", Root: vector.ReductionName, Rewrite: reduceOneLane},
+	{Name: "reduction-of-unit-dims", Root: vector.MultiReductionName, Rewrite: reduceUnitDims},
 
-	{Name: "extract-of-broadcast", Root: vector.ExtractOp, Rewrite: extractOfBroadcast},
-	{Name: "extract-of-create-mask", Root: vector.ExtractOp, Rewrite: extractOfCreateMask},
-	{Name: "extract-of-shape-cast", Root: vector.ExtractOp, Rewrite: extractOfShapeCast},
-	{Name: "extract-of-from-elements", Root: vector.ExtractOp, Rewrite: extractRowOfElements},
-	{Name: "insert-of-everything", Root: vector.InsertOp, Rewrite: insertOfEverything},
-	{Name: "insert-of-same-splat", Roots: []string{vector.InsertOp, vector.InsertStridedSliceOp}, Rewrite: insertOfSameSplat},
-	{Name: "inserts-to-from-elements", Root: vector.InsertOp, Rewrite: insertsToFromElements},
-	{Name: "equal-elements", Root: vector.FromElementsOp, Rewrite: equalElementsToBroadcast},
-	{Name: "elements-in-order", Root: vector.FromElementsOp, Rewrite: orderedElementsToShapeCast},
-	{Name: "elements-of-broadcast", Root: vector.ToElementsOp, Rewrite: elementsOfBroadcast},
-	{Name: "insert-slice-of-extract", Root: vector.InsertStridedSliceOp, Rewrite: reinsertedVectorSlice},
-	{Name: "insert-slice-of-constants", Root: vector.InsertStridedSliceOp, Rewrite: insertConstantSlice},
-	{Name: "slice-of-mask", Root: vector.ExtractStridedSliceOp, Rewrite: sliceOfMask},
-	{Name: "slice-of-broadcast", Root: vector.ExtractStridedSliceOp, Rewrite: sliceOfBroadcast},
-	{Name: "contiguous-slice", Root: vector.ExtractStridedSliceOp, Rewrite: contiguousSliceToExtract},
+	{Name: "extract-of-broadcast", Root: vector.ExtractName, Rewrite: extractOfBroadcast},
+	{Name: "extract-of-create-mask", Root: vector.ExtractName, Rewrite: extractOfCreateMask},
+	{Name: "extract-of-shape-cast", Root: vector.ExtractName, Rewrite: extractOfShapeCast},
+	{Name: "extract-of-from-elements", Root: vector.ExtractName, Rewrite: extractRowOfElements},
+	{Name: "insert-of-everything", Root: vector.InsertName, Rewrite: insertOfEverything},
+	{Name: "insert-of-same-splat", Roots: []string{vector.InsertName, vector.InsertStridedSliceName}, Rewrite: insertOfSameSplat},
+	{Name: "inserts-to-from-elements", Root: vector.InsertName, Rewrite: insertsToFromElements},
+	{Name: "equal-elements", Root: vector.FromElementsName, Rewrite: equalElementsToBroadcast},
+	{Name: "elements-in-order", Root: vector.FromElementsName, Rewrite: orderedElementsToShapeCast},
+	{Name: "elements-of-broadcast", Root: vector.ToElementsName, Rewrite: elementsOfBroadcast},
+	{Name: "insert-slice-of-extract", Root: vector.InsertStridedSliceName, Rewrite: reinsertedVectorSlice},
+	{Name: "insert-slice-of-constants", Root: vector.InsertStridedSliceName, Rewrite: insertConstantSlice},
+	{Name: "slice-of-mask", Root: vector.ExtractStridedSliceName, Rewrite: sliceOfMask},
+	{Name: "slice-of-broadcast", Root: vector.ExtractStridedSliceName, Rewrite: sliceOfBroadcast},
+	{Name: "contiguous-slice", Root: vector.ExtractStridedSliceName, Rewrite: contiguousSliceToExtract},
 
-	{Name: "broadcast-of-broadcast", Root: vector.BroadcastOp, Rewrite: broadcastOfBroadcast},
-	{Name: "shuffle-to-broadcast", Root: vector.ShuffleOp, Rewrite: shuffleToBroadcast},
-	{Name: "shuffle-to-interleave", Root: vector.ShuffleOp, Rewrite: shuffleToInterleave},
-	{Name: "shape-cast-of-mask", Root: vector.ShapeCastOp, Rewrite: shapeCastOfMask},
-	{Name: "shape-cast-of-broadcast", Root: vector.ShapeCastOp, Rewrite: shapeCastOfBroadcast},
-	{Name: "transpose-into-producer", Root: vector.TransposeOp, Rewrite: transposeIntoProducer},
-	{Name: "constant-create-mask", Root: vector.CreateMaskOp, Rewrite: createMaskToConstant},
-	{Name: "empty-mask-to-select", Root: vector.MaskOp, Rewrite: emptyMaskToSelect},
-	{Name: "compare-step", Root: vector.StepOp, Rewrite: compareStep},
+	{Name: "broadcast-of-broadcast", Root: vector.BroadcastName, Rewrite: broadcastOfBroadcast},
+	{Name: "shuffle-to-broadcast", Root: vector.ShuffleName, Rewrite: shuffleToBroadcast},
+	{Name: "shuffle-to-interleave", Root: vector.ShuffleName, Rewrite: shuffleToInterleave},
+	{Name: "shape-cast-of-mask", Root: vector.ShapeCastName, Rewrite: shapeCastOfMask},
+	{Name: "shape-cast-of-broadcast", Root: vector.ShapeCastName, Rewrite: shapeCastOfBroadcast},
+	{Name: "transpose-into-producer", Root: vector.TransposeName, Rewrite: transposeIntoProducer},
+	{Name: "constant-create-mask", Root: vector.CreateMaskName, Rewrite: createMaskToConstant},
+	{Name: "empty-mask-to-select", Root: vector.MaskName, Rewrite: emptyMaskToSelect},
+	{Name: "compare-step", Root: vector.StepName, Rewrite: compareStep},
 
 	{Name: "uniform-mask", Rewrite: accessWithUniformMask, Roots: []string{
-		vector.MaskedLoadOp, vector.MaskedStoreOp, vector.ExpandLoadOp, vector.CompressStoreOp, vector.GatherOp, vector.ScatterOp,
+		vector.MaskedLoadName, vector.MaskedStoreName, vector.ExpandLoadName, vector.CompressStoreName, vector.GatherName, vector.ScatterName,
 	}},
-	{Name: "contiguous-gather-or-scatter", Roots: []string{vector.GatherOp, vector.ScatterOp}, Rewrite: contiguousGatherOrScatter},
+	{Name: "contiguous-gather-or-scatter", Roots: []string{vector.GatherName, vector.ScatterName}, Rewrite: contiguousGatherOrScatter},
 }
 
 // contract(a, b, 0) + c => contract(a, b, c)
 func addIntoContraction(rw *payload.Rewriter, op *payload.Op) error {
 	for i := range 2 {
-		contract := op.Operand(i).DefinedBy(vector.ContractOp)
+		contract := op.Operand(i).DefinedBy(vector.ContractName)
 		if contract != nil && vector.KindOf(contract) == vector.Add && payload.IsSplat(contract.Operand(2).Constant(), 0) {
 			sum := rw.Clone(contract, nil)
 			rw.SetOperand(sum, 2, op.Operand(1-i))
@@ -115,12 +115,12 @@ func reduceUnitDims(rw *payload.Rewriter, op *payload.Op) error {
 func vscaleMultiple(v *payload.Value) (int64, bool) {
 	if product := v.DefinedBy("arith.muli"); product != nil {
 		for i := range 2 {
-			if product.Operand(i).DefinedBy(vector.VScaleOp) != nil {
+			if product.Operand(i).DefinedBy(vector.VScaleName) != nil {
 				return product.Operand(1 - i).ConstantInt()
 			}
 		}
 	}
-	return 1, v.DefinedBy(vector.VScaleOp) != nil
+	return 1, v.DefinedBy(vector.VScaleName) != nil
 }
 
 // replaceByConstantMask clamps the bounds to the op's result type.

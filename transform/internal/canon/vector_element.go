@@ -21,7 +21,7 @@ func replaceByShapeCast(rw *payload.Rewriter, op *payload.Op, v *payload.Value) 
 
 // splatSource is the scalar that v is a broadcast of, or nil.
 func splatSource(v *payload.Value) *payload.Value {
-	if broadcast := v.DefinedBy(vector.BroadcastOp); broadcast != nil && !broadcast.Operand(0).Type().IsVector() {
+	if broadcast := v.DefinedBy(vector.BroadcastName); broadcast != nil && !broadcast.Operand(0).Type().IsVector() {
 		return broadcast.Operand(0)
 	}
 	return nil
@@ -37,7 +37,7 @@ func extractOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func extractOfCreateMask(rw *payload.Rewriter, op *payload.Op) error {
-	mask := op.Operand(0).DefinedBy(vector.CreateMaskOp)
+	mask := op.Operand(0).DefinedBy(vector.CreateMaskName)
 	t := op.Result(0).Type()
 	position := op.Ints("static_position")
 	if mask == nil || !t.IsVector() || len(position) == mask.NumOperands() {
@@ -63,7 +63,7 @@ func extractOfCreateMask(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func extractOfShapeCast(rw *payload.Rewriter, op *payload.Op) error {
-	cast := op.Operand(0).DefinedBy(vector.ShapeCastOp)
+	cast := op.Operand(0).DefinedBy(vector.ShapeCastName)
 	t := op.Result(0).Type()
 	if cast == nil || !t.IsVector() || t.NumElements() != op.Operand(0).Type().NumElements() {
 		return payload.NoMatch("it does not take all of a shape cast")
@@ -72,7 +72,7 @@ func extractOfShapeCast(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func extractRowOfElements(rw *payload.Rewriter, op *payload.Op) error {
-	elements := op.Operand(0).DefinedBy(vector.FromElementsOp)
+	elements := op.Operand(0).DefinedBy(vector.FromElementsName)
 	t := op.Result(0).Type()
 	position, static := vector.StaticPosition(op)
 	if elements == nil || !static || !t.IsVector() || slices.Contains(position, vector.PoisonIndex) {
@@ -105,13 +105,13 @@ func insertsToFromElements(rw *payload.Rewriter, op *payload.Op) error {
 	const partial = payload.NoMatch("it does not end a private chain of inserts that sets every lane")
 	t := op.Result(0).Type()
 	for use := range op.Result(0).Uses() {
-		if use.Owner().Is(vector.InsertOp) && use.Index() == 1 {
+		if use.Owner().Is(vector.InsertName) && use.Index() == 1 {
 			return partial
 		}
 	}
 	var chain []*payload.Op
 	var most int64
-	for insert := op; insert != nil; insert = insert.Operand(1).DefinedBy(vector.InsertOp) {
+	for insert := op; insert != nil; insert = insert.Operand(1).DefinedBy(vector.InsertName) {
 		position, static := vector.StaticPosition(insert)
 		if !static || slices.Contains(position, vector.PoisonIndex) || insert != op && insert.Result(0).OnlyUse() == nil {
 			return partial
@@ -159,7 +159,7 @@ func equalElementsToBroadcast(rw *payload.Rewriter, op *payload.Op) error {
 // orderedElementsToShapeCast matches elements that are, in order, all of one row of a vector.
 func orderedElementsToShapeCast(rw *payload.Rewriter, op *payload.Op) error {
 	const scattered = payload.NoMatch("the elements are not one row of a vector")
-	first := op.Operand(0).DefinedBy(vector.ExtractOp)
+	first := op.Operand(0).DefinedBy(vector.ExtractName)
 	if first == nil || op.NumOperands() == 1 || first.Operand(0).Type().IsScalable() {
 		return scattered
 	}
@@ -168,7 +168,7 @@ func orderedElementsToShapeCast(rw *payload.Rewriter, op *payload.Op) error {
 	shape := source.Type().Shape()
 	start := vector.Linearize(row, shape)
 	for i, element := range op.Operands() {
-		extract := element.DefinedBy(vector.ExtractOp)
+		extract := element.DefinedBy(vector.ExtractName)
 		if extract == nil || extract.Operand(0) != source || !slices.Equal(extract.Ints("static_position"), vector.Delinearize(start+int64(i), shape)) {
 			return scattered
 		}
@@ -183,7 +183,7 @@ func orderedElementsToShapeCast(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func elementsOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
-	broadcast := op.Operand(0).DefinedBy(vector.BroadcastOp)
+	broadcast := op.Operand(0).DefinedBy(vector.BroadcastName)
 	if broadcast == nil || !broadcast.Operand(0).Type().IsVector() || op.Operand(0).Type().IsScalable() {
 		return payload.NoMatch("the source is no broadcast of a vector")
 	}
@@ -203,7 +203,7 @@ func elementsOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func reinsertedVectorSlice(rw *payload.Rewriter, op *payload.Op) error {
-	slice := op.Operand(0).DefinedBy(vector.ExtractStridedSliceOp)
+	slice := op.Operand(0).DefinedBy(vector.ExtractStridedSliceName)
 	if slice == nil || slice.Operand(0) != op.Operand(1) || slice.Attr("offsets") != op.Attr("offsets") {
 		return payload.NoMatch("it does not put a slice back where it came from")
 	}
@@ -233,13 +233,13 @@ func insertConstantSlice(rw *payload.Rewriter, op *payload.Op) error {
 
 func sliceOfMask(rw *payload.Rewriter, op *payload.Op) error {
 	switch mask := op.Operand(0).Op(); {
-	case mask.Is(vector.CreateMaskOp):
+	case mask.Is(vector.CreateMaskName):
 		limits := mask.Operands()
 		for i, offset := range op.Ints("offsets") {
 			limits[i] = rw.Value("arith.subi", limits[i], rw.Index(offset))
 		}
 		rw.Replace(op, vector.CreateMask(rw.Builder, op.Result(0).Type(), limits))
-	case mask.Is(vector.ConstantMaskOp):
+	case mask.Is(vector.ConstantMaskName):
 		limits := vector.MaskBounds(mask)
 		for i, offset := range op.Ints("offsets") {
 			limits[i] -= offset
@@ -252,7 +252,7 @@ func sliceOfMask(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func sliceOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
-	broadcast := op.Operand(0).DefinedBy(vector.BroadcastOp)
+	broadcast := op.Operand(0).DefinedBy(vector.BroadcastName)
 	if broadcast == nil {
 		return payload.NoMatch("the source is no broadcast")
 	}

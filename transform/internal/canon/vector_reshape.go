@@ -10,7 +10,7 @@ import (
 )
 
 func broadcastOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
-	inner := op.Operand(0).DefinedBy(vector.BroadcastOp)
+	inner := op.Operand(0).DefinedBy(vector.BroadcastName)
 	if inner == nil {
 		return payload.NoMatch("the source is no broadcast")
 	}
@@ -32,13 +32,13 @@ func shuffleToInterleave(rw *payload.Rewriter, op *payload.Op) error {
 	if t.Rank() > 1 || t != op.Operand(1).Type() || !slices.Equal(op.Ints("mask"), vector.InterleavedRows(t.NumElements())) {
 		return payload.NoMatch("it does not take from two equal rows in turn")
 	}
-	rw.Replace(op, rw.Value(vector.InterleaveOp, op.Operands()...))
+	rw.Replace(op, rw.Value(vector.InterleaveName, op.Operands()...))
 	return nil
 }
 
 // shapeCastOfMask drops trailing unit dimensions, whose bound is 1, from a mask.
 func shapeCastOfMask(rw *payload.Rewriter, op *payload.Op) error {
-	mask := op.Operand(0).DefinedBy(vector.CreateMaskOp, vector.ConstantMaskOp)
+	mask := op.Operand(0).DefinedBy(vector.CreateMaskName, vector.ConstantMaskName)
 	t := op.Result(0).Type()
 	dims := vector.DimsOf(op.Operand(0).Type())
 	for len(dims) > 1 && dims[len(dims)-1] == vector.Unit {
@@ -46,10 +46,10 @@ func shapeCastOfMask(rw *payload.Rewriter, op *payload.Op) error {
 	}
 	switch {
 	case mask == nil || len(dims) == 0 || !slices.Equal(dims, vector.DimsOf(t)):
-	case mask.Is(vector.CreateMaskOp) && shaped.AllAre(payload.MixedValues(mask.Operands()[len(dims):]), 1):
+	case mask.Is(vector.CreateMaskName) && shaped.AllAre(payload.MixedValues(mask.Operands()[len(dims):]), 1):
 		rw.Replace(op, vector.CreateMask(rw.Builder, t, mask.Operands()[:len(dims)]))
 		return nil
-	case mask.Is(vector.ConstantMaskOp) && vector.Product(vector.MaskBounds(mask)[len(dims):]) == 1:
+	case mask.Is(vector.ConstantMaskName) && vector.Product(vector.MaskBounds(mask)[len(dims):]) == 1:
 		rw.Replace(op, vector.ConstantMask(rw.Builder, t, vector.MaskBounds(mask)[:len(dims)]))
 		return nil
 	}
@@ -78,7 +78,7 @@ func repeatPattern(from, to *payload.Type) []int64 {
 }
 
 func shapeCastOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
-	broadcast := op.Operand(0).DefinedBy(vector.BroadcastOp)
+	broadcast := op.Operand(0).DefinedBy(vector.BroadcastName)
 	t := op.Result(0).Type()
 	if broadcast == nil {
 		return payload.NoMatch("the source is no broadcast")
@@ -99,15 +99,15 @@ func transposeIntoProducer(rw *payload.Rewriter, op *payload.Op) error {
 	order := vector.Permutation(op)
 	t := op.Result(0).Type()
 	switch {
-	case producer.Is(vector.CreateMaskOp) && t.Rank() > 0:
+	case producer.Is(vector.CreateMaskName) && t.Rank() > 0:
 		rw.Replace(op, vector.CreateMask(rw.Builder, t, vector.Permute(producer.Operands(), order)))
-	case producer.Is(vector.ConstantMaskOp) && t.Rank() > 0:
+	case producer.Is(vector.ConstantMaskName) && t.Rank() > 0:
 		rw.Replace(op, vector.ConstantMask(rw.Builder, t, vector.Permute(vector.MaskBounds(producer), order)))
-	case producer.Is(vector.ShapeCastOp) && vector.KeepsOrder(op):
+	case producer.Is(vector.ShapeCastName) && vector.KeepsOrder(op):
 		return replaceByShapeCast(rw, op, producer.Operand(0))
-	case producer.Is(vector.TransposeOp):
+	case producer.Is(vector.TransposeName):
 		rw.Replace(op, vector.Transpose(rw.Builder, producer.Operand(0), vector.Permute(vector.Permutation(producer), order)))
-	case producer.Is(vector.FromElementsOp):
+	case producer.Is(vector.FromElementsName):
 		elements := make([]*payload.Value, producer.NumOperands())
 		inverse := linalg.InversePermutation(order)
 		for lane := range elements {
@@ -115,7 +115,7 @@ func transposeIntoProducer(rw *payload.Rewriter, op *payload.Op) error {
 			elements[lane] = producer.Operand(int(vector.Linearize(position, op.Operand(0).Type().Shape())))
 		}
 		rw.Replace(op, vector.FromElements(rw.Builder, t, elements))
-	case producer.Is(vector.BroadcastOp) && movesOnlyRepeats(producer.Operand(0).Type(), order):
+	case producer.Is(vector.BroadcastName) && movesOnlyRepeats(producer.Operand(0).Type(), order):
 		return replaceByBroadcast(rw, op, producer.Operand(0))
 	default:
 		return payload.NoMatch("the producer cannot give the transposed value")

@@ -12,8 +12,8 @@ import (
 
 // TransferPatterns forwards vectors through the tensors that they are written to.
 var TransferPatterns = []*payload.Pattern{
-	{Name: "read-after-write", Root: vector.TransferReadOp, Rewrite: readAfterWrite},
-	{Name: "write-after-write", Root: vector.TransferWriteOp, Rewrite: writeAfterWrite},
+	{Name: "read-after-write", Root: vector.TransferReadName, Rewrite: readAfterWrite},
+	{Name: "write-after-write", Root: vector.TransferWriteName, Rewrite: writeAfterWrite},
 	{Name: "write-into-destination-slice", Root: "tensor.insert_slice", Rewrite: writeIntoDestinationSlice},
 }
 
@@ -90,13 +90,13 @@ func accessWithUniformMask(rw *payload.Rewriter, op *payload.Op) error {
 	state := vector.StateOf(op.Named("mask"))
 	base := op.Operand(0)
 	last := op.Operand(op.NumOperands() - 1)
-	reads := op.Is(vector.MaskedLoadOp, vector.ExpandLoadOp, vector.GatherOp)
+	reads := op.Is(vector.MaskedLoadName, vector.ExpandLoadName, vector.GatherName)
 	switch {
 	case state == vector.NoLanes && reads:
 		rw.Replace(op, last)
 	case state == vector.NoLanes:
 		rw.Replace(op, op.Operands()[:op.NumResults()]...)
-	case state == vector.SomeLanes || op.Is(vector.GatherOp, vector.ScatterOp) ||
+	case state == vector.SomeLanes || op.Is(vector.GatherName, vector.ScatterName) ||
 		!vector.HasUnitInnerStride(base.Type()) || last.Type().Rank() > base.Type().Rank():
 		return payload.NoMatch("the mask is needed")
 	case reads:
@@ -112,12 +112,12 @@ func contiguousGatherOrScatter(rw *payload.Rewriter, op *payload.Op) error {
 	base := op.Operand(0)
 	t := lanes.Type()
 	if t.Rank() != 1 || t.IsScalable() || !vector.HasUnitInnerStride(base.Type()) ||
-		lanes.DefinedBy(vector.StepOp) == nil && (lanes.Constant() == nil || !slices.Equal(payload.IntsOf(lanes.Constant()), vector.Iota(0, t.Dim(0)))) {
+		lanes.DefinedBy(vector.StepName) == nil && (lanes.Constant() == nil || !slices.Equal(payload.IntsOf(lanes.Constant()), vector.Iota(0, t.Dim(0)))) {
 		return payload.NoMatch("the lanes are not adjacent elements of a memref")
 	}
-	name := vector.MaskedStoreOp
-	if op.Is(vector.GatherOp) {
-		name = vector.MaskedLoadOp
+	name := vector.MaskedStoreName
+	if op.Is(vector.GatherName) {
+		name = vector.MaskedLoadName
 	}
 	rw.ReplaceWithNew(op, name, payload.Spec{Operands: slices.Delete(op.Groups(), 2, 3), Results: op.ResultTypes()})
 	return nil

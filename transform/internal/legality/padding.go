@@ -68,7 +68,7 @@ func judgeExtraIterations(s linalg.Structured, loop int, padding []payload.Attr)
 // run works out what op gives, and judges whether running it is harmless.
 func (e extraIteration) run(op *payload.Op, loop int) Verdict {
 	consts := make([]payload.Attr, op.NumOperands())
-	tainted := op.Is(linalg.IndexOp) && op.Int("dim") == int64(loop)
+	tainted := op.Is(linalg.IndexName) && op.Int("dim") == int64(loop)
 	for i := range consts {
 		consts[i] = e.constant(op.Operand(i))
 	}
@@ -103,7 +103,7 @@ func (e extraIteration) fold(op *payload.Op, consts []payload.Attr) payload.Attr
 	if zeroAbsorbs && slices.ContainsFunc(consts, arith.IsZero) {
 		return arith.ScalarZero(op.Result(0).Type()) // As for reassociation, the other factor is taken to be finite.
 	}
-	if op.Def().Fold == nil || op.Is(linalg.IndexOp) {
+	if op.Def().Fold == nil || op.Is(linalg.IndexName) {
 		return nil
 	}
 	folded := op.Def().Fold(op, consts)
@@ -172,7 +172,7 @@ func judgeTerm(s linalg.Structured, init, loop int, step *payload.Op, term paylo
 	for start.DefinedBy("tensor.extract_slice") != nil {
 		start = start.Op().Operand(0)
 	}
-	if fill := start.DefinedBy(linalg.FillOp); idempotent && fill != nil && fill.Operand(0).Constant() == term {
+	if fill := start.DefinedBy(linalg.FillName); idempotent && fill != nil && fill.Operand(0).Constant() == term {
 		return Verdict{}
 	}
 	neutral := "neutral"

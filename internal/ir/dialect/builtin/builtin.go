@@ -36,10 +36,10 @@ var moduleDef = payload.OpDef{
 	},
 }
 
-const castOp = "builtin.unrealized_conversion_cast"
+const castName = "builtin.unrealized_conversion_cast"
 
 var castDef = payload.OpDef{
-	Name:     castOp,
+	Name:     castName,
 	Doc:      "Stands for a conversion between types that a later step is to remove.",
 	Operands: []payload.Slot{{Name: "inputs", Arity: payload.Variadic}},
 	Results:  []payload.Slot{{Name: "outputs", Arity: payload.Variadic}},
@@ -58,7 +58,7 @@ var castDef = payload.OpDef{
 func foldCast(op *payload.Op, _ []payload.Attr) []payload.Folded {
 	values := op.Operands()
 	if len(values) > 0 && !slices.Equal(payload.TypesOf(values), op.ResultTypes()) {
-		if inner := values[0].DefinedBy(castOp); inner != nil && slices.Equal(inner.Results(), values) {
+		if inner := values[0].DefinedBy(castName); inner != nil && slices.Equal(inner.Results(), values) {
 			values = inner.Operands()
 		}
 	}

@@ -24,7 +24,7 @@ var (
 )
 
 var packDef = payload.OpDef{
-	Name: PackOp,
+	Name: PackName,
 	Doc:  "Lays a tensor out in tiles, which become its innermost dimensions. Partial tiles are filled with padding_value.",
 	Operands: []payload.Slot{
 		{Name: "source", Type: payload.RankedTensor}, {Name: "dest", Type: payload.RankedTensor},
@@ -38,7 +38,7 @@ var packDef = payload.OpDef{
 }
 
 var unpackDef = payload.OpDef{
-	Name: UnpackOp,
+	Name: UnpackName,
 	Doc:  "Undoes linalg.pack, dropping the padding.",
 	Operands: []payload.Slot{
 		{Name: "source", Type: payload.RankedTensor}, {Name: "dest", Type: payload.RankedTensor},
@@ -52,7 +52,7 @@ var unpackDef = payload.OpDef{
 }
 
 var softmaxDef = payload.OpDef{
-	Name: SoftmaxOp,
+	Name: SoftmaxName,
 	Doc:  "Computes exp(x - max) / sum(exp(x - max)) along one dimension.",
 	Operands: []payload.Slot{
 		{Name: "input", Type: tensorOrMemRef, Access: payload.Reads},
@@ -82,9 +82,9 @@ var WinogradKind = &payload.AttrKind{Type: payload.I32, Cases: []string{"F_2_3",
 
 // The Winograd transforms.
 const (
-	WinogradFilterOp = "linalg.winograd_filter_transform"
-	WinogradInputOp  = "linalg.winograd_input_transform"
-	WinogradOutputOp = "linalg.winograd_output_transform"
+	WinogradFilterName = "linalg.winograd_filter_transform"
+	WinogradInputName  = "linalg.winograd_input_transform"
+	WinogradOutputName = "linalg.winograd_output_transform"
 )
 
 // WinogradSizes returns m and r of an attribute of WinogradKind.
@@ -105,7 +105,7 @@ var (
 )
 
 var winogradFilterDef = payload.OpDef{
-	Name:     WinogradFilterOp,
+	Name:     WinogradFilterName,
 	Doc:      "Takes an FHWC filter to the Winograd domain.",
 	Operands: []payload.Slot{{Name: "filter", Type: rank4}, {Name: "output", Type: rank4}},
 	Attrs:    winogradAttrs, Results: winogradResult, Impls: winogradImpls,
@@ -128,7 +128,7 @@ var winogradFilterDef = payload.OpDef{
 }
 
 var winogradInputDef = payload.OpDef{
-	Name:     WinogradInputOp,
+	Name:     WinogradInputName,
 	Doc:      "Takes the tiles of an NHWC image to the Winograd domain.",
 	Operands: []payload.Slot{{Name: "input", Type: rank4}, {Name: "output", Type: rank6}},
 	Attrs:    winogradAttrs, Results: winogradResult, Impls: winogradImpls,
@@ -152,7 +152,7 @@ var winogradInputDef = payload.OpDef{
 }
 
 var winogradOutputDef = payload.OpDef{
-	Name:     WinogradOutputOp,
+	Name:     WinogradOutputName,
 	Doc:      "Takes tiles from the Winograd domain, and adds them to an NHWF image.",
 	Operands: []payload.Slot{{Name: "value", Type: rank6}, {Name: "output", Type: rank4}},
 	Attrs:    winogradAttrs, Results: winogradResult, Impls: winogradImpls,

@@ -162,19 +162,19 @@ func (s Structured) IsElementwise() bool {
 		return false
 	}
 	return !slices.ContainsFunc(s.Body().BodyOps(), func(op *payload.Op) bool {
-		scalar := op.Has(payload.Elementwise) || op.Has(payload.ConstantLike) || op.Is(IndexOp, "tensor.extract", "affine.apply")
+		scalar := op.Has(payload.Elementwise) || op.Has(payload.ConstantLike) || op.Is(IndexName, "tensor.extract", "affine.apply")
 		return !scalar || slices.ContainsFunc(op.ResultTypes(), func(t *payload.Type) bool { return !t.IsIntOrIndex() && !t.IsFloat() })
 	})
 }
 
 // Forwards reports whether the op has one input and one init, and a body that only yields the input.
 func (s Structured) Forwards() bool {
-	return s.NumInputs() == 1 && s.NumInits() == 1 && s.Body().First().Is(YieldOp) && s.Yielded(0) == s.Arg(0)
+	return s.NumInputs() == 1 && s.NumInits() == 1 && s.Body().First().Is(YieldName) && s.Yielded(0) == s.Arg(0)
 }
 
 // FillValue is the scalar with which the op, named or not, fills all of its one init; or nil.
 func (s Structured) FillValue() *payload.Value {
-	if s.NumInits() != 1 || !s.Body().First().Is(YieldOp) || !s.IsAllParallel() || !s.InitMap(0).IsPermutation() {
+	if s.NumInits() != 1 || !s.Body().First().Is(YieldName) || !s.IsAllParallel() || !s.InitMap(0).IsPermutation() {
 		return nil
 	}
 	switch v := s.Yielded(0); {

@@ -8,13 +8,13 @@ import (
 // IsArithmetic reports whether an op of a body computes scalars from nothing but its operands and the loops' indices.
 // Such an op can run on all lanes of a vector at once. It may still trap, as a division does.
 func IsArithmetic(op *payload.Op) bool {
-	return op.Has(payload.Elementwise) || op.Has(payload.ConstantLike) || op.Is(IndexOp, affine.ApplyName)
+	return op.Has(payload.Elementwise) || op.Has(payload.ConstantLike) || op.Is(IndexName, affine.ApplyName)
 }
 
 // HasArithmeticBody reports whether the body is plain arithmetic: IsArithmetic holds for each of its ops.
 func (s Structured) HasArithmeticBody() bool {
 	for op := range s.Body().Ops() {
-		if !op.Is(YieldOp) && !IsArithmetic(op) {
+		if !op.Is(YieldName) && !IsArithmetic(op) {
 			return false
 		}
 	}

@@ -33,7 +33,7 @@ func (n Nest) Build(b *payload.Builder, body BodyFunc) Structured {
 // BuildWith makes the linalg.generic around a region that no op has.
 func (n Nest) BuildWith(b *payload.Builder, body *payload.Region) Structured {
 	attrs := append(slices.Clip(n.Attrs), attr("indexing_maps", payload.ArrayOf(n.Maps)), attr("iterator_types", IteratorTypes(n.Loops)))
-	return Structured{b.Create(GenericOp, payload.Spec{
+	return Structured{b.Create(GenericName, payload.Spec{
 		Operands: [][]*payload.Value{n.Inputs, n.Inits}, Results: resultTypes(n.Inits), Attrs: attrs, Regions: []*payload.Region{body},
 	})}
 }
@@ -93,12 +93,12 @@ func YieldFirst(_ *payload.Builder, args []*payload.Value) []*payload.Value { re
 
 // Yield makes a linalg.yield.
 func Yield(b *payload.Builder, values ...*payload.Value) *payload.Op {
-	return b.Create(YieldOp, payload.Spec{Args: values})
+	return b.Create(YieldName, payload.Spec{Args: values})
 }
 
 // Index makes a linalg.index.
 func Index(b *payload.Builder, loop int) *payload.Value {
-	return b.Create(IndexOp, payload.Spec{Attrs: []payload.NamedAttr{attr("dim", payload.Int(payload.I64, int64(loop)))}}).Result(0)
+	return b.Create(IndexName, payload.Spec{Attrs: []payload.NamedAttr{attr("dim", payload.Int(payload.I64, int64(loop)))}}).Result(0)
 }
 
 func create(b *payload.Builder, name string, inputs, inits []*payload.Value, body *payload.Region, attrs ...payload.NamedAttr) Structured {
@@ -133,22 +133,22 @@ func completeNamed(b *payload.Builder, def *payload.OpDef, spec payload.Spec) pa
 
 // Fill makes a linalg.fill.
 func Fill(b *payload.Builder, value, init *payload.Value) Structured {
-	return Named(b, FillOp, []*payload.Value{value}, []*payload.Value{init})
+	return Named(b, FillName, []*payload.Value{value}, []*payload.Value{init})
 }
 
 // Copy makes a linalg.copy.
 func Copy(b *payload.Builder, source, init *payload.Value) Structured {
-	return Named(b, CopyOp, []*payload.Value{source}, []*payload.Value{init})
+	return Named(b, CopyName, []*payload.Value{source}, []*payload.Value{init})
 }
 
 // Transpose makes a linalg.transpose: dimension i of init is dimension permutation[i] of source.
 func Transpose(b *payload.Builder, source, init *payload.Value, permutation []int64) Structured {
-	return moveElements(b, TransposeOp, source, init, attr("permutation", payload.I64s(permutation)))
+	return moveElements(b, TransposeName, source, init, attr("permutation", payload.I64s(permutation)))
 }
 
 // Broadcast makes a linalg.broadcast, which adds the listed dimensions.
 func Broadcast(b *payload.Builder, source, init *payload.Value, added []int64) Structured {
-	return moveElements(b, BroadcastOp, source, init, attr("dimensions", payload.I64s(added)))
+	return moveElements(b, BroadcastName, source, init, attr("dimensions", payload.I64s(added)))
 }
 
 func moveElements(b *payload.Builder, name string, source, init *payload.Value, how payload.NamedAttr) Structured {
@@ -158,12 +158,12 @@ func moveElements(b *payload.Builder, name string, source, init *payload.Value, 
 
 // Map makes a linalg.map. The body has an argument for the init too.
 func Map(b *payload.Builder, inputs []*payload.Value, init *payload.Value, body BodyFunc) Structured {
-	return create(b, MapOp, inputs, []*payload.Value{init}, newBody(b, append(slices.Clip(inputs), init), body))
+	return create(b, MapName, inputs, []*payload.Value{init}, newBody(b, append(slices.Clip(inputs), init), body))
 }
 
 // Reduce makes a linalg.reduce of the listed dimensions.
 func Reduce(b *payload.Builder, inputs, inits []*payload.Value, dims []int64, body BodyFunc) Structured {
-	return create(b, ReduceOp, inputs, inits, newBody(b, slices.Concat(inputs, inits), body), attr("dimensions", payload.I64s(dims)))
+	return create(b, ReduceName, inputs, inits, newBody(b, slices.Concat(inputs, inits), body), attr("dimensions", payload.I64s(dims)))
 }
 
 // CloneWith makes a copy of the op on other operands of the same ranks. Its results follow the new inits.

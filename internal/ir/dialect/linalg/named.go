@@ -142,7 +142,7 @@ func pointwiseMaps(operands []*payload.Value) []*payload.AffineMap {
 
 func namedLoops(s Structured) []payload.LoopKind {
 	r := s.structure().row
-	if r.name == ContractOp {
+	if r.name == ContractName {
 		written := s.InitMap(0)
 		return reductionsWhere(written.NumDims(), func(loop int) bool { return !written.UsesDim(loop) })
 	}
@@ -166,7 +166,7 @@ func reductionsWhere(count int, reduces func(loop int) bool) []payload.LoopKind 
 // HasDefaultMaps reports whether a named op is indexed as its name says.
 func (s Structured) HasDefaultMaps() bool {
 	r := s.structure().row
-	return r != nil && r.name != ContractOp && (!r.userMaps || slices.Equal(s.Maps(), r.defaultMaps(s.NumOperands(), lastRank(s))))
+	return r != nil && r.name != ContractName && (!r.userMaps || slices.Equal(s.Maps(), r.defaultMaps(s.NumOperands(), lastRank(s))))
 }
 
 // IsNamedContraction reports whether the op is a contraction by its name, such as linalg.matmul.
@@ -183,7 +183,7 @@ func (s Structured) IsNamedConvolution() bool {
 
 // Function is the scalar function of a named elementwise or pooling op, such as "max_signed"; or "".
 func (s Structured) Function() string {
-	if s.Is(ElementwiseOp) {
+	if s.Is(ElementwiseName) {
 		return s.Text("kind")
 	}
 	if r := s.structure().row; r != nil {

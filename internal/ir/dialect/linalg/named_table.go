@@ -2,11 +2,11 @@ package linalg
 
 // table lists the ops whose loops, maps and body follow from their names. See row for the notation.
 var table = [...]row{
-	{name: FillOp, form: fill},
-	{name: CopyOp, form: convert, casts: true},
+	{name: FillName, form: fill},
+	{name: CopyName, form: convert, casts: true},
 	{name: "linalg.fill_rng_2d", form: random, loops: "mn", indices: ",,,mn"},
 
-	{name: ElementwiseOp, form: pointwise, userMaps: true},
+	{name: ElementwiseName, form: pointwise, userMaps: true},
 	{name: "linalg.exp", form: pointwise, fn: "exp"},
 	{name: "linalg.log", form: pointwise, fn: "log"},
 	{name: "linalg.abs", form: pointwise, fn: "abs"},
@@ -30,9 +30,9 @@ var table = [...]row{
 	{name: "linalg.powf", form: pointwise, fn: "powf"},
 	{name: "linalg.select", form: pointwise, fn: "select"},
 
-	{name: ContractOp, form: product, casts: true, userMaps: true},
-	{name: MatmulOp, form: product, loops: "mnk", indices: "mk,kn,mn", casts: true, userMaps: true},
-	{name: BatchMatmulOp, form: product, loops: "bmnk", indices: "bmk,bkn,bmn", casts: true, userMaps: true},
+	{name: ContractName, form: product, casts: true, userMaps: true},
+	{name: MatmulName, form: product, loops: "mnk", indices: "mk,kn,mn", casts: true, userMaps: true},
+	{name: BatchMatmulName, form: product, loops: "bmnk", indices: "bmk,bkn,bmn", casts: true, userMaps: true},
 	{name: "linalg.batch_reduce_matmul", form: product, loops: "bmnk", indices: "bmk,bkn,mn", casts: true, userMaps: true},
 	{name: "linalg.quantized_matmul", form: quantized, loops: "mnk", indices: "mk,kn,,,mn"},
 	{name: "linalg.quantized_batch_matmul", form: quantized, loops: "bmnk", indices: "bmk,bkn,,,bmn"},

@@ -51,7 +51,7 @@ func parseTable(t *testing.T) (*payload.Context, *payload.Op, string) {
 	t.Helper()
 	var text strings.Builder
 	for i := range table {
-		if r := &table[i]; r.name != ElementwiseOp && r.name != ContractOp {
+		if r := &table[i]; r.name != ElementwiseName && r.name != ContractName {
 			text.WriteString(sample(r))
 		}
 	}

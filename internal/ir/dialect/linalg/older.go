@@ -11,8 +11,8 @@ import (
 
 // The ops of MLIR 18 to 21 that later releases dropped.
 const (
-	elemwiseUnary  = "linalg.elemwise_unary"
-	elemwiseBinary = "linalg.elemwise_binary"
+	elemwiseUnaryName  = "linalg.elemwise_unary"
+	elemwiseBinaryName = "linalg.elemwise_binary"
 )
 
 // formerProducts are now linalg.matmul and linalg.batch_matmul with indexing maps.
@@ -31,12 +31,12 @@ var (
 
 // syntax is the text form of a named op, with the former ops that are read as it.
 func (r *row) syntax() *grammar.Syntax {
-	if r.name != MatmulOp && r.name != BatchMatmulOp && r.name != ElementwiseOp {
+	if r.name != MatmulName && r.name != BatchMatmulName && r.name != ElementwiseName {
 		return &namedSyntax
 	}
 	syntax := namedSyntax
-	if r.name == ElementwiseOp {
-		syntax.Older = []grammar.Spelling{formerElemwise(elemwiseUnary), formerElemwise(elemwiseBinary)}
+	if r.name == ElementwiseName {
+		syntax.Older = []grammar.Spelling{formerElemwise(elemwiseUnaryName), formerElemwise(elemwiseBinaryName)}
 	}
 	for i := range formerProducts {
 		if former := &formerProducts[i]; strings.HasPrefix(former.name, r.name) {
@@ -72,7 +72,7 @@ func formerElemwise(name string) grammar.Spelling {
 func upgradeElemwise(rw *payload.Rewriter, op *payload.Op) error {
 	arity := 1
 	fn := cmp.Or(op.Text("fun"), "exp")
-	if op.Is(elemwiseBinary) {
+	if op.Is(elemwiseBinaryName) {
 		arity = 2
 		fn = cmp.Or(op.Text("fun"), "add")
 	}
@@ -102,7 +102,7 @@ func upgradeElemwise(rw *payload.Rewriter, op *payload.Op) error {
 		return nil
 	}
 	attrs := append(nest.Attrs, attr("kind", ElementwiseKind.Case(fn)), attr("indexing_maps", payload.ArrayOf(nest.Maps)))
-	rw.ReplaceOp(op, create(rw.Builder, ElementwiseOp, nest.Inputs, nest.Inits, body, attrs...).Op)
+	rw.ReplaceOp(op, create(rw.Builder, ElementwiseName, nest.Inputs, nest.Inits, body, attrs...).Op)
 	return nil
 }
 
@@ -112,16 +112,16 @@ func FormerName(name string) func(*payload.Op) bool {
 	switch name {
 	case "tensor.pack", "tensor.unpack":
 		return func(op *payload.Op) bool { return op.Is("linalg" + strings.TrimPrefix(name, "tensor")) }
-	case elemwiseUnary, elemwiseBinary:
+	case elemwiseUnaryName, elemwiseBinaryName:
 		return func(op *payload.Op) bool {
-			converts := op.Is(GenericOp) && isWrittenAs(op, name)
-			return converts || op.Is(ElementwiseOp) && op.NumOperands() == 2+strings.Count(name, "binary")
+			converts := op.Is(GenericName) && isWrittenAs(op, name)
+			return converts || op.Is(ElementwiseName) && op.NumOperands() == 2+strings.Count(name, "binary")
 		}
 	}
 	for i := range formerProducts {
 		if former := &formerProducts[i]; former.name == name {
 			return func(op *payload.Op) bool {
-				return op.Is(MatmulOp, BatchMatmulOp) && slices.Equal(Structured{op}.Maps(), former.maps(nil, nil)) &&
+				return op.Is(MatmulName, BatchMatmulName) && slices.Equal(Structured{op}.Maps(), former.maps(nil, nil)) &&
 					(!former.casts || op.Attr("cast") == UnsignedCast)
 			}
 		}

@@ -41,7 +41,7 @@ var (
 		{Name: "init", Type: tensorOrMemRef, Access: payload.Writes},
 	}
 	tensorResults = []payload.Slot{{Name: "result_tensors", Arity: payload.Variadic, Type: payload.RankedTensor}}
-	scalarBody    = []payload.RegionSlot{{Name: "region", Terminator: YieldOp}}
+	scalarBody    = []payload.RegionSlot{{Name: "region", Terminator: YieldName}}
 
 	castAttr      = []payload.AttrSlot{{Name: "cast", Kind: castKind, Optional: true}}
 	productAttrs  = []payload.AttrSlot{{Name: "indexing_maps", Kind: payload.MapList, Optional: true}, {Name: "cast", Kind: castKind, Optional: true}}
@@ -87,7 +87,7 @@ func (n *namedDef) define(r *row) *payload.OpDef {
 		Effects: payload.NestedEffects, Impls: n.impls[:], Complete: completeNamed, Verify: verifyNamed, FoldInPlace: memref.FoldCasts,
 	}
 	switch {
-	case r.name == ElementwiseOp:
+	case r.name == ElementwiseName:
 		n.def.Attrs = functionAttrs
 	case r.userMaps:
 		n.def.Attrs = productAttrs
@@ -101,9 +101,9 @@ func (n *namedDef) define(r *row) *payload.OpDef {
 
 func (r *row) doc() string {
 	switch {
-	case r.name == ElementwiseOp:
+	case r.name == ElementwiseName:
 		return "Applies the function that `kind` picks to each element, under optional indexing maps."
-	case r.name == ContractOp:
+	case r.name == ContractName:
 		return "Adds to the init a sum of products, as the indexing maps describe."
 	case r.form == product && r.slides():
 		return "Adds to the init the convolution of an image with a filter, in the layouts that its name gives."
@@ -120,7 +120,7 @@ func (r *row) doc() string {
 }
 
 var genericDef = payload.OpDef{
-	Name:     GenericOp,
+	Name:     GenericName,
 	Doc:      "A loop nest given by indexing maps, loop kinds and a scalar body.",
 	Operands: insAndOuts, Results: tensorResults, Regions: scalarBody,
 	Attrs: []payload.AttrSlot{
@@ -149,7 +149,7 @@ func statedLoops(s Structured) []payload.LoopKind {
 func loopsOfInit(s Structured) []payload.LoopKind { return ParallelLoops(lastRank(s)) }
 
 var yieldDef = payload.OpDef{
-	Name:     YieldOp,
+	Name:     YieldName,
 	Doc:      "Ends the body of a structured op, with the new element of each init.",
 	Operands: []payload.Slot{{Name: "values", Arity: payload.Variadic}},
 	Format:   "($values^)? attr-dict (`:` type($values)^)?",
@@ -157,7 +157,7 @@ var yieldDef = payload.OpDef{
 }
 
 var indexDef = payload.OpDef{
-	Name:    IndexOp,
+	Name:    IndexName,
 	Doc:     "The current index of one loop of the structured op around it.",
 	Attrs:   []payload.AttrSlot{{Name: "dim", Kind: payload.NaturalInt}},
 	Results: []payload.Slot{{Name: "result", Type: payload.IndexOnly}},
@@ -183,7 +183,7 @@ var indexDef = payload.OpDef{
 }
 
 var mapDef = payload.OpDef{
-	Name: MapOp,
+	Name: MapName,
 	Doc:  "Applies its body to each element of operands of one shape.",
 	Operands: []payload.Slot{
 		{Name: "inputs", Type: tensorOrMemRef, Arity: payload.Variadic, Access: payload.Reads},
@@ -198,7 +198,7 @@ var mapDef = payload.OpDef{
 }
 
 var reduceDef = payload.OpDef{
-	Name: ReduceOp,
+	Name: ReduceName,
 	Doc:  "Combines the listed dimensions of each input into its init, by its body.",
 	Operands: []payload.Slot{
 		{Name: "inputs", Type: tensorOrMemRef, Arity: payload.Variadic, Access: payload.Reads},
@@ -224,7 +224,7 @@ func mapWithoutDims(rank int, dims []int64) *payload.AffineMap {
 }
 
 var transposeDef = payload.OpDef{
-	Name:     TransposeOp,
+	Name:     TransposeName,
 	Doc:      "Permutes dimensions: dimension i of the init is dimension permutation[i] of the input.",
 	Operands: inputAndInit,
 	Attrs:    []payload.AttrSlot{{Name: "permutation", Kind: payload.DenseI64s}},
@@ -245,7 +245,7 @@ var transposeDef = payload.OpDef{
 }
 
 var broadcastDef = payload.OpDef{
-	Name:     BroadcastOp,
+	Name:     BroadcastName,
 	Doc:      "Repeats its input along the listed dimensions of the init.",
 	Operands: inputAndInit,
 	Attrs:    []payload.AttrSlot{{Name: "dimensions", Kind: payload.DenseI64s}},
@@ -261,7 +261,7 @@ var broadcastDef = payload.OpDef{
 
 // StructuredNames lists the structured ops, for the roots of a pattern.
 func StructuredNames() []string {
-	names := append(make([]string, 0, len(table)+5), GenericOp, MapOp, ReduceOp, TransposeOp, BroadcastOp)
+	names := append(make([]string, 0, len(table)+5), GenericName, MapName, ReduceName, TransposeName, BroadcastName)
 	for i := range table {
 		names = append(names, table[i].name)
 	}

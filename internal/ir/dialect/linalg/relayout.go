@@ -22,10 +22,10 @@ type Packing struct {
 type Relayout struct{ *payload.Op }
 
 // AsPack is the checked cast from a linalg.pack; op may be nil.
-func AsPack(op *payload.Op) (Relayout, bool) { return Relayout{op}, op.Is(PackOp) }
+func AsPack(op *payload.Op) (Relayout, bool) { return Relayout{op}, op.Is(PackName) }
 
 // AsUnpack is the checked cast from a linalg.unpack; op may be nil.
-func AsUnpack(op *payload.Op) (Relayout, bool) { return Relayout{op}, op.Is(UnpackOp) }
+func AsUnpack(op *payload.Op) (Relayout, bool) { return Relayout{op}, op.Is(UnpackName) }
 
 // Source is the tensor that is read.
 func (r Relayout) Source() *payload.Value { return r.Operand(0) }
@@ -35,7 +35,7 @@ func (r Relayout) Dest() *payload.Value { return r.Operand(1) }
 
 // Plain is the source of a pack, or the init of an unpack.
 func (r Relayout) Plain() *payload.Value {
-	if r.Is(PackOp) {
+	if r.Is(PackName) {
 		return r.Source()
 	}
 	return r.Dest()
@@ -43,7 +43,7 @@ func (r Relayout) Plain() *payload.Value {
 
 // Packed is the init of a pack, or the source of an unpack.
 func (r Relayout) Packed() *payload.Value {
-	if r.Is(PackOp) {
+	if r.Is(PackName) {
 		return r.Dest()
 	}
 	return r.Source()
@@ -51,7 +51,7 @@ func (r Relayout) Packed() *payload.Value {
 
 // Padding is what a pack fills partial tiles with, or nil.
 func (r Relayout) Padding() *payload.Value {
-	if !r.Is(PackOp) {
+	if !r.Is(PackName) {
 		return nil
 	}
 	return r.Named("padding_value")
@@ -150,17 +150,17 @@ func (p Packing) Pack(b *payload.Builder, source, dest, padding *payload.Value) 
 	if padding != nil {
 		optional = append(optional, padding)
 	}
-	return Relayout{b.Create(PackOp, p.spec(source, dest, optional))}
+	return Relayout{b.Create(PackName, p.spec(source, dest, optional))}
 }
 
 // Unpack makes a linalg.unpack.
 func (p Packing) Unpack(b *payload.Builder, source, dest *payload.Value) Relayout {
-	return Relayout{b.Create(UnpackOp, p.spec(source, dest))}
+	return Relayout{b.Create(UnpackName, p.spec(source, dest))}
 }
 
 // Like makes an op of the same kind, with the same padding.
 func (r Relayout) Like(b *payload.Builder, p Packing, source, dest *payload.Value) Relayout {
-	if r.Is(PackOp) {
+	if r.Is(PackName) {
 		return p.Pack(b, source, dest, r.Padding())
 	}
 	return p.Unpack(b, source, dest)
@@ -212,7 +212,7 @@ func verifyRelayout(op *payload.Op) error {
 	if padding := r.Padding(); padding != nil && padding.Type() != plain.Elem() {
 		return op.Errorf("padding_value is %v, but the elements are %v", padding.Type(), plain.Elem())
 	}
-	if dim := p.partialTile(plain.Shape(), packed.Shape()); dim >= 0 && op.Is(PackOp) && r.Padding() == nil {
+	if dim := p.partialTile(plain.Shape(), packed.Shape()); dim >= 0 && op.Is(PackName) && r.Padding() == nil {
 		return op.Errorf("its tiles do not divide dimension %d, of size %d", dim, plain.Dim(dim)).Helpf("give it a padding_value")
 	}
 	return nil

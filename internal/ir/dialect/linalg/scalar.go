@@ -151,7 +151,7 @@ func (r *row) numOperands(fn string) int {
 // body builds the region of a named op with operands of these element types.
 func (r *row) body(b *payload.Builder, elems []*payload.Type, attrs []payload.NamedAttr) (*payload.Region, error) {
 	fn := r.fn
-	if r.name == ElementwiseOp {
+	if r.name == ElementwiseName {
 		kind := findAttr(attrs, "kind")
 		if !ElementwiseKind.Allows(kind) {
 			return nil, fmt.Errorf("its kind must be #linalg.elementwise_kind<...> with one of %s", strings.Join(ElementwiseKind.Cases, ", "))

@@ -13,22 +13,22 @@ import (
 
 // The ops that other packages name.
 const (
-	GenericOp     = "linalg.generic"
-	YieldOp       = "linalg.yield"
-	IndexOp       = "linalg.index"
-	MapOp         = "linalg.map"
-	ReduceOp      = "linalg.reduce"
-	TransposeOp   = "linalg.transpose"
-	BroadcastOp   = "linalg.broadcast"
-	ElementwiseOp = "linalg.elementwise"
-	ContractOp    = "linalg.contract"
-	FillOp        = "linalg.fill"
-	CopyOp        = "linalg.copy"
-	MatmulOp      = "linalg.matmul"
-	BatchMatmulOp = "linalg.batch_matmul"
-	SoftmaxOp     = "linalg.softmax"
-	PackOp        = "linalg.pack"
-	UnpackOp      = "linalg.unpack"
+	GenericName     = "linalg.generic"
+	YieldName       = "linalg.yield"
+	IndexName       = "linalg.index"
+	MapName         = "linalg.map"
+	ReduceName      = "linalg.reduce"
+	TransposeName   = "linalg.transpose"
+	BroadcastName   = "linalg.broadcast"
+	ElementwiseName = "linalg.elementwise"
+	ContractName    = "linalg.contract"
+	FillName        = "linalg.fill"
+	CopyName        = "linalg.copy"
+	MatmulName      = "linalg.matmul"
+	BatchMatmulName = "linalg.batch_matmul"
+	SoftmaxName     = "linalg.softmax"
+	PackName        = "linalg.pack"
+	UnpackName      = "linalg.unpack"
 )
 
 // structure is the capability that makes an op structured.
@@ -60,7 +60,7 @@ func IsStructured(op *payload.Op) bool {
 func DefinesStructured(def *payload.OpDef) bool { return payload.Impl[structure](def) != nil }
 
 // AsGeneric is AsStructured for linalg.generic alone.
-func AsGeneric(op *payload.Op) (Structured, bool) { return Structured{op}, op.Is(GenericOp) }
+func AsGeneric(op *payload.Op) (Structured, bool) { return Structured{op}, op.Is(GenericName) }
 
 func (s Structured) structure() *structure { return payload.Impl[structure](s.Def()) }
 
@@ -231,7 +231,7 @@ func resultSize(result *payload.Value, dim int) trait.Size {
 // UsesIndex reports whether the body has a linalg.index.
 func (s Structured) UsesIndex() bool {
 	for op := range s.Body().Ops() {
-		if op.Is(IndexOp) {
+		if op.Is(IndexName) {
 			return true
 		}
 	}
@@ -243,7 +243,7 @@ func (s Structured) UsesIndex() bool {
 // Where position returns nil, the op stays.
 func RemapIndices(rw *payload.Rewriter, body *payload.Block, position func(b *payload.Builder, loop int) *payload.Value) {
 	for _, op := range body.BodyOps() {
-		if !op.Is(IndexOp) {
+		if !op.Is(IndexName) {
 			continue
 		}
 		if v := position(rw.At(payload.Before(op)), int(op.Int("dim"))); v != nil {

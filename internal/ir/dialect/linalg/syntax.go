@@ -124,11 +124,11 @@ func printGeneric(p *grammar.Printer, op *payload.Op) {
 
 func parseNamed(p *grammar.Parser, d *grammar.Draft) {
 	r := payload.Impl[structure](d.Def()).row
-	if r.name == ElementwiseOp {
+	if r.name == ElementwiseName {
 		p.Expect("kind", "=")
 		d.SetAttr("kind", p.Attr())
 	}
-	if r.name == ContractOp && !p.At("indexing_maps") {
+	if r.name == ContractName && !p.At("indexing_maps") {
 		p.Expect("indexing_maps")
 	}
 	if r.userMaps && p.Accept("indexing_maps") {
@@ -166,7 +166,7 @@ func showMemoizedMaps(op *payload.Op) []payload.NamedAttr {
 func printNamed(p *grammar.Printer, op *payload.Op) {
 	s := Structured{op}
 	var elided []string
-	if op.Is(ElementwiseOp) {
+	if op.Is(ElementwiseName) {
 		p.Print(" kind=", op.Attr("kind"))
 		elided = append(elided, "kind")
 	}
@@ -236,7 +236,7 @@ func parseWithBody(p *grammar.Parser, d *grammar.Draft, operands func([]*payload
 		p.List("(", func() { args = append(args, p.Argument()) })
 		region := p.Region(args...)
 		// Before MLIR 22, the body of a linalg.map had no argument for the init.
-		if d.Def().Name == MapOp && region.Entry() != nil && len(args) == len(elems)-1 {
+		if d.Def().Name == MapName && region.Entry() != nil && len(args) == len(elems)-1 {
 			p.Builder().Rewriter().AddArg(region.Entry(), elems[len(args)])
 		}
 		d.Regions = append(d.Regions, region)

@@ -78,7 +78,7 @@ func verifyStructured(op *payload.Op) error {
 		}
 	}
 	for inner := range body.Ops() {
-		if inner.Is(IndexOp) && inner.Int("dim") >= int64(loops) {
+		if inner.Is(IndexName) && inner.Int("dim") >= int64(loops) {
 			return inner.Errorf("it asks for loop %d, but %s has %d loops", inner.Int("dim"), op.Name(), loops)
 		}
 	}
@@ -138,7 +138,7 @@ func verifyNamed(op *payload.Op) error {
 			return op.Errorf("'%s' has %d entries, and needs %d", name, steps.Len(), len(r.windows()))
 		}
 	}
-	if r.userMaps && r.form == product && (r.name == ContractOp || !s.HasDefaultMaps()) {
+	if r.userMaps && r.form == product && (r.name == ContractName || !s.HasDefaultMaps()) {
 		if err := verifyProductMaps(s, r); err != nil {
 			return err
 		}
@@ -157,7 +157,7 @@ func verifyProductMaps(s Structured, r *row) error {
 			return s.Errorf("indexing map %d is %v, and must pick distinct dimensions of the same loops as the others", i, m)
 		}
 	}
-	if r.name == ContractOp {
+	if r.name == ContractName {
 		contracts := false
 		for loop := range maps[0].NumDims() {
 			lhs := maps[0].UsesDim(loop)
@@ -176,7 +176,7 @@ func verifyProductMaps(s Structured, r *row) error {
 	for i, usual := range r.maps(nil, nil) {
 		foreign := slices.ContainsFunc(maps[i].Results(), func(e *payload.AffineExpr) bool { return !slices.Contains(usual.Results(), e) })
 		switch {
-		case foreign && (i < 2 || r.name != MatmulOp):
+		case foreign && (i < 2 || r.name != MatmulName):
 			return s.Errorf("indexing map %d is %v, and may only transpose or broadcast %v", i, maps[i], usual)
 		case i < 2 && !maps[i].UsesDim(strings.IndexByte(r.loops, 'k')):
 			return s.Errorf("indexing map %d is %v, which leaves out the contracted dimension", i, maps[i])
@@ -184,7 +184,7 @@ func verifyProductMaps(s Structured, r *row) error {
 			return slices.Index(usual.Results(), a) - slices.Index(usual.Results(), b)
 		}):
 			return s.Errorf("indexing map %d is %v, which both broadcasts and transposes %v", i, maps[i], usual)
-		case i == 2 && r.name != MatmulOp && maps[i] != usual:
+		case i == 2 && r.name != MatmulName && maps[i] != usual:
 			return s.Errorf("the init's indexing map is %v, and must be %v", maps[i], usual)
 		}
 	}

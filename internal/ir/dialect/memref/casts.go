@@ -9,10 +9,11 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
+// The names of ops.
 const (
-	cast                   = "memref.cast"
-	reinterpretCast        = "memref.reinterpret_cast"
-	extractStridedMetadata = "memref.extract_strided_metadata"
+	CastName                   = "memref.cast"
+	ReinterpretCastName        = "memref.reinterpret_cast"
+	ExtractStridedMetadataName = "memref.extract_strided_metadata"
 )
 
 // Cast gives a memref another type. It builds nothing if the type is the same.
@@ -20,12 +21,12 @@ func Cast(b *payload.Builder, v *payload.Value, t *payload.Type) *payload.Value 
 	if v.Type() == t {
 		return v
 	}
-	return b.Create(cast, payload.Spec{Args: []*payload.Value{v}, Results: []*payload.Type{t}}).Result(0)
+	return b.Create(CastName, payload.Spec{Args: []*payload.Value{v}, Results: []*payload.Type{t}}).Result(0)
 }
 
 // Uncast returns the source of v if v is a cast that only forgets, and otherwise v.
 func Uncast(v *payload.Value) *payload.Value {
-	if op := v.DefinedBy(cast); op != nil && CastOnlyForgets(op.Operand(0).Type(), v.Type()) {
+	if op := v.DefinedBy(CastName); op != nil && CastOnlyForgets(op.Operand(0).Type(), v.Type()) {
 		return op.Operand(0)
 	}
 	return v
@@ -34,7 +35,7 @@ func Uncast(v *payload.Value) *payload.Value {
 // FoldCasts is a FoldInPlace hook that replaces each operand that is a cast of a ranked memref by that memref.
 func FoldCasts(rw *payload.Rewriter, op *payload.Op) bool {
 	return shaped.ReplaceOperands(rw, op, func(v *payload.Value) *payload.Value {
-		if op := v.DefinedBy(cast); op != nil && op.Operand(0).Type().IsRanked() {
+		if op := v.DefinedBy(CastName); op != nil && op.Operand(0).Type().IsRanked() {
 			return op.Operand(0)
 		}
 		return v
@@ -42,7 +43,7 @@ func FoldCasts(rw *payload.Rewriter, op *payload.Op) bool {
 }
 
 var castDef = payload.OpDef{
-	Name:     cast,
+	Name:     CastName,
 	Doc:      "Changes what a memref's type states of its shape and layout, and nothing else.",
 	Operands: []payload.Slot{{Name: "source", Type: payload.AnyMemRef}},
 	Results:  []payload.Slot{{Name: "dest", Type: payload.AnyMemRef, Hint: "cast"}},
@@ -59,7 +60,7 @@ var castDef = payload.OpDef{
 	},
 	Fold: shaped.FoldToOperand,
 	FoldInPlace: func(rw *payload.Rewriter, op *payload.Op) bool {
-		earlier := op.Operand(0).DefinedBy(cast)
+		earlier := op.Operand(0).DefinedBy(CastName)
 		return earlier != nil && CanCast(earlier.Operand(0).Type(), op.Result(0).Type()) && FoldCasts(rw, op)
 	},
 }
@@ -123,7 +124,7 @@ func (l Layout) Type(like *payload.Type) *payload.Type {
 
 // LayoutOf returns the operands of a memref.reinterpret_cast, or the results of a memref.extract_strided_metadata.
 func LayoutOf(op *payload.Op) Layout {
-	if op.Is(reinterpretCast) {
+	if op.Is(ReinterpretCastName) {
 		slice := shaped.SliceOf(op)
 		return Layout{slice.Offsets[0], slice.Sizes, slice.Strides}
 	}
@@ -135,7 +136,7 @@ func LayoutOf(op *payload.Op) Layout {
 // ReinterpretCast builds a memref.reinterpret_cast.
 func ReinterpretCast(b *payload.Builder, source *payload.Value, t *payload.Type, layout Layout) *payload.Value {
 	slice := shaped.Slice{Offsets: []payload.Mixed{layout.Offset}, Sizes: layout.Sizes, Strides: layout.Strides}
-	return b.Create(reinterpretCast, slice.Spec(t, source)).Result(0)
+	return b.Create(ReinterpretCastName, slice.Spec(t, source)).Result(0)
 }
 
 var slicingOperands = []payload.Slot{
@@ -146,7 +147,7 @@ var slicingOperands = []payload.Slot{
 }
 
 var reinterpretCastDef = payload.OpDef{
-	Name:     reinterpretCast,
+	Name:     ReinterpretCastName,
 	Doc:      "Views a memref's underlying buffer through a new offset, sizes and strides.",
 	Operands: slicingOperands,
 	Results:  []payload.Slot{{Name: "result", Type: strided, Hint: "reinterpret_cast"}},
@@ -158,8 +159,8 @@ var reinterpretCastDef = payload.OpDef{
 	Impls:   []any{&trait.ResultShapes{Size: shaped.SizeOfSlice, AnalysisOnly: true}, &trait.View{}},
 	Verify:  verifyReinterpretCast,
 	FoldInPlace: func(rw *payload.Rewriter, op *payload.Op) bool {
-		earlier := op.Operand(0).DefinedBy(reinterpretCast, cast, subView)
-		if earlier == nil || earlier.Is(subView) && !shaped.AllAre(shaped.SliceOf(earlier).Offsets, 0) {
+		earlier := op.Operand(0).DefinedBy(ReinterpretCastName, CastName, SubViewName)
+		if earlier == nil || earlier.Is(SubViewName) && !shaped.AllAre(shaped.SliceOf(earlier).Offsets, 0) {
 			return false
 		}
 		rw.SetOperand(op, 0, earlier.Operand(0))
@@ -199,12 +200,12 @@ func metadataTypes(t *payload.Type) []*payload.Type {
 
 // ExtractStridedMetadata builds a memref.extract_strided_metadata. The layout has constants where the type states them.
 func ExtractStridedMetadata(b *payload.Builder, source *payload.Value) (base *payload.Value, layout Layout) {
-	op := b.Create(extractStridedMetadata, payload.Spec{Args: []*payload.Value{source}, Results: metadataTypes(source.Type())})
+	op := b.Create(ExtractStridedMetadataName, payload.Spec{Args: []*payload.Value{source}, Results: metadataTypes(source.Type())})
 	return op.Result(0), LayoutOf(op).Refined(source.Type())
 }
 
 var extractStridedMetadataDef = payload.OpDef{
-	Name:     extractStridedMetadata,
+	Name:     ExtractStridedMetadataName,
 	Doc:      "Takes a strided memref apart into its underlying buffer, offset, sizes and strides.",
 	Operands: []payload.Slot{{Name: "source", Type: strided}},
 	Results: []payload.Slot{

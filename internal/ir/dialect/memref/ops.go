@@ -28,14 +28,6 @@ func isPowerOfTwo(attr payload.Attr) bool {
 	return n > 0 && n&(n-1) == 0
 }
 
-// Base follows ViewSource as far as it goes.
-func Base(v *payload.Value) *payload.Value {
-	for source := trait.ViewSource(v); source != nil; source = trait.ViewSource(v) {
-		v = source
-	}
-	return v
-}
-
 var dimDef = payload.OpDef{
 	Name: "memref.dim",
 	Doc:  "Gives the size of one dimension of a memref.",
@@ -61,7 +53,7 @@ var dimDef = payload.OpDef{
 				return shaped.SizeOperand(source, dim, 0)
 			case def.Is("memref.view"):
 				return shaped.SizeOperand(source, dim, 2)
-			case def.Is(subView):
+			case def.Is(SubViewName):
 				return def.Group("sizes")[shaped.NumDynamic(source.Type().Shape()[:dim])]
 			}
 			return nil

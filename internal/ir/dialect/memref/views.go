@@ -6,17 +6,18 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
+// The names of ops.
 const (
-	subView       = "memref.subview"
-	expandShape   = "memref.expand_shape"
-	collapseShape = "memref.collapse_shape"
+	SubViewName       = "memref.subview"
+	ExpandShapeName   = "memref.expand_shape"
+	CollapseShapeName = "memref.collapse_shape"
 )
 
 // SubViewOp is a view of a memref.subview.
 type SubViewOp struct{ *payload.Op }
 
 // OpName is the name of the ops that the view fits.
-func (SubViewOp) OpName() string { return subView }
+func (SubViewOp) OpName() string { return SubViewName }
 
 // Source is the memref that is sliced.
 func (s SubViewOp) Source() *payload.Value { return s.Operand(0) }
@@ -54,11 +55,11 @@ func ReducedSubView(b *payload.Builder, source *payload.Value, slice shaped.Slic
 
 // SubViewAs builds a memref.subview of a type.
 func SubViewAs(b *payload.Builder, source *payload.Value, slice shaped.Slice, t *payload.Type) *payload.Value {
-	return b.Create(subView, slice.Spec(t, source)).Result(0)
+	return b.Create(SubViewName, slice.Spec(t, source)).Result(0)
 }
 
 var subViewDef = payload.OpDef{
-	Name:     subView,
+	Name:     SubViewName,
 	Doc:      "Views a strided part of a memref. The result may leave out dimensions of size 1.",
 	Operands: slicingOperands,
 	Results:  []payload.Slot{{Name: "result", Type: strided, Hint: "subview"}},
@@ -74,7 +75,7 @@ var subViewDef = payload.OpDef{
 			return nil
 		}
 		slice := shaped.SliceOf(op)
-		earlier := source.DefinedBy(subView)
+		earlier := source.DefinedBy(SubViewName)
 		if slice.Covers(t.Shape()) ||
 			earlier != nil && shaped.AllAre(slice.Offsets, 0) && slice.HasUnitStrides() && shaped.Equal(slice.Sizes, shaped.SliceOf(earlier).Sizes) {
 			return source.Folded()
@@ -101,12 +102,12 @@ func verifySubView(op *payload.Op) error {
 
 // ExpandShape builds a memref.expand_shape. sizes may be nil if no group of shape has two dynamic sizes.
 func ExpandShape(b *payload.Builder, source *payload.Value, shape []int64, groups shaped.Reassociation, sizes []payload.Mixed) *payload.Value {
-	return b.Create(expandShape, groups.ExpandSpec(b, source, ExpandedType(source.Type(), shape, groups), sizes)).Result(0)
+	return b.Create(ExpandShapeName, groups.ExpandSpec(b, source, ExpandedType(source.Type(), shape, groups), sizes)).Result(0)
 }
 
 // CollapseShape builds a memref.collapse_shape.
 func CollapseShape(b *payload.Builder, source *payload.Value, groups shaped.Reassociation) *payload.Value {
-	return b.Create(collapseShape, groups.CollapseSpec(source, CollapsedType(source.Type(), groups))).Result(0)
+	return b.Create(CollapseShapeName, groups.CollapseSpec(source, CollapsedType(source.Type(), groups))).Result(0)
 }
 
 func foldRegrouping(op *payload.Op, inverse string) []payload.Folded {
@@ -117,7 +118,7 @@ func foldRegrouping(op *payload.Op, inverse string) []payload.Folded {
 }
 
 var expandShapeDef = payload.OpDef{
-	Name:     expandShape,
+	Name:     ExpandShapeName,
 	Doc:      "Views each dimension of a memref as a group of dimensions.",
 	Operands: []payload.Slot{{Name: "src", Type: strided}, {Name: "output_shape", Type: payload.IndexOnly, Arity: payload.Variadic}},
 	Results:  []payload.Slot{{Name: "result", Type: strided, Hint: "expand_shape"}},
@@ -131,11 +132,11 @@ var expandShapeDef = payload.OpDef{
 		}
 		return verifyResultTypes(op, []*payload.Type{ExpandedType(op.Operand(0).Type(), op.Result(0).Type().Shape(), shaped.ReassociationOf(op))})
 	},
-	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded { return foldRegrouping(op, collapseShape) },
+	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded { return foldRegrouping(op, CollapseShapeName) },
 }
 
 var collapseShapeDef = payload.OpDef{
-	Name:     collapseShape,
+	Name:     CollapseShapeName,
 	Doc:      "Views contiguous groups of dimensions of a memref as single dimensions.",
 	Operands: []payload.Slot{{Name: "src", Type: strided}},
 	Results:  []payload.Slot{{Name: "result", Type: strided, Hint: "collapse_shape"}},
@@ -154,7 +155,7 @@ var collapseShapeDef = payload.OpDef{
 		}
 		return verifyResultTypes(op, []*payload.Type{CollapsedType(source, groups)})
 	},
-	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded { return foldRegrouping(op, expandShape) },
+	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded { return foldRegrouping(op, ExpandShapeName) },
 }
 
 var reshapeDef = payload.OpDef{

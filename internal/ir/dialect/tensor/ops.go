@@ -110,7 +110,7 @@ var dimDef = payload.OpDef{
 			switch def := source.Op(); {
 			case def.Is("tensor.generate"):
 				return shaped.SizeOperand(source, dim, 0)
-			case def.Is(extractSlice) && def.Operand(0).Type().Rank() == source.Type().Rank():
+			case def.Is(ExtractSliceName) && def.Operand(0).Type().Rank() == source.Type().Rank():
 				return def.MixedList("static_sizes", "sizes")[dim].Value
 			}
 			return nil

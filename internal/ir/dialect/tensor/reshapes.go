@@ -9,9 +9,10 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
+// The names of ops.
 const (
-	expandShape   = "tensor.expand_shape"
-	collapseShape = "tensor.collapse_shape"
+	ExpandShapeName   = "tensor.expand_shape"
+	CollapseShapeName = "tensor.collapse_shape"
 )
 
 // CollapsedType is the type that a tensor.collapse_shape gives.
@@ -22,12 +23,12 @@ func CollapsedType(t *payload.Type, groups shaped.Reassociation) *payload.Type {
 // CollapseShape builds a tensor.collapse_shape.
 func CollapseShape(b *payload.Builder, source *payload.Value, groups shaped.Reassociation) *payload.Value {
 	t := CollapsedType(source.Type(), groups).WithEncoding(source.Type().Encoding())
-	return b.Create(collapseShape, groups.CollapseSpec(source, t)).Result(0)
+	return b.Create(CollapseShapeName, groups.CollapseSpec(source, t)).Result(0)
 }
 
 // ExpandShape builds a tensor.expand_shape. sizes may be nil if no group of t has two dynamic sizes.
 func ExpandShape(b *payload.Builder, source *payload.Value, t *payload.Type, groups shaped.Reassociation, sizes []payload.Mixed) *payload.Value {
-	return b.Create(expandShape, groups.ExpandSpec(b, source, t, sizes)).Result(0)
+	return b.Create(ExpandShapeName, groups.ExpandSpec(b, source, t, sizes)).Result(0)
 }
 
 func foldRegrouping(op *payload.Op, source payload.Attr, inverse string) []payload.Folded {
@@ -41,7 +42,7 @@ func foldRegrouping(op *payload.Op, source payload.Attr, inverse string) []paylo
 }
 
 var expandShapeDef = payload.OpDef{
-	Name:     expandShape,
+	Name:     ExpandShapeName,
 	Doc:      "Splits each dimension of a tensor into a group of dimensions.",
 	Operands: []payload.Slot{{Name: "src", Type: payload.AnyTensor}, {Name: "output_shape", Type: payload.IndexOnly, Arity: payload.Variadic}},
 	Results:  []payload.Slot{{Name: "result", Type: payload.AnyTensor, Hint: "expanded"}},
@@ -51,12 +52,12 @@ var expandShapeDef = payload.OpDef{
 	Impls:    []any{&retype.Trait{}, &trait.ResultShapes{Size: shaped.SizeOfExpansion}, &shaped.ExpandSyntax},
 	Verify:   shaped.VerifyExpand,
 	Fold: func(op *payload.Op, consts []payload.Attr) []payload.Folded {
-		return foldRegrouping(op, consts[0], collapseShape)
+		return foldRegrouping(op, consts[0], CollapseShapeName)
 	},
 }
 
 var collapseShapeDef = payload.OpDef{
-	Name:     collapseShape,
+	Name:     CollapseShapeName,
 	Doc:      "Merges groups of adjacent dimensions of a tensor.",
 	Operands: []payload.Slot{{Name: "src", Type: payload.AnyTensor}},
 	Results:  []payload.Slot{{Name: "result", Type: payload.AnyTensor, Hint: "collapsed"}},
@@ -66,7 +67,7 @@ var collapseShapeDef = payload.OpDef{
 	Impls:    []any{&retype.Trait{}, &trait.ResultShapes{Size: shaped.SizeOfCollapse}},
 	Verify:   func(op *payload.Op) error { return shaped.VerifyReshape(op, op.Operand(0).Type(), op.Result(0).Type()) },
 	Fold: func(op *payload.Op, consts []payload.Attr) []payload.Folded {
-		return foldRegrouping(op, consts[0], expandShape)
+		return foldRegrouping(op, consts[0], ExpandShapeName)
 	},
 }
 

@@ -9,17 +9,18 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
+// The names of ops.
 const (
-	extractSlice        = "tensor.extract_slice"
-	insertSlice         = "tensor.insert_slice"
-	parallelInsertSlice = "tensor.parallel_insert_slice"
+	ExtractSliceName        = "tensor.extract_slice"
+	InsertSliceName         = "tensor.insert_slice"
+	ParallelInsertSliceName = "tensor.parallel_insert_slice"
 )
 
 // ExtractSliceOp is a view of a tensor.extract_slice.
 type ExtractSliceOp struct{ *payload.Op }
 
 // OpName is the name of the ops that the view fits.
-func (ExtractSliceOp) OpName() string { return extractSlice }
+func (ExtractSliceOp) OpName() string { return ExtractSliceName }
 
 // Source is the tensor that is sliced.
 func (e ExtractSliceOp) Source() *payload.Value { return e.Operand(0) }
@@ -42,11 +43,11 @@ type InsertSliceOp struct{ *payload.Op }
 
 // AsInsertion is the checked cast from either kind of slice insertion. op may be nil.
 func AsInsertion(op *payload.Op) (InsertSliceOp, bool) {
-	return InsertSliceOp{op}, op.Is(insertSlice, parallelInsertSlice)
+	return InsertSliceOp{op}, op.Is(InsertSliceName, ParallelInsertSliceName)
 }
 
 // OpName is the name of the ops that payload.As accepts.
-func (InsertSliceOp) OpName() string { return insertSlice }
+func (InsertSliceOp) OpName() string { return InsertSliceName }
 
 // Source is the tensor that is inserted.
 func (i InsertSliceOp) Source() *payload.Value { return i.Operand(0) }
@@ -79,21 +80,21 @@ func ExtractSlice(b *payload.Builder, source *payload.Value, slice shaped.Slice)
 
 // ExtractSliceAs builds a tensor.extract_slice of a type, which may leave out unit dimensions.
 func ExtractSliceAs(b *payload.Builder, source *payload.Value, slice shaped.Slice, t *payload.Type) *payload.Value {
-	return b.Create(extractSlice, slice.Addressing(b, source).Spec(t, source)).Result(0)
+	return b.Create(ExtractSliceName, slice.Addressing(b, source).Spec(t, source)).Result(0)
 }
 
 // InsertSlice builds a tensor.insert_slice.
 func InsertSlice(b *payload.Builder, source, dest *payload.Value, slice shaped.Slice) *payload.Value {
-	return b.Create(insertSlice, slice.Addressing(b, dest).Spec(dest.Type(), source, dest)).Result(0)
+	return b.Create(InsertSliceName, slice.Addressing(b, dest).Spec(dest.Type(), source, dest)).Result(0)
 }
 
 // ParallelInsertSlice builds a tensor.parallel_insert_slice.
 func ParallelInsertSlice(b *payload.Builder, source, dest *payload.Value, slice shaped.Slice) *payload.Op {
-	return b.Create(parallelInsertSlice, slice.Addressing(b.At(payload.Before(b.Point().Block().Parent())), dest).Spec(nil, source, dest))
+	return b.Create(ParallelInsertSliceName, slice.Addressing(b.At(payload.Before(b.Point().Block().Parent())), dest).Spec(nil, source, dest))
 }
 
 var extractSliceDef = payload.OpDef{
-	Name: extractSlice,
+	Name: ExtractSliceName,
 	Doc:  "Gives a strided part of a tensor. The result may leave out dimensions of size 1.",
 	Operands: []payload.Slot{
 		{Name: "source", Type: payload.RankedTensor},
@@ -116,7 +117,7 @@ var extractSliceDef = payload.OpDef{
 		if source.Type() == t && shaped.SliceOf(op).Covers(t.Shape()) {
 			return source.Folded()
 		}
-		if insert := source.DefinedBy(insertSlice); insert != nil && insert.Operand(0).Type() == t && shaped.SameSlice(insert, op) {
+		if insert := source.DefinedBy(InsertSliceName); insert != nil && insert.Operand(0).Type() == t && shaped.SameSlice(insert, op) {
 			return insert.Operand(0).Folded()
 		}
 		return nil
@@ -138,7 +139,7 @@ func verifyInsertion(op *payload.Op) error {
 }
 
 var insertSliceDef = payload.OpDef{
-	Name:     insertSlice,
+	Name:     InsertSliceName,
 	Doc:      "Gives a copy of a tensor with a strided part replaced. The source may leave out dimensions of size 1.",
 	Operands: insertionOperands,
 	Results:  []payload.Slot{{Name: "result", Type: payload.RankedTensor, SameAs: "dest", Hint: "inserted_slice"}},
@@ -154,7 +155,7 @@ var insertSliceDef = payload.OpDef{
 		if source.Type() == dest.Type() && slice.Covers(dest.Type().Shape()) {
 			return source.Folded()
 		}
-		extract := source.DefinedBy(extractSlice)
+		extract := source.DefinedBy(ExtractSliceName)
 		if extract != nil && extract.Operand(0) == dest && shaped.SameSlice(extract, op) ||
 			slices.ContainsFunc(slice.Sizes, func(size payload.Mixed) bool { return size.Is(0) }) {
 			return dest.Folded()
@@ -162,7 +163,7 @@ var insertSliceDef = payload.OpDef{
 		return nil
 	},
 	FoldInPlace: func(rw *payload.Rewriter, op *payload.Op) bool { // An insertion hides an earlier one at the same place.
-		earlier := op.Operand(1).DefinedBy(insertSlice)
+		earlier := op.Operand(1).DefinedBy(InsertSliceName)
 		if earlier == nil || earlier.Operand(0).Type() != op.Operand(0).Type() || !shaped.SameSlice(earlier, op) {
 			return false
 		}
@@ -172,7 +173,7 @@ var insertSliceDef = payload.OpDef{
 }
 
 var parallelInsertSliceDef = payload.OpDef{
-	Name:     parallelInsertSlice,
+	Name:     ParallelInsertSliceName,
 	Doc:      "Contributes one iteration's slice to a shared output of an scf.forall.",
 	Operands: insertionOperands,
 	Attrs:    shaped.SliceAttrs,

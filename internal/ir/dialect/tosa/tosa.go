@@ -9,9 +9,9 @@ import (
 
 // The ops that are not operators on tensors.
 const (
-	Const      = "tosa.const"
-	ConstShape = "tosa.const_shape"
-	ApplyScale = "tosa.apply_scale"
+	ConstName      = "tosa.const"
+	ConstShapeName = "tosa.const_shape"
+	ApplyScaleName = "tosa.apply_scale"
 )
 
 // operator is one row of the table of ops.
@@ -187,15 +187,15 @@ func otherOps() []*payload.OpDef {
 	integer := &payload.Constraint{Name: "an integer", Match: func(t *payload.Type) bool { return t.Elem().IsInt() }}
 	return []*payload.OpDef{
 		{
-			Name: Const, Doc: "Gives a constant tensor.", Attrs: values, Results: []payload.Slot{{Name: "output", Type: payload.RankedTensor}},
+			Name: ConstName, Doc: "Gives a constant tensor.", Attrs: values, Results: []payload.Slot{{Name: "output", Type: payload.RankedTensor}},
 			Traits: payload.ConstantLike, Effects: payload.Pure, Materialize: materialize, Verify: verifyConst,
 		},
 		{
-			Name: ConstShape, Doc: "Gives a constant list of sizes.", Attrs: values, Results: []payload.Slot{{Name: "output", Type: &shapeOnly}},
+			Name: ConstShapeName, Doc: "Gives a constant list of sizes.", Attrs: values, Results: []payload.Slot{{Name: "output", Type: &shapeOnly}},
 			Format: plainFormat, Traits: payload.ConstantLike, Effects: payload.Pure, Verify: verifyConstShape,
 		},
 		withSyntax(&payload.OpDef{
-			Name: ApplyScale, Doc: "Gives value * multiplier >> shift, rounded and computed in 64 bits. Lowerings leave it in their bodies.",
+			Name: ApplyScaleName, Doc: "Gives value * multiplier >> shift, rounded and computed in 64 bits. Lowerings leave it in their bodies.",
 			Operands: []payload.Slot{{Name: "value", Type: integer}, {Name: "multiplier", Type: integer}, {Name: "shift", Type: integer}},
 			Attrs:    []payload.AttrSlot{roundingMode()}, Results: []payload.Slot{{Name: "output", Type: integer}},
 			Traits: payload.Elementwise, Effects: payload.Pure,

@@ -27,18 +27,18 @@ func ConvertOrFold(b *payload.Builder, name string, v *payload.Value, to *payloa
 
 // Broadcast builds a vector.broadcast.
 func Broadcast(b *payload.Builder, v *payload.Value, to *payload.Type) *payload.Value {
-	return arith.Convert(b, BroadcastOp, v, to)
+	return arith.Convert(b, BroadcastName, v, to)
 }
 
 // ShapeCast builds a vector.shape_cast.
 func ShapeCast(b *payload.Builder, v *payload.Value, to *payload.Type) *payload.Value {
-	return arith.Convert(b, ShapeCastOp, v, to)
+	return arith.Convert(b, ShapeCastName, v, to)
 }
 
 // Transpose builds a vector.transpose: dimension i of the result is dimension order[i] of v.
 func Transpose(b *payload.Builder, v *payload.Value, order []int64) *payload.Value {
 	t := TypeOf(Permute(DimsOf(v.Type()), order), v.Type().Elem())
-	return build(b, TransposeOp, t, present(v), attr("permutation", payload.I64s(order)))
+	return build(b, TransposeName, t, present(v), attr("permutation", payload.I64s(order)))
 }
 
 // Permutation is the order of a vector.transpose.
@@ -63,7 +63,7 @@ func Extract(b *payload.Builder, v *payload.Value, position ...int64) *payload.V
 // ExtractAt builds a vector.extract. With a full position, the result is a scalar.
 func ExtractAt(b *payload.Builder, v *payload.Value, position ...payload.Mixed) *payload.Value {
 	static, dynamic := payload.SplitMixed(position)
-	return build(b, ExtractOp, DropLeading(v.Type(), len(position)), append(present(v), dynamic...), attr("static_position", payload.I64s(static)))
+	return build(b, ExtractName, DropLeading(v.Type(), len(position)), append(present(v), dynamic...), attr("static_position", payload.I64s(static)))
 }
 
 // Insert builds a vector.insert at a constant position.
@@ -74,12 +74,12 @@ func Insert(b *payload.Builder, part, into *payload.Value, position ...int64) *p
 // InsertAt builds a vector.insert.
 func InsertAt(b *payload.Builder, part, into *payload.Value, position ...payload.Mixed) *payload.Value {
 	static, dynamic := payload.SplitMixed(position)
-	return build(b, InsertOp, into.Type(), append(present(part, into), dynamic...), attr("static_position", payload.I64s(static)))
+	return build(b, InsertName, into.Type(), append(present(part, into), dynamic...), attr("static_position", payload.I64s(static)))
 }
 
 // ExtractSlice builds a vector.extract_strided_slice over the leading dimensions, with unit strides.
 func ExtractSlice(b *payload.Builder, v *payload.Value, offsets, sizes []int64) *payload.Value {
-	return build(b, ExtractStridedSliceOp, sliceType(v.Type(), sizes), present(v),
+	return build(b, ExtractStridedSliceName, sliceType(v.Type(), sizes), present(v),
 		attr("offsets", payload.IntArray(offsets)), attr("sizes", payload.IntArray(sizes)),
 		attr("strides", payload.IntArray(Repeat[int64](1, len(offsets)))))
 }
@@ -90,13 +90,13 @@ func sliceType(source *payload.Type, sizes []int64) *payload.Type {
 
 // InsertSlice builds a vector.insert_strided_slice with unit strides.
 func InsertSlice(b *payload.Builder, part, into *payload.Value, offsets []int64) *payload.Value {
-	return build(b, InsertStridedSliceOp, into.Type(), present(part, into),
+	return build(b, InsertStridedSliceName, into.Type(), present(part, into),
 		attr("offsets", payload.IntArray(offsets)), attr("strides", payload.IntArray(Repeat[int64](1, part.Type().Rank()))))
 }
 
 // Shuffle builds a vector.shuffle, which picks rows of the concatenation of two vectors.
 func Shuffle(b *payload.Builder, first, second *payload.Value, rows []int64) *payload.Value {
-	return build(b, ShuffleOp, shuffleType(first.Type(), len(rows)), present(first, second), attr("mask", payload.I64s(rows)))
+	return build(b, ShuffleName, shuffleType(first.Type(), len(rows)), present(first, second), attr("mask", payload.I64s(rows)))
 }
 
 func shuffleType(source *payload.Type, rows int) *payload.Type {
@@ -105,17 +105,17 @@ func shuffleType(source *payload.Type, rows int) *payload.Type {
 
 // FromElements builds a vector of its elements, in row-major order.
 func FromElements(b *payload.Builder, t *payload.Type, elements []*payload.Value) *payload.Value {
-	return build(b, FromElementsOp, t, elements)
+	return build(b, FromElementsName, t, elements)
 }
 
 // ToElements returns the elements of a vector, in row-major order.
 func ToElements(b *payload.Builder, v *payload.Value) []*payload.Value {
-	return b.Create(ToElementsOp, payload.Spec{Args: present(v), Results: Repeat(v.Type().Elem(), int(v.Type().NumElements()))}).Results()
+	return b.Create(ToElementsName, payload.Spec{Args: present(v), Results: Repeat(v.Type().Elem(), int(v.Type().NumElements()))}).Results()
 }
 
 // Step builds the vector 0, 1, 2 and so on.
 func Step(b *payload.Builder, lanes Dim) *payload.Value {
-	return build(b, StepOp, TypeOf([]Dim{lanes}, payload.Index), nil)
+	return build(b, StepName, TypeOf([]Dim{lanes}, payload.Index), nil)
 }
 
 // Lanes builds the number of lanes in a dimension.
@@ -123,7 +123,7 @@ func Lanes(b *payload.Builder, dim Dim) *payload.Value {
 	if !dim.Scalable {
 		return b.Index(dim.Size)
 	}
-	return b.Value("arith.muli", build(b, VScaleOp, payload.Index, nil), b.Index(dim.Size))
+	return b.Value("arith.muli", build(b, VScaleName, payload.Index, nil), b.Index(dim.Size))
 }
 
 // Zero builds a scalar or vector constant of zeros.
@@ -131,7 +131,7 @@ func Zero(b *payload.Builder, t *payload.Type) *payload.Value { return b.Constan
 
 // Reduce builds a vector.reduction of a vector of rank 0 or 1. acc may be nil.
 func Reduce(b *payload.Builder, kind Kind, v, acc *payload.Value) *payload.Value {
-	return build(b, ReductionOp, v.Type().Elem(), present(v, acc), kind.attr())
+	return build(b, ReductionName, v.Type().Elem(), present(v, acc), kind.attr())
 }
 
 // MultiReduce builds a vector.multi_reduction over the marked dimensions.
@@ -142,7 +142,7 @@ func MultiReduce(b *payload.Builder, kind Kind, v, acc *payload.Value, reduced [
 			dims = append(dims, int64(i))
 		}
 	}
-	return build(b, MultiReductionOp, acc.Type(), present(v, acc), kind.attr(), attr("reduction_dims", payload.I64s(dims)))
+	return build(b, MultiReductionName, acc.Type(), present(v, acc), kind.attr(), attr("reduction_dims", payload.I64s(dims)))
 }
 
 // ReducedDims marks the dimensions that a vector.multi_reduction reduces.
@@ -156,7 +156,7 @@ func ReducedDims(op *payload.Op) []bool {
 
 // OuterProduct builds a vector.outerproduct. rhs may be a scalar, and acc may be nil.
 func OuterProduct(b *payload.Builder, kind Kind, lhs, rhs, acc *payload.Value) *payload.Value {
-	return build(b, OuterProductOp, outerProductType(lhs.Type(), rhs.Type()), present(lhs, rhs, acc), kind.attr())
+	return build(b, OuterProductName, outerProductType(lhs.Type(), rhs.Type()), present(lhs, rhs, acc), kind.attr())
 }
 
 func outerProductType(lhs, rhs *payload.Type) *payload.Type {
@@ -192,7 +192,7 @@ func (c Contraction) Build(b *payload.Builder) *payload.Value {
 	for i, loop := range c.Loops {
 		iterators[i] = iteratorAttr.Case(loop.String())
 	}
-	return build(b, ContractOp, c.Operands[2].Type(), c.Operands[:], c.Kind.attr(),
+	return build(b, ContractName, c.Operands[2].Type(), c.Operands[:], c.Kind.attr(),
 		attr("indexing_maps", payload.ArrayOf(c.Maps[:])), attr("iterator_types", payload.Array(iterators...)))
 }
 
@@ -210,12 +210,12 @@ func (c Contraction) Extents() []Dim {
 
 // CreateMask builds the mask that is set below a bound in each dimension.
 func CreateMask(b *payload.Builder, t *payload.Type, bounds []*payload.Value) *payload.Value {
-	return build(b, CreateMaskOp, t, bounds)
+	return build(b, CreateMaskName, t, bounds)
 }
 
 // ConstantMask is CreateMask for constant bounds.
 func ConstantMask(b *payload.Builder, t *payload.Type, bounds []int64) *payload.Value {
-	return build(b, ConstantMaskOp, t, nil, attr("mask_dim_sizes", payload.I64s(bounds)))
+	return build(b, ConstantMaskName, t, nil, attr("mask_dim_sizes", payload.I64s(bounds)))
 }
 
 // MaskBounds is the bounds of a vector.constant_mask.
@@ -228,11 +228,11 @@ func Masked(b *payload.Builder, op *payload.Op, mask, passthru *payload.Value) *
 		return op
 	}
 	body := payload.NewBlock()
-	masking := b.At(payload.Before(op)).Create(MaskOp, payload.Spec{
+	masking := b.At(payload.Before(op)).Create(MaskName, payload.Spec{
 		Args: present(mask, passthru), Results: op.ResultTypes(), Regions: []*payload.Region{payload.NewRegion(body)},
 	})
 	b.Rewriter().Move(op, payload.AtEnd(body))
-	b.At(payload.AtEnd(body)).Create(YieldOp, payload.Spec{Args: op.Results()})
+	b.At(payload.AtEnd(body)).Create(YieldName, payload.Spec{Args: op.Results()})
 	return masking
 }
 
@@ -243,18 +243,18 @@ func MaskedValue(b *payload.Builder, v, mask *payload.Value) *payload.Value {
 
 // Masking returns the vector.mask around an op, and its mask; without one, the op itself and nil.
 func Masking(op *payload.Op) (root *payload.Op, mask *payload.Value) {
-	if parent := op.Parent(); parent.Is(MaskOp) {
+	if parent := op.Parent(); parent.Is(MaskName) {
 		return parent, parent.Operand(0)
 	}
 	return op, nil
 }
 
 // IsMasked reports whether an op stands in a vector.mask.
-func IsMasked(op *payload.Op) bool { return op.Parent().Is(MaskOp) }
+func IsMasked(op *payload.Op) bool { return op.Parent().Is(MaskName) }
 
 // MaskedOp returns the op in a vector.mask, or nil if it is empty.
 func MaskedOp(masking *payload.Op) *payload.Op {
-	if first := masking.Body().First(); !first.Is(YieldOp) {
+	if first := masking.Body().First(); !first.Is(YieldName) {
 		return first
 	}
 	return nil
@@ -271,15 +271,15 @@ func InterleavedRows(n int64) []int64 {
 
 // Load builds a vector.load.
 func Load(b *payload.Builder, t *payload.Type, base *payload.Value, indices []*payload.Value) *payload.Value {
-	return build(b, LoadOp, t, append(present(base), indices...))
+	return build(b, LoadName, t, append(present(base), indices...))
 }
 
 // Store builds a vector.store.
 func Store(b *payload.Builder, v, base *payload.Value, indices []*payload.Value) *payload.Op {
-	return b.Create(StoreOp, payload.Spec{Args: append(present(v, base), indices...)})
+	return b.Create(StoreName, payload.Spec{Args: append(present(v, base), indices...)})
 }
 
 // Print builds a vector.print of at most one value, followed by a mark such as "comma".
 func Print(b *payload.Builder, punctuation string, values ...*payload.Value) *payload.Op {
-	return b.Create(PrintOp, payload.Spec{Args: values, Attrs: []payload.NamedAttr{attr("punctuation", punctuationAttr.Case(punctuation))}})
+	return b.Create(PrintName, payload.Spec{Args: values, Attrs: []payload.NamedAttr{attr("punctuation", punctuationAttr.Case(punctuation))}})
 }

@@ -20,7 +20,7 @@ var (
 
 var elementOps = []*payload.OpDef{
 	{
-		Name: ExtractOp, Doc: "Takes an element or a vector of lower rank out of a vector.",
+		Name: ExtractName, Doc: "Takes an element or a vector of lower rank out of a vector.",
 		Operands: []payload.Slot{{Name: "source", Type: payload.AnyVector}, positionOperands},
 		Attrs:    positionAttrs, Results: []payload.Slot{{Name: "result"}},
 		Format:  "$source `` custom<DynamicIndexList>($dynamic_position, $static_position) attr-dict `:` type($result) `from` type($source)",
@@ -29,7 +29,7 @@ var elementOps = []*payload.OpDef{
 		Impls:  []any{&extractSyntax},
 	},
 	{
-		Name: InsertOp, Doc: "Puts an element or a vector of lower rank into a copy of a vector.",
+		Name: InsertName, Doc: "Puts an element or a vector of lower rank into a copy of a vector.",
 		Operands: []payload.Slot{{Name: "valueToStore"}, {Name: "dest", Type: payload.AnyVector}, positionOperands},
 		Attrs:    positionAttrs, Results: []payload.Slot{{Name: "result", SameAs: "dest"}},
 		Format:  "$valueToStore `,` $dest custom<DynamicIndexList>($dynamic_position, $static_position) attr-dict `:` type($valueToStore) `into` type($dest)",
@@ -38,7 +38,7 @@ var elementOps = []*payload.OpDef{
 		Impls:  []any{&insertSyntax},
 	},
 	{
-		Name: FromElementsOp, Doc: "Makes a vector of its elements, given in row-major order.",
+		Name: FromElementsName, Doc: "Makes a vector of its elements, given in row-major order.",
 		Operands: []payload.Slot{{Name: "elements", Arity: payload.Variadic, SameAs: "dest", Derive: (*payload.Type).Elem}},
 		Results:  []payload.Slot{{Name: "dest", Type: fixedVector}},
 		Format:   "$elements attr-dict `:` type($dest)",
@@ -46,7 +46,7 @@ var elementOps = []*payload.OpDef{
 		Verify: func(op *payload.Op) error { return verifyElements(op, op.Result(0), op.Operands()) },
 	},
 	{
-		Name: ToElementsOp, Doc: "Gives the elements of a vector, in row-major order.",
+		Name: ToElementsName, Doc: "Gives the elements of a vector, in row-major order.",
 		Operands: []payload.Slot{{Name: "source", Type: payload.AnyVector}},
 		Results:  []payload.Slot{{Name: "elements", Arity: payload.Variadic}},
 		Effects:  payload.Pure, Fold: foldToElements,
@@ -70,7 +70,7 @@ func verifyPosition(op *payload.Op, whole, part *payload.Type) error {
 		}
 	}
 	want := DropLeading(whole, len(position))
-	oneLane := op.Is(ExtractOp) && part == payload.VectorOf([]int64{1}, want.Elem()) && !want.IsVector()
+	oneLane := op.Is(ExtractName) && part == payload.VectorOf([]int64{1}, want.Elem()) && !want.IsVector()
 	if part != want && !oneLane {
 		return op.Errorf("a position of %d entries in %v holds %v, not %v", len(position), whole, want, part)
 	}
@@ -117,7 +117,7 @@ func foldPosition(rw *payload.Rewriter, op *payload.Op, whole *payload.Type) boo
 
 func skipOverwrittenInsert(rw *payload.Rewriter, op *payload.Op) bool {
 	changed := foldPosition(rw, op, op.Operand(1).Type())
-	if earlier := op.Operand(1).DefinedBy(InsertOp); earlier != nil &&
+	if earlier := op.Operand(1).DefinedBy(InsertName); earlier != nil &&
 		earlier.Attr("static_position") == op.Attr("static_position") && slices.Equal(Position(earlier), Position(op)) {
 		rw.SetOperand(op, 1, earlier.Operand(1))
 		return true
@@ -166,7 +166,7 @@ func isNumber(constant payload.Attr) bool {
 
 func foldFromElements(op *payload.Op, consts []payload.Attr) []payload.Folded {
 	t := op.Result(0).Type()
-	if split := op.Operand(0).DefinedBy(ToElementsOp); split != nil && split.Operand(0).Type() == t && slices.Equal(split.Results(), op.Operands()) {
+	if split := op.Operand(0).DefinedBy(ToElementsName); split != nil && split.Operand(0).Type() == t && slices.Equal(split.Results(), op.Operands()) {
 		return split.Operand(0).Folded()
 	}
 	if slices.ContainsFunc(consts, func(c payload.Attr) bool { return !isNumber(c) }) {
@@ -178,9 +178,9 @@ func foldFromElements(op *payload.Op, consts []payload.Attr) []payload.Folded {
 func foldToElements(op *payload.Op, _ []payload.Attr) []payload.Folded {
 	var elements []*payload.Value
 	switch source := op.Operand(0).Op(); {
-	case source.Is(FromElementsOp):
+	case source.Is(FromElementsName):
 		elements = source.Operands()
-	case source.Is(BroadcastOp) && !source.Operand(0).Type().IsVector():
+	case source.Is(BroadcastName) && !source.Operand(0).Type().IsVector():
 		elements = Repeat(source.Operand(0), op.NumResults())
 	default:
 		return nil

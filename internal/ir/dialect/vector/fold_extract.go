@@ -58,7 +58,7 @@ func retargetExtract(rw *payload.Rewriter, op *payload.Op) bool {
 // traceExtract looks one step, or one chain of inserts, up from a vector.extract.
 func traceExtract(op *payload.Op) origin {
 	producer := op.Operand(0).Op()
-	if !producer.Is(InsertOp, TransposeOp, BroadcastOp, ExtractOp, ShapeCastOp, ShuffleOp, ExtractStridedSliceOp, InsertStridedSliceOp, FromElementsOp) {
+	if !producer.Is(InsertName, TransposeName, BroadcastName, ExtractName, ShapeCastName, ShuffleName, ExtractStridedSliceName, InsertStridedSliceName, FromElementsName) {
 		return origin{}
 	}
 	position, static := StaticPosition(op)
@@ -75,21 +75,21 @@ func traceExtract(op *payload.Op) origin {
 		return origin{}
 	}
 	switch producer.Name() {
-	case ExtractOp:
+	case ExtractName:
 		if outer, static := StaticPosition(producer); static && len(outer)+len(position)+t.Rank() == producer.Operand(0).Type().Rank() {
 			return originAt(producer.Operand(0), append(outer, position...))
 		}
-	case InsertOp, TransposeOp:
+	case InsertName, TransposeName:
 		return throughInserts(op.Operand(0), position)
-	case ShuffleOp:
+	case ShuffleName:
 		return throughShuffle(producer, position)
-	case ShapeCastOp:
+	case ShapeCastName:
 		return throughShapeCast(producer, position, t)
-	case ExtractStridedSliceOp:
+	case ExtractStridedSliceName:
 		return throughSlice(producer, position)
-	case InsertStridedSliceOp:
+	case InsertStridedSliceName:
 		return throughSliceInserts(producer, position)
-	case FromElementsOp:
+	case FromElementsName:
 		if !t.IsVector() {
 			return origin{source: producer.Operand(int(Linearize(position, op.Operand(0).Type().Shape())))}
 		}
@@ -99,7 +99,7 @@ func traceExtract(op *payload.Op) origin {
 
 // IsBroadcastLike reports whether op, which may be nil, is a broadcast or a shape cast that only adds leading dimensions.
 func IsBroadcastLike(op *payload.Op) bool {
-	return op.Is(BroadcastOp) || op.Is(ShapeCastOp) && endsWith(op.Result(0).Type(), op.Operand(0).Type())
+	return op.Is(BroadcastName) || op.Is(ShapeCastName) && endsWith(op.Result(0).Type(), op.Operand(0).Type())
 }
 
 // endsWith reports whether the last dimensions of t are those of tail.
@@ -132,9 +132,9 @@ func throughInserts(start *payload.Value, position []int64) origin {
 		}
 		return origin{}
 	}
-	for v.DefinedBy(InsertOp, TransposeOp) != nil {
+	for v.DefinedBy(InsertName, TransposeName) != nil {
 		op := v.Op()
-		if op.Is(TransposeOp) {
+		if op.Is(TransposeName) {
 			full = Permute(full, linalg.InversePermutation(Permutation(op)))
 			v = op.Operand(0)
 			continue

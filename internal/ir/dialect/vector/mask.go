@@ -10,7 +10,7 @@ var maskResult = []payload.Slot{{Name: "result", Type: anyMask}}
 
 var maskOps = []*payload.OpDef{
 	{
-		Name: ConstantMaskOp, Doc: "Gives the mask that is set below a constant bound in each dimension.",
+		Name: ConstantMaskName, Doc: "Gives the mask that is set below a constant bound in each dimension.",
 		Attrs: []payload.AttrSlot{{Name: "mask_dim_sizes", Kind: payload.DenseI64s}}, Results: maskResult,
 		Format:  "$mask_dim_sizes attr-dict `:` type($result)",
 		Effects: payload.Pure, Verify: verifyConstantMask,
@@ -23,23 +23,23 @@ var maskOps = []*payload.OpDef{
 		Impls: []any{&constantMaskSyntax},
 	},
 	{
-		Name: CreateMaskOp, Doc: "Gives the mask that is set below a bound in each dimension.",
+		Name: CreateMaskName, Doc: "Gives the mask that is set below a bound in each dimension.",
 		Operands: []payload.Slot{{Name: "operands", Type: payload.IndexOnly, Arity: payload.Variadic}}, Results: maskResult,
 		Format:  "$operands attr-dict `:` type($result)",
 		Effects: payload.Pure,
 		Verify:  func(op *payload.Op) error { return verifyBoundCount(op, op.NumOperands()) },
 	},
 	{
-		Name: MaskOp, Doc: "Runs the one op in its region on only the lanes that a mask sets.",
+		Name: MaskName, Doc: "Runs the one op in its region on only the lanes that a mask sets.",
 		Operands: []payload.Slot{{Name: "mask", Type: rankedMask}, {Name: "passthru", Arity: payload.Optional}},
 		Results:  []payload.Slot{{Name: "results", Arity: payload.Variadic}},
-		Regions:  []payload.RegionSlot{{Name: "maskRegion", Terminator: YieldOp}},
+		Regions:  []payload.RegionSlot{{Name: "maskRegion", Terminator: YieldName}},
 		Effects:  payload.NestedEffects, Verify: verifyMask, Fold: foldMask, FoldInPlace: unmaskIfAllSet,
 		Speculatable: func(*payload.Op) bool { return false },
 		Impls:        []any{&maskSyntax},
 	},
 	{
-		Name: YieldOp, Doc: "Ends the region of a vector.mask, giving its results.",
+		Name: YieldName, Doc: "Ends the region of a vector.mask, giving its results.",
 		Operands: []payload.Slot{{Name: "operands", Arity: payload.Variadic}},
 		Format:   "attr-dict ($operands^ `:` type($operands))?",
 		Effects:  payload.Pure, Traits: payload.Terminator,
@@ -63,7 +63,7 @@ func StateOf(mask *payload.Value) MaskState {
 		return AllLanes
 	case payload.IsSplat(mask.Constant(), 0):
 		return NoLanes
-	case op.Is(ConstantMaskOp):
+	case op.Is(ConstantMaskName):
 		bounds := MaskBounds(op)
 		if slices.Contains(bounds, 0) {
 			return NoLanes
@@ -71,7 +71,7 @@ func StateOf(mask *payload.Value) MaskState {
 		if Product(bounds) == mask.Type().NumElements() {
 			return AllLanes
 		}
-	case op.Is(CreateMaskOp):
+	case op.Is(CreateMaskName):
 		if slices.ContainsFunc(op.Operands(), func(bound *payload.Value) bool { n, ok := bound.ConstantInt(); return ok && n <= 0 }) {
 			return NoLanes
 		}
@@ -110,13 +110,13 @@ func verifyConstantMask(op *payload.Op) error {
 // ExpectedMaskType is the type of mask that an op takes in a vector.mask, or nil if it takes none.
 func ExpectedMaskType(op *payload.Op) *payload.Type {
 	switch op.Name() {
-	case TransferReadOp, TransferWriteOp:
+	case TransferReadName, TransferWriteName:
 		return TransferMaskType(Transfer{op}.VectorType(), Transfer{op}.PermutationMap())
-	case ContractOp:
+	case ContractName:
 		return TypeOf(ContractionOf(op).Extents(), payload.I1)
-	case ReductionOp, MultiReductionOp:
+	case ReductionName, MultiReductionName:
 		return MaskType(op.Operand(0).Type())
-	case OuterProductOp, GatherOp:
+	case OuterProductName, GatherName:
 		return MaskType(op.Result(0).Type())
 	}
 	return nil
@@ -145,7 +145,7 @@ func verifyMask(op *payload.Op) error {
 		return op.Errorf("it must yield exactly the results of the %s in it", masked.Name())
 	case op.Operand(0).Type() != want:
 		return op.Errorf("the mask is %v, but this %s takes %v", op.Operand(0).Type(), masked.Name(), want)
-	case passthru != nil && !masked.Is(GatherOp):
+	case passthru != nil && !masked.Is(GatherName):
 		return op.Errorf("%s takes no passthru value", masked.Name())
 	case passthru != nil:
 		return verifyResultType(op, passthru.Type())

@@ -35,41 +35,41 @@ const (
 
 var memoryOps = []*payload.OpDef{
 	{
-		Name: LoadOp, Doc: "Reads a vector from the last dimensions of a memref.",
+		Name: LoadName, Doc: "Reads a vector from the last dimensions of a memref.",
 		Operands: []payload.Slot{readMemRef, indicesSlot}, Attrs: loadStoreAttrs, Results: vectorResult,
 		Format:  "$base `[` $indices `]` attr-dict `:` type($base) `,` type($result)",
 		Effects: payload.SlotEffects, FoldInPlace: skipBaseCast,
 		Verify: func(op *payload.Op) error { return verifyLoadStore(op, op.Result(0)) },
 	},
 	{
-		Name: StoreOp, Doc: "Writes a vector to the last dimensions of a memref.",
+		Name: StoreName, Doc: "Writes a vector to the last dimensions of a memref.",
 		Operands: []payload.Slot{{Name: "valueToStore", Type: payload.AnyVector}, writtenMemRef, indicesSlot}, Attrs: loadStoreAttrs,
 		Format:  "$valueToStore `,` $base `[` $indices `]` attr-dict `:` type($base) `,` type($valueToStore)",
 		Effects: payload.SlotEffects, FoldInPlace: skipBaseCast,
 		Verify: func(op *payload.Op) error { return verifyLoadStore(op, op.Operand(0)) },
 	},
 	{
-		Name: MaskedLoadOp, Doc: "Reads the lanes that a mask sets, and takes the others from a vector.",
+		Name: MaskedLoadName, Doc: "Reads the lanes that a mask sets, and takes the others from a vector.",
 		Operands: []payload.Slot{readMemRef, indicesSlot, {Name: "mask", Type: rankedMask}, passThruSlot}, Attrs: alignmentAttrs, Results: loadedResult,
 		Format: maskedLoadFormat, Effects: payload.SlotEffects, Verify: verifyMaskedAccess, FoldInPlace: skipBaseCast,
 	},
 	{
-		Name: MaskedStoreOp, Doc: "Writes the lanes that a mask sets.",
+		Name: MaskedStoreName, Doc: "Writes the lanes that a mask sets.",
 		Operands: []payload.Slot{writtenMemRef, indicesSlot, {Name: "mask", Type: rankedMask}, storedSlot}, Attrs: alignmentAttrs,
 		Format: maskedStoreFormat, Effects: payload.SlotEffects, Verify: verifyMaskedAccess, FoldInPlace: skipBaseCast,
 	},
 	{
-		Name: ExpandLoadOp, Doc: "Reads consecutive elements into the lanes that a mask sets.",
+		Name: ExpandLoadName, Doc: "Reads consecutive elements into the lanes that a mask sets.",
 		Operands: []payload.Slot{readMemRef, indicesSlot, {Name: "mask", Type: fixedMask}, passThruSlot}, Attrs: alignmentAttrs, Results: loadedResult,
 		Format: maskedLoadFormat, Effects: payload.SlotEffects, Verify: verifyMaskedAccess,
 	},
 	{
-		Name: CompressStoreOp, Doc: "Writes the lanes that a mask sets to consecutive elements.",
+		Name: CompressStoreName, Doc: "Writes the lanes that a mask sets to consecutive elements.",
 		Operands: []payload.Slot{writtenMemRef, indicesSlot, {Name: "mask", Type: fixedMask}, storedSlot}, Attrs: alignmentAttrs,
 		Format: maskedStoreFormat, Effects: payload.SlotEffects, Verify: verifyMaskedAccess,
 	},
 	{
-		Name: GatherOp, Doc: "Reads each lane that a mask sets at its own distance from a starting element.",
+		Name: GatherName, Doc: "Reads each lane that a mask sets at its own distance from a starting element.",
 		Operands: []payload.Slot{
 			{Name: "base", Type: container, Access: payload.Reads}, offsetsSlot, {Name: "indices", Type: indexVector}, {Name: "mask", Type: rankedMask}, passThruSlot,
 		},
@@ -79,7 +79,7 @@ var memoryOps = []*payload.OpDef{
 		Effects: payload.SlotEffects, Verify: verifyMaskedAccess, Speculatable: func(*payload.Op) bool { return false },
 	},
 	{
-		Name: ScatterOp, Doc: "Writes each lane that a mask sets at its own distance from a starting element.",
+		Name: ScatterName, Doc: "Writes each lane that a mask sets at its own distance from a starting element.",
 		Operands: []payload.Slot{
 			{Name: "base", Type: container, Access: payload.Writes}, offsetsSlot, {Name: "indices", Type: indexVector}, {Name: "mask", Type: rankedMask}, storedSlot,
 		},
@@ -89,7 +89,7 @@ var memoryOps = []*payload.OpDef{
 		Effects: payload.SlotEffects, Verify: verifyMaskedAccess, Speculatable: func(*payload.Op) bool { return false },
 	},
 	{
-		Name: TypeCastOp, Doc: "Views a static memref as one whose elements are vectors.",
+		Name: TypeCastName, Doc: "Views a static memref as one whose elements are vectors.",
 		Operands: []payload.Slot{{Name: "memref", Type: payload.RankedMemRef}}, Results: []payload.Slot{{Name: "result", Type: payload.RankedMemRef}},
 		Format:  "$memref attr-dict `:` type($memref) `to` type($result)",
 		Effects: payload.Pure, Verify: verifyTypeCast,
@@ -148,7 +148,7 @@ func verifyMaskedAccess(op *payload.Op) error {
 	v := op.Operand(op.NumOperands() - 1)
 	lanewise := []*payload.Value{op.Named("mask")}
 	start := op.Group("indices")
-	if op.Is(GatherOp, ScatterOp) {
+	if op.Is(GatherName, ScatterName) {
 		lanewise = append(lanewise, start...)
 		start = op.Group("offsets")
 	}
@@ -160,7 +160,7 @@ func verifyMaskedAccess(op *payload.Op) error {
 	if err := verifySameElem(op, base, v); err != nil {
 		return err
 	}
-	if op.Is(ScatterOp) {
+	if op.Is(ScatterName) {
 		if err := verifyTensorResult(op, base.Type()); err != nil {
 			return err
 		}
@@ -189,10 +189,10 @@ func skipBaseCast(rw *payload.Rewriter, op *payload.Op) bool {
 	if cast == nil || !cast.Operand(0).Type().IsRanked() {
 		return false
 	}
-	if base.Type().IsTensor() && (!op.Is(TransferReadOp) || !shaped.AtLeastAsStatic(cast.Operand(0).Type(), base.Type())) {
+	if base.Type().IsTensor() && (!op.Is(TransferReadName) || !shaped.AtLeastAsStatic(cast.Operand(0).Type(), base.Type())) {
 		return false
 	}
-	if op.Is(LoadOp, StoreOp) && HasUnitInnerStride(base.Type()) && !HasUnitInnerStride(cast.Operand(0).Type()) {
+	if op.Is(LoadName, StoreName) && HasUnitInnerStride(base.Type()) && !HasUnitInnerStride(cast.Operand(0).Type()) {
 		return false
 	}
 	rw.SetOperand(op, slices.Index(op.Operands(), base), cast.Operand(0))

@@ -20,26 +20,26 @@ var punctuationAttr = &payload.AttrKind{
 
 var miscOps = []*payload.OpDef{
 	{
-		Name: FMAOp, Doc: "Multiplies two vectors and adds a third, rounding once.",
+		Name: FMAName, Doc: "Multiplies two vectors and adds a third, rounding once.",
 		Operands: []payload.Slot{{Name: "lhs", Type: floatVector}, {Name: "rhs", SameAs: "lhs"}, {Name: "acc", SameAs: "lhs"}},
 		Results:  []payload.Slot{{Name: "result", SameAs: "lhs"}},
 		Format:   "$lhs `,` $rhs `,` $acc attr-dict `:` type($lhs)",
 		Effects:  payload.Pure, Traits: payload.Elementwise,
 	},
 	{
-		Name: StepOp, Doc: "Gives the vector 0, 1, 2 and so on.",
+		Name: StepName, Doc: "Gives the vector 0, 1, 2 and so on.",
 		Results: []payload.Slot{{Name: "result", Type: &payload.Constraint{Name: "a vector of index, of rank 1", Match: func(t *payload.Type) bool {
 			return t.IsVector() && t.Rank() == 1 && t.Elem().IsIndex()
 		}}}},
 		Format: "attr-dict `:` type($result)", Effects: payload.Pure,
 	},
 	{
-		Name: VScaleOp, Doc: "Gives the factor by which the machine multiplies scalable dimensions.",
+		Name: VScaleName, Doc: "Gives the factor by which the machine multiplies scalable dimensions.",
 		Results: []payload.Slot{{Name: "res", Type: payload.IndexOnly, Hint: "vscale"}},
 		Format:  "attr-dict", Effects: payload.Pure,
 	},
 	{
-		Name: PrintOp, Doc: "Prints a number, a vector, a string or a punctuation mark.",
+		Name: PrintName, Doc: "Prints a number, a vector, a string or a punctuation mark.",
 		Operands: []payload.Slot{{Name: "source", Arity: payload.Optional, Type: &payload.Constraint{Name: "a number or a vector", Match: func(t *payload.Type) bool {
 			return t.IsVector() || t.IsIntOrIndex() || t.IsFloat()
 		}}}},

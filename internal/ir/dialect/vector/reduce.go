@@ -19,7 +19,7 @@ var (
 
 var reduceOps = []*payload.OpDef{
 	{
-		Name: ContractOp, Doc: "Multiplies two vectors and reduces the products into an accumulator, as its indexing maps say.",
+		Name: ContractName, Doc: "Multiplies two vectors and reduces the products into an accumulator, as its indexing maps say.",
 		Operands: []payload.Slot{{Name: "lhs", Type: rankedVector}, {Name: "rhs", Type: rankedVector}, {Name: "acc"}},
 		Attrs:    []payload.AttrSlot{{Name: "indexing_maps", Kind: payload.MapList}, {Name: "iterator_types", Kind: iteratorList}, defaultKindSlot},
 		Results:  []payload.Slot{{Name: "result", SameAs: "acc"}},
@@ -27,7 +27,7 @@ var reduceOps = []*payload.OpDef{
 		Impls: []any{&contractSyntax},
 	},
 	{
-		Name: OuterProductOp, Doc: "Multiplies each element of a vector by another vector or by a scalar, and combines that with an accumulator.",
+		Name: OuterProductName, Doc: "Multiplies each element of a vector by another vector or by a scalar, and combines that with an accumulator.",
 		Operands: []payload.Slot{{Name: "lhs", Type: rowVector}, {Name: "rhs"}, {Name: "acc", Arity: payload.Optional, SameAs: "result"}},
 		Attrs:    []payload.AttrSlot{defaultKindSlot},
 		Results:  []payload.Slot{{Name: "result", Type: rankedVector}},
@@ -35,7 +35,7 @@ var reduceOps = []*payload.OpDef{
 		Impls: []any{&outerProductSyntax},
 	},
 	{
-		Name: ReductionOp, Doc: "Reduces a vector of rank 0 or 1, and any accumulator, to a scalar.",
+		Name: ReductionName, Doc: "Reduces a vector of rank 0 or 1, and any accumulator, to a scalar.",
 		Operands: []payload.Slot{{Name: "vector", Type: payload.AnyVector}, {Name: "acc", Arity: payload.Optional, SameAs: "dest"}},
 		Attrs:    []payload.AttrSlot{kindSlot, {Name: "fastmath", Kind: arith.FastMathKind, Default: payload.DialectAttr{Name: "arith.fastmath", Body: "none"}}},
 		Results:  []payload.Slot{{Name: "dest"}},
@@ -43,7 +43,7 @@ var reduceOps = []*payload.OpDef{
 		Effects:  payload.Pure, Verify: verifyReduction,
 	},
 	{
-		Name: MultiReductionOp, Doc: "Reduces some dimensions of a vector into an accumulator.",
+		Name: MultiReductionName, Doc: "Reduces some dimensions of a vector into an accumulator.",
 		Operands: []payload.Slot{{Name: "source", Type: rankedVector}, {Name: "acc", SameAs: "dest"}},
 		Attrs:    []payload.AttrSlot{kindSlot, {Name: "reduction_dims", Kind: payload.DenseI64s}},
 		Results:  []payload.Slot{{Name: "dest"}},
@@ -52,7 +52,7 @@ var reduceOps = []*payload.OpDef{
 		Impls: []any{&multiReductionSyntax},
 	},
 	{
-		Name: ScanOp, Doc: "Gives the running reduction of a vector along one dimension, and its last value.",
+		Name: ScanName, Doc: "Gives the running reduction of a vector along one dimension, and its last value.",
 		Operands: []payload.Slot{{Name: "source", Type: rankedVector}, {Name: "initial_value", Type: payload.AnyVector}},
 		Attrs:    []payload.AttrSlot{kindSlot, {Name: "reduction_dim", Kind: payload.Int64}, {Name: "inclusive", Kind: payload.Boolean}},
 		Results:  []payload.Slot{{Name: "dest", SameAs: "source"}, {Name: "accumulated_value", SameAs: "initial_value"}},

@@ -16,33 +16,33 @@ var (
 
 var reshapeOps = []*payload.OpDef{
 	{
-		Name: BroadcastOp, Doc: "Repeats a scalar or a vector along new leading dimensions and along its unit ones.",
+		Name: BroadcastName, Doc: "Repeats a scalar or a vector along new leading dimensions and along its unit ones.",
 		Operands: []payload.Slot{{Name: "source"}}, Results: vectorResult, Format: conversionFormat,
 		Effects: payload.Pure, Verify: verifyBroadcast, Fold: foldBroadcast, FoldInPlace: skipCastBeforeBroadcast,
 		Impls: []any{&broadcastSyntax},
 	},
 	{
-		Name: ShapeCastOp, Doc: "Gives the same elements, in the same order, another shape.",
+		Name: ShapeCastName, Doc: "Gives the same elements, in the same order, another shape.",
 		Operands: vectorSource, Results: vectorResult, Format: conversionFormat,
 		Effects: payload.Pure, Verify: verifyShapeCast, Fold: foldShapeCast, FoldInPlace: skipReshapeBeforeCast,
 	},
 	{
-		Name: BitCastOp, Doc: "Reads the bits of each innermost row as elements of another type.",
+		Name: BitCastName, Doc: "Reads the bits of each innermost row as elements of another type.",
 		Operands: vectorSource, Results: vectorResult, Format: conversionFormat,
 		Effects: payload.Pure, Verify: verifyBitCast, Fold: foldBitCast,
 		FoldInPlace: func(rw *payload.Rewriter, op *payload.Op) bool {
-			return skipProducerIf(rw, op, op.Operand(0).Op().Is(BitCastOp))
+			return skipProducerIf(rw, op, op.Operand(0).Op().Is(BitCastName))
 		},
 	},
 	{
-		Name: TransposeOp, Doc: "Reorders the dimensions of a vector.",
+		Name: TransposeName, Doc: "Reorders the dimensions of a vector.",
 		Operands: []payload.Slot{{Name: "vector", Type: payload.AnyVector}}, Results: vectorResult,
 		Attrs:   []payload.AttrSlot{{Name: "permutation", Kind: payload.DenseI64s}},
 		Format:  "$vector `,` $permutation attr-dict `:` type($vector) `to` type($result)",
 		Effects: payload.Pure, Verify: verifyTranspose, Fold: foldTranspose,
 	},
 	{
-		Name: ShuffleOp, Doc: "Picks rows from two vectors, numbered as if the second followed the first.",
+		Name: ShuffleName, Doc: "Picks rows from two vectors, numbered as if the second followed the first.",
 		Operands: []payload.Slot{{Name: "v1", Type: fixedVector}, {Name: "v2", Type: fixedVector}},
 		Attrs:    []payload.AttrSlot{{Name: "mask", Kind: payload.DenseI64s}},
 		Results:  []payload.Slot{{Name: "vector", Type: rankedVector}},
@@ -51,7 +51,7 @@ var reshapeOps = []*payload.OpDef{
 		Format: "$v1 `,` $v2 $mask attr-dict `:` type($v1) `,` type($v2)",
 	},
 	{
-		Name: InterleaveOp, Doc: "Takes elements from two vectors in turn, along the last dimension.",
+		Name: InterleaveName, Doc: "Takes elements from two vectors in turn, along the last dimension.",
 		Operands: []payload.Slot{{Name: "lhs", Type: payload.AnyVector}, {Name: "rhs", SameAs: "lhs"}},
 		Results:  []payload.Slot{{Name: "result", SameAs: "lhs", Derive: doubled}},
 		Format:   "$lhs `,` $rhs attr-dict `:` type($lhs) `->` type($result)",
@@ -59,7 +59,7 @@ var reshapeOps = []*payload.OpDef{
 		Impls:    []any{&interleaveSyntax},
 	},
 	{
-		Name: DeinterleaveOp, Doc: "Splits a vector into its even and its odd elements, along the last dimension.",
+		Name: DeinterleaveName, Doc: "Splits a vector into its even and its odd elements, along the last dimension.",
 		Operands: []payload.Slot{{Name: "source", Type: &payload.Constraint{Name: "a vector whose last dimension is even", Match: func(t *payload.Type) bool { return halved(t) != nil }}}},
 		Results:  []payload.Slot{{Name: "res1", SameAs: "source", Derive: halved}, {Name: "res2", SameAs: "source", Derive: halved}},
 		Format:   "$source attr-dict `:` type($source) `->` type($res1)",
@@ -109,7 +109,7 @@ func foldBroadcast(op *payload.Op, consts []payload.Attr) []payload.Folded {
 }
 
 func skipCastBeforeBroadcast(rw *payload.Rewriter, op *payload.Op) bool {
-	cast := op.Operand(0).DefinedBy(ShapeCastOp)
+	cast := op.Operand(0).DefinedBy(ShapeCastName)
 	if cast == nil || op.Operand(0).Type() == op.Result(0).Type() {
 		return false
 	}
@@ -136,7 +136,7 @@ func foldShapeCast(op *payload.Op, consts []payload.Attr) []payload.Folded {
 	if folded := foldSameType(op, nil); folded != nil {
 		return folded
 	}
-	if broadcast := op.Operand(0).DefinedBy(BroadcastOp); broadcast != nil && broadcast.Operand(0).Type() == t {
+	if broadcast := op.Operand(0).DefinedBy(BroadcastName); broadcast != nil && broadcast.Operand(0).Type() == t {
 		return broadcast.Operand(0).Folded()
 	}
 	if dense, ok := consts[0].(payload.DenseAttr); ok {
@@ -148,7 +148,7 @@ func foldShapeCast(op *payload.Op, consts []payload.Attr) []payload.Folded {
 func skipReshapeBeforeCast(rw *payload.Rewriter, op *payload.Op) bool {
 	producer := op.Operand(0).Op()
 	return op.Operand(0).Type() != op.Result(0).Type() &&
-		skipProducerIf(rw, op, producer.Is(ShapeCastOp) || producer.Is(TransposeOp) && KeepsOrder(producer))
+		skipProducerIf(rw, op, producer.Is(ShapeCastName) || producer.Is(TransposeName) && KeepsOrder(producer))
 }
 
 // KeepsOrder reports whether a vector.transpose moves only unit dimensions, and so no data.

@@ -8,7 +8,7 @@ import (
 
 var sliceOps = []*payload.OpDef{
 	{
-		Name: ExtractStridedSliceOp, Doc: "Takes a rectangular part out of a vector.",
+		Name: ExtractStridedSliceName, Doc: "Takes a rectangular part out of a vector.",
 		Operands: []payload.Slot{{Name: "source", Type: rankedVector}},
 		Attrs:    []payload.AttrSlot{{Name: "offsets", Kind: payload.IntList}, {Name: "sizes", Kind: payload.IntList}, {Name: "strides", Kind: payload.IntList}},
 		Results:  []payload.Slot{{Name: "result", Type: rankedVector}},
@@ -16,7 +16,7 @@ var sliceOps = []*payload.OpDef{
 		Effects:  payload.Pure, Verify: verifyExtractSlice, Fold: foldExtractSlice, FoldInPlace: retargetExtractSlice,
 	},
 	{
-		Name: InsertStridedSliceOp, Doc: "Puts a rectangular part into a copy of a vector.",
+		Name: InsertStridedSliceName, Doc: "Puts a rectangular part into a copy of a vector.",
 		Operands: []payload.Slot{{Name: "valueToStore", Type: rankedVector}, {Name: "dest", Type: rankedVector}},
 		Attrs:    []payload.AttrSlot{{Name: "offsets", Kind: payload.IntList}, {Name: "strides", Kind: payload.IntList}},
 		Results:  []payload.Slot{{Name: "result", SameAs: "dest"}},
@@ -24,7 +24,7 @@ var sliceOps = []*payload.OpDef{
 		Effects:  payload.Pure, Verify: verifyInsertSlice, Fold: foldSameType,
 	},
 	{
-		Name: ScalableExtractOp, Doc: "Takes a run of lanes out of a scalable vector.",
+		Name: ScalableExtractName, Doc: "Takes a run of lanes out of a scalable vector.",
 		Operands: []payload.Slot{{Name: "source", Type: scalableRow}},
 		Attrs:    []payload.AttrSlot{{Name: "pos", Kind: payload.Int64}},
 		Results:  []payload.Slot{{Name: "result", Type: rowVector}},
@@ -33,7 +33,7 @@ var sliceOps = []*payload.OpDef{
 		Verify:   func(op *payload.Op) error { return verifyRun(op, op.Operand(0), op.Result(0)) },
 	},
 	{
-		Name: ScalableInsertOp, Doc: "Puts a run of lanes into a copy of a scalable vector.",
+		Name: ScalableInsertName, Doc: "Puts a run of lanes into a copy of a scalable vector.",
 		Operands: []payload.Slot{{Name: "valueToStore", Type: rowVector}, {Name: "dest", Type: scalableRow}},
 		Attrs:    []payload.AttrSlot{{Name: "pos", Kind: payload.Int64}},
 		Results:  []payload.Slot{{Name: "result", SameAs: "dest"}},
@@ -80,7 +80,7 @@ func (b box) relate(inner box) (overlaps, contains bool) {
 
 // lastInsertOver finds, in the chain that ends with an op, the slice insert that supplies all of a box.
 func lastInsertOver(op *payload.Op, wanted box) *payload.Op {
-	for ; op.Is(InsertStridedSliceOp); op = op.Operand(1).Op() {
+	for ; op.Is(InsertStridedSliceName); op = op.Operand(1).Op() {
 		if overlaps, contains := insertedBox(op).relate(wanted); contains {
 			return op
 		} else if overlaps {

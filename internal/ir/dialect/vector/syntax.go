@@ -107,10 +107,10 @@ func parseMask(p *grammar.Parser, d *grammar.Draft) {
 	}
 	region := p.Region()
 	d.Regions = append(d.Regions, region)
-	if body := region.Entry(); body != nil && body.First() != nil && body.First() == body.Last() && !body.Last().Is(YieldOp) {
+	if body := region.Entry(); body != nil && body.First() != nil && body.First() == body.Last() && !body.Last().Is(YieldName) {
 		b := p.Builder().At(payload.AtEnd(body))
 		b.Loc = d.Loc()
-		b.Create(YieldOp, payload.Spec{Args: body.First().Results()})
+		b.Create(YieldName, payload.Spec{Args: body.First().Results()})
 	}
 	p.AttrDict(d)
 	p.Expect(":")

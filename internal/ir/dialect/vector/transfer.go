@@ -12,17 +12,17 @@ type Transfer struct{ *payload.Op }
 
 // AsTransfer views an op, which may be nil, as a read or a write.
 func AsTransfer(op *payload.Op) (Transfer, bool) {
-	return Transfer{op}, op.Is(TransferReadOp, TransferWriteOp)
+	return Transfer{op}, op.Is(TransferReadName, TransferWriteName)
 }
 
 // AsRead views an op, which may be nil, as a read.
-func AsRead(op *payload.Op) (Transfer, bool) { return Transfer{op}, op.Is(TransferReadOp) }
+func AsRead(op *payload.Op) (Transfer, bool) { return Transfer{op}, op.Is(TransferReadName) }
 
 // AsWrite views an op, which may be nil, as a write.
-func AsWrite(op *payload.Op) (Transfer, bool) { return Transfer{op}, op.Is(TransferWriteOp) }
+func AsWrite(op *payload.Op) (Transfer, bool) { return Transfer{op}, op.Is(TransferWriteName) }
 
 // IsRead tells a read from a write.
-func (t Transfer) IsRead() bool { return t.Name() == TransferReadOp }
+func (t Transfer) IsRead() bool { return t.Name() == TransferReadName }
 
 // BaseUse is the operand that holds the tensor or memref.
 func (t Transfer) BaseUse() *payload.Use {
@@ -151,7 +151,7 @@ func (w Window) Read(b *payload.Builder, t *payload.Type) *payload.Value {
 	if w.Padding == nil {
 		w.Padding = ub.Poison(b, w.Base.Type().Elem())
 	}
-	return b.Create(TransferReadOp, payload.Spec{
+	return b.Create(TransferReadName, payload.Spec{
 		Operands: [][]*payload.Value{{w.Base}, w.Indices, {w.Padding}, present(w.Mask)},
 		Results:  []*payload.Type{t}, Attrs: w.attrs(t),
 	}).Result(0)
@@ -163,7 +163,7 @@ func (w Window) Write(b *payload.Builder, v *payload.Value) *payload.Op {
 	if w.Base.Type().IsTensor() {
 		spec.Results = []*payload.Type{w.Base.Type()}
 	}
-	return b.Create(TransferWriteOp, spec)
+	return b.Create(TransferWriteName, spec)
 }
 
 // Like builds a transfer of this window that otherwise does what t does.

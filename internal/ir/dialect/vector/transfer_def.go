@@ -16,14 +16,14 @@ var (
 
 var transferOps = []*payload.OpDef{
 	{
-		Name: TransferReadOp, Doc: "Reads a vector from a tensor or memref, with padding for the lanes that fall outside it.",
+		Name: TransferReadName, Doc: "Reads a vector from a tensor or memref, with padding for the lanes that fall outside it.",
 		Operands: []payload.Slot{{Name: "base", Type: container, Access: payload.Reads}, indicesSlot, {Name: "padding"}, transferMask},
 		Attrs:    transferAttrs, Results: []payload.Slot{{Name: "vector", Type: payload.AnyVector}},
 		Effects: payload.SlotEffects, Verify: verifyTransfer, Fold: foldRead, FoldInPlace: simplifyTransfer,
 		Impls: []any{&readSyntax},
 	},
 	{
-		Name: TransferWriteOp, Doc: "Writes a vector to a tensor or memref, leaving out the lanes that fall outside it.",
+		Name: TransferWriteName, Doc: "Writes a vector to a tensor or memref, leaving out the lanes that fall outside it.",
 		Operands: []payload.Slot{{Name: "valueToStore", Type: payload.AnyVector}, {Name: "base", Type: container, Access: payload.Writes}, indicesSlot, transferMask},
 		Attrs:    transferAttrs, Results: []payload.Slot{{Name: "result", Type: payload.RankedTensor, Arity: payload.Optional}},
 		Effects: payload.SlotEffects, Verify: verifyTransfer, Fold: foldWrite, FoldInPlace: simplifyTransfer,

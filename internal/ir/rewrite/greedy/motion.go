@@ -1,7 +1,6 @@
 package greedy
 
 import (
-	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -50,6 +49,3 @@ func IsInvariant(op, loop *payload.Op) bool {
 	})
 	return invariant
 }
-
-// IsLoop is trait.IsLoop.
-func IsLoop(op *payload.Op) bool { return trait.IsLoop(op) }

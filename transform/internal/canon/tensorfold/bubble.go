@@ -14,14 +14,14 @@ const errNotContiguous = payload.NoMatch("the slice is not known to be one box o
 
 // BubbleUpSlices takes a slice of a reshape before the reshape instead.
 func BubbleUpSlices() []*payload.Pattern {
-	return []*payload.Pattern{{Name: "slice-before-reshape", Root: extractSlice, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+	return []*payload.Pattern{{Name: "slice-before-reshape", Root: tensor.ExtractSliceName, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
 		extract := tensor.ExtractSliceOp{Op: op}
-		reshape := extract.Source().DefinedBy(expandShape, collapseShape)
+		reshape := extract.Source().DefinedBy(tensor.ExpandShapeName, tensor.CollapseShapeName)
 		if reshape == nil || extract.IsRankReducing() || !extract.Slice().HasUnitStrides() {
 			return errOtherProducer
 		}
 		swap := sliceBeforeCollapse
-		if reshape.Is(expandShape) {
+		if reshape.Is(tensor.ExpandShapeName) {
 			swap = sliceBeforeExpand
 		}
 		var swapped *payload.Value

@@ -15,20 +15,15 @@ import (
 )
 
 const (
-	extractSlice  = "tensor.extract_slice"
-	insertSlice   = "tensor.insert_slice"
-	expandShape   = "tensor.expand_shape"
-	collapseShape = "tensor.collapse_shape"
-
 	errOtherProducer = payload.NoMatch("its operand comes from another kind of op")
 )
 
-var insertions = []string{insertSlice, "tensor.parallel_insert_slice"}
+var insertions = []string{tensor.InsertSliceName, "tensor.parallel_insert_slice"}
 
 // FoldEmpty replaces slices, reshapes and concatenations of tensor.empty by a tensor.empty.
 func FoldEmpty(singleUseOnly bool) []*payload.Pattern {
 	return []*payload.Pattern{{
-		Name: "part-of-empty", Roots: []string{extractSlice, expandShape, collapseShape, "tensor.concat"},
+		Name: "part-of-empty", Roots: []string{tensor.ExtractSliceName, tensor.ExpandShapeName, tensor.CollapseShapeName, "tensor.concat"},
 		Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
 			for _, v := range op.Operands() {
 				if v.Type().IsTensor() && (v.DefinedBy("tensor.empty") == nil || singleUseOnly && v.OnlyUse() == nil && !op.Is("tensor.concat")) {

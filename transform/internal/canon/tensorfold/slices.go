@@ -50,7 +50,7 @@ func FoldInsertions() []*payload.Pattern {
 // MergeSlices merges a slice of a slice, and an insertion of an insertion that only adds unit dimensions.
 func MergeSlices() []*payload.Pattern {
 	return []*payload.Pattern{
-		{Name: "extract-of-extract", Root: extractSlice, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+		{Name: "extract-of-extract", Root: tensor.ExtractSliceName, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
 			first, ok := payload.As[tensor.ExtractSliceOp](op.Operand(0).Op())
 			if !ok {
 				return errOtherProducer
@@ -72,8 +72,8 @@ func MergeSlices() []*payload.Pattern {
 // DropRankExpansions removes insertions that only add unit dimensions, next to a slice that drops them.
 func DropRankExpansions() []*payload.Pattern {
 	return []*payload.Pattern{
-		{Name: "extract-of-added-dims", Root: extractSlice, Rewrite: extractOfAddedDims},
-		{Name: "added-dims-of-extract", Root: insertSlice, Rewrite: addedDimsOfExtract},
+		{Name: "extract-of-added-dims", Root: tensor.ExtractSliceName, Rewrite: extractOfAddedDims},
+		{Name: "added-dims-of-extract", Root: tensor.InsertSliceName, Rewrite: addedDimsOfExtract},
 	}
 }
 
@@ -118,19 +118,19 @@ func resliceAs(rw *payload.Rewriter, op *payload.Op, extract tensor.ExtractSlice
 // FoldReshapes folds the reshapes that only add or drop unit dimensions into the slices next to them.
 func FoldReshapes() []*payload.Pattern {
 	return []*payload.Pattern{
-		{Name: "reshape-of-extract", Roots: []string{expandShape, collapseShape}, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+		{Name: "reshape-of-extract", Roots: []string{tensor.ExpandShapeName, tensor.CollapseShapeName}, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
 			extract, ok := payload.As[tensor.ExtractSliceOp](op.Operand(0).Op())
 			t := op.Result(0).Type()
-			if !ok || !changesOnlyUnitDims(op) || op.Is(collapseShape) && op.Operand(0).OnlyUse() == nil ||
-				op.Is(expandShape) && t.Rank() != extract.Source().Type().Rank() {
+			if !ok || !changesOnlyUnitDims(op) || op.Is(tensor.CollapseShapeName) && op.Operand(0).OnlyUse() == nil ||
+				op.Is(tensor.ExpandShapeName) && t.Rank() != extract.Source().Type().Rank() {
 				return errOtherProducer
 			}
 			return resliceAs(rw, op, extract, t)
 		}},
 		{Name: "insert-of-reshape", Roots: insertions, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
-			reshape := op.Operand(0).DefinedBy(expandShape, collapseShape)
+			reshape := op.Operand(0).DefinedBy(tensor.ExpandShapeName, tensor.CollapseShapeName)
 			if reshape == nil || !changesOnlyUnitDims(reshape) ||
-				reshape.Is(collapseShape) && !slices.Equal(reshape.Operand(0).Type().Shape(), op.Ints("static_sizes")) {
+				reshape.Is(tensor.CollapseShapeName) && !slices.Equal(reshape.Operand(0).Type().Shape(), op.Ints("static_sizes")) {
 				return errOtherProducer
 			}
 			rw.SetOperand(op, 0, reshape.Operand(0))
@@ -142,7 +142,7 @@ func FoldReshapes() []*payload.Pattern {
 func changesOnlyUnitDims(reshape *payload.Op) bool {
 	long := reshape.Operand(0).Type()
 	short := reshape.Result(0).Type()
-	if reshape.Is(expandShape) {
+	if reshape.Is(tensor.ExpandShapeName) {
 		long, short = short, long
 	}
 	_, ok := shaped.RankReduction(long.Shape(), short.Shape())

@@ -78,9 +78,9 @@ func ruleFor(name string) (Stage, rule) {
 		return Tensor, reshape
 	case "tosa.slice":
 		return Tensor, slice
-	case tosa.Const:
+	case tosa.ConstName:
 		return Arith, constant
-	case tosa.ApplyScale:
+	case tosa.ApplyScaleName:
 		return Scaling, applyScale
 	}
 	if scalarRules()[name] != nil {
@@ -101,7 +101,7 @@ func Run(rw *payload.Rewriter, root *payload.Op, options Options) error {
 		switch {
 		case stage&options.Stages != 0, options.Stages&Decompositions != 0 && isPointwiseDepthwise(op):
 			ops = append(ops, op)
-		case options.Stages&Linalg == 0 || stage > Linalg || op.Is(tosa.ConstShape) || refusal != nil:
+		case options.Stages&Linalg == 0 || stage > Linalg || op.Is(tosa.ConstShapeName) || refusal != nil:
 		case op.Fold() != nil:
 			ops = append(ops, op)
 		case stage == 0:
@@ -135,7 +135,7 @@ func lowerFully(rw *payload.Rewriter, op *payload.Op) error {
 	switch {
 	case op.Is(SignCast):
 		return lowerSignCast(rw, op)
-	case !op.Is(tosa.ConstShape):
+	case !op.Is(tosa.ConstShapeName):
 		return convert(rw, op, Options{Stages: Everything})
 	case op.IsUsed():
 		return payload.NoMatch("the shape is still used")
@@ -246,7 +246,7 @@ func checkTypes(op *payload.Op) error {
 		switch t := v.Type(); {
 		case t.IsShaped() && (!t.Elem().IsInt() && !t.Elem().IsFloat() || t.Elem().Width() > 64):
 			return fmt.Errorf("%v is not an integer or float of at most 64 bits", t.Elem())
-		case t.IsVector() || t.IsTensor() && op.Is(tosa.ApplyScale):
+		case t.IsVector() || t.IsTensor() && op.Is(tosa.ApplyScaleName):
 			return errors.New("it must work on scalars")
 		case !t.IsShaped() && !t.IsInt() && v.Constant() == nil:
 			return errors.New("its shapes must be constants")

@@ -11,7 +11,7 @@ import (
 // scale makes a tosa.apply_scale.
 func (s scalars) scale(x, multiplier, shift value, rounding string) value {
 	mode := payload.NamedAttr{Name: "rounding_mode", Value: payload.DialectAttr{Name: "tosa.rounding_mode", Body: rounding}}
-	return s.Create(tosa.ApplyScale, payload.Spec{
+	return s.Create(tosa.ApplyScaleName, payload.Spec{
 		Args: values{x, multiplier, shift}, Results: []*payload.Type{payload.I32}, Attrs: []payload.NamedAttr{mode},
 	}).Result(0)
 }

@@ -26,8 +26,8 @@ func idioms() []idiom {
 	anyLoops := anything[[]payload.LoopKind]
 	anywhere := anything[[]*expr]
 	return []idiom{
-		{reducing(), distinctLoops, invariant, named(linalg.FillOp)},
-		{reducing(), distinctLoops, converted(same), named(linalg.CopyOp)},
+		{reducing(), distinctLoops, invariant, named(linalg.FillName)},
+		{reducing(), distinctLoops, converted(same), named(linalg.CopyName)},
 		{reducing(), distinctLoops, load(distinctLoops), rearrangement},
 		{reducing(), distinctLoops, either(anyFunction(same), either(anyFunction(same, same), anyFunction(same, same, same))), pointwise},
 
@@ -35,11 +35,11 @@ func idioms() []idiom {
 		{all(parallel(i), reducing(k)), at(i), addsProduct(at(i, k), at(k)), named("linalg.matvec")},
 		{all(parallel(j), reducing(k)), at(j), addsProduct(at(k), at(k, j)), named("linalg.vecmat")},
 		{all(parallel(i, j), reducing(k)), at(i, j),
-			addsProduct(either(at(i, k), at(k, i)), either(at(k, j), at(j, k))), withMaps(linalg.MatmulOp, i, j, k)},
+			addsProduct(either(at(i, k), at(k, i)), either(at(k, j), at(j, k))), withMaps(linalg.MatmulName, i, j, k)},
 		{
 			all(parallel(b, i, j), reducing(k)), at(b, i, j),
 			addsProduct(either(at(b, i, k), at(b, k, i)), either(at(b, k, j), at(b, j, k))),
-			withMaps(linalg.BatchMatmulOp, b, i, j, k),
+			withMaps(linalg.BatchMatmulName, b, i, j, k),
 		},
 		{anyLoops, distinctLoops, addsProduct(anywhere, anywhere), tabulatedProduct},
 		{anyLoops, distinctLoops, anyFunction(previous(), converted(load(anywhere))), pooling},

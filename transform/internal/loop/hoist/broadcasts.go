@@ -11,7 +11,7 @@ import (
 func Broadcasts(rw *payload.Rewriter, root *payload.Op) {
 	untilSettled(rw, root, func(loop scf.Loop) (changed bool) {
 		for op := range loop.Body().Ops() {
-			changed = op.Is(vector.ExtractOp) && op.Block() == loop.Body() && carryNarrow(rw, loop, op) || changed
+			changed = op.Is(vector.ExtractName) && op.Block() == loop.Body() && carryNarrow(rw, loop, op) || changed
 		}
 		return changed
 	})
@@ -23,7 +23,7 @@ func carryNarrow(rw *payload.Rewriter, loop scf.Loop, extract *payload.Op) bool 
 	if !loop.Is(scf.ForName) || i < 0 || wide.OnlyUse() == nil || !(access{extract, extract.Use(0)}).isFixedIn(loop.Op) {
 		return false
 	}
-	broadcast := loop.Yielded()[i].DefinedBy(vector.BroadcastOp)
+	broadcast := loop.Yielded()[i].DefinedBy(vector.BroadcastName)
 	narrow := extract.Result(0)
 	init := loop.Inits()[i]
 	if broadcast == nil || broadcast.Result(0).OnlyUse() == nil || broadcast.Operand(0).Type() != narrow.Type() {

@@ -55,8 +55,8 @@ func laneMixer(v *payload.Value, write *payload.Op, seen map[*payload.Value]bool
 		case user == write:
 			continue
 		case user.Has(payload.Elementwise),
-			user.Is(vector.ContractOp, vector.OuterProductOp) && use.Index() == 2, user.Is(vector.MultiReductionOp) && use.Index() == 1:
-		case user.Is(vector.YieldOp):
+			user.Is(vector.ContractName, vector.OuterProductName) && use.Index() == 2, user.Is(vector.MultiReductionName) && use.Index() == 1:
+		case user.Is(vector.YieldName):
 			next = user.Parent().Results()
 		case isLoop && loop.CarriedFrom(use) >= 0:
 			next = []*payload.Value{loop.IterArg(loop.CarriedFrom(use)), loop.Result(loop.CarriedFrom(use))}

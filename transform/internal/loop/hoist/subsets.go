@@ -21,9 +21,9 @@ type access struct {
 
 func asAccess(op *payload.Op) (access, bool) {
 	switch {
-	case op.Is("tensor.extract_slice", vector.TransferReadOp):
+	case op.Is("tensor.extract_slice", vector.TransferReadName):
 		return access{op, op.Use(0)}, true
-	case op.Is("tensor.insert_slice", vector.TransferWriteOp):
+	case op.Is("tensor.insert_slice", vector.TransferWriteName):
 		return access{op, op.Use(1)}, true
 	}
 	return access{}, false

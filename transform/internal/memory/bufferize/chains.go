@@ -6,6 +6,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
 	"github.com/tinytile/tinytile/internal/ir/dialect/bufferization"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -196,7 +197,7 @@ type sliceQuery struct {
 
 // isInsertion reports whether op puts its first operand into all or part of its second.
 func isInsertion(op *payload.Op) bool {
-	return op.Is("tensor.insert_slice", parallelInsertSlice, bufferization.MaterializeName)
+	return op.Is("tensor.insert_slice", tensor.ParallelInsertSliceName, bufferization.MaterializeName)
 }
 
 func isSliceOf(v *payload.Value, insert *payload.Op) bool {

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
@@ -145,7 +146,7 @@ func (a *analysis) mayFollow(write *payload.Use, def *payload.Value) bool {
 }
 
 func (a *analysis) happensBefore(first, second *payload.Op) bool {
-	if first.Is(parallelInsertSlice) && first.Block() == second.Block() {
+	if first.Is(tensor.ParallelInsertSliceName) && first.Block() == second.Block() {
 		return first.Before(second) // They dominate each other, but their copies run in order.
 	}
 	for ; first != nil && !first.Contains(second); first = first.Parent() {
@@ -223,12 +224,12 @@ func (a *analysis) areCompatibleSlices(read, write *payload.Use) bool {
 	reader := read.Owner()
 	writer := write.Owner()
 	switch {
-	case writer.Is(parallelInsertSlice) && reader.Is(parallelInsertSlice) && read.Index() == 0 && read.Value() != writer.Operand(0):
+	case writer.Is(tensor.ParallelInsertSliceName) && reader.Is(tensor.ParallelInsertSliceName) && read.Index() == 0 && read.Value() != writer.Operand(0):
 		// The writer's source may yet be computed elsewhere, and copied over what a later insertion takes from that slice.
 		return a.isSelfCopy(reader)
-	case writer.Is(parallelInsertSlice) && (a.isSelfCopy(writer) || reader.Is(parallelInsertSlice) && a.isSelfCopy(reader)):
+	case writer.Is(tensor.ParallelInsertSliceName) && (a.isSelfCopy(writer) || reader.Is(tensor.ParallelInsertSliceName) && a.isSelfCopy(reader)):
 		return true // The slices that iterations contribute do not overlap.
-	case (isInsertion(reader) || reader.Is(vector.TransferWriteOp)) && read.Index() == 1 && a.staysInSlice(write.Value(), reader):
+	case (isInsertion(reader) || reader.Is(vector.TransferWriteName)) && read.Index() == 1 && a.staysInSlice(write.Value(), reader):
 		return true // The insertion does not read the part that it replaces.
 	case isInsertion(writer) && write.Index() == 1 && read.Value() == writer.Operand(0):
 		return a.staysInSlice(read.Value(), writer) // The insertion copies the slice onto itself.

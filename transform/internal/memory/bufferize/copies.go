@@ -3,6 +3,7 @@ package bufferize
 import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/bufferization"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -25,7 +26,7 @@ func (a *analysis) planCopies() ([]plannedCopy, error) {
 	var plan []plannedCopy
 	for _, op := range a.ops {
 		m := a.model(op)
-		if m == nil || op.Is(parallelInsertSlice) {
+		if m == nil || op.Is(tensor.ParallelInsertSliceName) {
 			continue
 		}
 		for use := range tensorUses(op) {

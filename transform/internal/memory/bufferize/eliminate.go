@@ -86,7 +86,7 @@ func (a *analysis) destinationPart(insert *payload.Op, use *payload.Use) *payloa
 // It moves their pure definitions up if need be, and returns nil if that is not possible.
 func (a *analysis) earliestPlace(needed []*payload.Value, use *payload.Use) *payload.Op {
 	user, _ := vector.Masking(use.Owner())
-	if user.Is(parallelInsertSlice) {
+	if user.Is(tensor.ParallelInsertSliceName) {
 		user = user.Parent()
 	}
 	candidates := []*payload.Op{use.Value().Op()}

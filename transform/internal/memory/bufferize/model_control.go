@@ -220,7 +220,7 @@ func yieldedOrIncoming(a *analysis, v *payload.Value) []alias {
 	var found []alias
 	for _, region := range v.Op().Regions() {
 		for _, block := range region.Blocks() {
-			if block.Last().Is(scf.YieldName, vector.YieldOp) {
+			if block.Last().Is(scf.YieldName, vector.YieldName) {
 				found = append(found, alias{block.Last().Use(v.Index()), v, maybeSame})
 			}
 		}

@@ -101,7 +101,7 @@ func insertionReads(_ *analysis, use *payload.Use) bool {
 func rewriteInsertSlice(z *bufferizer, op *payload.Op) {
 	var source *payload.Value
 	b := z.rw.Builder
-	if op.Is(parallelInsertSlice) {
+	if op.Is(tensor.ParallelInsertSliceName) {
 		b = z.rw.At(payload.Before(op.Parent()))
 		source = z.buffer(op.Operand(0))
 	}

@@ -204,7 +204,7 @@ func (z *bufferizer) checkAllHaveModels(units []*payload.Op) (err error) {
 
 func adviceFor(op *payload.Op) string {
 	switch {
-	case op.Is(linalg.PackOp, linalg.UnpackOp):
+	case op.Is(linalg.PackName, linalg.UnpackName):
 		return "lower it first, with transform.structured.lower_" + strings.TrimPrefix(op.Name(), "linalg.")
 	case op.Has(payload.Elementwise):
 		return "run the pass convert-elementwise-to-linalg first"

@@ -36,7 +36,7 @@ func ToAllocation(rw *payload.Rewriter, op *payload.Op, o AllocationOptions) (*p
 		return o.replaceAllocating(rw, op), nil
 	}
 	writer := op
-	if op.Is(vector.MaskOp) {
+	if op.Is(vector.MaskName) {
 		writer = op.Body().First()
 	}
 	z := newBufferizer(rw, Options{})
@@ -96,7 +96,7 @@ func (o AllocationOptions) copy(b *payload.Builder, source, buffer *payload.Valu
 	t := source.Type()
 	anyLayout := payload.Strided(slices.Repeat([]int64{payload.Dynamic}, t.Rank()), payload.Dynamic)
 	source = bufferization.ToBuffer(b, source, payload.MemRefOf(t.Shape(), t.Elem()).WithLayout(anyLayout), true)
-	if o.CopyOp == linalg.CopyOp {
+	if o.CopyOp == linalg.CopyName {
 		linalg.Copy(b, source, buffer)
 	} else {
 		memref.Copy(b, source, buffer)

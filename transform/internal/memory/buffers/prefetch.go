@@ -53,7 +53,7 @@ func fits(block *payload.Value, mostBytes int64) bool {
 // secondPass finds the first read in a loop that stores what it computes from a block, after a reduction has read it.
 func secondPass(block *payload.Op) (read vector.Transfer, found bool) {
 	reduced := false
-	for _, op := range block.Block().Parent().Find(vector.TransferReadOp) {
+	for _, op := range block.Block().Parent().Find(vector.TransferReadName) {
 		read = vector.Transfer{Op: op}
 		if read.Base() != block.Result(0) || !op.Parent().Is("scf.for") || !read.PermutationMap().IsMinorIdentity() {
 			continue

@@ -48,12 +48,12 @@ func eraseWithUsers(rw *payload.Rewriter, op *payload.Op) {
 // ForwardTransfers replaces each vector read in root by the vector that was last written to its
 // place, where that is certain, and then erases the writes that are overwritten before any read.
 func ForwardTransfers(rw *payload.Rewriter, root *payload.Op) {
-	writes := root.Find(vector.TransferWriteOp)
+	writes := root.Find(vector.TransferWriteName)
 	remaining := map[start]int{}
 	for _, op := range writes {
 		remaining[startOf(vector.Transfer{Op: op})]++
 	}
-	for _, op := range root.Find(vector.TransferReadOp) {
+	for _, op := range root.Find(vector.TransferReadName) {
 		if read := (vector.Transfer{Op: op}); !read.OnTensor() && !read.HasAnyMask() && (remaining[startOf(read)] > 0 || !read.Base().IsInside(root)) {
 			if write, ok := lastWrite(read); ok {
 				rw.Replace(op, write.Vector())

@@ -79,14 +79,14 @@ func Promote(rw *payload.Rewriter, s linalg.Structured, o Options, judge legalit
 			linalg.Fill(rw.Builder, emit.Zero(rw.Builder, whole.Type().Elem()), whole)
 			rw.SetOperand(s.Op, i, whole)
 		}
-		if s.Is(linalg.TransposeOp, linalg.BroadcastOp, linalg.ReduceOp, linalg.MapOp) { // Their operands must agree on which sizes are static.
+		if s.Is(linalg.TransposeName, linalg.BroadcastName, linalg.ReduceName, linalg.MapName) { // Their operands must agree on which sizes are static.
 			rw.SetOperand(s.Op, i, memref.Cast(rw.Builder, s.Operand(i), s.Operand(i).Type().WithShape(views[i].Type().Shape())))
 		}
 	}
 	after := rw.At(payload.After(s.Op))
 	for _, i := range promoted {
 		// MLIR spares the copy only for a generic op, and tests count the copies.
-		if i < s.NumInputs() || !s.Is(linalg.GenericOp) || s.Reads(i) || !s.Maps()[i].IsPermutation() {
+		if i < s.NumInputs() || !s.Is(linalg.GenericName) || s.Reads(i) || !s.Maps()[i].IsPermutation() {
 			o.copy(rw.Builder, views[i], parts[i])
 		}
 		if i >= s.NumInputs() {

@@ -14,8 +14,8 @@ import (
 
 var (
 	scalarAccesses = []string{"memref.load", "memref.store"}
-	vectorAccesses = []string{vector.LoadOp, vector.StoreOp, vector.MaskedLoadOp, vector.MaskedStoreOp}
-	transfers      = []string{vector.TransferReadOp, vector.TransferWriteOp}
+	vectorAccesses = []string{vector.LoadName, vector.StoreName, vector.MaskedLoadName, vector.MaskedStoreName}
+	transfers      = []string{vector.TransferReadName, vector.TransferWriteName}
 )
 
 const errNoView = payload.NoMatch("its memref is not such a view")
@@ -117,7 +117,7 @@ func accessThroughExpand(rw *payload.Rewriter, op *payload.Op) error {
 			return payload.NoMatch("the vector spans dimensions that the source has as one")
 		}
 	}
-	if op.Is(vector.LoadOp, vector.StoreOp) && a.moved().Rank() > len(groups) {
+	if op.Is(vector.LoadName, vector.StoreName) && a.moved().Rank() > len(groups) {
 		return payload.NoMatch("the vector has more dimensions than the source")
 	}
 	transfer, isTransfer := vector.AsTransfer(op)

@@ -66,7 +66,7 @@ func (t *tracer) scalar(s linalg.Structured, v *payload.Value, loops *payload.Af
 		found = t.element(s.Operand(v.Index()), s.Maps()[v.Index()].Compose(loops))
 	case v.IsArg():
 		found = t.scalar(s, s.Operand(v.Index()), loops)
-	case op.Is(linalg.IndexOp):
+	case op.Is(linalg.IndexName):
 		index := loops.WithResults(loops.Result(int(op.Int("dim"))))
 		found = t.unique(fmt.Sprintf("index %p", index), &term{index: index})
 	default:

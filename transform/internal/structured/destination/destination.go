@@ -124,7 +124,7 @@ var DecomposePad = payload.Pattern{Name: "decompose-pad", Root: tensor.PadName, 
 
 // InsertionToCopy makes the copy that a slice insertion implies a linalg.copy, unless it already is one.
 func InsertionToCopy(rw *payload.Rewriter, insert tensor.InsertSliceOp) *payload.Op {
-	if existing := insert.Source().DefinedBy(linalg.CopyOp); existing != nil {
+	if existing := insert.Source().DefinedBy(linalg.CopyName); existing != nil {
 		return existing
 	}
 	rw.InsertBefore(insert.Op)
@@ -139,7 +139,7 @@ func InsertionToCopy(rw *payload.Rewriter, insert tensor.InsertSliceOp) *payload
 
 // CopyToMemRef replaces a linalg.copy between memrefs by a memref.copy.
 func CopyToMemRef(rw *payload.Rewriter, s linalg.Structured) (*payload.Op, error) {
-	if !s.Is(linalg.CopyOp) {
+	if !s.Is(linalg.CopyName) {
 		return nil, fmt.Errorf("this step needs a linalg.copy, not %s", s.Name())
 	}
 	from := s.Operand(0).Type()

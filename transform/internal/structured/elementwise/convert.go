@@ -51,7 +51,7 @@ func ToCategory() *payload.Pattern {
 		if !op.Is(linalg.PointwiseOp(s.Function())) {
 			return payload.NoMatch("it is not named for a function")
 		}
-		rw.ReplaceOp(op, linalg.Named(rw.Builder, linalg.ElementwiseOp, s.Inputs(), s.Inits(),
+		rw.ReplaceOp(op, linalg.Named(rw.Builder, linalg.ElementwiseName, s.Inputs(), s.Inits(),
 			payload.NamedAttr{Name: "kind", Value: linalg.ElementwiseKind.Case(s.Function())},
 			payload.NamedAttr{Name: "indexing_maps", Value: payload.ArrayOf(s.Maps())}).Op)
 		return nil
@@ -60,12 +60,12 @@ func ToCategory() *payload.Pattern {
 }
 
 // FoldTransposes is the pattern that has a linalg.elementwise index the sources of its transposed inputs.
-var FoldTransposes = payload.Pattern{Name: "transpose-into-elementwise", Root: linalg.ElementwiseOp, Rewrite: foldTranspose}
+var FoldTransposes = payload.Pattern{Name: "transpose-into-elementwise", Root: linalg.ElementwiseName, Rewrite: foldTranspose}
 
 func foldTranspose(rw *payload.Rewriter, op *payload.Op) error {
 	s := linalg.Structured{Op: op}
 	for i, input := range s.Inputs() {
-		if transpose := input.DefinedBy(linalg.TransposeOp); transpose != nil {
+		if transpose := input.DefinedBy(linalg.TransposeName); transpose != nil {
 			maps := s.Maps()
 			maps[i] = linalg.Structured{Op: transpose}.Maps()[0].Compose(maps[i])
 			rw.SetOperand(op, i, transpose.Operand(0))

@@ -46,7 +46,7 @@ func Flatten(rw *payload.Rewriter, s linalg.Structured) (linalg.Structured, erro
 		}
 	}
 	var flat linalg.Structured
-	if s.HasAttr("indexing_maps") || s.Is(linalg.TransposeOp, linalg.BroadcastOp) || s.UsesIndex() && !s.Is(linalg.MapOp) {
+	if s.HasAttr("indexing_maps") || s.Is(linalg.TransposeName, linalg.BroadcastName) || s.UsesIndex() && !s.Is(linalg.MapName) {
 		nest.Inputs = operands[:s.NumInputs()]
 		nest.Inits = operands[s.NumInputs():]
 		nest.Loops = nest.Loops[:1]

@@ -28,7 +28,7 @@ func SingleUse(use *payload.Use) bool {
 func All(rw *payload.Rewriter, root *payload.Op) error {
 	control := Control(SingleUse)
 	patterns := greedy.NewSet(
-		control.fusionPatterns([]string{linalg.GenericOp}), operandPatterns, UnusedPatterns,
+		control.fusionPatterns([]string{linalg.GenericName}), operandPatterns, UnusedPatterns,
 		control.reshapePatterns(), canon.OfOtherDialects("affine.apply", "tensor.expand_shape", "tensor.collapse_shape"),
 		canon.GenericPatterns(),
 		[]*payload.Pattern{{Name: "transpose-constant", Roots: linalg.StructuredNames(), Rewrite: control.transposeConstant}})

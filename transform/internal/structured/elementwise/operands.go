@@ -12,29 +12,29 @@ import (
 )
 
 var scalarPatterns = []*payload.Pattern{
-	{Name: "read-fill-as-scalar", Root: linalg.GenericOp, Rewrite: readFillsAsScalars},
-	{Name: "read-splat-as-scalar", Root: linalg.GenericOp, Rewrite: readSplatAsScalar},
+	{Name: "read-fill-as-scalar", Root: linalg.GenericName, Rewrite: readFillsAsScalars},
+	{Name: "read-splat-as-scalar", Root: linalg.GenericName, Rewrite: readSplatAsScalar},
 }
 
 var operandPatterns = []*payload.Pattern{
 	scalarPatterns[0], scalarPatterns[1],
-	{Name: "empty-unread-inits", Root: linalg.GenericOp, Rewrite: emptyUnreadInits},
+	{Name: "empty-unread-inits", Root: linalg.GenericName, Rewrite: emptyUnreadInits},
 }
 
 // UnusedPatterns remove the operands and results of a linalg.generic that are unused or repeated.
 var UnusedPatterns = []*payload.Pattern{
-	{Name: "prune-operands", Root: linalg.GenericOp, Rewrite: pruning(true)},
-	{Name: "drop-unused-accumulation", Root: linalg.GenericOp, Rewrite: dropUnusedAccumulation},
+	{Name: "prune-operands", Root: linalg.GenericName, Rewrite: pruning(true)},
+	{Name: "drop-unused-accumulation", Root: linalg.GenericName, Rewrite: dropUnusedAccumulation},
 }
 
 // UnusedInputPatterns remove the inputs of a linalg.generic that are unused, or repeat another operand.
 var UnusedInputPatterns = []*payload.Pattern{
-	{Name: "prune-inputs", Root: linalg.GenericOp, Rewrite: pruning(false)},
-	{Name: "read-init-for-input", Root: linalg.GenericOp, Rewrite: readInitForInput},
+	{Name: "prune-inputs", Root: linalg.GenericName, Rewrite: pruning(false)},
+	{Name: "read-init-for-input", Root: linalg.GenericName, Rewrite: readInitForInput},
 }
 
 // InlineScalars is the pattern that reads, in the body, each input that is the same in every iteration.
-var InlineScalars = payload.Pattern{Name: "inline-scalar-operands", Root: linalg.GenericOp, Rewrite: inlineScalars}
+var InlineScalars = payload.Pattern{Name: "inline-scalar-operands", Root: linalg.GenericName, Rewrite: inlineScalars}
 
 func inlineScalars(rw *payload.Rewriter, op *payload.Op) error {
 	s := linalg.Structured{Op: op}
@@ -170,7 +170,7 @@ func readFillsAsScalars(rw *payload.Rewriter, op *payload.Op) error {
 	s := linalg.Structured{Op: op}
 	var err error = payload.NoMatch("it reads no fill")
 	for i, input := range s.Inputs() {
-		if fill := input.DefinedBy(linalg.FillOp); fill != nil && s.Reads(i) {
+		if fill := input.DefinedBy(linalg.FillName); fill != nil && s.Reads(i) {
 			rw.ReplaceUses(s.Arg(i), fill.Operand(0))
 			err = nil
 		}

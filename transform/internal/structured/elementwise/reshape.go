@@ -149,9 +149,9 @@ func (e expansion) apply(rw *payload.Rewriter, operands []*payload.Value) linalg
 	nest.Inits = operands[inputs:]
 	var expanded linalg.Structured
 	switch {
-	case s.Is(linalg.FillOp, linalg.CopyOp):
+	case s.Is(linalg.FillName, linalg.CopyName):
 		expanded = s.CloneWith(b, operands)
-	case s.Is(linalg.TransposeOp):
+	case s.Is(linalg.TransposeName):
 		_, _, loops := e.through(maps[0])
 		expanded = linalg.Transpose(b, operands[0], operands[1], linalg.InversePermutation(loops))
 	default:

@@ -150,7 +150,7 @@ func (f *consumerFusion) build(operand int) (err error) {
 			if err != nil {
 				return err
 			}
-			if !user.Is(extractSlice) || other.nest[len(other.nest)-1] != f.innermost() ||
+			if !user.Is(tensor.ExtractSliceName) || other.nest[len(other.nest)-1] != f.innermost() ||
 				!alias.SameSlice(shaped.SliceOf(user), other.write.Slice()) {
 				return fmt.Errorf("it needs more of the loop's result %d than the tile that an iteration makes", result.Index())
 			}
@@ -217,7 +217,7 @@ func (f *consumerFusion) writeBack(carried []*payload.Value) []*payload.Value {
 	values := slices.Clone(carried)
 	for i, v := range f.piece.Values {
 		init := trait.TiedInit(v)
-		if init != nil && init.Value().Op().Is(extractSlice) && init.Value().Op().Operand(0) == f.destinations[i] {
+		if init != nil && init.Value().Op().Is(tensor.ExtractSliceName) && init.Value().Op().Operand(0) == f.destinations[i] {
 			rw.SetOperand(init.Value().Op(), 0, carried[i])
 		}
 		place := shaped.UnitSlice(f.piece.Places[i].Offsets, f.piece.Places[i].Sizes)

@@ -98,7 +98,7 @@ func (c *Container) fuseOneUse(rw *payload.Rewriter, op *payload.Op) ([]*payload
 	own := slices.IndexFunc(uses, func(use *payload.Use) bool { return use.Owner() == c.Op })
 	producer, err := tiling.Of(op)
 	if err == nil {
-		isSliced := func(use *payload.Use) bool { return use.Owner().Is(extractSlice) && use.Owner() != c.Op }
+		isSliced := func(use *payload.Use) bool { return use.Owner().Is(tensor.ExtractSliceName) && use.Owner() != c.Op }
 		if at := slices.IndexFunc(uses, isSliced); at >= 0 {
 			if tile, ok := c.fuseSlice(rw, producer, uses[at].Owner()); ok {
 				return []*payload.Op{tile}, nil
@@ -228,7 +228,7 @@ func (c *Container) yieldForLaterUses(rw *payload.Rewriter, result *payload.Valu
 			return false
 		}
 		// Another use might see what other iterations have written.
-		return user.Is("tensor.dim") || partition.Once.IsSafe() && user.Is(extractSlice) && alias.SameSlice(shaped.SliceOf(user), slice)
+		return user.Is("tensor.dim") || partition.Once.IsSafe() && user.Is(tensor.ExtractSliceName) && alias.SameSlice(shaped.SliceOf(user), slice)
 	})
 	b := rw.At(payload.AtStart(scf.Forall(loop).Writes()))
 	tensor.ParallelInsertSlice(b, piece.Values[result.Index()], arg,
@@ -247,7 +247,7 @@ func (c *Container) fuseInit(rw *payload.Rewriter, producer tiling.Op, use *payl
 	var reads []*payload.Op
 	var verdict legality.Verdict
 	for _, user := range arg.Users() {
-		if user.Is(extractSlice) {
+		if user.Is(tensor.ExtractSliceName) {
 			reads = append(reads, user)
 		} else if !user.Is("tensor.dim") && (!user.Is("tensor.parallel_insert_slice") || user.Operand(0) == arg) {
 			verdict = legality.Unsafe("%s would no longer see its result", user.Name())

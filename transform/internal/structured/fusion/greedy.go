@@ -113,7 +113,7 @@ func dropUnusedResults(rw *payload.Rewriter, nest []scf.Loop) []scf.Loop {
 		nest[i] = loop.Drop(rw, dropped)
 	}
 	// What was a slice of such a tensor now needs only a tile's worth of storage.
-	for _, slice := range nest[0].Find(extractSlice) {
+	for _, slice := range nest[0].Find(tensor.ExtractSliceName) {
 		if empty := slice.Operand(0).DefinedBy("tensor.empty"); empty != nil && !(tensor.ExtractSliceOp{Op: slice}).IsRankReducing() {
 			rw.InsertBefore(slice)
 			rw.Replace(slice, tensor.Empty(rw.Builder, shaped.SliceOf(slice).Sizes, slice.Result(0).Type().Elem()))

@@ -16,8 +16,6 @@ import (
 	"github.com/tinytile/tinytile/transform/internal/structured/tiling"
 )
 
-const extractSlice = "tensor.extract_slice"
-
 // computeSlice builds, before a tensor.extract_slice of one of a producer's results, the tile of
 // the producer that equals it. If it fails, nothing has changed.
 func computeSlice(rw *payload.Rewriter, producer tiling.Op, result int, op *payload.Op) (piece tiling.Piece, v *payload.Value, err error) {
@@ -162,7 +160,7 @@ func (p Producers) cleaned(rw *payload.Rewriter, found []*payload.Op) ([]*payloa
 	}
 	all := slices.Clone(found)
 	defer rw.Listen(&payload.Listener{Inserted: func(op *payload.Op) {
-		if op.Is(extractSlice) {
+		if op.Is(tensor.ExtractSliceName) {
 			all = append(all, op)
 		}
 	}})()

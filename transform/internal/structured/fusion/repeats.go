@@ -61,7 +61,7 @@ type outsideUses struct {
 // computedAnyway reports whether fusing a producer, which may be nil, would do its work twice.
 // A fill costs less than loading its result.
 func (o outsideUses) computedAnyway(producer *payload.Op) bool {
-	if producer == nil || producer.Is(linalg.FillOp) {
+	if producer == nil || producer.Is(linalg.FillName) {
 		return false
 	}
 	return anyUser(producer, func(user *payload.Op) bool { return !o.nest.Contains(user) && o.isNeeded(user) })

@@ -31,7 +31,7 @@ func foldAddIntoDest(rw *payload.Rewriter, add *payload.Op) error {
 }
 
 func isAllZero(v *payload.Value) bool {
-	if source := v.DefinedBy(linalg.FillOp, linalg.CopyOp); source != nil {
+	if source := v.DefinedBy(linalg.FillName, linalg.CopyName); source != nil {
 		return isAllZero(source.Operand(0))
 	}
 	return arith.IsZero(v.Constant())

@@ -15,7 +15,7 @@ import (
 
 // Generalize replaces a named op by the linalg.generic that it stands for.
 func Generalize(rw *payload.Rewriter, s linalg.Structured) linalg.Structured {
-	if s.Is(linalg.GenericOp) {
+	if s.Is(linalg.GenericName) {
 		return s
 	}
 	return Rebuild(rw, s, s.Nest())
@@ -23,7 +23,7 @@ func Generalize(rw *payload.Rewriter, s linalg.Structured) linalg.Structured {
 
 // GeneralizePatterns generalize every named op.
 func GeneralizePatterns() []*payload.Pattern {
-	roots := slices.DeleteFunc(linalg.StructuredNames(), func(name string) bool { return name == linalg.GenericOp })
+	roots := slices.DeleteFunc(linalg.StructuredNames(), func(name string) bool { return name == linalg.GenericName })
 	return []*payload.Pattern{{Name: "generalize", Roots: roots, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
 		Generalize(rw, linalg.Structured{Op: op})
 		return nil
@@ -73,8 +73,8 @@ func PermuteOperand(rw *payload.Rewriter, s linalg.Structured, operand int, orde
 	}
 	nest := s.Nest()
 	nest.Maps[operand] = nest.Maps[operand].WithResults(linalg.Permuted(nest.Maps[operand].Results(), order)...)
-	if !s.Is(linalg.GenericOp, linalg.MatmulOp, linalg.ContractOp, linalg.ElementwiseOp) &&
-		(!s.Is(linalg.BatchMatmulOp) || len(order) < 3) {
+	if !s.Is(linalg.GenericName, linalg.MatmulName, linalg.ContractName, linalg.ElementwiseName) &&
+		(!s.Is(linalg.BatchMatmulName) || len(order) < 3) {
 		return Rebuild(rw, s, nest)
 	}
 	rw.SetAttr(s.Op, "indexing_maps", payload.ArrayOf(nest.Maps))

@@ -110,7 +110,7 @@ func recognizeMatmul(context *payload.Context, s linalg.Structured) specializati
 	if maps[2] != payload.ProjectionMap(len(order), linalg.Iota(len(order)-1)) {
 		return specialization{}
 	}
-	name := [...]string{linalg.MatmulOp, linalg.BatchMatmulOp}[len(dims.Batch)]
+	name := [...]string{linalg.MatmulName, linalg.BatchMatmulName}[len(dims.Batch)]
 	stated := emit.Attr("indexing_maps", payload.ArrayOf(maps))
 	for _, attrs := range [][]payload.NamedAttr{{stated}, {stated, emit.Attr("cast", linalg.UnsignedCast)}} {
 		if linalg.Computes(context, name, s.Body(), attrs...) {
@@ -122,13 +122,13 @@ func recognizeMatmul(context *payload.Context, s linalg.Structured) specializati
 
 // SpecializePatterns give generic ops their names, first making the transposes and broadcasts of their inputs explicit.
 var SpecializePatterns = []*payload.Pattern{
-	{Name: "specialize", Root: linalg.GenericOp, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+	{Name: "specialize", Root: linalg.GenericName, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
 		if _, ok := Specialize(rw, linalg.Structured{Op: op}); !ok {
 			return payload.NoMatch("no named op computes the same")
 		}
 		return nil
 	}},
-	{Name: "unfold-projections", Root: linalg.GenericOp, Rewrite: unfoldProjections},
+	{Name: "unfold-projections", Root: linalg.GenericName, Rewrite: unfoldProjections},
 }
 
 func unfoldProjections(rw *payload.Rewriter, op *payload.Op) error {

@@ -14,7 +14,7 @@ import (
 
 // TransposeMatmulInput has a linalg.matmul or linalg.batch_matmul read a transposed copy of an input.
 func TransposeMatmulInput(rw *payload.Rewriter, s linalg.Structured, input int) (linalg.Structured, error) {
-	if !s.Is(linalg.MatmulOp, linalg.BatchMatmulOp) || !s.HasDefaultMaps() {
+	if !s.Is(linalg.MatmulName, linalg.BatchMatmulName) || !s.HasDefaultMaps() {
 		return s, fmt.Errorf("this step needs a linalg.matmul or linalg.batch_matmul without indexing_maps, and has %s", s.Name())
 	}
 	if err := emit.NeedTensors(s); err != nil {

@@ -19,7 +19,7 @@ type BlockPacking struct {
 
 // BlockPackMatmuls packs each matrix product on tensors in root into blocks. Zeros are neutral in those.
 func BlockPackMatmuls(rw *payload.Rewriter, root *payload.Op, o BlockPacking) error {
-	for _, op := range root.Find(linalg.MatmulOp, linalg.BatchMatmulOp, linalg.GenericOp) {
+	for _, op := range root.Find(linalg.MatmulName, linalg.BatchMatmulName, linalg.GenericName) {
 		s := linalg.Structured{Op: op}
 		dims, _ := s.ContractionDims()
 		if !s.OnTensors() || !s.IsContraction() || len(dims.M) != 1 ||

@@ -17,15 +17,15 @@ func RelayoutOfEmpty(singleUseOnly bool) *payload.Pattern {
 		rw.Replace(op, r.Dest())
 		return nil
 	}
-	return &payload.Pattern{Name: "relayout-of-empty", Roots: []string{linalg.PackOp, linalg.UnpackOp}, Rewrite: rewrite}
+	return &payload.Pattern{Name: "relayout-of-empty", Roots: []string{linalg.PackName, linalg.UnpackName}, Rewrite: rewrite}
 }
 
 // FoldIntoRelayouts merge pads, slices and transposes into the packs and unpacks beside them.
 var FoldIntoRelayouts = []*payload.Pattern{
 	{Name: "slice-into-unpack", Root: "tensor.extract_slice", Rewrite: sliceIntoUnpack},
-	{Name: "pad-into-pack", Root: linalg.PackOp, Rewrite: padIntoPack},
-	{Name: "transpose-into-earlier-relayout", Roots: []string{linalg.TransposeOp, linalg.GenericOp}, Rewrite: transposeIntoEarlier},
-	{Name: "transpose-into-later-relayout", Roots: []string{linalg.PackOp, linalg.UnpackOp}, Rewrite: transposeIntoLater},
+	{Name: "pad-into-pack", Root: linalg.PackName, Rewrite: padIntoPack},
+	{Name: "transpose-into-earlier-relayout", Roots: []string{linalg.TransposeName, linalg.GenericName}, Rewrite: transposeIntoEarlier},
+	{Name: "transpose-into-later-relayout", Roots: []string{linalg.PackName, linalg.UnpackName}, Rewrite: transposeIntoLater},
 }
 
 func sliceIntoUnpack(rw *payload.Rewriter, op *payload.Op) error {
@@ -91,12 +91,12 @@ func permutePlain(p linalg.Packing, permutation []int64) (linalg.Packing, bool) 
 
 func transposeIntoEarlier(rw *payload.Rewriter, op *payload.Op) error {
 	permutation, ok := permutationOf(op)
-	if !ok || op.Operand(0).DefinedBy(linalg.PackOp, linalg.UnpackOp) == nil {
+	if !ok || op.Operand(0).DefinedBy(linalg.PackName, linalg.UnpackName) == nil {
 		return payload.NoMatch("it does not transpose a pack or unpack")
 	}
 	r := linalg.Relayout{Op: op.Operand(0).Op()}
 	permute := permutePlain
-	if r.Is(linalg.PackOp) {
+	if r.Is(linalg.PackName) {
 		permute = permutePacked
 	}
 	p, ok := permute(r.Packing(), permutation)
@@ -115,7 +115,7 @@ func transposeIntoLater(rw *payload.Rewriter, op *payload.Op) error {
 	if !ok {
 		return payload.NoMatch("its source is not a transpose")
 	}
-	if r.Is(linalg.PackOp) {
+	if r.Is(linalg.PackName) {
 		permute = permutePlain
 	}
 	p, ok := permute(r.Packing(), linalg.InversePermutation(permutation))

@@ -116,8 +116,8 @@ func LowerUnpack(rw *payload.Rewriter, unpack linalg.Relayout, extractOneTile bo
 
 // DecomposeRelayouts rewrite a pack or unpack with one tile in each tiled dimension as a transpose of lower rank.
 var DecomposeRelayouts = []*payload.Pattern{
-	{Name: "decompose-pack", Root: linalg.PackOp, Rewrite: decomposePack},
-	{Name: "decompose-unpack", Root: linalg.UnpackOp, Rewrite: decomposeUnpack},
+	{Name: "decompose-pack", Root: linalg.PackName, Rewrite: decomposePack},
+	{Name: "decompose-unpack", Root: linalg.UnpackName, Rewrite: decomposeUnpack},
 }
 
 // singleTiles lists the plain dimension of each packed one, and marks the outer dimensions of the tiled

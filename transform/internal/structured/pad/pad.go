@@ -22,7 +22,7 @@ import (
 // The ways for a padded result to get back into the op's init.
 const (
 	CopyNone        = "none"
-	CopyLinalg      = linalg.CopyOp
+	CopyLinalg      = linalg.CopyName
 	CopyMaterialize = bufferization.MaterializeName
 )
 

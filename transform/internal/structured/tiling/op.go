@@ -62,17 +62,17 @@ func specialTiler(op *payload.Op) func(*payload.Op) ([]payload.LoopKind, tiler) 
 	switch op.Name() {
 	case tensor.PadName:
 		return func(op *payload.Op) ([]payload.LoopKind, tiler) { return payload.AllParallel(op), padTiler{} }
-	case linalg.PackOp:
+	case linalg.PackName:
 		return func(op *payload.Op) ([]payload.LoopKind, tiler) {
 			return parallelOver(op.Operand(0)), packTiler{packingOf(op)}
 		}
-	case linalg.UnpackOp:
+	case linalg.UnpackName:
 		return func(op *payload.Op) ([]payload.LoopKind, tiler) {
 			return parallelOver(op.Operand(1)), unpackTiler{packingOf(op)}
 		}
-	case linalg.SoftmaxOp:
+	case linalg.SoftmaxName:
 		return softmaxOf
-	case linalg.WinogradFilterOp, linalg.WinogradInputOp, linalg.WinogradOutputOp:
+	case linalg.WinogradFilterName, linalg.WinogradInputName, linalg.WinogradOutputName:
 		return winogradOf
 	}
 	return nil
@@ -145,7 +145,7 @@ func (op Op) ResultTile(b *payload.Builder, result int, part payload.Box) (Piece
 	v := piece.Values[result]
 	place := piece.Places[result]
 	// Only a softmax may have to compute more than was asked for: all of its axis.
-	if !op.Is(linalg.SoftmaxOp) || spansDim(part, op.Operand(0), int(op.Int("dimension"))) {
+	if !op.Is(linalg.SoftmaxName) || spansDim(part, op.Operand(0), int(op.Int("dimension"))) {
 		return piece, v, nil
 	}
 	within := make([]payload.Mixed, len(part.Offsets))

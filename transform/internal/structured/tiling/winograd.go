@@ -19,9 +19,9 @@ type winogradTiler struct {
 
 func winogradOf(op *payload.Op) ([]payload.LoopKind, tiler) {
 	w := winogradTiler{window: [2]int{0, 1}}
-	if op.Is(linalg.WinogradFilterOp) {
+	if op.Is(linalg.WinogradFilterName) {
 		w.window = [2]int{1, 2}
-	} else if op.Is(linalg.WinogradInputOp) {
+	} else if op.Is(linalg.WinogradInputName) {
 		w.domain = 1
 	}
 	return make([]payload.LoopKind, op.Operand(w.domain).Type().Rank()), w
@@ -52,7 +52,7 @@ func (w winogradTiler) tile(b *payload.Builder, op Op, iterations payload.Box) (
 		}
 	}
 	parts := []payload.Box{iterations, iterations}
-	if op.Is(linalg.WinogradFilterOp) {
+	if op.Is(linalg.WinogradFilterName) {
 		parts[1] = payload.Box{Offsets: shaped.Repeated(0, 4), Sizes: shaped.Sizes(b, op.operands[1])}
 		for dim, loop := range []int{3, 0} {
 			parts[1].Offsets[2+dim] = iterations.Offsets[loop]
@@ -79,7 +79,7 @@ func imagePart(b *payload.Builder, op Op, windows payload.Box) payload.Box {
 	part := payload.Box{Offsets: Pick(windows.Offsets, order), Sizes: Pick(windows.Sizes, order)}
 	m, overlap := linalg.WinogradSizes(op.Attr("fmr"))
 	overlap--
-	if op.Is(linalg.WinogradOutputOp) {
+	if op.Is(linalg.WinogradOutputName) {
 		overlap = 0
 	}
 	for dim := 1; dim <= 2; dim++ {

@@ -23,7 +23,7 @@ func (how Strategy) Fold(rw *payload.Rewriter, root *payload.Op) error {
 			}
 		}
 	})
-	own := []*payload.Pattern{{Name: "read-inits-as-inputs", Root: linalg.GenericOp, Rewrite: readInitsAsInputs}}
+	own := []*payload.Pattern{{Name: "read-inits-as-inputs", Root: linalg.GenericName, Rewrite: readInitsAsInputs}}
 	if how == Reshapes {
 		own = slices.Concat(own, []*payload.Pattern{
 			{Name: "extract-without-unit-dims", Root: "tensor.extract_slice", Rewrite: extractWithoutUnitDims},

@@ -28,7 +28,7 @@ const (
 // Patterns drops unit dimensions from linalg.generic and tensor.pad.
 func (how Strategy) Patterns() []*payload.Pattern {
 	return []*payload.Pattern{
-		{Name: "drop-unit-loops", Root: linalg.GenericOp, Rewrite: how.dropUnitLoops},
+		{Name: "drop-unit-loops", Root: linalg.GenericName, Rewrite: how.dropUnitLoops},
 		{Name: "drop-unit-dims-of-pad", Root: tensor.PadName, Rewrite: how.dropFromPad},
 	}
 }

@@ -103,17 +103,17 @@ func Winograd(rw *payload.Rewriter, s linalg.Structured, fmr payload.Attr) (*pay
 			Args: emit.Values(from, to), Attrs: []payload.NamedAttr{emit.Attr("fmr", fmr)}, Results: []*payload.Type{to.Type()},
 		}).Result(0)
 	}
-	weights := apply(linalg.WinogradFilterOp, s.Operand(1), empty(s.Operand(1).Type().Elem(), alphas, []int64{filter[3], filter[0]}))
-	image := apply(linalg.WinogradInputOp, withShape(b, s.Operand(0), inShape),
+	weights := apply(linalg.WinogradFilterName, s.Operand(1), empty(s.Operand(1).Type().Elem(), alphas, []int64{filter[3], filter[0]}))
+	image := apply(linalg.WinogradInputName, withShape(b, s.Operand(0), inShape),
 		empty(s.Operand(0).Type().Elem(), alphas, tiles, []int64{out[0], filter[3]}))
 	groups := shaped.GroupsOfSizes(2, 3, 1)
 	products := slices.Concat(alphas, tiles, []int64{out[0], out[3]})
 	weights = tensor.CollapseShape(b, weights, shaped.GroupsOfSizes(2, 1, 1))
 	image = tensor.CollapseShape(b, image, groups)
 	sums := empty(elem, groups.Collapse(products))
-	sums = linalg.Named(b, linalg.BatchMatmulOp, emit.Values(image, weights), linalg.Fill(b, emit.Zero(b, elem), sums).Results()).Result(0)
+	sums = linalg.Named(b, linalg.BatchMatmulName, emit.Values(image, weights), linalg.Fill(b, emit.Zero(b, elem), sums).Results()).Result(0)
 	sums = tensor.ExpandShape(b, sums, payload.TensorOf(products, elem), groups, nil)
-	result := withShape(b, apply(linalg.WinogradOutputOp, sums, withShape(b, s.Init(0), outShape)), out)
+	result := withShape(b, apply(linalg.WinogradOutputName, sums, withShape(b, s.Init(0), outShape)), out)
 	rw.Replace(s.Op, result)
 	return result.Op(), nil
 }
@@ -154,13 +154,13 @@ func withShape(b *payload.Builder, v *payload.Value, shape []int64) *payload.Val
 // DecomposeWinograd replaces a Winograd transform by two products with constant matrices, one per
 // axis, and returns the second. They are structured ops, which can be tiled and vectorized.
 func DecomposeWinograd(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error) {
-	if !op.Is(linalg.WinogradFilterOp, linalg.WinogradInputOp, linalg.WinogradOutputOp) {
+	if !op.Is(linalg.WinogradFilterName, linalg.WinogradInputName, linalg.WinogradOutputName) {
 		return nil, fmt.Errorf("this step needs a Winograd transform, not %s", op.Name())
 	}
 	from := op.Operand(0)
 	to := op.Operand(1)
 	transformed := to.Type().Shape()
-	if op.Is(linalg.WinogradOutputOp) {
+	if op.Is(linalg.WinogradOutputName) {
 		transformed = from.Type().Shape()
 	}
 	if slices.Contains(transformed, payload.Dynamic) || !to.Type().Elem().IsFloat() {
@@ -188,13 +188,13 @@ func DecomposeWinograd(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error
 	}
 	var result *payload.Value
 	switch op.Name() {
-	case linalg.WinogradFilterOp:
+	case linalg.WinogradFilterName:
 		// filter, height, width, channel => point, width, channel, filter => point, point, channel, filter
 		halfShape := slices.Clone(transformed)
 		halfShape[1] = from.Type().Dim(2)
 		half := high.filter.apply(b, 0, from, zeros(halfShape...), d(3), d(4), d(1), d(2))
 		result = wide.filter.apply(b, 1, half, zeros(transformed...), d(0), d(4), d(2), d(3))
-	case linalg.WinogradInputOp:
+	case linalg.WinogradInputName:
 		// batch, height, width, channel => point, down, width, batch, channel => point, point, down, across, batch, channel
 		t := tiledDomainOf(transformed)
 		from = image(from, rHigh-1, rWide-1)

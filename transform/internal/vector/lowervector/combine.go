@@ -12,16 +12,16 @@ import (
 // ReductionToContract turns sums of products into contractions, and folds broadcasts and transposes into them.
 func ReductionToContract() []*payload.Pattern {
 	return []*payload.Pattern{
-		replacing("sum-of-products", vector.MultiReductionOp, sumOfProducts),
-		replacing("contract-broadcasts", vector.ContractOp, contractBroadcasts),
-		replacing("contract-transposes", vector.ContractOp, contractTransposes),
-		replacing("transposed-contraction", vector.TransposeOp, transposedContraction),
+		replacing("sum-of-products", vector.MultiReductionName, sumOfProducts),
+		replacing("contract-broadcasts", vector.ContractName, contractBroadcasts),
+		replacing("contract-transposes", vector.ContractName, contractTransposes),
+		replacing("transposed-contraction", vector.TransposeName, transposedContraction),
 	}
 }
 
 // FoldExtensions makes contractions of widened operands contract the narrow ones.
 func FoldExtensions() []*payload.Pattern {
-	return []*payload.Pattern{replacing("contract-extensions", vector.ContractOp, contractExtensions)}
+	return []*payload.Pattern{replacing("contract-extensions", vector.ContractName, contractExtensions)}
 }
 
 // ProductsToOuterProduct recognizes the product of a broadcast column and a broadcast row.
@@ -79,7 +79,7 @@ func withoutLoop(c vector.Contraction, loop int) vector.Contraction {
 
 // skipBroadcast makes an operand the source of its broadcast, if that only adds loops that are not summed over.
 func skipBroadcast(c *vector.Contraction, operand int) bool {
-	broadcast := c.Operands[operand].DefinedBy(vector.BroadcastOp)
+	broadcast := c.Operands[operand].DefinedBy(vector.BroadcastName)
 	if broadcast == nil {
 		return false
 	}
@@ -129,7 +129,7 @@ func contractBroadcasts(b *payload.Builder, op *payload.Op, mask *payload.Value)
 
 // skipTranspose makes an operand the source of its transpose, if it is one.
 func skipTranspose(c *vector.Contraction, operand int) bool {
-	transpose := c.Operands[operand].DefinedBy(vector.TransposeOp)
+	transpose := c.Operands[operand].DefinedBy(vector.TransposeName)
 	if transpose != nil {
 		loops := vector.Permute(loopsOf(*c, operand), linalg.InversePermutation(vector.Permutation(transpose)))
 		c.Operands[operand] = transpose.Operand(0)
@@ -151,11 +151,11 @@ func contractTransposes(b *payload.Builder, op *payload.Op, mask *payload.Value)
 // transpose(contract(a, b, transpose(c))) => contract(a, b, c), where the transposes cancel.
 func transposedContraction(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {
 	const other = payload.NoMatch("it does not undo the transpose of a contraction's accumulator")
-	contract := op.Operand(0).DefinedBy(vector.ContractOp)
+	contract := op.Operand(0).DefinedBy(vector.ContractName)
 	if contract == nil || op.Operand(0).OnlyUse() == nil {
 		return nil, other
 	}
-	inner := contract.Operand(2).DefinedBy(vector.TransposeOp)
+	inner := contract.Operand(2).DefinedBy(vector.TransposeName)
 	if inner == nil || !slices.Equal(vector.Permutation(inner), linalg.InversePermutation(vector.Permutation(op))) {
 		return nil, other
 	}
@@ -178,7 +178,7 @@ func contractExtensions(b *payload.Builder, op *payload.Op, mask *payload.Value)
 
 // repeatedRow is the vector that each row of a matrix is a copy of, or nil.
 func repeatedRow(matrix *payload.Value) *payload.Value {
-	if broadcast := matrix.DefinedBy(vector.BroadcastOp); broadcast != nil && matrix.Type().Rank() == 2 &&
+	if broadcast := matrix.DefinedBy(vector.BroadcastName); broadcast != nil && matrix.Type().Rank() == 2 &&
 		broadcast.Operand(0).Type() == vector.DropLeading(matrix.Type(), 1) {
 		return broadcast.Operand(0)
 	}
@@ -187,7 +187,7 @@ func repeatedRow(matrix *payload.Value) *payload.Value {
 
 func columnTimesRow(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {
 	for i := range 2 {
-		transpose := op.Operand(i).DefinedBy(vector.TransposeOp)
+		transpose := op.Operand(i).DefinedBy(vector.TransposeName)
 		rhs := repeatedRow(op.Operand(1 - i))
 		if transpose == nil || rhs == nil || slices.IsSorted(vector.Permutation(transpose)) {
 			continue

@@ -23,14 +23,14 @@ const (
 //	contract(a, b, c) => for each k { c = outerproduct(column k of a, row k of b, c) }
 //	contract(a, b, c) => for each i, j { c[i, j] += reduction(row i of a * column j of b) }
 func Contraction(strategy ContractionStrategy) []*payload.Pattern {
-	return []*payload.Pattern{unrolling("lower-contraction", vector.ContractOp, strategy.lower)}
+	return []*payload.Pattern{unrolling("lower-contraction", vector.ContractName, strategy.lower)}
 }
 
 // OuterProduct lowers vector.outerproduct to one multiply-add per row.
 //
 //	outerproduct(a, b, acc) => row i is fma(broadcast(a[i]), b, acc[i])
 func OuterProduct() []*payload.Pattern {
-	return []*payload.Pattern{unrolling("lower-outerproduct", vector.OuterProductOp, lowerOuterProduct)}
+	return []*payload.Pattern{unrolling("lower-outerproduct", vector.OuterProductName, lowerOuterProduct)}
 }
 
 func (strategy ContractionStrategy) lower(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
@@ -132,7 +132,7 @@ func multiplyAdd(b *payload.Builder, kind vector.Kind, x, y, acc, mask *payload.
 	case acc == nil:
 		return multiply(b, x, y)
 	case kind == vector.Add && acc.Type().IsVector() && acc.Type().Elem().IsFloat():
-		return vector.SelectIfMasked(b, mask, b.Value(vector.FMAOp, x, y, acc), acc)
+		return vector.SelectIfMasked(b, mask, b.Value(vector.FMAName, x, y, acc), acc)
 	}
 	return kind.Combine(b, multiply(b, x, y), acc, mask)
 }

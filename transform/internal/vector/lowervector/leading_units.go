@@ -12,13 +12,13 @@ import (
 func DropLeadingUnitDims() []*payload.Pattern {
 	const name = "drop-leading-unit-dims"
 	return []*payload.Pattern{
-		replacing(name, vector.ExtractStridedSliceOp, trimExtractSlice),
-		replacing(name, vector.InsertStridedSliceOp, trimInsert),
-		replacing(name, vector.InsertOp, trimInsert),
-		replacing(name, vector.ConstantMaskOp, trimConstantMask),
-		replacing(name, vector.TransferReadOp, trimTransfer),
-		replacing(name, vector.TransferWriteOp, trimTransfer),
-		replacing(name, vector.ContractOp, trimContraction),
+		replacing(name, vector.ExtractStridedSliceName, trimExtractSlice),
+		replacing(name, vector.InsertStridedSliceName, trimInsert),
+		replacing(name, vector.InsertName, trimInsert),
+		replacing(name, vector.ConstantMaskName, trimConstantMask),
+		replacing(name, vector.TransferReadName, trimTransfer),
+		replacing(name, vector.TransferWriteName, trimTransfer),
+		replacing(name, vector.ContractName, trimContraction),
 		replacing(name, "", trimElementwise),
 	}
 }
@@ -64,7 +64,7 @@ func trimInsert(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.
 	}
 	part := trimmed(b, op.Operand(0), fromPart)
 	whole := trimmed(b, op.Operand(1), fromWhole)
-	if op.Is(vector.InsertOp) {
+	if op.Is(vector.InsertName) {
 		whole = vector.InsertAt(b, part, whole, append(vector.Position(op), shaped.Repeated(0, fromPart)...)[fromWhole:]...)
 	} else {
 		whole = vector.InsertSlice(b, part, whole, op.Ints("offsets")[fromWhole:])

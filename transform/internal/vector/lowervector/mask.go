@@ -10,21 +10,21 @@ import (
 // Masks lowers vector.create_mask to rank 1, and vector.constant_mask to constants.
 func Masks() []*payload.Pattern {
 	return []*payload.Pattern{
-		unrolling("lower-create-mask", vector.CreateMaskOp, lowerCreateMask),
-		unrolling("lower-constant-mask", vector.ConstantMaskOp, lowerConstantMask),
+		unrolling("lower-create-mask", vector.CreateMaskName, lowerCreateMask),
+		unrolling("lower-constant-mask", vector.ConstantMaskName, lowerConstantMask),
 	}
 }
 
 // MaskedTransfers turns a vector.mask around a transfer or a gather into that op's mask operand.
 func MaskedTransfers() []*payload.Pattern {
-	return []*payload.Pattern{{Name: "mask-to-operand", Root: vector.MaskOp, Rewrite: maskToOperand}}
+	return []*payload.Pattern{{Name: "mask-to-operand", Root: vector.MaskName, Rewrite: maskToOperand}}
 }
 
 // MaterializeMasks turns the bounds checks of 1-D transfers into masks, and 1-D masks into comparisons.
 func MaterializeMasks() []*payload.Pattern {
 	return []*payload.Pattern{
-		unrolling("create-mask-to-comparison", vector.CreateMaskOp, createMaskToComparison),
-		{Name: "bounds-check-to-mask", Roots: []string{vector.TransferReadOp, vector.TransferWriteOp}, Rewrite: boundsCheckToMask},
+		unrolling("create-mask-to-comparison", vector.CreateMaskName, createMaskToComparison),
+		{Name: "bounds-check-to-mask", Roots: []string{vector.TransferReadName, vector.TransferWriteName}, Rewrite: boundsCheckToMask},
 		replacing("select-of-one-bit", "arith.select", selectOfOneBit),
 	}
 }
@@ -71,13 +71,13 @@ func bothMasks(b *payload.Builder, mask, other *payload.Value) *payload.Value {
 
 func maskToOperand(rw *payload.Rewriter, op *payload.Op) error {
 	masked := vector.MaskedOp(op)
-	if !masked.Is(vector.TransferReadOp, vector.TransferWriteOp, vector.GatherOp) {
+	if !masked.Is(vector.TransferReadName, vector.TransferWriteName, vector.GatherName) {
 		return payload.NoMatch("the masked op has no mask operand")
 	}
 	mask := op.Operand(0)
 	own := masked.Named("mask")
 	rw.SetGroup(masked, "mask", bothMasks(rw.Builder, mask, own))
-	if masked.Is(vector.GatherOp) {
+	if masked.Is(vector.GatherName) {
 		passthru := op.Named("passthru")
 		if passthru == nil {
 			passthru = vector.Zero(rw.Builder, op.Result(0).Type())

@@ -19,10 +19,10 @@ func TransferPermutation() []*payload.Pattern {
 		})
 	}
 	return []*payload.Pattern{
-		ifPermuted("read-then-transpose", vector.TransferReadOp, readThenTranspose),
-		ifPermuted("transpose-then-write", vector.TransferWriteOp, transposeThenWrite),
-		ifPermuted("read-then-broadcast", vector.TransferReadOp, readThenBroadcast),
-		ifPermuted("write-along-skipped-dims", vector.TransferWriteOp, writeAlongSkippedDims),
+		ifPermuted("read-then-transpose", vector.TransferReadName, readThenTranspose),
+		ifPermuted("transpose-then-write", vector.TransferWriteName, transposeThenWrite),
+		ifPermuted("read-then-broadcast", vector.TransferReadName, readThenBroadcast),
+		ifPermuted("write-along-skipped-dims", vector.TransferWriteName, writeAlongSkippedDims),
 	}
 }
 

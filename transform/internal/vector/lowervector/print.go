@@ -33,9 +33,9 @@ func widenedForPrinting(b *payload.Builder, v *payload.Value) *payload.Value {
 	if !elem.IsInt() || width == elem.Width() {
 		return v
 	}
-	v = arith.Convert(b, vector.BitCastOp, v, t.WithElem(payload.IntType(elem.Width())))
+	v = arith.Convert(b, vector.BitCastName, v, t.WithElem(payload.IntType(elem.Width())))
 	v = arith.Cast(b, v, payload.IntType(width), elem.Width() == 1 || elem.Signedness() == payload.Unsigned)
-	return arith.Convert(b, vector.BitCastOp, v, t.WithElem(payload.IntTypeOf(width, elem.Signedness())))
+	return arith.Convert(b, vector.BitCastName, v, t.WithElem(payload.IntTypeOf(width, elem.Signedness())))
 }
 
 func printRows(b *payload.Builder, flat *payload.Value, dims []vector.Dim, position []*payload.Value) {

@@ -13,7 +13,7 @@ import (
 //
 // The source is first transposed and reshaped to a matrix, with all the reduced dimensions in one of its two.
 func MultiReduction(innerReduction bool) []*payload.Pattern {
-	return []*payload.Pattern{unrolling("lower-multi-reduction", vector.MultiReductionOp,
+	return []*payload.Pattern{unrolling("lower-multi-reduction", vector.MultiReductionName,
 		func(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
 			return lowerMultiReduction(b, op, mask, innerReduction)
 		})}
@@ -21,7 +21,7 @@ func MultiReduction(innerReduction bool) []*payload.Pattern {
 
 // Scan lowers vector.scan to elementwise ops on slices.
 func Scan() []*payload.Pattern {
-	return []*payload.Pattern{{Name: "lower-scan", Root: vector.ScanOp, Rewrite: lowerScan}}
+	return []*payload.Pattern{{Name: "lower-scan", Root: vector.ScanName, Rewrite: lowerScan}}
 }
 
 func lowerMultiReduction(b *payload.Builder, op *payload.Op, mask *payload.Value, innerReduction bool) (*payload.Value, error) {

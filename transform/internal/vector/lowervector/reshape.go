@@ -9,25 +9,25 @@ import (
 
 // Broadcast lowers vector.broadcast to broadcasts of scalars, and inserts.
 func Broadcast() []*payload.Pattern {
-	return []*payload.Pattern{unrolling("lower-broadcast", vector.BroadcastOp, lowerBroadcast)}
+	return []*payload.Pattern{unrolling("lower-broadcast", vector.BroadcastName, lowerBroadcast)}
 }
 
 // ShapeCast lowers vector.shape_cast to moves of the longest runs that both shapes share.
 func ShapeCast() []*payload.Pattern {
-	return []*payload.Pattern{unrolling("lower-shape-cast", vector.ShapeCastOp, lowerShapeCast)}
+	return []*payload.Pattern{unrolling("lower-shape-cast", vector.ShapeCastName, lowerShapeCast)}
 }
 
 // BitCast lowers vector.bitcast to rank 1.
-func BitCast() []*payload.Pattern { return []*payload.Pattern{byRows(vector.BitCastOp, ub.Poison)} }
+func BitCast() []*payload.Pattern { return []*payload.Pattern{byRows(vector.BitCastName, ub.Poison)} }
 
 // Interleave lowers vector.interleave and vector.deinterleave to rank 1.
 func Interleave() []*payload.Pattern {
-	return []*payload.Pattern{byRows(vector.InterleaveOp, vector.Zero), byRows(vector.DeinterleaveOp, vector.Zero)}
+	return []*payload.Pattern{byRows(vector.InterleaveName, vector.Zero), byRows(vector.DeinterleaveName, vector.Zero)}
 }
 
 // InterleaveToShuffle turns a vector.interleave of fixed rows into a shuffle.
 func InterleaveToShuffle() []*payload.Pattern {
-	return []*payload.Pattern{unrolling("interleave-to-shuffle", vector.InterleaveOp,
+	return []*payload.Pattern{unrolling("interleave-to-shuffle", vector.InterleaveName,
 		func(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {
 			t := op.Operand(0).Type()
 			if t.Rank() > 1 || t.IsScalable() {
@@ -39,7 +39,7 @@ func InterleaveToShuffle() []*payload.Pattern {
 
 // Gather lowers vector.gather to rank 1.
 func Gather() []*payload.Pattern {
-	return []*payload.Pattern{unrolling("unroll-gather", vector.GatherOp,
+	return []*payload.Pattern{unrolling("unroll-gather", vector.GatherName,
 		func(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {
 			t := op.Result(0).Type()
 			if mask != nil || unrollableDepth(t) == 0 {
@@ -57,7 +57,7 @@ func Gather() []*payload.Pattern {
 
 // FromElements lowers vector.from_elements to rank 1.
 func FromElements() []*payload.Pattern {
-	return []*payload.Pattern{replacing("unroll-from-elements", vector.FromElementsOp,
+	return []*payload.Pattern{replacing("unroll-from-elements", vector.FromElementsName,
 		func(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {
 			t := op.Result(0).Type()
 			elements := op.Operands()
@@ -85,12 +85,12 @@ func ToElements() []*payload.Pattern {
 		rw.Replace(op, elements...)
 		return nil
 	}
-	return []*payload.Pattern{{Name: "unroll-to-elements", Root: vector.ToElementsOp, Rewrite: rewrite}}
+	return []*payload.Pattern{{Name: "unroll-to-elements", Root: vector.ToElementsName, Rewrite: rewrite}}
 }
 
 // Steps turns each vector.step of fixed size into a constant.
 func Steps() []*payload.Pattern {
-	return []*payload.Pattern{replacing("step-to-constant", vector.StepOp,
+	return []*payload.Pattern{replacing("step-to-constant", vector.StepName,
 		func(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {
 			t := op.Result(0).Type()
 			if t.IsScalable() || t.NumElements() > MostUnrolledLanes {
@@ -228,10 +228,10 @@ func lowerScalableShapeCast(b *payload.Builder, source *payload.Value, t *payloa
 	}
 	return moveRuns(b, source, ub.Poison(b, t), from, to, run, func(part, resultRow *payload.Value, take, put int64) *payload.Value {
 		if run < have {
-			part = at(vector.ScalableExtractOp, take, vector.WithDim(part.Type(), 0, run), part)
+			part = at(vector.ScalableExtractName, take, vector.WithDim(part.Type(), 0, run), part)
 		}
 		if run < want {
-			part = at(vector.ScalableInsertOp, put, resultRow.Type(), part, resultRow)
+			part = at(vector.ScalableInsertName, put, resultRow.Type(), part, resultRow)
 		}
 		return part
 	}), nil

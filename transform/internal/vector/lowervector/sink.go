@@ -15,15 +15,15 @@ func Sink() []*payload.Pattern {
 	return []*payload.Pattern{
 		{Name: "sink-transposes", Rewrite: sinkTransposes},
 		{Name: "sink-broadcasts", Rewrite: sinkBroadcasts},
-		{Name: "extract-before-elementwise", Root: vector.ExtractOp, Rewrite: extractBeforeElementwise},
+		{Name: "extract-before-elementwise", Root: vector.ExtractName, Rewrite: extractBeforeElementwise},
 	}
 }
 
 // SinkIntoMemory narrows loads of which one part is used, and stores of one broadcast element.
 func SinkIntoMemory() []*payload.Pattern {
 	return []*payload.Pattern{
-		{Name: "load-only-what-is-extracted", Root: vector.ExtractOp, Rewrite: narrowLoad},
-		replacing("store-before-broadcast", vector.StoreOp, storeBeforeBroadcast),
+		{Name: "load-only-what-is-extracted", Root: vector.ExtractName, Rewrite: narrowLoad},
+		replacing("store-before-broadcast", vector.StoreName, storeBeforeBroadcast),
 	}
 }
 
@@ -34,7 +34,7 @@ func sinkTransposes(rw *payload.Rewriter, op *payload.Op) error {
 	}
 	var last *payload.Op
 	for _, operand := range op.Operands() {
-		transpose := operand.DefinedBy(vector.TransposeOp)
+		transpose := operand.DefinedBy(vector.TransposeName)
 		switch {
 		case transpose != nil && (last == nil || last.Attr("permutation") == transpose.Attr("permutation")):
 			last = transpose
@@ -59,7 +59,7 @@ func sinkTransposes(rw *payload.Rewriter, op *payload.Op) error {
 
 func sinkBroadcasts(rw *payload.Rewriter, op *payload.Op) error {
 	const mixed = payload.NoMatch("the operands are not all splat constants or broadcasts from one shape")
-	if !isLanewise(op) || op.Is(vector.FMAOp) {
+	if !isLanewise(op) || op.Is(vector.FMAName) {
 		return mixed
 	}
 	var narrow *payload.Type
@@ -67,7 +67,7 @@ func sinkBroadcasts(rw *payload.Rewriter, op *payload.Op) error {
 		if splat, ok := operand.Constant().(payload.DenseAttr); ok && splat.IsSplat() {
 			continue
 		}
-		broadcast := operand.DefinedBy(vector.BroadcastOp)
+		broadcast := operand.DefinedBy(vector.BroadcastName)
 		if broadcast == nil {
 			return mixed
 		}
@@ -94,7 +94,7 @@ func extractBeforeElementwise(rw *payload.Rewriter, op *payload.Op) error {
 	producer := op.Operand(0).Op()
 	t := op.Result(0).Type()
 	position, static := vector.StaticPosition(op)
-	if !static || !isLanewise(producer) || producer.Is(vector.FMAOp) || op.Operand(0).OnlyUse() == nil ||
+	if !static || !isLanewise(producer) || producer.Is(vector.FMAName) || op.Operand(0).OnlyUse() == nil ||
 		len(slices.Compact(payload.TypesOf(producer.Operands()))) > 1 || t != vector.DropLeading(op.Operand(0).Type(), len(position)) {
 		return payload.NoMatch("it is not the only use of an elementwise op on operands of one type")
 	}
@@ -106,7 +106,7 @@ func extractBeforeElementwise(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func narrowLoad(rw *payload.Rewriter, op *payload.Op) error {
-	load := op.Operand(0).DefinedBy(vector.LoadOp)
+	load := op.Operand(0).DefinedBy(vector.LoadName)
 	whole := op.Operand(0).Type()
 	t := op.Result(0).Type()
 	if load == nil || op.Operand(0).OnlyUse() == nil || whole.IsScalable() ||
@@ -137,7 +137,7 @@ func narrowLoad(rw *payload.Rewriter, op *payload.Op) error {
 func storeBeforeBroadcast(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {
 	stored := op.Operand(0)
 	base := op.Operand(1)
-	broadcast := stored.DefinedBy(vector.BroadcastOp)
+	broadcast := stored.DefinedBy(vector.BroadcastName)
 	switch {
 	case broadcast == nil || stored.OnlyUse() == nil ||
 		len(vector.WithoutUnits(vector.DimsOf(stored.Type()))) > 0 || base.Type().Elem().IsVector():

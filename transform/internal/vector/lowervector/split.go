@@ -31,7 +31,7 @@ const scratchAlignment = 32
 //	read(m[i]) => read(if the vector fits { m[i] } else { scratch, filled with the padding and with what fits })
 func SplitTransfers(strategy SplitStrategy) []*payload.Pattern {
 	return []*payload.Pattern{
-		{Name: "split-transfer", Roots: []string{vector.TransferReadOp, vector.TransferWriteOp}, Rewrite: strategy.split},
+		{Name: "split-transfer", Roots: []string{vector.TransferReadName, vector.TransferWriteName}, Rewrite: strategy.split},
 	}
 }
 
@@ -142,7 +142,7 @@ func (s splitter) cast(b *payload.Builder, buffer *payload.Value) *payload.Value
 }
 
 func (s splitter) scratchAsVector(b *payload.Builder) *payload.Value {
-	return arith.Convert(b, vector.TypeCastOp, s.scratch, payload.MemRefOf(nil, s.VectorType()))
+	return arith.Convert(b, vector.TypeCastName, s.scratch, payload.MemRefOf(nil, s.VectorType()))
 }
 
 // overlap views the part of the vector that lies inside the base: there, and in the scratch buffer.

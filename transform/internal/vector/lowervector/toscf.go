@@ -29,8 +29,8 @@ type LoopOptions struct {
 //
 //	read(m[i, j]): 4x8 => for r in 0..4 { row r = if i + r is inside { read(m[i + r, j]): 8 } else { padding } }
 func TransfersToLoops(options LoopOptions) []*payload.Pattern {
-	patterns := []*payload.Pattern{{Name: "print-to-loops", Root: vector.PrintOp, Rewrite: printToLoops}}
-	for _, root := range []string{vector.TransferReadOp, vector.TransferWriteOp} {
+	patterns := []*payload.Pattern{{Name: "print-to-loops", Root: vector.PrintName, Rewrite: printToLoops}}
+	for _, root := range []string{vector.TransferReadName, vector.TransferWriteName} {
 		patterns = append(patterns, replacing("transfer-by-rows", root, options.byRows))
 		if options.TargetRank == 1 {
 			patterns = append(patterns, replacing("transfer-by-elements", root, transferByElements))
@@ -179,7 +179,7 @@ func (r rows) unrolledRow(b *payload.Builder, index *payload.Value, i int64) row
 
 func (o LoopOptions) unrollWrite(b *payload.Builder, r rows, v *payload.Value) []*payload.Value {
 	if o.isDone(r) {
-		return r.window(b).Write(b, vector.ConvertOrFold(b, vector.BroadcastOp, v, r.typ)).Results()
+		return r.window(b).Write(b, vector.ConvertOrFold(b, vector.BroadcastName, v, r.typ)).Results()
 	}
 	for i := range r.typ.Dim(0) {
 		index := b.Index(i)
@@ -205,7 +205,7 @@ func (c cursor) load(b *payload.Builder) *payload.Value {
 func (c cursor) split(b *payload.Builder) cursor {
 	t := c.buffer.Type()
 	rows := payload.MemRefOf(append(t.Shape(), t.Elem().Dim(0)), vector.TypeOf(vector.DimsOf(t.Elem())[1:], t.Elem().Elem()))
-	return cursor{arith.Convert(b, vector.TypeCastOp, c.buffer, rows), c.indices}
+	return cursor{arith.Convert(b, vector.TypeCastName, c.buffer, rows), c.indices}
 }
 
 func (c cursor) at(i *payload.Value) cursor {

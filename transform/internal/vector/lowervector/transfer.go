@@ -21,13 +21,13 @@ func Transfers(maxRank int64) []*payload.Pattern {
 		case t.IsRead():
 			return vector.Broadcast(b, loadOf(b, t), t.VectorType()), nil
 		case t.Mask() != nil:
-			return resultOf(b.Create(vector.MaskedStoreOp,
+			return resultOf(b.Create(vector.MaskedStoreName,
 				payload.Spec{Operands: [][]*payload.Value{{t.Base()}, t.Indices(), {t.Mask()}, {t.Vector()}}})), nil
 		}
 		return resultOf(vector.Store(b, t.Vector(), t.Base(), t.Indices())), nil
 	}
 	return []*payload.Pattern{
-		replacing("read-to-load", vector.TransferReadOp, lower), replacing("write-to-store", vector.TransferWriteOp, lower),
+		replacing("read-to-load", vector.TransferReadName, lower), replacing("write-to-store", vector.TransferWriteName, lower),
 	}
 }
 
@@ -48,5 +48,5 @@ func loadOf(b *payload.Builder, read vector.Transfer) *payload.Value {
 		return vector.Load(b, t, read.Base(), read.Indices())
 	}
 	operands := [][]*payload.Value{{read.Base()}, read.Indices(), {read.Mask()}, {vector.Broadcast(b, read.Padding(), t)}}
-	return b.Create(vector.MaskedLoadOp, payload.Spec{Operands: operands, Results: []*payload.Type{t}}).Result(0)
+	return b.Create(vector.MaskedLoadName, payload.Spec{Operands: operands, Results: []*payload.Type{t}}).Result(0)
 }

@@ -17,7 +17,7 @@ const (
 
 // Transpose lowers vector.transpose.
 func Transpose(strategy TransposeStrategy) []*payload.Pattern {
-	return []*payload.Pattern{unrolling("lower-transpose", vector.TransposeOp, strategy.lower)}
+	return []*payload.Pattern{unrolling("lower-transpose", vector.TransposeName, strategy.lower)}
 }
 
 func (strategy TransposeStrategy) lower(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payload.Value, error) {

@@ -16,22 +16,22 @@ func DropUnitDims() []*payload.Pattern {
 	return []*payload.Pattern{
 		replacing("squeeze-elementwise", "", squeezeElementwise),
 		{Name: "squeeze-loop", Root: scf.ForName, Rewrite: squeezeLoop},
-		replacing("squeeze-transpose", vector.TransposeOp, squeezeTranspose),
+		replacing("squeeze-transpose", vector.TransposeName, squeezeTranspose),
 	}
 }
 
 // DropUnitDimsOfMemRefs makes a transfer at the origin of a memref go through a view without unit dimensions.
 func DropUnitDimsOfMemRefs() []*payload.Pattern {
 	return []*payload.Pattern{
-		replacing("squeeze-base", vector.TransferReadOp, squeezeBase), replacing("squeeze-base", vector.TransferWriteOp, squeezeBase),
+		replacing("squeeze-base", vector.TransferReadName, squeezeBase), replacing("squeeze-base", vector.TransferWriteName, squeezeBase),
 	}
 }
 
 // DropInnerUnitDims makes a transfer go through a view without the trailing unit dimensions of its memref.
 func DropInnerUnitDims() []*payload.Pattern {
 	return []*payload.Pattern{
-		replacing("drop-inner-unit-dims", vector.TransferReadOp, dropInnerUnits),
-		replacing("drop-inner-unit-dims", vector.TransferWriteOp, dropInnerUnits),
+		replacing("drop-inner-unit-dims", vector.TransferReadName, dropInnerUnits),
+		replacing("drop-inner-unit-dims", vector.TransferWriteName, dropInnerUnits),
 	}
 }
 
@@ -116,7 +116,7 @@ func squeezeBase(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payl
 		return nil, noUnits
 	}
 	if w.Mask != nil {
-		made := w.Mask.DefinedBy(vector.CreateMaskOp)
+		made := w.Mask.DefinedBy(vector.CreateMaskName)
 		isUnit := mapped(all, func(dim vector.Dim) bool { return dim == vector.Unit })
 		if made == nil || len(dims) == len(all) ||
 			!shaped.AllAre(payload.MixedValues(shaped.Kept(made.Operands(), mapped(isUnit, func(unit bool) bool { return !unit }))), 1) {

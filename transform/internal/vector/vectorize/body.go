@@ -50,7 +50,7 @@ func CheckBody(s linalg.Structured, o Options) *Refusal {
 				try("add {vectorize_nd_extract}")
 		case isExtract:
 			operands = operands[1:]
-		case !linalg.IsArithmetic(op) && !op.Is(linalg.YieldOp):
+		case !linalg.IsArithmetic(op) && !op.Is(linalg.YieldName):
 			return refuse("the body has %s, on line %d, which does not work lane by lane", op.Name(), op.Loc().Line())
 		}
 		for _, v := range slices.Concat(operands, op.Results()) {
@@ -80,7 +80,7 @@ func (v *Body) Build(b *payload.Builder) {
 		switch {
 		case v.custom[op] != nil:
 			v.Values[op.Result(0)] = v.custom[op]()
-		case op.Is(linalg.IndexOp):
+		case op.Is(linalg.IndexName):
 			v.Values[op.Result(0)] = v.index(int(op.Int("dim")))
 		case op.Is(extractOp):
 			v.Values[op.Result(0)] = v.extract(op)
@@ -108,7 +108,7 @@ func expandApplies(rw *payload.Rewriter, body *payload.Block) {
 
 // spread is what stands for a value of the body, broadcast to some dimensions.
 func (v *Body) spread(scalar *payload.Value, dims []vector.Dim) *payload.Value {
-	return vector.ConvertOrFold(v.b, vector.BroadcastOp, v.Values.Get(scalar), vector.TypeOf(dims, scalar.Type()))
+	return vector.ConvertOrFold(v.b, vector.BroadcastName, v.Values.Get(scalar), vector.TypeOf(dims, scalar.Type()))
 }
 
 // index is a loop's induction variable, in each lane.

@@ -203,9 +203,9 @@ func (c *convolution) multiplyChannels(b *payload.Builder, input, weights, acc *
 	input = c.widen(b, input, 0)
 	weights = c.widen(b, vector.Broadcast(b, weights, acc.Type().WithElem(weights.Type().Elem())), 1)
 	if t.Elem().IsFloat() {
-		acc = b.Value(vector.FMAOp, input, weights, acc)
+		acc = b.Value(vector.FMAName, input, weights, acc)
 	} else {
 		acc = b.Value(c.kind.OpName(t.Elem()), b.Value("arith.muli", input, weights), acc)
 	}
-	return vector.ConvertOrFold(b, vector.ShapeCastOp, acc, t)
+	return vector.ConvertOrFold(b, vector.ShapeCastName, acc, t)
 }

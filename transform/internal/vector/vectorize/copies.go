@@ -12,7 +12,7 @@ import (
 // ForwardCopies makes a transfer go straight to the memref that its padded buffer is copied from or to.
 func ForwardCopies() []*payload.Pattern {
 	return []*payload.Pattern{
-		{Name: "forward-copy", Roots: []string{vector.TransferReadOp, vector.TransferWriteOp}, Benefit: 2, Rewrite: forwardCopy},
+		{Name: "forward-copy", Roots: []string{vector.TransferReadName, vector.TransferWriteName}, Benefit: 2, Rewrite: forwardCopy},
 	}
 }
 
@@ -30,7 +30,7 @@ func stagingOf(t vector.Transfer) (s staging, ok bool) {
 		case user.Is("memref.subview") && s.view == nil && user.Result(0).OnlyUse() != nil:
 			s.view = user
 			s.copy = user.Result(0).OnlyUse().Owner()
-		case user.Is(linalg.FillOp) && s.fill == nil && user.Operand(0) == t.Padding():
+		case user.Is(linalg.FillName) && s.fill == nil && user.Operand(0) == t.Padding():
 			s.fill = user
 		default:
 			return s, false

@@ -194,5 +194,5 @@ func (n *nest) buildContraction(b *payload.Builder) []*payload.Value {
 	if whole.Rank() == 0 {
 		c.Operands[2] = vector.Extract(b, c.Operands[2])
 	}
-	return byMask.write(b, vector.ConvertOrFold(b, vector.BroadcastOp, vector.MaskedValue(b, c.Build(b), mask), whole), n.Init(0))
+	return byMask.write(b, vector.ConvertOrFold(b, vector.BroadcastName, vector.MaskedValue(b, c.Build(b), mask), whole), n.Init(0))
 }

@@ -10,7 +10,7 @@ import (
 
 // FoldPads makes the transfers and insertions that use a tensor.pad do its padding themselves.
 func FoldPads() []*payload.Pattern {
-	return []*payload.Pattern{{Name: "pad-into-users", Root: "tensor.pad", Benefit: 2, Rewrite: padIntoUsers}}
+	return []*payload.Pattern{{Name: "pad-into-users", Root: tensor.PadName, Benefit: 2, Rewrite: padIntoUsers}}
 }
 
 func padIntoUsers(rw *payload.Rewriter, op *payload.Op) error {

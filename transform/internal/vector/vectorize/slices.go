@@ -13,7 +13,7 @@ import (
 // FoldSlices makes reads of a tensor slice, and writes that fill one, address the whole tensor.
 func FoldSlices() []*payload.Pattern {
 	return []*payload.Pattern{
-		{Name: "read-of-extract-slice", Root: vector.TransferReadOp, Rewrite: readOfExtractSlice},
+		{Name: "read-of-extract-slice", Root: vector.TransferReadName, Rewrite: readOfExtractSlice},
 		{Name: "insert-slice-of-write", Root: "tensor.insert_slice", Rewrite: insertSliceOfWrite},
 	}
 }

@@ -56,7 +56,7 @@ func planRelayout(r linalg.Relayout, o Options) (plan, *Refusal) {
 		size, known := tile.Known()
 		if lanes := packed[plainRank+i]; known && lanes != (vector.Dim{Size: size}) {
 			return plan{}, refuse("tile %d has size %d, and its vector size must be the same, not %d", i, size, lanes.Size)
-		} else if !known && r.Is(linalg.PackOp) {
+		} else if !known && r.Is(linalg.PackName) {
 			return plan{}, refuse("tile %d has a dynamic size, but a pack is vectorized only with constant tiles", i)
 		} else if !known {
 			verdict = verdict.And(legality.Doubt("tile %d is not known to be exactly its vector size, %d", i, lanes.Size))
@@ -77,7 +77,7 @@ func planRelayout(r linalg.Relayout, o Options) (plan, *Refusal) {
 	}
 	elem := r.Source().Type().Elem()
 	return plan{verdict, func(b *payload.Builder) []*payload.Value {
-		if r.Is(linalg.UnpackOp) {
+		if r.Is(linalg.UnpackName) {
 			v := vector.Transpose(b, o.edge().read(b, r.Source(), packed, nil), order)
 			return o.edge().write(b, vector.ShapeCast(b, v, vector.TypeOf(plain, elem)), r.Dest())
 		}
@@ -93,11 +93,11 @@ func background(v *payload.Value) (scalar *payload.Value, uniform bool) {
 	for i := 0; i < mostInserts && v.DefinedBy("tensor.insert_slice") != nil; i++ {
 		v = v.Op().Operand(1)
 	}
-	if write, ok := vector.AsWrite(v.Op()); ok && write.Vector().DefinedBy(vector.BroadcastOp) != nil {
+	if write, ok := vector.AsWrite(v.Op()); ok && write.Vector().DefinedBy(vector.BroadcastName) != nil {
 		scalar = write.Vector().Op().Operand(0)
 		uniform = slices.Equal(write.VectorType().Shape(), v.Type().Shape()) &&
 			write.PermutationMap().IsIdentity() && write.Mask() == nil && shaped.AllAre(payload.MixedValues(write.Indices()), 0)
-	} else if fill := v.DefinedBy(linalg.FillOp); fill != nil {
+	} else if fill := v.DefinedBy(linalg.FillName); fill != nil {
 		scalar = fill.Operand(0)
 		uniform = true
 	}

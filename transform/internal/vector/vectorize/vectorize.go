@@ -146,7 +146,7 @@ func planFor(op *payload.Op, o Options) (plan, *Refusal) {
 		if size.Size < 1 {
 			return plan{}, refuse("vector size %d is %d, and must be positive", i, size.Size)
 		}
-		if size.Scalable && !structured && !op.Is(linalg.UnpackOp) {
+		if size.Scalable && !structured && !op.Is(linalg.UnpackName) {
 			return plan{}, refuse("vector size %d is scalable, which %s does not support", i, op.Name())
 		}
 	}
@@ -158,15 +158,15 @@ func planFor(op *payload.Op, o Options) (plan, *Refusal) {
 	switch {
 	case structured:
 		return planStructured(s, o)
-	case op.Is(linalg.PackOp, linalg.UnpackOp):
+	case op.Is(linalg.PackName, linalg.UnpackName):
 		return planRelayout(linalg.Relayout{Op: op}, o)
-	case op.Is("tensor.pad"):
+	case op.Is(tensor.PadName):
 		return planPad(tensor.PadOp{Op: op}, o)
 	}
 	return planInsertSlice(tensor.InsertSliceOp{Op: op}, o)
 }
 
-var otherOps = []string{linalg.PackOp, linalg.UnpackOp, "tensor.pad", "tensor.insert_slice"}
+var otherOps = []string{linalg.PackName, linalg.UnpackName, tensor.PadName, "tensor.insert_slice"}
 
 func isLaneType(t *payload.Type) bool { return t.IsIntOrIndex() || t.IsFloat() }
 
