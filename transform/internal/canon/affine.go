@@ -107,7 +107,9 @@ func rejoinDigits(a affine.Applied) affine.Applied {
 				results[i] = e.Replace(table, nil)
 			}
 		}
-		if joined := in.Applied(results...).Composed(); !slices.ContainsFunc(joined.Operands, func(v *payload.Value) bool { return v.Op() == split }) {
+		if joined := in.Applied(results...).Composed(); !slices.ContainsFunc(joined.Operands, func(v *payload.Value) bool {
+			return v.Op() == split
+		}) {
 			return joined
 		}
 	}
@@ -294,7 +296,8 @@ func linearizeOfDelinearize(rw *payload.Rewriter, op *payload.Op) error {
 			digits[start+count] == split.Result(from+count) && basis[start+count].Equal(own[from+count]) {
 			count++
 		}
-		if outerAgrees := start == 0 && from == 0 || basis[start].Equal(own[from]) || op.Flag("disjoint") && own[from].Is(0); count < 2 || !outerAgrees {
+		if outerAgrees := start == 0 && from == 0 || basis[start].Equal(own[from]) ||
+			op.Flag("disjoint") && own[from].Is(0); count < 2 || !outerAgrees {
 			continue
 		}
 		merged := func(bounds []payload.Mixed, at int) []payload.Mixed {

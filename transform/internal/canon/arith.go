@@ -12,7 +12,10 @@ var arithPatterns = []*payload.Pattern{
 	{Name: "merge-constant-factors", Root: "arith.muli", Rewrite: mergeConstantOperands},
 	{Name: "add-negated", Root: "arith.addi", Rewrite: addNegated},
 	{Name: "subtract-own-minuend", Root: "arith.subi", Rewrite: subtractOwnMinuend},
-	{Name: "drop-unused-extension", Roots: []string{"arith.addui_extended", "arith.mulsi_extended", "arith.mului_extended"}, Rewrite: dropUnusedExtension},
+	{
+		Name: "drop-unused-extension", Roots: []string{"arith.addui_extended", "arith.mulsi_extended", "arith.mului_extended"},
+		Rewrite: dropUnusedExtension,
+	},
 	{Name: "extend-times-one", Root: "arith.mulsi_extended", Rewrite: extendTimesOne},
 	{Name: "invert-comparison", Root: "arith.xori", Rewrite: invertComparison},
 	{Name: "widen-after-logic", Roots: []string{"arith.andi", "arith.ori", "arith.xori", "arith.cmpi"}, Rewrite: widenAfterLogic},
@@ -23,7 +26,9 @@ var arithPatterns = []*payload.Pattern{
 	{Name: "compare-as-integers", Root: "arith.cmpf", Rewrite: compareAsIntegers},
 	{Name: "simplify-select", Root: "arith.select", Rewrite: simplifyArithSelect},
 	{Name: "merge-index-constants", Rewrite: mergeConstantOperands,
-		Roots: []string{"index.add", "index.mul", "index.and", "index.or", "index.xor", "index.maxs", "index.maxu", "index.mins", "index.minu"}},
+		Roots: []string{
+			"index.add", "index.mul", "index.and", "index.or", "index.xor", "index.maxs", "index.maxu", "index.mins", "index.minu",
+		}},
 }
 
 // replaceWithOp replaces op by one of the same result type, with other operands.
@@ -114,7 +119,8 @@ func subtractOwnMinuend(rw *payload.Rewriter, op *payload.Op) error {
 	if inner == nil || inner.Operand(0) != op.Operand(1) || arith.Zero(op.Result(0).Type()) == nil {
 		return payload.NoMatch("nothing cancels")
 	}
-	return replaceWithOp(rw, op, "arith.subi", sharedOverflowFlags(op, inner), rw.Constant(arith.Zero(op.Result(0).Type())), inner.Operand(1))
+	return replaceWithOp(rw, op, "arith.subi", sharedOverflowFlags(op, inner),
+		rw.Constant(arith.Zero(op.Result(0).Type())), inner.Operand(1))
 }
 
 func dropUnusedExtension(rw *payload.Rewriter, op *payload.Op) error {
@@ -146,7 +152,8 @@ func invertComparison(rw *payload.Rewriter, op *payload.Op) error {
 	if compare == nil || op.Operand(1).Constant() != payload.Bool(true) {
 		return payload.NoMatch("not the negation of a comparison")
 	}
-	rw.ReplaceWithNew(op, "arith.cmpi", arith.CmpISpec(arith.InvertedPredicate(compare.Text("predicate")), compare.Operand(0), compare.Operand(1)))
+	rw.ReplaceWithNew(op, "arith.cmpi",
+		arith.CmpISpec(arith.InvertedPredicate(compare.Text("predicate")), compare.Operand(0), compare.Operand(1)))
 	return nil
 }
 
@@ -231,7 +238,8 @@ func compareAsIntegers(rw *payload.Rewriter, op *payload.Op) error {
 	exact := func(v float64) bool {
 		return v+1 != v && payload.Float(constant.Type, v+1).Value() == v+1 && payload.Float(constant.Type, v).Value() == v
 	}
-	if !exact(min(math.Ceil(math.Abs(bound)), limit-1)) && (math.Abs(bound) <= 2*limit || math.IsInf(payload.Float(constant.Type, limit).Value(), 0)) {
+	if !exact(min(math.Ceil(math.Abs(bound)), limit-1)) &&
+		(math.Abs(bound) <= 2*limit || math.IsInf(payload.Float(constant.Type, limit).Value(), 0)) {
 		return payload.NoMatch("the conversion may round")
 	}
 	predicate := op.Text("predicate")

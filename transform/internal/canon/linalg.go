@@ -172,7 +172,8 @@ func linalgTransposeOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
 	inner := linalg.WithoutDims(permutation, added)
 	init := tensor.Empty(rw.Builder, linalg.Permuted(shaped.Sizes(rw.Builder, source), inner), source.Type().Elem())
 	transposed := linalg.Transpose(rw.Builder, source, init, inner).Result(0)
-	rw.ReplaceOp(op, linalg.Broadcast(rw.Builder, transposed, op.Operand(1), linalg.Permuted(linalg.InversePermutation(permutation), added)).Op)
+	rw.ReplaceOp(op,
+		linalg.Broadcast(rw.Builder, transposed, op.Operand(1), linalg.Permuted(linalg.InversePermutation(permutation), added)).Op)
 	return nil
 }
 

@@ -102,7 +102,8 @@ func insertPadIntoFill(rw *payload.Rewriter, op *payload.Op) error {
 	}
 	slice := insert.Slice()
 	base := insert.Dest()
-	for earlier := base.DefinedBy(op.Name()); earlier != nil && areSlicesApart(slice, shaped.SliceOf(earlier)); earlier = base.DefinedBy(op.Name()) {
+	for earlier := base.DefinedBy(op.Name()); earlier != nil &&
+		areSlicesApart(slice, shaped.SliceOf(earlier)); earlier = base.DefinedBy(op.Name()) {
 		base = earlier.Operand(1)
 	}
 	if value := filledWith(base); value == nil || value != pad.ConstantValue() {
@@ -121,7 +122,8 @@ func areSlicesApart(a, b shaped.Slice) bool {
 		offset := s.Offsets[dim]
 		size := s.Sizes[dim]
 		stride := s.Strides[dim]
-		return offset.Const, offset.Const + (size.Const-1)*stride.Const, offset.Value == nil && size.Value == nil && stride.Value == nil && stride.Const > 0
+		return offset.Const, offset.Const + (size.Const-1)*stride.Const, offset.Value == nil &&
+			size.Value == nil && stride.Value == nil && stride.Const > 0
 	}
 	for dim := range a.Offsets {
 		firstA, lastA, okA := span(a, dim)

@@ -34,7 +34,8 @@ func dropUnusedPadding(rw *payload.Rewriter, op *payload.Op) error {
 	pack := linalg.Relayout{Op: op}
 	packing := pack.Packing()
 	shape := pack.Source().Type().Shape()
-	if pack.Padding() == nil || len(op.Group("inner_tiles")) > 0 || !packing.Divides(shape) || slices.Contains(linalg.Permuted(shape, packing.Dims), payload.Dynamic) {
+	if pack.Padding() == nil || len(op.Group("inner_tiles")) > 0 || !packing.Divides(shape) ||
+		slices.Contains(linalg.Permuted(shape, packing.Dims), payload.Dynamic) {
 		return payload.NoMatch("it has no padding value to spare")
 	}
 	rw.SetGroup(op, "padding_value")

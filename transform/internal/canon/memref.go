@@ -95,7 +95,8 @@ func hoistFromAllocaScope(rw *payload.Rewriter, op *payload.Op) error {
 // copy(cast(x), y) => copy(x, y), if the cast keeps the shape.
 func copyOfLayoutCast(rw *payload.Rewriter, op *payload.Op) error {
 	if !shaped.ReplaceOperands(rw, op, func(v *payload.Value) *payload.Value {
-		if cast := v.DefinedBy("memref.cast"); cast != nil && bufferization.TensorType(cast.Operand(0).Type()) == bufferization.TensorType(v.Type()) {
+		if cast := v.DefinedBy("memref.cast"); cast != nil &&
+			bufferization.TensorType(cast.Operand(0).Type()) == bufferization.TensorType(v.Type()) {
 			return cast.Operand(0)
 		}
 		return v

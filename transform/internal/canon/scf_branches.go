@@ -278,10 +278,12 @@ func propagateWhileCondition(rw *payload.Rewriter, op *payload.Op) error {
 		}
 		test := condition.DefinedBy("arith.cmpi")
 		for _, user := range arg.Users() {
-			if test == nil || !user.Is("arith.cmpi") || before(user.Operand(0)) != test.Operand(0) || before(user.Operand(1)) != test.Operand(1) {
+			if test == nil || !user.Is("arith.cmpi") || before(user.Operand(0)) != test.Operand(0) ||
+				before(user.Operand(1)) != test.Operand(1) {
 				continue
 			}
-			if same := user.Text("predicate") == test.Text("predicate"); same || user.Text("predicate") == arith.InvertedPredicate(test.Text("predicate")) {
+			if same := user.Text("predicate") == test.Text("predicate"); same ||
+				user.Text("predicate") == arith.InvertedPredicate(test.Text("predicate")) {
 				rw.Replace(user, rw.Constant(payload.Bool(same)))
 				return nil
 			}

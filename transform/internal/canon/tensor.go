@@ -125,7 +125,8 @@ func castIntoDestinationPassing(rw *payload.Rewriter, op *payload.Op) error {
 	for i := range op.NumOperands() {
 		found = found || tensor.Uncast(op.Operand(i)) != op.Operand(i)
 	}
-	if !found || !trait.PassesDestinations(op) || trait.IsLoop(op) || op.Is("tensor.insert_slice", "linalg.pack", "linalg.unpack") || op.Parent().Is("vector.mask") {
+	if !found || !trait.PassesDestinations(op) || trait.IsLoop(op) ||
+		op.Is("tensor.insert_slice", "linalg.pack", "linalg.unpack") || op.Parent().Is("vector.mask") {
 		return errNoLossyCast
 	}
 	spec := respecify(rw, op)

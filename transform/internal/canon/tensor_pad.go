@@ -73,7 +73,8 @@ func foldPadConstants(rw *payload.Rewriter, op *payload.Op) error {
 	p := tensor.PadOp{Op: op}
 	padding := tensor.Padding{Low: shaped.Folded(p.Low()), High: shaped.Folded(p.High()), NoFold: p.NoFold()}
 	t := paddedType(p, p.Source(), padding)
-	if t == op.Result(0).Type() || !tensor.CanCast(t, op.Result(0).Type()) || slices.ContainsFunc(t.Shape(), func(n int64) bool { return n < 0 && n != payload.Dynamic }) {
+	if t == op.Result(0).Type() || !tensor.CanCast(t, op.Result(0).Type()) ||
+		slices.ContainsFunc(t.Shape(), func(n int64) bool { return n < 0 && n != payload.Dynamic }) {
 		return errNoConstantSize
 	}
 	return replaceThroughCast(rw, op, rebuildPad(rw, p, p.Source(), t, padding))

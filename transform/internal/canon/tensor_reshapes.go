@@ -19,14 +19,17 @@ const errGroupsCross = payload.NoMatch("the groups of the two reshapes do not ne
 func regroupingBefore(op *payload.Op, kind string) *payload.Op {
 	first := op.Operand(0).Op()
 	if !first.Is(regroupings...) || !strings.HasSuffix(first.Name(), kind) ||
-		!memref.HasIdentityLayout(first.Operand(0).Type()) || !memref.HasIdentityLayout(op.Operand(0).Type()) || !memref.HasIdentityLayout(op.Result(0).Type()) {
+		!memref.HasIdentityLayout(first.Operand(0).Type()) ||
+		!memref.HasIdentityLayout(op.Operand(0).Type()) || !memref.HasIdentityLayout(op.Result(0).Type()) {
 		return nil
 	}
 	return first
 }
 
 // replaceByRegrouping replaces op by one reshape of source. sizes is needed only if that expands.
-func replaceByRegrouping(rw *payload.Rewriter, op *payload.Op, source *payload.Value, groups shaped.Reassociation, sizes func() []payload.Mixed) error {
+func replaceByRegrouping(
+	rw *payload.Rewriter, op *payload.Op, source *payload.Value, groups shaped.Reassociation, sizes func() []payload.Mixed,
+) error {
 	t := op.Result(0).Type()
 	switch from := source.Type(); {
 	case from.Rank() > t.Rank():
@@ -146,7 +149,9 @@ func expandOfCollapse(rw *payload.Rewriter, op *payload.Op) error {
 			counts = append(counts, len(group))
 		}
 	}
-	return replaceByRegrouping(rw, op, collapse.Operand(0), shaped.GroupsOfSizes(counts...), func() []payload.Mixed { return shaped.OutputShape(op) })
+	return replaceByRegrouping(rw, op, collapse.Operand(0), shaped.GroupsOfSizes(counts...), func() []payload.Mixed {
+		return shaped.OutputShape(op)
+	})
 }
 
 // expand(cast(x)) with constant sizes => cast(expand(cast(x))), more static

@@ -40,7 +40,8 @@ var vectorPatterns = []*payload.Pattern{
 	{Name: "compare-step", Root: vector.StepName, Rewrite: compareStep},
 
 	{Name: "uniform-mask", Rewrite: accessWithUniformMask, Roots: []string{
-		vector.MaskedLoadName, vector.MaskedStoreName, vector.ExpandLoadName, vector.CompressStoreName, vector.GatherName, vector.ScatterName,
+		vector.MaskedLoadName, vector.MaskedStoreName, vector.ExpandLoadName,
+		vector.CompressStoreName, vector.GatherName, vector.ScatterName,
 	}},
 	{Name: "contiguous-gather-or-scatter", Roots: []string{vector.GatherName, vector.ScatterName}, Rewrite: contiguousGatherOrScatter},
 }
@@ -177,7 +178,8 @@ func compareStep(rw *payload.Rewriter, op *payload.Op) error {
 		}
 		predicate := compare.Text("predicate")
 		margin := splat.At(0).(payload.IntAttr).Value - (step.Type().Dim(0) - 1)
-		if margin > 0 && slices.Contains([]string{"ult", "uge", "eq", "ne"}, predicate) || margin >= 0 && (predicate == "ule" || predicate == "ugt") {
+		if margin > 0 && slices.Contains([]string{"ult", "uge", "eq", "ne"}, predicate) ||
+			margin >= 0 && (predicate == "ule" || predicate == "ugt") {
 			holds := predicate == "ult" || predicate == "ule" || predicate == "ne"
 			rw.Replace(compare, rw.Constant(payload.Dense(compare.Result(0).Type(), payload.Bool(holds))))
 			return nil

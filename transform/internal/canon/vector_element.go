@@ -169,7 +169,8 @@ func orderedElementsToShapeCast(rw *payload.Rewriter, op *payload.Op) error {
 	start := vector.Linearize(row, shape)
 	for i, element := range op.Operands() {
 		extract := element.DefinedBy(vector.ExtractName)
-		if extract == nil || extract.Operand(0) != source || !slices.Equal(extract.Ints("static_position"), vector.Delinearize(start+int64(i), shape)) {
+		if extract == nil || extract.Operand(0) != source ||
+			!slices.Equal(extract.Ints("static_position"), vector.Delinearize(start+int64(i), shape)) {
 			return scattered
 		}
 	}

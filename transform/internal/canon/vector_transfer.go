@@ -22,7 +22,8 @@ func readAfterWrite(rw *payload.Rewriter, op *payload.Op) error {
 	read := vector.Transfer{Op: op}
 	write, ok := vector.AsWrite(read.Base().Op())
 	if !ok || read.HasAnyMask() || write.HasAnyMask() || read.MayOverrun() || write.MayOverrun() ||
-		!slices.Equal(read.Indices(), write.Indices()) || !slices.Equal(read.Chunk(), write.Chunk()) || read.Base().Type().Elem().IsVector() {
+		!slices.Equal(read.Indices(), write.Indices()) ||
+		!slices.Equal(read.Chunk(), write.Chunk()) || read.Base().Type().Elem().IsVector() {
 		return payload.NoMatch("it does not read just what a write stored")
 	}
 	axes := read.Axes()
@@ -112,7 +113,8 @@ func contiguousGatherOrScatter(rw *payload.Rewriter, op *payload.Op) error {
 	base := op.Operand(0)
 	t := lanes.Type()
 	if t.Rank() != 1 || t.IsScalable() || !vector.HasUnitInnerStride(base.Type()) ||
-		lanes.DefinedBy(vector.StepName) == nil && (lanes.Constant() == nil || !slices.Equal(payload.IntsOf(lanes.Constant()), vector.Iota(0, t.Dim(0)))) {
+		lanes.DefinedBy(vector.StepName) == nil &&
+			(lanes.Constant() == nil || !slices.Equal(payload.IntsOf(lanes.Constant()), vector.Iota(0, t.Dim(0)))) {
 		return payload.NoMatch("the lanes are not adjacent elements of a memref")
 	}
 	name := vector.MaskedStoreName

@@ -55,7 +55,8 @@ func Refuse(context *payload.Context) Judge {
 			return target.Errorf("%s", verdict.Reason)
 		}
 		if !verdict.IsSafe() {
-			context.Report(payload.Warningf(target.Loc(), "%s: %s", target.Name(), verdict.Reason).Helpf("compare the results with --check"))
+			context.Report(payload.Warningf(target.Loc(), "%s: %s", target.Name(), verdict.Reason).
+				Helpf("compare the results with --check"))
 		}
 		return nil
 	}

@@ -72,7 +72,8 @@ func FusingSiblings(first, second scf.Loop, moved *payload.Op, swapped bool) Ver
 	})
 	for between := first.Next(); between != second.Op; between = between.Next() {
 		if !commute(moved, between) {
-			return verdict.And(Doubt("a loop would move past the %s on line %d, which may use the same memory", between.Name(), between.Loc().Line()))
+			return verdict.And(Doubt("a loop would move past the %s on line %d, which may use the same memory",
+				between.Name(), between.Loc().Line()))
 		}
 	}
 	return verdict
@@ -97,14 +98,16 @@ func Coalescing(band []scf.Loop) Verdict {
 	for i, loop := range band {
 		for _, arg := range loop.IterArgs() {
 			if i < len(band)-1 && arg.OnlyUse() == nil {
-				return Unsafe("the inner loop reads iter_arg %d of an outer one, which would then change at every iteration", loop.CarriedBy(arg))
+				return Unsafe("the inner loop reads iter_arg %d of an outer one, which would then change at every iteration",
+					loop.CarriedBy(arg))
 			}
 		}
 		// One negative count makes the product negative, and so the loop empty; two do not.
 		if ranges := loop.Ranges(); ranges != nil && !RunsAtLeast(ranges[0], 0).IsSafe() {
 			doubtful++
 			if doubtful > 1 {
-				verdict = Doubt("if two of the loops have upper bounds below their lower bounds, the merged loop will run where they do not")
+				verdict = Doubt("if two of the loops have upper bounds below their lower bounds, " +
+					"the merged loop will run where they do not")
 			}
 		}
 	}

@@ -130,7 +130,8 @@ func (e extraIteration) judgeUpdate(s linalg.Structured, init, loop int) Verdict
 		}
 		side := slices.IndexFunc(step.Operands(), func(operand *payload.Value) bool { return e.constant(operand) != nil })
 		if side < 0 && isSumOrProduct(step) && cannotMask(s) {
-			return Unsafe("loop %d is a reduction, and each added iteration feeds %s a term that the padding does not cancel", loop, step.Name())
+			return Unsafe("loop %d is a reduction, and each added iteration feeds %s a term that the padding does not cancel",
+				loop, step.Name())
 		}
 		if side < 0 {
 			return Doubt("loop %d is a reduction, and the padding may not be neutral for %s", loop, step.Name())

@@ -72,7 +72,8 @@ func (t Tiles) overlappingOperands() Verdict {
 		for in, v := range t.Op.Operands() {
 			same := v == t.Op.Operand(out) && t.Maps[in] == t.Maps[out]
 			if !same && v.Type().IsMemRef() && alias.MayOverlap(v, t.Op.Operand(out)) {
-				return Doubt("operand %d may share memory with operand %d, which is written, so the order of the iterations may matter", in, out)
+				return Doubt("operand %d may share memory with operand %d, which is written, so the order of the iterations may matter",
+					in, out)
 			}
 		}
 	}
@@ -91,7 +92,8 @@ func (t Tiles) InParallel() Verdict {
 		for out := start; out < end && t.Maps != nil; out++ {
 			switch m := t.Maps[out]; {
 			case !m.UsesDim(cut.Loop):
-				return verdict.And(Unsafe("operand %d is not indexed by loop %d, so its tiles would race to write the same elements", out, cut.Loop))
+				return verdict.And(Unsafe("operand %d is not indexed by loop %d, so its tiles would race to write the same elements",
+					out, cut.Loop))
 			case !slices.ContainsFunc(m.Results(), func(e *payload.AffineExpr) bool { return isStrideOf(e, cut.Loop) }):
 				verdict = verdict.And(Doubt("the tiles of loop %d may write overlapping parts of operand %d", cut.Loop, out))
 			}

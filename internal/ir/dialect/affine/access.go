@@ -36,8 +36,10 @@ var (
 	indices      = payload.Slot{Name: "indices", Type: payload.IndexOnly, Arity: payload.Variadic}
 	readMemRef   = payload.Slot{Name: "memref", Type: payload.RankedMemRef, Access: payload.Reads}
 	writeMemRef  = payload.Slot{Name: "memref", Type: payload.RankedMemRef, Access: payload.Writes}
-	rankedVector = payload.Constraint{Name: "a vector of rank 1 or more", Match: func(t *payload.Type) bool { return t.IsVector() && t.Rank() > 0 }}
-	locality     = payload.AttrKind{Name: "an i32 from 0 to 3", Type: payload.I32, Match: func(attr payload.Attr) bool {
+	rankedVector = payload.Constraint{
+		Name: "a vector of rank 1 or more", Match: func(t *payload.Type) bool { return t.IsVector() && t.Rank() > 0 },
+	}
+	locality = payload.AttrKind{Name: "an i32 from 0 to 3", Type: payload.I32, Match: func(attr payload.Attr) bool {
 		return uint64(attr.(payload.IntAttr).Value) <= 3
 	}}
 )
@@ -170,7 +172,8 @@ func verifyDMA(op *payload.Op) error {
 		rest = rest[1+m.NumInputs():]
 	}
 	if len(rest) != 1 && (len(rest) != 3 || len(maps) == 1) {
-		return op.Errorf("it has %d operands after its tag, where the number of elements belongs, with or without two for a stride", len(rest))
+		return op.Errorf("it has %d operands after its tag, where the number of elements belongs, with or without two for a stride",
+			len(rest))
 	}
 	return nil
 }

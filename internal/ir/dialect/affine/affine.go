@@ -34,7 +34,8 @@ func verifyInputs(op *payload.Op, what string, a Applied) error {
 	var class classifier
 	for i, v := range a.Operands {
 		if i < a.Map.NumDims() && !class.isDim(v) {
-			return op.Errorf("dimension %d of its %s is neither an affine loop's variable, a symbol nor an affine function of those", i, what)
+			return op.Errorf("dimension %d of its %s is neither an affine loop's variable, a symbol nor an affine function of those",
+				i, what)
 		}
 		if i >= a.Map.NumDims() && !class.isSymbol(v) {
 			return op.Errorf("symbol %d of its %s must be an index that is fixed for the whole function", i-a.Map.NumDims(), what)
@@ -45,7 +46,8 @@ func verifyInputs(op *payload.Op, what string, a Applied) error {
 
 func verifyInputCount(op *payload.Op, what string, a Applied) error {
 	if len(a.Operands) != a.Map.NumInputs() {
-		return op.Errorf("its %s has %d dimensions and %d symbols, but %d operands", what, a.Map.NumDims(), a.Map.NumSymbols(), len(a.Operands))
+		return op.Errorf("its %s has %d dimensions and %d symbols, but %d operands",
+			what, a.Map.NumDims(), a.Map.NumSymbols(), len(a.Operands))
 	}
 	return nil
 }

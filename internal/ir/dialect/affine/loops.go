@@ -122,7 +122,8 @@ var forDef = payload.OpDef{
 	},
 	Results: anyResults,
 	Attrs: []payload.AttrSlot{
-		{Name: "lowerBoundMap", Kind: payload.AnyMap}, {Name: "upperBoundMap", Kind: payload.AnyMap}, {Name: "step", Kind: payload.IndexInt},
+		{Name: "lowerBoundMap", Kind: payload.AnyMap},
+		{Name: "upperBoundMap", Kind: payload.AnyMap}, {Name: "step", Kind: payload.IndexInt},
 	},
 	Regions:      []payload.RegionSlot{{Name: "region", Terminator: YieldName}},
 	Traits:       payload.AllocationScope,
@@ -145,7 +146,8 @@ func verifyFor(op *payload.Op) error {
 	case bounds.Lower.Map.NumResults() == 0 || bounds.Upper.Map.NumResults() == 0:
 		return op.Errorf("each of its bounds needs at least one result")
 	case !slices.Equal(payload.TypesOf(op.Group("inits")), op.ResultTypes()) || !slices.Equal(payload.TypesOf(args[1:]), op.ResultTypes()):
-		return op.Errorf("its %d initial values, %d iter_args and %d results must agree in number and type", len(op.Group("inits")), len(args)-1, op.NumResults())
+		return op.Errorf("its %d initial values, %d iter_args and %d results must agree in number and type",
+			len(op.Group("inits")), len(args)-1, op.NumResults())
 	}
 	if err := verifyInputs(op, "lower bound", bounds.Lower); err != nil {
 		return err
@@ -309,7 +311,8 @@ func verifyParallel(op *payload.Op) error {
 			}
 		}
 		if len(groups) != rank || total != int64(bound.Map.NumResults()) {
-			return op.Errorf("it has %d induction variables and %d %s bound expressions, which the groups %v do not fit", rank, bound.Map.NumResults(), side, groups)
+			return op.Errorf("it has %d induction variables and %d %s bound expressions, which the groups %v do not fit",
+				rank, bound.Map.NumResults(), side, groups)
 		}
 		if err := verifyInputs(op, side+" bound", bound); err != nil {
 			return err
@@ -349,7 +352,8 @@ var yieldDef = payload.OpDef{
 		got := payload.TypesOf(op.Operands())
 		want := op.Parent().ResultTypes()
 		if !slices.Equal(got, want) {
-			return op.Errorf("it yields %v, but the results of %s are %v", got, op.Parent().Name(), want).Note(op.Parent().Loc(), "that op is here")
+			return op.Errorf("it yields %v, but the results of %s are %v", got, op.Parent().Name(), want).
+				Note(op.Parent().Loc(), "that op is here")
 		}
 		return nil
 	},

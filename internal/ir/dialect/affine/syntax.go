@@ -183,4 +183,5 @@ func printLinearize(p *grammar.Printer, op *payload.Op) {
 }
 
 // Before MLIR 20 the basis was all operands, which today's syntax reads too.
-const delinearizeFormat = "$linear_index `into` custom<DynamicIndexList>($dynamic_basis, $static_basis, \"Paren\") attr-dict `:` type($multi_index)"
+const delinearizeFormat = "$linear_index `into` custom<DynamicIndexList>($dynamic_basis, $static_basis, " +
+	"\"Paren\") attr-dict `:` type($multi_index)"

@@ -45,7 +45,9 @@ var NoFastMath payload.Attr = payload.DialectAttr{Name: "arith.fastmath", Body: 
 const FastMathFormat = " (`fastmath` `` $fastmath^)? "
 
 // FastMathSlots declares that attribute.
-var FastMathSlots = []payload.AttrSlot{{Name: "fastmath", Kind: FastMathKind, Default: payload.DialectAttr{Name: "arith.fastmath", Body: "none"}}}
+var FastMathSlots = []payload.AttrSlot{
+	{Name: "fastmath", Kind: FastMathKind, Default: payload.DialectAttr{Name: "arith.fastmath", Body: "none"}},
+}
 
 // BoolsLike is i1 in the shape of t.
 func BoolsLike(t *payload.Type) *payload.Type { return t.WithElem(payload.I1) }

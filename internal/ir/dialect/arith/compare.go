@@ -65,7 +65,9 @@ func InvertedPredicate(predicate string) string {
 }
 
 func compareOps() []*payload.OpDef {
-	define := func(name, doc, clause string, constraint *payload.Constraint, kernel func(string) Kernel, attrs ...payload.AttrSlot) *payload.OpDef {
+	define := func(
+		name, doc, clause string, constraint *payload.Constraint, kernel func(string) Kernel, attrs ...payload.AttrSlot,
+	) *payload.OpDef {
 		return &payload.OpDef{
 			Name: name, Doc: doc, Attrs: attrs,
 			Operands: []payload.Slot{{Name: "lhs", Type: constraint}, {Name: "rhs", Type: constraint, SameAs: "lhs"}},
@@ -122,15 +124,20 @@ var selectDef = payload.OpDef{
 	Name: "arith.select",
 	Doc:  "Chooses one of two values by a condition, as a whole or lane by lane.",
 	Operands: []payload.Slot{
-		{Name: "condition", Type: &payload.Constraint{Name: "i1, or a vector or tensor of i1", Match: func(t *payload.Type) bool { return lane(t) == payload.I1 }}},
+		{
+			Name: "condition", Type: &payload.Constraint{
+				Name: "i1, or a vector or tensor of i1", Match: func(t *payload.Type) bool { return lane(t) == payload.I1 },
+			},
+		},
 		{Name: "true_value", SameAs: "result"}, {Name: "false_value", SameAs: "result"},
 	},
 	Results: []payload.Slot{{Name: "result"}},
 	Traits:  payload.Elementwise,
 	Effects: payload.Pure,
-	Impls: []any{&trait.Select{First: 1}, &grammar.Syntax{Parse: parseSelect, Print: printSelect}, &Lanewise{Kernel: func(*payload.Op, int) Kernel {
-		return func(condition, a, b Word) (Word, bool) { return condition&a | ^condition&b, true }
-	}}},
+	Impls: []any{&trait.Select{First: 1}, &grammar.Syntax{Parse: parseSelect, Print: printSelect},
+		&Lanewise{Kernel: func(*payload.Op, int) Kernel {
+			return func(condition, a, b Word) (Word, bool) { return condition&a | ^condition&b, true }
+		}}},
 	Verify: func(op *payload.Op) error {
 		condition := op.Operand(0).Type()
 		t := op.Result(0).Type()

@@ -60,12 +60,13 @@ var integerTable = []struct {
 	}, simplifyDiv},
 	{"arith.remui", "Gives the remainder of an unsigned division.", trapsUnsigned,
 		func(a, b Word, w int) (Word, bool) { return Word(a.Unsigned(w) % max(b.Unsigned(w), 1)), b != 0 }, simplifyRem},
-	{"arith.remsi", "Gives the remainder of a signed division, with the sign of the dividend.", trapsUnsigned, func(a, b Word, _ int) (Word, bool) {
-		if b == 0 {
-			return 0, false
-		}
-		return a % b, true
-	}, simplifyRem},
+	{"arith.remsi", "Gives the remainder of a signed division, with the sign of the dividend.",
+		trapsUnsigned, func(a, b Word, _ int) (Word, bool) {
+			if b == 0 {
+				return 0, false
+			}
+			return a % b, true
+		}, simplifyRem},
 	{"arith.andi", "Takes the bitwise and.", commutes, func(a, b Word, _ int) (Word, bool) { return a & b, true }, simplifyAndOr},
 	{"arith.ori", "Takes the bitwise or.", commutes, func(a, b Word, _ int) (Word, bool) { return a | b, true }, simplifyAndOr},
 	{"arith.xori", "Takes the bitwise exclusive or.", commutes, func(a, b Word, _ int) (Word, bool) { return a ^ b, true }, simplifyXor},
@@ -77,8 +78,14 @@ var integerTable = []struct {
 		}, simplifyShift},
 	{"arith.shrsi", "Shifts right, bringing in the sign.", mayBeExact,
 		func(a, b Word, w int) (Word, bool) { return a >> b.Unsigned(w), b.Unsigned(w) < uint64(w) }, simplifyShift},
-	{"arith.maxsi", "Gives the larger signed integer.", commutes, func(a, b Word, _ int) (Word, bool) { return max(a, b), true }, simplifyExtreme},
-	{"arith.minsi", "Gives the smaller signed integer.", commutes, func(a, b Word, _ int) (Word, bool) { return min(a, b), true }, simplifyExtreme},
+	{
+		"arith.maxsi", "Gives the larger signed integer.", commutes,
+		func(a, b Word, _ int) (Word, bool) { return max(a, b), true }, simplifyExtreme,
+	},
+	{
+		"arith.minsi", "Gives the smaller signed integer.", commutes,
+		func(a, b Word, _ int) (Word, bool) { return min(a, b), true }, simplifyExtreme,
+	},
 	{"arith.maxui", "Gives the larger unsigned integer.", commutes,
 		func(a, b Word, _ int) (Word, bool) { return Word(max(uint64(a), uint64(b))), true }, simplifyExtreme},
 	{"arith.minui", "Gives the smaller unsigned integer.", commutes,
@@ -184,8 +191,10 @@ func extendedOps() []*payload.OpDef {
 	define := func(name, doc, format string, results []payload.Slot, first, second IntegerFunc) *payload.OpDef {
 		return &payload.OpDef{
 			Name: name, Doc: doc, Format: "$lhs `,` $rhs attr-dict `:` " + format, Results: results,
-			Operands: []payload.Slot{{Name: "lhs", Type: IntLike, SameAs: results[0].Name}, {Name: "rhs", Type: IntLike, SameAs: results[0].Name}},
-			Traits:   payload.Elementwise | payload.Commutative, Effects: payload.Pure,
+			Operands: []payload.Slot{
+				{Name: "lhs", Type: IntLike, SameAs: results[0].Name}, {Name: "rhs", Type: IntLike, SameAs: results[0].Name},
+			},
+			Traits: payload.Elementwise | payload.Commutative, Effects: payload.Pure,
 			Fold: simplifyThenFold(simplifyExtended), FoldInPlace: MoveConstantRight,
 			Impls: []any{&Lanewise{Kernel: func(op *payload.Op, result int) Kernel {
 				return [...]IntegerFunc{first, second}[result].Lanewise().Kernel(op, 0)
@@ -196,14 +205,18 @@ func extendedOps() []*payload.OpDef {
 	upperHalf := func(high, low uint64, width int) (Word, bool) { return Word(high<<(64-width) | low>>width), true }
 	return []*payload.OpDef{
 		define("arith.addui_extended", "Adds unsigned integers, and gives the carry too.", "type($sum) `,` type($overflow)",
-			[]payload.Slot{{Name: "sum", Type: IntLike, Hint: "sum"}, {Name: "overflow", Type: BoolLike, Hint: "overflow"}}, IntegerFuncOf("arith.addi"),
+			[]payload.Slot{
+				{Name: "sum", Type: IntLike, Hint: "sum"}, {Name: "overflow", Type: BoolLike, Hint: "overflow"},
+			}, IntegerFuncOf("arith.addi"),
 			func(a, b Word, w int) (Word, bool) { return BoolWord((a + b).Unsigned(w) < a.Unsigned(w)), true }),
-		define("arith.mulsi_extended", "Multiplies signed integers, giving both halves of the product.", "type($low)", halves, IntegerFuncOf("arith.muli"),
+		define("arith.mulsi_extended", "Multiplies signed integers, giving both halves of the product.",
+			"type($low)", halves, IntegerFuncOf("arith.muli"),
 			func(a, b Word, w int) (Word, bool) {
 				high, low := bits.Mul64(uint64(a), uint64(b))
 				return upperHalf(high-uint64(a>>63&b)-uint64(b>>63&a), low, w)
 			}),
-		define("arith.mului_extended", "Multiplies unsigned integers, giving both halves of the product.", "type($low)", halves, IntegerFuncOf("arith.muli"),
+		define("arith.mului_extended", "Multiplies unsigned integers, giving both halves of the product.",
+			"type($low)", halves, IntegerFuncOf("arith.muli"),
 			func(a, b Word, w int) (Word, bool) {
 				high, low := bits.Mul64(a.Unsigned(w), b.Unsigned(w))
 				return upperHalf(high, low, w)

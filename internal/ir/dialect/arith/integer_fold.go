@@ -91,7 +91,8 @@ func simplifyDiv(op *payload.Op, consts []payload.Attr) []payload.Folded {
 	}
 	// (a * b) / b => a, if the product did not overflow
 	if rest := otherOperand(lhs, "arith.muli", op.Operand(1)); rest != nil &&
-		(op.Is("arith.divui") && HasFlag(lhs.Op(), "overflowFlags", "nuw") || op.Is("arith.divsi") && HasFlag(lhs.Op(), "overflowFlags", "nsw")) {
+		(op.Is("arith.divui") && HasFlag(lhs.Op(), "overflowFlags", "nuw") ||
+			op.Is("arith.divsi") && HasFlag(lhs.Op(), "overflowFlags", "nsw")) {
 		return rest.Folded()
 	}
 	return nil

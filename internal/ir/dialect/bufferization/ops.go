@@ -62,7 +62,8 @@ func AllocTensor(b *payload.Builder, t *payload.Type, dynamicSizes ...*payload.V
 
 // CopyTensor builds a bufferization.alloc_tensor that starts as a copy.
 func CopyTensor(b *payload.Builder, source *payload.Value) *payload.Value {
-	return b.Create(AllocTensorName, payload.Spec{Operands: [][]*payload.Value{nil, {source}}, Results: []*payload.Type{source.Type()}}).Result(0)
+	return b.Create(AllocTensorName,
+		payload.Spec{Operands: [][]*payload.Value{nil, {source}}, Results: []*payload.Type{source.Type()}}).Result(0)
 }
 
 // Materialize builds a bufferization.materialize_in_destination. A memref destination is marked writable.
@@ -81,7 +82,8 @@ func Clone(b *payload.Builder, buffer *payload.Value) *payload.Value {
 
 // Dealloc builds a bufferization.dealloc.
 func Dealloc(b *payload.Builder, buffers, conditions, retained []*payload.Value) *payload.Op {
-	return b.Create(DeallocName, payload.Spec{Operands: [][]*payload.Value{buffers, conditions, retained}, Results: flagTypes(len(retained))})
+	return b.Create(DeallocName,
+		payload.Spec{Operands: [][]*payload.Value{buffers, conditions, retained}, Results: flagTypes(len(retained))})
 }
 
 func flagTypes(count int) []*payload.Type { return slices.Repeat([]*payload.Type{payload.I1}, count) }

@@ -16,18 +16,19 @@ var (
 		d.SetTypes("buffer", t)
 		d.SetResults(TensorType(t))
 	}}}}
-	toBufferSyntax = grammar.Syntax{Older: []grammar.Spelling{{Name: "bufferization.to_memref", Parse: func(p *grammar.Parser, d *grammar.Draft) {
-		d.AddOperands("tensor", p.Ref())
-		t := parseFlagsAndType(p, d, "read_only")
-		if t.IsMemRef() {
-			d.SetTypes("tensor", TensorType(t))
-			d.SetResults(t)
-			return
-		}
-		p.Expect("to")
-		d.SetTypes("tensor", t)
-		d.SetResults(p.Type())
-	}}}}
+	toBufferSyntax = grammar.Syntax{Older: []grammar.Spelling{{Name: "bufferization.to_memref",
+		Parse: func(p *grammar.Parser, d *grammar.Draft) {
+			d.AddOperands("tensor", p.Ref())
+			t := parseFlagsAndType(p, d, "read_only")
+			if t.IsMemRef() {
+				d.SetTypes("tensor", TensorType(t))
+				d.SetResults(t)
+				return
+			}
+			p.Expect("to")
+			d.SetTypes("tensor", t)
+			d.SetResults(p.Type())
+		}}}}
 )
 
 func parseFlagsAndType(p *grammar.Parser, d *grammar.Draft, flags ...string) *payload.Type {
@@ -41,7 +42,8 @@ func parseFlagsAndType(p *grammar.Parser, d *grammar.Draft, flags ...string) *pa
 	return p.Type()
 }
 
-const deallocFormat = "(` ` `(` $memrefs^ `:` type($memrefs) `)` `if` ` ` `(` $conditions `)`)? (`retain` ` ` `(` $retained^ `:` type($retained) `)`)? attr-dict"
+const deallocFormat = "(` ` `(` $memrefs^ `:` type($memrefs) `)` `if` ` ` `(` $conditions `)`)? (`retain` ` ` `(` $retained^ `:` " +
+	"type($retained) `)`)? attr-dict"
 
 var deallocSyntax = grammar.Syntax{Infer: func(_ *grammar.Parser, d *grammar.Draft) {
 	d.SetResults(flagTypes(len(d.Operands("retained")))...)

@@ -192,7 +192,8 @@ var constantDef = payload.OpDef{
 	Traits:  payload.ConstantLike,
 	Effects: payload.Pure,
 	Materialize: func(b *payload.Builder, value payload.Attr, t *payload.Type) *payload.Value {
-		return b.Create("func.constant", payload.Spec{Attrs: []payload.NamedAttr{{Name: "value", Value: value}}, Results: []*payload.Type{t}}).Result(0)
+		return b.Create("func.constant",
+			payload.Spec{Attrs: []payload.NamedAttr{{Name: "value", Value: value}}, Results: []*payload.Type{t}}).Result(0)
 	},
 	VerifySymbols: func(op *payload.Op, symbols *payload.Symbols) error {
 		f, err := resolve(op, "value", symbols)

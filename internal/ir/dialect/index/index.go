@@ -145,17 +145,19 @@ func Predicate(op *payload.Op) string { return strings.TrimPrefix(op.Text("pred"
 
 var compareDef = payload.OpDef{
 	Name: "index.cmp", Doc: "Compares indices.", Operands: twoOperands, Results: boolResult,
-	Attrs: []payload.AttrSlot{{Name: "pred", Kind: &payload.AttrKind{Name: "an #index<cmp_predicate ...>", Dialect: "index", Match: func(attr payload.Attr) bool {
-		keyword, ok := strings.CutPrefix(attr.(payload.DialectAttr).Body, predicatePrefix)
-		return ok && arith.IntPredicate.Allows(arith.IntPredicate.Case(keyword))
-	}}}},
+	Attrs: []payload.AttrSlot{{Name: "pred",
+		Kind: &payload.AttrKind{Name: "an #index<cmp_predicate ...>", Dialect: "index", Match: func(attr payload.Attr) bool {
+			keyword, ok := strings.CutPrefix(attr.(payload.DialectAttr).Body, predicatePrefix)
+			return ok && arith.IntPredicate.Allows(arith.IntPredicate.Case(keyword))
+		}}}},
 	Format: "custom<Predicate>($pred) `(` $lhs `,` $rhs `)` attr-dict", Effects: payload.Pure, Materialize: materialize,
 	Impls: []any{
 		&arith.Lanewise{Kernel: func(op *payload.Op, _ int) arith.Kernel { return arith.CompareInts(Predicate(op)) }},
 		&grammar.Syntax{Directives: []grammar.Directive{{
 			Name: "Predicate",
 			Parse: func(p *grammar.Parser, d *grammar.Draft, _ []string) {
-				d.SetAttr("pred", payload.DialectAttr{Name: "index", Body: predicatePrefix + arith.IntPredicate.Keyword(p.AttrOf(arith.IntPredicate))})
+				d.SetAttr("pred",
+					payload.DialectAttr{Name: "index", Body: predicatePrefix + arith.IntPredicate.Keyword(p.AttrOf(arith.IntPredicate))})
 			},
 			Print: func(p *grammar.Printer, op *payload.Op, _ []string) { p.Print(Predicate(op)) },
 		}}},

@@ -11,7 +11,8 @@ import (
 // The ops of this file pass destinations, but are not structured.
 
 const relayoutFormat = "(`outer_dims_perm` `=` $outer_dims_perm^)? `inner_dims_pos` `=` $inner_dims_pos " +
-	"`inner_tiles` `=` custom<DynamicIndexList>($inner_tiles, $static_inner_tiles) `into` $dest attr-dict `:` type($source) `->` type($dest)"
+	"`inner_tiles` `=` custom<DynamicIndexList>($inner_tiles, " +
+	"$static_inner_tiles) `into` $dest attr-dict `:` type($source) `->` type($dest)"
 
 var (
 	relayoutAttrs = []payload.AttrSlot{

@@ -114,7 +114,8 @@ func slidingLoops(m *payload.AffineMap) map[int]int64 {
 		}
 		x, a, okX := Scaled(e.LHS())
 		y, b, okY := Scaled(e.RHS())
-		if others := m.WithResults(slices.Delete(slices.Clone(m.Results()), i, i+1)...); okX && okY && !others.UsesDim(x) && !others.UsesDim(y) {
+		if others := m.WithResults(slices.Delete(slices.Clone(m.Results()), i, i+1)...); okX &&
+			okY && !others.UsesDim(x) && !others.UsesDim(y) {
 			factors[x] = a
 			factors[y] = b
 		}

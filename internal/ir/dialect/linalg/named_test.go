@@ -41,7 +41,8 @@ func sample(r *row) string {
 	steps := ""
 	last := operands - 1
 	if count := len(r.windows()); count > 0 && !r.unitSteps {
-		steps = fmt.Sprintf("{strides = dense<[%s]> : tensor<%dxi64>, dilations = dense<[%s]> : tensor<%[2]dxi64>}", "2,3,4"[:2*count-1], count, "5,6,7"[:2*count-1])
+		steps = fmt.Sprintf("{strides = dense<[%s]> : tensor<%dxi64>, dilations = dense<[%s]> : tensor<%[2]dxi64>}",
+			"2,3,4"[:2*count-1], count, "5,6,7"[:2*count-1])
 	}
 	return fmt.Sprintf("func.func @%q(%s) {\n%[1]s %[3]s ins(%s : %s) outs(%s : %s)\nreturn\n}\n", r.name, strings.Join(args, ", "),
 		steps, strings.Join(names[:last], ", "), strings.Join(types[:last], ", "), names[last], types[last])
@@ -93,7 +94,8 @@ func TestLoopRoles(t *testing.T) {
 	require.Equal(t, ContractionDims{Batch: []int{0}, M: []int{1, 4}, N: []int{2, 5}, K: []int{3, 6}}, product)
 	convolution, _ := Structured{module.Find("linalg.conv_2d_ngchw_gfchw")[0]}.ConvolutionDims()
 	require.Equal(t, ConvolutionDims{
-		Batch: []int{0}, Depth: []int{1}, OutputChannel: []int{2}, OutputImage: []int{3, 4}, InputChannel: []int{5}, FilterLoop: []int{6, 7},
+		Batch: []int{0}, Depth: []int{1}, OutputChannel: []int{2},
+		OutputImage: []int{3, 4}, InputChannel: []int{5}, FilterLoop: []int{6, 7},
 		Strides: []int64{2, 3}, Dilations: []int64{5, 6},
 	}, convolution)
 }

@@ -30,7 +30,9 @@ var (
 		dense, ok := a.(payload.DenseAttr)
 		return ok && dense.Type().Rank() == 1 && dense.Type().Elem() == payload.I64
 	}}
-	tensorOrMemRef = &payload.Constraint{Name: "a ranked tensor or memref", Match: func(t *payload.Type) bool { return IsIndexed(t) && t.IsRanked() }}
+	tensorOrMemRef = &payload.Constraint{
+		Name: "a ranked tensor or memref", Match: func(t *payload.Type) bool { return IsIndexed(t) && t.IsRanked() },
+	}
 
 	insAndOuts = []payload.Slot{
 		{Name: "inputs", Arity: payload.Variadic, Access: payload.Reads},
@@ -43,10 +45,16 @@ var (
 	tensorResults = []payload.Slot{{Name: "result_tensors", Arity: payload.Variadic, Type: payload.RankedTensor}}
 	scalarBody    = []payload.RegionSlot{{Name: "region", Terminator: YieldName}}
 
-	castAttr      = []payload.AttrSlot{{Name: "cast", Kind: castKind, Optional: true}}
-	productAttrs  = []payload.AttrSlot{{Name: "indexing_maps", Kind: payload.MapList, Optional: true}, {Name: "cast", Kind: castKind, Optional: true}}
-	functionAttrs = []payload.AttrSlot{{Name: "indexing_maps", Kind: payload.MapList, Optional: true}, {Name: "kind", Kind: ElementwiseKind}}
-	windowAttrs   = []payload.AttrSlot{{Name: "strides", Kind: stepsKind, Optional: true}, {Name: "dilations", Kind: stepsKind, Optional: true}}
+	castAttr     = []payload.AttrSlot{{Name: "cast", Kind: castKind, Optional: true}}
+	productAttrs = []payload.AttrSlot{
+		{Name: "indexing_maps", Kind: payload.MapList, Optional: true}, {Name: "cast", Kind: castKind, Optional: true},
+	}
+	functionAttrs = []payload.AttrSlot{
+		{Name: "indexing_maps", Kind: payload.MapList, Optional: true}, {Name: "kind", Kind: ElementwiseKind},
+	}
+	windowAttrs = []payload.AttrSlot{
+		{Name: "strides", Kind: stepsKind, Optional: true}, {Name: "dilations", Kind: stepsKind, Optional: true},
+	}
 
 	writesOutputs  = trait.DestinationPassing{Inits: "outputs"}
 	writesInit     = trait.DestinationPassing{Inits: "init"}
@@ -210,7 +218,8 @@ var reduceDef = payload.OpDef{
 	Impls: []any{&structure{
 		maps: func(s Structured) []*payload.AffineMap {
 			rank := s.Operand(0).Type().Rank()
-			return append(IdentityMaps(s.NumInputs(), rank), slices.Repeat([]*payload.AffineMap{mapWithoutDims(rank, s.Ints("dimensions"))}, s.NumInits())...)
+			return append(IdentityMaps(s.NumInputs(), rank),
+				slices.Repeat([]*payload.AffineMap{mapWithoutDims(rank, s.Ints("dimensions"))}, s.NumInits())...)
 		},
 		loops: func(s Structured) []payload.LoopKind {
 			dims := s.Ints("dimensions")
@@ -232,7 +241,9 @@ var transposeDef = payload.OpDef{
 	Regions:  scalarBody, Effects: payload.NestedEffects, Verify: verifyTranspose,
 	Impls: []any{&structure{
 		maps: func(s Structured) []*payload.AffineMap {
-			return []*payload.AffineMap{payload.ProjectionMap(lastRank(s), InversePermutation(s.Ints("permutation"))), payload.IdentityMap(lastRank(s))}
+			return []*payload.AffineMap{
+				payload.ProjectionMap(lastRank(s), InversePermutation(s.Ints("permutation"))), payload.IdentityMap(lastRank(s)),
+			}
 		},
 		loops: loopsOfInit,
 	}, &writesInit, &shapesOfLoops, &structuredTile, &rearrangeSyntax},

@@ -86,7 +86,8 @@ func Computes(context *payload.Context, name string, body *payload.Block, attrs 
 
 func (r *row) computes(context *payload.Context, body *payload.Block, attrs []payload.NamedAttr) bool {
 	own, err := r.body(payload.NewRewriter(context).Builder, payload.TypesOf(body.Args()), attrs)
-	return err == nil && len(own.Entry().BodyOps()) == len(body.BodyOps()) && sameScalar(own.Entry().Last().Operand(0), body.Last().Operand(0), body)
+	return err == nil && len(own.Entry().BodyOps()) == len(body.BodyOps()) &&
+		sameScalar(own.Entry().Last().Operand(0), body.Last().Operand(0), body)
 }
 
 // sameScalar compares a value of a named op's body with one of another, up to the order of commutative operands.

@@ -59,7 +59,9 @@ func (r Relayout) Padding() *payload.Value {
 
 // Packing is the op's layout.
 func (r Relayout) Packing() Packing {
-	return Packing{Dims: r.Ints("inner_dims_pos"), Tiles: r.MixedList("static_inner_tiles", "inner_tiles"), Outer: r.Ints("outer_dims_perm")}
+	return Packing{
+		Dims: r.Ints("inner_dims_pos"), Tiles: r.MixedList("static_inner_tiles", "inner_tiles"), Outer: r.Ints("outer_dims_perm"),
+	}
 }
 
 // OuterOrder is Outer, spelled out for a plain tensor of that rank.
@@ -195,11 +197,13 @@ func verifyRelayout(op *payload.Op) error {
 	case !AreDistinctDims(p.Dims, plain.Rank()):
 		return op.Errorf("inner_dims_pos is %v, and must list distinct dimensions of %v", p.Dims, plain)
 	case len(p.Outer) > 0 && !IsPermutation(p.Outer, plain.Rank()):
-		return op.Errorf("outer_dims_perm is %v, and must be empty or a permutation of the %d dimensions of %v", p.Outer, plain.Rank(), plain)
+		return op.Errorf("outer_dims_perm is %v, and must be empty or a permutation of the %d dimensions of %v",
+			p.Outer, plain.Rank(), plain)
 	case len(p.Tiles) != len(p.Dims):
 		return op.Errorf("it has %d inner_tiles for %d inner_dims_pos", len(p.Tiles), len(p.Dims))
 	case packed.Rank() != plain.Rank()+len(p.Tiles):
-		return op.Errorf("%v with %d tiles packs to rank %d, but %v has rank %d", plain, len(p.Tiles), plain.Rank()+len(p.Tiles), packed, packed.Rank())
+		return op.Errorf("%v with %d tiles packs to rank %d, but %v has rank %d",
+			plain, len(p.Tiles), plain.Rank()+len(p.Tiles), packed, packed.Rank())
 	}
 	for i, tile := range p.Tiles {
 		if size := packed.Dim(plain.Rank() + i); size != tile.Const && tile.Value == nil || size != payload.Dynamic && !tile.Is(size) {

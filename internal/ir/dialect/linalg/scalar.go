@@ -154,7 +154,8 @@ func (r *row) body(b *payload.Builder, elems []*payload.Type, attrs []payload.Na
 	if r.name == ElementwiseName {
 		kind := findAttr(attrs, "kind")
 		if !ElementwiseKind.Allows(kind) {
-			return nil, fmt.Errorf("its kind must be #linalg.elementwise_kind<...> with one of %s", strings.Join(ElementwiseKind.Cases, ", "))
+			return nil, fmt.Errorf("its kind must be #linalg.elementwise_kind<...> with one of %s",
+				strings.Join(ElementwiseKind.Cases, ", "))
 		}
 		fn = ElementwiseKind.Keyword(kind)
 	}

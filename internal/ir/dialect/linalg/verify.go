@@ -117,7 +117,8 @@ func verifyExtents(s Structured, maps []*payload.AffineMap, loops int) error {
 				return s.Errorf("dimension %d of operand %d (%v) is %d, and must equal dimension %d of operand %d, which is %d",
 					dim, operand, t, size, sourceDim, source, end+1)
 			case max(start, end) >= size:
-				return s.Errorf("dimension %d of operand %d (%v) is %d, but its index %v reaches %d", dim, operand, t, size, e, max(start, end))
+				return s.Errorf("dimension %d of operand %d (%v) is %d, but its index %v reaches %d",
+					dim, operand, t, size, e, max(start, end))
 			}
 		}
 	}
@@ -180,9 +181,10 @@ func verifyProductMaps(s Structured, r *row) error {
 			return s.Errorf("indexing map %d is %v, and may only transpose or broadcast %v", i, maps[i], usual)
 		case i < 2 && !maps[i].UsesDim(strings.IndexByte(r.loops, 'k')):
 			return s.Errorf("indexing map %d is %v, which leaves out the contracted dimension", i, maps[i])
-		case i < 2 && maps[i].NumResults() < usual.NumResults() && !slices.IsSortedFunc(maps[i].Results(), func(a, b *payload.AffineExpr) int {
-			return slices.Index(usual.Results(), a) - slices.Index(usual.Results(), b)
-		}):
+		case i < 2 && maps[i].NumResults() < usual.NumResults() &&
+			!slices.IsSortedFunc(maps[i].Results(), func(a, b *payload.AffineExpr) int {
+				return slices.Index(usual.Results(), a) - slices.Index(usual.Results(), b)
+			}):
 			return s.Errorf("indexing map %d is %v, which both broadcasts and transposes %v", i, maps[i], usual)
 		case i == 2 && r.name != MatmulName && maps[i] != usual:
 			return s.Errorf("the init's indexing map is %v, and must be %v", maps[i], usual)
@@ -253,7 +255,8 @@ func verifyBroadcast(op *payload.Op) error {
 	if !AreDistinctDims(dims, init.Rank()) {
 		return op.Errorf("dimensions is %v, and must list distinct dimensions of %v", dims, init)
 	}
-	if err := verifyShape(op, 0, projectShape(mapWithoutDims(init.Rank(), dims), init.Shape()), "the init without the added dimensions"); err != nil {
+	if err := verifyShape(op, 0, projectShape(mapWithoutDims(init.Rank(), dims), init.Shape()),
+		"the init without the added dimensions"); err != nil {
 		return err
 	}
 	return verifyStructured(op)

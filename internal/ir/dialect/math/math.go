@@ -92,15 +92,19 @@ func within(attr payload.Attr, allowed domain) bool {
 }
 
 func otherFloatOps() []*payload.OpDef {
-	atan2 := arith.FloatOp("math.atan2", "Gives the angle of the point (rhs, lhs).", func(y, x, _ float64) float64 { return math.Atan2(y, x) }, "lhs", "rhs")
+	atan2 := arith.FloatOp("math.atan2", "Gives the angle of the point (rhs, lhs).",
+		func(y, x, _ float64) float64 { return math.Atan2(y, x) }, "lhs", "rhs")
 	pow := arith.FloatOp("math.powf", "Raises a float to a power.", func(x, y, _ float64) float64 { return math.Pow(x, y) }, "lhs", "rhs")
 	atan2.Fold = foldWithin(nil)
 	pow.Fold = foldWithin(nil)
-	copysign := arith.FloatOp("math.copysign", "Gives lhs with the sign of rhs.", func(x, y, _ float64) float64 { return math.Copysign(x, y) }, "lhs", "rhs")
+	copysign := arith.FloatOp("math.copysign", "Gives lhs with the sign of rhs.",
+		func(x, y, _ float64) float64 { return math.Copysign(x, y) }, "lhs", "rhs")
 
 	fma := arith.FloatOp("math.fma", "Gives a * b + c, rounded once.", math.FMA, "a", "b", "c")
 	fma.Impls = append(fma.Impls, &trait.Accumulates{Operand: 2, Like: "arith.addf"})
-	clamp := arith.FloatOp("math.clampf", "Limits a float to a range.", func(x, low, high float64) float64 { return max(min(x, high), low) }, "value", "min", "max")
+	clamp := arith.FloatOp("math.clampf", "Limits a float to a range.", func(x, low, high float64) float64 {
+		return max(min(x, high), low)
+	}, "value", "min", "max")
 	clamp.Format = "$value `to` ` ` `[` $min `,` $max `]`" + arith.FastMathFormat + "attr-dict `:` type($result)"
 
 	sincos := arith.FloatOp("math.sincos", "Gives the sine and the cosine.", nil, "operand")
@@ -163,10 +167,13 @@ func integerOps() []*payload.OpDef {
 		return def
 	}
 	counter := func(name, doc string, count func(x uint64, width int) int) *payload.OpDef {
-		return define(name, doc, func(x, _ arith.Word, w int) (arith.Word, bool) { return arith.Word(count(x.Unsigned(w), w)), true }, "operand")
+		return define(name, doc, func(x, _ arith.Word, w int) (arith.Word, bool) {
+			return arith.Word(count(x.Unsigned(w), w)), true
+		}, "operand")
 	}
 	return []*payload.OpDef{
-		define("math.absi", "Gives the magnitude of an integer.", func(x, _ arith.Word, _ int) (arith.Word, bool) { return max(x, -x), true }, "operand"),
+		define("math.absi", "Gives the magnitude of an integer.",
+			func(x, _ arith.Word, _ int) (arith.Word, bool) { return max(x, -x), true }, "operand"),
 		define("math.ipowi", "Raises a signed integer to a power.", power, "lhs", "rhs"),
 		counter("math.ctlz", "Counts the leading zero bits.", func(x uint64, w int) int { return w - bits.Len64(x) }),
 		counter("math.cttz", "Counts the trailing zero bits.", func(x uint64, w int) int { return min(bits.TrailingZeros64(x), w) }),

@@ -54,7 +54,8 @@ var castDef = payload.OpDef{
 		from := op.Operand(0).Type()
 		to := op.Result(0).Type()
 		if !CanCast(from, to) {
-			return op.Errorf("%v cannot be cast to %v: one must be ranked, and the element type, the memory space and the known sizes, strides and offset must agree", from, to)
+			return op.Errorf("%v cannot be cast to %v: one must be ranked, and the element type, the memory space and the known sizes, "+
+				"strides and offset must agree", from, to)
 		}
 		return nil
 	},

@@ -76,10 +76,12 @@ var assumeAlignmentDef = payload.OpDef{
 	Doc:      "Promises that a memref starts at a multiple of a number of bytes.",
 	Operands: []payload.Slot{{Name: "memref", Type: payload.RankedMemRef}},
 	Results:  []payload.Slot{{Name: "result", Type: payload.RankedMemRef, SameAs: "memref", Hint: "assume_align"}},
-	Attrs:    []payload.AttrSlot{{Name: "alignment", Kind: &payload.AttrKind{Name: "an i32 that is a power of two", Type: payload.I32, Match: isPowerOfTwo}}},
-	Format:   "$memref `,` $alignment attr-dict `:` type($memref)",
-	Effects:  payload.Pure,
-	Impls:    []any{&trait.View{}, &trait.ShapeOfFirstOperand},
+	Attrs: []payload.AttrSlot{
+		{Name: "alignment", Kind: &payload.AttrKind{Name: "an i32 that is a power of two", Type: payload.I32, Match: isPowerOfTwo}},
+	},
+	Format:  "$memref `,` $alignment attr-dict `:` type($memref)",
+	Effects: payload.Pure,
+	Impls:   []any{&trait.View{}, &trait.ShapeOfFirstOperand},
 	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded {
 		if earlier := op.Operand(0).DefinedBy(op.Name()); earlier != nil && earlier.Int("alignment") == op.Int("alignment") {
 			return op.Operand(0).Folded()

@@ -209,7 +209,8 @@ var dmaStartSyntax = grammar.Syntax{
 	},
 	Print: func(p *grammar.Printer, op *payload.Op) {
 		dma, _ := splitDMA(op)
-		p.Print(" ", dma.source[0], "[", dma.source[1:], "], ", dma.target[0], "[", dma.target[1:], "], ", dma.count, ", ", dma.tag[0], "[", dma.tag[1:], "]")
+		p.Print(" ", dma.source[0], "[", dma.source[1:], "], ", dma.target[0], "[",
+			dma.target[1:], "], ", dma.count, ", ", dma.tag[0], "[", dma.tag[1:], "]")
 		if len(dma.stride) > 0 {
 			p.Print(", ", dma.stride)
 		}

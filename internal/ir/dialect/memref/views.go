@@ -77,7 +77,8 @@ var subViewDef = payload.OpDef{
 		slice := shaped.SliceOf(op)
 		earlier := source.DefinedBy(SubViewName)
 		if slice.Covers(t.Shape()) ||
-			earlier != nil && shaped.AllAre(slice.Offsets, 0) && slice.HasUnitStrides() && shaped.Equal(slice.Sizes, shaped.SliceOf(earlier).Sizes) {
+			earlier != nil && shaped.AllAre(slice.Offsets, 0) && slice.HasUnitStrides() &&
+				shaped.Equal(slice.Sizes, shaped.SliceOf(earlier).Sizes) {
 			return source.Folded()
 		}
 		return nil
@@ -101,7 +102,9 @@ func verifySubView(op *payload.Op) error {
 }
 
 // ExpandShape builds a memref.expand_shape. sizes may be nil if no group of shape has two dynamic sizes.
-func ExpandShape(b *payload.Builder, source *payload.Value, shape []int64, groups shaped.Reassociation, sizes []payload.Mixed) *payload.Value {
+func ExpandShape(
+	b *payload.Builder, source *payload.Value, shape []int64, groups shaped.Reassociation, sizes []payload.Mixed,
+) *payload.Value {
 	return b.Create(ExpandShapeName, groups.ExpandSpec(b, source, ExpandedType(source.Type(), shape, groups), sizes)).Result(0)
 }
 
@@ -130,7 +133,8 @@ var expandShapeDef = payload.OpDef{
 		if err := shaped.VerifyExpand(op); err != nil {
 			return err
 		}
-		return verifyResultTypes(op, []*payload.Type{ExpandedType(op.Operand(0).Type(), op.Result(0).Type().Shape(), shaped.ReassociationOf(op))})
+		return verifyResultTypes(op,
+			[]*payload.Type{ExpandedType(op.Operand(0).Type(), op.Result(0).Type().Shape(), shaped.ReassociationOf(op))})
 	},
 	Fold: func(op *payload.Op, _ []payload.Attr) []payload.Folded { return foldRegrouping(op, CollapseShapeName) },
 }
@@ -227,7 +231,11 @@ var viewDef = payload.OpDef{
 	Name: "memref.view",
 	Doc:  "Views the bytes of a buffer, from an offset on, as a contiguous memref of any element type.",
 	Operands: []payload.Slot{
-		{Name: "source", Type: &payload.Constraint{Name: "a 1-D memref of i8", Match: func(t *payload.Type) bool { return flat.Allows(t) && t.Elem() == payload.I8 }}},
+		{
+			Name: "source", Type: &payload.Constraint{
+				Name: "a 1-D memref of i8", Match: func(t *payload.Type) bool { return flat.Allows(t) && t.Elem() == payload.I8 },
+			},
+		},
 		{Name: "byte_shift", Type: payload.IndexOnly},
 		{Name: "sizes", Type: payload.IndexOnly, Arity: payload.Variadic},
 	},

@@ -174,7 +174,8 @@ func verifyWhile(op *payload.Op) error {
 	test := While{op}.Test()
 	do := While{op}.Do()
 	if !test.Last().Is(ConditionName) || !do.Last().Is(YieldName) {
-		return op.Errorf("its regions end with %s and %s, and must end with %s and %s", test.Last().Name(), do.Last().Name(), ConditionName, YieldName)
+		return op.Errorf("its regions end with %s and %s, and must end with %s and %s",
+			test.Last().Name(), do.Last().Name(), ConditionName, YieldName)
 	}
 	if err := verifyFlow(op, "initial values", op.Operands(), "first region's arguments", test.Args()); err != nil {
 		return err

@@ -112,7 +112,8 @@ var counter = payload.Constraint{Name: "a signless integer or index", Match: fun
 
 var forDef = payload.OpDef{
 	Name: ForName,
-	Doc:  "Runs its body for each value from the lower bound, by the step, below the upper bound. Its iter_args carry values from one iteration to the next.",
+	Doc: "Runs its body for each value from the lower bound, by the step, below the upper bound. " +
+		"Its iter_args carry values from one iteration to the next.",
 	Operands: []payload.Slot{
 		{Name: "lowerBound", Type: &counter}, {Name: "upperBound", Type: &counter, SameAs: "lowerBound"},
 		{Name: "step", Type: &counter, SameAs: "lowerBound"}, {Name: "initArgs", Arity: payload.Variadic},

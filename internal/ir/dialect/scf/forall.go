@@ -73,10 +73,12 @@ var forallDef = payload.OpDef{
 		{Name: "staticLowerBound", Kind: payload.DenseI64s}, {Name: "staticUpperBound", Kind: payload.DenseI64s},
 		{Name: "staticStep", Kind: payload.DenseI64s}, {Name: "mapping", Kind: &Mapping, Optional: true},
 	},
-	Regions:      []payload.RegionSlot{{Name: "region", Terminator: InParallelName}},
-	Traits:       payload.AllocationScope,
-	Effects:      payload.NestedEffects,
-	Impls:        []any{&trait.Counted{Ranges: forallRanges}, &trait.ParallelLoop, &forallSyntax, &trait.DestinationPassing{Inits: "outputs"}},
+	Regions: []payload.RegionSlot{{Name: "region", Terminator: InParallelName}},
+	Traits:  payload.AllocationScope,
+	Effects: payload.NestedEffects,
+	Impls: []any{
+		&trait.Counted{Ranges: forallRanges}, &trait.ParallelLoop, &forallSyntax, &trait.DestinationPassing{Inits: "outputs"},
+	},
 	Verify:       verifyForall,
 	Speculatable: never,
 }
@@ -166,7 +168,8 @@ var inParallelDef = payload.OpDef{
 	Verify: func(op *payload.Op) error {
 		for write := range op.Body().Ops() {
 			if !write.Is("tensor.parallel_insert_slice") && !write.Has(payload.Unregistered) {
-				return op.Errorf("it holds %s, and may hold only tensor.parallel_insert_slice", write.Name()).Note(write.Loc(), "it is here")
+				return op.Errorf("it holds %s, and may hold only tensor.parallel_insert_slice", write.Name()).
+					Note(write.Loc(), "it is here")
 			}
 		}
 		return nil

@@ -53,7 +53,8 @@ func verifyParallel(op *payload.Op) error {
 	lower := len(op.Group("lowerBound"))
 	upper := len(op.Group("upperBound"))
 	if len(steps) == 0 || lower != len(steps) || upper != lower {
-		return op.Errorf("it has %d lower bounds, %d upper bounds and %d steps, and needs as many of each, at least one", lower, upper, len(steps))
+		return op.Errorf("it has %d lower bounds, %d upper bounds and %d steps, and needs as many of each, at least one",
+			lower, upper, len(steps))
 	}
 	for i, step := range steps {
 		if n, ok := step.ConstantInt(); ok && n <= 0 {

@@ -14,7 +14,9 @@ const (
 // The attributes of collapse_shape and expand_shape.
 var (
 	CollapseAttrs = []payload.AttrSlot{{Name: "reassociation", Kind: ReassociationKind}}
-	ExpandAttrs   = []payload.AttrSlot{{Name: "reassociation", Kind: ReassociationKind}, {Name: "static_output_shape", Kind: payload.DenseI64s}}
+	ExpandAttrs   = []payload.AttrSlot{
+		{Name: "reassociation", Kind: ReassociationKind}, {Name: "static_output_shape", Kind: payload.DenseI64s},
+	}
 )
 
 // SameSlice reports whether two slicing ops have the very same offsets, sizes and strides.

@@ -211,17 +211,21 @@ func VerifyReshape(op *payload.Op, expanded, collapsed *payload.Type) error {
 	case len(groups) != collapsed.Rank():
 		return op.Errorf("it has %d groups, and needs one per dimension of %v", len(groups), collapsed)
 	case len(groups) == 0:
-		if slices.ContainsFunc(expanded.Shape(), func(size int64) bool { return size != 1 && (expanded.IsMemRef() || size != payload.Dynamic) }) {
+		if slices.ContainsFunc(expanded.Shape(), func(size int64) bool {
+			return size != 1 && (expanded.IsMemRef() || size != payload.Dynamic)
+		}) {
 			return op.Errorf("only unit dimensions reshape to rank 0, and %v has others", expanded)
 		}
 		return nil
 	}
 	all := slices.Concat(groups...)
-	if !slices.Equal(all, GroupsOfSizes(expanded.Rank())[0]) || slices.ContainsFunc(groups, func(group []int64) bool { return len(group) == 0 }) {
+	if !slices.Equal(all, GroupsOfSizes(expanded.Rank())[0]) ||
+		slices.ContainsFunc(groups, func(group []int64) bool { return len(group) == 0 }) {
 		return op.Errorf("its groups %v must list the %d dimensions of %v once each, in order", groups.Attr(), expanded.Rank(), expanded)
 	}
 	if want := groups.Collapse(expanded.Shape()); !slices.Equal(want, collapsed.Shape()) {
-		return op.Errorf("the groups %v collapse %v to the shape of %v, not of %v", groups.Attr(), expanded, payload.TensorOf(want, collapsed.Elem()), collapsed)
+		return op.Errorf("the groups %v collapse %v to the shape of %v, not of %v",
+			groups.Attr(), expanded, payload.TensorOf(want, collapsed.Elem()), collapsed)
 	}
 	return nil
 }
@@ -306,7 +310,8 @@ func FoldInverseReshape(op *payload.Op, inverse string) *payload.Value {
 		return nil
 	}
 	groups := ReassociationOf(op)
-	if result.NumDynamic() < 2 || groups.Equal(ReassociationOf(first)) && (result.Rank() < source.Type().Rank() || groups.DeterminesSizes(result.Shape())) {
+	if result.NumDynamic() < 2 ||
+		groups.Equal(ReassociationOf(first)) && (result.Rank() < source.Type().Rank() || groups.DeterminesSizes(result.Shape())) {
 		return first.Operand(0)
 	}
 	return nil

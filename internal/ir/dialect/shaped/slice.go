@@ -15,7 +15,9 @@ type Slice struct {
 // SliceOf reads the offsets, sizes and strides of tensor.extract_slice, tensor.insert_slice,
 // tensor.parallel_insert_slice, memref.subview or memref.reinterpret_cast.
 func SliceOf(op *payload.Op) Slice {
-	return Slice{op.MixedList("static_offsets", "offsets"), op.MixedList("static_sizes", "sizes"), op.MixedList("static_strides", "strides")}
+	return Slice{
+		op.MixedList("static_offsets", "offsets"), op.MixedList("static_sizes", "sizes"), op.MixedList("static_strides", "strides"),
+	}
 }
 
 // UnitSlice is the slice with unit strides.
@@ -87,7 +89,8 @@ func (s Slice) Folded() (Slice, bool) {
 			folded.Strides[dim] = stride
 		}
 	}
-	return folded, !slices.Equal(folded.Offsets, s.Offsets) || !slices.Equal(folded.Sizes, s.Sizes) || !slices.Equal(folded.Strides, s.Strides)
+	return folded, !slices.Equal(folded.Offsets, s.Offsets) ||
+		!slices.Equal(folded.Sizes, s.Sizes) || !slices.Equal(folded.Strides, s.Strides)
 }
 
 // OutOfBounds returns a dimension in which the slice's constants reach outside a shape, with the
@@ -170,7 +173,8 @@ func VerifySlice(op *payload.Op, whole, part *payload.Type) error {
 	}
 	sizes := op.Ints("static_sizes")
 	if _, ok := RankReduction(sizes, part.Shape()); !ok {
-		return op.Errorf("its sizes make %v, and %v is neither that nor that with unit dimensions left out", payload.TensorOf(sizes, whole.Elem()), part)
+		return op.Errorf("its sizes make %v, and %v is neither that nor that with unit dimensions left out",
+			payload.TensorOf(sizes, whole.Elem()), part)
 	}
 	if whole.Elem() != part.Elem() {
 		return op.Errorf("%v and its slice %v differ in element type", whole, part)

@@ -19,7 +19,8 @@ func addOutputShape(rw *payload.Rewriter, op *payload.Op) error {
 	}
 	groups := ReassociationOf(op)
 	if !groups.DeterminesSizes(t.Shape()) || len(groups) == 0 && !t.IsStatic() {
-		return op.Errorf("the sizes of %v do not follow from its source", t).Helpf("give them after the groups, as in output_shape [%%m, %%n]")
+		return op.Errorf("the sizes of %v do not follow from its source", t).
+			Helpf("give them after the groups, as in output_shape [%%m, %%n]")
 	}
 	spec := groups.ExpandSpec(rw.Builder, source, t, nil)
 	spec.Attrs = append(spec.Attrs, op.ExtraAttrs()...)

@@ -62,18 +62,29 @@ var ops = []*payload.OpDef{
 	{
 		Name: "smt.constant", Doc: "True or false.", Results: boolResult, Effects: payload.Pure,
 		Attrs: []payload.AttrSlot{{Name: "value", Kind: payload.Boolean}}, Format: "$value attr-dict",
-		Impls: []any{&grammar.Syntax{Infer: inferSorts, ResultName: func(result *payload.Value) string { return result.Op().Attr("value").String() }}},
+		Impls: []any{
+			&grammar.Syntax{
+				Infer: inferSorts, ResultName: func(result *payload.Value) string { return result.Op().Attr("value").String() },
+			},
+		},
 	},
 	{
-		Name: "smt.declare_fun", Doc: "A free variable. A constraint holds if some value of it, of at most 32 bits, satisfies the assertions.",
+		Name:    "smt.declare_fun",
+		Doc:     "A free variable. A constraint holds if some value of it, of at most 32 bits, satisfies the assertions.",
 		Results: []payload.Slot{{Name: "result", Type: Sort}},
 		Attrs:   []payload.AttrSlot{{Name: "namePrefix", Kind: payload.AnyString, Optional: true}},
 		Format:  "($namePrefix^)? attr-dict `:` qualified(type($result))",
 		Impls:   []any{&grammar.Syntax{ResultName: variableName}},
 	},
 	{Name: "smt.int.add", Doc: "The sum.", Operands: manyInts, Results: intResult, Format: variadic, Effects: payload.Pure, Impls: implied},
-	{Name: "smt.int.mul", Doc: "The product.", Operands: manyInts, Results: intResult, Format: variadic, Effects: payload.Pure, Impls: implied},
-	{Name: "smt.int.sub", Doc: "The difference.", Operands: twoInts, Results: intResult, Format: binary, Effects: payload.Pure, Impls: implied},
+	{
+		Name: "smt.int.mul", Doc: "The product.", Operands: manyInts,
+		Results: intResult, Format: variadic, Effects: payload.Pure, Impls: implied,
+	},
+	{
+		Name: "smt.int.sub", Doc: "The difference.", Operands: twoInts,
+		Results: intResult, Format: binary, Effects: payload.Pure, Impls: implied,
+	},
 	{
 		Name: "smt.int.div", Doc: "Euclidean division. An assertion that depends on a division by zero does not hold.",
 		Operands: twoInts, Results: intResult, Format: binary, Effects: payload.Pure, Impls: implied,
@@ -82,27 +93,54 @@ var ops = []*payload.OpDef{
 		Name: "smt.int.mod", Doc: "The remainder of smt.int.div, which is never negative.",
 		Operands: twoInts, Results: intResult, Format: binary, Effects: payload.Pure, Impls: implied,
 	},
-	{Name: "smt.int.abs", Doc: "The magnitude.", Operands: oneInt, Results: intResult, Format: unary, Effects: payload.Pure, Impls: implied},
 	{
-		Name: "smt.int.cmp", Doc: "Compares two integers.", Operands: twoInts, Results: boolResult, Format: "$pred " + binary, Effects: payload.Pure, Impls: implied,
-		Attrs: []payload.AttrSlot{{Name: "pred", Kind: &payload.AttrKind{Name: "a comparison", Type: payload.I64, Cases: []string{"lt", "le", "gt", "ge"}}}},
+		Name: "smt.int.abs", Doc: "The magnitude.", Operands: oneInt,
+		Results: intResult, Format: unary, Effects: payload.Pure, Impls: implied,
 	},
-	{Name: "smt.eq", Doc: "Whether all are equal.", Operands: manyAlike, Results: boolResult, Effects: payload.Pure, Verify: verifyEquality, Impls: equality},
-	{Name: "smt.distinct", Doc: "Whether no two are equal.", Operands: manyAlike, Results: boolResult, Effects: payload.Pure, Verify: verifyEquality, Impls: equality},
+	{
+		Name: "smt.int.cmp", Doc: "Compares two integers.", Operands: twoInts,
+		Results: boolResult, Format: "$pred " + binary, Effects: payload.Pure, Impls: implied,
+		Attrs: []payload.AttrSlot{
+			{Name: "pred", Kind: &payload.AttrKind{Name: "a comparison", Type: payload.I64, Cases: []string{"lt", "le", "gt", "ge"}}},
+		},
+	},
+	{
+		Name: "smt.eq", Doc: "Whether all are equal.", Operands: manyAlike,
+		Results: boolResult, Effects: payload.Pure, Verify: verifyEquality, Impls: equality,
+	},
+	{
+		Name: "smt.distinct", Doc: "Whether no two are equal.", Operands: manyAlike,
+		Results: boolResult, Effects: payload.Pure, Verify: verifyEquality, Impls: equality,
+	},
 	{Name: "smt.not", Doc: "The negation.", Operands: oneBool, Results: boolResult, Format: unary, Effects: payload.Pure, Impls: implied},
-	{Name: "smt.and", Doc: "Whether all hold.", Operands: manyBools, Results: boolResult, Format: variadic, Effects: payload.Pure, Impls: implied},
-	{Name: "smt.or", Doc: "Whether any holds.", Operands: manyBools, Results: boolResult, Format: variadic, Effects: payload.Pure, Impls: implied},
-	{Name: "smt.xor", Doc: "Whether an odd number hold.", Operands: manyBools, Results: boolResult, Format: variadic, Effects: payload.Pure, Impls: implied},
-	{Name: "smt.implies", Doc: "Whether the second holds, or the first does not.", Operands: twoBools, Results: boolResult, Format: binary, Effects: payload.Pure, Impls: implied},
+	{
+		Name: "smt.and", Doc: "Whether all hold.", Operands: manyBools,
+		Results: boolResult, Format: variadic, Effects: payload.Pure, Impls: implied,
+	},
+	{
+		Name: "smt.or", Doc: "Whether any holds.", Operands: manyBools,
+		Results: boolResult, Format: variadic, Effects: payload.Pure, Impls: implied,
+	},
+	{
+		Name: "smt.xor", Doc: "Whether an odd number hold.", Operands: manyBools,
+		Results: boolResult, Format: variadic, Effects: payload.Pure, Impls: implied,
+	},
+	{
+		Name: "smt.implies", Doc: "Whether the second holds, or the first does not.", Operands: twoBools,
+		Results: boolResult, Format: binary, Effects: payload.Pure, Impls: implied,
+	},
 	{
 		Name: "smt.ite", Doc: "One of two values, by a condition.", Effects: payload.Pure, Impls: implied,
-		Operands: []payload.Slot{{Name: "cond", Type: boolSort}, {Name: "thenValue", SameAs: "result"}, {Name: "elseValue", SameAs: "result"}},
-		Results:  []payload.Slot{{Name: "result", Type: Sort}},
-		Format:   "$cond `,` $thenValue `,` $elseValue attr-dict `:` qualified(type($result))",
+		Operands: []payload.Slot{
+			{Name: "cond", Type: boolSort}, {Name: "thenValue", SameAs: "result"}, {Name: "elseValue", SameAs: "result"},
+		},
+		Results: []payload.Slot{{Name: "result", Type: Sort}},
+		Format:  "$cond `,` $thenValue `,` $elseValue attr-dict `:` qualified(type($result))",
 	},
 	{Name: "smt.assert", Doc: "States what must hold.", Operands: oneBool, Format: unary, Impls: implied},
 	{
-		Name: "smt.yield", Doc: "Ends a constraint, and gives the parameters that it computes.", Traits: payload.Terminator, Effects: payload.Pure,
+		Name: "smt.yield", Doc: "Ends a constraint, and gives the parameters that it computes.",
+		Traits: payload.Terminator, Effects: payload.Pure,
 		Operands: []payload.Slot{{Name: "values", Arity: payload.Variadic}},
 		Format:   "($values^ `:` qualified(type($values)))? attr-dict",
 	},

@@ -9,22 +9,26 @@ import (
 )
 
 var (
-	staticTensor = &payload.Constraint{Name: "a tensor of static shape", Match: func(t *payload.Type) bool { return t.IsTensor() && t.IsStatic() }}
-	indexTensor  = &payload.Constraint{Name: "a ranked tensor of signless integers or indices", Match: func(t *payload.Type) bool {
+	staticTensor = &payload.Constraint{
+		Name: "a tensor of static shape", Match: func(t *payload.Type) bool { return t.IsTensor() && t.IsStatic() },
+	}
+	indexTensor = &payload.Constraint{Name: "a ranked tensor of signless integers or indices", Match: func(t *payload.Type) bool {
 		return t.IsTensor() && t.IsRanked() && t.Elem().IsIntOrIndex() && t.Elem().Signedness() == payload.Signless
 	}}
 	writesDest = trait.DestinationPassing{Inits: "dest"}
 )
 
 var extractDef = payload.OpDef{
-	Name:     "tensor.extract",
-	Doc:      "Reads one element of a tensor.",
-	Operands: []payload.Slot{{Name: "tensor", Type: payload.RankedTensor}, {Name: "indices", Type: payload.IndexOnly, Arity: payload.Variadic}},
-	Results:  []payload.Slot{{Name: "result", SameAs: "tensor", Derive: (*payload.Type).Elem, Hint: "extracted"}},
-	Format:   "$tensor `[` $indices `]` attr-dict `:` type($tensor)",
-	Effects:  payload.Pure,
-	Verify:   func(op *payload.Op) error { return shaped.VerifyIndices(op, "tensor", "indices") },
-	Fold:     foldExtract,
+	Name: "tensor.extract",
+	Doc:  "Reads one element of a tensor.",
+	Operands: []payload.Slot{
+		{Name: "tensor", Type: payload.RankedTensor}, {Name: "indices", Type: payload.IndexOnly, Arity: payload.Variadic},
+	},
+	Results: []payload.Slot{{Name: "result", SameAs: "tensor", Derive: (*payload.Type).Elem, Hint: "extracted"}},
+	Format:  "$tensor `[` $indices `]` attr-dict `:` type($tensor)",
+	Effects: payload.Pure,
+	Verify:  func(op *payload.Op) error { return shaped.VerifyIndices(op, "tensor", "indices") },
+	Fold:    foldExtract,
 }
 
 // Extract builds a tensor.extract.
@@ -40,9 +44,10 @@ func foldExtract(op *payload.Op, consts []payload.Attr) []payload.Folded {
 	if isDense && dense.IsSplat() {
 		return payload.FoldedTo(dense.At(0))
 	}
-	if insert := source.DefinedBy("tensor.insert"); insert != nil && slices.EqualFunc(indices, insert.Group("indices"), func(a, b *payload.Value) bool {
-		return a.Constant() != nil && a.Constant() == b.Constant()
-	}) {
+	if insert := source.DefinedBy("tensor.insert"); insert != nil &&
+		slices.EqualFunc(indices, insert.Group("indices"), func(a, b *payload.Value) bool {
+			return a.Constant() != nil && a.Constant() == b.Constant()
+		}) {
 		return insert.Operand(0).Folded()
 	}
 	position := 0
@@ -202,8 +207,9 @@ var gatherDef = payload.OpDef{
 	Operands: []payload.Slot{{Name: "source", Type: payload.RankedTensor}, {Name: "indices", Type: indexTensor}},
 	Results:  []payload.Slot{{Name: "result", Type: payload.RankedTensor, Hint: "gather"}},
 	Attrs:    []payload.AttrSlot{{Name: "gather_dims", Kind: payload.DenseI64s}, {Name: "unique", Kind: payload.Unit}},
-	Format:   "$source `[` $indices `]` `gather_dims` `(` $gather_dims `)` (`unique` $unique^)? attr-dict `:` functional-type(operands, results)",
-	Effects:  payload.Pure,
+	Format: "$source `[` $indices `]` `gather_dims` `(` $gather_dims `)` (`unique` $unique^)? attr-dict `:` " +
+		"functional-type(operands, results)",
+	Effects: payload.Pure,
 	Verify: func(op *payload.Op) error {
 		return verifyCoordinates(op, "gather_dims", op.Operand(0).Type(), op.Result(0).Type())
 	},
@@ -218,7 +224,8 @@ var scatterDef = payload.OpDef{
 	},
 	Results: []payload.Slot{{Name: "result", Type: payload.RankedTensor, Hint: "scatter"}},
 	Attrs:   []payload.AttrSlot{{Name: "scatter_dims", Kind: payload.DenseI64s}, {Name: "unique", Kind: payload.Unit}},
-	Format:  "$source `into` $dest `[` $indices `]` `scatter_dims` `(` $scatter_dims `)` (`unique` $unique^)? attr-dict `:` functional-type(operands, results)",
+	Format: "$source `into` $dest `[` $indices `]` `scatter_dims` `(` $scatter_dims `)` (`unique` $unique^)? attr-dict `:` " +
+		"functional-type(operands, results)",
 	Effects: payload.Pure,
 	Verify: func(op *payload.Op) error {
 		if !op.Flag("unique") {
@@ -233,7 +240,8 @@ func verifyCoordinates(op *payload.Op, attr string, whole, parts *payload.Type) 
 	dims := op.Ints(attr)
 	indices := op.Named("indices").Type().Shape()
 	if len(dims) == 0 || len(indices) == 0 || indices[len(indices)-1] != int64(len(dims)) {
-		return op.Errorf("%s has %d entries; it needs at least one, and as many as the last dimension of %v", attr, len(dims), op.Named("indices").Type())
+		return op.Errorf("%s has %d entries; it needs at least one, and as many as the last dimension of %v",
+			attr, len(dims), op.Named("indices").Type())
 	}
 	shape := slices.Clone(whole.Shape())
 	addressed := make([]bool, whole.Rank())

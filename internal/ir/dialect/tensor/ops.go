@@ -60,7 +60,8 @@ func Cast(b *payload.Builder, v *payload.Value, t *payload.Type) *payload.Value 
 
 // KeepsStaticSizes reports whether to states all that from does of one tensor's type.
 func KeepsStaticSizes(from, to *payload.Type) bool {
-	return from.IsTensor() && to.IsTensor() && from.Elem() == to.Elem() && from.Encoding() == to.Encoding() && shaped.AtLeastAsStatic(to, from)
+	return from.IsTensor() && to.IsTensor() && from.Elem() == to.Elem() &&
+		from.Encoding() == to.Encoding() && shaped.AtLeastAsStatic(to, from)
 }
 
 // Uncast returns the source of v if v is a cast that only forgets sizes, and otherwise v.

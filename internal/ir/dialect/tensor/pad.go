@@ -71,11 +71,15 @@ func (p Padding) Spec(source *payload.Value, t *payload.Type, body *payload.Regi
 	}
 	staticLow, low := payload.SplitMixed(p.Low)
 	staticHigh, high := payload.SplitMixed(p.High)
-	attrs := []payload.NamedAttr{{Name: "static_low", Value: payload.I64s(staticLow)}, {Name: "static_high", Value: payload.I64s(staticHigh)}}
+	attrs := []payload.NamedAttr{
+		{Name: "static_low", Value: payload.I64s(staticLow)}, {Name: "static_high", Value: payload.I64s(staticHigh)},
+	}
 	if p.NoFold {
 		attrs = append(attrs, payload.NamedAttr{Name: "nofold", Value: payload.UnitAttr{}})
 	}
-	return payload.Spec{Operands: [][]*payload.Value{{source}, low, high}, Results: []*payload.Type{t}, Attrs: attrs, Regions: []*payload.Region{body}}
+	return payload.Spec{
+		Operands: [][]*payload.Value{{source}, low, high}, Results: []*payload.Type{t}, Attrs: attrs, Regions: []*payload.Region{body},
+	}
 }
 
 // Pad builds a tensor.pad that adds one value everywhere. If t is nil, it is inferred.
@@ -96,7 +100,8 @@ var padDef = payload.OpDef{
 		{Name: "static_low", Kind: payload.DenseI64s}, {Name: "static_high", Kind: payload.DenseI64s}, {Name: "nofold", Kind: payload.Unit},
 	},
 	Regions: []payload.RegionSlot{{Name: "region", Terminator: "tensor.yield"}},
-	Format: "$source (`nofold` $nofold^)? `low` `` custom<DynamicIndexList>($low, $static_low) `high` `` custom<DynamicIndexList>($high, $static_high) " +
+	Format: "$source (`nofold` $nofold^)? `low` `` custom<DynamicIndexList>($low, " +
+		"$static_low) `high` `` custom<DynamicIndexList>($high, $static_high) " +
 		"$region attr-dict `:` type($source) `to` type($result)",
 	Effects: payload.Pure,
 	Impls:   []any{&trait.ResultShapes{Size: paddedSize}},

@@ -27,7 +27,9 @@ func CollapseShape(b *payload.Builder, source *payload.Value, groups shaped.Reas
 }
 
 // ExpandShape builds a tensor.expand_shape. sizes may be nil if no group of t has two dynamic sizes.
-func ExpandShape(b *payload.Builder, source *payload.Value, t *payload.Type, groups shaped.Reassociation, sizes []payload.Mixed) *payload.Value {
+func ExpandShape(
+	b *payload.Builder, source *payload.Value, t *payload.Type, groups shaped.Reassociation, sizes []payload.Mixed,
+) *payload.Value {
 	return b.Create(ExpandShapeName, groups.ExpandSpec(b, source, t, sizes)).Result(0)
 }
 
@@ -42,15 +44,17 @@ func foldRegrouping(op *payload.Op, source payload.Attr, inverse string) []paylo
 }
 
 var expandShapeDef = payload.OpDef{
-	Name:     ExpandShapeName,
-	Doc:      "Splits each dimension of a tensor into a group of dimensions.",
-	Operands: []payload.Slot{{Name: "src", Type: payload.AnyTensor}, {Name: "output_shape", Type: payload.IndexOnly, Arity: payload.Variadic}},
-	Results:  []payload.Slot{{Name: "result", Type: payload.AnyTensor, Hint: "expanded"}},
-	Attrs:    shaped.ExpandAttrs,
-	Format:   shaped.ExpandFormat,
-	Effects:  payload.Pure,
-	Impls:    []any{&retype.Trait{}, &trait.ResultShapes{Size: shaped.SizeOfExpansion}, &shaped.ExpandSyntax},
-	Verify:   shaped.VerifyExpand,
+	Name: ExpandShapeName,
+	Doc:  "Splits each dimension of a tensor into a group of dimensions.",
+	Operands: []payload.Slot{
+		{Name: "src", Type: payload.AnyTensor}, {Name: "output_shape", Type: payload.IndexOnly, Arity: payload.Variadic},
+	},
+	Results: []payload.Slot{{Name: "result", Type: payload.AnyTensor, Hint: "expanded"}},
+	Attrs:   shaped.ExpandAttrs,
+	Format:  shaped.ExpandFormat,
+	Effects: payload.Pure,
+	Impls:   []any{&retype.Trait{}, &trait.ResultShapes{Size: shaped.SizeOfExpansion}, &shaped.ExpandSyntax},
+	Verify:  shaped.VerifyExpand,
 	Fold: func(op *payload.Op, consts []payload.Attr) []payload.Folded {
 		return foldRegrouping(op, consts[0], CollapseShapeName)
 	},
@@ -75,7 +79,8 @@ var reshapeDef = payload.OpDef{
 	Name: "tensor.reshape",
 	Doc:  "Gives the elements of a tensor the shape that another tensor lists.",
 	Operands: []payload.Slot{{Name: "source", Type: payload.AnyTensor}, {Name: "shape", Type: &payload.Constraint{
-		Name: "a 1-D tensor of signless integers or indices", Match: func(t *payload.Type) bool { return indexTensor.Allows(t) && t.Rank() == 1 },
+		Name:  "a 1-D tensor of signless integers or indices",
+		Match: func(t *payload.Type) bool { return indexTensor.Allows(t) && t.Rank() == 1 },
 	}}},
 	Results: []payload.Slot{{Name: "result", Type: payload.AnyTensor, Hint: "reshape"}},
 	Format:  "$source `(` $shape `)` attr-dict `:` functional-type(operands, results)",
@@ -188,7 +193,8 @@ func verifyConcat(op *payload.Op) error {
 	for _, input := range inputs {
 		for dim, size := range input.Type().Shape() {
 			if dim != int(along) && !shaped.Agree(size, shape[dim]) {
-				return op.Errorf("its inputs have sizes %d and %d in dimension %d, which is not the one that is joined", shape[dim], size, dim)
+				return op.Errorf("its inputs have sizes %d and %d in dimension %d, which is not the one that is joined",
+					shape[dim], size, dim)
 			}
 		}
 	}

@@ -90,7 +90,8 @@ func InsertSlice(b *payload.Builder, source, dest *payload.Value, slice shaped.S
 
 // ParallelInsertSlice builds a tensor.parallel_insert_slice.
 func ParallelInsertSlice(b *payload.Builder, source, dest *payload.Value, slice shaped.Slice) *payload.Op {
-	return b.Create(ParallelInsertSliceName, slice.Addressing(b.At(payload.Before(b.Point().Block().Parent())), dest).Spec(nil, source, dest))
+	return b.Create(ParallelInsertSliceName,
+		slice.Addressing(b.At(payload.Before(b.Point().Block().Parent())), dest).Spec(nil, source, dest))
 }
 
 var extractSliceDef = payload.OpDef{

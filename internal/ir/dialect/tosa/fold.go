@@ -179,7 +179,8 @@ func foldReshape(op *payload.Op, consts []payload.Attr) []payload.Folded {
 		return source.Folded()
 	}
 	// A large constant with other users is not copied.
-	if dense, ok := consts[0].(payload.DenseAttr); ok && t.IsStatic() && t.Elem() == dense.Type().Elem() && (dense.IsSplat() || source.OnlyUse() != nil) {
+	if dense, ok := consts[0].(payload.DenseAttr); ok && t.IsStatic() &&
+		t.Elem() == dense.Type().Elem() && (dense.IsSplat() || source.OnlyUse() != nil) {
 		return payload.FoldedTo(dense.Reshape(t))
 	}
 	return nil

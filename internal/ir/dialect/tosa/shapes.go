@@ -71,7 +71,8 @@ func broadcast(op *payload.Op) ([]int64, error) {
 	shape := shapeOf(op, 0)
 	for _, v := range Data(op)[1:] {
 		if v.Type().Rank() != len(shape) {
-			return nil, fmt.Errorf("%v and %v differ in rank; reshape one, with sizes of 1 where it is broadcast", op.Operand(0).Type(), v.Type())
+			return nil, fmt.Errorf("%v and %v differ in rank; reshape one, with sizes of 1 where it is broadcast",
+				op.Operand(0).Type(), v.Type())
 		}
 		for i, size := range v.Type().Shape() {
 			switch {
@@ -129,7 +130,8 @@ func slide(op *payload.Op, shape, window, dilation []int64) error {
 		padded := *size + pad[2*i] + pad[2*i+1]
 		span := (window[i]-1)*dilation[i] + 1
 		if padded < span || (padded-span)%stride[i] != 0 {
-			return fmt.Errorf("in dimension %d, a window of %d with stride %d does not end where the padded input of %d does", 1+i, span, stride[i], padded)
+			return fmt.Errorf("in dimension %d, a window of %d with stride %d does not end where the padded input of %d does",
+				1+i, span, stride[i], padded)
 		}
 		*size = (padded-span)/stride[i] + 1
 	}
@@ -149,7 +151,8 @@ func convolvedShape(op *payload.Op) ([]int64, error) {
 		filters = shaped.Mul(known(weight[2], shape[last]), weight[3])
 		window = weight[:2]
 	}
-	if err := firstError(agree("the input channels", shape[last], channels), require(bias == 1 || shaped.Agree(bias, filters), "it has %d output channels, but %d biases", filters, bias)); err != nil {
+	if err := firstError(agree("the input channels", shape[last], channels),
+		require(bias == 1 || shaped.Agree(bias, filters), "it has %d output channels, but %d biases", filters, bias)); err != nil {
 		return nil, err
 	}
 	shape[last] = filters
@@ -233,7 +236,8 @@ func reshapedShape(op *payload.Op) ([]int64, error) {
 	} else if open >= 0 {
 		shape[open] = count / max(shaped.Product(shape), 1)
 	}
-	return shape, require(shaped.Agree(count, shaped.Product(shape)), "the %d elements of %v do not fill that shape", count, op.Operand(0).Type())
+	return shape, require(shaped.Agree(count, shaped.Product(shape)), "the %d elements of %v do not fill that shape",
+		count, op.Operand(0).Type())
 }
 
 func slicedShape(op *payload.Op) ([]int64, error) {
@@ -305,5 +309,6 @@ func rescaledShape(op *payload.Op) ([]int64, error) {
 	} else if op.Flag("per_channel") {
 		count = shape[len(shape)-1]
 	}
-	return shape, firstError(agree("the number of multipliers", count, shapeOf(op, 1)[0]), agree("the number of shifts", count, shapeOf(op, 2)[0]))
+	return shape, firstError(agree("the number of multipliers", count, shapeOf(op, 1)[0]),
+		agree("the number of shifts", count, shapeOf(op, 2)[0]))
 }

@@ -132,12 +132,14 @@ func integerResult(op *payload.Op) error {
 }
 
 func gatheredElems(op *payload.Op) error {
-	return firstError(alike(op.Operand(0), op.Result(0)), require(elem(op.Operand(1)).IsInt(), "the indices must be integers, not %v", elem(op.Operand(1))))
+	return firstError(alike(op.Operand(0), op.Result(0)),
+		require(elem(op.Operand(1)).IsInt(), "the indices must be integers, not %v", elem(op.Operand(1))))
 }
 
 // zeroPoint checks the zero point of some data.
 func zeroPoint(data, point *payload.Value) error {
-	return firstError(alike(data, point), require(elem(data).IsInt() || Splat(point) == nil || IsZero(point), "the zero point of floats must be 0, not %v", Splat(point)))
+	return firstError(alike(data, point),
+		require(elem(data).IsInt() || Splat(point) == nil || IsZero(point), "the zero point of floats must be 0, not %v", Splat(point)))
 }
 
 func negatedElems(op *payload.Op) error {
@@ -149,16 +151,19 @@ func averagedElems(op *payload.Op) error {
 }
 
 func widens(from, to *payload.Type) error {
-	return require(from.IsFloat() && to.IsFloat() || from.IsInt() && to.IsInt() && from.Width() <= to.Width(), "%v cannot be accumulated in %v", from, to)
+	return require(from.IsFloat() && to.IsFloat() || from.IsInt() && to.IsInt() && from.Width() <= to.Width(),
+		"%v cannot be accumulated in %v", from, to)
 }
 
 func multipliedElems(op *payload.Op) error {
 	from := elem(op.Operand(0))
 	shift := op.Operand(2)
 	if from.IsFloat() {
-		return firstError(alike(op.Operand(0), op.Operand(1), op.Result(0)), require(Splat(shift) == nil || IsZero(shift), "a product of floats cannot be shifted"))
+		return firstError(alike(op.Operand(0), op.Operand(1), op.Result(0)),
+			require(Splat(shift) == nil || IsZero(shift), "a product of floats cannot be shifted"))
 	}
-	return firstError(alike(op.Operand(0), op.Operand(1)), widens(from, elem(op.Result(0))), require(elem(shift) == payload.I8, "the shift must be an i8"))
+	return firstError(alike(op.Operand(0), op.Operand(1)), widens(from, elem(op.Result(0))),
+		require(elem(shift) == payload.I8, "the shift must be an i8"))
 }
 
 func productElems(op *payload.Op) error {
@@ -185,7 +190,8 @@ func rescaledElems(op *payload.Op) error {
 	if op.Flag("scale32") {
 		multiplier = payload.I32
 	}
-	return require(elem(op.Operand(1)) == multiplier, "with scale32 = %v the multiplier is an %v, not %v", op.Flag("scale32"), multiplier, elem(op.Operand(1)))
+	return require(elem(op.Operand(1)) == multiplier, "with scale32 = %v the multiplier is an %v, not %v",
+		op.Flag("scale32"), multiplier, elem(op.Operand(1)))
 }
 
 func clampedElems(op *payload.Op) error {

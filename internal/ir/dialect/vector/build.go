@@ -63,7 +63,8 @@ func Extract(b *payload.Builder, v *payload.Value, position ...int64) *payload.V
 // ExtractAt builds a vector.extract. With a full position, the result is a scalar.
 func ExtractAt(b *payload.Builder, v *payload.Value, position ...payload.Mixed) *payload.Value {
 	static, dynamic := payload.SplitMixed(position)
-	return build(b, ExtractName, DropLeading(v.Type(), len(position)), append(present(v), dynamic...), attr("static_position", payload.I64s(static)))
+	return build(b, ExtractName, DropLeading(v.Type(), len(position)),
+		append(present(v), dynamic...), attr("static_position", payload.I64s(static)))
 }
 
 // Insert builds a vector.insert at a constant position.
@@ -184,7 +185,9 @@ func ContractionOf(op *payload.Op) Contraction {
 	return c
 }
 
-var iteratorAttr = &payload.AttrKind{Name: "parallel or reduction", Dialect: "vector.iterator_type", Cases: []string{"parallel", "reduction"}}
+var iteratorAttr = &payload.AttrKind{
+	Name: "parallel or reduction", Dialect: "vector.iterator_type", Cases: []string{"parallel", "reduction"},
+}
 
 // Build creates the vector.contract.
 func (c Contraction) Build(b *payload.Builder) *payload.Value {
@@ -281,5 +284,6 @@ func Store(b *payload.Builder, v, base *payload.Value, indices []*payload.Value)
 
 // Print builds a vector.print of at most one value, followed by a mark such as "comma".
 func Print(b *payload.Builder, punctuation string, values ...*payload.Value) *payload.Op {
-	return b.Create(PrintName, payload.Spec{Args: values, Attrs: []payload.NamedAttr{attr("punctuation", punctuationAttr.Case(punctuation))}})
+	return b.Create(PrintName,
+		payload.Spec{Args: values, Attrs: []payload.NamedAttr{attr("punctuation", punctuationAttr.Case(punctuation))}})
 }

@@ -23,7 +23,8 @@ var elementOps = []*payload.OpDef{
 		Name: ExtractName, Doc: "Takes an element or a vector of lower rank out of a vector.",
 		Operands: []payload.Slot{{Name: "source", Type: payload.AnyVector}, positionOperands},
 		Attrs:    positionAttrs, Results: []payload.Slot{{Name: "result"}},
-		Format:  "$source `` custom<DynamicIndexList>($dynamic_position, $static_position) attr-dict `:` type($result) `from` type($source)",
+		Format: "$source `` custom<DynamicIndexList>($dynamic_position, " +
+			"$static_position) attr-dict `:` type($result) `from` type($source)",
 		Effects: payload.Pure, Fold: foldExtract, FoldInPlace: retargetExtract,
 		Verify: func(op *payload.Op) error { return verifyPosition(op, op.Operand(0).Type(), op.Result(0).Type()) },
 		Impls:  []any{&extractSyntax},
@@ -32,7 +33,8 @@ var elementOps = []*payload.OpDef{
 		Name: InsertName, Doc: "Puts an element or a vector of lower rank into a copy of a vector.",
 		Operands: []payload.Slot{{Name: "valueToStore"}, {Name: "dest", Type: payload.AnyVector}, positionOperands},
 		Attrs:    positionAttrs, Results: []payload.Slot{{Name: "result", SameAs: "dest"}},
-		Format:  "$valueToStore `,` $dest custom<DynamicIndexList>($dynamic_position, $static_position) attr-dict `:` type($valueToStore) `into` type($dest)",
+		Format: "$valueToStore `,` $dest custom<DynamicIndexList>($dynamic_position, " +
+			"$static_position) attr-dict `:` type($valueToStore) `into` type($dest)",
 		Effects: payload.Pure, Fold: foldInsert, FoldInPlace: skipOverwrittenInsert,
 		Verify: func(op *payload.Op) error { return verifyPosition(op, op.Operand(1).Type(), op.Operand(0).Type()) },
 		Impls:  []any{&insertSyntax},
@@ -166,7 +168,8 @@ func isNumber(constant payload.Attr) bool {
 
 func foldFromElements(op *payload.Op, consts []payload.Attr) []payload.Folded {
 	t := op.Result(0).Type()
-	if split := op.Operand(0).DefinedBy(ToElementsName); split != nil && split.Operand(0).Type() == t && slices.Equal(split.Results(), op.Operands()) {
+	if split := op.Operand(0).DefinedBy(ToElementsName); split != nil &&
+		split.Operand(0).Type() == t && slices.Equal(split.Results(), op.Operands()) {
 		return split.Operand(0).Folded()
 	}
 	if slices.ContainsFunc(consts, func(c payload.Attr) bool { return !isNumber(c) }) {

@@ -58,7 +58,8 @@ func retargetExtract(rw *payload.Rewriter, op *payload.Op) bool {
 // traceExtract looks one step, or one chain of inserts, up from a vector.extract.
 func traceExtract(op *payload.Op) origin {
 	producer := op.Operand(0).Op()
-	if !producer.Is(InsertName, TransposeName, BroadcastName, ExtractName, ShapeCastName, ShuffleName, ExtractStridedSliceName, InsertStridedSliceName, FromElementsName) {
+	if !producer.Is(InsertName, TransposeName, BroadcastName, ExtractName, ShapeCastName,
+		ShuffleName, ExtractStridedSliceName, InsertStridedSliceName, FromElementsName) {
 		return origin{}
 	}
 	position, static := StaticPosition(op)
@@ -196,7 +197,10 @@ func shifted(position, offsets []int64, factor int64) []int64 {
 
 func throughSliceInserts(insert *payload.Op, position []int64) origin {
 	shape := insert.Result(0).Type().Shape()
-	wanted := box{slices.Concat(position, make([]int64, len(shape)-len(position))), slices.Concat(Repeat[int64](1, len(position)), shape[len(position):])}
+	wanted := box{
+		slices.Concat(position, make([]int64, len(shape)-len(position))),
+		slices.Concat(Repeat[int64](1, len(position)), shape[len(position):]),
+	}
 	if insert = lastInsertOver(insert, wanted); insert == nil {
 		return origin{}
 	}

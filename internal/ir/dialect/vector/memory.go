@@ -25,12 +25,16 @@ var (
 		},
 	}}
 	alignmentAttrs = []payload.AttrSlot{alignmentSlot}
-	loadStoreAttrs = []payload.AttrSlot{{Name: "nontemporal", Kind: payload.Boolean, Optional: true, Default: payload.IntAttr{Type: payload.I1}}, alignmentSlot}
+	loadStoreAttrs = []payload.AttrSlot{
+		{Name: "nontemporal", Kind: payload.Boolean, Optional: true, Default: payload.IntAttr{Type: payload.I1}}, alignmentSlot,
+	}
 )
 
 const (
-	maskedLoadFormat  = "$base `[` $indices `]` `,` $mask `,` $pass_thru attr-dict `:` type($base) `,` type($mask) `,` type($pass_thru) `into` type($result)"
-	maskedStoreFormat = "$base `[` $indices `]` `,` $mask `,` $valueToStore attr-dict `:` type($base) `,` type($mask) `,` type($valueToStore)"
+	maskedLoadFormat = "$base `[` $indices `]` `,` $mask `,` $pass_thru attr-dict `:` type($base) `,` type($mask) `,` type($pass_thru) " +
+		"`into` type($result)"
+	maskedStoreFormat = "$base `[` $indices `]` `,` $mask `,` $valueToStore attr-dict `:` type($base) `,` type($mask) `,` " +
+		"type($valueToStore)"
 )
 
 var memoryOps = []*payload.OpDef{
@@ -50,7 +54,8 @@ var memoryOps = []*payload.OpDef{
 	},
 	{
 		Name: MaskedLoadName, Doc: "Reads the lanes that a mask sets, and takes the others from a vector.",
-		Operands: []payload.Slot{readMemRef, indicesSlot, {Name: "mask", Type: rankedMask}, passThruSlot}, Attrs: alignmentAttrs, Results: loadedResult,
+		Operands: []payload.Slot{readMemRef, indicesSlot, {Name: "mask", Type: rankedMask}, passThruSlot},
+		Attrs:    alignmentAttrs, Results: loadedResult,
 		Format: maskedLoadFormat, Effects: payload.SlotEffects, Verify: verifyMaskedAccess, FoldInPlace: skipBaseCast,
 	},
 	{
@@ -60,7 +65,8 @@ var memoryOps = []*payload.OpDef{
 	},
 	{
 		Name: ExpandLoadName, Doc: "Reads consecutive elements into the lanes that a mask sets.",
-		Operands: []payload.Slot{readMemRef, indicesSlot, {Name: "mask", Type: fixedMask}, passThruSlot}, Attrs: alignmentAttrs, Results: loadedResult,
+		Operands: []payload.Slot{readMemRef, indicesSlot, {Name: "mask", Type: fixedMask}, passThruSlot},
+		Attrs:    alignmentAttrs, Results: loadedResult,
 		Format: maskedLoadFormat, Effects: payload.SlotEffects, Verify: verifyMaskedAccess,
 	},
 	{
@@ -71,7 +77,8 @@ var memoryOps = []*payload.OpDef{
 	{
 		Name: GatherName, Doc: "Reads each lane that a mask sets at its own distance from a starting element.",
 		Operands: []payload.Slot{
-			{Name: "base", Type: container, Access: payload.Reads}, offsetsSlot, {Name: "indices", Type: indexVector}, {Name: "mask", Type: rankedMask}, passThruSlot,
+			{Name: "base", Type: container, Access: payload.Reads}, offsetsSlot,
+			{Name: "indices", Type: indexVector}, {Name: "mask", Type: rankedMask}, passThruSlot,
 		},
 		Attrs: alignmentAttrs, Results: loadedResult,
 		Format: "$base `[` $offsets `]` `[` $indices `]` `,` $mask `,` $pass_thru attr-dict `:` type($base) `,` " +
@@ -81,7 +88,8 @@ var memoryOps = []*payload.OpDef{
 	{
 		Name: ScatterName, Doc: "Writes each lane that a mask sets at its own distance from a starting element.",
 		Operands: []payload.Slot{
-			{Name: "base", Type: container, Access: payload.Writes}, offsetsSlot, {Name: "indices", Type: indexVector}, {Name: "mask", Type: rankedMask}, storedSlot,
+			{Name: "base", Type: container, Access: payload.Writes}, offsetsSlot,
+			{Name: "indices", Type: indexVector}, {Name: "mask", Type: rankedMask}, storedSlot,
 		},
 		Attrs: alignmentAttrs, Results: []payload.Slot{{Name: "result", Type: payload.RankedTensor, Arity: payload.Optional}},
 		Format: "$base `[` $offsets `]` `[` $indices `]` `,` $mask `,` $valueToStore attr-dict `:` type($base) `,` " +
@@ -90,9 +98,10 @@ var memoryOps = []*payload.OpDef{
 	},
 	{
 		Name: TypeCastName, Doc: "Views a static memref as one whose elements are vectors.",
-		Operands: []payload.Slot{{Name: "memref", Type: payload.RankedMemRef}}, Results: []payload.Slot{{Name: "result", Type: payload.RankedMemRef}},
-		Format:  "$memref attr-dict `:` type($memref) `to` type($result)",
-		Effects: payload.Pure, Verify: verifyTypeCast,
+		Operands: []payload.Slot{{Name: "memref", Type: payload.RankedMemRef}},
+		Results:  []payload.Slot{{Name: "result", Type: payload.RankedMemRef}},
+		Format:   "$memref attr-dict `:` type($memref) `to` type($result)",
+		Effects:  payload.Pure, Verify: verifyTypeCast,
 		Impls: []any{&trait.View{}},
 	},
 }

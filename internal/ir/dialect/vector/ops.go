@@ -28,9 +28,10 @@ var miscOps = []*payload.OpDef{
 	},
 	{
 		Name: StepName, Doc: "Gives the vector 0, 1, 2 and so on.",
-		Results: []payload.Slot{{Name: "result", Type: &payload.Constraint{Name: "a vector of index, of rank 1", Match: func(t *payload.Type) bool {
-			return t.IsVector() && t.Rank() == 1 && t.Elem().IsIndex()
-		}}}},
+		Results: []payload.Slot{{Name: "result",
+			Type: &payload.Constraint{Name: "a vector of index, of rank 1", Match: func(t *payload.Type) bool {
+				return t.IsVector() && t.Rank() == 1 && t.Elem().IsIndex()
+			}}}},
 		Format: "attr-dict `:` type($result)", Effects: payload.Pure,
 	},
 	{
@@ -40,9 +41,10 @@ var miscOps = []*payload.OpDef{
 	},
 	{
 		Name: PrintName, Doc: "Prints a number, a vector, a string or a punctuation mark.",
-		Operands: []payload.Slot{{Name: "source", Arity: payload.Optional, Type: &payload.Constraint{Name: "a number or a vector", Match: func(t *payload.Type) bool {
-			return t.IsVector() || t.IsIntOrIndex() || t.IsFloat()
-		}}}},
+		Operands: []payload.Slot{{Name: "source", Arity: payload.Optional,
+			Type: &payload.Constraint{Name: "a number or a vector", Match: func(t *payload.Type) bool {
+				return t.IsVector() || t.IsIntOrIndex() || t.IsFloat()
+			}}}},
 		Attrs: []payload.AttrSlot{
 			{Name: "punctuation", Kind: punctuationAttr, Default: payload.DialectAttr{Name: "vector.punctuation", Body: "newline"}},
 			{Name: "stringLiteral", Kind: payload.AnyString, Optional: true},

@@ -21,13 +21,16 @@ var reduceOps = []*payload.OpDef{
 	{
 		Name: ContractName, Doc: "Multiplies two vectors and reduces the products into an accumulator, as its indexing maps say.",
 		Operands: []payload.Slot{{Name: "lhs", Type: rankedVector}, {Name: "rhs", Type: rankedVector}, {Name: "acc"}},
-		Attrs:    []payload.AttrSlot{{Name: "indexing_maps", Kind: payload.MapList}, {Name: "iterator_types", Kind: iteratorList}, defaultKindSlot},
-		Results:  []payload.Slot{{Name: "result", SameAs: "acc"}},
-		Effects:  payload.Pure, Verify: verifyContract,
+		Attrs: []payload.AttrSlot{
+			{Name: "indexing_maps", Kind: payload.MapList}, {Name: "iterator_types", Kind: iteratorList}, defaultKindSlot,
+		},
+		Results: []payload.Slot{{Name: "result", SameAs: "acc"}},
+		Effects: payload.Pure, Verify: verifyContract,
 		Impls: []any{&contractSyntax},
 	},
 	{
-		Name: OuterProductName, Doc: "Multiplies each element of a vector by another vector or by a scalar, and combines that with an accumulator.",
+		Name:     OuterProductName,
+		Doc:      "Multiplies each element of a vector by another vector or by a scalar, and combines that with an accumulator.",
 		Operands: []payload.Slot{{Name: "lhs", Type: rowVector}, {Name: "rhs"}, {Name: "acc", Arity: payload.Optional, SameAs: "result"}},
 		Attrs:    []payload.AttrSlot{defaultKindSlot},
 		Results:  []payload.Slot{{Name: "result", Type: rankedVector}},
@@ -37,10 +40,12 @@ var reduceOps = []*payload.OpDef{
 	{
 		Name: ReductionName, Doc: "Reduces a vector of rank 0 or 1, and any accumulator, to a scalar.",
 		Operands: []payload.Slot{{Name: "vector", Type: payload.AnyVector}, {Name: "acc", Arity: payload.Optional, SameAs: "dest"}},
-		Attrs:    []payload.AttrSlot{kindSlot, {Name: "fastmath", Kind: arith.FastMathKind, Default: payload.DialectAttr{Name: "arith.fastmath", Body: "none"}}},
-		Results:  []payload.Slot{{Name: "dest"}},
-		Format:   "$kind `,` $vector (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($vector) `into` type($dest)",
-		Effects:  payload.Pure, Verify: verifyReduction,
+		Attrs: []payload.AttrSlot{
+			kindSlot, {Name: "fastmath", Kind: arith.FastMathKind, Default: payload.DialectAttr{Name: "arith.fastmath", Body: "none"}},
+		},
+		Results: []payload.Slot{{Name: "dest"}},
+		Format:  "$kind `,` $vector (`,` $acc^)? (`fastmath` `` $fastmath^)? attr-dict `:` type($vector) `into` type($dest)",
+		Effects: payload.Pure, Verify: verifyReduction,
 	},
 	{
 		Name: MultiReductionName, Doc: "Reduces some dimensions of a vector into an accumulator.",
@@ -108,7 +113,8 @@ func (c Contraction) verifyLoops(op *payload.Op) error {
 	for i, m := range c.Maps {
 		loops, _ := m.Projection()
 		t := c.Operands[i].Type()
-		if want := TypeOrScalar(Permute(extents, loops), t.Elem()); want.IsVector() != t.IsShaped() || !slices.Equal(want.Shape(), t.Shape()) {
+		if want := TypeOrScalar(Permute(extents, loops), t.Elem()); want.IsVector() != t.IsShaped() ||
+			!slices.Equal(want.Shape(), t.Shape()) {
 			return op.Errorf("operand %d is %v, but the other operands and its map, %v, give %v", i, t, m, want)
 		}
 	}

@@ -60,10 +60,16 @@ var reshapeOps = []*payload.OpDef{
 	},
 	{
 		Name: DeinterleaveName, Doc: "Splits a vector into its even and its odd elements, along the last dimension.",
-		Operands: []payload.Slot{{Name: "source", Type: &payload.Constraint{Name: "a vector whose last dimension is even", Match: func(t *payload.Type) bool { return halved(t) != nil }}}},
-		Results:  []payload.Slot{{Name: "res1", SameAs: "source", Derive: halved}, {Name: "res2", SameAs: "source", Derive: halved}},
-		Format:   "$source attr-dict `:` type($source) `->` type($res1)",
-		Effects:  payload.Pure,
+		Operands: []payload.Slot{
+			{
+				Name: "source", Type: &payload.Constraint{
+					Name: "a vector whose last dimension is even", Match: func(t *payload.Type) bool { return halved(t) != nil },
+				},
+			},
+		},
+		Results: []payload.Slot{{Name: "res1", SameAs: "source", Derive: halved}, {Name: "res2", SameAs: "source", Derive: halved}},
+		Format:  "$source attr-dict `:` type($source) `->` type($res1)",
+		Effects: payload.Pure,
 	},
 }
 

@@ -10,10 +10,12 @@ var sliceOps = []*payload.OpDef{
 	{
 		Name: ExtractStridedSliceName, Doc: "Takes a rectangular part out of a vector.",
 		Operands: []payload.Slot{{Name: "source", Type: rankedVector}},
-		Attrs:    []payload.AttrSlot{{Name: "offsets", Kind: payload.IntList}, {Name: "sizes", Kind: payload.IntList}, {Name: "strides", Kind: payload.IntList}},
-		Results:  []payload.Slot{{Name: "result", Type: rankedVector}},
-		Format:   conversionFormat,
-		Effects:  payload.Pure, Verify: verifyExtractSlice, Fold: foldExtractSlice, FoldInPlace: retargetExtractSlice,
+		Attrs: []payload.AttrSlot{
+			{Name: "offsets", Kind: payload.IntList}, {Name: "sizes", Kind: payload.IntList}, {Name: "strides", Kind: payload.IntList},
+		},
+		Results: []payload.Slot{{Name: "result", Type: rankedVector}},
+		Format:  conversionFormat,
+		Effects: payload.Pure, Verify: verifyExtractSlice, Fold: foldExtractSlice, FoldInPlace: retargetExtractSlice,
 	},
 	{
 		Name: InsertStridedSliceName, Doc: "Puts a rectangular part into a copy of a vector.",
@@ -113,7 +115,8 @@ func verifyExtractSlice(op *payload.Op) error {
 	offsets := op.Ints("offsets")
 	sizes := op.Ints("sizes")
 	if strides := op.Ints("strides"); len(sizes) != len(offsets) || len(strides) != len(offsets) || len(offsets) > whole.Rank() {
-		return op.Errorf("it has %d offsets, %d sizes and %d strides, but needs equally many, and at most %d", len(offsets), len(sizes), len(strides), whole.Rank())
+		return op.Errorf("it has %d offsets, %d sizes and %d strides, but needs equally many, and at most %d",
+			len(offsets), len(sizes), len(strides), whole.Rank())
 	}
 	if err := (box{offsets, sizes}).verify(op, whole, 0); err != nil {
 		return err
@@ -127,7 +130,8 @@ func verifyInsertSlice(op *payload.Op) error {
 	offsets := op.Ints("offsets")
 	strides := op.Ints("strides")
 	if len(offsets) != whole.Rank() || len(strides) != part.Rank() {
-		return op.Errorf("it has %d offsets and %d strides, but %v into %v needs %d and %d", len(offsets), len(strides), part, whole, whole.Rank(), part.Rank())
+		return op.Errorf("it has %d offsets and %d strides, but %v into %v needs %d and %d",
+			len(offsets), len(strides), part, whole, whole.Rank(), part.Rank())
 	}
 	if part.Rank() > whole.Rank() || !slices.Equal(part.Scalable(), whole.Scalable()[whole.Rank()-part.Rank():]) {
 		return op.Errorf("%v does not fit in the last dimensions of %v", part, whole)

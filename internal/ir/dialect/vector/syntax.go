@@ -68,7 +68,8 @@ func printContract(p *grammar.Printer, op *payload.Op) {
 	for _, loop := range ContractionOf(op).Loops {
 		words = append(words, payload.StringAttr(loop.String()))
 	}
-	traits := payload.Dict(attr("indexing_maps", op.Attr("indexing_maps")), attr("iterator_types", payload.Array(words...)), attr("kind", op.Attr("kind")))
+	traits := payload.Dict(attr("indexing_maps", op.Attr("indexing_maps")),
+		attr("iterator_types", payload.Array(words...)), attr("kind", op.Attr("kind")))
 	p.Print(" ", traits, " ", op.Operands())
 	p.AttrDict(op, "indexing_maps", "iterator_types", "kind")
 	p.Print(" : ", op.Operand(0).Type(), ", ", op.Operand(1).Type(), " into ", op.Result(0).Type())

@@ -24,8 +24,11 @@ var transferOps = []*payload.OpDef{
 	},
 	{
 		Name: TransferWriteName, Doc: "Writes a vector to a tensor or memref, leaving out the lanes that fall outside it.",
-		Operands: []payload.Slot{{Name: "valueToStore", Type: payload.AnyVector}, {Name: "base", Type: container, Access: payload.Writes}, indicesSlot, transferMask},
-		Attrs:    transferAttrs, Results: []payload.Slot{{Name: "result", Type: payload.RankedTensor, Arity: payload.Optional}},
+		Operands: []payload.Slot{
+			{Name: "valueToStore", Type: payload.AnyVector},
+			{Name: "base", Type: container, Access: payload.Writes}, indicesSlot, transferMask,
+		},
+		Attrs: transferAttrs, Results: []payload.Slot{{Name: "result", Type: payload.RankedTensor, Arity: payload.Optional}},
 		Effects: payload.SlotEffects, Verify: verifyTransfer, Fold: foldWrite, FoldInPlace: simplifyTransfer,
 		Impls: []any{&writeSyntax, &trait.DestinationPassing{Inits: "base"}},
 	},
@@ -140,7 +143,8 @@ func (t Transfer) endsWithin(axis int, elements int64) bool {
 
 // ReadsBack reports whether a read gives exactly the vector that a write stored before it.
 func ReadsBack(write, read Transfer) bool {
-	if write.MayOverrun() || !SameWindow(write, read) || IsMasked(write.Op) || IsMasked(read.Op) && !arith.IsPoison(read.Padding().Constant()) {
+	if write.MayOverrun() || !SameWindow(write, read) || IsMasked(write.Op) ||
+		IsMasked(read.Op) && !arith.IsPoison(read.Padding().Constant()) {
 		return false
 	}
 	if read.Mask() == nil {

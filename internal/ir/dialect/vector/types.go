@@ -149,13 +149,29 @@ var (
 	rankedVector = &payload.Constraint{Name: "a vector of rank 1 or more", Match: hasRank}
 	fixedVector  = &payload.Constraint{Name: "a vector of fixed size", Match: isFixed}
 	anyMask      = &payload.Constraint{Name: "a vector of i1", Match: isMask}
-	rankedMask   = &payload.Constraint{Name: "a vector of i1, of rank 1 or more", Match: func(t *payload.Type) bool { return isMask(t) && hasRank(t) }}
-	fixedMask    = &payload.Constraint{Name: "a vector of i1, of fixed size and rank 1 or more", Match: func(t *payload.Type) bool { return isMask(t) && hasRank(t) && isFixed(t) }}
-	floatVector  = &payload.Constraint{Name: "a vector of floats", Match: func(t *payload.Type) bool { return t.IsVector() && t.Elem().IsFloat() }}
-	indexVector  = &payload.Constraint{Name: "a vector of integers or indices, of rank 1 or more", Match: func(t *payload.Type) bool { return hasRank(t) && t.Elem().IsIntOrIndex() }}
-	rowVector    = &payload.Constraint{Name: "a vector of rank 1", Match: func(t *payload.Type) bool { return t.IsVector() && t.Rank() == 1 }}
-	scalableRow  = &payload.Constraint{Name: "a scalable vector of rank 1", Match: func(t *payload.Type) bool { return t.IsScalable() && t.Rank() == 1 }}
-	container    = &payload.Constraint{Name: "a ranked tensor or memref", Match: func(t *payload.Type) bool { return t.IsRanked() && !t.IsVector() }}
+	rankedMask   = &payload.Constraint{
+		Name: "a vector of i1, of rank 1 or more", Match: func(t *payload.Type) bool { return isMask(t) && hasRank(t) },
+	}
+	fixedMask = &payload.Constraint{
+		Name:  "a vector of i1, of fixed size and rank 1 or more",
+		Match: func(t *payload.Type) bool { return isMask(t) && hasRank(t) && isFixed(t) },
+	}
+	floatVector = &payload.Constraint{
+		Name: "a vector of floats", Match: func(t *payload.Type) bool { return t.IsVector() && t.Elem().IsFloat() },
+	}
+	indexVector = &payload.Constraint{
+		Name:  "a vector of integers or indices, of rank 1 or more",
+		Match: func(t *payload.Type) bool { return hasRank(t) && t.Elem().IsIntOrIndex() },
+	}
+	rowVector = &payload.Constraint{
+		Name: "a vector of rank 1", Match: func(t *payload.Type) bool { return t.IsVector() && t.Rank() == 1 },
+	}
+	scalableRow = &payload.Constraint{
+		Name: "a scalable vector of rank 1", Match: func(t *payload.Type) bool { return t.IsScalable() && t.Rank() == 1 },
+	}
+	container = &payload.Constraint{
+		Name: "a ranked tensor or memref", Match: func(t *payload.Type) bool { return t.IsRanked() && !t.IsVector() },
+	}
 )
 
 // Merged is the one dimension that has as many lanes as all of dims.

@@ -140,7 +140,8 @@ func equivalent(a, b *payload.Op, pairs payload.Mapping) bool {
 		}
 	}
 	return slices.EqualFunc(a.Regions(), b.Regions(), func(x, y *payload.Region) bool {
-		return len(x.Blocks()) < 2 && slices.EqualFunc(x.Blocks(), y.Blocks(), func(p, q *payload.Block) bool { return sameBlocks(p, q, pairs) })
+		return len(x.Blocks()) < 2 &&
+			slices.EqualFunc(x.Blocks(), y.Blocks(), func(p, q *payload.Block) bool { return sameBlocks(p, q, pairs) })
 	})
 }
 
@@ -148,7 +149,8 @@ func sameOperands(a, b *payload.Op, pairs payload.Mapping) bool {
 	if a.NumOperands() != b.NumOperands() {
 		return false
 	}
-	if a.Has(payload.Commutative) && a.NumOperands() == 2 && pairs.Get(a.Operand(0)) == b.Operand(1) && pairs.Get(a.Operand(1)) == b.Operand(0) {
+	if a.Has(payload.Commutative) && a.NumOperands() == 2 &&
+		pairs.Get(a.Operand(0)) == b.Operand(1) && pairs.Get(a.Operand(1)) == b.Operand(0) {
 		return true
 	}
 	for i := range a.NumOperands() {

@@ -14,7 +14,8 @@ import (
 
 func TestPatternsThatNeverStopAreStoppedEarly(t *testing.T) {
 	ctx := interp.NewContext()
-	module, err := grammar.Parse(ctx, payload.NewSource("in.mlir", "func.func @f(%x: f32) -> f32 {\n%y = math.exp %x : f32\nreturn %y : f32\n}"), grammar.ParseOptions{})
+	module, err := grammar.Parse(ctx,
+		payload.NewSource("in.mlir", "func.func @f(%x: f32) -> f32 {\n%y = math.exp %x : f32\nreturn %y : f32\n}"), grammar.ParseOptions{})
 	require.NoError(t, err)
 	grow := &payload.Pattern{Name: "grow", Root: "math.exp", Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
 		rw.Replace(op, rw.Value("math.exp", rw.Value("math.sin", op.Operand(0))))

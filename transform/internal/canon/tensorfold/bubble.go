@@ -14,26 +14,27 @@ const errNotContiguous = payload.NoMatch("the slice is not known to be one box o
 
 // BubbleUpSlices takes a slice of a reshape before the reshape instead.
 func BubbleUpSlices() []*payload.Pattern {
-	return []*payload.Pattern{{Name: "slice-before-reshape", Root: tensor.ExtractSliceName, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
-		extract := tensor.ExtractSliceOp{Op: op}
-		reshape := extract.Source().DefinedBy(tensor.ExpandShapeName, tensor.CollapseShapeName)
-		if reshape == nil || extract.IsRankReducing() || !extract.Slice().HasUnitStrides() {
-			return errOtherProducer
-		}
-		swap := sliceBeforeCollapse
-		if reshape.Is(tensor.ExpandShapeName) {
-			swap = sliceBeforeExpand
-		}
-		var swapped *payload.Value
-		err := rw.Try(func() (err error) {
-			swapped, err = swap(rw.Builder, reshape, extract.Slice())
+	return []*payload.Pattern{{Name: "slice-before-reshape", Root: tensor.ExtractSliceName,
+		Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+			extract := tensor.ExtractSliceOp{Op: op}
+			reshape := extract.Source().DefinedBy(tensor.ExpandShapeName, tensor.CollapseShapeName)
+			if reshape == nil || extract.IsRankReducing() || !extract.Slice().HasUnitStrides() {
+				return errOtherProducer
+			}
+			swap := sliceBeforeCollapse
+			if reshape.Is(tensor.ExpandShapeName) {
+				swap = sliceBeforeExpand
+			}
+			var swapped *payload.Value
+			err := rw.Try(func() (err error) {
+				swapped, err = swap(rw.Builder, reshape, extract.Slice())
+				return err
+			})
+			if err == nil {
+				rw.Replace(op, tensor.Cast(rw.Builder, swapped, op.Result(0).Type()))
+			}
 			return err
-		})
-		if err == nil {
-			rw.Replace(op, tensor.Cast(rw.Builder, swapped, op.Result(0).Type()))
-		}
-		return err
-	}}}
+		}}}
 }
 
 // In each group, the slice must be unit sizes, then any one size, then whole dimensions.

@@ -26,7 +26,8 @@ func FoldEmpty(singleUseOnly bool) []*payload.Pattern {
 		Name: "part-of-empty", Roots: []string{tensor.ExtractSliceName, tensor.ExpandShapeName, tensor.CollapseShapeName, "tensor.concat"},
 		Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
 			for _, v := range op.Operands() {
-				if v.Type().IsTensor() && (v.DefinedBy("tensor.empty") == nil || singleUseOnly && v.OnlyUse() == nil && !op.Is("tensor.concat")) {
+				if v.Type().IsTensor() &&
+					(v.DefinedBy("tensor.empty") == nil || singleUseOnly && v.OnlyUse() == nil && !op.Is("tensor.concat")) {
 					return errOtherProducer
 				}
 			}
@@ -65,19 +66,20 @@ func DecomposeConcat() []*payload.Pattern {
 
 // ResolveDims replaces the size of a result by what its op computes it from.
 func ResolveDims() []*payload.Pattern {
-	return []*payload.Pattern{{Name: "dim-of-result", Roots: []string{"tensor.dim", "memref.dim"}, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
-		source := op.Operand(0)
-		if loop := (scf.Loop{Op: source.Owner()}); loop.Is(scf.ForallName) && source.IsArg() {
-			rw.SetOperand(op, 0, loop.Inits()[source.Index()-loop.Rank()])
+	return []*payload.Pattern{{Name: "dim-of-result", Roots: []string{"tensor.dim", "memref.dim"},
+		Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+			source := op.Operand(0)
+			if loop := (scf.Loop{Op: source.Owner()}); loop.Is(scf.ForallName) && source.IsArg() {
+				rw.SetOperand(op, 0, loop.Inits()[source.Index()-loop.Rank()])
+				return nil
+			}
+			dim, ok := shaped.DimIndex(op)
+			if !ok || !shaped.HasResultShapes(source) {
+				return errOtherProducer
+			}
+			rw.Replace(op, rw.IndexValue(shaped.ResultDim(rw.Builder, source, dim)))
 			return nil
-		}
-		dim, ok := shaped.DimIndex(op)
-		if !ok || !shaped.HasResultShapes(source) {
-			return errOtherProducer
-		}
-		rw.Replace(op, rw.IndexValue(shaped.ResultDim(rw.Builder, source, dim)))
-		return nil
-	}}}
+		}}}
 }
 
 // A constant of more elements than this costs more to carry than to compute.
@@ -86,30 +88,33 @@ const mostConstantElements = 1 << 24
 // AsConstant evaluates tensor.generate and tensor.pad of constants. Unless aggressive, it leaves
 // the pad of a constant that has other users.
 func AsConstant(aggressive bool) []*payload.Pattern {
-	return []*payload.Pattern{{Name: "as-constant", Roots: []string{"tensor.generate", tensor.PadName}, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
-		t := op.Result(0).Type()
-		value := op.Body().Last().Operand(0).Constant()
-		p, isPad := payload.As[tensor.PadOp](op)
-		if isPad {
-			t = tensor.Padding{Low: shaped.FoldedSizes(p.Low()), High: shaped.FoldedSizes(p.High())}.Type(p.Source().Type())
-		}
-		if !t.IsStatic() || value == nil || arith.IsPoison(value) || !t.Elem().IsIntOrIndex() && !t.Elem().IsFloat() || op.Access() != 0 {
-			return payload.NoMatch("its shape or its elements are not constant")
-		}
-		constant := payload.Dense(t, value)
-		if isPad {
-			source, isDense := p.Source().Constant().(payload.DenseAttr)
-			low := shaped.ShapeOf(shaped.FoldedSizes(p.Low()))
-			high := shaped.ShapeOf(shaped.FoldedSizes(p.High()))
-			if !isDense || p.NoFold() || slices.Min(slices.Concat(low, high, []int64{0})) < 0 || t.NumElements() > mostConstantElements ||
-				!aggressive && p.Source().OnlyUse() == nil {
-				return payload.NoMatch("it does not pad a constant of its own by constant amounts")
+	return []*payload.Pattern{{Name: "as-constant", Roots: []string{"tensor.generate", tensor.PadName},
+		Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+			t := op.Result(0).Type()
+			value := op.Body().Last().Operand(0).Constant()
+			p, isPad := payload.As[tensor.PadOp](op)
+			if isPad {
+				t = tensor.Padding{Low: shaped.FoldedSizes(p.Low()), High: shaped.FoldedSizes(p.High())}.Type(p.Source().Type())
 			}
-			constant = padded(source, t, low, value)
-		}
-		rw.Replace(op, tensor.Cast(rw.Builder, rw.Constant(constant), op.Result(0).Type()))
-		return nil
-	}}}
+			if !t.IsStatic() || value == nil || arith.IsPoison(value) ||
+				!t.Elem().IsIntOrIndex() && !t.Elem().IsFloat() || op.Access() != 0 {
+				return payload.NoMatch("its shape or its elements are not constant")
+			}
+			constant := payload.Dense(t, value)
+			if isPad {
+				source, isDense := p.Source().Constant().(payload.DenseAttr)
+				low := shaped.ShapeOf(shaped.FoldedSizes(p.Low()))
+				high := shaped.ShapeOf(shaped.FoldedSizes(p.High()))
+				if !isDense || p.NoFold() || slices.Min(slices.Concat(low, high, []int64{0})) < 0 ||
+					t.NumElements() > mostConstantElements ||
+					!aggressive && p.Source().OnlyUse() == nil {
+					return payload.NoMatch("it does not pad a constant of its own by constant amounts")
+				}
+				constant = padded(source, t, low, value)
+			}
+			rw.Replace(op, tensor.Cast(rw.Builder, rw.Constant(constant), op.Result(0).Type()))
+			return nil
+		}}}
 }
 
 func padded(source payload.DenseAttr, t *payload.Type, low []int64, value payload.Attr) payload.DenseAttr {

@@ -91,7 +91,9 @@ func extractOfAddedDims(rw *payload.Rewriter, op *payload.Op) error {
 			return payload.NoMatch("the slice keeps an added dimension")
 		}
 	}
-	slice = shaped.Slice{Offsets: shaped.Kept(slice.Offsets, added), Sizes: shaped.Kept(slice.Sizes, added), Strides: shaped.Kept(slice.Strides, added)}
+	slice = shaped.Slice{
+		Offsets: shaped.Kept(slice.Offsets, added), Sizes: shaped.Kept(slice.Sizes, added), Strides: shaped.Kept(slice.Strides, added),
+	}
 	rw.Replace(op, tensor.ExtractSliceAs(rw.Builder, insert.Source(), slice, op.Result(0).Type()))
 	return nil
 }
@@ -118,15 +120,16 @@ func resliceAs(rw *payload.Rewriter, op *payload.Op, extract tensor.ExtractSlice
 // FoldReshapes folds the reshapes that only add or drop unit dimensions into the slices next to them.
 func FoldReshapes() []*payload.Pattern {
 	return []*payload.Pattern{
-		{Name: "reshape-of-extract", Roots: []string{tensor.ExpandShapeName, tensor.CollapseShapeName}, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
-			extract, ok := payload.As[tensor.ExtractSliceOp](op.Operand(0).Op())
-			t := op.Result(0).Type()
-			if !ok || !changesOnlyUnitDims(op) || op.Is(tensor.CollapseShapeName) && op.Operand(0).OnlyUse() == nil ||
-				op.Is(tensor.ExpandShapeName) && t.Rank() != extract.Source().Type().Rank() {
-				return errOtherProducer
-			}
-			return resliceAs(rw, op, extract, t)
-		}},
+		{Name: "reshape-of-extract", Roots: []string{tensor.ExpandShapeName, tensor.CollapseShapeName},
+			Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+				extract, ok := payload.As[tensor.ExtractSliceOp](op.Operand(0).Op())
+				t := op.Result(0).Type()
+				if !ok || !changesOnlyUnitDims(op) || op.Is(tensor.CollapseShapeName) && op.Operand(0).OnlyUse() == nil ||
+					op.Is(tensor.ExpandShapeName) && t.Rank() != extract.Source().Type().Rank() {
+					return errOtherProducer
+				}
+				return resliceAs(rw, op, extract, t)
+			}},
 		{Name: "insert-of-reshape", Roots: insertions, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
 			reshape := op.Operand(0).DefinedBy(tensor.ExpandShapeName, tensor.CollapseShapeName)
 			if reshape == nil || !changesOnlyUnitDims(reshape) ||

@@ -19,7 +19,8 @@ func mayCarry(read vector.Transfer, write *payload.Op, judge legality.Judge) boo
 		return true
 	}
 	return mixer.Has(payload.Unregistered) &&
-		judge(read.Op, legality.Doubt("%s may use the lanes of this read that are padding, which will hold old results instead", mixer.Name())) == nil
+		judge(read.Op,
+			legality.Doubt("%s may use the lanes of this read that are padding, which will hold old results instead", mixer.Name())) == nil
 }
 
 // mayLeaveBase reports whether some lane is neither promised nor shown to be in bounds.
@@ -55,7 +56,8 @@ func laneMixer(v *payload.Value, write *payload.Op, seen map[*payload.Value]bool
 		case user == write:
 			continue
 		case user.Has(payload.Elementwise),
-			user.Is(vector.ContractName, vector.OuterProductName) && use.Index() == 2, user.Is(vector.MultiReductionName) && use.Index() == 1:
+			user.Is(vector.ContractName, vector.OuterProductName) && use.Index() == 2,
+			user.Is(vector.MultiReductionName) && use.Index() == 1:
 		case user.Is(vector.YieldName):
 			next = user.Parent().Results()
 		case isLoop && loop.CarriedFrom(use) >= 0:

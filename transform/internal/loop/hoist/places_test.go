@@ -17,7 +17,9 @@ func TestTheGridFindsWhatComparingAllPairsDoes(t *testing.T) {
 			list := func(low, high int64) []int64 {
 				return rapid.SliceOfN(rapid.Int64Range(low, high), rank, rank).Draw(t, "list")
 			}
-			return shaped.Slice{Offsets: shaped.Statics(list(0, 20)), Sizes: shaped.Statics(list(0, 5)), Strides: shaped.Statics(list(1, 1+int64(rank%2)))}
+			return shaped.Slice{
+				Offsets: shaped.Statics(list(0, 20)), Sizes: shaped.Statics(list(0, 5)), Strides: shaped.Statics(list(1, 1+int64(rank%2))),
+			}
 		}), 1, 8).Draw(t, "slices")
 		grid := placesOf(all)
 		for i := range all {

@@ -12,9 +12,10 @@ import (
 func ToForNest(rw *payload.Rewriter, loop scf.Loop) []*payload.Op {
 	rw.InsertBefore(loop.Op)
 	inits := loop.Operands()[loop.NumOperands()-loop.NumResults():]
-	nest, results := scf.BuildNest(rw.Builder, loop.Ranges(), inits, func(b *payload.Builder, ivs, carried []*payload.Value) []*payload.Value {
-		return loop.MoveBody(rw, b.Point(), ivs, carried)
-	})
+	nest, results := scf.BuildNest(rw.Builder, loop.Ranges(), inits,
+		func(b *payload.Builder, ivs, carried []*payload.Value) []*payload.Value {
+			return loop.MoveBody(rw, b.Point(), ivs, carried)
+		})
 	rw.Replace(loop.Op, results...)
 	ops := make([]*payload.Op, len(nest))
 	for i, f := range nest {

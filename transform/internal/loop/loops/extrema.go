@@ -16,7 +16,8 @@ func contenders(op *payload.Op, s *bounds.Solver) affine.Applied {
 	forms := s.Results(applied)
 	for i := len(forms) - 1; i >= 0; i-- {
 		for rival := range forms {
-			if rival != i && (op.Is(affine.MinName) && s.AtMost(forms[rival], forms[i]) || op.Is(affine.MaxName) && s.AtMost(forms[i], forms[rival])) {
+			if rival != i &&
+				(op.Is(affine.MinName) && s.AtMost(forms[rival], forms[i]) || op.Is(affine.MaxName) && s.AtMost(forms[i], forms[rival])) {
 				results = slices.Delete(results, i, i+1)
 				forms = slices.Delete(forms, i, i+1)
 				break

@@ -20,7 +20,8 @@ func LowerAffine(rw *payload.Rewriter, root *payload.Op) error {
 		return true
 	})
 	for _, op := range ops {
-		if op.Is(affine.ParallelName) && slices.ContainsFunc(op.Elems("reductions"), func(kind payload.Attr) bool { return combinerOf(kind) == "" }) {
+		if op.Is(affine.ParallelName) &&
+			slices.ContainsFunc(op.Elems("reductions"), func(kind payload.Attr) bool { return combinerOf(kind) == "" }) {
 			return op.Errorf("an `assign` reduction has no counterpart in scf.parallel")
 		}
 	}
@@ -223,6 +224,7 @@ func lowerAffineIf(rw *payload.Rewriter, op *payload.Op) {
 		all = rw.Constant(payload.Bool(true))
 	}
 	rw.ReplaceWithNew(op, scf.IfName, payload.Spec{
-		Args: []*payload.Value{all}, Results: op.ResultTypes(), Regions: []*payload.Region{takeBody(rw, op.Region(0)), takeBody(rw, op.Region(1))},
+		Args: []*payload.Value{all}, Results: op.ResultTypes(),
+		Regions: []*payload.Region{takeBody(rw, op.Region(0)), takeBody(rw, op.Region(1))},
 	})
 }

@@ -53,10 +53,12 @@ func (o *Outliner) Outline(rw *payload.Rewriter, op *payload.Op) (function, call
 	site := payload.NewBlock()
 	body := payload.NewBlock(payload.TypesOf(captured)...)
 	call = rw.At(payload.AtEnd(site)).Create("func.call", payload.Spec{
-		Args: slices.Clone(captured), Results: op.ResultTypes(), Attrs: []payload.NamedAttr{{Name: "callee", Value: payload.SymbolRefAttr{Name: name}}},
+		Args: slices.Clone(captured), Results: op.ResultTypes(),
+		Attrs: []payload.NamedAttr{{Name: "callee", Value: payload.SymbolRefAttr{Name: name}}},
 	})
 	scf.Yield(rw.At(payload.AtEnd(site)), call.Results()...)
-	wrapper := rw.Create(scf.ExecuteRegionName, payload.Spec{Results: op.ResultTypes(), Regions: []*payload.Region{payload.NewRegion(site)}})
+	wrapper := rw.Create(scf.ExecuteRegionName,
+		payload.Spec{Results: op.ResultTypes(), Regions: []*payload.Region{payload.NewRegion(site)}})
 	inside := rw.At(payload.AtEnd(body))
 	mapping := payload.Mapping{}
 	for i, v := range captured {
@@ -66,10 +68,11 @@ func (o *Outliner) Outline(rw *payload.Rewriter, op *payload.Op) (function, call
 		}
 	}
 	inside.Create("func.return", payload.Spec{Args: inside.Clone(op, mapping).Results()})
-	function = rw.At(payload.Before(host)).Create("func.func", payload.Spec{Regions: []*payload.Region{payload.NewRegion(body)}, Attrs: []payload.NamedAttr{
-		{Name: "sym_name", Value: payload.StringAttr(name)},
-		{Name: "function_type", Value: payload.FunctionOf(payload.TypesOf(captured), op.ResultTypes())},
-	}})
+	function = rw.At(payload.Before(host)).Create("func.func",
+		payload.Spec{Regions: []*payload.Region{payload.NewRegion(body)}, Attrs: []payload.NamedAttr{
+			{Name: "sym_name", Value: payload.StringAttr(name)},
+			{Name: "function_type", Value: payload.FunctionOf(payload.TypesOf(captured), op.ResultTypes())},
+		}})
 	rw.ReplaceOp(op, wrapper)
 	return function, call, nil
 }

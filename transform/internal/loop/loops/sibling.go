@@ -81,7 +81,8 @@ func checkMove(target, source *payload.Op) (err error) {
 		for _, result := range target.Results() {
 			for _, user := range result.Users() {
 				if !dominance.OpDominates(source, user) {
-					return payload.Errorf(user.Loc(), "this %s needs a result of the target loop before the merged loop would have finished", user.Name()).
+					return payload.Errorf(user.Loc(),
+						"this %s needs a result of the target loop before the merged loop would have finished", user.Name()).
 						Helpf("for a loop that consumes what the other produces, use fuse_into_containing_op or tinytile.fuse_consumer")
 				}
 			}

@@ -139,7 +139,8 @@ func widenAffineStep(rw *payload.Rewriter, loop scf.Loop, factor int64) (shifter
 			continue
 		}
 		if bounds.Upper.Map.NumResults() != 1 {
-			return nil, fmt.Errorf("the loop's upper bound is a minimum of several values, and the trip count may not be a multiple of %d", factor)
+			return nil, fmt.Errorf("the loop's upper bound is a minimum of several values, and the trip count may not be a multiple of %d",
+				factor)
 		}
 		even := in.Import(trips)[0].FloorDiv(payload.ConstExpr(factor)).Times(factor * step)
 		wide.Upper = in.Applied(lower.Add(even)).Composed()

@@ -242,7 +242,8 @@ func (a *analysis) placeForced() error {
 		for use := range tensorUses(op) {
 			sets := a.setsJoinedBy(use)
 			if slices.ContainsFunc(sets, func(set *aliasSet) bool { return set.broken }) {
-				return op.Errorf("operand %d is overwritten by a write that must be in place, while its old contents are still needed", use.Index())
+				return op.Errorf("operand %d is overwritten by a write that must be in place, while its old contents are still needed",
+					use.Index())
 			}
 			if a.inPlace[use] && a.writesReadOnly(sets, false) {
 				return op.Errorf("operand %d must be written in place, but its buffer is read-only", use.Index())

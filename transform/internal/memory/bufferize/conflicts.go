@@ -168,7 +168,8 @@ func (a *analysis) runsOnceAfterDefinition(write, read *payload.Use) bool {
 			return false
 		}
 		for op := read.Owner(); op != a.root; op = op.Parent() {
-			if home := o.value.Block(); len(op.Block().Region().Blocks()) > 1 && (home.Region() == op.Block().Region() || !o.value.IsInside(op.Parent())) &&
+			if home := o.value.Block(); len(op.Block().Region().Blocks()) > 1 &&
+				(home.Region() == op.Block().Region() || !o.value.IsInside(op.Parent())) &&
 				onOneCycle(op.Block(), write.Owner(), home) {
 				return false
 			}
@@ -208,7 +209,8 @@ func (a *analysis) isDoneReading(read, write *payload.Use) bool {
 	}
 	m := a.model(reader)
 	return read == write ||
-		m != nil && m.elementwise != nil && m.elementwise(read, write) && (a.comesFrom(read, write.Value()) || a.comesFrom(write, read.Value()))
+		m != nil && m.elementwise != nil && m.elementwise(read, write) &&
+			(a.comesFrom(read, write.Value()) || a.comesFrom(write, read.Value()))
 }
 
 // areAlternatives reports whether two ops are in different branches of one conditional.
@@ -224,10 +226,12 @@ func (a *analysis) areCompatibleSlices(read, write *payload.Use) bool {
 	reader := read.Owner()
 	writer := write.Owner()
 	switch {
-	case writer.Is(tensor.ParallelInsertSliceName) && reader.Is(tensor.ParallelInsertSliceName) && read.Index() == 0 && read.Value() != writer.Operand(0):
+	case writer.Is(tensor.ParallelInsertSliceName) && reader.Is(tensor.ParallelInsertSliceName) &&
+		read.Index() == 0 && read.Value() != writer.Operand(0):
 		// The writer's source may yet be computed elsewhere, and copied over what a later insertion takes from that slice.
 		return a.isSelfCopy(reader)
-	case writer.Is(tensor.ParallelInsertSliceName) && (a.isSelfCopy(writer) || reader.Is(tensor.ParallelInsertSliceName) && a.isSelfCopy(reader)):
+	case writer.Is(tensor.ParallelInsertSliceName) &&
+		(a.isSelfCopy(writer) || reader.Is(tensor.ParallelInsertSliceName) && a.isSelfCopy(reader)):
 		return true // The slices that iterations contribute do not overlap.
 	case (isInsertion(reader) || reader.Is(vector.TransferWriteName)) && read.Index() == 1 && a.staysInSlice(write.Value(), reader):
 		return true // The insertion does not read the part that it replaces.

@@ -34,7 +34,8 @@ func (a *analysis) planCopies() ([]plannedCopy, error) {
 				continue
 			}
 			if !use.Value().Type().IsRanked() {
-				return nil, op.Errorf("operand %d needs a copy, and an unranked tensor cannot be copied", use.Index()).Helpf("cast it to a ranked type first")
+				return nil, op.Errorf("operand %d needs a copy, and an unranked tensor cannot be copied", use.Index()).
+					Helpf("cast it to a ranked type first")
 			}
 			planned := plannedCopy{use: use, contents: a.readsContents(use) && (a.skipped || !a.isUndefined(use.Value()))}
 			if links := a.aliases(use); len(links) == 1 && !a.writes(use) && links[0].value.Op() == op &&
@@ -66,7 +67,9 @@ func (z *bufferizer) insertCopies(plan []plannedCopy) {
 		}
 		z.rw.InsertAfter(op)
 		fresh := z.allocateLike(planned.view, planned.contents)
-		z.rw.ReplaceUsesIf(planned.view, fresh, func(use *payload.Use) bool { return use.Owner() != fresh.Op() && !use.Owner().Is("tensor.dim") })
+		z.rw.ReplaceUsesIf(planned.view, fresh, func(use *payload.Use) bool {
+			return use.Owner() != fresh.Op() && !use.Owner().Is("tensor.dim")
+		})
 	}
 }
 

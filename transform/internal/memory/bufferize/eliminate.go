@@ -134,7 +134,8 @@ func EliminateEmptyInputs(rw *payload.Rewriter, root *payload.Op) error {
 		for in := range tensorUses(op) {
 			for out := start; out < end && in.Index() < start; out++ {
 				init := op.Operand(out)
-				if s.Arg(out).IsUsed() || bodyReads(a, op.Use(out)) || init.Type() != in.Value().Type() || s.Maps()[out] != s.Maps()[in.Index()] {
+				if s.Arg(out).IsUsed() || bodyReads(a, op.Use(out)) ||
+					init.Type() != in.Value().Type() || s.Maps()[out] != s.Maps()[in.Index()] {
 					continue
 				}
 				empties := a.emptyUses(in)

@@ -74,7 +74,9 @@ var models = sync.OnceValue(func() map[string]*model {
 			reads: isFirst, writes: isInit, aliases: tiedResult, forced: true,
 			elementwise: func(_, _ *payload.Use) bool { return true }, rewrite: rewriteMaterialize,
 		},
-		bufferization.ToBufferName: {reads: always, writes: func(_ *analysis, use *payload.Use) bool { return !use.Owner().Flag("read_only") }},
+		bufferization.ToBufferName: {
+			reads: always, writes: func(_ *analysis, use *payload.Use) bool { return !use.Owner().Flag("read_only") },
+		},
 		bufferization.ToTensorName: {
 			readOnly:   func(_ *analysis, v *payload.Value) bool { return !v.Op().Flag("writable") },
 			bufferType: func(_ *bufferizer, v *payload.Value) *payload.Type { return v.Op().Operand(0).Type() },

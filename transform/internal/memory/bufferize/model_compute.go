@@ -105,7 +105,8 @@ func bodyReads(_ *analysis, use *payload.Use) bool {
 	}
 	var seen []*payload.AffineExpr
 	for dim, index := range s.Maps()[use.Index()].Results() {
-		if index.Kind() != payload.AffineDim && use.Value().Type().Dim(dim) != 1 || index.Kind() == payload.AffineDim && slices.Contains(seen, index) {
+		if index.Kind() != payload.AffineDim && use.Value().Type().Dim(dim) != 1 ||
+			index.Kind() == payload.AffineDim && slices.Contains(seen, index) {
 			return true
 		}
 		seen = append(seen, index)

@@ -83,7 +83,8 @@ func loopInit(a *analysis, v *payload.Value) []alias {
 func verifyLoop(a *analysis, loop *payload.Op) error {
 	for i := range max(loop.NumResults(), loop.NumOperands()) {
 		if use := a.changingUse(loop, i); use != nil && !a.AllowLoopAllocations {
-			return use.Owner().Errorf("operand %d is not in the buffer of the value that the loop carries there, so each iteration would allocate", use.Index()).
+			return use.Owner().Errorf("operand %d is not in the buffer of the value that the loop carries there, "+
+				"so each iteration would allocate", use.Index()).
 				Helpf("compute it into the carried value, or allow this with allow_return_allocs_from_loops")
 		}
 	}
@@ -197,7 +198,9 @@ func rewriteForall(z *bufferizer, op *payload.Op) {
 	for range buffers {
 		z.rw.EraseArg(op.Body(), op.Body().NumArgs()-1)
 	}
-	spec := payload.Spec{Operands: op.Groups(), Results: []*payload.Type{}, Attrs: op.Attrs(), Regions: []*payload.Region{z.rw.TakeRegion(op.Region(0))}}
+	spec := payload.Spec{
+		Operands: op.Groups(), Results: []*payload.Type{}, Attrs: op.Attrs(), Regions: []*payload.Region{z.rw.TakeRegion(op.Region(0))},
+	}
 	spec.Operands[len(spec.Operands)-1] = nil
 	z.rw.Create(op.Name(), spec)
 	z.replace(op, buffers...)

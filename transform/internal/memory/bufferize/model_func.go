@@ -106,7 +106,8 @@ func (a *analysis) summarize(f fn.Func) *summary {
 			if arg == nil || slices.ContainsFunc(returns, func(ret *payload.Op) bool { return a.setOf(ret.Operand(j)) == a.setOf(arg) }) {
 				s.aliases[i] = append(s.aliases[i], j)
 			}
-			if len(returns) > 0 && !slices.ContainsFunc(returns, func(ret *payload.Op) bool { return !a.areEquivalent(ret.Operand(j), arg) }) {
+			if len(returns) > 0 &&
+				!slices.ContainsFunc(returns, func(ret *payload.Op) bool { return !a.areEquivalent(ret.Operand(j), arg) }) {
 				s.sameAs[j] = i
 			}
 		}

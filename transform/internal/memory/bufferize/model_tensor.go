@@ -153,13 +153,14 @@ func rewriteFromElements(z *bufferizer, op *payload.Op) {
 
 // generated is a new tensor like the result of op, whose elements op's region computes from their indices.
 func (z *bufferizer) generated(op *payload.Op) *payload.Value {
-	return linalg.Map(z.rw.Builder, nil, z.allocateLike(op.Result(0), false), func(b *payload.Builder, _ []*payload.Value) []*payload.Value {
-		indices := make([]*payload.Value, op.Body().NumArgs())
-		for dim := range indices {
-			indices[dim] = linalg.Index(b, dim)
-		}
-		return z.rw.InlineBody(op.Body(), b.Point(), indices...)
-	}).Result(0)
+	return linalg.Map(z.rw.Builder, nil, z.allocateLike(op.Result(0), false),
+		func(b *payload.Builder, _ []*payload.Value) []*payload.Value {
+			indices := make([]*payload.Value, op.Body().NumArgs())
+			for dim := range indices {
+				indices[dim] = linalg.Index(b, dim)
+			}
+			return z.rw.InlineBody(op.Body(), b.Point(), indices...)
+		}).Result(0)
 }
 
 func rewriteGenerate(z *bufferizer, op *payload.Op) { z.rw.Replace(op, z.generated(op)) }
@@ -167,13 +168,15 @@ func rewriteGenerate(z *bufferizer, op *payload.Op) { z.rw.Replace(op, z.generat
 func rewritePad(z *bufferizer, op *payload.Op) {
 	p := tensor.PadOp{Op: op}
 	filled := z.generated(op)
-	z.rw.Replace(op, tensor.InsertSlice(z.rw.Builder, p.Source(), filled, shaped.UnitSlice(shaped.FoldedSizes(p.Low()), shaped.Sizes(z.rw.Builder, p.Source()))))
+	z.rw.Replace(op, tensor.InsertSlice(z.rw.Builder, p.Source(), filled,
+		shaped.UnitSlice(shaped.FoldedSizes(p.Low()), shaped.Sizes(z.rw.Builder, p.Source()))))
 }
 
 func rewriteSplat(z *bufferizer, op *payload.Op) {
-	z.rw.Replace(op, linalg.Map(z.rw.Builder, nil, z.allocateLike(op.Result(0), false), func(*payload.Builder, []*payload.Value) []*payload.Value {
-		return []*payload.Value{op.Operand(0)}
-	}).Result(0))
+	z.rw.Replace(op,
+		linalg.Map(z.rw.Builder, nil, z.allocateLike(op.Result(0), false), func(*payload.Builder, []*payload.Value) []*payload.Value {
+			return []*payload.Value{op.Operand(0)}
+		}).Result(0))
 }
 
 func rewriteConcat(z *bufferizer, op *payload.Op) {

@@ -86,7 +86,8 @@ func (z *bufferizer) useBuffers(op *payload.Op) {
 
 // tensorOver builds a to_tensor with the type of a tensor.
 func (z *bufferizer) tensorOver(buffer *payload.Value, t *payload.Type, at payload.Point) *payload.Value {
-	return z.rw.At(at).Create(bufferization.ToTensorName, payload.Spec{Args: []*payload.Value{buffer}, Results: []*payload.Type{t}}).Result(0)
+	return z.rw.At(at).Create(bufferization.ToTensorName,
+		payload.Spec{Args: []*payload.Value{buffer}, Results: []*payload.Type{t}}).Result(0)
 }
 
 // replace replaces the results of op, those that are tensors by their buffers.

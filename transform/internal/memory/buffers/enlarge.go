@@ -44,7 +44,8 @@ func redirect(rw *payload.Rewriter, from, to *payload.Value) {
 			view = memref.CollapseShape(b, to, shaped.ReassociationOf(user))
 		case user.Is("memref.transpose"):
 			t := memref.TransposedType(to.Type(), user.Map("permutation"))
-			view = b.Create(user.Name(), payload.Spec{Args: []*payload.Value{to}, Attrs: user.Attrs(), Results: []*payload.Type{t}}).Result(0)
+			view = b.Create(user.Name(),
+				payload.Spec{Args: []*payload.Value{to}, Attrs: user.Attrs(), Results: []*payload.Type{t}}).Result(0)
 		case user.Is("memref.assume_alignment"):
 			view = to // The promise was about another address.
 		default:
@@ -96,7 +97,8 @@ func loopOfUsers(users []*payload.Op) *payload.Op {
 func MultiBuffer(rw *payload.Rewriter, alloc *payload.Op, factor int64, trusted bool) (*payload.Op, error) {
 	buffer := alloc.Result(0)
 	users := slices.DeleteFunc(buffer.Users(), func(user *payload.Op) bool { return user.Is("memref.dealloc") })
-	if len(users) == 0 || slices.ContainsFunc(users, func(user *payload.Op) bool { return user.Enclosing(scf.ForName, "affine.for") == nil }) {
+	if len(users) == 0 ||
+		slices.ContainsFunc(users, func(user *payload.Op) bool { return user.Enclosing(scf.ForName, "affine.for") == nil }) {
 		return nil, nil
 	}
 	loop, ok := scf.AsLoop(loopOfUsers(users))

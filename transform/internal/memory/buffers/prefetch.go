@@ -22,7 +22,8 @@ const (
 func PrefetchNextBlock(rw *payload.Rewriter, loop scf.Loop, mostBytes int64) {
 	iv := loop.IVs()[loop.Rank()-1]
 	for _, block := range loop.Body().BodyOps() {
-		if !block.Is("memref.subview") || block.Operand(0).IsInside(loop.Op) || block.Operand(0).Type().Rank() != block.Result(0).Type().Rank() {
+		if !block.Is("memref.subview") || block.Operand(0).IsInside(loop.Op) ||
+			block.Operand(0).Type().Rank() != block.Result(0).Type().Rank() {
 			continue
 		}
 		slice := shaped.SliceOf(block)
@@ -93,7 +94,8 @@ func prefetch(b *payload.Builder, read vector.Transfer, dim int, distance payloa
 		b.Create("memref.prefetch", payload.Spec{
 			Operands: [][]*payload.Value{{read.Base()}, b.IndexValues(point)},
 			Attrs: []payload.NamedAttr{
-				{Name: "isDataCache", Value: payload.Bool(true)}, {Name: "isWrite", Value: payload.Bool(false)}, {Name: "localityHint", Value: payload.Int(payload.I32, keepInL1)},
+				{Name: "isDataCache", Value: payload.Bool(true)}, {Name: "isWrite", Value: payload.Bool(false)},
+				{Name: "localityHint", Value: payload.Int(payload.I32, keepInL1)},
 			},
 		})
 	}

@@ -25,7 +25,9 @@ func isAddress(op *payload.Op) bool { return op.Is("func.constant") }
 
 // dropResults removes the marked results from f, its returns and its calls. replace gives the
 // further arguments of a call, and what stands for each result that it loses.
-func dropResults(rw *payload.Rewriter, f fn.Func, calls []*payload.Op, dropped []bool, replace func(call *payload.Op) (args, results []*payload.Value)) {
+func dropResults(
+	rw *payload.Rewriter, f fn.Func, calls []*payload.Op, dropped []bool, replace func(call *payload.Op) (args, results []*payload.Value),
+) {
 	for _, ret := range f.Returns() {
 		rw.SetOperands(ret, shaped.Kept(ret.Operands(), dropped))
 	}
@@ -33,7 +35,9 @@ func dropResults(rw *payload.Rewriter, f fn.Func, calls []*payload.Op, dropped [
 	for _, call := range calls {
 		rw.InsertBefore(call)
 		args, lost := replace(call)
-		spec := payload.Spec{Args: append(call.Operands(), args...), Attrs: call.Attrs(), Results: append([]*payload.Type{}, f.Type().Results()...)}
+		spec := payload.Spec{
+			Args: append(call.Operands(), args...), Attrs: call.Attrs(), Results: append([]*payload.Type{}, f.Type().Results()...),
+		}
 		results := shaped.Restored(rw.Create(call.Name(), spec).Results(), dropped, nil)
 		for i := range results {
 			if dropped[i] {

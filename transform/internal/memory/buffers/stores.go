@@ -54,7 +54,8 @@ func ForwardTransfers(rw *payload.Rewriter, root *payload.Op) {
 		remaining[startOf(vector.Transfer{Op: op})]++
 	}
 	for _, op := range root.Find(vector.TransferReadName) {
-		if read := (vector.Transfer{Op: op}); !read.OnTensor() && !read.HasAnyMask() && (remaining[startOf(read)] > 0 || !read.Base().IsInside(root)) {
+		if read := (vector.Transfer{Op: op}); !read.OnTensor() && !read.HasAnyMask() &&
+			(remaining[startOf(read)] > 0 || !read.Base().IsInside(root)) {
 			if write, ok := lastWrite(read); ok {
 				rw.Replace(op, write.Vector())
 			}
@@ -88,10 +89,12 @@ func startOf(t vector.Transfer) start {
 func touches(op *payload.Op, way payload.Access, transfer vector.Transfer) bool {
 	found := false
 	op.WalkDown(func(inner *payload.Op) bool {
-		if other, ok := vector.AsTransfer(inner); ok && other.Base() == transfer.Base() && vector.Disjoint(other, transfer, vector.ConstantDistance) {
+		if other, ok := vector.AsTransfer(inner); ok && other.Base() == transfer.Base() &&
+			vector.Disjoint(other, transfer, vector.ConstantDistance) {
 			return false
 		}
-		if inner.Def().Effects == payload.NestedEffects && !slices.ContainsFunc(payload.TypesOf(inner.Operands()), (*payload.Type).IsMemRef) {
+		if inner.Def().Effects == payload.NestedEffects &&
+			!slices.ContainsFunc(payload.TypesOf(inner.Operands()), (*payload.Type).IsMemRef) {
 			return true
 		}
 		known := inner.Accesses(func(access payload.Access, v *payload.Value) {

@@ -63,7 +63,8 @@ func Insert(rw *payload.Rewriter, root *payload.Op, dynamicOwnership bool) (err 
 		if returns := (fn.Func{Op: f}).Returns(); in.passesOwnership(f) && len(returns) > 0 {
 			types := payload.TypesOf(returns[0].Operands())
 			attrs := fn.Func{Op: f}.ResultAttrs()
-			fn.Func{Op: f}.SetResults(rw, types, append(attrs, slices.Repeat([]*payload.DictAttr{payload.Dict()}, len(types)-len(attrs))...))
+			fn.Func{Op: f}.SetResults(rw, types,
+				append(attrs, slices.Repeat([]*payload.DictAttr{payload.Dict()}, len(types)-len(attrs))...))
 		}
 	}
 	return nil

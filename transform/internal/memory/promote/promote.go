@@ -79,7 +79,8 @@ func Promote(rw *payload.Rewriter, s linalg.Structured, o Options, judge legalit
 			linalg.Fill(rw.Builder, emit.Zero(rw.Builder, whole.Type().Elem()), whole)
 			rw.SetOperand(s.Op, i, whole)
 		}
-		if s.Is(linalg.TransposeName, linalg.BroadcastName, linalg.ReduceName, linalg.MapName) { // Their operands must agree on which sizes are static.
+		// The operands of these ops must agree on which sizes are static.
+		if s.Is(linalg.TransposeName, linalg.BroadcastName, linalg.ReduceName, linalg.MapName) {
 			rw.SetOperand(s.Op, i, memref.Cast(rw.Builder, s.Operand(i), s.Operand(i).Type().WithShape(views[i].Type().Shape())))
 		}
 	}
@@ -149,7 +150,8 @@ func (o Options) room(sizes []payload.Mixed) []payload.Mixed {
 func (o Options) allocate(b *payload.Builder, elem *payload.Type, room []payload.Mixed) (buffer, whole *payload.Value) {
 	if o.Private {
 		entry := b.At(payload.AtStart(b.Point().Next().Enclosing("func.func").Body()))
-		buffer = memref.Alloca(entry, payload.MemRefOf(shaped.ShapeOf(room), elem).WithMemorySpace(payload.DialectAttr{Name: "gpu.address_space", Body: "private"}))
+		buffer = memref.Alloca(entry,
+			payload.MemRefOf(shaped.ShapeOf(room), elem).WithMemorySpace(payload.DialectAttr{Name: "gpu.address_space", Body: "private"}))
 		return buffer, buffer
 	}
 	bytes := payload.Static(1)
@@ -165,9 +167,11 @@ func (o Options) allocate(b *payload.Builder, elem *payload.Type, room []payload
 	if o.OnStack {
 		name = "memref.alloca"
 	}
-	buffer = b.Create(name, memref.AllocSpec(payload.MemRefOf(shape, payload.I8).WithMemorySpace(o.MemorySpace), dynamic, o.Alignment)).Result(0)
+	buffer = b.Create(name,
+		memref.AllocSpec(payload.MemRefOf(shape, payload.I8).WithMemorySpace(o.MemorySpace), dynamic, o.Alignment)).Result(0)
 	t := payload.MemRefOf(slices.Repeat([]int64{payload.Dynamic}, len(room)), elem).WithMemorySpace(o.MemorySpace)
-	return buffer, b.Create("memref.view", payload.Spec{Args: append(emit.Values(buffer, b.Index(0)), b.IndexValues(room)...), Results: []*payload.Type{t}}).Result(0)
+	return buffer, b.Create("memref.view",
+		payload.Spec{Args: append(emit.Values(buffer, b.Index(0)), b.IndexValues(room)...), Results: []*payload.Type{t}}).Result(0)
 }
 
 func (o Options) copy(b *payload.Builder, from, to *payload.Value) {

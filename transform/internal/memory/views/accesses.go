@@ -89,7 +89,8 @@ func accessThroughSubView(rw *payload.Rewriter, op *payload.Op) error {
 		return payload.NoMatch("the transfer relies on the bounds or the strides of the view")
 	}
 	for i, dim := range kept {
-		if fromLast := len(kept) - 1 - i; !isTransfer && a.sweeps(fromLast) && (!slice.Strides[dim].Is(1) || int(dim) != len(dropped)-1-fromLast) {
+		if fromLast := len(kept) - 1 - i; !isTransfer && a.sweeps(fromLast) &&
+			(!slice.Strides[dim].Is(1) || int(dim) != len(dropped)-1-fromLast) {
 			return payload.NoMatch("the vector would run along another dimension or stride")
 		}
 	}
@@ -134,7 +135,8 @@ func accessThroughExpand(rw *payload.Rewriter, op *payload.Op) error {
 	for i, group := range groups {
 		indices[i] = a.indices()[group[0]]
 		if len(group) > 1 {
-			indices[i] = affine.Linearize(b, shaped.Pick(a.indices(), group), shaped.Pick(shaped.OutputShape(expand), group), op.Is(scalarAccesses...))
+			indices[i] = affine.Linearize(b, shaped.Pick(a.indices(), group),
+				shaped.Pick(shaped.OutputShape(expand), group), op.Is(scalarAccesses...))
 		}
 	}
 	a.redirect(rw, expand.Operand(0), indices)

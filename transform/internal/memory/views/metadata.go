@@ -22,14 +22,15 @@ func ExpandStridedMetadata() []*payload.Pattern {
 			return nil
 		}},
 		{Name: "metadata-of-view", Root: "memref.extract_strided_metadata", Rewrite: resolveMetadata},
-		{Name: "pointer-of-view", Root: "memref.extract_aligned_pointer_as_index", Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
-			source := trait.ViewSource(op.Operand(0))
-			if source == nil || op.Operand(0).Op().Is("memref.view", "memref.memory_space_cast") {
-				return errNoView
-			}
-			rw.SetOperand(op, 0, source)
-			return nil
-		}},
+		{Name: "pointer-of-view", Root: "memref.extract_aligned_pointer_as_index",
+			Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+				source := trait.ViewSource(op.Operand(0))
+				if source == nil || op.Operand(0).Op().Is("memref.view", "memref.memory_space_cast") {
+					return errNoView
+				}
+				rw.SetOperand(op, 0, source)
+				return nil
+			}},
 	}
 }
 
@@ -54,12 +55,15 @@ func resolve(b *payload.Builder, op *payload.Op) (*payload.Value, memref.Layout)
 			sum = sum.Add(affine.S(2*i + 1).Mul(affine.S(2*i + 2)))
 			terms = append(terms, slice.Offsets[i], stride)
 		}
-		layout = memref.Layout{Offset: affine.Apply(b, sum, terms...), Sizes: shaped.Kept(slice.Sizes, dropped), Strides: shaped.Kept(layout.Strides, dropped)}
+		layout = memref.Layout{
+			Offset: affine.Apply(b, sum, terms...), Sizes: shaped.Kept(slice.Sizes, dropped), Strides: shaped.Kept(layout.Strides, dropped),
+		}
 	case op.Is("memref.expand_shape"):
 		layout.Sizes = shaped.OutputShape(op)
 		layout.Strides = shaped.Repeated(1, t.Rank())
 		for i, group := range shaped.ReassociationOf(op) {
-			expandGroup(b, source.Sizes[i], source.Strides[i], shaped.Pick(t.Shape(), group), shaped.Pick(layout.Sizes, group), shaped.Pick(layout.Strides, group))
+			expandGroup(b, source.Sizes[i], source.Strides[i], shaped.Pick(t.Shape(), group),
+				shaped.Pick(layout.Sizes, group), shaped.Pick(layout.Strides, group))
 		}
 	default:
 		for _, group := range shaped.ReassociationOf(op) {
@@ -84,7 +88,8 @@ func expandGroup(b *payload.Builder, size, stride payload.Mixed, shape []int64, 
 		return
 	}
 	for dim := range open {
-		strides[dim] = affine.Apply(b, affine.S(0).FloorDiv(payload.ConstExpr(shaped.Product(shape[:dim+1]))).Mul(affine.S(1)), size, stride)
+		strides[dim] = affine.Apply(b,
+			affine.S(0).FloorDiv(payload.ConstExpr(shaped.Product(shape[:dim+1]))).Mul(affine.S(1)), size, stride)
 	}
 	sizes[open] = affine.FloorDiv(b, size, payload.Static(shaped.Product(shape[:open])*shaped.Product(shape[open+1:])))
 }
@@ -148,26 +153,27 @@ func resolveMetadata(rw *payload.Rewriter, op *payload.Op) error {
 
 // ExpandReshapes turns each memref.reshape to a known rank into a memref.reinterpret_cast.
 func ExpandReshapes() []*payload.Pattern {
-	return []*payload.Pattern{{Name: "reshape-to-reinterpret-cast", Root: "memref.reshape", Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
-		t := op.Result(0).Type()
-		if !t.IsRanked() {
-			return payload.NoMatch("its result has no known rank")
-		}
-		b := rw.Builder
-		layout := memref.Layout{Sizes: shaped.Statics(t.Shape()), Strides: make([]payload.Mixed, t.Rank())}
-		stride := payload.Static(1)
-		for dim, size := range slices.Backward(t.Shape()) {
-			if size == payload.Dynamic {
-				layout.Sizes[dim] = arith.Cast(b, memref.Load(b, op.Operand(1), b.Index(int64(dim))), payload.Index, false).Mixed()
+	return []*payload.Pattern{{Name: "reshape-to-reinterpret-cast",
+		Root: "memref.reshape", Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
+			t := op.Result(0).Type()
+			if !t.IsRanked() {
+				return payload.NoMatch("its result has no known rank")
 			}
-			layout.Strides[dim] = stride
-			if stride.Value == nil && size != payload.Dynamic {
-				stride.Const *= size
-			} else if dim > 0 {
-				stride = b.Value("arith.muli", b.IndexValue(stride), b.IndexValue(layout.Sizes[dim])).Mixed()
+			b := rw.Builder
+			layout := memref.Layout{Sizes: shaped.Statics(t.Shape()), Strides: make([]payload.Mixed, t.Rank())}
+			stride := payload.Static(1)
+			for dim, size := range slices.Backward(t.Shape()) {
+				if size == payload.Dynamic {
+					layout.Sizes[dim] = arith.Cast(b, memref.Load(b, op.Operand(1), b.Index(int64(dim))), payload.Index, false).Mixed()
+				}
+				layout.Strides[dim] = stride
+				if stride.Value == nil && size != payload.Dynamic {
+					stride.Const *= size
+				} else if dim > 0 {
+					stride = b.Value("arith.muli", b.IndexValue(stride), b.IndexValue(layout.Sizes[dim])).Mixed()
+				}
 			}
-		}
-		rw.Replace(op, memref.ReinterpretCast(b, op.Operand(0), t, layout))
-		return nil
-	}}}
+			rw.Replace(op, memref.ReinterpretCast(b, op.Operand(0), t, layout))
+			return nil
+		}}}
 }

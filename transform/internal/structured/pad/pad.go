@@ -85,7 +85,9 @@ func Pad(rw *payload.Rewriter, s linalg.Structured, o Options, judge legality.Ju
 	return made, nil
 }
 
-func replaceByPadded(rw *payload.Rewriter, s linalg.Structured, operands []*payload.Value, copyBack string) (linalg.Structured, []*payload.Op) {
+func replaceByPadded(
+	rw *payload.Rewriter, s linalg.Structured, operands []*payload.Value, copyBack string,
+) (linalg.Structured, []*payload.Op) {
 	sizes := make([][]payload.Mixed, s.NumResults())
 	for i := range sizes {
 		sizes[i], _ = shaped.ResultSizes(rw.Builder, s.Result(i))
@@ -264,7 +266,8 @@ const longestReuse = 100
 // intact says that no op has written to that padding since.
 func (p operandPadding) earlierPadding(operand *payload.Value) (whole *payload.Value, intact bool) {
 	extract := operand.DefinedBy("tensor.extract_slice")
-	if !p.needed || extract == nil || extract.Operand(0).Type() != operand.Type().WithShape(p.shape) || !extract.Operand(0).Type().IsStatic() {
+	if !p.needed || extract == nil || extract.Operand(0).Type() != operand.Type().WithShape(p.shape) ||
+		!extract.Operand(0).Type().IsStatic() {
 		return nil, false
 	}
 	whole = extract.Operand(0)
@@ -278,7 +281,8 @@ func (p operandPadding) earlierPadding(operand *payload.Value) (whole *payload.V
 	}
 	slice := shaped.SliceOf(extract)
 	inner := pad.Source().DefinedBy("tensor.extract_slice")
-	if inner == nil || !shaped.AllAre(slice.Offsets, 0) || !slice.HasUnitStrides() || !shaped.Equal(slice.Sizes, shaped.SliceOf(inner).Sizes) {
+	if inner == nil || !shaped.AllAre(slice.Offsets, 0) || !slice.HasUnitStrides() ||
+		!shaped.Equal(slice.Sizes, shaped.SliceOf(inner).Sizes) {
 		return nil, false
 	}
 	return whole, first == whole

@@ -15,7 +15,9 @@ import (
 
 // PadLoops gives each loop whose size is not 0 that extent or, with toMultiples, the next multiple of it.
 // values has the padding of each operand; without any, that is zero.
-func PadLoops(rw *payload.Rewriter, s linalg.Structured, sizes []payload.Mixed, toMultiples bool, values []payload.Attr, judge legality.Judge) (Padded, error) {
+func PadLoops(
+	rw *payload.Rewriter, s linalg.Structured, sizes []payload.Mixed, toMultiples bool, values []payload.Attr, judge legality.Judge,
+) (Padded, error) {
 	if err := emit.NeedTensors(s); err != nil {
 		return Padded{}, err
 	}
