@@ -100,7 +100,8 @@ func padOfPad(rw *payload.Rewriter, op *payload.Op) error {
 
 // paddedSlice matches pad(extract_slice(x)) with unit strides, no rank reduction, and a constant added at the high end.
 func paddedSlice(op *payload.Op) (p tensor.PadOp, e tensor.ExtractSliceOp, ok bool) {
-	if p, ok = payload.As[tensor.PadOp](op); ok {
+	p, ok = payload.As[tensor.PadOp](op)
+	if ok {
 		e, ok = payload.As[tensor.ExtractSliceOp](p.Source().Op())
 	}
 	return p, e, ok && !e.IsRankReducing() && e.Slice().HasUnitStrides() && shaped.AllAre(p.Low(), 0) && p.ConstantValue().Constant() != nil

@@ -146,7 +146,8 @@ func createMaskToConstant(rw *payload.Rewriter, op *payload.Op) error {
 			return payload.NoMatch("a constant bound covers an unknown share of a scalable dimension")
 		}
 		if !known {
-			if n, known = vscaleMultiple(bound); !known || n < dims[i].Size {
+			n, known = vscaleMultiple(bound)
+			if !known || n < dims[i].Size {
 				return payload.NoMatch("a bound is not constant")
 			}
 		}

@@ -40,7 +40,8 @@ func (a Applied) Folded(name string) (payload.Mixed, bool) {
 	numbers := make([]int64, len(results))
 	for i, e := range results {
 		var ok bool
-		if numbers[i], ok = e.Const(); !ok {
+		numbers[i], ok = e.Const()
+		if !ok {
 			return payload.Mixed{}, false
 		}
 	}

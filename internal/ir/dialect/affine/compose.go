@@ -144,7 +144,8 @@ func (a Applied) Composed() Applied {
 				leaves[i] = in.Import(AppliedBy(v.Op()).Canonical())[0]
 			}
 		}
-		if a = in.Applied(substitute(a.Map, leaves)...); slices.ContainsFunc(a.Operands, isApplyResult) {
+		a = in.Applied(substitute(a.Map, leaves)...)
+		if slices.ContainsFunc(a.Operands, isApplyResult) {
 			a.Map = SimplifyMap(a.Map)
 		}
 	}

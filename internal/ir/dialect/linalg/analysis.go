@@ -59,7 +59,8 @@ func (s Structured) ContractionBody() (combine, reduce *payload.Op, ok bool) {
 		return nil, nil, false
 	}
 	binary := func(v *payload.Value) (op *payload.Op, x, y *payload.Value) {
-		if op = throughUnary(v).Op(); op == nil || op.NumOperands() != 2 || op.NumResults() != 1 {
+		op = throughUnary(v).Op()
+		if op == nil || op.NumOperands() != 2 || op.NumResults() != 1 {
 			return nil, nil, nil
 		}
 		return op, throughUnary(op.Operand(0)), throughUnary(op.Operand(1))

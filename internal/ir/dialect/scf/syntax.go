@@ -66,7 +66,8 @@ func parseForall(p *grammar.Parser, d *grammar.Draft) {
 		if word != "" {
 			p.Expect(word)
 			loc := p.Loc()
-			if static, refs = p.IndexList("("); len(static) != len(ivs) {
+			static, refs = p.IndexList("(")
+			if len(static) != len(ivs) {
 				p.Failf(loc, "scf.forall has %d induction variables, but this list has %d entries", len(ivs), len(static))
 			}
 		}

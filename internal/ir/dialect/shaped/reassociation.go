@@ -162,7 +162,8 @@ func groupGreedily(expanded, collapsed []int64) ([]int, bool) {
 	for i, size := range collapsed {
 		rest := expanded[next:]
 		if size == payload.Dynamic {
-			if counts[i] = slices.Index(rest, size) + 1; counts[i] == 0 {
+			counts[i] = slices.Index(rest, size) + 1
+			if counts[i] == 0 {
 				return nil, false
 			}
 			next += counts[i]

@@ -55,7 +55,8 @@ func (s Slice) Spec(result *payload.Type, leading ...*payload.Value) payload.Spe
 		spec.Operands = append(spec.Operands, slices.Clip(values[start:]))
 		spec.Attrs[i] = payload.NamedAttr{Name: SliceAttrs[i].Name, Value: payload.I64s(static)}
 	}
-	if room.result[0] = result; result != nil {
+	room.result[0] = result
+	if result != nil {
 		spec.Results = room.result[:]
 	}
 	return spec
@@ -245,7 +246,8 @@ func LeadingUnitDims(shape []int64, rank int) []bool {
 	dropped := make([]bool, len(shape))
 	excess := len(shape) - rank
 	for i, size := range shape {
-		if dropped[i] = size == 1 && excess > 0; dropped[i] {
+		dropped[i] = size == 1 && excess > 0
+		if dropped[i] {
 			excess--
 		}
 	}

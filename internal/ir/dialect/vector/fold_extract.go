@@ -201,7 +201,8 @@ func throughSliceInserts(insert *payload.Op, position []int64) origin {
 		slices.Concat(position, make([]int64, len(shape)-len(position))),
 		slices.Concat(Repeat[int64](1, len(position)), shape[len(position):]),
 	}
-	if insert = lastInsertOver(insert, wanted); insert == nil {
+	insert = lastInsertOver(insert, wanted)
+	if insert == nil {
 		return origin{}
 	}
 	added := len(shape) - insert.Operand(0).Type().Rank()

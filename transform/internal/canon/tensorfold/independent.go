@@ -21,7 +21,8 @@ func UpperBound(b *payload.Builder, m payload.Mixed, loop *payload.Op) (payload.
 }
 
 func extreme(b *payload.Builder, m payload.Mixed, loop *payload.Op, upper bool) (payload.Mixed, bool) {
-	if m = m.Folded(); m.Value == nil || !m.Value.IsInside(loop) {
+	m = m.Folded()
+	if m.Value == nil || !m.Value.IsInside(loop) {
 		return m, true
 	}
 	if owner, ok := scf.LoopOfIV(m.Value); ok {
@@ -101,7 +102,8 @@ func UpperBounds(b *payload.Builder, list []payload.Mixed, loop *payload.Op) ([]
 	largest := make([]payload.Mixed, len(list))
 	for i, m := range list {
 		var ok bool
-		if largest[i], ok = UpperBound(b, m, loop); !ok {
+		largest[i], ok = UpperBound(b, m, loop)
+		if !ok {
 			return nil, fmt.Errorf("the amount in dimension %d has no upper bound that holds for every iteration", i)
 		}
 	}

@@ -28,7 +28,8 @@ func placesOf(all []shaped.Slice) places {
 	starts := make([][]int64, len(all))
 	var pitch []int64 // No slice is larger than a cell, so it is in at most two along each dimension.
 	for i, slice := range all {
-		if starts[i] = distances(&solver, all[0], slice); starts[i] == nil {
+		starts[i] = distances(&solver, all[0], slice)
+		if starts[i] == nil {
 			p.offGrid = append(p.offGrid, i)
 			continue
 		}

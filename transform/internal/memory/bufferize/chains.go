@@ -182,7 +182,8 @@ func (a *analysis) staysInSlice(v *payload.Value, insert *payload.Op) bool {
 		return answer
 	}
 	a.inSlice[key] = false // A cycle of branches proves nothing.
-	if answer = isSliceOf(v, insert); !answer && a.model(v.Owner()) != nil && a.comesAfter(v, insert.Operand(1)) {
+	answer = isSliceOf(v, insert)
+	if !answer && a.model(v.Owner()) != nil && a.comesAfter(v, insert.Operand(1)) {
 		sources := a.sources(v)
 		answer = len(sources) > 0 &&
 			!slices.ContainsFunc(sources, func(source alias) bool { return !a.staysInSlice(source.use.Value(), insert) })

@@ -67,7 +67,8 @@ func MakeIndependent(rw *payload.Rewriter, alloca, loop *payload.Op) (*payload.O
 	}
 	var largest []payload.Mixed
 	err := rw.Try(func() (err error) {
-		if largest, err = tensorfold.UpperBounds(rw.Builder, sizes, loop); err == nil && !shaped.Equal(largest, sizes) {
+		largest, err = tensorfold.UpperBounds(rw.Builder, sizes, loop)
+		if err == nil && !shaped.Equal(largest, sizes) {
 			err = checkViewable(buffer)
 		}
 		return err
