@@ -24,12 +24,14 @@ module attributes {transform.with_named_sequence} {
   transform.named_sequence @lower_to_llvm(%module: !op {transform.consumed}) {
     %loops = transform.include @lower_to_loops failures(propagate) (%module) : (!op) -> !op
     transform.include @free_buffers failures(propagate) (%loops) : (!op) -> ()
-    transform.apply_patterns to %loops {
+    // A function that returns one of its arguments now returns a clone of it.
+    %copied = transform.apply_registered_pass "convert-bufferization-to-memref" to %loops : (!op) -> !op
+    transform.apply_patterns to %copied {
       transform.apply_patterns.vector.lower_multi_reduction lowering_strategy = "innerparallel"
       transform.apply_patterns.vector.lower_masked_transfers
       transform.apply_patterns.vector.transfer_permutation_patterns
     } : !op
-    %0 = transform.apply_registered_pass "scf-forall-to-for" to %loops : (!op) -> !op
+    %0 = transform.apply_registered_pass "scf-forall-to-for" to %copied : (!op) -> !op
     %1 = transform.apply_registered_pass "convert-vector-to-scf" to %0 : (!op) -> !op
     %2 = transform.apply_registered_pass "expand-strided-metadata" to %1 : (!op) -> !op
     %3 = transform.apply_registered_pass "lower-affine" to %2 : (!op) -> !op
