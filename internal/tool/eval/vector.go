@@ -28,7 +28,11 @@ func (c *compiler) vectorOp(op *payload.Op) step {
 	case "vector.step":
 		return byIndex(func(_ frame, index []int) lane { return indexLane(index[0]) })
 	case "vector.constant_mask", "vector.create_mask":
-		sizes := c.mixed(slices.Concat(payload.JoinMixed(op.Ints("mask_dim_sizes"), nil), payload.MixedValues(op.Operands())))
+		bounds := payload.MixedValues(op.Operands())
+		if op.Is("vector.constant_mask") {
+			bounds = payload.JoinMixed(op.Ints("mask_dim_sizes"), nil)
+		}
+		sizes := c.mixed(bounds)
 		return c.gives(op, func(f frame) *grid {
 			box := &grid{shape: sizes(f)}
 			return c.generate(shape, func(index []int) lane { return lane{word: arith.BoolWord(box.shape[0] > 0 && box.contains(index))} })
@@ -106,8 +110,11 @@ func (c *compiler) vectorOp(op *payload.Op) step {
 
 func stridedOffsets(op *payload.Op, rank int) []int {
 	offsets := make([]int, rank)
-	offsets[0] = int(op.Int("pos"))
-	copy(offsets, ints(op.Ints("offsets")))
+	if op.HasAttr("pos") {
+		offsets[0] = int(op.Int("pos"))
+	} else {
+		copy(offsets, ints(op.Ints("offsets")))
+	}
 	return offsets
 }
 

@@ -65,10 +65,9 @@ func (c *compiler) reductionOp(op *payload.Op) step {
 	case "vector.scan":
 		return c.scan(op, combine)
 	}
-	reduced := ints(op.Ints("reduction_dims"))
 	var kept []int
 	for dim := range op.Operand(0).Type().Rank() {
-		if op.Is("vector.multi_reduction") && !slices.Contains(reduced, dim) {
+		if op.Is("vector.multi_reduction") && !slices.Contains(op.Ints("reduction_dims"), int64(dim)) {
 			kept = append(kept, dim)
 		}
 	}

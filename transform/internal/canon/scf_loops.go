@@ -179,7 +179,7 @@ func dropIdleSharedOuts(rw *payload.Rewriter, op *payload.Op) error {
 
 // dropTrivialDimensions removes the dimensions with one iteration, and a loop with none.
 func dropTrivialDimensions(rw *payload.Rewriter, op *payload.Op) error {
-	if len(op.Elems("mapping")) > 0 {
+	if op.HasAttr("mapping") && len(op.Elems("mapping")) > 0 {
 		return payload.NoMatch("the loops are mapped to processors")
 	}
 	loop := scf.Loop{Op: op}

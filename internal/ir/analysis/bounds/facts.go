@@ -257,7 +257,7 @@ func (s *Solver) branches(v *payload.Value, of func(*payload.Value) Form) (Form,
 
 func (s *Solver) inductionVar(v *payload.Value) (Form, bool) {
 	loop, ok := scf.LoopOfIV(v)
-	if !ok || loop.Flag("unsignedCmp") {
+	if !ok || loop.Is(scf.ForName) && loop.Flag("unsignedCmp") {
 		return Form{}, false
 	}
 	var lower, upper []Form

@@ -107,7 +107,7 @@ func (row castRow) define() *payload.OpDef {
 			return simplifyThenFold(row.simplify)(op, consts)
 		},
 		Impls: []any{&Lanewise{Kernel: func(op *payload.Op, _ int) Kernel {
-			if op.Int("roundingmode") != 0 {
+			if op.HasAttr("roundingmode") && op.Int("roundingmode") != 0 {
 				return nil
 			}
 			from := op.Operand(0).Type().Elem()

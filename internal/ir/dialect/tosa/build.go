@@ -88,7 +88,7 @@ func IsZero(v *payload.Value) bool {
 
 // IgnoresNaN reports whether an op on floats passes over NaNs instead of propagating them.
 func IgnoresNaN(op *payload.Op) bool {
-	return op.Text("nan_mode") == "IGNORE" && op.Operand(0).Type().Elem().IsFloat()
+	return op.Def().AttrSlot("nan_mode") != nil && op.Text("nan_mode") == "IGNORE" && op.Operand(0).Type().Elem().IsFloat()
 }
 
 // Data returns the operands of an elementwise op that broadcast against each other: not its zero points or shift.

@@ -228,8 +228,10 @@ func emitArithmetic(f *function, op *payload.Op) bool {
 		if op.HasAttr("roundingmode") && op.Text("roundingmode") != "to_nearest_even" {
 			f.failf("the C back end rounds only to nearest")
 		}
-		if predicate := op.Text("predicate") + op.Text("pred"); predicate != "" {
-			name = "compare " + predicate
+		for _, attr := range [...]string{"predicate", "pred"} {
+			if op.HasAttr(attr) {
+				name = "compare " + op.Text(attr)
+			}
 		}
 		name = cmp.Or(clampName(op), name)
 		if op.Result(0).Type().IsMemRef() {

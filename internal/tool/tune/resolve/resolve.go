@@ -139,7 +139,10 @@ func (r *resolver) retarget(step, copied *payload.Op, observed *run) {
 // wrap adds a default entry that runs the real one, so that the result needs no --entry here or in mlir-opt.
 func (r *resolver) wrap(entry *payload.Op) {
 	handle := entry.Body().Arg(0).Type()
-	marks := entry.Elems("arg_attrs")
+	var marks []payload.Attr
+	if entry.HasAttr("arg_attrs") { // A transform.sequence has none.
+		marks = entry.Elems("arg_attrs")
+	}
 	if len(marks) == 0 || len(marks[0].(*payload.DictAttr).Entries()) == 0 {
 		marks = []payload.Attr{payload.Dict(payload.NamedAttr{Name: "transform.consumed", Value: payload.UnitAttr{}})}
 	}
