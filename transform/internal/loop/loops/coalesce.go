@@ -63,7 +63,7 @@ func isBand(band []scf.Loop) bool {
 // canMergeInto reports whether the range of a loop can be counted before the outermost loop of its band.
 func canMergeInto(outermost, loop scf.Loop) bool {
 	count, counted := tripCount(loop)
-	if counted && count == 0 || loop.Flag("unsignedCmp") || loop.IVs()[0].Type() != outermost.IVs()[0].Type() {
+	if counted && count == 0 || loop.HasAttr("unsignedCmp") || loop.IVs()[0].Type() != outermost.IVs()[0].Type() {
 		return false
 	}
 	if loop.Is(affine.ForName) && (loop.Int("step") != 1 || loop.Map("lowerBoundMap") != affine.ConstantBound(0).Map) {
