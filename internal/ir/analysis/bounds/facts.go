@@ -8,7 +8,6 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
-	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/internal/support/linear"
 	"github.com/tinytile/tinytile/payload"
@@ -185,28 +184,15 @@ func (s *Solver) choice(operator string, forms ...Form) Form {
 
 func (s *Solver) definedIndex(v *payload.Value) (Form, bool) {
 	op := v.Op()
-	operand := func(i int) Form { return s.Value(op.Operand(i)) }
-	switch op.Name() {
+	if arithmetic := trait.Of[trait.Arithmetic](op); arithmetic != nil {
+		return s.Operate(arithmetic.Operator, s.Value(op.Operand(0)), s.Value(op.Operand(1))), true
+	}
+	if trait.Has[trait.GivesDim](op) {
+		return s.queriedDim(op)
+	}
+	switch op.Name() { // Each of these is a formula of its own, which no other op shares.
 	case affine.ApplyName, affine.MinName, affine.MaxName:
 		return s.choice(op.Name(), s.Results(affine.AppliedBy(op))...), true
-	case "arith.addi", "index.add":
-		return operand(0).Plus(operand(1)), true
-	case "arith.subi", "index.sub":
-		return operand(0).Minus(operand(1)), true
-	case "arith.muli", "index.mul":
-		return s.Combine(payload.AffineMul, operand(0), operand(1)), true
-	case "arith.floordivsi":
-		return s.Combine(payload.AffineFloorDiv, operand(0), operand(1)), true
-	case "arith.ceildivsi":
-		return s.Combine(payload.AffineCeilDiv, operand(0), operand(1)), true
-	case "arith.minsi", "index.mins":
-		return s.choice(affine.MinName, operand(0), operand(1)), true
-	case "arith.maxsi", "index.maxs":
-		return s.choice(affine.MaxName, operand(0), operand(1)), true
-	case "tensor.dim", "memref.dim":
-		if dim, ok := op.Operand(1).ConstantInt(); ok && dim >= 0 && dim < int64(op.Operand(0).Type().Rank()) {
-			return s.Dim(op.Operand(0), int(dim)), true
-		}
 	case affine.LinearizeName:
 		return s.linearized(op)
 	case affine.DelinearizeName:
@@ -244,17 +230,6 @@ func (s *Solver) digit(op *payload.Op, position int) Form {
 	return f
 }
 
-// branches describes the result of a select or an scf.if.
-func (s *Solver) branches(v *payload.Value, of func(*payload.Value) Form) (Form, bool) {
-	if op := v.DefinedBy("arith.select"); op != nil {
-		return s.choice("any", of(op.Operand(1)), of(op.Operand(2))), true
-	}
-	if branch, ok := payload.As[scf.If](v.Op()); ok {
-		return s.choice("any", of(branch.Then().Last().Operand(v.Index())), of(branch.Else().Last().Operand(v.Index()))), true
-	}
-	return Form{}, false
-}
-
 func (s *Solver) inductionVar(v *payload.Value) (Form, bool) {
 	loop, ok := scf.LoopOfIV(v)
 	if !ok || loop.Is(scf.ForName) && loop.Flag("unsignedCmp") {
@@ -271,7 +246,8 @@ func (s *Solver) inductionVar(v *payload.Value) (Form, bool) {
 		r := loop.Ranges()[v.Index()]
 		lower = []Form{s.Index(r.Lower)}
 		upper = []Form{s.Index(r.Upper)}
-		if step, ok = r.Step.Known(); !ok || step < 1 {
+		step, ok = r.Step.Known()
+		if !ok || step < 1 {
 			step = 1
 		}
 	}
@@ -290,27 +266,11 @@ func (s *Solver) definedSize(v *payload.Value, dim int) (Form, bool) {
 		return s.Dim(source, dim), true
 	}
 	op := v.Op()
-	t := v.Type()
-	if op == nil || !t.IsRanked() {
+	if op == nil || !v.Type().IsRanked() {
 		return Form{}, false
 	}
-	switch op.Name() {
-	case "tensor.extract_slice", "memref.subview", "memref.reinterpret_cast":
-		sizes := shaped.SliceOf(op).Sizes
-		return s.Index(shaped.Kept(sizes, shaped.DroppedDims(sizes, t.Shape()))[dim]), true
-	case "tensor.empty", "tensor.generate", "memref.alloc", "memref.alloca":
-		return s.Index(payload.JoinMixed(t.Shape(), op.Operands())[dim]), true
-	case "tensor.expand_shape", "memref.expand_shape":
-		return s.Index(op.MixedList("static_output_shape", "output_shape")[dim]), true
-	case "tensor.collapse_shape", "memref.collapse_shape":
-		size := Const(1)
-		for _, part := range payload.IntsOf(op.Elems("reassociation")[dim]) {
-			size = s.Combine(payload.AffineMul, size, s.Dim(op.Operand(0), int(part)))
-		}
-		return size, true
-	case "tensor.pad":
-		low, high := op.MixedList("static_low", "low")[dim], op.MixedList("static_high", "high")[dim]
-		return s.Dim(op.Operand(0), dim).Plus(s.Index(low)).Plus(s.Index(high)), true
+	if shapes := trait.Of[trait.ResultShapes](op); shapes != nil {
+		return s.size(shapes.Size(v, dim)), true
 	}
 	return s.branches(v, func(branch *payload.Value) Form { return s.Dim(branch, dim) })
 }
@@ -321,7 +281,7 @@ func SameShapeAs(v *payload.Value) *payload.Value {
 	if init := trait.TiedInit(v); init != nil {
 		return init.Value()
 	}
-	if op := v.DefinedBy("tensor.cast", "memref.cast", "bufferization.to_tensor", "bufferization.to_buffer"); op != nil && op.Operand(0).Type().IsRanked() {
+	if op := v.Op(); trait.Has[trait.KeepsShape](op) && op.Operand(0).Type().IsRanked() {
 		return op.Operand(0)
 	}
 	loop, ok := scf.AsLoop(v.Owner())
