@@ -107,7 +107,8 @@ func Run(rw *payload.Rewriter, root *payload.Op, options Options) error {
 		case stage == 0:
 			refusal = op.Errorf("this op has no built-in lowering")
 		case stage == NamedLinalg:
-			refusal = op.Errorf("tosa-to-linalg does not lower this op").Helpf("run tosa-to-linalg-named first, or include @lower_to_linalg")
+			refusal = op.Errorf("tosa-to-linalg does not lower this op").
+				Helpf("run tosa-to-linalg-named first, or include @lower_to_linalg")
 		default:
 			refusal = op.Errorf("tosa-to-linalg does not lower this op").Helpf("run tosa-optional-decompositions and " +
 				"tosa-to-linalg-named first, or include @lower_to_linalg")
