@@ -170,7 +170,7 @@ func (v *Body) progressInBody() map[*payload.Value]progress {
 			how = min(how+known[operand], irregular)
 		}
 		switch {
-		case op.Is(linalg.IndexOp):
+		case op.Is(linalg.IndexName):
 			how = v.progressOfLoop(int(op.Int("dim")))
 		case how != constant && !op.Is("arith.addi"):
 			how = irregular
@@ -217,7 +217,7 @@ func (v *Body) gather(source, distances *payload.Value) *payload.Value {
 func buildGather(
 	b *payload.Builder, source *payload.Value, start []*payload.Value, distances, mask *payload.Value, t *payload.Type,
 ) *payload.Op {
-	return b.Create(vector.GatherOp, payload.Spec{
+	return b.Create(vector.GatherName, payload.Spec{
 		Operands: [][]*payload.Value{{source}, start, {distances}, {mask}, {vector.Zero(b, t)}},
 		Results:  []*payload.Type{t},
 	})
