@@ -45,6 +45,7 @@ func Extension() payload.Extension {
 			bufferizationPasses(), memrefPasses(), tensorPasses(),
 			loopPasses,
 			raisingPasses,
+			codegenPasses,
 			tosaPasses(),
 		),
 	}

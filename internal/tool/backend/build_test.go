@@ -30,3 +30,22 @@ func TestBuiltKernelIsReentrantLeaksNothingAndKeepsItsInputs(t *testing.T) {
 	testenv.Output(t, "", compiler, "-O1", "-w", "-I", folder, "testdata/caller.c", "-o", caller, "-pthread", "-lm")
 	assert.Equal(t, "allocates yes; 0 leaked, 0 wrong, 0 inputs overwritten\n", testenv.Output(t, "", caller))
 }
+
+const sums = `func.func @sums(%x: memref<2xf32>) -> memref<2xf32> {
+  %last = affine.for %i = 0 to 100 iter_args(%old = %x) -> memref<2xf32> {
+    %new = memref.alloc() : memref<2xf32>
+    linalg.add ins(%old, %x : memref<2xf32>, memref<2xf32>) outs(%new : memref<2xf32>)
+    affine.yield %new : memref<2xf32>
+  }
+  return %last : memref<2xf32>
+}`
+
+func TestLoopFreesTheBuffersOfEarlierIterations(t *testing.T) {
+	compiler := testenv.CC(t)
+	folder := t.TempDir()
+	args := []string{"build", "-o", filepath.Join(folder, "kernel.c"), "-"}
+	require.Zero(t, command.Tool{}.Run(t.Context(), args, strings.NewReader(sums), os.Stdout, os.Stderr))
+	caller := filepath.Join(folder, "caller")
+	testenv.Output(t, "", compiler, "-O1", "-w", "-I", folder, "testdata/peak_memory.c", "-o", caller, "-lm")
+	assert.Equal(t, "101 202; at most 2 buffers, 0 leaked\n", testenv.Output(t, "", caller))
+}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/pipeline"
 	"github.com/tinytile/tinytile/internal/tool/backend/cgen"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/library"
@@ -21,15 +22,7 @@ func finish(ir *payload.Context, functions []*payload.Op, options Options) ([]cg
 	if err != nil {
 		return nil, err
 	}
-	schedule, err := library.Link(ir, library.LinkOptions{Stock: []string{"finish"}})
-	if err != nil {
-		return nil, err
-	}
-	program := interp.Program{Context: ir, Payload: module, Entry: schedule.Body().First()}
-	if err := program.Apply(interp.Options{}); err != nil {
-		return nil, fmt.Errorf("preparing the kernel for C: %w", err)
-	}
-	if err := payload.Verify(module); err != nil {
+	if err := lower(ir, module, options); err != nil {
 		return nil, fmt.Errorf("preparing the kernel for C: %w", err)
 	}
 	var symbols payload.Symbols
@@ -49,6 +42,32 @@ func finish(ir *payload.Context, functions []*payload.Op, options Options) ([]cg
 	return kernels, nil
 }
 
+// lower brings a module down to loops over buffers, and then makes the decisions that an emitter only spells.
+// Loops are shared first, since each outlined body has a stack frame of its own, and since a call hides its work.
+func lower(ir *payload.Context, module *payload.Op, options Options) error {
+	schedule, err := library.Link(ir, library.LinkOptions{Stock: []string{"finish"}})
+	if err != nil {
+		return err
+	}
+	program := interp.Program{Context: ir, Payload: module, Entry: schedule.Body().First()}
+	if err := program.Apply(interp.Options{}); err != nil {
+		return err
+	}
+	if err := payload.Verify(module); err != nil {
+		return err
+	}
+	passes := "tinytile-place-buffers,tinytile-expand-math"
+	if options.Threads != 1 {
+		passes = "tinytile-share-loops," + passes
+	}
+	decisions, err := pipeline.Parse(ir, passes)
+	if err != nil {
+		return err
+	}
+	return decisions.Run(payload.NewRewriter(ir), module)
+}
+
+// extract copies functions, with all that they refer to, into a module of their own.
 func extract(ir *payload.Context, functions []*payload.Op) (*payload.Op, error) {
 	rw := payload.NewRewriter(ir)
 	module := rw.Create("builtin.module", payload.Spec{Regions: []*payload.Region{payload.NewRegion(payload.NewBlock())}})
@@ -62,7 +81,8 @@ func extract(ir *payload.Context, functions []*payload.Op) (*payload.Op, error) 
 		case nil:
 			names[needed[i].SymbolName()] = needed[i]
 		default:
-			return nil, needed[i].Errorf("C has one space of names, and another module also defines @%s", other.SymbolName()).Note(other.Loc(), "the other is here")
+			return nil, needed[i].Errorf("C has one space of names, and another module also defines @%s", other.SymbolName()).
+				Note(other.Loc(), "the other is here")
 		}
 		rw.At(payload.AtEnd(module.Body())).Clone(needed[i], nil)
 		needed[i].Walk(func(op *payload.Op) {

@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/cost"
 	"github.com/tinytile/tinytile/internal/ir/target"
 	"github.com/tinytile/tinytile/internal/support/atomicfile"
 	"github.com/tinytile/tinytile/internal/tool/array"
@@ -60,7 +61,10 @@ func Signatures(module *payload.Op) map[string]*payload.Type {
 }
 
 // Flops counts the floating-point operations of one call of a function, if its sizes are static.
-func Flops(function *payload.Op) (float64, bool) { return cgen.Work(function, true) }
+func Flops(function *payload.Op) (float64, bool) {
+	flops := cost.Flops(function)
+	return flops.Amount, flops.Exact
+}
 
 // Kernel is a compiled function.
 type Kernel struct {

@@ -62,15 +62,18 @@ func (k *Kernel) Time(ctx context.Context, args []*array.Array, printed io.Write
 	outputs, times, talkErr := k.converse(requests, bufio.NewReader(answers), args, timing)
 	_ = requests.Close() // The child has read all that it is going to.
 	if talkErr != nil && !errors.Is(talkErr, io.EOF) && !errors.Is(talkErr, io.ErrUnexpectedEOF) && !errors.Is(talkErr, syscall.EPIPE) {
-		_, _ = command.Process.Kill(), command.Wait()
+		_ = command.Process.Kill() // The error to report is the conversation's.
+		_ = command.Wait()
 		return nil, nil, talkErr
 	}
-	if err := command.Wait(); ctx.Err() != nil {
+	err = errors.Join(command.Wait(), talkErr)
+	if ctx.Err() != nil {
 		return nil, nil, ctx.Err()
-	} else if err = errors.Join(err, talkErr); err != nil {
+	}
+	if err != nil {
 		reason, _, _ := strings.Cut(err.Error(), "\n")
-		return nil, nil, payload.Errorf(k.loc, "@%s crashed: %s", k.name, strings.TrimSpace(strings.TrimPrefix(reason, "signal: ")+"\n"+messages.String())).
-			Helpf("`run --engine=eval` names the op that goes wrong")
+		reason = strings.TrimSpace(strings.TrimPrefix(reason, "signal: ") + "\n" + messages.String())
+		return nil, nil, payload.Errorf(k.loc, "@%s crashed: %s", k.name, reason).Helpf("`run --engine=eval` names the op that goes wrong")
 	}
 	return outputs, times, nil
 }
@@ -94,7 +97,8 @@ func (k *Kernel) converse(requests io.Writer, answers io.Reader, args []*array.A
 	for _, t := range results {
 		resultSizes = append(resultSizes, make([]int64, t.NumDynamic())...)
 	}
-	send([]int64{int64(timing.Least), int64(timing.Most), int64(timing.Budget), int64(len(args)), int64(len(results)), int64(len(sizes)), int64(len(resultSizes))})
+	send([]int64{int64(timing.Least), int64(timing.Most), int64(timing.Budget)})
+	send([]int64{int64(len(args)), int64(len(results)), int64(len(sizes)), int64(len(resultSizes))})
 	send(sizes)
 	for _, arg := range args {
 		send(int64(len(arg.Data)))
@@ -117,7 +121,8 @@ func (k *Kernel) converse(requests io.Writer, answers io.Reader, args []*array.A
 		}
 		for dim := range shape {
 			if shape[dim] == payload.Dynamic {
-				shape[dim], resultSizes = resultSizes[0], resultSizes[1:]
+				shape[dim] = resultSizes[0]
+				resultSizes = resultSizes[1:]
 			}
 		}
 		if slices.ContainsFunc(shape, func(size int64) bool { return size < 0 }) {

@@ -79,48 +79,48 @@ func (c *compiler) subscripts(op *payload.Op) indexList {
 	return c.indexValues(op.Group("indices"))
 }
 
-func (c *compiler) affineOp(op *payload.Op) step {
-	switch op.Name() {
-	case "affine.apply", "affine.min":
-		results := c.applied(op.Map("map"), op.Operands())
-		return c.givesIndex(op, func(f frame) int { return slices.Min(results(f)) })
-	case "affine.max":
-		results := c.applied(op.Map("map"), op.Operands())
-		return c.givesIndex(op, func(f frame) int { return slices.Max(results(f)) })
-	case "affine.for":
-		lower := c.applied(op.Map("lowerBoundMap"), op.Group("lowerBoundOperands"))
-		upper := c.applied(op.Map("upperBoundMap"), op.Group("upperBoundOperands"))
-		by := int(op.Int("step"))
-		return c.loop(op, op.Group("inits"), func(f frame) span { return c.span(slices.Max(lower(f)), slices.Min(upper(f)), by) })
-	case "affine.if":
-		set := op.Attr("condition").(*payload.IntegerSet)
-		constraints := c.applied(set.Constraints(), op.Operands())
-		return c.choice(op, func(f frame) int {
-			for i, n := range constraints(f) {
-				if n < 0 || n > 0 && set.Equalities()[i] {
-					return 1
-				}
+func (c *compiler) affineMin(op *payload.Op) step {
+	results := c.applied(op.Map("map"), op.Operands())
+	return c.givesIndex(op, func(f frame) int { return slices.Min(results(f)) })
+}
+
+func (c *compiler) affineMax(op *payload.Op) step {
+	results := c.applied(op.Map("map"), op.Operands())
+	return c.givesIndex(op, func(f frame) int { return slices.Max(results(f)) })
+}
+
+func (c *compiler) affineFor(op *payload.Op) step {
+	lower := c.applied(op.Map("lowerBoundMap"), op.Group("lowerBoundOperands"))
+	upper := c.applied(op.Map("upperBoundMap"), op.Group("upperBoundOperands"))
+	by := int(op.Int("step"))
+	return c.loop(op, op.Group("inits"), func(f frame) span { return c.span(slices.Max(lower(f)), slices.Min(upper(f)), by) })
+}
+
+func (c *compiler) affineIf(op *payload.Op) step {
+	set := op.Attr("condition").(*payload.IntegerSet)
+	constraints := c.applied(set.Constraints(), op.Operands())
+	return c.choice(op, func(f frame) int {
+		for i, n := range constraints(f) {
+			if n < 0 || n > 0 && set.Equalities()[i] {
+				return 1
 			}
-			return 0
-		})
-	case "affine.parallel":
-		return c.affineParallel(op)
-	case "affine.linearize_index":
-		index := c.indexValues(op.Group("multi_index"))
-		basis := c.mixed(op.MixedList("static_basis", "dynamic_basis"))
-		return c.givesIndex(op, func(f frame) int {
-			digits := index(f)
-			sizes := basis(f)
-			linear := digits[0]
-			for i, digit := range digits[1:] {
-				linear = linear*sizes[len(sizes)-len(digits)+1+i] + digit
-			}
-			return linear
-		})
-	case "affine.delinearize_index":
-		return c.delinearize(op)
-	}
-	return nil
+		}
+		return 0
+	})
+}
+
+func (c *compiler) linearize(op *payload.Op) step {
+	index := c.indexValues(op.Group("multi_index"))
+	basis := c.mixed(op.MixedList("static_basis", "dynamic_basis"))
+	return c.givesIndex(op, func(f frame) int {
+		digits := index(f)
+		sizes := basis(f)
+		linear := digits[0]
+		for i, digit := range digits[1:] {
+			linear = linear*sizes[len(sizes)-len(digits)+1+i] + digit
+		}
+		return linear
+	})
 }
 
 func (c *compiler) delinearize(op *payload.Op) step {
@@ -145,11 +145,10 @@ func (c *compiler) delinearize(op *payload.Op) step {
 
 // atomicCombiner is the op of arith for a kind of memref.atomic_rmw or affine.parallel; "" assigns.
 func atomicCombiner(kind int64) string {
-	name := [...]string{"addf", "addi", "andi", "", "maximumf", "maxnumf", "maxsi", "maxui", "minimumf", "minnumf", "minsi", "minui", "mulf", "muli", "ori", "xori"}[kind]
-	if name == "" {
-		return ""
+	if combiner := arith.AtomicCombiner(arith.AtomicKinds[kind]); combiner != nil {
+		return combiner.Op
 	}
-	return "arith." + name
+	return ""
 }
 
 func (c *compiler) affineParallel(op *payload.Op) step {
@@ -167,7 +166,9 @@ func (c *compiler) affineParallel(op *payload.Op) step {
 		}
 	}
 	steps := ints(op.Ints("steps"))
-	spans := c.spans(bounds("lower", op.Operands()[:split], slices.Max), bounds("upper", op.Operands()[split:], slices.Min), func(frame) []int { return steps })
+	lower := bounds("lower", op.Operands()[:split], slices.Max)
+	upper := bounds("upper", op.Operands()[split:], slices.Min)
+	spans := c.spans(lower, upper, func(frame) []int { return steps })
 	body := c.block(op.Body())
 	out := c.slotsOf(op.Results())
 	neutrals := make([]lane, len(out))

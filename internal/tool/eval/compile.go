@@ -4,7 +4,6 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
-	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -67,7 +66,8 @@ func (c *compiler) block(b *payload.Block) *block {
 	compiled := &block{machine: c.machine, args: c.slotsOf(b.Args()), yields: c.slotsOf(b.Last().Operands())}
 	for _, op := range b.BodyOps() {
 		c.op = op
-		compiled.ops, compiled.steps = append(compiled.ops, op), append(compiled.steps, c.step(op))
+		compiled.ops = append(compiled.ops, op)
+		compiled.steps = append(compiled.steps, c.step(op))
 	}
 	c.op = outer
 	return compiled
@@ -85,15 +85,14 @@ func (b *block) run(f frame) {
 }
 
 func (c *compiler) step(op *payload.Op) step {
-	if structured, ok := linalg.AsStructured(op); ok {
-		return c.structured(structured)
+	if compile := c.rules.find(op.Def()); compile != nil {
+		return compile(c, op)
 	}
-	for _, family := range [...]func(*payload.Op) step{c.scalarOp, c.controlOp, c.affineOp, c.tensorOp, c.memrefOp, c.linalgOp, c.vectorOp, c.vectorMemoryOp} {
-		if s := family(op); s != nil {
-			return s
-		}
-	}
-	// It is an error only if it is reached.
+	return c.unsupported(op)
+}
+
+// unsupported is an error only if it is reached.
+func (c *compiler) unsupported(*payload.Op) step {
 	return func(frame) { c.stop(Unsupported, "the evaluator cannot run this op") }
 }
 
@@ -193,7 +192,8 @@ func (c *compiler) slice(op *payload.Op) func(f frame, g *grid) *grid {
 	return func(f frame, g *grid) *grid {
 		part := c.window(g, offsets(f), sizes(f), steps(f))
 		for _, dim := range slices.Backward(dropped) {
-			part.shape, part.strides = slices.Delete(part.shape, dim, dim+1), slices.Delete(part.strides, dim, dim+1)
+			part.shape = slices.Delete(part.shape, dim, dim+1)
+			part.strides = slices.Delete(part.strides, dim, dim+1)
 		}
 		return part
 	}

@@ -25,7 +25,8 @@ func (m *machine) function(op *payload.Op) *function {
 		}
 		c := &compiler{machine: m, slots: map[*payload.Value]int{}, masks: map[*payload.Op]*payload.Value{}}
 		compiled := &function{args: c.slotsOf(op.Body().Args()), body: c.region(op.Region(0))}
-		compiled.size, m.functions[op] = c.size, compiled
+		compiled.size = c.size
+		m.functions[op] = compiled
 	}
 	return m.functions[op]
 }
@@ -88,7 +89,8 @@ func (c *compiler) region(r *payload.Region) region {
 func (c *compiler) branch(op *payload.Op, blocks map[*payload.Block]*block) func(frame) *block {
 	if op.Dialect() != "cf" {
 		return func(frame) *block {
-			if c.op = op; op.Is("ub.unreachable") {
+			c.op = op
+			if op.Is("ub.unreachable") {
 				c.failf("it was reached")
 			}
 			c.stop(Unsupported, "the evaluator cannot run this op")
@@ -101,8 +103,9 @@ func (c *compiler) branch(op *payload.Op, blocks map[*payload.Block]*block) func
 	args := mapped(edges, func(edge cf.Edge) []int { return c.slotsOf(edge.Args) })
 	return func(f frame) *block {
 		taken := 0
-		if c.op = op; op.Is("cf.cond_br") {
-			taken = 1 + c.known(f[operands[0]].lane)
+		c.op = op
+		if op.Is("cf.cond_br") {
+			taken = c.branchTaken(f[operands[0]].lane)
 		} else if op.Is("cf.switch") {
 			taken = 1 + slices.Index(cases, payload.Int(op.Operand(0).Type(), int64(c.known(f[operands[0]].lane))).Value)
 		}
@@ -112,43 +115,52 @@ func (c *compiler) branch(op *payload.Op, blocks map[*payload.Block]*block) func
 	}
 }
 
-func (c *compiler) controlOp(op *payload.Op) step {
+func (c *compiler) callOp(op *payload.Op) step {
 	in := c.slotsOf(op.Operands())
 	out := c.slotsOf(op.Results())
-	switch op.Name() {
-	case "func.call":
-		callee := c.symbols.Resolve(op, op.Attr("callee"))
-		return func(f frame) {
-			for i, result := range c.call(callee, f.values(in)) {
-				f[out[i]] = result
-			}
+	callee := c.symbols.Resolve(op, op.Attr("callee"))
+	return func(f frame) {
+		for i, result := range c.call(callee, f.values(in)) {
+			f[out[i]] = result
 		}
-	case "cf.assert":
-		return func(f frame) {
-			if c.known(f[in[0]].lane) == 0 {
-				c.failf("%s", op.Text("msg"))
-			}
-		}
-	case "scf.if":
-		return c.choice(op, func(f frame) int { return 1 + c.known(f[in[0]].lane) })
-	case "scf.index_switch":
-		cases := ints(op.Ints("cases"))
-		return c.choice(op, func(f frame) int { return 1 + slices.Index(cases, c.known(f[in[0]].lane)) })
-	case "scf.execute_region":
-		return c.choice(op, func(frame) int { return 0 })
-	case "memref.alloca_scope":
-		body := c.choice(op, func(frame) int { return 0 })
-		return func(f frame) { c.scoped(op, func() { body(f) }) }
-	case "scf.for":
-		return c.scfFor(op)
-	case "scf.while":
-		return c.while(op)
-	case "scf.forall":
-		return c.forall(op)
-	case "scf.parallel":
-		return c.parallelFor(op)
 	}
-	return nil
+}
+
+func (c *compiler) assert(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	return func(f frame) {
+		if c.known(f[in[0]].lane) == 0 {
+			c.failf("%s", op.Text("msg"))
+		}
+	}
+}
+
+func (c *compiler) ifElse(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	return c.choice(op, func(f frame) int { return c.branchTaken(f[in[0]].lane) })
+}
+
+func (c *compiler) indexSwitch(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	cases := ints(op.Ints("cases")) // The default is region 0, and the cases follow it.
+	return c.choice(op, func(f frame) int { return 1 + slices.Index(cases, c.known(f[in[0]].lane)) })
+}
+
+func (c *compiler) executeRegion(op *payload.Op) step {
+	return c.choice(op, func(frame) int { return 0 })
+}
+
+func (c *compiler) allocaScope(op *payload.Op) step {
+	body := c.choice(op, func(frame) int { return 0 })
+	return func(f frame) { c.scoped(op, func() { body(f) }) }
+}
+
+// branchTaken is 0 for the first branch, which a true condition takes, and 1 for the second.
+func (m *machine) branchTaken(condition lane) int {
+	if m.known(condition) != 0 {
+		return 0
+	}
+	return 1
 }
 
 // choice runs one of an op's regions, whose yields are its results.
@@ -211,13 +223,15 @@ func (c *compiler) while(op *payload.Op) step {
 	in := c.slotsOf(op.Operands())
 	out := c.slotsOf(op.Results())
 	return func(f frame) {
-		for f.assign(before.args, in); ; f.assign(before.args, after.yields) {
+		f.assign(before.args, in)
+		for {
 			before.run(f)
 			if c.known(f[before.yields[0]].lane) == 0 {
 				break
 			}
 			f.assign(after.args, before.yields[1:])
 			after.run(f)
+			f.assign(before.args, after.yields)
 		}
 		f.assign(out, before.yields[1:])
 	}

@@ -100,7 +100,7 @@ func Evaluate(ctx context.Context, ir *payload.Context, fn *payload.Op, args []*
 		}
 	}()
 	m := &machine{
-		ctx: ctx, options: options, op: fn, origins: []*payload.Op{nil},
+		rules: rules(), ctx: ctx, options: options, op: fn, origins: []*payload.Op{nil},
 		functions: map[*payload.Op]*function{}, globals: map[*payload.Op]*grid{},
 	}
 	t := fn.Attr("function_type").(*payload.Type)

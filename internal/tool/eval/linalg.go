@@ -52,7 +52,8 @@ func (m *machine) addresser(affine *payload.AffineMap) addresser {
 	return func(g *grid, point []int) int { return m.locate(g, apply(point)) }
 }
 
-func (c *compiler) structured(s linalg.Structured) step {
+func (c *compiler) structured(op *payload.Op) step {
+	s := linalg.Structured{Op: op}
 	outer := c.indices
 	indices := make([]int, s.NumLoops())
 	for i := range indices {
@@ -79,7 +80,8 @@ func (c *compiler) structured(s linalg.Structured) step {
 	return func(f frame) {
 		operands := make([]*grid, len(in))
 		for i, slot := range in {
-			if operands[i] = f[slot].grid; operands[i] == nil && i < len(body.args) {
+			operands[i] = f[slot].grid
+			if operands[i] == nil && i < len(body.args) {
 				f[body.args[i]] = f[slot]
 			}
 		}
@@ -113,17 +115,17 @@ func (c *compiler) structured(s linalg.Structured) step {
 	}
 }
 
-func (c *compiler) linalgOp(op *payload.Op) step {
-	switch op.Name() {
-	case "linalg.index":
-		index := c.indices[op.Int("dim")]
-		return c.givesValue(op, func(f frame) value { return f[index] })
-	case "linalg.softmax":
-		return c.toDestination(op, c.softmax(op))
-	case "linalg.pack", "linalg.unpack":
-		return c.toDestination(op, c.relayout(op))
-	}
-	return nil
+func (c *compiler) loopIndex(op *payload.Op) step {
+	index := c.indices[op.Int("dim")]
+	return c.givesValue(op, func(f frame) value { return f[index] })
+}
+
+func (c *compiler) softmaxOp(op *payload.Op) step {
+	return c.toDestination(op, c.softmax(op))
+}
+
+func (c *compiler) packOrUnpack(op *payload.Op) step {
+	return c.toDestination(op, c.relayout(op))
 }
 
 // toDestination compiles an op that computes its second operand anew from its first, on tensors or memrefs.
@@ -192,7 +194,8 @@ func (c *compiler) relayout(op *payload.Op) func(f frame, source, dest *grid) *g
 			plain = source
 			packed = out
 		}
-		rank, tile := len(plain.shape), ones(len(plain.shape))
+		rank := len(plain.shape)
+		tile := ones(rank)
 		for i, size := range tiles(f) {
 			tile[tiled[i]] = size
 			if size != packed.shape[rank+i] || size <= 0 {

@@ -38,6 +38,7 @@ type Demand struct {
 
 // machine is the state of one run.
 type machine struct {
+	rules   ruleTable
 	ctx     context.Context
 	options Options
 	op      *payload.Op // The one that is running.

@@ -35,62 +35,61 @@ func (m *machine) deallocate(g *grid) {
 	g.free(m.op)
 }
 
-func (c *compiler) memrefOp(op *payload.Op) step {
+func (c *compiler) realloc(op *payload.Op) step {
+	shape := c.shape(op.Result(0).Type(), op.Group("dynamicResultSize"))
+	undefined := c.undefinedBy(op)
+	return c.from(op, func(f frame, source *grid) *grid {
+		out := c.memory(c.allocate(shape(f), undefined))
+		copy(out.lanes, c.snapshot(source).lanes)
+		c.deallocate(source)
+		return out
+	})
+}
+
+func (c *compiler) dealloc(op *payload.Op) step {
 	in := c.slotsOf(op.Operands())
-	switch op.Name() {
-	case "memref.alloc", "memref.alloca":
-		return c.alloc(op)
-	case "memref.realloc":
-		shape := c.shape(op.Result(0).Type(), op.Group("dynamicResultSize"))
-		undefined := c.undefinedBy(op)
-		return c.from(op, func(f frame, source *grid) *grid {
-			out := c.memory(c.allocate(shape(f), undefined))
-			copy(out.lanes, c.snapshot(source).lanes)
-			c.deallocate(source)
-			return out
-		})
-	case "memref.dealloc":
-		return func(f frame) { c.deallocate(f[in[0]].grid) }
-	case "bufferization.dealloc":
-		return c.deallocUnlessRetained(op)
-	case "memref.get_global":
-		global := c.symbols.Resolve(op, op.Attr("name"))
-		return c.gives(op, func(frame) *grid { return c.global(global, op.Result(0).Type()) })
-	case "memref.load", "affine.load":
-		return c.loadElement(op)
-	case "memref.store", "affine.store":
-		index := c.subscripts(op)
-		return func(f frame) {
-			stored := f[in[0]]
-			g := f[in[1]].grid
-			if stored.grid == nil {
-				c.store(g.storage, c.locate(g, index(f)), stored.lane)
-			} else {
-				c.overwrite(c.below(g, index(f)), stored.grid)
-			}
+	return func(f frame) { c.deallocate(f[in[0]].grid) }
+}
+
+func (c *compiler) getGlobal(op *payload.Op) step {
+	global := c.symbols.Resolve(op, op.Attr("name"))
+	return c.gives(op, func(frame) *grid { return c.global(global, op.Result(0).Type()) })
+}
+
+func (c *compiler) storeElement(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	index := c.subscripts(op)
+	return func(f frame) {
+		stored := f[in[0]]
+		g := f[in[1]].grid
+		if stored.grid == nil {
+			c.store(g.storage, c.locate(g, index(f)), stored.lane)
+		} else {
+			c.overwrite(c.below(g, index(f)), stored.grid)
 		}
-	case "memref.atomic_rmw", "memref.generic_atomic_rmw":
-		return c.atomic(op)
-	case "memref.copy", "bufferization.materialize_in_destination":
-		if op.NumResults() == 1 {
-			return c.from(op, func(f frame, source *grid) *grid {
-				c.sameShape(source, f[in[1]].grid)
-				return source
-			})
-		}
-		return func(f frame) {
-			c.sameShape(f[in[0]].grid, f[in[1]].grid)
-			c.overwrite(f[in[1]].grid, c.snapshot(f[in[0]].grid))
-		}
-	case "bufferization.to_tensor":
-		return c.from(op, func(_ frame, source *grid) *grid { return c.snapshot(source) })
-	case "bufferization.to_buffer", "bufferization.clone":
-		return c.from(op, func(_ frame, source *grid) *grid { return c.memory(c.snapshot(source)) })
-	case "memref.assume_alignment", "memref.memory_space_cast", "memref.distinct_objects", "vector.type_cast",
-		"memref.prefetch", "affine.prefetch", "bufferization.dealloc_tensor":
-		return c.forwards(op)
 	}
-	return c.viewOp(op)
+}
+
+func (c *compiler) copyInto(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	if op.NumResults() == 1 {
+		return c.from(op, func(f frame, source *grid) *grid {
+			c.sameShape(source, f[in[1]].grid)
+			return source
+		})
+	}
+	return func(f frame) {
+		c.sameShape(f[in[0]].grid, f[in[1]].grid)
+		c.overwrite(f[in[1]].grid, c.snapshot(f[in[0]].grid))
+	}
+}
+
+func (c *compiler) toTensor(op *payload.Op) step {
+	return c.from(op, func(_ frame, source *grid) *grid { return c.snapshot(source) })
+}
+
+func (c *compiler) toBuffer(op *payload.Op) step {
+	return c.from(op, func(_ frame, source *grid) *grid { return c.memory(c.snapshot(source)) })
 }
 
 func (c *compiler) loadElement(op *payload.Op) step {
@@ -137,7 +136,8 @@ func (m *machine) laidOut(t *payload.Type, shape []int, fill lane) *grid {
 	}
 	for dim := range slices.Backward(shape) {
 		if strides[dim] == payload.Dynamic {
-			g.strides[dim], extent = extent, extent*max(shape[dim], 1)
+			g.strides[dim] = extent
+			extent *= max(shape[dim], 1)
 		}
 	}
 	g.storage = m.allocate([]int{g.offset + extent}, fill).storage
@@ -150,7 +150,9 @@ func (c *compiler) global(op *payload.Op, t *payload.Type) *grid {
 			c.stop(Unsupported, "@%s is defined elsewhere, so its elements are not known", op.SymbolName())
 		}
 		g := c.constant(op, op.Attr("initial_value"), t).grid
-		g.madeBy, g.born, c.globals[op] = op, 0, g
+		g.madeBy = op
+		g.born = 0
+		c.globals[op] = g
 	}
 	return c.globals[op]
 }
@@ -209,51 +211,54 @@ func (c *compiler) deallocUnlessRetained(op *payload.Op) step {
 	}
 }
 
-// viewOp compiles the ops that give another view of a buffer.
-func (c *compiler) viewOp(op *payload.Op) step {
-	switch op.Name() {
-	case "memref.subview":
-		return c.from(op, c.slice(op))
-	case "memref.expand_shape", "memref.collapse_shape", "memref.reshape":
-		return c.from(op, c.reshape(op))
-	case "memref.transpose":
-		order, _ := op.Map("permutation").Projection()
-		return c.from(op, func(_ frame, source *grid) *grid { return source.permuted(order) })
-	case "memref.reinterpret_cast":
-		offset := c.mixed(op.MixedList("static_offsets", "offsets"))
-		sizes := c.mixed(op.MixedList("static_sizes", "sizes"))
-		strides := c.mixed(op.MixedList("static_strides", "strides"))
-		return c.from(op, func(f frame, source *grid) *grid {
-			if slices.ContainsFunc(sizes(f), func(size int) bool { return size < 0 }) {
-				c.failf("the shape %v has a negative size", sizes(f))
-			}
-			return &grid{storage: source.storage, offset: offset(f)[0], shape: slices.Clone(sizes(f)), strides: slices.Clone(strides(f))}
-		})
-	case "memref.extract_strided_metadata":
-		source := c.slot(op.Operand(0))
-		out := c.slotsOf(op.Results())
-		return func(f frame) {
-			g := f[source].grid
-			f[out[0]] = value{grid: &grid{storage: g.storage}}
-			for i, n := range slices.Concat([]int{g.offset}, g.shape, g.strides)[:len(out)-1] {
-				f[out[i+1]].lane = indexLane(n)
-			}
+func (c *compiler) subview(op *payload.Op) step {
+	return c.from(op, c.slice(op))
+}
+
+func (c *compiler) reshapeBuffer(op *payload.Op) step {
+	return c.from(op, c.reshape(op))
+}
+
+func (c *compiler) transposeBuffer(op *payload.Op) step {
+	order, _ := op.Map("permutation").Projection()
+	return c.from(op, func(_ frame, source *grid) *grid { return source.permuted(order) })
+}
+
+func (c *compiler) reinterpretCast(op *payload.Op) step {
+	offset := c.mixed(op.MixedList("static_offsets", "offsets"))
+	sizes := c.mixed(op.MixedList("static_sizes", "sizes"))
+	strides := c.mixed(op.MixedList("static_strides", "strides"))
+	return c.from(op, func(f frame, source *grid) *grid {
+		if slices.ContainsFunc(sizes(f), func(size int) bool { return size < 0 }) {
+			c.failf("the shape %v has a negative size", sizes(f))
 		}
-	case "memref.extract_aligned_pointer_as_index":
-		source := c.slot(op.Operand(0))
-		out := c.slot(op.Result(0))
-		return func(f frame) { // Only equality and alignment of addresses mean anything.
-			s := f[source].storage
-			if s.address == 0 {
-				c.addresses++
-				s.address = c.addresses << 32
-			}
-			f[out].lane = indexLane(s.address)
+		return &grid{storage: source.storage, offset: offset(f)[0], shape: slices.Clone(sizes(f)), strides: slices.Clone(strides(f))}
+	})
+}
+
+func (c *compiler) stridedMetadata(op *payload.Op) step {
+	source := c.slot(op.Operand(0))
+	out := c.slotsOf(op.Results())
+	return func(f frame) {
+		g := f[source].grid
+		f[out[0]] = value{grid: &grid{storage: g.storage}}
+		for i, n := range slices.Concat([]int{g.offset}, g.shape, g.strides)[:len(out)-1] {
+			f[out[i+1]].lane = indexLane(n)
 		}
-	case "memref.view":
-		return c.view(op)
 	}
-	return nil
+}
+
+func (c *compiler) alignedPointer(op *payload.Op) step {
+	source := c.slot(op.Operand(0))
+	out := c.slot(op.Result(0))
+	return func(f frame) { // Only equality and alignment of addresses mean anything.
+		s := f[source].storage
+		if s.address == 0 {
+			c.addresses++
+			s.address = c.addresses << 32
+		}
+		f[out].lane = indexLane(s.address)
+	}
 }
 
 // permuted views an array with its dimensions in another order.

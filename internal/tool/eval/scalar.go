@@ -10,26 +10,41 @@ import (
 // laneFunc computes one lane from up to three.
 type laneFunc func(a, b, c lane) lane
 
-// scalarOp compiles constants and the ops that work lane by lane.
-func (c *compiler) scalarOp(op *payload.Op) step {
-	switch {
-	case op.Has(payload.ConstantLike):
-		result := c.slot(op.Result(0))
-		constant := c.constant(op, op.Attr("value"), op.Result(0).Type())
-		return func(f frame) { f[result] = constant }
-	case op.Is("arith.select") && !op.Operand(0).Type().IsShaped() && op.Result(0).Type().IsShaped():
-		in := c.slotsOf(op.Operands())
-		return c.givesValue(op, func(f frame) value { return f[in[2+c.known(f[in[0]].lane)]] })
-	case changesSign(op):
-		source := c.slot(op.Operand(0))
-		result := c.slot(op.Result(0))
-		return func(f frame) { f[result] = f[source] }
-	case payload.Impl[arith.Lanewise](op.Def()) == nil || op.Result(0).Type().IsMemRef():
-		return nil
-	case op.NumResults() == 1:
-		return c.lanewise(op, 0)
+func (c *compiler) constantOp(op *payload.Op) step {
+	result := c.slot(op.Result(0))
+	constant := c.constant(op, op.Attr("value"), op.Result(0).Type())
+	return func(f frame) { f[result] = constant }
+}
+
+// selectOp takes a whole array or buffer by a scalar condition, and otherwise goes lane by lane.
+func (c *compiler) selectOp(op *payload.Op) step {
+	if op.Operand(0).Type().IsShaped() || !op.Result(0).Type().IsShaped() {
+		return c.lanewiseOp(op)
+	}
+	in := c.slotsOf(op.Operands())
+	return c.givesValue(op, func(f frame) value {
+		if c.known(f[in[0]].lane) != 0 {
+			return f[in[1]]
+		}
+		return f[in[2]]
+	})
+}
+
+func (c *compiler) conversionCast(op *payload.Op) step {
+	if !changesSign(op) {
+		return c.unsupported(op)
+	}
+	return c.forwards(op)
+}
+
+func (c *compiler) lanewiseOp(op *payload.Op) step {
+	if op.Result(0).Type().IsMemRef() {
+		return c.unsupported(op)
 	}
 	first := c.lanewise(op, 0)
+	if op.NumResults() == 1 {
+		return first
+	}
 	second := c.lanewise(op, 1)
 	return func(f frame) {
 		first(f)
@@ -49,7 +64,8 @@ func changesSign(op *payload.Op) bool {
 
 func (c *compiler) constant(op *payload.Op, attr payload.Attr, t *payload.Type) value {
 	if resource, ok := attr.(payload.ResourceAttr); ok {
-		if attr, ok = resource.Dense(); !ok {
+		attr, ok = resource.Dense()
+		if !ok {
 			c.raise(Unsupported, op.Errorf("the file does not hold the elements of %v", resource))
 		}
 	}
@@ -101,7 +117,10 @@ func (c *compiler) laneFunc(op *payload.Op, result int) laneFunc {
 			if condition.undefined != 0 {
 				return condition
 			}
-			return [...]lane{b, a}[condition.word&1]
+			if condition.word&1 != 0 {
+				return a
+			}
+			return b
 		}
 	case op.Is("arith.andi", "arith.ori"):
 		// Masks are combined so: one operand decides, whatever the other is.

@@ -7,79 +7,102 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
-func (c *compiler) tensorOp(op *payload.Op) step {
-	in := c.slotsOf(op.Operands())
-	switch op.Name() {
-	case "tensor.empty":
-		return c.blank(op, op.Operands())
-	case "bufferization.alloc_tensor":
-		if source := op.Named("copy"); source != nil {
-			return c.givesValue(op, func(f frame) value { return f[c.slot(source)] })
-		}
-		return c.blank(op, op.Group("dynamic_sizes"))
-	case "tensor.splat":
-		shape := c.shape(op.Result(0).Type(), op.Group("dynamicSizes"))
-		return c.gives(op, func(f frame) *grid { return c.allocate(shape(f), f[in[0]].lane) })
-	case "tensor.from_elements", "vector.from_elements":
-		return c.gives(op, func(f frame) *grid {
-			out := c.allocate(ints(op.Result(0).Type().Shape()), lane{})
-			for i, slot := range in {
-				out.lanes[i] = f[slot].lane
-			}
-			return out
-		})
-	case "tensor.generate":
-		shape := c.shape(op.Result(0).Type(), op.Operands())
-		at := c.generator(op)
-		return c.gives(op, func(f frame) *grid { return c.generate(shape(f), func(index []int) lane { return at(f, index) }) })
-	case "tensor.dim", "memref.dim":
-		return c.givesIndex(op, func(f frame) int {
-			shape, dim := f[in[0]].shape, c.known(f[in[1]].lane)
-			if dim < 0 || dim >= len(shape) {
-				c.failf("shape %v has no dimension %d", shape, dim)
-			}
-			return shape[dim]
-		})
-	case "tensor.rank", "memref.rank":
-		return c.givesIndex(op, func(f frame) int { return len(f[in[0]].shape) })
-	case "tensor.cast", "memref.cast":
-		return c.from(op, func(_ frame, source *grid) *grid {
-			c.conform(source, op.Result(0).Type())
-			return source
-		})
-	case "tensor.bitcast":
-		from := op.Operand(0).Type().Elem()
-		to := op.Result(0).Type().Elem()
-		convert := c.lift(func(a, _, _ arith.Word) (arith.Word, bool) { return arith.FromBits(to, a.Bits(from)), true })
-		return c.from(op, func(_ frame, source *grid) *grid { return c.zip(convert, source) })
-	case "tensor.extract":
-		return c.loadElement(op)
-	case "tensor.insert":
-		index := c.subscripts(op)
-		return c.gives(op, func(f frame) *grid {
-			return c.inserted(f[in[1]].grid, c.below(f[in[1]].grid, index(f)), lanesOf(f[in[0]]))
-		})
-	case "tensor.extract_slice":
-		slice := c.slice(op)
-		return c.from(op, func(f frame, source *grid) *grid { return c.snapshot(slice(f, source)) })
-	case "tensor.insert_slice":
-		slice := c.slice(op)
-		return c.from(op, func(f frame, source *grid) *grid {
-			part := slice(f, f[in[1]].grid)
-			c.sameShape(part, source)
-			return c.inserted(f[in[1]].grid, part, source.current())
-		})
-	case "tensor.expand_shape", "tensor.collapse_shape", "tensor.reshape":
-		reshape := c.reshape(op)
-		return c.from(op, func(f frame, source *grid) *grid { return source.reshaped(reshape(f, source).shape) })
-	case "tensor.pad":
-		return c.pad(op)
-	case "tensor.concat":
-		return c.gives(op, func(f frame) *grid { return c.concat(f.values(in), int(op.Int("dim"))) })
-	case "tensor.gather", "tensor.scatter":
-		return c.gatherOrScatter(op)
+func (c *compiler) empty(op *payload.Op) step {
+	return c.blank(op, op.Operands())
+}
+
+func (c *compiler) allocTensor(op *payload.Op) step {
+	if source := op.Named("copy"); source != nil {
+		return c.givesValue(op, func(f frame) value { return f[c.slot(source)] })
 	}
-	return nil
+	return c.blank(op, op.Group("dynamic_sizes"))
+}
+
+func (c *compiler) splat(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	shape := c.shape(op.Result(0).Type(), op.Group("dynamicSizes"))
+	return c.gives(op, func(f frame) *grid { return c.allocate(shape(f), f[in[0]].lane) })
+}
+
+func (c *compiler) fromElements(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	return c.gives(op, func(f frame) *grid {
+		out := c.allocate(ints(op.Result(0).Type().Shape()), lane{})
+		for i, slot := range in {
+			out.lanes[i] = f[slot].lane
+		}
+		return out
+	})
+}
+
+func (c *compiler) generateOp(op *payload.Op) step {
+	shape := c.shape(op.Result(0).Type(), op.Operands())
+	at := c.generator(op)
+	return c.gives(op, func(f frame) *grid { return c.generate(shape(f), func(index []int) lane { return at(f, index) }) })
+}
+
+func (c *compiler) dim(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	return c.givesIndex(op, func(f frame) int {
+		shape := f[in[0]].shape
+		dim := c.known(f[in[1]].lane)
+		if dim < 0 || dim >= len(shape) {
+			c.failf("shape %v has no dimension %d", shape, dim)
+		}
+		return shape[dim]
+	})
+}
+
+func (c *compiler) rank(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	return c.givesIndex(op, func(f frame) int { return len(f[in[0]].shape) })
+}
+
+func (c *compiler) cast(op *payload.Op) step {
+	return c.from(op, func(_ frame, source *grid) *grid {
+		c.conform(source, op.Result(0).Type())
+		return source
+	})
+}
+
+func (c *compiler) tensorBitcast(op *payload.Op) step {
+	from := op.Operand(0).Type().Elem()
+	to := op.Result(0).Type().Elem()
+	convert := c.lift(func(a, _, _ arith.Word) (arith.Word, bool) { return arith.FromBits(to, a.Bits(from)), true })
+	return c.from(op, func(_ frame, source *grid) *grid { return c.zip(convert, source) })
+}
+
+func (c *compiler) insertElement(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	index := c.subscripts(op)
+	return c.gives(op, func(f frame) *grid {
+		return c.inserted(f[in[1]].grid, c.below(f[in[1]].grid, index(f)), lanesOf(f[in[0]]))
+	})
+}
+
+func (c *compiler) extractSlice(op *payload.Op) step {
+	slice := c.slice(op)
+	return c.from(op, func(f frame, source *grid) *grid { return c.snapshot(slice(f, source)) })
+}
+
+func (c *compiler) insertSlice(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	slice := c.slice(op)
+	return c.from(op, func(f frame, source *grid) *grid {
+		part := slice(f, f[in[1]].grid)
+		c.sameShape(part, source)
+		return c.inserted(f[in[1]].grid, part, source.current())
+	})
+}
+
+func (c *compiler) reshapeTensor(op *payload.Op) step {
+	reshape := c.reshape(op)
+	return c.from(op, func(f frame, source *grid) *grid { return source.reshaped(reshape(f, source).shape) })
+}
+
+func (c *compiler) concatOp(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	return c.gives(op, func(f frame) *grid { return c.concat(f.values(in), int(op.Int("dim"))) })
 }
 
 // blank makes an array whose lanes have no value yet.
@@ -106,7 +129,9 @@ func (c *compiler) pad(op *payload.Op) step {
 	highs := c.mixed(op.MixedList("static_high", "high"))
 	padding := c.generator(op)
 	return c.from(op, func(f frame, source *grid) *grid {
-		low, shape, inner := slices.Clone(lows(f)), slices.Clone(highs(f)), make([]int, len(source.shape))
+		low := slices.Clone(lows(f))
+		shape := slices.Clone(highs(f))
+		inner := make([]int, len(source.shape))
 		for dim := range shape {
 			if shape[dim] < 0 || low[dim] < 0 {
 				c.failf("it pads shape %v by %v and %v, which must not be negative", source.shape, low, highs(f))
@@ -115,7 +140,8 @@ func (c *compiler) pad(op *payload.Op) step {
 		}
 		out := c.generate(shape, func(index []int) lane {
 			for dim, i := range index {
-				if inner[dim] = i - low[dim]; inner[dim] < 0 || inner[dim] >= source.shape[dim] {
+				inner[dim] = i - low[dim]
+				if inner[dim] < 0 || inner[dim] >= source.shape[dim] {
 					return padding(f, index)
 				}
 			}
@@ -208,7 +234,8 @@ func (c *compiler) reshape(op *payload.Op) func(f frame, source *grid) *grid {
 		for dim, group := range groups {
 			extent := 1
 			for _, member := range slices.Backward(group) {
-				out.strides[member], extent = extent*source.strides[dim], extent*out.shape[member]
+				out.strides[member] = extent * source.strides[dim]
+				extent *= out.shape[member]
 			}
 			if extent != source.shape[dim] {
 				c.demand(source, dim, extent)

@@ -10,102 +10,127 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
-// vectorOp compiles the ops that make and rearrange vectors. A scalable vector has its least length.
-func (c *compiler) vectorOp(op *payload.Op) step {
+// vscale is 1, so a scalable vector has its least length.
+func (c *compiler) vscale(op *payload.Op) step {
+	return c.givesIndex(op, func(frame) int { return 1 })
+}
+
+func (c *compiler) laneNumbers(op *payload.Op) step {
+	shape := ints(op.Result(0).Type().Shape())
+	return c.gives(op, func(frame) *grid { return c.generate(shape, func(index []int) lane { return indexLane(index[0]) }) })
+}
+
+func (c *compiler) boxMask(op *payload.Op) step {
+	shape := ints(op.Result(0).Type().Shape())
+	bounds := payload.MixedValues(op.Operands())
+	if op.Is("vector.constant_mask") {
+		bounds = payload.JoinMixed(op.Ints("mask_dim_sizes"), nil)
+	}
+	sizes := c.mixed(bounds)
+	return c.gives(op, func(f frame) *grid {
+		box := &grid{shape: sizes(f)}
+		return c.generate(shape, func(index []int) lane { return lane{word: arith.BoolWord(box.shape[0] > 0 && box.contains(index))} })
+	})
+}
+
+func (c *compiler) broadcastOp(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	shape := ints(op.Result(0).Type().Shape())
+	return c.gives(op, func(f frame) *grid { return c.broadcast(f[in[0]], shape) })
+}
+
+func (c *compiler) shapeCast(op *payload.Op) step {
+	shape := ints(op.Result(0).Type().Shape())
+	return c.from(op, func(_ frame, source *grid) *grid { return source.reshaped(shape) })
+}
+
+func (c *compiler) transposeVector(op *payload.Op) step {
+	order := ints(op.Ints("permutation"))
+	return c.from(op, func(_ frame, source *grid) *grid { return c.snapshot(source.permuted(order)) })
+}
+
+func (c *compiler) toElements(op *payload.Op) step {
 	in := c.slotsOf(op.Operands())
 	out := c.slotsOf(op.Results())
-	var shape []int
-	if len(out) > 0 {
-		shape = ints(op.Result(0).Type().Shape())
-	}
-	// byIndex makes the step of an op that says what each lane of its result is.
-	byIndex := func(at func(f frame, index []int) lane) step {
-		return c.gives(op, func(f frame) *grid { return c.generate(shape, func(index []int) lane { return at(f, index) }) })
-	}
-	switch op.Name() {
-	case "vector.vscale":
-		return c.givesIndex(op, func(frame) int { return 1 })
-	case "vector.step":
-		return byIndex(func(_ frame, index []int) lane { return indexLane(index[0]) })
-	case "vector.constant_mask", "vector.create_mask":
-		bounds := payload.MixedValues(op.Operands())
-		if op.Is("vector.constant_mask") {
-			bounds = payload.JoinMixed(op.Ints("mask_dim_sizes"), nil)
+	return func(f frame) {
+		for i, l := range f[in[0]].current() {
+			f[out[i]].lane = l
 		}
-		sizes := c.mixed(bounds)
-		return c.gives(op, func(f frame) *grid {
-			box := &grid{shape: sizes(f)}
-			return c.generate(shape, func(index []int) lane { return lane{word: arith.BoolWord(box.shape[0] > 0 && box.contains(index))} })
-		})
-	case "vector.broadcast":
-		return c.gives(op, func(f frame) *grid { return c.broadcast(f[in[0]], shape) })
-	case "vector.shape_cast":
-		return c.from(op, func(_ frame, source *grid) *grid { return source.reshaped(shape) })
-	case "vector.transpose":
-		order := ints(op.Ints("permutation"))
-		return c.from(op, func(_ frame, source *grid) *grid { return c.snapshot(source.permuted(order)) })
-	case "vector.extract", "vector.insert":
-		return c.extractOrInsert(op, shape)
-	case "vector.to_elements":
-		return func(f frame) {
-			for i, l := range f[in[0]].current() {
-				f[out[i]].lane = l
-			}
-		}
-	case "vector.extract_strided_slice", "vector.scalable.extract":
-		offsets := stridedOffsets(op, len(shape))
-		return c.from(op, func(_ frame, source *grid) *grid {
-			return c.snapshot(c.window(source, offsets, shape, ones(len(shape))))
-		})
-	case "vector.insert_strided_slice", "vector.scalable.insert":
-		offsets := stridedOffsets(op, len(shape))
-		return c.from(op, func(f frame, source *grid) *grid {
-			sizes := append(ones(len(shape)-len(source.shape)), source.shape...)
-			return c.inserted(f[in[1]].grid, c.window(f[in[1]].grid, offsets, sizes, ones(len(shape))), source.current())
-		})
-	case "vector.shuffle":
-		picks := ints(op.Ints("mask"))
-		poison := c.undefinedBy(op)
-		row := product(shape[1:])
-		return c.gives(op, func(f frame) *grid {
-			both := slices.Concat(f[in[0]].current(), f[in[1]].current())
-			result := c.allocate(shape, poison)
-			for i, pick := range picks {
-				if pick >= 0 {
-					copy(result.lanes[i*row:], both[pick*row:][:row])
-				}
-			}
-			return result
-		})
-	case "vector.interleave":
-		return c.gives(op, func(f frame) *grid {
-			result := c.allocate(shape, lane{})
-			for i := range result.lanes {
-				result.lanes[i] = f[in[i%2]].current()[i/2]
-			}
-			return result
-		})
-	case "vector.deinterleave":
-		return func(f frame) {
-			f[out[0]].grid = c.allocate(shape, lane{})
-			f[out[1]].grid = c.allocate(shape, lane{})
-			for i, l := range f[in[0]].current() {
-				f[out[i%2]].lanes[i/2] = l
+	}
+}
+
+func (c *compiler) extractStrided(op *payload.Op) step {
+	shape := ints(op.Result(0).Type().Shape())
+	offsets := stridedOffsets(op, len(shape))
+	return c.from(op, func(_ frame, source *grid) *grid {
+		return c.snapshot(c.window(source, offsets, shape, ones(len(shape))))
+	})
+}
+
+func (c *compiler) insertStrided(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	shape := ints(op.Result(0).Type().Shape())
+	offsets := stridedOffsets(op, len(shape))
+	return c.from(op, func(f frame, source *grid) *grid {
+		sizes := append(ones(len(shape)-len(source.shape)), source.shape...)
+		return c.inserted(f[in[1]].grid, c.window(f[in[1]].grid, offsets, sizes, ones(len(shape))), source.current())
+	})
+}
+
+func (c *compiler) shuffle(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	shape := ints(op.Result(0).Type().Shape())
+	picks := ints(op.Ints("mask"))
+	poison := c.undefinedBy(op)
+	row := product(shape[1:])
+	return c.gives(op, func(f frame) *grid {
+		both := slices.Concat(f[in[0]].current(), f[in[1]].current())
+		result := c.allocate(shape, poison)
+		for i, pick := range picks {
+			if pick >= 0 {
+				copy(result.lanes[i*row:], both[pick*row:][:row])
 			}
 		}
-	case "vector.bitcast":
-		return c.from(op, func(_ frame, source *grid) *grid {
-			return c.recut(source, shape, op.Operand(0).Type().Elem(), op.Result(0).Type().Elem())
-		})
-	case "vector.fma":
-		fma := c.fma(op.Result(0).Type().Elem())
-		return c.from(op, func(f frame, a *grid) *grid { return c.zip(fma, a, f[in[1]].grid, f[in[2]].grid) })
-	case "vector.mask":
-		return c.masked(op)
-	case "vector.print":
-		return c.print(op)
+		return result
+	})
+}
+
+func (c *compiler) interleave(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	shape := ints(op.Result(0).Type().Shape())
+	return c.gives(op, func(f frame) *grid {
+		result := c.allocate(shape, lane{})
+		for i := range result.lanes {
+			result.lanes[i] = f[in[i%2]].current()[i/2]
+		}
+		return result
+	})
+}
+
+func (c *compiler) deinterleave(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	out := c.slotsOf(op.Results())
+	shape := ints(op.Result(0).Type().Shape())
+	return func(f frame) {
+		f[out[0]].grid = c.allocate(shape, lane{})
+		f[out[1]].grid = c.allocate(shape, lane{})
+		for i, l := range f[in[0]].current() {
+			f[out[i%2]].lanes[i/2] = l
+		}
 	}
-	return c.reductionOp(op)
+}
+
+func (c *compiler) vectorBitcast(op *payload.Op) step {
+	shape := ints(op.Result(0).Type().Shape())
+	return c.from(op, func(_ frame, source *grid) *grid {
+		return c.recut(source, shape, op.Operand(0).Type().Elem(), op.Result(0).Type().Elem())
+	})
+}
+
+func (c *compiler) vectorFMA(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	fma := c.fma(op.Result(0).Type().Elem())
+	return c.from(op, func(f frame, a *grid) *grid { return c.zip(fma, a, f[in[1]].grid, f[in[2]].grid) })
 }
 
 func stridedOffsets(op *payload.Op, rank int) []int {
@@ -138,7 +163,8 @@ func (m *machine) broadcast(source value, shape []int) *grid {
 }
 
 // extractOrInsert gives poison for a position outside the vector.
-func (c *compiler) extractOrInsert(op *payload.Op, shape []int) step {
+func (c *compiler) extractOrInsert(op *payload.Op) step {
+	shape := ints(op.Result(0).Type().Shape())
 	in := c.slotsOf(op.Operands())
 	position := c.mixed(op.MixedList("static_position", "dynamic_position"))
 	poison := c.undefinedBy(op)
@@ -149,7 +175,8 @@ func (c *compiler) extractOrInsert(op *payload.Op, shape []int) step {
 		whole = in[1]
 	}
 	return c.givesValue(op, func(f frame) value {
-		g, index := f[whole].grid, position(f)
+		g := f[whole].grid
+		index := position(f)
 		switch {
 		case !g.contains(index) && isScalar:
 			return value{lane: poison}
@@ -172,8 +199,10 @@ func (m *machine) recut(source *grid, shape []int, from, to *payload.Type) *grid
 	for i := range out.lanes {
 		var bits uint64
 		for bit := range to.Width() {
-			l := lanes[(i*to.Width()+bit)/from.Width()]
-			bits |= l.word.Bits(from) >> ((i*to.Width() + bit) % from.Width()) & 1 << bit
+			position := i*to.Width() + bit
+			l := lanes[position/from.Width()]
+			set := l.word.Bits(from) >> (position % from.Width()) & 1
+			bits |= set << bit
 			out.lanes[i].undefined = cmp.Or(out.lanes[i].undefined, l.undefined)
 		}
 		out.lanes[i].word = arith.FromBits(to, bits)
@@ -202,9 +231,15 @@ func (c *compiler) masked(op *payload.Op) step {
 	}
 	in := c.slotsOf(op.Operands())
 	result := c.slot(op.Result(0))
+	choose := func(on, computed, passthru lane) lane {
+		if c.known(on) != 0 {
+			return computed
+		}
+		return passthru
+	}
 	return func(f frame) {
 		run(f)
-		f[result].grid = c.zip(func(on, a, b lane) lane { return [...]lane{b, a}[c.known(on)&1] }, f[in[0]].grid, f[result].grid, f[in[1]].grid)
+		f[result].grid = c.zip(choose, f[in[0]].grid, f[result].grid, f[in[1]].grid)
 	}
 }
 

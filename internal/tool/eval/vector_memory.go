@@ -9,27 +9,36 @@ import (
 // placer visits the lanes of a vector that an access moves, each with its position in the base.
 type placer func(f frame, base *grid, visit func(lane, position int))
 
-// vectorMemoryOp compiles the ops that move vectors from or to a tensor or memref.
-func (c *compiler) vectorMemoryOp(op *payload.Op) step {
-	switch op.Name() {
-	case "vector.transfer_read":
-		return c.read(op, op.Named("padding"), c.transfer(op, op.Result(0).Type()))
-	case "vector.transfer_write":
-		return c.write(op, op.Operand(0), op.Operand(1), c.transfer(op, op.Operand(0).Type()))
-	case "vector.load", "affine.vector_load":
-		return c.read(op, nil, c.contiguous(op, op.Result(0).Type(), nil))
-	case "vector.store", "affine.vector_store":
-		return c.write(op, op.Operand(0), op.Operand(1), c.contiguous(op, op.Operand(0).Type(), nil))
-	case "vector.maskedload", "vector.expandload":
-		return c.read(op, op.Named("pass_thru"), c.contiguous(op, op.Result(0).Type(), op.Named("mask")))
-	case "vector.maskedstore", "vector.compressstore":
-		return c.write(op, op.Named("valueToStore"), op.Operand(0), c.contiguous(op, op.Named("valueToStore").Type(), op.Named("mask")))
-	case "vector.gather":
-		return c.read(op, op.Named("pass_thru"), c.scattered(op))
-	case "vector.scatter":
-		return c.write(op, op.Named("valueToStore"), op.Operand(0), c.scattered(op))
-	}
-	return nil
+func (c *compiler) transferRead(op *payload.Op) step {
+	return c.read(op, op.Named("padding"), c.transfer(op, op.Result(0).Type()))
+}
+
+func (c *compiler) transferWrite(op *payload.Op) step {
+	return c.write(op, op.Operand(0), op.Operand(1), c.transfer(op, op.Operand(0).Type()))
+}
+
+func (c *compiler) vectorLoad(op *payload.Op) step {
+	return c.read(op, nil, c.contiguous(op, op.Result(0).Type(), nil))
+}
+
+func (c *compiler) vectorStore(op *payload.Op) step {
+	return c.write(op, op.Operand(0), op.Operand(1), c.contiguous(op, op.Operand(0).Type(), nil))
+}
+
+func (c *compiler) maskedLoad(op *payload.Op) step {
+	return c.read(op, op.Named("pass_thru"), c.contiguous(op, op.Result(0).Type(), op.Named("mask")))
+}
+
+func (c *compiler) maskedStore(op *payload.Op) step {
+	return c.write(op, op.Named("valueToStore"), op.Operand(0), c.contiguous(op, op.Named("valueToStore").Type(), op.Named("mask")))
+}
+
+func (c *compiler) gather(op *payload.Op) step {
+	return c.read(op, op.Named("pass_thru"), c.scattered(op))
+}
+
+func (c *compiler) scatter(op *payload.Op) step {
+	return c.write(op, op.Named("valueToStore"), op.Operand(0), c.scattered(op))
 }
 
 // read gives the lanes that place passes over the value of otherwise.
@@ -87,7 +96,8 @@ func (c *compiler) transfer(op *payload.Op, t *payload.Type) placer {
 			count++
 			copy(at[len(first):], index[permutation.NumResults():])
 			for i, m := range moves {
-				maskIndex[i], at[m.base] = index[m.vector], first[m.base]+index[m.vector]
+				maskIndex[i] = index[m.vector]
+				at[m.base] = first[m.base] + index[m.vector]
 				if at[m.base] >= base.shape[m.base] && (m.vector >= len(inBounds) || inBounds[m.vector] == 0) {
 					return
 				}

@@ -24,47 +24,62 @@ func asValue(g *grid, t *payload.Type) value {
 	return value{lane: g.lanes[0]}
 }
 
-func (c *compiler) reductionOp(op *payload.Op) step {
-	if !op.Is("vector.contract", "vector.outerproduct", "vector.reduction", "vector.multi_reduction", "vector.scan") {
-		return nil
-	}
+// kindCombiner combines the elements of a reducing op's result in the way that its kind says.
+func (c *compiler) kindCombiner(op *payload.Op, kind vector.Kind) func(a, b lane) lane {
+	elem := op.Result(0).Type().Elem()
+	return c.combiner(kind.OpName(elem), elem)
+}
+
+func (c *compiler) contract(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	on := c.maskOf(op, nil)
+	combine := c.kindCombiner(op, vector.KindOf(op))
+	multiply := c.kindCombiner(op, vector.Mul)
+	maps := mapped(op.Elems("indexing_maps"), func(m payload.Attr) *payload.AffineMap { return m.(*payload.AffineMap) })
+	at := mapped(maps, c.addresser)
+	return c.givesValue(op, func(f frame) value {
+		lhs := f[in[0]].grid
+		rhs := f[in[1]].grid
+		acc := c.snapshot(asGrid(f[in[2]]))
+		extents := c.extents(maps, []*grid{lhs, rhs, acc})
+		c.spend(product(extents))
+		eachIndex(extents, func(point []int) {
+			sum := &acc.lanes[at[2](acc, point)]
+			if on(f, point) {
+				*sum = combine(*sum, multiply(lhs.current()[at[0](lhs, point)], rhs.current()[at[1](rhs, point)]))
+			}
+		})
+		return asValue(acc, op.Result(0).Type())
+	})
+}
+
+func (c *compiler) outerProduct(op *payload.Op) step {
+	in := c.slotsOf(op.Operands())
+	on := c.maskOf(op, nil)
+	combine := c.kindCombiner(op, vector.KindOf(op))
+	multiply := c.kindCombiner(op, vector.Mul)
+	accumulates := op.Named("acc") != nil
+	return c.gives(op, func(f frame) *grid {
+		lhs := f[in[0]].grid
+		rhs := asGrid(f[in[1]])
+		return c.generate(ints(op.Result(0).Type().Shape()), func(index []int) lane {
+			term := multiply(lhs.at(index[:1]), rhs.at(index[1:]))
+			switch {
+			case !accumulates:
+				return term
+			case on(f, index):
+				return combine(f[in[2]].at(index), term)
+			}
+			return f[in[2]].at(index)
+		})
+	})
+}
+
+func (c *compiler) reduction(op *payload.Op) step {
 	in := c.slotsOf(op.Operands())
 	t := op.Result(0).Type()
 	on := c.maskOf(op, nil)
-	combine := c.combiner(vector.KindOf(op).OpName(t.Elem()), t.Elem())
-	multiply := c.combiner(vector.Mul.OpName(t.Elem()), t.Elem())
-	switch op.Name() {
-	case "vector.contract":
-		maps := mapped(op.Elems("indexing_maps"), func(m payload.Attr) *payload.AffineMap { return m.(*payload.AffineMap) })
-		at := mapped(maps, c.addresser)
-		return c.givesValue(op, func(f frame) value {
-			lhs, rhs, acc := f[in[0]].grid, f[in[1]].grid, c.snapshot(asGrid(f[in[2]]))
-			extents := c.extents(maps, []*grid{lhs, rhs, acc})
-			c.spend(product(extents))
-			eachIndex(extents, func(point []int) {
-				sum := &acc.lanes[at[2](acc, point)]
-				if on(f, point) {
-					*sum = combine(*sum, multiply(lhs.current()[at[0](lhs, point)], rhs.current()[at[1](rhs, point)]))
-				}
-			})
-			return asValue(acc, t)
-		})
-	case "vector.outerproduct":
-		return c.gives(op, func(f frame) *grid {
-			lhs, rhs := f[in[0]].grid, asGrid(f[in[1]])
-			return c.generate(ints(t.Shape()), func(index []int) lane {
-				switch term := multiply(lhs.at(index[:1]), rhs.at(index[1:])); {
-				case len(in) == 2:
-					return term
-				case on(f, index):
-					return combine(f[in[2]].at(index), term)
-				}
-				return f[in[2]].at(index)
-			})
-		})
-	case "vector.scan":
-		return c.scan(op, combine)
-	}
+	combine := c.kindCombiner(op, vector.KindOf(op))
 	var kept []int
 	for dim := range op.Operand(0).Type().Rank() {
 		if op.Is("vector.multi_reduction") && !slices.Contains(op.Ints("reduction_dims"), int64(dim)) {
@@ -96,13 +111,15 @@ func (c *compiler) reductionOp(op *payload.Op) step {
 	})
 }
 
-func (c *compiler) scan(op *payload.Op, combine func(a, b lane) lane) step {
+func (c *compiler) scan(op *payload.Op) step {
+	combine := c.kindCombiner(op, vector.KindOf(op))
 	in := c.slotsOf(op.Operands())
 	out := c.slotsOf(op.Results())
 	along := int(op.Int("reduction_dim"))
 	inclusive := op.Flag("inclusive")
 	return func(f frame) {
-		source, last := f[in[0]].grid, c.snapshot(f[in[1]].grid)
+		source := f[in[0]].grid
+		last := c.snapshot(f[in[1]].grid)
 		f[out[0]].grid = c.generate(source.shape, func(index []int) lane {
 			running := &last.lanes[last.position(slices.Delete(slices.Clone(index), along, along+1))]
 			switch position := source.position(index); {

@@ -120,10 +120,11 @@ func Escapes(buffer *payload.Value) bool {
 
 // MayBeWritten reports whether anything in its function may write to a buffer, through the buffer or an alias of it.
 func MayBeWritten(buffer *payload.Value) bool {
-	return slices.ContainsFunc(Uses(buffer), mayWrite)
+	return slices.ContainsFunc(Uses(buffer), MayWrite)
 }
 
-func mayWrite(use *payload.Use) bool {
+// MayWrite reports whether the op of a use may write to that operand's memory.
+func MayWrite(use *payload.Use) bool {
 	op := use.Owner()
 	if op.Has(payload.Terminator) || trait.Has[trait.RegionFlow](op) || trait.Has[trait.Hint](op) {
 		return false

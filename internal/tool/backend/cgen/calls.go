@@ -2,8 +2,10 @@ package cgen
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -11,6 +13,16 @@ func (f *function) call(op *payload.Op) {
 	callee := f.symbols.Resolve(op, op.Attr("callee"))
 	if callee.Body() == nil {
 		f.callExternal(op, callee)
+		return
+	}
+	// Left to itself, a C compiler unrolls the loops of an outlined body twice, or spills more in it.
+	if op.Parent() == f.taskLoop && len(callee.Region(0).Blocks()) == 1 {
+		f.alias(callee.Body().Args(), op.Operands())
+		f.block(callee.Body(), func(exit *payload.Op) { f.alias(op.Results(), exit.Operands()) })
+		return
+	}
+	if isLanewise(callee) {
+		f.elementwise(op, 0, func(o operation) string { return f.lanewise(callee, o.n) + "(" + strings.Join(o.args, ", ") + ")" })
 		return
 	}
 	args := []string{"call"}
@@ -33,8 +45,9 @@ func (u *unit) internal(op *payload.Op) string {
 	parameters := []string{"tt_call* call"}
 	for _, arg := range op.Body().Args() {
 		held, variables := f.variables(arg.Type(), "a")
-		for f.values[arg] = held; len(variables) > 0; variables = variables[1:] {
-			parameters = append(parameters, variables[0].ctype+" "+variables[0].name)
+		f.values[arg] = held
+		for _, v := range variables {
+			parameters = append(parameters, v.ctype+" "+v.name)
 		}
 	}
 	var results []variable
@@ -52,15 +65,74 @@ func (u *unit) internal(op *payload.Op) string {
 	return u.named[op]
 }
 
+// isLanewise reports whether a function does the same to each lane of some vectors of one shape, as expanded math does.
+// A call of it is then like any elementwise op: it is spelled one register at a time, and only where that is needed.
+func isLanewise(function *payload.Op) bool {
+	body := function.Body()
+	exit := body.Last()
+	if len(function.Region(0).Blocks()) > 1 || body.NumArgs() == 0 || exit.NumOperands() != 1 {
+		return false
+	}
+	shape := exit.Operand(0).Type()
+	fits := func(v *payload.Value) bool { return v.Type().IsVector() && vector.SameShape(v.Type(), shape) }
+	if !shape.IsVector() || slices.ContainsFunc(body.Args(), func(arg *payload.Value) bool { return !fits(arg) }) {
+		return false
+	}
+	return !slices.ContainsFunc(body.BodyOps(), func(op *payload.Op) bool {
+		return op.NumResults() != 1 || !fits(op.Result(0)) || operationName(op.Name()) == "" && splatOf(op.Result(0)) == nil
+	})
+}
+
+// splatOf returns the number in every lane of a constant vector, or nil.
+func splatOf(v *payload.Value) payload.Attr {
+	if dense, ok := v.Constant().(payload.DenseAttr); ok && dense.IsSplat() {
+		return dense.At(0)
+	}
+	return nil
+}
+
+// lanewise emits, once, the inline function that applies a lanewise one to n lanes, and returns its name.
+func (u *unit) lanewise(op *payload.Op, n int) string {
+	if u.named[op] == "" {
+		u.named[op] = u.fresh("lanewise")
+	}
+	name := fmt.Sprintf("%sx%d", u.named[op], n)
+	return u.once(name, func() string {
+		f := u.newFunction(op)
+		typeOf := func(v *payload.Value) string { return f.ctype(v.Type().Elem(), n) }
+		var parameters []string
+		for _, arg := range op.Body().Args() {
+			f.values[arg] = value{scalar: f.fresh("a")}
+			parameters = append(parameters, typeOf(arg)+" "+f.scalar(arg))
+		}
+		for _, inner := range op.Body().BodyOps() {
+			f.op = inner
+			result := inner.Result(0)
+			elem := result.Type().Elem()
+			if number := splatOf(result); number != nil {
+				f.set(inner, value{scalar: f.splat(elem, n, f.literal(number))})
+				continue
+			}
+			o := operation{from: inner.Operand(0).Type().Elem(), to: elem, n: n, args: f.scalars(inner.Operands())}
+			f.set(inner, value{scalar: f.let(typeOf(result), f.speller(inner)(o))})
+		}
+		returned := op.Body().Last().Operand(0)
+		f.line("return %s;", f.scalar(returned))
+		return fmt.Sprintf("INLINE %s %s(%s) {\n%s}", typeOf(returned), name, strings.Join(parameters, ", "), f.out.String())
+	})
+}
+
 // callExternal follows C's conventions: scalars by value, and a memref as a pointer to its first element.
 func (f *function) callExternal(op, callee *payload.Op) {
 	var types, args []string
 	for _, v := range op.Operands() {
 		switch t := v.Type(); {
 		case t.IsMemRef():
-			types, args = append(types, "void*"), append(args, f.get(v).buffer.address(nil))
+			types = append(types, "void*")
+			args = append(args, f.get(v).buffer.address(nil))
 		default:
-			types, args = append(types, f.storage(t)), append(args, toStorage(t, f.scalar(v)))
+			types = append(types, f.storage(t))
+			args = append(args, toStorage(t, f.scalar(v)))
 		}
 	}
 	returned := "void"
@@ -74,7 +146,7 @@ func (f *function) callExternal(op, callee *payload.Op) {
 	}
 	// The label keeps this prototype from clashing with one in a system header.
 	name := f.once("external_"+callee.SymbolName(), func() string {
-		return fmt.Sprintf("extern %s external_%s(%s) TT_SYMBOL(%q);", returned, callee.SymbolName(), strings.Join(types, ", "), callee.SymbolName())
+		return fmt.Sprintf("extern %s external_%s(%s) TT_SYMBOL(%[2]q);", returned, callee.SymbolName(), strings.Join(types, ", "))
 	})
 	text := fmt.Sprintf("%s(%s)", name, strings.Join(args, ", "))
 	if op.NumResults() == 0 {
@@ -85,9 +157,13 @@ func (f *function) callExternal(op, callee *payload.Op) {
 	f.set(op, value{scalar: f.let(f.ctype(t, 1), fromStorage(t, text))})
 }
 
+func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
+
 func isIdentifier(name string) bool {
 	for i, c := range []byte(name) {
-		if c != '_' && (c|0x20 < 'a' || c|0x20 > 'z') && (i == 0 || c < '0' || c > '9') {
+		if c != '_' && !isLetter(c) && (i == 0 || !isDigit(c)) {
 			return false
 		}
 	}

@@ -5,62 +5,67 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/cf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 )
 
-func emitControl(f *function, op *payload.Op) bool {
-	switch op.Name() {
-	case "scf.for":
-		f.loop(op)
-	case "scf.forall", "scf.parallel":
-		f.parallel(op)
-	case "scf.while":
-		f.while(op)
-	case "scf.if":
-		results := f.declare(op.Results())
-		f.braces("if ("+f.scalar(op.Operand(0))+")", func() { f.yielding(op.Region(0), results) })
-		if op.Region(1).Entry() != nil {
-			f.braces("else", func() { f.yielding(op.Region(1), results) })
-		}
-	case "scf.index_switch":
-		results := f.declare(op.Results())
-		for i, match := range op.Ints("cases") {
-			f.braces(fmt.Sprintf("%sif (%s == %s)", strings.Repeat("else ", min(i, 1)), f.scalar(op.Operand(0)), number(match)), func() { f.yielding(op.Region(1+i), results) })
-		}
-		f.braces(strings.Repeat("else", min(len(op.Regions())-1, 1)), func() { f.yielding(op.Region(0), results) })
-	case "scf.execute_region", "memref.alloca_scope":
-		results := f.declare(op.Results())
-		f.braces("", func() { f.yielding(op.Region(0), results) })
-	case "vector.mask":
-		f.masking(op)
-	case "func.call":
-		f.call(op)
-	case "cf.assert":
-		f.line("if (!%s) tt_fail(%s);", f.scalar(op.Operand(0)), quoted(fmt.Sprintf("%v: %s", op.Loc(), op.Text("msg"))))
-	case "vector.print":
-		f.print(op)
-	case "builtin.unrealized_conversion_cast":
-		if !slices.EqualFunc(op.Operands(), op.Results(), func(a, b *payload.Value) bool {
-			x := a.Type()
-			y := b.Type()
-			return x == y || x.IsInt() && y.IsInt() && x.Width() == y.Width() || x.IsMemRef() && y.IsMemRef() && x.WithElem(y.Elem()) == y && x.Elem().IsInt() && x.Elem().Width() == y.Elem().Width()
-		}) {
-			return false
-		}
-		f.alias(op.Results(), op.Operands())
-	default:
-		return false
+func (f *function) ifElse(op *payload.Op) {
+	results := f.declare(op.Results())
+	f.braces("if ("+f.scalar(op.Operand(0))+")", func() { f.yielding(op.Region(0), results) })
+	if op.Region(1).Entry() != nil {
+		f.braces("else", func() { f.yielding(op.Region(1), results) })
 	}
-	return true
+}
+
+func (f *function) scope(op *payload.Op) {
+	results := f.declare(op.Results())
+	f.braces("", func() { f.yielding(op.Region(0), results) })
+}
+
+func (f *function) assert(op *payload.Op) {
+	f.line("if (!%s) tt_fail(%s);", f.scalar(op.Operand(0)), quoted(fmt.Sprintf("%v: %s", op.Loc(), op.Text("msg"))))
+}
+
+// indexSwitch is a chain of ifs that ends in the default, which is region 0.
+func (f *function) indexSwitch(op *payload.Op) {
+	results := f.declare(op.Results())
+	otherwise := ""
+	for i, match := range op.Ints("cases") {
+		test := fmt.Sprintf("%sif (%s == %s)", otherwise, f.scalar(op.Operand(0)), number(match))
+		f.braces(test, func() { f.yielding(op.Region(1+i), results) })
+		otherwise = "else "
+	}
+	f.braces(strings.TrimSpace(otherwise), func() { f.yielding(op.Region(0), results) })
+}
+
+// forward emits an op whose results are its operands.
+func (f *function) forward(op *payload.Op) { f.alias(op.Results(), op.Operands()) }
+
+func (f *function) conversionCast(op *payload.Op) {
+	if !slices.EqualFunc(payload.TypesOf(op.Operands()), op.ResultTypes(), differInSignAtMost) {
+		f.failf("the C back end does not support this op")
+	}
+	f.forward(op)
+}
+
+func differInSignAtMost(a, b *payload.Type) bool {
+	if a.IsMemRef() && b.IsMemRef() {
+		return a.WithElem(b.Elem()) == b && differInSignAtMost(a.Elem(), b.Elem())
+	}
+	return a == b || a.IsInt() && b.IsInt() && a.Width() == b.Width()
+}
+
+func countingLoop(counter, count string) string {
+	return fmt.Sprintf("for (i64 %[1]s = 0; %[1]s < %s; %[1]s++)", counter, count)
 }
 
 // quoted spells any text as a C string, in which nothing but letters and digits stands for itself.
 func quoted(text string) string {
 	var out strings.Builder
 	for _, c := range []byte(text) {
-		if c|0x20 >= 'a' && c|0x20 <= 'z' || c >= '0' && c <= '9' || strings.IndexByte(" .,:()[]", c) >= 0 {
+		if isLetter(c) || isDigit(c) || strings.IndexByte(" .,:()[]", c) >= 0 {
 			out.WriteByte(c)
 		} else {
 			fmt.Fprintf(&out, `\%03o`, c)
@@ -82,7 +87,8 @@ func (f *function) region(region *payload.Region, leave func(*payload.Op)) {
 	args := map[*payload.Block][]variable{}
 	end := f.fresh("end")
 	for _, block := range region.Blocks()[1:] {
-		f.labels[block], args[block] = f.fresh("block"), f.declare(block.Args())
+		f.labels[block] = f.fresh("block")
+		args[block] = f.declare(block.Args())
 	}
 	jump := func(to *payload.Block, values []*payload.Value) {
 		f.assign(args[to], values)
@@ -102,6 +108,13 @@ func (f *function) region(region *payload.Region, leave func(*payload.Op)) {
 			case op.Is("cf.cond_br"):
 				f.braces("if ("+f.scalar(op.Operand(0))+")", func() { jump(successors[0], op.Groups()[1]) })
 				jump(successors[1], op.Groups()[2])
+			case op.Is("cf.switch"):
+				edges := cf.Edges(op)
+				for i, match := range op.Ints("case_values") {
+					test := fmt.Sprintf("if (%s == %s)", f.scalar(op.Operand(0)), f.literal(payload.Int(op.Operand(0).Type(), match)))
+					f.braces(test, func() { jump(edges[1+i].Block, edges[1+i].Args) })
+				}
+				jump(edges[0].Block, edges[0].Args)
 			default:
 				f.failf("the C back end does not support this op")
 			}
@@ -112,13 +125,18 @@ func (f *function) region(region *payload.Region, leave func(*payload.Op)) {
 
 // unrollHint reins in the compiler on a loop that carries a tile of accumulators.
 func unrollHint(op *payload.Op, carried int) string {
-	const halfTheRegisters, shortLoop = 8, 8
+	const (
+		halfTheRegisters = 8
+		shortLoop        = 8
+	)
 	loop, _ := scf.AsLoop(op)
 	trips, static := loop.Ranges()[0].TripCount()
-	switch nests := slices.ContainsFunc(op.Body().BodyOps(), func(inner *payload.Op) bool { return inner.Is("scf.for") }); {
+	nests := slices.ContainsFunc(op.Body().BodyOps(), func(inner *payload.Op) bool { return inner.Is("scf.for") })
+	switch {
 	case nests && carried > halfTheRegisters: // The copies would share loads, for which there is no room.
 		return "TT_ROLLED"
-	case !nests && carried >= halfTheRegisters && (!static || trips > shortLoop): // More would give loads a stride that no prefetcher follows.
+	case !nests && carried >= halfTheRegisters && (!static || trips > shortLoop):
+		// More would give loads a stride that no prefetcher follows.
 		return "TT_UNROLLED_A_LITTLE"
 	}
 	return ""
@@ -133,8 +151,10 @@ func (f *function) loop(op *payload.Op) {
 	t := body.Arg(0).Type()
 	bounds := f.scalars(op.Operands()[:3])
 	f.values[body.Arg(0)] = value{scalar: i}
-	for n := 0; op.Flag("unsignedCmp") && n < len(bounds); n++ {
-		bounds[n] = f.zeroExtended(bounds[n], t, 1)
+	if op.Flag("unsignedCmp") {
+		for n, bound := range bounds {
+			bounds[n] = f.zeroExtended(bound, t, 1)
+		}
 	}
 	if hint := unrollHint(op, len(carried)); hint != "" {
 		f.line("%s", hint)
@@ -192,8 +212,10 @@ func (f *function) print(op *payload.Op) {
 		var rows func(shape []int64)
 		rows = func(shape []int64) {
 			if len(shape) > 0 {
-				for i := range shape[0] {
-					text([...]string{"( ", ", "}[min(i, 1)])
+				separator := "( "
+				for range shape[0] {
+					text(separator)
+					separator = ", "
 					rows(shape[1:])
 				}
 				text(" )")

@@ -1,5 +1,8 @@
 // Package cgen turns bufferized IR into one C file, using the vector extensions of GCC and Clang.
 //
+// It only spells: the passes that backend.finish runs have decided where buffers live, which loops are threaded and
+// what math expands to. rules.go has the table from op to rule.
+//
 // No name from the input reaches the text, except those of exported and external functions,
 // which must be C identifiers.
 package cgen
@@ -15,6 +18,7 @@ import (
 // unit is the file that is being written.
 type unit struct {
 	options  Options
+	rules    ruleTable
 	symbols  payload.Symbols
 	prelude  strings.Builder // Types, helpers, globals and prototypes.
 	bodies   strings.Builder
@@ -27,15 +31,13 @@ type unit struct {
 // function is the C function that is being written.
 type function struct {
 	*unit
-	text       []*place
-	out        *place
-	values     map[*payload.Value]value
-	op         *payload.Op // The op that is being emitted, for errors.
-	inParallel bool
-	stackBytes int64
-	scoped     []string                  // Heap blocks to free at the end of their C block.
-	placed     map[*payload.Op]allocator // Allocations that live in a result's buffer.
-	labels     map[*payload.Block]string
+	text     []*place
+	out      *place
+	values   map[*payload.Value]value
+	op       *payload.Op               // The op that is being emitted, for errors.
+	taskLoop *payload.Op               // The threaded loop whose iterations this function runs, or nil.
+	placed   map[*payload.Op]allocator // Allocations that live in a result's buffer.
+	labels   map[*payload.Block]string
 }
 
 // place is a stretch of a function's text. Lines can be added to its end after later ones were written.
@@ -53,7 +55,7 @@ type value struct {
 	literal bool // It refers to no variable, so any function may use it.
 }
 
-// unsupported unwinds from deep in the emitter to Generate.
+// unsupported unwinds from deep in the emitter to generate.
 type unsupported struct{ error }
 
 func (f *function) failf(format string, args ...any) {
@@ -89,8 +91,11 @@ func (u *unit) once(name string, define func() string) string {
 	return name
 }
 
+// Indenting further would make the text of a deep nest quadratic.
+const deepestIndent = 30
+
 func (f *function) line(format string, args ...any) {
-	f.out.WriteString(strings.Repeat("  ", min(f.out.depth, 30)))
+	f.out.WriteString(strings.Repeat("  ", min(f.out.depth, deepestIndent)))
 	fmt.Fprintf(f.out, format, args...)
 	f.out.WriteByte('\n')
 }
@@ -237,36 +242,38 @@ func (f *function) alias(to, from []*payload.Value) {
 	}
 }
 
-// block emits a block's ops, lets end emit the terminator, and frees what was allocated for the block alone.
+// block emits a block's ops, and lets end emit the terminator.
 func (f *function) block(block *payload.Block, end func(terminator *payload.Op)) {
 	outer := f.op
-	mark := len(f.scoped)
 	for op := range block.Ops() {
-		if f.op = op; !op.Has(payload.Terminator) {
+		f.op = op
+		switch {
+		case !op.Has(payload.Terminator):
 			f.emit(op)
-		} else if end != nil {
+		case op.Is("ub.unreachable"):
+			f.line("tt_fail(%s);", quoted(fmt.Sprintf("%v: ub.unreachable was reached", op.Loc())))
+		case end != nil:
 			end(op)
 		}
 	}
-	for _, pointer := range f.scoped[mark:] {
-		f.line("free(%s);", pointer)
-	}
 	f.op = outer
-	f.scoped = f.scoped[:mark]
 }
 
 func (f *function) emit(op *payload.Op) {
 	for _, v := range append(op.Operands(), op.Results()...) {
-		if t := v.Type(); t.IsTensor() || t.IsScalable() || t.IsMemRef() && !t.IsRanked() {
+		t := v.Type()
+		if t.IsTensor() || t.IsScalable() || t.IsMemRef() && !t.IsRanked() {
 			f.failf("the C back end does not support %v here", t)
 		}
-	}
-	for _, family := range [...]func(*function, *payload.Op) bool{emitArithmetic, emitMemory, emitShuffle, emitTransfer, emitReduction, emitControl} {
-		if family(f, op) {
-			return
+		if t.IsVector() {
+			f.checkLanes(t)
 		}
 	}
-	f.failf("the C back end does not support this op")
+	spell := f.rules.find(op.Def())
+	if spell == nil {
+		f.failf("the C back end does not support this op")
+	}
+	spell(f, op)
 }
 
 // number spells an index. A small one stays an int, which reads better and cannot overflow in a product.

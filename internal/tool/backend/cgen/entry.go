@@ -8,59 +8,92 @@ import (
 )
 
 // entry emits a function that takes its arguments and results as contiguous data, through the call.
+//
+// A result that is a whole allocation is computed in the caller's room for it, and so is one that updates a tensor
+// argument, which has to be copied anyway. Any other result is copied there at the end.
 func (u *unit) entry(k Kernel) string {
 	f := u.newFunction(k.Function)
-	body := k.Function.Body()
-	results := k.Function.Attr("function_type").(*payload.Type).Results()
-	f.placed = map[*payload.Op]allocator{}
-	filled := make([]bool, len(results)) // Whether a result is computed in its own buffer.
-	homes := map[*payload.Value]allocator{}
-	for i := 0; i < len(results) && len(k.Function.Region(0).Blocks()) == 1; i++ {
-		whole := wholeOf(body.Last().Operand(i))
-		inPlace := whole.IsArg() && k.isReadOnly(whole) && mayBeWritten(whole)
-		if homes[whole] == nil && (inPlace || whole.DefinedBy("memref.alloc") != nil) && whole.Type().IsMemRef() && whole.Type().Layout() == nil {
-			filled[i], homes[whole] = true, func(sizes []string) string { return f.resultRoom(body.NumArgs()+i, sizes, results[i]) }
-			f.placed[whole.Op()] = homes[whole]
+	rooms, inPlace := f.resultRooms(k)
+	copyBack := f.receiveArguments(k, rooms)
+	f.region(k.Function.Region(0), func(exit *payload.Op) {
+		for _, pair := range copyBack {
+			f.copy(pair.used, pair.given)
 		}
-	}
-	var copyBack []func()
-	sizes := 0
-	nextSize := func() string { sizes++; return f.let("i64", fmt.Sprintf("call->sizes[%d]", sizes-1)) }
-	for i, arg := range body.Args() {
-		t := arg.Type()
-		given := f.contiguous(f.let(f.storage(t.Elem().Elem())+"*", fmt.Sprintf("call->data[%d]", i)), sizesOf(t, nextSize), t.Elem())
-		if !t.IsMemRef() {
-			f.setLanes(arg, f.read(f.window(given, nil, t, nil)))
-			continue
-		}
-		used := f.argument(arg, given, k.isReadOnly(arg), homes[arg])
-		f.values[arg] = (value{buffer: used})
-		if used.base != given.base && !k.isReadOnly(arg) && mayBeWritten(arg) {
-			copyBack = append(copyBack, func() { f.copy(used, given) })
-		}
-	}
-	f.region(k.Function.Region(0), func(ret *payload.Op) {
-		for _, copyOne := range copyBack {
-			copyOne()
-		}
-		reported := 0
-		for i, v := range ret.Operands() {
-			shape := sizesOf(v.Type(), func() string { return "" })
-			for dim := range shape {
-				if shape[dim] == "" {
-					shape[dim] = f.get(v).buffer.sizes[dim]
-					f.line("if (call->result_sizes) call->result_sizes[%d] = %s;", reported, shape[dim])
-					reported++
-				}
-			}
-			if !filled[i] {
-				f.storeResult(v, f.contiguous(f.let(f.storage(v.Type().Elem().Elem())+"*", f.resultRoom(body.NumArgs()+i, shape, v.Type())), shape, v.Type().Elem()))
-			}
-		}
+		f.deliverResults(exit, inPlace)
 	})
 	name := u.fresh("kernel")
 	f.finish(fmt.Sprintf("static void %s(tt_call* call)", name))
 	return name
+}
+
+// resultRooms finds the buffers that can live in the room for a result, and says which results are then in place.
+func (f *function) resultRooms(k Kernel) (rooms map[*payload.Value]allocator, inPlace map[int]bool) {
+	rooms = map[*payload.Value]allocator{}
+	inPlace = map[int]bool{}
+	f.placed = map[*payload.Op]allocator{}
+	if len(k.Function.Region(0).Blocks()) > 1 {
+		return rooms, inPlace
+	}
+	body := k.Function.Body()
+	for i, result := range body.Last().Operands() {
+		whole := wholeOf(result)
+		if rooms[whole] != nil || !whole.Type().IsMemRef() || whole.Type().Layout() != nil {
+			continue
+		}
+		if whole.DefinedBy("memref.alloc") != nil || whole.IsArg() && k.isReadOnly(whole) && f.mayBeWritten(whole) {
+			inPlace[i] = true
+			rooms[whole] = func(sizes []string) string { return f.resultRoom(body.NumArgs()+i, sizes, result.Type()) }
+			f.placed[whole.Op()] = rooms[whole]
+		}
+	}
+	return rooms, inPlace
+}
+
+// workingCopy is a buffer that the kernel uses in place of the one that it was given.
+type workingCopy struct{ used, given *buffer }
+
+// receiveArguments gives the arguments their values, and returns the copies whose changes the caller must see.
+func (f *function) receiveArguments(k Kernel, rooms map[*payload.Value]allocator) (copyBack []workingCopy) {
+	numSizes := 0
+	nextSize := func(int) string {
+		size := f.let("i64", fmt.Sprintf("call->sizes[%d]", numSizes))
+		numSizes++
+		return size
+	}
+	for i, arg := range k.Function.Body().Args() {
+		t := arg.Type()
+		data := f.let(f.storage(t.Elem().Elem())+"*", fmt.Sprintf("call->data[%d]", i))
+		given := f.contiguous(data, sizesOf(t, nextSize), t.Elem())
+		if !t.IsMemRef() {
+			f.setLanes(arg, f.read(f.window(given, nil, t, nil)))
+			continue
+		}
+		used := f.argument(arg, given, k.isReadOnly(arg), rooms[arg])
+		f.values[arg] = value{buffer: used}
+		if used.base != given.base && !k.isReadOnly(arg) && f.mayBeWritten(arg) {
+			copyBack = append(copyBack, workingCopy{used, given})
+		}
+	}
+	return copyBack
+}
+
+// deliverResults reports the dynamic sizes of what a func.return returns, and stores what is not in place.
+func (f *function) deliverResults(exit *payload.Op, inPlace map[int]bool) {
+	numArgs := exit.Parent().Body().NumArgs()
+	reported := 0
+	for i, v := range exit.Operands() {
+		t := v.Type()
+		shape := sizesOf(t, func(dim int) string {
+			size := f.get(v).buffer.sizes[dim]
+			f.line("if (call->result_sizes) call->result_sizes[%d] = %s;", reported, size)
+			reported++
+			return size
+		})
+		if !inPlace[i] {
+			room := f.let(f.storage(t.Elem().Elem())+"*", f.resultRoom(numArgs+i, shape, t))
+			f.storeResult(v, f.contiguous(room, shape, t.Elem()))
+		}
+	}
 }
 
 func (k Kernel) isReadOnly(arg *payload.Value) bool {
@@ -75,27 +108,28 @@ func wholeOf(v *payload.Value) *payload.Value {
 	return v
 }
 
-func sizesOf(t *payload.Type, dynamic func() string) []string {
+func sizesOf(t *payload.Type, dynamic func(dim int) string) []string {
 	sizes := make([]string, t.Rank())
 	for dim, size := range t.Shape() {
 		sizes[dim] = number(size)
 		if size == payload.Dynamic {
-			sizes[dim] = dynamic()
+			sizes[dim] = dynamic(dim)
 		}
 	}
 	return sizes
 }
 
 func (f *function) resultRoom(position int, sizes []string, t *payload.Type) string {
-	return fmt.Sprintf("tt_result(call, %d, %s * sizeof(%s))", position, times(product(sizes), number(t.Elem().NumElements())), f.storage(t.Elem().Elem()))
+	count := times(product(sizes), number(t.Elem().NumElements()))
+	return fmt.Sprintf("tt_result(call, %d, %s * sizeof(%s))", position, count, f.storage(t.Elem().Elem()))
 }
 
 // argument returns the buffer that the kernel works on: the given one, or a copy of it
 // if the kernel needs another layout, or would write to what must stay as it is.
-func (f *function) argument(arg *payload.Value, given *buffer, readOnly bool, home allocator) *buffer {
+func (f *function) argument(arg *payload.Value, given *buffer, readOnly bool, resultRoom allocator) *buffer {
 	used := f.bufferOf(arg.Type(), given.base, given.part)
 	fits := used.offset == "0" && slices.Equal(used.strides, given.strides)
-	if fits && (!readOnly || !mayBeWritten(arg)) {
+	if fits && (!readOnly || !f.mayBeWritten(arg)) {
 		return used
 	}
 	for dim := len(used.sizes) - 2; dim >= 0 && !fits; dim-- { // An open stride must clear the static ones inside it.
@@ -105,8 +139,8 @@ func (f *function) argument(arg *payload.Value, given *buffer, readOnly bool, ho
 	}
 	scalar := f.storage(arg.Type().Elem().Elem())
 	room := fmt.Sprintf("tt_keep(call, %s * sizeof(%s))", used.extent(), scalar)
-	if home != nil {
-		room = home(given.sizes)
+	if resultRoom != nil {
+		room = resultRoom(given.sizes)
 	}
 	used.base = f.let(scalar+"*", room)
 	f.copy(given, used)

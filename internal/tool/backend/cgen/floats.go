@@ -28,70 +28,49 @@ func clampName(op *payload.Op) string {
 	return "at_least"
 }
 
+// extremumBody is the C for a maximum or minimum of the floats a and b, or "".
+func extremumBody(name string) string {
+	switch name {
+	// The two orders of comparison differ only for zeros and NaNs, where their bits decide.
+	case "maximumf":
+		return "return FLOATS((BITS(SELECT(a > b, a, b)) & BITS(SELECT(b > a, b, a))) | MASK((a != a) | (b != b)));"
+	case "minimumf":
+		return "return FLOATS(BITS(SELECT(a < b, a, b)) | BITS(SELECT(b < a, b, a)));"
+	case "maxnumf":
+		return "return SELECT((a > b) | (b != b), a, b);"
+	case "minnumf":
+		return "return SELECT((a < b) | (b != b), a, b);"
+	case "at_least":
+		return "return SELECT(b > a, b, a);"
+	case "at_most":
+		return "return SELECT(b < a, b, a);"
+	case "rectify":
+		return "return SELECT(a <= b, b, a);"
+	}
+	return ""
+}
+
 // floatHelper returns the name of a C function for a float op of n lanes, or "" if the op needs none.
-// In its text, $T is the float type, $I the integer type of the same shape, and SELECT is on a comparison.
+// In its text, $T is the float type and $I the integer type of the same shape. BITS and FLOATS go between the two,
+// MASK makes a comparison 0 or -1, and SELECT chooses by a comparison.
 func (f *function) floatHelper(name string, elem *payload.Type, n int) string {
 	parameters := "$T a, $T b"
-	body := ""
-	isF32Vector := elem.IsFloat() && f.bits(elem) == 32 && n > 1
-	// The two orders of comparison differ only for zeros and NaNs, where their bits decide.
-	const greater, less = "BITS(SELECT(a > b, a, b)) & BITS(SELECT(b > a, b, a))", "BITS(SELECT(a < b, a, b)) | BITS(SELECT(b < a, b, a))"
-	switch {
-	case name == "maximumf":
-		body = "return FLOATS((" + greater + ") | MASK((a != a) | (b != b)));"
-	case name == "minimumf":
-		body = "return FLOATS(" + less + ");"
-	case name == "at_least":
-		body = "return SELECT(b > a, b, a);"
-	case name == "at_most":
-		body = "return SELECT(b < a, b, a);"
-	case name == "rectify":
-		body = "return SELECT(a <= b, b, a);"
-	case name == "maxnumf":
-		body = "return SELECT((a > b) | (b != b), a, b);"
-	case name == "minnumf":
-		body = "return SELECT((a < b) | (b != b), a, b);"
-	case name == "absf" && isF32Vector:
+	body := extremumBody(name)
+	if name == "absf" && n > 1 && f.bits(elem) == 32 {
 		parameters = "$T a"
-		body = "return ($T)(($I)a & 0x7FFFFFFF);"
-	case name == "exp" && isF32Vector:
-		parameters = "$T x"
-		body = expBody
-	case name == "tanh" && isF32Vector:
-		parameters, body = "$T x", strings.ReplaceAll(tanhBody, "EXP", f.floatHelper("exp", elem, n))
-	default:
+		body = "return FLOATS(BITS(a) & 0x7FFFFFFF);"
+	}
+	if body == "" {
 		return ""
 	}
 	t := f.ctype(elem, n)
 	ints := f.sized('i', f.bits(elem), n)
 	return f.once(name+"_"+t, func() string {
-		macros := []string{"SELECT(", "TT_PICK(", "BITS(", "TT_BITCAST($T, $I, ", "FLOATS(", "TT_BITCAST($I, $T, ", "MASK(", "-($I)("}
+		macros := strings.NewReplacer("SELECT(", "TT_PICK(", "BITS(", "TT_BITCAST($T, $I, ", "FLOATS(", "TT_BITCAST($I, $T, ", "MASK(", "-($I)(")
 		if n > 1 {
-			f.choose(elem, n, "", "", "")
-			macros = []string{"SELECT(", "select_$T(", "BITS(", "($I)(", "FLOATS(", "($T)(", "MASK(", "($I)(", "SPLAT(", f.splat(elem, n, "")[:len("splat_"+t)+1]}
+			macros = strings.NewReplacer("SELECT(", f.selectHelper(elem, n)+"(", "BITS(", "($I)(", "FLOATS(", "($T)(", "MASK(", "($I)(")
 		}
-		text := fmt.Sprintf("INLINE $T %s_$T(%s) { %s }", name, parameters, strings.NewReplacer(macros...).Replace(body))
+		text := fmt.Sprintf("INLINE $T %s_$T(%s) { %s }", name, parameters, macros.Replace(body))
 		return strings.NewReplacer("$T", t, "$I", ints).Replace(text)
 	})
 }
-
-// exp(x) = 2^n * exp(r), with |r| <= ln(2)/2. Adding 1.5 * 2^23 + 254 rounds n into the low bits, with two
-// exponent biases. The scale is applied in two halves, so that results overflow and become subnormal where
-// they should. The polynomials here and in tanh are minimax fits of the relative error; this one is evaluated
-// in pairs, since its latency bounds the speed.
-const expBody = `
-  x = SELECT(SPLAT(-104.0f) > x, SPLAT(-104.0f), x);
-  x = SELECT(SPLAT(89.0f) < x, SPLAT(89.0f), x);
-  $T shifted = x * 1.44269504f + 12583166.0f, n = shifted - 12583166.0f;
-  $T r = x - n * 0.693145752f - n * 1.42860677e-6f, s = r * r;
-  $T p = ((0.00138145999f * s + (0.00836871541f * r + 0.0416683879f)) * s + (0.166665206f * r + 0.499999934f)) * s + r;
-  $I half = BITS(shifted) << 22 & -0x800000;
-  return (p * FLOATS(half) + FLOATS(half)) * FLOATS((BITS(shifted) << 23) - half);
-`
-
-const tanhBody = `
-  $T size = FLOATS(BITS(x) & 0x7FFFFFFF), s = x * x;
-  $T near = ((((-0.00571658368f * s + 0.0206501925f) * s - 0.0537433831f) * s + 0.1333149f) * s - 0.333332839f) * s * size + size;
-  $T far = 1.0f - 2.0f / (EXP(size + size) + 1.0f);
-  return FLOATS(BITS(SELECT(size < 0.625f, near, far)) | (BITS(x) ^ BITS(size)));
-`

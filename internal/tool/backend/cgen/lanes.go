@@ -45,10 +45,15 @@ type register struct {
 	width, lane int
 }
 
-func (f *function) newNode(t *payload.Type, compute func([]int) string) *node {
+func (f *function) checkLanes(t *payload.Type) {
 	if t.NumElements() > mostLanes {
-		panic(unsupported{f.op.Errorf("%v is too large to keep in variables; the limit is %d elements", t, mostLanes).Helpf("tile the op before it is vectorized")})
+		refusal := f.op.Errorf("%v is too large to keep in variables; the limit is %d elements", t, mostLanes)
+		panic(unsupported{refusal.Helpf("tile the op before it is vectorized")})
 	}
+}
+
+func (f *function) newNode(t *payload.Type, compute func([]int) string) *node {
+	f.checkLanes(t)
 	return &node{elem: t.Elem(), size: int(t.NumElements()), compute: compute, pieces: map[string]string{}, held: map[int]register{}}
 }
 
@@ -112,7 +117,8 @@ func indicesIn(lanes []lane) (piece []int, uniform bool) {
 		if l.node != lanes[0].node {
 			return nil, false
 		}
-		piece[i], uniform = l.index, uniform && l == lanes[0]
+		piece[i] = l.index
+		uniform = uniform && l == lanes[0]
 	}
 	return piece, uniform
 }
@@ -226,18 +232,30 @@ func (f *function) pieces(t *payload.Type, along int) [][]int {
 
 func (f *function) cut(row []int, elem *payload.Type) (pieces [][]int) {
 	for len(row) > 0 {
-		width := min(int(f.options.Target.VectorBytes)*8/f.bits(elem), 1<<(bits.Len(uint(len(row)))-1))
+		perRegister := int(f.options.Target.VectorBytes) * 8 / f.bits(elem)
+		powerOfTwo := 1 << (bits.Len(uint(len(row))) - 1)
+		width := min(perRegister, powerOfTwo)
 		pieces = append(pieces, row[:width])
 		row = row[width:]
 	}
 	return pieces
 }
 
+// upTo lists 0 to n-1.
+func upTo(n int) []int {
+	list := make([]int, n)
+	for i := range list {
+		list[i] = i
+	}
+	return list
+}
+
 func rowMajor(shape []int64) []int64 {
 	strides := make([]int64, len(shape))
 	stride := int64(1)
 	for dim := len(shape) - 1; dim >= 0; dim-- {
-		strides[dim], stride = stride, stride*shape[dim]
+		strides[dim] = stride
+		stride *= shape[dim]
 	}
 	return strides
 }
@@ -246,7 +264,8 @@ func coordinates(index int, shape []int64) []int64 {
 	at := make([]int64, len(shape))
 	rest := int64(index)
 	for dim := len(shape) - 1; dim >= 0; dim-- {
-		at[dim], rest = rest%shape[dim], rest/shape[dim]
+		at[dim] = rest % shape[dim]
+		rest /= shape[dim]
 	}
 	return at
 }

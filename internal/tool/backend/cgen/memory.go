@@ -5,8 +5,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
-	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -32,7 +30,8 @@ func (f *function) bufferOf(t *payload.Type, base string, dynamic func(part stri
 	scale := t.Elem().NumElements()
 	b := &buffer{base: base, offset: fill(offset, scale, "offset", 0), inner: t.Elem()}
 	for dim, size := range t.Shape() {
-		b.sizes, b.strides = append(b.sizes, fill(size, 1, "size", dim)), append(b.strides, fill(strides[dim], scale, "stride", dim))
+		b.sizes = append(b.sizes, fill(size, 1, "size", dim))
+		b.strides = append(b.strides, fill(strides[dim], scale, "stride", dim))
 	}
 	return b
 }
@@ -92,130 +91,78 @@ func (b *buffer) flat(rank string) string {
 
 // setBuffer gives op's result a view, preferring what the result's type says where that is static.
 func (f *function) setBuffer(op *payload.Op, view *buffer) {
-	f.set(op, value{buffer: f.bufferOf(op.Result(0).Type(), view.base, func(part string, dim int) string { return f.index(view.part(part, dim)) })})
+	dynamic := func(part string, dim int) string { return f.index(view.part(part, dim)) }
+	f.set(op, value{buffer: f.bufferOf(op.Result(0).Type(), view.base, dynamic)})
 }
 
-func emitMemory(f *function, op *payload.Op) bool {
-	source := func() *buffer { return f.get(op.Operand(0)).buffer }
-	switch op.Name() {
-	case "memref.alloc", "memref.alloca":
-		f.allocate(op)
-	case "memref.dealloc":
-		f.line("tt_release(call, %s);", source().base)
-	case "memref.get_global":
-		f.set(op, value{buffer: f.bufferOf(op.Result(0).Type(), f.global(f.symbols.Resolve(op, op.Attr("name"))), nil)})
-	case "memref.load":
-		b := source()
-		indices := f.scalars(op.Group("indices"))
-		t := op.Result(0).Type()
-		if t.IsVector() {
-			f.setLanes(op.Result(0), f.read(f.window(b, indices, t, nil)))
-		} else {
-			f.set(op, value{scalar: f.let(f.ctype(t, 1), fromStorage(t, "*"+b.address(indices)))})
-		}
-	case "memref.store":
-		b, indices, stored := f.get(op.Operand(1)).buffer, f.scalars(op.Group("indices")), op.Operand(0)
-		if stored.Type().IsVector() {
-			f.write(f.window(b, indices, stored.Type(), nil), f.lanesOf(stored))
-		} else {
-			f.line("*%s = %s;", b.address(indices), toStorage(stored.Type(), f.scalar(stored)))
-		}
-	case "memref.copy":
-		f.copy(source(), f.get(op.Operand(1)).buffer)
-	case "memref.dim":
-		if dim, static := op.Operand(1).ConstantInt(); static && dim >= 0 && dim < int64(len(source().sizes)) {
-			f.setIndex(op, source().sizes[dim])
-		} else {
-			f.setIndex(op, fmt.Sprintf("(i64[]){%s}[%s]", strings.Join(source().sizes, ", "), f.scalar(op.Operand(1))))
-		}
-	case "memref.rank":
-		f.setIndex(op, number(int64(len(source().sizes))))
-	case "memref.extract_aligned_pointer_as_index":
-		f.setIndex(op, "(i64)(intptr_t)"+source().base)
-	case "memref.extract_strided_metadata":
-		b := source()
-		f.set(op, value{buffer: &buffer{base: b.base, offset: "0", inner: b.inner}})
-		for i, part := range slices.Concat([]string{b.offset}, b.sizes, b.strides) {
-			f.values[op.Result(1+i)] = value{scalar: part}
-		}
-	case "memref.prefetch":
-		f.line("__builtin_prefetch(%s, %d, %d);", source().address(f.scalars(op.Group("indices"))), op.Int("isWrite"), op.Int("localityHint"))
-	default:
-		view := f.view(op)
-		if view != nil {
-			f.setBuffer(op, view)
-		}
-		return view != nil
-	}
-	return true
+func (f *function) getGlobal(op *payload.Op) {
+	f.set(op, value{buffer: f.bufferOf(op.Result(0).Type(), f.global(f.symbols.Resolve(op, op.Attr("name"))), nil)})
 }
 
-// view describes the result of an op that shows its first operand's memory in another way, or is nil.
-func (f *function) view(op *payload.Op) *buffer {
-	if op.NumOperands() == 0 || op.NumResults() != 1 || f.get(op.Operand(0)).buffer == nil {
-		return nil
-	}
-	from := f.get(op.Operand(0)).buffer
+func (f *function) load(op *payload.Op) {
+	source := f.get(op.Operand(0)).buffer
+	b := source
+	indices := f.scalars(op.Group("indices"))
 	t := op.Result(0).Type()
-	to := &buffer{base: from.base, offset: from.offset}
-	switch op.Name() {
-	case "memref.cast", "memref.memory_space_cast", "memref.assume_alignment", "vector.type_cast":
-		return from
-	case "memref.subview":
-		slice := shaped.SliceOf(op)
-		dropped := memref.SubViewOp{Op: op}.Dropped()
-		sizes := f.mixed(slice.Sizes)
-		steps := f.mixed(slice.Strides)
-		for dim, start := range f.mixed(slice.Offsets) {
-			to.offset = plus(to.offset, times(start, from.strides[dim]))
-			if !dropped[dim] {
-				to.sizes, to.strides = append(to.sizes, sizes[dim]), append(to.strides, times(steps[dim], from.strides[dim]))
-			}
-		}
-	case "memref.reinterpret_cast":
-		slice := shaped.SliceOf(op)
-		to.offset, to.sizes, to.strides = f.mixed(slice.Offsets)[0], f.mixed(slice.Sizes), f.mixed(slice.Strides)
-	case "memref.transpose":
-		order, _ := op.Map("permutation").Projection()
-		to.sizes = pick(from.sizes, order)
-		to.strides = pick(from.strides, order)
-	case "memref.collapse_shape":
-		for _, attr := range op.Elems("reassociation") {
-			group := payload.IntsOf(attr)
-			stride := from.strides[group[0]]
-			for _, dim := range group[1:] { // The stride of a dimension of size 1 means nothing.
-				if size, static := known(from.sizes[dim]); !static {
-					stride = fmt.Sprintf("(%s == 1 ? %s : %s)", from.sizes[dim], stride, from.strides[dim])
-				} else if size != 1 {
-					stride = from.strides[dim]
-				}
-			}
-			to.sizes = append(to.sizes, product(from.sizes[group[0]:][:len(group)]))
-			to.strides = append(to.strides, stride)
-		}
-	case "memref.expand_shape":
-		to.sizes = f.mixed(op.MixedList("static_output_shape", "output_shape"))
-		to.strides = slices.Repeat([]string{"1"}, len(to.sizes))
-		for outer, attr := range op.Elems("reassociation") {
-			group := payload.IntsOf(attr)
-			for _, dim := range group {
-				to.strides[dim] = times(from.strides[outer], product(to.sizes[dim+1:group[len(group)-1]+1]))
-			}
-		}
-	case "memref.reshape":
-		var sizes []string
-		for dim := range t.Rank() {
-			sizes = append(sizes, f.let("i64", "*"+f.get(op.Operand(1)).buffer.address([]string{fmt.Sprint(dim)})))
-		}
-		return f.contiguous(from.base, sizes, t.Elem())
-	case "memref.view":
-		pointer := f.storage(t.Elem().Elem()) + "*"
-		base := f.let(pointer, fmt.Sprintf("(%s)%s", pointer, from.address([]string{f.scalar(op.Operand(1))})))
-		return f.contiguous(base, f.mixed(payload.JoinMixed(t.Shape(), op.Operands()[2:])), t.Elem())
-	default:
-		return nil
+	if t.IsVector() {
+		f.setLanes(op.Result(0), f.read(f.window(b, indices, t, nil)))
+	} else {
+		f.set(op, value{scalar: f.let(f.ctype(t, 1), fromStorage(t, "*"+b.address(indices)))})
 	}
-	return to
+}
+
+func (f *function) store(op *payload.Op) {
+	stored := op.Operand(0)
+	b := f.get(op.Operand(1)).buffer
+	indices := f.scalars(op.Group("indices"))
+	if stored.Type().IsVector() {
+		f.write(f.window(b, indices, stored.Type(), nil), f.lanesOf(stored))
+	} else {
+		f.line("*%s = %s;", b.address(indices), toStorage(stored.Type(), f.scalar(stored)))
+	}
+}
+
+func (f *function) copyOp(op *payload.Op) {
+	source := f.get(op.Operand(0)).buffer
+	f.copy(source, f.get(op.Operand(1)).buffer)
+}
+
+func (f *function) dim(op *payload.Op) {
+	source := f.get(op.Operand(0)).buffer
+	if dim, static := op.Operand(1).ConstantInt(); static && dim >= 0 && dim < int64(len(source.sizes)) {
+		f.setIndex(op, source.sizes[dim])
+	} else {
+		f.setIndex(op, fmt.Sprintf("(i64[]){%s}[%s]", strings.Join(source.sizes, ", "), f.scalar(op.Operand(1))))
+	}
+}
+
+func (f *function) rank(op *payload.Op) {
+	source := f.get(op.Operand(0)).buffer
+	f.setIndex(op, number(int64(len(source.sizes))))
+}
+
+func (f *function) alignedPointer(op *payload.Op) {
+	source := f.get(op.Operand(0)).buffer
+	f.setIndex(op, "(i64)(intptr_t)"+source.base)
+}
+
+func (f *function) stridedMetadata(op *payload.Op) {
+	source := f.get(op.Operand(0)).buffer
+	b := source
+	f.set(op, value{buffer: &buffer{base: b.base, offset: "0", inner: b.inner}})
+	for i, part := range slices.Concat([]string{b.offset}, b.sizes, b.strides) {
+		f.values[op.Result(1+i)] = value{scalar: part}
+	}
+}
+
+func (f *function) prefetch(op *payload.Op) {
+	source := f.get(op.Operand(0)).buffer
+	f.line("__builtin_prefetch(%s, %d, %d);", source.address(f.scalars(op.Group("indices"))), op.Int("isWrite"), op.Int("localityHint"))
+}
+
+func (f *function) affinePrefetch(op *payload.Op) {
+	address := f.get(op.Operand(0)).buffer.address(affineResults(op.Map("map"), f.scalars(op.Group("indices"))))
+	f.line("__builtin_prefetch(%s, %d, %d);", address, op.Int("isWrite"), op.Int("localityHint"))
 }
 
 func (f *function) selectBuffer(op *payload.Op) {
@@ -226,9 +173,11 @@ func (f *function) selectBuffer(op *payload.Op) {
 
 // copy moves whole rows where both sides have them contiguous.
 func (f *function) copy(from, to *buffer) {
-	outer, run := len(from.sizes), number(from.inner.NumElements())
+	outer := len(from.sizes)
+	run := number(from.inner.NumElements())
 	for outer > 0 && (from.sizes[outer-1] == "1" || from.strides[outer-1] == run && to.strides[outer-1] == run) {
-		outer, run = outer-1, times(run, from.sizes[outer-1])
+		outer--
+		run = times(run, from.sizes[outer])
 	}
 	var nest func(indices []string)
 	nest = func(indices []string) {
@@ -237,7 +186,7 @@ func (f *function) copy(from, to *buffer) {
 			return
 		}
 		i := f.fresh("at")
-		f.braces(fmt.Sprintf("for (i64 %[1]s = 0; %[1]s < %s; %[1]s++)", i, from.sizes[len(indices)]), func() { nest(append(indices, i)) })
+		f.braces(countingLoop(i, from.sizes[len(indices)]), func() { nest(append(indices, i)) })
 	}
 	nest(nil)
 }

@@ -26,49 +26,38 @@ type factor struct {
 	dims  []int // The dimension of the space for each of its own.
 }
 
-func emitReduction(f *function, op *payload.Op) bool {
-	var r reduction
-	add := func(v *payload.Value, dims ...int) {
-		r.factors = append(r.factors, factor{f.lanesOf(v), v.Type().Elem(), dims})
+func (f *function) factor(v *payload.Value, dims []int) factor {
+	return factor{lanes: f.lanesOf(v), elem: v.Type().Elem(), dims: dims}
+}
+
+func (f *function) contract(op *payload.Op) {
+	dimsOf := func(operand int) []int {
+		dims, _ := op.Elems("indexing_maps")[operand].(*payload.AffineMap).Projection()
+		return dims
 	}
-	count := func(n int) []int { return offsets([]int64{int64(n)}, []int64{1}, 0) }
-	switch op.Name() {
-	case "vector.contract":
-		var dims [3][]int
-		for i, m := range op.Elems("indexing_maps") {
-			dims[i], _ = m.(*payload.AffineMap).Projection()
-		}
-		for _, dim := range vector.ContractionOf(op).Extents() {
-			r.extents = append(r.extents, dim.Size)
-		}
-		add(op.Operand(0), dims[0]...)
-		add(op.Operand(1), dims[1]...)
-		r.kept = dims[2]
-		r.acc = op.Operand(2)
-	case "vector.outerproduct":
-		r.extents = op.Result(0).Type().Shape()
-		r.acc = op.Named("acc")
-		r.kept = count(len(r.extents))
-		add(op.Operand(0), 0)
-		add(op.Operand(1), r.kept[1:]...)
-	case "vector.multi_reduction":
-		r.extents = op.Operand(0).Type().Shape()
-		r.acc = op.Operand(1)
-		r.kept = slices.DeleteFunc(count(len(r.extents)), func(dim int) bool { return vector.ReducedDims(op)[dim] })
-		add(op.Operand(0), count(len(r.extents))...)
-	case "vector.reduction":
-		r.extents = op.Operand(0).Type().Shape()
-		r.acc = op.Named("acc")
-		add(op.Operand(0), count(len(r.extents))...)
-	case "vector.scan":
-		f.scan(op)
-		return true
-	default:
-		return false
+	r := reduction{kept: dimsOf(2), acc: op.Operand(2)}
+	r.factors = []factor{f.factor(op.Operand(0), dimsOf(0)), f.factor(op.Operand(1), dimsOf(1))}
+	for _, dim := range vector.ContractionOf(op).Extents() {
+		r.extents = append(r.extents, dim.Size)
 	}
-	r.combine = vector.KindOf(op).OpName(op.Result(0).Type().Elem())
 	f.reduce(op, r)
-	return true
+}
+
+func (f *function) outerProduct(op *payload.Op) {
+	t := op.Result(0).Type()
+	dims := upTo(t.Rank())
+	factors := []factor{f.factor(op.Operand(0), dims[:1]), f.factor(op.Operand(1), dims[1:])}
+	f.reduce(op, reduction{extents: t.Shape(), kept: dims, factors: factors, acc: op.Named("acc")})
+}
+
+// reduceVector emits a vector.reduction, which keeps no dimension, or a vector.multi_reduction.
+func (f *function) reduceVector(op *payload.Op) {
+	t := op.Operand(0).Type()
+	r := reduction{extents: t.Shape(), factors: []factor{f.factor(op.Operand(0), upTo(t.Rank()))}, acc: op.Named("acc")}
+	if op.Is("vector.multi_reduction") {
+		r.kept = slices.DeleteFunc(upTo(t.Rank()), func(dim int) bool { return vector.ReducedDims(op)[dim] })
+	}
+	f.reduce(op, r)
 }
 
 // reducer emits one reduction. A point is a lane of the result and a step through the reduced dimensions.
@@ -85,6 +74,7 @@ type reducer struct {
 func (f *function) reduce(op *payload.Op, form reduction) {
 	t := op.Result(0).Type()
 	r := reducer{function: f, reduction: form, elem: t.Elem()}
+	r.combine = vector.KindOf(op).OpName(t.Elem())
 	for dim, extent := range r.extents {
 		if !slices.Contains(r.kept, dim) {
 			r.reduced = append(r.reduced, dim)
@@ -92,12 +82,14 @@ func (f *function) reduce(op *payload.Op, form reduction) {
 		}
 	}
 	if mask := maskOf(op, nil); mask != nil {
-		r.mask, r.box = &factor{f.lanesOf(mask), payload.I1, offsets([]int64{int64(len(r.extents))}, []int64{1}, 0)}, f.get(mask).box
+		r.mask = &factor{lanes: f.lanesOf(mask), elem: payload.I1, dims: upTo(len(r.extents))}
+		r.box = f.get(mask).box
 	}
-	steps := offsets([]int64{vector.Product(r.stepShape)}, []int64{1}, 0)
+	steps := upTo(int(vector.Product(r.stepShape)))
 	result := f.newNode(t, nil)
 	pieces := f.pieces(t, -1)
 	across := f.cut(steps, r.elem)
+	// Registers run along the result, unless that is a scalar or its operands would have to be gathered.
 	if len(across[0]) > 1 && (len(pieces[0]) == 1 || !r.suits(pieces[0], steps[:1]) && r.suits([]int{0}, across[0])) {
 		for index := range result.size {
 			result.hold([]int{index}, r.horizontal(index, across))
@@ -241,7 +233,8 @@ func (f *function) scan(op *payload.Op) {
 	last := f.newNode(op.Result(1).Type(), nil)
 	r := reducer{function: f, elem: t.Elem(), reduction: reduction{combine: vector.KindOf(op).OpName(t.Elem())}}
 	strides := rowMajor(t.Shape())
-	for row, start := range offsets(slices.Delete(slices.Clone(t.Shape()), dim, dim+1), slices.Delete(slices.Clone(strides), dim, dim+1), 0) {
+	others := func(list []int64) []int64 { return slices.Delete(slices.Clone(list), dim, dim+1) }
+	for row, start := range offsets(others(t.Shape()), others(strides), 0) {
 		total := ""
 		for i := range int(t.Dim(dim)) {
 			index := start + i*int(strides[dim])

@@ -8,82 +8,104 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
-// emitShuffle handles the vector ops that rearrange lanes, and those that make masks and steps.
-func emitShuffle(f *function, op *payload.Op) bool {
-	if op.Dialect() != "vector" || op.NumResults() == 0 {
-		return false
-	}
-	result := op.Result(0)
+func (f *function) shapeCast(op *payload.Op) {
+	f.setLanes(op.Result(0), f.lanesOf(op.Operand(0)))
+}
+
+func (f *function) broadcast(op *payload.Op) {
 	to := op.Result(0).Type()
-	f.newNode(to, nil) // Refuses a vector that is too large.
-	operand := func(i int) ([]lane, []int64) { return f.lanesOf(op.Operand(i)), op.Operand(i).Type().Shape() }
-	switch op.Name() {
-	case "vector.shape_cast":
-		f.setLanes(result, f.lanesOf(op.Operand(0)))
-	case "vector.broadcast":
-		lanes, from := operand(0)
-		strides := append(make([]int64, to.Rank()-len(from)), rowMajor(from)...)
-		for dim, size := range from {
-			strides[to.Rank()-len(from)+dim] *= min(size-1, 1)
+	lanes := f.lanesOf(op.Operand(0))
+	from := op.Operand(0).Type().Shape()
+	strides := append(make([]int64, to.Rank()-len(from)), rowMajor(from)...)
+	for dim, size := range from {
+		if size == 1 { // It is stretched.
+			strides[to.Rank()-len(from)+dim] = 0
 		}
-		f.setLanes(result, pick(lanes, offsets(to.Shape(), strides, 0)))
-	case "vector.transpose":
-		lanes, from := operand(0)
-		f.setLanes(result, pick(lanes, offsets(to.Shape(), vector.Permute(rowMajor(from), vector.Permutation(op)), 0)))
-	case "vector.extract", "vector.insert":
-		f.extractOrInsert(op)
-	case "vector.extract_strided_slice":
-		lanes, from := operand(0)
-		f.setLanes(result, pick(lanes, offsets(to.Shape(), rowMajor(from), startOf(op.Ints("offsets"), from))))
-	case "vector.insert_strided_slice":
-		part, shape := operand(0)
-		lanes := slices.Clone(f.lanesOf(op.Operand(1)))
-		for i, at := range offsets(shape, rowMajor(to.Shape())[to.Rank()-len(shape):], startOf(op.Ints("offsets"), to.Shape())) {
-			lanes[at] = part[i]
-		}
-		f.setLanes(result, lanes)
-	case "vector.shuffle":
-		both := slices.Concat(f.lanesOf(op.Operand(0)), f.lanesOf(op.Operand(1)))
-		rows := op.Ints("mask")
-		var lanes []lane
-		for _, row := range rows {
-			lanes = append(lanes, both[max(row, 0)*to.NumElements()/to.Dim(0):][:to.NumElements()/to.Dim(0)]...)
-		}
-		f.setLanes(result, lanes)
-	case "vector.interleave":
-		var lanes []lane
-		for i, even := range f.lanesOf(op.Operand(0)) {
-			lanes = append(lanes, even, f.lanesOf(op.Operand(1))[i])
-		}
-		f.setLanes(result, lanes)
-	case "vector.deinterleave":
-		for i, half := range op.Results() {
-			f.setLanes(half, pick(f.lanesOf(op.Operand(0)), offsets([]int64{to.NumElements()}, []int64{2}, int64(i))))
-		}
-	case "vector.from_elements":
-		var lanes []lane
-		for _, element := range op.Operands() {
-			lanes = append(lanes, f.lanesOf(element)...)
-		}
-		f.setLanes(result, lanes)
-	case "vector.to_elements":
-		for i, element := range op.Results() {
-			f.setLanes(element, f.lanesOf(op.Operand(0))[i:i+1])
-		}
-	case "vector.bitcast":
-		f.bitcast(op)
-	case "vector.step":
-		f.set(op, value{literal: true, lanes: f.newNode(to, func(piece []int) string {
-			return f.gather(payload.Index, len(piece), func(i int) string { return fmt.Sprint(piece[i]) })
-		}).lanes()})
-	case "vector.create_mask":
-		f.boxMask(op, f.scalars(op.Operands()))
-	case "vector.constant_mask":
-		f.boxMask(op, f.mixed(payload.JoinMixed(op.Ints("mask_dim_sizes"), nil)))
-	default:
-		return false
 	}
-	return true
+	f.setLanes(op.Result(0), pick(lanes, offsets(to.Shape(), strides, 0)))
+}
+
+func (f *function) transposeVector(op *payload.Op) {
+	to := op.Result(0).Type()
+	lanes := f.lanesOf(op.Operand(0))
+	from := op.Operand(0).Type().Shape()
+	f.setLanes(op.Result(0), pick(lanes, offsets(to.Shape(), vector.Permute(rowMajor(from), vector.Permutation(op)), 0)))
+}
+
+func (f *function) extractStrided(op *payload.Op) {
+	to := op.Result(0).Type()
+	lanes := f.lanesOf(op.Operand(0))
+	from := op.Operand(0).Type().Shape()
+	f.setLanes(op.Result(0), pick(lanes, offsets(to.Shape(), rowMajor(from), startOf(op.Ints("offsets"), from))))
+}
+
+func (f *function) insertStrided(op *payload.Op) {
+	to := op.Result(0).Type()
+	part := f.lanesOf(op.Operand(0))
+	shape := op.Operand(0).Type().Shape()
+	lanes := slices.Clone(f.lanesOf(op.Operand(1)))
+	strides := rowMajor(to.Shape())[to.Rank()-len(shape):]
+	for i, at := range offsets(shape, strides, startOf(op.Ints("offsets"), to.Shape())) {
+		lanes[at] = part[i]
+	}
+	f.setLanes(op.Result(0), lanes)
+}
+
+func (f *function) shuffleRows(op *payload.Op) {
+	to := op.Result(0).Type()
+	both := slices.Concat(f.lanesOf(op.Operand(0)), f.lanesOf(op.Operand(1)))
+	rows := op.Ints("mask")
+	var lanes []lane
+	rowLength := to.NumElements() / to.Dim(0)
+	for _, row := range rows {
+		start := max(row, 0) * rowLength // Row -1 is poison, which may be anything.
+		lanes = append(lanes, both[start:start+rowLength]...)
+	}
+	f.setLanes(op.Result(0), lanes)
+}
+
+func (f *function) interleave(op *payload.Op) {
+	var lanes []lane
+	for i, even := range f.lanesOf(op.Operand(0)) {
+		lanes = append(lanes, even, f.lanesOf(op.Operand(1))[i])
+	}
+	f.setLanes(op.Result(0), lanes)
+}
+
+func (f *function) deinterleave(op *payload.Op) {
+	to := op.Result(0).Type()
+	for i, half := range op.Results() {
+		f.setLanes(half, pick(f.lanesOf(op.Operand(0)), offsets([]int64{to.NumElements()}, []int64{2}, int64(i))))
+	}
+}
+
+func (f *function) fromElements(op *payload.Op) {
+	var lanes []lane
+	for _, element := range op.Operands() {
+		lanes = append(lanes, f.lanesOf(element)...)
+	}
+	f.setLanes(op.Result(0), lanes)
+}
+
+func (f *function) toElements(op *payload.Op) {
+	for i, element := range op.Results() {
+		f.setLanes(element, f.lanesOf(op.Operand(0))[i:i+1])
+	}
+}
+
+func (f *function) laneNumbers(op *payload.Op) {
+	to := op.Result(0).Type()
+	f.set(op, value{literal: true, lanes: f.newNode(to, func(piece []int) string {
+		return f.gather(payload.Index, len(piece), func(i int) string { return fmt.Sprint(piece[i]) })
+	}).lanes()})
+}
+
+func (f *function) createMask(op *payload.Op) {
+	f.boxMask(op, f.scalars(op.Operands()))
+}
+
+func (f *function) constantMask(op *payload.Op) {
+	f.boxMask(op, f.mixed(payload.JoinMixed(op.Ints("mask_dim_sizes"), nil)))
 }
 
 func startOf(position, shape []int64) (start int64) {

@@ -112,7 +112,7 @@ func (f *function) partial(verb string, elem *payload.Type, n int) string {
 		define := func(how string) string {
 			return fmt.Sprintf("TT_%s_%s(%s_%s, %[4]s, %s, %d)", how, strings.ToUpper(verb), verb, t, f.ctype(elem, 1), n)
 		}
-		if bits := f.bits(elem) * n; f.bits(elem) == 32 && bits >= 128 && bits <= 512 {
+		if f.bits(elem) == 32 && n >= 4 && n <= 16 { // x86 has masked moves for these.
 			f.sized('f', 32, n)
 			f.sized('i', 32, n)
 			return fmt.Sprintf("#ifdef TT_MASKS_%d\n%s\n#else\n%s\n#endif", n, define("MASKED"), define("PARTIAL"))
@@ -137,7 +137,8 @@ func (f *function) read(w window) []lane {
 			return f.gather(elem, len(piece), func(i int) string { return load(piece[i]) })
 		}
 		if count := f.count(w, piece, dim); count != "" {
-			return fmt.Sprintf("%s(%s, %s, %s, %s)", f.partial("load", elem, len(piece)), w.address(piece[0]), w.strides[dim], count, f.fetch(pick(w.padding, piece)))
+			helper := f.partial("load", elem, len(piece))
+			return fmt.Sprintf("%s(%s, %s, %s, %s)", helper, w.address(piece[0]), w.strides[dim], count, f.fetch(pick(w.padding, piece)))
 		}
 		return fmt.Sprintf("*(%s_mem*)%s", f.ctype(elem, len(piece)), w.address(piece[0]))
 	})
@@ -213,7 +214,9 @@ func (f *function) applyMask(w *window, mask *payload.Value, maskDims []int) {
 }
 
 func (f *function) transferWindow(t vector.Transfer) window {
-	b, indices, axes := f.get(t.Base()).buffer, f.scalars(t.Indices()), t.Axes()
+	b := f.get(t.Base()).buffer
+	indices := f.scalars(t.Indices())
+	axes := t.Axes()
 	w := f.window(b, indices, t.VectorType(), axes)
 	maskDims := make([]int, len(axes))
 	for dim, axis := range axes {
@@ -244,36 +247,40 @@ func mayReadOn(t vector.Transfer, dim, axis int) bool {
 		start+t.VectorType().Dim(dim) <= whole.Dim(axis)
 }
 
-func emitTransfer(f *function, op *payload.Op) bool {
-	plain := func(t *payload.Type, mask *payload.Value) window {
-		w := f.window(f.get(op.Named("base")).buffer, f.scalars(op.Group("indices")), t, nil)
-		f.applyMask(&w, mask, offsets([]int64{int64(t.Rank())}, []int64{1}, 0))
-		return w
-	}
-	switch op.Name() {
-	case "vector.transfer_read":
-		t := vector.Transfer{Op: op}
-		w := f.transferWindow(t)
-		w.padding = slices.Repeat(f.lanesOf(t.Padding()), f.newNode(w.t, nil).size)
-		f.setLanes(op.Result(0), f.read(w))
-	case "vector.transfer_write":
-		f.write(f.transferWindow(vector.Transfer{Op: op}), f.lanesOf(op.Operand(0)))
-	case "vector.load":
-		f.setLanes(op.Result(0), f.read(plain(op.Result(0).Type(), nil)))
-	case "vector.store":
-		f.write(plain(op.Named("valueToStore").Type(), nil), f.lanesOf(op.Named("valueToStore")))
-	case "vector.maskedload":
-		w := plain(op.Result(0).Type(), op.Named("mask"))
-		w.padding = f.lanesOf(op.Named("pass_thru"))
-		f.setLanes(op.Result(0), f.read(w))
-	case "vector.maskedstore":
-		f.write(plain(op.Named("valueToStore").Type(), op.Named("mask")), f.lanesOf(op.Named("valueToStore")))
-	case "vector.gather", "vector.scatter", "vector.expandload", "vector.compressstore":
-		f.indirect(op)
-	default:
-		return false
-	}
-	return true
+// plainWindow places a vector along the last dimensions of an op's base.
+func (f *function) plainWindow(op *payload.Op, t *payload.Type, mask *payload.Value) window {
+	w := f.window(f.get(op.Named("base")).buffer, f.scalars(op.Group("indices")), t, nil)
+	f.applyMask(&w, mask, upTo(t.Rank()))
+	return w
+}
+
+func (f *function) transferRead(op *payload.Op) {
+	t := vector.Transfer{Op: op}
+	w := f.transferWindow(t)
+	w.padding = slices.Repeat(f.lanesOf(t.Padding()), f.newNode(w.t, nil).size)
+	f.setLanes(op.Result(0), f.read(w))
+}
+
+func (f *function) transferWrite(op *payload.Op) {
+	f.write(f.transferWindow(vector.Transfer{Op: op}), f.lanesOf(op.Operand(0)))
+}
+
+func (f *function) vectorLoad(op *payload.Op) {
+	f.setLanes(op.Result(0), f.read(f.plainWindow(op, op.Result(0).Type(), nil)))
+}
+
+func (f *function) vectorStore(op *payload.Op) {
+	f.write(f.plainWindow(op, op.Named("valueToStore").Type(), nil), f.lanesOf(op.Named("valueToStore")))
+}
+
+func (f *function) maskedLoad(op *payload.Op) {
+	w := f.plainWindow(op, op.Result(0).Type(), op.Named("mask"))
+	w.padding = f.lanesOf(op.Named("pass_thru"))
+	f.setLanes(op.Result(0), f.read(w))
+}
+
+func (f *function) maskedStore(op *payload.Op) {
+	f.write(f.plainWindow(op, op.Named("valueToStore").Type(), op.Named("mask")), f.lanesOf(op.Named("valueToStore")))
 }
 
 // indirect emits the ops whose lanes each have an address of their own.

@@ -121,9 +121,11 @@ func (f *function) splat(elem *payload.Type, n int, scalar string) string {
 		return scalar
 	}
 	t := f.ctype(elem, n)
-	return f.once("splat_"+t, func() string {
-		return fmt.Sprintf("INLINE %[1]s splat_%[1]s(%[2]s x) { return %[3]s; }", t, f.ctype(elem, 1), f.gather(elem, n, func(int) string { return "x" }))
-	}) + "(" + scalar + ")"
+	helper := f.once("splat_"+t, func() string {
+		repeated := f.gather(elem, n, func(int) string { return "x" })
+		return fmt.Sprintf("INLINE %[1]s splat_%[1]s(%[2]s x) { return %[3]s; }", t, f.ctype(elem, 1), repeated)
+	})
+	return helper + "(" + scalar + ")"
 }
 
 func laneOf(expr string, n, lane int) string {
@@ -146,9 +148,15 @@ func (f *function) choose(elem *payload.Type, n int, mask, a, b string) string {
 	if n == 1 {
 		return fmt.Sprintf("(%s ? %s : %s)", mask, a, b)
 	}
+	return fmt.Sprintf("%s(%s, %s, %s)", f.selectHelper(elem, n), convert(mask, f.sized('i', f.bits(elem), n), n), a, b)
+}
+
+// selectHelper names the function that blends two vectors by a mask of their own width.
+func (f *function) selectHelper(elem *payload.Type, n int) string {
 	t := f.ctype(elem, n)
 	ints := f.sized('i', f.bits(elem), n)
 	return f.once("select_"+t, func() string {
-		return fmt.Sprintf("INLINE %[1]s select_%[1]s(%[2]s m, %[1]s a, %[1]s b) { return (%[1]s)((m & (%[2]s)a) | (~m & (%[2]s)b)); }", t, ints)
-	}) + fmt.Sprintf("(%s, %s, %s)", convert(mask, ints, n), a, b)
+		const text = "INLINE %[1]s select_%[1]s(%[2]s m, %[1]s a, %[1]s b) { return (%[1]s)((m & (%[2]s)a) | (~m & (%[2]s)b)); }"
+		return fmt.Sprintf(text, t, ints)
+	})
 }

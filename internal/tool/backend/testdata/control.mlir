@@ -71,3 +71,32 @@ func.func @layouts(%strided: memref<3x4xf32, strided<[10, 2], offset: 5>>, %flat
       outs(%strided : memref<3x4xf32, strided<[10, 2], offset: 5>>)
   return
 }
+
+func.func @sine_and_cosine(%x: f32, %v: vector<11xf32>) -> (f32, f32, vector<11xf32>, vector<11xf32>) {
+  %sin, %cos = math.sincos %x : f32
+  %sines, %cosines = math.sincos %v : vector<11xf32>
+  return %sin, %cos, %sines, %cosines : f32, f32, vector<11xf32>, vector<11xf32>
+}
+
+func.func private @name(%n: i8) -> i32 {
+  %one = arith.constant 1 : i32
+  %two = arith.constant 2 : i32
+  cf.switch %n : i8, [default: ^exit(%one : i32), -3: ^exit(%two : i32), 9: ^never]
+^never:
+  ub.unreachable
+^exit(%result: i32):
+  return %result : i32
+}
+
+func.func @switches() -> (i32, i32) {
+  %listed = arith.constant -3 : i8
+  %other = arith.constant 3 : i8
+  %a = call @name(%listed) : (i8) -> i32
+  %b = call @name(%other) : (i8) -> i32
+  return %a, %b : i32, i32
+}
+
+func.func @narrow_exp(%v: vector<3x7xf16>) -> vector<3x7xf16> {
+  %e = math.exp %v : vector<3x7xf16>
+  return %e : vector<3x7xf16>
+}

@@ -1,0 +1,92 @@
+package tests
+
+import (
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/stretchr/testify/assert"
+
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/tool/backend/cgen"
+	"github.com/tinytile/tinytile/internal/tool/eval"
+	"github.com/tinytile/tinytile/interp"
+	"github.com/tinytile/tinytile/payload"
+)
+
+// A backEnd is one table from op to rule. A new one is a row of backEnds.
+type backEnd struct {
+	name    string
+	hasRule func(*payload.OpDef) bool
+	// finished is set if it sees only what @finish leaves.
+	finished bool
+	// exempt gives, for each reason, the ops that have no rule for it.
+	exempt map[string][]string
+}
+
+func backEnds() []backEnd {
+	const (
+		noDMA        = "no target has a DMA engine"
+		undecomposed = "a schedule decomposes it, with transform.structured.decompose_winograd_op"
+		noPointer    = "functions are not values"
+	)
+	dma := []string{"affine.dma_start", "affine.dma_wait", "memref.dma_start", "memref.dma_wait"}
+	winograd := []string{"linalg.winograd_filter_transform", "linalg.winograd_input_transform", "linalg.winograd_output_transform"}
+	indirect := []string{"func.call_indirect", "func.constant"}
+	return []backEnd{
+		{name: "the evaluator", hasRule: eval.Supports(), exempt: map[string][]string{
+			noDMA: dma, undecomposed: winograd, noPointer: indirect,
+			"the rule of scf.forall reads it": {"tensor.parallel_insert_slice"},
+		}},
+		{name: "C", hasRule: cgen.Supports(), finished: true, exempt: map[string][]string{
+			noDMA: dma, undecomposed: winograd, noPointer: indirect,
+			"C has no 8-bit floats for the scales":         {"arith.scaling_extf", "arith.scaling_truncf"},
+			"it has no form on buffers":                    {"tensor.bitcast", "tensor.gather", "tensor.scatter"},
+			"C has no scalable vectors":                    {"vector.scalable.extract", "vector.scalable.insert", "vector.vscale"},
+			"the runtime has no atomic updates":            {"memref.atomic_rmw", "memref.generic_atomic_rmw"},
+			"the runtime cannot grow a buffer where it is": {"memref.realloc"},
+		}},
+	}
+}
+
+// needsRule leaves out what is no payload op, declarations, terminators, and the ops that bring a Lowering.
+func needsRule(def *payload.OpDef) bool {
+	dialect, _, _ := strings.Cut(def.Name, ".")
+	isDeclaration := def.Traits&(payload.Symbol|payload.SymbolTable) != 0
+	return dialect != "transform" && dialect != "smt" && !isDeclaration && def.Traits&payload.Terminator == 0 &&
+		payload.Impl[payload.Lowering](def) == nil
+}
+
+// finishingRemoves reports whether @finish rewrites an op: it bufferizes, and lowers linalg and affine ops to scf.
+func finishingRemoves(def *payload.OpDef) bool {
+	dialect, name, _ := strings.Cut(def.Name, ".")
+	switch dialect {
+	case "bufferization":
+		return true
+	case "tensor":
+		return !slices.Contains([]string{"bitcast", "gather", "scatter"}, name)
+	case "linalg":
+		return linalg.DefinesStructured(def) || slices.Contains([]string{"index", "pack", "unpack", "softmax"}, name)
+	case "affine":
+		return slices.Contains(strings.Fields("for parallel if load store vector_load vector_store linearize_index delinearize_index"), name)
+	}
+	return false
+}
+
+func TestEveryOpHasARuleInEveryBackEnd(t *testing.T) {
+	ctx := interp.NewContext()
+	for _, b := range backEnds() {
+		var missing, exempt []string
+		for _, name := range ctx.OpNames() {
+			def := ctx.Def(name)
+			removed := b.finished && finishingRemoves(def)
+			if needsRule(def) && !removed && !b.hasRule(def) {
+				missing = append(missing, name)
+			}
+		}
+		for _, names := range b.exempt {
+			exempt = append(exempt, names...)
+		}
+		assert.ElementsMatch(t, exempt, missing, "%s: list A has exemptions that are not needed, and list B ops that need a rule or one", b.name)
+	}
+}
