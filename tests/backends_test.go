@@ -68,7 +68,8 @@ func finishingRemoves(def *payload.OpDef) bool {
 	case "linalg":
 		return linalg.DefinesStructured(def) || slices.Contains([]string{"index", "pack", "unpack", "softmax"}, name)
 	case "affine":
-		return slices.Contains(strings.Fields("for parallel if load store vector_load vector_store linearize_index delinearize_index"), name)
+		return slices.Contains(strings.Fields("for parallel if load store vector_load vector_store linearize_index delinearize_index"),
+			name)
 	}
 	return false
 }
@@ -87,6 +88,7 @@ func TestEveryOpHasARuleInEveryBackEnd(t *testing.T) {
 		for _, names := range b.exempt {
 			exempt = append(exempt, names...)
 		}
-		assert.ElementsMatch(t, exempt, missing, "%s: list A has exemptions that are not needed, and list B ops that need a rule or one", b.name)
+		assert.ElementsMatch(t, exempt, missing, "%s: list A has exemptions that are not needed, and list B ops that need a rule or one",
+			b.name)
 	}
 }

@@ -7,7 +7,8 @@
 
 // CHECK:      func.func private @fill_task0(%[[N:.*]]: index, %[[X:.*]]: f32, %[[OUT:.*]]: memref<4x8x16xf32>) attributes {tinytile.task}
 // CHECK:        %[[J:.*]] = arith.remsi %[[N]], %c8
-// CHECK:        %[[I:.*]] = arith.divsi %[[N]], %c8
+// CHECK:        %[[ROW:.*]] = arith.divsi %[[N]], %c8
+// CHECK:        %[[I:.*]] = arith.remsi %[[ROW]], %c4
 // CHECK:        scf.forall (%[[K:.*]]) in (16)
 // CHECK-NEXT:     memref.store %[[X]], %[[OUT]][%[[I]], %[[J]], %[[K]]]
 // CHECK:      func.func @fill(

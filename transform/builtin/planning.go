@@ -32,8 +32,8 @@ var planningOps = []*payload.OpDef{
 	},
 	{
 		Name: "transform.tinytile.param.min",
-		Doc: "Evaluates an affine map on parameters of one integer each, dimensions first, and gives the least result, or 1 if that is less. " +
-			"Silenceable on overflow or a division by zero.",
+		Doc: "Evaluates an affine map on parameters of one integer each, dimensions first, and gives the least result, or 1 if that " +
+			"is less. Silenceable on overflow or a division by zero.",
 		Operands: []payload.Slot{{Name: "inputs", Type: transform.Param, Arity: payload.Variadic, SameAs: "result"}},
 		Results:  oneParam,
 		Attrs:    []payload.AttrSlot{{Name: "map", Kind: payload.AnyMap}},
@@ -60,84 +60,95 @@ var planningOps = []*payload.OpDef{
 	},
 	{
 		Name: "transform.tinytile.measure",
-		Doc: "Finds, from the maps of one structured op, the loop to run along a vector (the lanes) and the one to run across several (the rows). " +
-			"Gives the bytes of its widest element, the extent of the lanes, the iterations of its parallel and of its reduction loops, " +
-			"the input whose vectors serve all rows, as in a matrix product, or -1, and how often a vector of the least reused input is read, " +
-			"or 0 unless the lanes are parallel and an input moves with them and with a reduction. An unbounded extent counts as 2^31 - 1. " +
-			"Silenceable unless the handle has exactly one op, and that is structured.",
+		Doc: "Finds, from the maps of one structured op, the loop to run along a vector (the lanes) and the one to run across " +
+			"several (the rows). Gives the bytes of its widest element, the extent of the lanes, the iterations of its parallel " +
+			"and of its reduction loops, the input whose vectors serve all rows, as in a matrix product, or -1, and how often a " +
+			"vector of the least reused input is read, or 0 unless the lanes are parallel and an input moves with them and with a " +
+			"reduction. An unbounded extent counts as 2^31 - 1. Silenceable unless the handle has exactly one op, and that is " +
+			"structured.",
 		Operands: targetOperand,
 		Results:  paramSlots("element_bytes", "lanes", "parallel", "reduction", "shared_input", "reuse"),
 		Format:   functionalFormat,
-		Impls: []any{&transform.Semantics{Matcher: true, Apply: withRoles(func(s linalg.Structured, r registers.Roles, _ []int64) []handles.Binding {
-			return numberBindings(widestElement(s), r.Extent(r.Lanes), r.Iterations(payload.Parallel), r.Iterations(payload.Reduction), int64(r.Shared), r.Reuse())
-		})}},
+		Impls: []any{&transform.Semantics{Matcher: true,
+			Apply: withRoles(func(s linalg.Structured, r registers.Roles, _ []int64) []handles.Binding {
+				return numberBindings(widestElement(s), r.Extent(r.Lanes), r.Iterations(payload.Parallel), r.Iterations(payload.Reduction),
+					int64(r.Shared), r.Reuse())
+			})}},
 	},
 	{
 		Name: "transform.tinytile.fit_registers",
 		Doc: "Chooses the lanes and the rows of a register tile for one structured op, given the bytes in a register, their number, " +
-			"and the most vectors across and rows. A product fills the registers with accumulators, in the shape that wastes least at its edges; " +
-			"any other op gets enough to hide its latency.",
+			"and the most vectors across and rows. A product fills the registers with accumulators, in the shape that wastes least " +
+			"at its edges; any other op gets enough to hide its latency.",
 		Operands: append(targetOperand[:1:1], paramSlots("vector_bytes", "registers", "most_vectors", "most_rows")...),
 		Results:  paramSlots("lanes", "rows"),
 		Format:   "$target `(` $vector_bytes `,` $registers `,` $most_vectors `,` $most_rows `)` attr-dict `:` " + functionalSuffix,
-		Impls: []any{&transform.Semantics{Matcher: true, Apply: withRoles(func(s linalg.Structured, r registers.Roles, n []int64) []handles.Binding {
-			return numberBindings(r.Fit(registers.File{Lanes: max(n[0]/widestElement(s), 1), Count: max(n[1], 1)}, max(n[2], 1), n[3]))
-		})}},
+		Impls: []any{&transform.Semantics{Matcher: true,
+			Apply: withRoles(func(s linalg.Structured, r registers.Roles, n []int64) []handles.Binding {
+				return numberBindings(r.Fit(registers.File{Lanes: max(n[0]/widestElement(s), 1), Count: max(n[1], 1)}, max(n[2], 1), n[3]))
+			})}},
 	},
 	{
 		Name: "transform.tinytile.reduction_sizes",
-		Doc: "Tile sizes that cut the longest reduction loops of one structured op, until a tile has about the given number of reduction iterations. " +
-			"A loop that stays whole gets 0.",
+		Doc: "Tile sizes that cut the longest reduction loops of one structured op, until a tile has about the given number of " +
+			"reduction iterations. A loop that stays whole gets 0.",
 		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "iterations", Type: transform.Param, SameAs: "result"}},
 		Results:  oneParam,
 		Format:   "$target `iterations` $iterations attr-dict `:` type($target) `->` type($result)",
-		Impls: []any{&transform.Semantics{Matcher: true, Apply: withRoles(func(_ linalg.Structured, r registers.Roles, n []int64) []handles.Binding {
-			return intBindings(r.ReductionSizes(n[0]))
-		})}},
+		Impls: []any{&transform.Semantics{Matcher: true,
+			Apply: withRoles(func(_ linalg.Structured, r registers.Roles, n []int64) []handles.Binding {
+				return intBindings(r.ReductionSizes(n[0]))
+			})}},
 	},
 	{
 		Name: "transform.tinytile.sizes_by_role",
-		Doc: "A size for each loop of one structured op, by the roles that transform.tinytile.measure finds. Without `iterations` they are vector sizes, " +
-			"with 1 for the other loops. With it they are tile sizes for about that many parallel iterations: a multiple of `rows` for the rows, " +
-			"what is left for the other parallel loops, innermost first, and 0 for a loop that stays whole. `lanes` may then be 0, to leave them to that rule.",
+		Doc: "A size for each loop of one structured op, by the roles that transform.tinytile.measure finds. Without `iterations` " +
+			"they are vector sizes, with 1 for the other loops. With it they are tile sizes for about that many parallel " +
+			"iterations: a multiple of `rows` for the rows, what is left for the other parallel loops, innermost first, and 0 for " +
+			"a loop that stays whole. `lanes` may then be 0, to leave them to that rule.",
 		Operands: []payload.Slot{
 			{Name: "target", Type: transform.OpHandle}, {Name: "lanes", Type: transform.Param, SameAs: "result"},
-			{Name: "rows", Type: transform.Param, SameAs: "result"}, {Name: "iterations", Type: transform.Param, Arity: payload.Optional, SameAs: "result"},
+			{Name: "rows", Type: transform.Param, SameAs: "result"}, {Name: "iterations", Type: transform.Param, Arity: payload.Optional,
+				SameAs: "result"},
 		},
 		Results: oneParam,
 		Format:  "$target `lanes` $lanes `rows` $rows (`iterations` $iterations^)? attr-dict `:` type($target) `->` type($result)",
-		Impls: []any{&transform.Semantics{Matcher: true, Apply: withRoles(func(_ linalg.Structured, r registers.Roles, n []int64) []handles.Binding {
-			if len(n) == 2 {
-				return intBindings(r.VectorSizes(n[0], n[1]))
-			}
-			return intBindings(r.TileSizes(n[0], n[1], n[2]))
-		})}},
+		Impls: []any{&transform.Semantics{Matcher: true,
+			Apply: withRoles(func(_ linalg.Structured, r registers.Roles, n []int64) []handles.Binding {
+				if len(n) == 2 {
+					return intBindings(r.VectorSizes(n[0], n[1]))
+				}
+				return intBindings(r.TileSizes(n[0], n[1], n[2]))
+			})}},
 	},
 	{
 		Name: "transform.tinytile.vectorize_loops",
-		Doc: "Replaces each structured op by loops over vectors of the given sizes, one per loop, for any extents and any strided or windowed maps. " +
-			"The parallel loops go outside; the reductions keep their accumulators in vectors, on which they also run the elementwise ops just before and after them, " +
-			"and the first half of a separable stencil. " +
-			"Silenceable if a map moves backwards or diagonally, the body has more than arithmetic and tensor.extract, or a memref input may alias an init.",
-		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("sizes"), {Name: "packed_sizes", Type: transform.Param, Arity: payload.Optional}},
-		Attrs:    []payload.AttrSlot{listAttr("static_sizes")},
-		Format:   "$target `sizes` custom<PackedOrDynamicIndexList>($packed_sizes, $sizes, $static_sizes) attr-dict `:` type(operands)",
-		Impls: []any{&packedListSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-			sizes, err := constantList(s, op, "static_sizes", "sizes", "packed_sizes")
-			if err != nil {
-				return nil, err
-			}
-			structured, ok := linalg.AsStructured(target)
-			if !ok {
-				return nil, transform.Silenceable(target, "%s is not a structured op", target.Name())
-			}
-			return nil, declined(target, registers.Vectorize(s.Rewriter(), structured, sizes))
-		}}},
+		Doc: "Replaces each structured op by loops over vectors of the given sizes, one per loop, for any extents and any strided " +
+			"or windowed maps. The parallel loops go outside; the reductions keep their accumulators in vectors, on which they " +
+			"also run the elementwise ops just before and after them, and the first half of a separable stencil. Silenceable if a " +
+			"map moves backwards or diagonally, the body has more than arithmetic and tensor.extract, or a memref input may alias " +
+			"an init.",
+		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("sizes"),
+			{Name: "packed_sizes", Type: transform.Param, Arity: payload.Optional}},
+		Attrs:  []payload.AttrSlot{listAttr("static_sizes")},
+		Format: "$target `sizes` custom<PackedOrDynamicIndexList>($packed_sizes, $sizes, $static_sizes) attr-dict `:` type(operands)",
+		Impls: []any{&packedListSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true,
+			Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+				sizes, err := constantList(s, op, "static_sizes", "sizes", "packed_sizes")
+				if err != nil {
+					return nil, err
+				}
+				structured, ok := linalg.AsStructured(target)
+				if !ok {
+					return nil, transform.Silenceable(target, "%s is not a structured op", target.Name())
+				}
+				return nil, declined(target, registers.Vectorize(s.Rewriter(), structured, sizes))
+			}}},
 	},
 	{
 		Name: "transform.tinytile.split_k",
-		Doc: "Shares the first reduction loop of each structured op among a number of threads, wherever that loop stands, and merges their results. " +
-			"Returns the op on one part, and the merges. Silenceable where tile_reduction_using_forall is.",
+		Doc: "Shares the first reduction loop of each structured op among a number of threads, wherever that loop stands, and " +
+			"merges their results. Returns the op on one part, and the merges. Silenceable where tile_reduction_using_forall is.",
 		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "parts", Type: transform.Param}},
 		Results:  []payload.Slot{{Name: "part", Type: transform.OpHandle}, {Name: "merges", Type: transform.OpHandle}},
 		Format:   "$target `into` $parts attr-dict `:` " + functionalSuffix,
@@ -145,60 +156,66 @@ var planningOps = []*payload.OpDef{
 	},
 	{
 		Name: "transform.tinytile.online_softmax",
-		Doc: "Rewrites each contraction with a softmax along its reduction, spelled as any chain of elementwise ops and reductions, into flash attention: " +
-			"an scf.forall over blocks of queries that goes through blocks of keys, computing the scores as it needs them. Returns the scf.forall. " +
-			"Silenceable if the op is not such a contraction.",
+		Doc: "Rewrites each contraction with a softmax along its reduction, spelled as any chain of elementwise ops and reductions, " +
+			"into flash attention: an scf.forall over blocks of queries that goes through blocks of keys, computing the scores as " +
+			"it needs them. Returns the scf.forall. Silenceable if the op is not such a contraction.",
 		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("blocks")},
 		Attrs:    []payload.AttrSlot{listAttr("static_blocks")},
 		Results:  oneResult,
 		Format:   "$target `blocks` custom<DynamicIndexList>($blocks, $static_blocks) attr-dict `:` " + functionalSuffix,
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-			blocks, err := constantList(s, op, "static_blocks", "blocks", "")
-			if err != nil {
-				return nil, err
-			}
-			product, ok := linalg.AsStructured(target)
-			if !ok || len(blocks) != 2 || slices.Min(blocks) < 1 {
-				return nil, transform.Silenceable(target, "it takes a structured op and two positive sizes, for the queries and the keys, not %s and %v", target.Name(), blocks)
-			}
-			loop, err := attention.Rewrite(s.Rewriter(), product, blocks[0], blocks[1])
-			return bind(loop), declined(target, err)
-		}}},
+		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true,
+			Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+				blocks, err := constantList(s, op, "static_blocks", "blocks", "")
+				if err != nil {
+					return nil, err
+				}
+				product, ok := linalg.AsStructured(target)
+				if !ok || len(blocks) != 2 || slices.Min(blocks) < 1 {
+					return nil, transform.Silenceable(target,
+						"it takes a structured op and two positive sizes, for the queries and the keys, not %s and %v",
+						target.Name(), blocks)
+				}
+				loop, err := attention.Rewrite(s.Rewriter(), product, blocks[0], blocks[1])
+				return bind(loop), declined(target, err)
+			}}},
 	},
 	{
 		Name: "transform.tinytile.prefetch_next_block",
-		Doc: "In each loop that reduces a subview and then reads it again, as a softmax does, makes the second pass prefetch the next iteration's subview. " +
-			"Subviews of more than the given bytes are left alone. Silenceable if a target is not an scf loop.",
+		Doc: "In each loop that reduces a subview and then reads it again, as a softmax does, makes the second pass prefetch the " +
+			"next iteration's subview. Subviews of more than the given bytes are left alone. Silenceable if a target is not an scf " +
+			"loop.",
 		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "most_bytes", Type: transform.Param}},
 		Format:   "$target `up_to` $most_bytes attr-dict `:` type(operands)",
-		Impls: []any{&transform.Semantics{WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-			most, err := singleNumbers(s, op.Operands()[1:])
-			if err != nil {
-				return nil, err
-			}
-			loop, ok := scf.AsLoop(target)
-			if !ok {
-				return nil, transform.Silenceable(target, "%s is not an scf.for, scf.forall or scf.parallel", target.Name())
-			}
-			buffers.PrefetchNextBlock(s.Rewriter(), loop, most[0])
-			return nil, nil
-		}}},
+		Impls: []any{&transform.Semantics{WritesPayload: true,
+			Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+				most, err := singleNumbers(s, op.Operands()[1:])
+				if err != nil {
+					return nil, err
+				}
+				loop, ok := scf.AsLoop(target)
+				if !ok {
+					return nil, transform.Silenceable(target, "%s is not an scf.for, scf.forall or scf.parallel", target.Name())
+				}
+				buffers.PrefetchNextBlock(s.Rewriter(), loop, most[0])
+				return nil, nil
+			}}},
 	},
 	{
 		Name: "transform.tinytile.lower_custom_ops", Operands: targetOperand, Format: targetFormat,
 		Doc: "Rewrites each op in the target that brings a lowering of its own, as an extension's op does.",
-		Impls: []any{&transform.Semantics{WritesPayload: true, DropsLostOps: true, Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-			var ops []*payload.Op
-			var patterns []*payload.Pattern
-			target.Walk(func(op *payload.Op) {
-				if lowering := payload.Impl[payload.Lowering](op.Def()); lowering != nil {
-					ops = append(ops, op)
-					patterns = append(patterns, lowering.Pattern)
-				}
-			})
-			_, err := greedy.ApplyTo(s.Rewriter(), ops, greedy.NewSet(patterns), greedy.Config{Only: true})
-			return nil, err
-		}}},
+		Impls: []any{&transform.Semantics{WritesPayload: true, DropsLostOps: true,
+			Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+				var ops []*payload.Op
+				var patterns []*payload.Pattern
+				target.Walk(func(op *payload.Op) {
+					if lowering := payload.Impl[payload.Lowering](op.Def()); lowering != nil {
+						ops = append(ops, op)
+						patterns = append(patterns, lowering.Pattern)
+					}
+				})
+				_, err := greedy.ApplyTo(s.Rewriter(), ops, greedy.NewSet(patterns), greedy.Config{Only: true})
+				return nil, err
+			}}},
 	},
 }
 
@@ -213,7 +230,8 @@ func splitK(s transform.State, op, target *payload.Op) ([]handles.Binding, error
 	}
 	loop := structured.LoopsOfKind(payload.Reduction)[0]
 	threads := append(make([]payload.Mixed, loop), payload.Static(parts[0]))
-	done, err := tiling.TileReduction(s.Rewriter(), target, []int64{int64(loop)}, tiling.Options{Threads: threads, Form: tiling.StridedForall, Judge: legality.JudgedBy(s)})
+	done, err := tiling.TileReduction(s.Rewriter(), target, []int64{int64(loop)},
+		tiling.Options{Threads: threads, Form: tiling.StridedForall, Judge: legality.JudgedBy(s)})
 	return []handles.Binding{handles.Ops(done.Op), handles.Ops(done.Merges...)}, declined(target, err)
 }
 
@@ -265,11 +283,13 @@ func leastResult(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 }
 
 // withRoles serves an op that takes one structured op, and then parameters of one integer each.
-func withRoles(use func(linalg.Structured, registers.Roles, []int64) []handles.Binding) func(transform.State, *payload.Op) ([]handles.Binding, error) {
+func withRoles(use func(linalg.Structured, registers.Roles, []int64) []handles.Binding) func(transform.State,
+	*payload.Op) ([]handles.Binding, error) {
 	return func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 		targets := s.Ops(op.Operand(0))
 		if len(targets) != 1 || !linalg.IsStructured(targets[0]) {
-			return nil, transform.Silenceable(nil, "this step takes one structured op, but the handle has %d ops, or one of another kind", len(targets))
+			return nil, transform.Silenceable(nil, "this step takes one structured op, but the handle has %d ops, or one of another kind",
+				len(targets))
 		}
 		numbers, err := singleNumbers(s, op.Operands()[1:])
 		if err != nil {

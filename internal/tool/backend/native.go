@@ -143,7 +143,8 @@ func CheckSignature(function *payload.Op) error {
 			if i >= len(signature.Inputs()) {
 				role = fmt.Sprint("result ", i-len(signature.Inputs()))
 			}
-			return payload.Errorf(function.Loc(), "%s of @%s is %v, which cannot be passed as an array of numbers", role, function.SymbolName(), t)
+			return payload.Errorf(function.Loc(), "%s of @%s is %v, which cannot be passed as an array of numbers", role,
+				function.SymbolName(), t)
 		}
 	}
 	return nil

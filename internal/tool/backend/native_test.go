@@ -79,7 +79,8 @@ func compareEngines(t *testing.T, p *interp.Program, function *payload.Op) {
 			a := want[i].Float(j)
 			b := got[i].Float(j)
 			if want[i].Bits(j) != got[i].Bits(j) && (!math.IsNaN(a) || !math.IsNaN(b)) {
-				require.True(t, want[i].Elem.IsFloat() && a != b && math.Abs(a-b) <= 1e-5*(1+math.Abs(a)), "output %d, element %d is %v, not %v", i, j, b, a)
+				require.True(t, want[i].Elem.IsFloat() && a != b && math.Abs(a-b) <= 1e-5*(1+math.Abs(a)),
+					"output %d, element %d is %v, not %v", i, j, b, a)
 			}
 		}
 	}

@@ -79,7 +79,8 @@ func (k *Kernel) Time(ctx context.Context, args []*array.Array, printed io.Write
 }
 
 // converse follows the protocol in cgen/runtime/harness.h.
-func (k *Kernel) converse(requests io.Writer, answers io.Reader, args []*array.Array, timing Timing) (outputs []*array.Array, times []time.Duration, err error) {
+func (k *Kernel) converse(requests io.Writer, answers io.Reader, args []*array.Array, timing Timing) (outputs []*array.Array,
+	times []time.Duration, err error) {
 	send := func(data any) {
 		if err == nil {
 			err = binary.Write(requests, binary.LittleEndian, data)

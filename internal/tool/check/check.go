@@ -58,7 +58,8 @@ func (c *Checker) Finish() (Report, error) {
 	var report Report
 	kernels := kernelsOf(c.original)
 	if len(kernels) == 0 {
-		report.Unchecked = append(report.Unchecked, payload.Warningf(c.original.Loc(), "nothing was checked: there is no function with a body"))
+		report.Unchecked = append(report.Unchecked,
+			payload.Warningf(c.original.Loc(), "nothing was checked: there is no function with a body"))
 	}
 	for _, kernel := range kernels {
 		summary, err := c.checkKernel(kernel, &report)
@@ -122,10 +123,12 @@ func (c *Checker) checkKernel(kernel *payload.Op, report *Report) (summary strin
 		engine = "native code"
 		if t := (fn.Func{Op: kernel}).Type(); len(t.Results()) > 0 && slices.ContainsFunc(t.Inputs(), (*payload.Type).IsMemRef) {
 			report.Unchecked = append(report.Unchecked,
-				payload.Warningf(kernel.Loc(), "what @%s leaves in its memref arguments was not checked: native code gives back only its results", kernel.SymbolName()))
+				payload.Warningf(kernel.Loc(),
+					"what @%s leaves in its memref arguments was not checked: native code gives back only its results", kernel.SymbolName()))
 		}
 	}
-	return fmt.Sprintf("@%s gives the same results: %d elements compared by %s; sets of inputs: %d", kernel.SymbolName(), compared, engine, len(trials)), nil
+	return fmt.Sprintf("@%s gives the same results: %d elements compared by %s; sets of inputs: %d", kernel.SymbolName(), compared, engine,
+		len(trials)), nil
 }
 
 var errReached = errors.New("the step was reached")
@@ -139,7 +142,8 @@ func (c *Checker) replay(steps int) (version *payload.Op, last *interp.Step, err
 	options := c.options
 	options.Output = nil
 	options.Observers = []interp.Observer{{After: func(step *interp.Step, _ error) error {
-		last, steps = step, steps-1
+		last = step
+		steps--
 		if steps == 0 {
 			return errReached
 		}

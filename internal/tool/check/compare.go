@@ -22,7 +22,8 @@ func (c *Checker) evaluate(kernel *payload.Op, args []*array.Array, work int64) 
 		elements += arg.Len()
 	}
 	if int64(elements) > work/8 {
-		return nil, &eval.Error{Diagnostic: payload.Errorf(kernel.Loc(), "its arguments are too large for the evaluator"), Cause: eval.TooLarge}
+		return nil, &eval.Error{Diagnostic: payload.Errorf(kernel.Loc(), "its arguments are too large for the evaluator"),
+			Cause: eval.TooLarge}
 	}
 	return eval.Evaluate(c.ctx, c.program.Context, kernel, args, eval.Options{MostWork: work, Lenient: true})
 }

@@ -99,7 +99,8 @@ func (c *Checker) try(kernel *payload.Op, r recipe, seed uint64) (*trial, error)
 			return t, c.goNative(t, stopped)
 		}
 		demands := slices.DeleteFunc(stopped.Demands, func(d eval.Demand) bool {
-			return d.Dim >= params[d.Arg].Rank() || params[d.Arg].Dim(d.Dim) != payload.Dynamic || d.Size == shapes[d.Arg][d.Dim] || d.Size > mostChosen
+			return d.Dim >= params[d.Arg].Rank() || params[d.Arg].Dim(d.Dim) != payload.Dynamic || d.Size == shapes[d.Arg][d.Dim] ||
+				d.Size > mostChosen
 		})
 		if len(demands) == 0 {
 			return nil, uncheckedf("it fails on the test inputs even before the schedule: %w", stopped.Diagnostic)

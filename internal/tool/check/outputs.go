@@ -26,7 +26,8 @@ func SameOutputs(before, after *payload.Op, want, got []*array.Array) error {
 		if candidate.Elem != want[i].Elem {
 			return payload.Errorf(before.Loc(), "%s is now %s, and was %s", name, candidate.Type(), want[i].Type())
 		}
-		return firstDifference(&eval.Result{Array: want[i], Name: name}, &eval.Result{Array: candidate, Name: name}, tolerance, before.Loc())
+		return firstDifference(&eval.Result{Array: want[i], Name: name}, &eval.Result{Array: candidate, Name: name}, tolerance,
+			before.Loc())
 	}
 	inArguments := len(fn.Func{Op: after}.Type().Results()) == 0 && len(fn.Func{Op: before}.Type().Results()) > 0
 	if !inArguments && len(got) != len(want) {

@@ -65,7 +65,8 @@ func declareBench(s *session, flags *pflag.FlagSet) func([]string) error {
 		if err != nil {
 			return err
 		}
-		r := benchResult{Function: function.SymbolName(), Threads: kernel.native.Threads, Runs: len(times), MinSeconds: times[0].Seconds(), MedianSeconds: times[len(times)/2].Seconds()}
+		r := benchResult{Function: function.SymbolName(), Threads: kernel.native.Threads, Runs: len(times), MinSeconds: times[0].Seconds(),
+			MedianSeconds: times[len(times)/2].Seconds()}
 		if r.Threads == 0 {
 			r.Threads = runtime.NumCPU()
 		}
@@ -90,9 +91,11 @@ func (r benchResult) String() string {
 	if r.Threads == 1 {
 		threads = "1 thread"
 	}
-	text := fmt.Sprintf("@%s on %s: minimum %.4g ms, median %.4g ms, of %d runs\n", r.Function, threads, r.MinSeconds*1e3, r.MedianSeconds*1e3, r.Runs)
+	text := fmt.Sprintf("@%s on %s: minimum %.4g ms, median %.4g ms, of %d runs\n", r.Function, threads, r.MinSeconds*1e3,
+		r.MedianSeconds*1e3, r.Runs)
 	if r.GFlops > 0 {
-		text += fmt.Sprintf("%.1f GFLOP/s, %.0f%% of the measured f32 peak, at %.1f GFLOP/s a core\n", r.GFlops, 100*r.ShareOfPeak, r.CorePeak)
+		text += fmt.Sprintf("%.1f GFLOP/s, %.0f%% of the measured f32 peak, at %.1f GFLOP/s a core\n", r.GFlops, 100*r.ShareOfPeak,
+			r.CorePeak)
 	}
 	return text
 }

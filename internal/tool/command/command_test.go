@@ -67,16 +67,20 @@ func TestFaultsAreExplained(t *testing.T) {
 		{"too large", "", []string{huge}, statusFault, "the limit is 1 GB"},
 		{"large library", doubling, []string{"-L", huge, "-"}, statusFault, "the limit is 1 GB"},
 		{"empty", "\n", []string{"-"}, statusFault, "<stdin> is empty, so there is no schedule to run"},
-		{"empty payload", "", []string{"--schedule=cpu", "-"}, statusFault, "<stdin> is empty, so there is nothing to apply the schedule to"},
+		{"empty payload", "", []string{"--schedule=cpu", "-"}, statusFault,
+			"<stdin> is empty, so there is nothing to apply the schedule to"},
 		{"colours", "\x1B[1mmodule {}", []string{"-"}, statusFault, "a terminal's colour code"},
-		{"pipeline anchor", "", []string{"opt", "--pass-pipeline=builtin.module(func.fun(cse))", "-"}, statusUsage, `did you mean "func.func"?`},
+		{"pipeline anchor", "", []string{"opt", "--pass-pipeline=builtin.module(func.fun(cse))", "-"}, statusUsage,
+			`did you mean "func.func"?`},
 		{"no file", "", nil, statusUsage, "name an input file"},
 		{"flag", "", []string{"--entri=x", "-"}, statusUsage, "did you mean --entry?"},
 		{"command", "", []string{"bnech", "-"}, statusUsage, "did you mean bench?"},
 		{"function", doubling, []string{"run", "--function=duoble", "-"}, statusFault, "did you mean @double?"},
-		{"shape", doubling, []string{"run", saveArray(t, payload.F32, 3, 5), "-"}, statusFault, "its shape is [3 5], but tensor<?x4xf32> is needed"},
+		{"shape", doubling, []string{"run", saveArray(t, payload.F32, 3, 5), "-"}, statusFault,
+			"its shape is [3 5], but tensor<?x4xf32> is needed"},
 		{"dtype", doubling, []string{"run", saveArray(t, payload.F64, 3, 4), "-"}, statusFault, "its elements are f64"},
-		{"sizes", doubling, []string{"run", saveArray(t, payload.F32, 3, 4), saveArray(t, payload.F32, 2, 4), "-"}, statusFault, "loop 0 has the extent 3"},
+		{"sizes", doubling, []string{"run", saveArray(t, payload.F32, 3, 4), saveArray(t, payload.F32, 2, 4), "-"}, statusFault,
+			"loop 0 has the extent 3"},
 		{"output", doubling, []string{"build", "-o", "kernel.txt", "-"}, statusUsage, "ends in .so"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -127,7 +131,8 @@ func TestInterruptStopsAtTheNextStepAndKeepsTheOldOutput(t *testing.T) {
 
 func TestBenchCountsTheUnscheduledWork(t *testing.T) {
 	testenv.CC(t)
-	got := invoke(t.Context(), Tool{}, strings.ReplaceAll(doubling, "?", "100"), "bench", "--schedule=cpu", "--json", "--time=0s", "--threads=1", "-")
+	got := invoke(t.Context(), Tool{}, strings.ReplaceAll(doubling, "?", "100"), "bench", "--schedule=cpu", "--json", "--time=0s",
+		"--threads=1", "-")
 	require.Zero(t, got.status, got.stderr)
 	var result benchResult
 	require.NoError(t, json.Unmarshal([]byte(got.stdout), &result))
@@ -140,5 +145,6 @@ func TestRunWithoutACompiler(t *testing.T) {
 	t.Setenv("CC", "no-such-compiler")
 	const answer = "func.func @f(%x: i32) -> i32 {\n%y = arith.muli %x, %x : i32\nreturn %y : i32\n}"
 	assert.Equal(t, "output 0: i32\n49\n", invoke(t.Context(), Tool{}, answer, "run", "--input=7", "-").stdout)
-	assert.Contains(t, invoke(t.Context(), Tool{}, answer, "run", "--engine=native", "-").stderr, `CC names the C compiler "no-such-compiler", which was not found`)
+	assert.Contains(t, invoke(t.Context(), Tool{}, answer, "run", "--engine=native", "-").stderr,
+		`CC names the C compiler "no-such-compiler", which was not found`)
 }

@@ -30,13 +30,15 @@ func TestEveryCommandHasHelpWithExamplesThatParse(t *testing.T) {
 }
 
 func TestOwnBinaryGoesByItsOwnName(t *testing.T) {
-	assert.Contains(t, invoke(t.Context(), Tool{Name: "mine", Extensions: []payload.Extension{{}}}, "", "run", "-h").stdout, "Usage: mine run ")
+	assert.Contains(t, invoke(t.Context(), Tool{Name: "mine", Extensions: []payload.Extension{{}}}, "", "run", "-h").stdout,
+		"Usage: mine run ")
 }
 
 func TestVersionSaysWhatWasBuilt(t *testing.T) {
 	info := &debug.BuildInfo{
-		Main:     debug.Module{Version: "v1.2.3"},
-		Settings: []debug.BuildSetting{{Key: "vcs.revision", Value: "abc"}, {Key: "vcs.time", Value: "noon"}, {Key: "vcs.modified", Value: "true"}},
+		Main: debug.Module{Version: "v1.2.3"},
+		Settings: []debug.BuildSetting{{Key: "vcs.revision", Value: "abc"}, {Key: "vcs.time", Value: "noon"},
+			{Key: "vcs.modified", Value: "true"}},
 	}
 	assert.Contains(t, Tool{}.describeBuild(info), "tinytile-interp v1.2.3\ncommit:     abc, of noon, with changes\n")
 

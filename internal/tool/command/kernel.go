@@ -70,7 +70,8 @@ func (f *kernelFlags) chosen(module *payload.Op) (*payload.Op, error) {
 	case names == nil:
 		return nil, payload.Errorf(module.Loc(), "there is no public function to run")
 	case wanted == "":
-		return nil, payload.Errorf(module.Loc(), "there are several public functions: @%s", strings.Join(names, ", @")).Helpf("choose one with --function=NAME")
+		return nil, payload.Errorf(module.Loc(), "there are several public functions: @%s", strings.Join(names, ", @")).
+			Helpf("choose one with --function=NAME")
 	case nearest != "":
 		return nil, payload.Errorf(module.Loc(), "there is no function @%s", wanted).Helpf("did you mean @%s?", nearest)
 	}
@@ -84,7 +85,8 @@ type inputFlags struct {
 }
 
 func (f *inputFlags) declare(flags *pflag.FlagSet) {
-	flags.StringArrayVar(&f.files, "input", nil, "an .npy `FILE` for each argument in order, or a number for a scalar; those left out are seeded random values")
+	flags.StringArrayVar(&f.files, "input", nil,
+		"an .npy `FILE` for each argument in order, or a number for a scalar; those left out are seeded random values")
 	flags.Int64Var(&f.size, "dynamic-size", 64, "the size of each dynamic dimension of a random input")
 }
 
@@ -94,7 +96,8 @@ const mostRandomBytes = 16 << 30
 func (f *inputFlags) arrays(function *payload.Op) ([]*array.Array, error) {
 	params := function.Body().Args()
 	if len(f.files) > len(params) {
-		return nil, payload.Errorf(function.Loc(), "@%s takes %d arguments, but --input is given %d times", function.SymbolName(), len(params), len(f.files))
+		return nil, payload.Errorf(function.Loc(), "@%s takes %d arguments, but --input is given %d times", function.SymbolName(),
+			len(params), len(f.files))
 	}
 	if f.size < 0 {
 		return nil, usagef("--dynamic-size cannot be negative")

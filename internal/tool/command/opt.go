@@ -55,8 +55,10 @@ func (f *optFlags) table() []optFlag {
 		{name: "pass-pipeline", text: &f.pipeline, doc: "run a pipeline, such as builtin.module(func.func(cse))"},
 		{name: "mlir-opt", text: &f.mlirOpt, doc: "hand passes that are not built in to upstream's tool, at this path"},
 		{name: "target", text: &f.target.name, doc: "the processor that transform.tinytile.machine describes; by default this one"},
-		{name: "split-input-file", text: &f.split, bare: splitMarker, doc: "treat the parts between lines of " + splitMarker + " separately"},
-		{name: "verify-diagnostics", text: &f.verify, bare: "all", doc: "check the expected-* comments; =only-expected allows other diagnostics, =lines ignores wording"},
+		{name: "split-input-file", text: &f.split, bare: splitMarker,
+			doc: "treat the parts between lines of " + splitMarker + " separately"},
+		{name: "verify-diagnostics", text: &f.verify, bare: "all",
+			doc: "check the expected-* comments; =only-expected allows other diagnostics, =lines ignores wording"},
 		{name: "allow-unregistered-dialect", on: &f.parse.AllowUnregistered, doc: "accept unknown ops in generic form"},
 		{name: "mlir-print-op-generic", on: &f.print.Generic, doc: "print the generic form"},
 		{name: "mlir-print-local-scope", on: &f.print.LocalScope, doc: "print without aliases"},
@@ -177,7 +179,8 @@ func runOpt(s *session, args []string) error {
 	return f.processParts(s, source, stages, passes)
 }
 
-func (f *optFlags) process(ctx *payload.Context, source *payload.Source, options grammar.ParseOptions, stages pipeline.Pipeline) (*payload.Op, error) {
+func (f *optFlags) process(ctx *payload.Context, source *payload.Source, options grammar.ParseOptions,
+	stages pipeline.Pipeline) (*payload.Op, error) {
 	module, err := grammar.Parse(ctx, source, options)
 	if err == nil {
 		err = payload.Verify(module)

@@ -26,16 +26,18 @@ func (p *schedulePasses) extension() payload.Extension {
 			Options: []payload.PassOption{
 				{Name: "entry-point", Kind: payload.TextOption, Default: interp.DefaultEntry, Doc: "the sequence to run"},
 				{Name: "debug-payload-root-tag", Kind: payload.TextOption, Doc: "start from the op with this transform.target_tag"},
-				{Name: "debug-bind-trailing-args", Kind: payload.TextListOption, Doc: "bind further arguments: OP for those ops, ^OP for their results, #1;2 for integers"},
+				{Name: "debug-bind-trailing-args", Kind: payload.TextListOption,
+					Doc: "bind further arguments: OP for those ops, ^OP for their results, #1;2 for integers"},
 				{Name: "disable-expensive-checks", Doc: "accepted; the checks are cheap, and always on"},
 			},
 			Run: p.interpret,
 		},
 		{
-			Name:    "transform-preload-library",
-			Doc:     "Loads libraries of named sequences, for transform-interpreter.",
-			Options: []payload.PassOption{{Name: "transform-library-paths", Kind: payload.TextListOption, Doc: "files, and folders of .mlir files"}},
-			Run:     p.preload,
+			Name: "transform-preload-library",
+			Doc:  "Loads libraries of named sequences, for transform-interpreter.",
+			Options: []payload.PassOption{{Name: "transform-library-paths", Kind: payload.TextListOption,
+				Doc: "files, and folders of .mlir files"}},
+			Run: p.preload,
 		},
 		{
 			Name: "test-transform-dialect-erase-schedule",
@@ -109,7 +111,8 @@ func (p *schedulePasses) interpret(rw *payload.Rewriter, module *payload.Op, opt
 		}
 	}
 	program := interp.Program{Context: rw.Context(), Payload: root, Entry: entry}
-	return program.Apply(interp.Options{AllowUnsafe: true, Output: p.session.stdout, Args: args, Observers: []interp.Observer{p.session.interruption()}})
+	return program.Apply(interp.Options{AllowUnsafe: true, Output: p.session.stdout, Args: args,
+		Observers: []interp.Observer{p.session.interruption()}})
 }
 
 func taggedRoot(module *payload.Op, tag string) (*payload.Op, error) {

@@ -29,7 +29,8 @@ func declareRun(s *session, flags *pflag.FlagSet) func([]string) error {
 	var inputs inputFlags
 	kernel.declare(flags)
 	inputs.declare(flags)
-	files := flags.StringArray("output", nil, "an .npy `FILE` for each result or, without results, each memref argument (default: print them)")
+	files := flags.StringArray("output", nil,
+		"an .npy `FILE` for each result or, without results, each memref argument (default: print them)")
 	engine := flags.String("engine", "", "native, or eval for the built-in evaluator (default: native if there is a C compiler)")
 	return func(args []string) error {
 		if *engine != "" && *engine != "native" && *engine != "eval" {
@@ -77,7 +78,8 @@ func (s *session) execute(engine string, function *payload.Op, args []*array.Arr
 // deliver saves the first outputs in the files, and prints the rest.
 func (s *session) deliver(function *payload.Op, outputs []*array.Array, files []string) error {
 	if len(files) > len(outputs) {
-		return payload.Errorf(function.Loc(), "@%s has %d outputs, but --output is given %d times", function.SymbolName(), len(outputs), len(files))
+		return payload.Errorf(function.Loc(), "@%s has %d outputs, but --output is given %d times", function.SymbolName(), len(outputs),
+			len(files))
 	}
 	for i, output := range outputs {
 		path := ""

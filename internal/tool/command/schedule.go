@@ -31,7 +31,8 @@ type scheduleFlags struct {
 }
 
 func (f *scheduleFlags) declare(flags *pflag.FlagSet) {
-	flags.StringVar(&f.load.Entry, "entry", "", "the named sequence to run (default __transform_main, else the only top-level transform.sequence)")
+	flags.StringVar(&f.load.Entry, "entry", "",
+		"the named sequence to run (default __transform_main, else the only top-level transform.sequence)")
 	flags.StringVar(&f.schedule, "schedule", "", "take the schedule from another `FILE`, or name a stock one such as cpu")
 	flags.StringArrayVarP(&f.load.Libraries, "library", "L", nil, "a file or folder of named sequences, at `PATH`; repeatable")
 	flags.StringArrayVar(&f.settings, "set", nil, "select the value of a knob or the region of an alternative, as `NAME=VALUE`; repeatable")
@@ -139,7 +140,8 @@ func (f *scheduleFlags) apply(s *session, p *interp.Program, printed io.Writer, 
 	if p.Entry == nil {
 		return nil
 	}
-	if err := p.Apply(interp.Options{AllowUnsafe: f.allowUnsafe, Output: printed, Observers: append(observers, s.interruption())}); err != nil {
+	options := interp.Options{AllowUnsafe: f.allowUnsafe, Output: printed, Observers: append(observers, s.interruption())}
+	if err := p.Apply(options); err != nil {
 		return err
 	}
 	if err := payload.Verify(p.Payload); err != nil {

@@ -30,7 +30,8 @@ func checkSizesAgree(function *payload.Op, args []*array.Array) error {
 					continue
 				}
 				if extent, seen := extents[loop]; seen && extent != shape[dim] {
-					return op.Errorf("with these inputs, loop %d has the extent %d, but dimension %d of operand %d is %d", loop, extent, dim, operand, shape[dim])
+					return op.Errorf("with these inputs, loop %d has the extent %d, but dimension %d of operand %d is %d", loop, extent,
+						dim, operand, shape[dim])
 				}
 				extents[loop] = shape[dim]
 			}

@@ -47,7 +47,11 @@ func (t Tool) describeBuild(info *debug.BuildInfo) string {
 	}
 	text := fmt.Sprintf("%s %s\n", program, cmp.Or(release, strings.Trim(version, "()"), "devel"))
 	if commit := settings["vcs.revision"]; commit != "" {
-		text += fmt.Sprintf("commit:     %s, of %s%s\n", commit, settings["vcs.time"], map[string]string{"true": ", with changes"}[settings["vcs.modified"]])
+		changes := ""
+		if settings["vcs.modified"] == "true" {
+			changes = ", with changes"
+		}
+		text += fmt.Sprintf("commit:     %s, of %s%s\n", commit, settings["vcs.time"], changes)
 	}
 	text += fmt.Sprintf("built with: %s for %s/%s\nreads:      MLIR %s\n", runtime.Version(), runtime.GOOS, runtime.GOARCH, mlirRelease)
 	var added []string

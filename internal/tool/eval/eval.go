@@ -86,7 +86,8 @@ func Run(ctx context.Context, ir *payload.Context, fn *payload.Op, args []*array
 
 // Evaluate returns a function's results and then its memref arguments. An error that is
 // not the context's or the writer's is an *Error.
-func Evaluate(ctx context.Context, ir *payload.Context, fn *payload.Op, args []*array.Array, options Options) (results []*Result, err error) {
+func Evaluate(ctx context.Context, ir *payload.Context, fn *payload.Op, args []*array.Array, options Options) (results []*Result,
+	err error) {
 	if fn, err = lowered(ir, fn); err != nil {
 		return nil, &Error{Diagnostic: payload.AsDiagnostic(err, fn.Loc()), Cause: Unsupported}
 	}

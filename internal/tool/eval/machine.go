@@ -106,7 +106,8 @@ func (m *machine) undefinedBy(op *payload.Op) lane {
 
 func (m *machine) undefinedError(l lane, loc payload.Loc, what string) *payload.Diagnostic {
 	origin := m.origins[l.undefined]
-	return payload.Errorf(loc, "%s is uninitialized", what).Note(origin.Loc(), "it comes from this %s, which gives it no value", origin.Name())
+	return payload.Errorf(loc, "%s is uninitialized", what).
+		Note(origin.Loc(), "it comes from this %s, which gives it no value", origin.Name())
 }
 
 // known returns an integer that decides what the kernel does next.

@@ -15,7 +15,7 @@ func (f *function) call(op *payload.Op) {
 		f.callExternal(op, callee)
 		return
 	}
-	// Left to itself, a C compiler unrolls the loops of an outlined body twice, or spills more in it.
+	// A task is spelled in its closure, since GCC does not inline a function with a large frame.
 	if op.Parent() == f.taskLoop && len(callee.Region(0).Blocks()) == 1 {
 		f.alias(callee.Body().Args(), op.Operands())
 		f.block(callee.Body(), func(exit *payload.Op) { f.alias(op.Results(), exit.Operands()) })

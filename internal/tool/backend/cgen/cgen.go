@@ -104,8 +104,8 @@ extern "C" {
 `
 
 // reservedNames are C's keywords, and the library functions that generated code calls.
-const reservedNames = "auto bool break case char const continue default do double else enum extern false float for goto if inline int long " +
-	"register restrict return short signed sizeof static struct switch true typedef union unsigned void volatile while " +
+const reservedNames = "auto bool break case char const continue default do double else enum extern false float for goto if inline " +
+	"int long register restrict return short signed sizeof static struct switch true typedef union unsigned void volatile while " +
 	"main abort exit free malloc memcpy memmove memset printf " +
 	"exp exp2 expm1 log log2 log10 log1p pow sqrt cbrt sin cos tan tanh erf ceil floor round trunc fmod"
 

@@ -66,7 +66,8 @@ func (f *function) floatHelper(name string, elem *payload.Type, n int) string {
 	t := f.ctype(elem, n)
 	ints := f.sized('i', f.bits(elem), n)
 	return f.once(name+"_"+t, func() string {
-		macros := strings.NewReplacer("SELECT(", "TT_PICK(", "BITS(", "TT_BITCAST($T, $I, ", "FLOATS(", "TT_BITCAST($I, $T, ", "MASK(", "-($I)(")
+		macros := strings.NewReplacer("SELECT(", "TT_PICK(", "BITS(", "TT_BITCAST($T, $I, ", "FLOATS(", "TT_BITCAST($I, $T, ", "MASK(",
+			"-($I)(")
 		if n > 1 {
 			macros = strings.NewReplacer("SELECT(", f.selectHelper(elem, n)+"(", "BITS(", "($I)(", "FLOATS(", "($T)(", "MASK(", "($I)(")
 		}

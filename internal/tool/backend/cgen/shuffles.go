@@ -178,7 +178,8 @@ func (f *function) boxMask(op *payload.Op, bounds []string) {
 		for dim, bound := range bounds {
 			positions := f.gather(payload.I32, len(piece), func(i int) string { return number(coordinates(piece[i], shape)[dim]) })
 			limit := f.splat(payload.I32, len(piece), fmt.Sprintf("(i32)tt_max(tt_min(%s, %d), 0)", bound, shape[dim]))
-			all += " & " + f.expand("?($a < $b)", operation{from: payload.I32, to: payload.I1, n: len(piece), args: []string{positions, limit}})
+			all += " & " + f.expand("?($a < $b)",
+				operation{from: payload.I32, to: payload.I1, n: len(piece), args: []string{positions, limit}})
 		}
 		return all
 	})

@@ -5,7 +5,7 @@
 // one counter, and its body becomes a function of that number and of the values that it uses:
 //
 //	scf.forall (%i, %j) in (4, 8) { BODY }  =>  scf.forall (%n) in (32) { func.call @f_task(%n, ...) } {tinytile.threads}
-//	                                            func.func private @f_task(%n, ...) { %i = %n / 8; %j = %n % 8; BODY }
+//	                                            func.func private @f_task(%n, ...) { %i = %n / 8 % 4; %j = %n % 8; BODY }
 //
 // The result is still a parallel loop over the same iterations, so it computes the same on a back end without threads.
 package threads
@@ -90,9 +90,9 @@ func linearize(rw *payload.Rewriter, loop scf.Loop) scf.Loop {
 	ivs := make([]*payload.Value, len(ranges))
 	rest := flat.IVs()[0]
 	for dim, r := range slices.Backward(ranges) {
-		trip := rest
+		// The outermost remainder changes nothing, but tells a compiler the range that the call hides.
+		trip := compute(inside, "arith.remsi", rest, counts[dim])
 		if dim > 0 {
-			trip = compute(inside, "arith.remsi", rest, counts[dim])
 			rest = compute(inside, "arith.divsi", rest, counts[dim])
 		}
 		offset := compute(inside, "arith.muli", trip, inside.IndexValue(r.Step))
