@@ -25,8 +25,8 @@ var planningOps = []*payload.OpDef{
 			"and the cores. `--target` and `--threads` choose them; by default they are this machine's.",
 		Results: paramSlots("vector_bytes", "registers", "l1", "l2", "l3", "cores"),
 		Format:  "attr-dict `:` type(results)",
-		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(s transform.State, _ *payload.Op) ([]handles.Binding, error) {
-			m := target.Of(s.Rewriter().Context())
+		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(_ transform.State, op *payload.Op) ([]handles.Binding, error) {
+			m := target.DescribedBy(op.Def())
 			return numberBindings(m.VectorBytes, m.VectorRegisters, m.L1, m.L2, m.L3, m.Cores), nil
 		}}},
 	},

@@ -17,11 +17,13 @@ func (t Target) Extension(base *payload.Context) payload.Extension {
 }
 
 // Of returns a context's target, which is the host unless it was given one.
-func Of(ctx *payload.Context) Target {
-	if def := ctx.Def(MachineOp); def != nil {
-		if given := payload.Impl[Target](def); given != nil {
-			return *given
-		}
+func Of(ctx *payload.Context) Target { return DescribedBy(ctx.Def(MachineOp)) }
+
+// DescribedBy returns the target of the context that a definition of MachineOp belongs to.
+// The step thus needs no run, and the tuner can read it off a schedule.
+func DescribedBy(def *payload.OpDef) Target {
+	if def == nil || payload.Impl[Target](def) == nil {
+		return Host()
 	}
-	return Host()
+	return *payload.Impl[Target](def)
 }
