@@ -9,6 +9,11 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
+// A format is the one description of an op's custom syntax. It is compiled, on first use, into a tree of elements, which
+// format_parse.go walks to read an op and format_print.go to print it. Both walk the same tree, so they cannot drift apart.
+//
+// 	"$lhs `,` $rhs attr-dict `:` type($result)"  =>  operand, literal, operand, attributes, literal, type
+
 type elementKind uint8
 
 const (

@@ -8,6 +8,9 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
+// Names are resolved in one pass. A use that comes before its definition gets a stand-in value, which the definition
+// replaces. Names are kept in the order of their definitions, so a region forgets its own by cutting that list short.
+
 type valueKey struct {
 	name   string
 	number int32

@@ -9,6 +9,11 @@ import (
 	"github.com/tinytile/tinytile/transform"
 )
 
+// The machine runs a block one step at a time. It applies the step, binds its results in the handle table, and hands any
+// failure to the block's mode, which stops, goes on or postpones it. The table listens to the rewriter, so handles follow
+// the ops that a step replaces without the step's help. A step that fails still binds its results, as empty lists, so
+// that a block which goes on finds every handle defined.
+
 // Includes cannot recurse, but matchers and actions can; a Go stack overflow could not be reported.
 const mostNestedSteps = 20_000
 

@@ -5,6 +5,10 @@ import (
 	"math/big"
 )
 
+// Every narrow float is one row of parameters: the widths of its exponent and fraction, its bias, and how it spells what
+// is not finite. One encoder and one decoder serve them all, through float64, which holds each of their values exactly.
+// So a conversion from float64 rounds once.
+
 // nonFinite says how a float format encodes infinities and NaNs.
 type nonFinite uint8
 

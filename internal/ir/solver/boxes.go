@@ -7,6 +7,10 @@ import (
 	"slices"
 )
 
+// Constraints are decided by interval arithmetic. Bounds on each variable give bounds on each term, and so on the
+// constraint's truth: if those are equal, every point of the box agrees, and none needs to be visited. Otherwise the box
+// is halved. Intervals may be too wide, never too narrow, and a single point is evaluated exactly, so counts are exact.
+
 // judge tells whether a constraint holds throughout a box: a span for each of its variables.
 type judge struct {
 	vars  []*Var

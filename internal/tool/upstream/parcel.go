@@ -9,6 +9,10 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
+// A target goes to mlir-opt as generic text, with the symbols that it names, and comes back with locations that point into
+// that text. Each line is mapped to the location of the op that was printed there, so results and errors point to the
+// user's file again. The target op itself is kept and only its contents are swapped, so handles to it stay valid.
+
 const (
 	moduleOp = "builtin.module"
 	// inputName is what mlir-opt calls the text that it is sent.

@@ -6,6 +6,10 @@ import (
 	"strings"
 )
 
+// Matching goes forward and never backtracks. Labels are found first, and cut the output into blocks, so that a failure in
+// one does not hide those in others. In a block, each ordered directive takes its first match after the previous one; the
+// DAG directives before it match in any order, and the NOT directives are searched for in the gap that is left.
+
 // A span is a range of bytes in the canonical output.
 type span struct{ start, end int }
 

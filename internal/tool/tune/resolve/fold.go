@@ -9,6 +9,12 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
+// A tuned schedule is the original, partially evaluated. The folder walks a sequence and its copy side by side: a knob
+// becomes a constant, an alternative its selected region, and a constraint the values that it gave in the observed run.
+// A step whose outcome varied from one op to the next stays as it is.
+//
+// 	%n = transform.tune.knob<"n"> = 8 from options = [4, 8]  =>  %n = transform.param.constant 8
+
 const paramConstant = "transform.param.constant"
 
 // folder resolves the copy of one sequence.

@@ -12,6 +12,11 @@ import (
 	"github.com/tinytile/tinytile/transform"
 )
 
+// The space is found by symbolic execution. Each open choice becomes a variable, each parameter a term over the variables,
+// and each block carries the condition under which it is reached. A constraint counts only under the condition that
+// its failure would fail the schedule. A choice that is not reached is held at its first option, so that
+// schedules which differ only there count once.
+
 const (
 	include  = "transform.include"
 	sequence = "transform.sequence"
