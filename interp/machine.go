@@ -50,7 +50,7 @@ const (
 )
 
 func modeOf(op *payload.Op) mode {
-	if op.Text("failure_propagation_mode") == "suppress" {
+	if op.HasAttr("failure_propagation_mode") && op.Text("failure_propagation_mode") == "suppress" {
 		return suppress
 	}
 	return propagate

@@ -13,7 +13,7 @@ import (
 )
 
 var constraintOps = []*payload.OpDef{{
-	Name: choice.Constrain,
+	Name: choice.ConstrainName,
 	Doc: "Evaluates smt ops on integer parameters, entry by entry, and returns the parameters that they yield. " +
 		"Silenceable if an assertion does not hold, and `tune` leaves out the choices for which it would not. " +
 		"In `opt`, as in mlir-opt, it always fails silenceably.",

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )
@@ -90,8 +91,8 @@ var structuredMatchOps = []*payload.OpDef{
 			return verifyPositions(op)
 		},
 	}, matchDims),
-	operandPredicate("input", func(s linalg.Structured) []int64 { return linalg.Iota(s.NumInputs()) }),
-	operandPredicate("init", func(s linalg.Structured) []int64 { return linalg.Iota(s.NumOperands())[s.NumInputs():] }),
+	operandPredicate("input", func(s linalg.Structured) []int64 { return lists.Iota(0, s.NumInputs()) }),
+	operandPredicate("init", func(s linalg.Structured) []int64 { return lists.Iota(0, s.NumOperands())[s.NumInputs():] }),
 	countPredicate("num_inputs", "inputs", linalg.Structured.NumInputs),
 	countPredicate("num_inits", "inits", linalg.Structured.NumInits),
 	countPredicate("rank", "loops", linalg.Structured.NumLoops),
@@ -283,7 +284,7 @@ func matchBody(op *payload.Op, target linalg.Structured) ([]handles.Binding, err
 }
 
 func matchDims(op *payload.Op, target linalg.Structured) ([]handles.Binding, error) {
-	loops, err := pickPositions(op, target.Op, "loop", linalg.Iota(target.NumLoops()))
+	loops, err := pickPositions(op, target.Op, "loop", lists.Iota(0, target.NumLoops()))
 	var extents []int64
 	for _, loop := range loops {
 		kind := target.Loops()[loop]

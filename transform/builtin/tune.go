@@ -16,7 +16,7 @@ var manyParams = []payload.Slot{{Name: "results", Type: transform.Param, Arity: 
 
 var tuningOps = []*payload.OpDef{
 	{
-		Name: choice.Knob,
+		Name: choice.KnobName,
 		Doc: "A parameter with a set of possible values, of which one may be selected. The options are an array, or " +
 			"range<first, last> with an optional step, which includes both ends. Applying it without a selection is a definite failure.",
 		Results: oneParam,
@@ -34,7 +34,7 @@ var tuningOps = []*payload.OpDef{
 		},
 	},
 	{
-		Name: choice.Alternatives,
+		Name: choice.AlternativesName,
 		Doc: "Runs the one region that a number or a parameter selects, from 0, and returns what that yields. If the region fails, " +
 			"no other is tried and nothing is undone. Applying it without a selection is a definite failure.",
 		Operands: []payload.Slot{{Name: "selected_region_param", Type: transform.Param, Arity: payload.Optional}},
@@ -51,7 +51,7 @@ var tuningOps = []*payload.OpDef{
 		},
 	},
 	{
-		Name: choice.Unpack,
+		Name: choice.UnpackName,
 		Doc: "Unpacks a parameter that holds an array, such as a knob's [4, 6], into one parameter for each element. " +
 			"Silenceable if it holds anything but arrays of that length.",
 		Operands: []payload.Slot{{Name: "handle", Type: transform.Param}},

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"math/big"
 	"slices"
+
+	"github.com/tinytile/tinytile/internal/support/lists"
 )
 
 // Constraints are decided by interval arithmetic. Bounds on each variable give bounds on each term, and so on the
@@ -66,7 +68,7 @@ func (j *judge) exactly(point []span) (last *big.Int) {
 		if n.op == opVar {
 			last = big.NewInt(j.vars[n.vars[0]].At(spanOf(point, n.vars[0]).first))
 		} else {
-			last = n.op.apply(mapped(n.args, func(arg *node) *big.Int {
+			last = n.op.apply(lists.Map(n.args, func(arg *node) *big.Int {
 				if arg.op == opConst {
 					return arg.value
 				}

@@ -5,6 +5,8 @@ import (
 	"context"
 	"math"
 	"slices"
+
+	"github.com/tinytile/tinytile/internal/support/lists"
 )
 
 // Builtin is a Solver that never walks the product of the variables' values. It multiplies the counts of
@@ -68,7 +70,7 @@ func newCounter(ctx context.Context, p Problem) *counter {
 }
 
 func (c *counter) spans(vars []int) []span {
-	return mapped(vars, func(v int) span { return span{v, 0, c.vars[v].Len() - 1} })
+	return lists.Map(vars, func(v int) span { return span{v, 0, c.vars[v].Len() - 1} })
 }
 
 func conjuncts(n *node) []*node {
@@ -80,7 +82,7 @@ func conjuncts(n *node) []*node {
 
 // groupsOf splits a constraint into ones that share no variable.
 func (c *counter) groupsOf(constraint *node) []*node {
-	return mapped(groups(conjuncts(constraint), func(n *node) []int { return n.vars }, len(c.vars)),
+	return lists.Map(groups(conjuncts(constraint), func(n *node) []int { return n.vars }, len(c.vars)),
 		func(group []*node) *node { return c.joined(opAnd, group) })
 }
 
@@ -151,7 +153,7 @@ func (c *counter) mostTelling(group *node, vars []int) int {
 		}
 		return values / ties
 	}
-	costs := mapped(vars, cost)
+	costs := lists.Map(vars, cost)
 	return vars[slices.Index(costs, slices.Min(costs))]
 }
 

@@ -13,6 +13,8 @@ import (
 	"strconv"
 	"strings"
 	"time"
+
+	"github.com/tinytile/tinytile/internal/support/lists"
 )
 
 const (
@@ -116,7 +118,7 @@ func (d *dialogue) valueOf(symbol string) int64 {
 
 func (d *dialogue) solve(p Problem) set {
 	indices := func(c Constraint) []int {
-		return mapped(c.Holds.Vars(), func(v *Var) int { return slices.Index(p.Vars, v) })
+		return lists.Map(c.Holds.Vars(), func(v *Var) int { return slices.Index(p.Vars, v) })
 	}
 	if slices.ContainsFunc(p.Constraints, func(c Constraint) bool { return c.Holds.Is(false) }) {
 		return &union{}
@@ -208,7 +210,7 @@ func (p Problem) linearizer(fixed map[*Var]int64) (first *Var) {
 			culprits := openIn(t.args[len(t.args)-1])
 			if t.op == opMul {
 				culprits = openIn(t)
-				if len(slices.DeleteFunc(mapped(t.args, openIn), func(vars []*Var) bool { return len(vars) == 0 })) < 2 {
+				if len(slices.DeleteFunc(lists.Map(t.args, openIn), func(vars []*Var) bool { return len(vars) == 0 })) < 2 {
 					return
 				}
 			}
@@ -234,7 +236,7 @@ func (d *dialogue) models(open []*Var, symbols map[*Var]string, values map[*Var]
 		if len(open) > 0 {
 			values[open[0]] = d.valueOf(symbols[open[0]])
 		}
-		more := [][]int64{mapped(shown, func(v *Var) int64 { return values[v] })}
+		more := [][]int64{lists.Map(shown, func(v *Var) int64 { return values[v] })}
 		if len(open) == 0 {
 			return more, true
 		}

@@ -4,6 +4,8 @@ import (
 	"encoding/binary"
 	"math/big"
 	"slices"
+
+	"github.com/tinytile/tinytile/internal/support/lists"
 )
 
 // node is a term in normal form. Equal nodes are one, so that a problem that is left once some variables
@@ -98,10 +100,10 @@ func (p *pool) convert(terms []*Term) []*node {
 		case opVar:
 			nodes[t] = p.variable(slices.Index(p.vars, t.variable))
 		default:
-			nodes[t] = p.make(t.op, mapped(t.args, of))
+			nodes[t] = p.make(t.op, lists.Map(t.args, of))
 		}
 	})
-	return mapped(terms, of)
+	return lists.Map(terms, of)
 }
 
 // substitute gives a variable a value.
@@ -115,16 +117,16 @@ func (p *pool) substitute(nodes []*node, variable int, value int64) []*node {
 		case n.op == opVar:
 			return p.constant(big.NewInt(value))
 		case done[n] == nil:
-			done[n] = p.make(n.op, mapped(n.args, replace))
+			done[n] = p.make(n.op, lists.Map(n.args, replace))
 		}
 		return done[n]
 	}
-	return mapped(nodes, replace)
+	return lists.Map(nodes, replace)
 }
 
 func (p *pool) make(op operator, args []*node) *node {
 	if !slices.ContainsFunc(args, func(arg *node) bool { return arg.value == nil }) {
-		return p.constant(op.apply(mapped(args, func(arg *node) *big.Int { return arg.value })))
+		return p.constant(op.apply(lists.Map(args, func(arg *node) *big.Int { return arg.value })))
 	}
 	switch op {
 	case opAdd:

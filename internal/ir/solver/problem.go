@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"math/rand/v2"
 	"slices"
+
+	"github.com/tinytile/tinytile/internal/support/lists"
 )
 
 // Var is an integer with finitely many values.
@@ -64,7 +66,7 @@ type Problem struct {
 }
 
 func (p Problem) terms() []*Term {
-	return mapped(p.Constraints, func(c Constraint) *Term { return c.Holds })
+	return lists.Map(p.Constraints, func(c Constraint) *Term { return c.Holds })
 }
 
 // A Solver finds all the solutions of a problem.
@@ -107,7 +109,7 @@ func Conflict(ctx context.Context, solve Solver, p Problem) ([]int, error) {
 	}
 	for i := len(needed) - 1; i >= 0; i-- {
 		rest := slices.Delete(slices.Clone(needed), i, i+1)
-		solutions, err := solve(ctx, Problem{p.Vars, mapped(rest, func(c int) Constraint { return p.Constraints[c] }), true})
+		solutions, err := solve(ctx, Problem{p.Vars, lists.Map(rest, func(c int) Constraint { return p.Constraints[c] }), true})
 		if err != nil {
 			return nil, err
 		}

@@ -5,6 +5,8 @@ import (
 	"math/big"
 	"slices"
 	"strings"
+
+	"github.com/tinytile/tinytile/internal/support/lists"
 )
 
 var smtOperators = [...]string{
@@ -56,7 +58,7 @@ func (p Problem) assertions(fixed map[*Var]int64) (script string, symbols map[*V
 		case t.op == opConst:
 			spelled[t] = numeral(t.value)
 		default:
-			spelled[t] = fmt.Sprintf("(%s %s)", smtOperators[t.op], strings.Join(mapped(t.args, func(arg *Term) string { return spelled[arg] }), " "))
+			spelled[t] = fmt.Sprintf("(%s %s)", smtOperators[t.op], strings.Join(lists.Map(t.args, func(arg *Term) string { return spelled[arg] }), " "))
 		}
 		if uses[t] > 1 && len(spelled[t]) > longestRepeated {
 			name := symbol(fmt.Sprint("shared", len(taken)), taken)
@@ -91,7 +93,7 @@ func (v *Var) domain(symbol string) string {
 		return equals(symbol, v.At(0))
 	}
 	if v.Values != nil {
-		return "(or " + strings.Join(mapped(v.Values, func(value int64) string { return equals(symbol, value) }), " ") + ")"
+		return "(or " + strings.Join(lists.Map(v.Values, func(value int64) string { return equals(symbol, value) }), " ") + ")"
 	}
 	first := numeral(big.NewInt(v.First))
 	bounds := fmt.Sprintf("(<= %s %s %s)", first, symbol, numeral(big.NewInt(v.At(v.Size-1))))

@@ -11,6 +11,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/internal/support/testenv"
 )
 
@@ -19,7 +20,7 @@ func from(first, last int64) *Var {
 }
 
 func problemOf(vars []*Var, terms ...*Term) Problem {
-	return Problem{Vars: vars, Constraints: mapped(terms, func(t *Term) Constraint { return Constraint{Holds: t} })}
+	return Problem{Vars: vars, Constraints: lists.Map(terms, func(t *Term) Constraint { return Constraint{Holds: t} })}
 }
 
 // randomProblem uses every operator, on small variables and on numbers that overflow 64 bits.
@@ -119,7 +120,7 @@ func TestBuiltinAgreesWithTryingEveryPoint(t *testing.T) {
 		slices.Sort(want)
 		require.Equal(t, slices.Compact(slices.Clone(want)), listed(t, Builtin, p), "seed %d\n%s", seed, p.SMTLIB())
 
-		values := mapped(p.Vars, func(v *Var) int64 { return v.At(int64(seed) % v.Len()) })
+		values := lists.Map(p.Vars, func(v *Var) int64 { return v.At(int64(seed) % v.Len()) })
 		found, err := Complete(p, values)
 		require.NoError(t, err)
 		require.Equal(t, slices.Contains(want, shown(p, values)), found, "seed %d", seed)
@@ -147,7 +148,7 @@ func largeProblems() map[string]func() (Problem, int64) {
 		for range n {
 			vars = append(vars, from(1, last))
 		}
-		return vars, mapped(vars, (*Var).Term)
+		return vars, lists.Map(vars, (*Var).Term)
 	}
 	sum := func(last int64, f func(i int64) int64) (total int64) {
 		for i := int64(1); i <= last; i++ {

@@ -5,6 +5,8 @@ package solver
 import (
 	"math/big"
 	"slices"
+
+	"github.com/tinytile/tinytile/internal/support/lists"
 )
 
 type operator uint8
@@ -152,7 +154,7 @@ func (t *Term) Eval(valueOf func(*Var) int64) *big.Int {
 		case t.op == opVar:
 			return big.NewInt(valueOf(t.variable))
 		case known[t] == nil:
-			known[t] = t.op.apply(mapped(t.args, eval))
+			known[t] = t.op.apply(lists.Map(t.args, eval))
 		}
 		return known[t]
 	}
@@ -232,12 +234,4 @@ func (t *Term) Vars() (vars []*Var) {
 		}
 	})
 	return vars
-}
-
-func mapped[A, B any](list []A, convert func(A) B) []B {
-	converted := make([]B, len(list))
-	for i, entry := range list {
-		converted[i] = convert(entry)
-	}
-	return converted
 }

@@ -57,7 +57,7 @@ func (p *schedulePasses) extension() payload.Extension {
 
 // unevaluatedConstraint is the op as mlir-opt has it, which reads constraints but cannot run them.
 func (p *schedulePasses) unevaluatedConstraint() *payload.OpDef {
-	def := *p.session.ir.Def(choice.Constrain)
+	def := *p.session.ir.Def(choice.ConstrainName)
 	def.Impls = []any{&transform.Semantics{Apply: func(transform.State, *payload.Op) ([]handles.Binding, error) {
 		return nil, transform.Silenceable(nil, "`opt` follows mlir-opt, which does not evaluate constraints").
 			Helpf("the main command does, and `tune -o` writes a schedule without them")

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -55,7 +56,7 @@ func (m *machine) expression(e *payload.AffineExpr, dims int) expression {
 
 // mapping applies a map. What it returns is overwritten by its next call.
 func (m *machine) mapping(affine *payload.AffineMap) func(inputs []int) []int {
-	results := mapped(affine.Results(), func(e *payload.AffineExpr) expression { return m.expression(e, affine.NumDims()) })
+	results := lists.Map(affine.Results(), func(e *payload.AffineExpr) expression { return m.expression(e, affine.NumDims()) })
 	out := make([]int, len(results))
 	return func(inputs []int) []int {
 		for i, result := range results {
@@ -158,7 +159,7 @@ func (c *compiler) affineParallel(op *payload.Op) step {
 		groups := ints(op.Ints(side + "BoundsGroups"))
 		return func(f frame) []int {
 			rest := results(f)
-			return mapped(groups, func(size int) int {
+			return lists.Map(groups, func(size int) int {
 				group := rest[:size]
 				rest = rest[size:]
 				return pick(group)

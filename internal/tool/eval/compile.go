@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -49,17 +50,9 @@ func (c *compiler) slot(v *payload.Value) int {
 	return slot
 }
 
-func mapped[A, B any](list []A, convert func(A) B) []B {
-	out := make([]B, len(list))
-	for i, a := range list {
-		out[i] = convert(a)
-	}
-	return out
-}
+func ints(list []int64) []int { return lists.Map(list, func(n int64) int { return int(n) }) }
 
-func ints(list []int64) []int { return mapped(list, func(n int64) int { return int(n) }) }
-
-func (c *compiler) slotsOf(values []*payload.Value) []int { return mapped(values, c.slot) }
+func (c *compiler) slotsOf(values []*payload.Value) []int { return lists.Map(values, c.slot) }
 
 func (c *compiler) block(b *payload.Block) *block {
 	outer := c.op

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/cf"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -57,7 +58,7 @@ func (m *machine) scoped(op *payload.Op, body func()) {
 }
 
 func (f frame) values(slots []int) []value {
-	return mapped(slots, func(slot int) value { return f[slot] })
+	return lists.Map(slots, func(slot int) value { return f[slot] })
 }
 
 func (c *compiler) region(r *payload.Region) region {
@@ -99,8 +100,11 @@ func (c *compiler) branch(op *payload.Op, blocks map[*payload.Block]*block) func
 	}
 	edges := cf.Edges(op)
 	operands := c.slotsOf(op.Operands())
-	cases := op.Ints("case_values")
-	args := mapped(edges, func(edge cf.Edge) []int { return c.slotsOf(edge.Args) })
+	var cases []int64
+	if op.HasAttr("case_values") {
+		cases = op.Ints("case_values")
+	}
+	args := lists.Map(edges, func(edge cf.Edge) []int { return c.slotsOf(edge.Args) })
 	return func(f frame) *block {
 		taken := 0
 		c.op = op
@@ -165,7 +169,7 @@ func (m *machine) branchTaken(condition lane) int {
 
 // choice runs one of an op's regions, whose yields are its results.
 func (c *compiler) choice(op *payload.Op, choose func(frame) int) step {
-	regions := mapped(op.Regions(), c.region)
+	regions := lists.Map(op.Regions(), c.region)
 	out := c.slotsOf(op.Results())
 	return func(f frame) { f.assign(out, regions[choose(f)](f)) }
 }
@@ -211,7 +215,7 @@ func (c *compiler) scfFor(op *payload.Op) step {
 	return c.loop(op, op.Group("initArgs"), func(f frame) span {
 		b := bounds(f)
 		if unsigned {
-			b = mapped(b, func(n int) int { return int(indexLane(n).word.Unsigned(width)) })
+			b = lists.Map(b, func(n int) int { return int(indexLane(n).word.Unsigned(width)) })
 		}
 		return c.span(b[0], b[1], b[2])
 	})
@@ -239,7 +243,7 @@ func (c *compiler) while(op *payload.Op) step {
 
 // eachIteration runs the body of a parallel loop for every point of the spans, and then finish.
 func (m *machine) eachIteration(op *payload.Op, f frame, body *block, spans []span, finish func()) {
-	m.inParallel(op, mapped(spans, func(s span) int { return s.trips }), func(index []int) {
+	m.inParallel(op, lists.Map(spans, func(s span) int { return s.trips }), func(index []int) {
 		for dim, s := range spans {
 			f[body.args[dim]].lane = indexLane(s.first + index[dim]*s.step)
 		}
@@ -287,7 +291,7 @@ func (c *compiler) forall(op *payload.Op) step {
 	}
 	return func(f frame) {
 		f.assign(body.args[rank:], inits)
-		results := mapped(inits, func(slot int) *grid { return c.memory(c.snapshot(f[slot].grid)) })
+		results := lists.Map(inits, func(slot int) *grid { return c.memory(c.snapshot(f[slot].grid)) })
 		c.eachIteration(op, f, body, spans(f), func() {
 			for _, write := range writes {
 				write(f, results)
@@ -306,7 +310,7 @@ func (c *compiler) parallelFor(op *payload.Op) step {
 	body := c.block(op.Body())
 	inits := c.slotsOf(op.Group("initVals"))
 	out := c.slotsOf(op.Results())
-	combiners := mapped(op.Body().Last().Regions(), func(r *payload.Region) *block { return c.block(r.Entry()) })
+	combiners := lists.Map(op.Body().Last().Regions(), func(r *payload.Region) *block { return c.block(r.Entry()) })
 	return func(f frame) {
 		f.assign(out, inits)
 		c.eachIteration(op, f, body, spans(f), func() {

@@ -9,6 +9,7 @@ import (
 	"io"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/internal/tool/array"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -150,7 +151,7 @@ func (m *machine) result(name string, v value, t *payload.Type) *Result {
 		m.stop(Unsupported, "%s is %v, which cannot be returned", name, t)
 	}
 	g := m.snapshot(asGrid(v))
-	out := array.New(t.Elem(), mapped(g.shape, func(size int) int64 { return int64(size) }))
+	out := array.New(t.Elem(), lists.Map(g.shape, func(size int) int64 { return int64(size) }))
 	for i, l := range g.lanes {
 		if out.Elem.IsFloat() {
 			out.SetBits(i, l.word.Bits(out.Elem))

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/internal/tool/array"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
@@ -40,7 +41,7 @@ func TestKernels(t *testing.T) {
 					assert.Contains(t, payload.AsDiagnostic(err, payload.Loc{}).Render(false), c[2], c[3])
 				}
 			} else if assert.NoError(t, err, c[3]) {
-				spelled := strings.Join(mapped(results, (*array.Array).String), "; ")
+				spelled := strings.Join(lists.Map(results, (*array.Array).String), "; ")
 				assert.Equal(t, c[2], strings.Join(strings.Fields(spelled), " "), c[3])
 			}
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -27,7 +28,7 @@ func (m *machine) extents(maps []*payload.AffineMap, operands []*grid) []int {
 			}
 		}
 	}
-	return mapped(first, func(p place) int {
+	return lists.Map(first, func(p place) int {
 		if p.grid == nil {
 			m.stop(Unsupported, "no operand gives the extent of one of its loops")
 		}
@@ -66,7 +67,7 @@ func (c *compiler) structured(op *payload.Op) step {
 	in := c.slotsOf(s.Operands())
 	out := c.slotsOf(s.Results())
 	firstInit := s.NumInputs()
-	addressers := mapped(maps, c.addresser)
+	addressers := lists.Map(maps, c.addresser)
 	usesIndex := s.UsesIndex()
 	var read []int // The operands whose elements the body uses.
 	for i := range in {
@@ -93,7 +94,7 @@ func (c *compiler) structured(op *payload.Op) step {
 		// The last point goes first: if it is out of bounds, the size that it demands is enough.
 		for i, g := range operands {
 			if g != nil && product(extents) > 0 {
-				addressers[i](g, mapped(extents, func(extent int) int { return extent - 1 }))
+				addressers[i](g, lists.Map(extents, func(extent int) int { return extent - 1 }))
 			}
 		}
 		eachIndex(extents, func(point []int) {

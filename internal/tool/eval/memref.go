@@ -3,6 +3,7 @@ package eval
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -263,7 +264,7 @@ func (c *compiler) alignedPointer(op *payload.Op) step {
 
 // permuted views an array with its dimensions in another order.
 func (g *grid) permuted(order []int) *grid {
-	pick := func(list []int) []int { return mapped(order, func(dim int) int { return list[dim] }) }
+	pick := func(list []int) []int { return lists.Map(order, func(dim int) int { return list[dim] }) }
 	return &grid{storage: g.storage, offset: g.offset, shape: pick(g.shape), strides: pick(g.strides)}
 }
 

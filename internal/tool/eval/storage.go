@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -182,7 +183,7 @@ func (m *machine) locate(g *grid, index []int) int {
 func (m *machine) window(g *grid, offsets, sizes, steps []int) *grid {
 	part := &grid{storage: g.storage, offset: g.position(offsets), shape: slices.Clone(g.shape), strides: slices.Clone(g.strides)}
 	if m.options.Lenient && slices.ContainsFunc(sizes, func(size int) bool { return size < 0 }) {
-		sizes = mapped(sizes, func(size int) int { return max(size, 0) })
+		sizes = lists.Map(sizes, func(size int) int { return max(size, 0) })
 	}
 	for dim, size := range sizes {
 		first := offsets[dim]

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -177,7 +178,11 @@ func (m *machine) concat(parts []value, along int) *grid {
 func (c *compiler) gatherOrScatter(op *payload.Op) step {
 	in := c.slotsOf(op.Operands())
 	gathers := op.Is("tensor.gather")
-	dims := ints(slices.Concat(op.Ints("gather_dims"), op.Ints("scatter_dims")))
+	dimsName := "gather_dims"
+	if op.HasAttr("scatter_dims") {
+		dimsName = "scatter_dims"
+	}
+	dims := ints(op.Ints(dimsName))
 	return c.gives(op, func(f frame) *grid {
 		whole := f[in[len(in)-2]].grid
 		coordinates := f[in[len(in)-1]].grid
@@ -216,14 +221,14 @@ func (c *compiler) reshape(op *payload.Op) func(f frame, source *grid) *grid {
 	if op.Is("tensor.reshape", "memref.reshape") {
 		sizes := c.slot(op.Operand(1))
 		return func(f frame, source *grid) *grid {
-			shape := mapped(c.snapshot(f[sizes].grid).lanes, c.known)
+			shape := lists.Map(c.snapshot(f[sizes].grid).lanes, c.known)
 			if product(shape) != product(source.shape) {
 				c.failf("shape %v cannot become %v", source.shape, shape)
 			}
 			return &grid{storage: source.storage, offset: source.offset, shape: shape, strides: rowMajor(shape)}
 		}
 	}
-	groups := mapped(op.Elems("reassociation"), func(group payload.Attr) []int { return ints(payload.IntsOf(group)) })
+	groups := lists.Map(op.Elems("reassociation"), func(group payload.Attr) []int { return ints(payload.IntsOf(group)) })
 	if op.Is("tensor.collapse_shape", "memref.collapse_shape") {
 		return func(_ frame, source *grid) *grid { return c.collapsed(source, groups) }
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -35,8 +36,8 @@ func (c *compiler) contract(op *payload.Op) step {
 	on := c.maskOf(op, nil)
 	combine := c.kindCombiner(op, vector.KindOf(op))
 	multiply := c.kindCombiner(op, vector.Mul)
-	maps := mapped(op.Elems("indexing_maps"), func(m payload.Attr) *payload.AffineMap { return m.(*payload.AffineMap) })
-	at := mapped(maps, c.addresser)
+	maps := lists.Map(op.Elems("indexing_maps"), func(m payload.Attr) *payload.AffineMap { return m.(*payload.AffineMap) })
+	at := lists.Map(maps, c.addresser)
 	return c.givesValue(op, func(f frame) value {
 		lhs := f[in[0]].grid
 		rhs := f[in[1]].grid

@@ -192,7 +192,7 @@ func sizesOf(c *space.Choice, value int64) []int64 {
 		return payload.IntsOf(option)
 	}
 	sizes := integers(c.Option(value))
-	if c.Op.Is(choice.Alternatives) || slices.ContainsFunc(c.Options.List, func(option payload.Attr) bool { return len(integers(option)) != len(sizes) }) || len(sizes) == 0 {
+	if c.Op.Is(choice.AlternativesName) || slices.ContainsFunc(c.Options.List, func(option payload.Attr) bool { return len(integers(option)) != len(sizes) }) || len(sizes) == 0 {
 		return nil
 	}
 	return sizes

@@ -6,6 +6,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -183,7 +184,7 @@ func linalgBroadcastOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
 		return payload.NoMatch("its input is not a broadcast")
 	}
 	added := op.Ints("dimensions")
-	kept := slices.DeleteFunc(linalg.Iota(op.Operand(1).Type().Rank()), func(dim int64) bool { return slices.Contains(added, dim) })
+	kept := slices.DeleteFunc(lists.Iota(0, op.Operand(1).Type().Rank()), func(dim int64) bool { return slices.Contains(added, dim) })
 	added = append(added, linalg.Permuted(kept, first.Ints("dimensions"))...)
 	slices.Sort(added)
 	rw.ReplaceOp(op, linalg.Broadcast(rw.Builder, first.Operand(0), op.Operand(1), added).Op)

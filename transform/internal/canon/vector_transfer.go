@@ -7,6 +7,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -114,7 +115,7 @@ func contiguousGatherOrScatter(rw *payload.Rewriter, op *payload.Op) error {
 	t := lanes.Type()
 	if t.Rank() != 1 || t.IsScalable() || !vector.HasUnitInnerStride(base.Type()) ||
 		lanes.DefinedBy(vector.StepName) == nil &&
-			(lanes.Constant() == nil || !slices.Equal(payload.IntsOf(lanes.Constant()), vector.Iota(0, t.Dim(0)))) {
+			(lanes.Constant() == nil || !slices.Equal(payload.IntsOf(lanes.Constant()), lists.Iota(0, t.Dim(0)))) {
 		return payload.NoMatch("the lanes are not adjacent elements of a memref")
 	}
 	name := vector.MaskedStoreName

@@ -12,10 +12,10 @@ import (
 
 // The ops that a tuned schedule no longer has.
 const (
-	Knob         = "transform.tune.knob"
-	Alternatives = "transform.tune.alternatives"
-	Constrain    = "transform.smt.constrain_params"
-	Unpack       = "transform.param.split_handle"
+	KnobName         = "transform.tune.knob"
+	AlternativesName = "transform.tune.alternatives"
+	ConstrainName    = "transform.smt.constrain_params"
+	UnpackName       = "transform.param.split_handle"
 )
 
 // Choice is a knob, or alternatives whose region no parameter selects.
@@ -43,7 +43,7 @@ func All(entry *payload.Op) []Choice {
 	var choices []Choice
 	count := map[string]int{}
 	seen := map[string]int{}
-	for _, op := range find(entry, Knob, Alternatives) {
+	for _, op := range find(entry, KnobName, AlternativesName) {
 		if op.NumOperands() == 0 {
 			choices = append(choices, Choice{op, op.Text("name")})
 			count[op.Text("name")]++
@@ -59,7 +59,7 @@ func All(entry *payload.Op) []Choice {
 }
 
 func (c Choice) selectionAttr() string {
-	if c.Op.Is(Knob) {
+	if c.Op.Is(KnobName) {
 		return "selected"
 	}
 	return "selected_region_attr"
@@ -95,7 +95,7 @@ func Set(rw *payload.Rewriter, entry *payload.Op, name, text string) ([]Choice, 
 }
 
 func unknown(entry *payload.Op, all []Choice, name string) error {
-	for _, op := range find(entry, Alternatives) {
+	for _, op := range find(entry, AlternativesName) {
 		if op.Text("name") == name {
 			return payload.Errorf(op.Loc(), "a parameter selects the region of %q, so --set cannot", name).
 				Note(op.Operand(0).Loc(), "the parameter comes from here")

@@ -83,7 +83,7 @@ func Elems(attr payload.Attr) (elems []payload.Attr, isArray bool) {
 
 // Options returns the options of a verified op.
 func (c Choice) Options() Options {
-	if c.Op.Is(Alternatives) {
+	if c.Op.Is(AlternativesName) {
 		return Options{Range: &Range{0, 1, int64(len(c.Op.Regions())), payload.Index}}
 	}
 	if attr, _ := c.Op.Attr("options").(payload.DialectAttr); attr.Name == RangeAttr {

@@ -190,15 +190,6 @@ func InversePermutation(permutation []int64) []int64 {
 	return inverse
 }
 
-// Iota returns 0, 1, ... count-1.
-func Iota(count int) []int64 {
-	list := make([]int64, count)
-	for i := range list {
-		list[i] = int64(i)
-	}
-	return list
-}
-
 // IsPermutation reports whether a list has each of 0 ... count-1 once.
 func IsPermutation(list []int64, count int) bool {
 	return len(list) == count && AreDistinctDims(list, count)

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -229,7 +230,7 @@ var reduceDef = payload.OpDef{
 }
 
 func mapWithoutDims(rank int, dims []int64) *payload.AffineMap {
-	return payload.ProjectionMap(rank, slices.DeleteFunc(Iota(rank), func(dim int64) bool { return slices.Contains(dims, dim) }))
+	return payload.ProjectionMap(rank, slices.DeleteFunc(lists.Iota(0, rank), func(dim int64) bool { return slices.Contains(dims, dim) }))
 }
 
 var transposeDef = payload.OpDef{

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -67,7 +68,7 @@ func (r Relayout) Packing() Packing {
 // OuterOrder is Outer, spelled out for a plain tensor of that rank.
 func (p Packing) OuterOrder(rank int) []int64 {
 	if len(p.Outer) == 0 {
-		return Iota(rank)
+		return lists.Iota(0, rank)
 	}
 	return p.Outer
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -124,7 +125,7 @@ func throughBroadcast(input *payload.Value, position []payload.Mixed, t *payload
 // throughInserts follows transposes, and inserts elsewhere, up to the value that supplies the position.
 func throughInserts(start *payload.Value, position []int64) origin {
 	// Each dimension that is taken whole is marked by a negative number, so that its order can be checked.
-	whole := Iota(-(start.Type().Rank() - len(position)), 0)
+	whole := lists.Iota(-(start.Type().Rank() - len(position)), 0)
 	full := slices.Concat(position, whole)
 	v := start
 	at := func(source *payload.Value, full []int64) origin {

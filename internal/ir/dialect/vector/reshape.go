@@ -6,6 +6,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -246,9 +247,9 @@ func foldShuffle(op *payload.Op, consts []payload.Attr) []payload.Folded {
 	switch {
 	case t.Rank() == 0:
 		return nil
-	case slices.Equal(rows, Iota(0, split)):
+	case slices.Equal(rows, lists.Iota(0, split)):
 		return op.Operand(0).Folded()
-	case slices.Equal(rows, Iota(split, split+rowCount(op.Operand(1).Type()))):
+	case slices.Equal(rows, lists.Iota(split, split+rowCount(op.Operand(1).Type()))):
 		return op.Operand(1).Folded()
 	case arith.IsPoison(consts[0]) && arith.IsPoison(consts[1]):
 		return foldedToPoison()

@@ -79,15 +79,6 @@ func Permute[T any, I int | int64](list []T, order []I) []T {
 	return permuted
 }
 
-// Iota returns from, from+1 and so on, up to but not including to.
-func Iota[I int | int64](from, to I) []int64 {
-	list := make([]int64, 0, max(to-from, 0))
-	for i := from; i < to; i++ {
-		list = append(list, int64(i))
-	}
-	return list
-}
-
 // Repeat returns a list of n equal entries.
 func Repeat[T any](v T, n int) []T { return slices.Repeat([]T{v}, n) }
 

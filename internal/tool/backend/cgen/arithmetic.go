@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -185,7 +186,7 @@ func (f *function) elementwise(op *payload.Op, result int, compute func(operatio
 	expression := func(piece []int) string {
 		o := operation{from: op.Operand(0).Type().Elem(), to: t.Elem(), n: len(piece)}
 		for i, lanes := range operands {
-			arg := f.fetch(pick(lanes, piece))
+			arg := f.fetch(lists.Pick(lanes, piece))
 			if o.n > 1 && strings.Contains(arg, "(") {
 				arg = f.let(f.ctype(op.Operand(i).Type().Elem(), o.n), arg)
 			}
@@ -202,7 +203,7 @@ func (f *function) elementwise(op *payload.Op, result int, compute func(operatio
 	n.suits = func(piece []int) bool {
 		key := fmt.Sprint(piece)
 		if _, ok := answers[key]; !ok {
-			answers[key] = !slices.ContainsFunc(operands, func(lanes []lane) bool { return !isCheap(pick(lanes, piece)) })
+			answers[key] = !slices.ContainsFunc(operands, func(lanes []lane) bool { return !isCheap(lists.Pick(lanes, piece)) })
 		}
 		return answers[key]
 	}

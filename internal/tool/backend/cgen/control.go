@@ -8,6 +8,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/cf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -200,7 +201,7 @@ func (f *function) masking(op *payload.Op) {
 	on := f.lanesOf(op.Result(0))
 	off := f.lanesOf(passthru)
 	f.setLanes(op.Result(0), f.lazy(t, func(piece []int) string {
-		return f.choose(t.Elem(), len(piece), f.fetch(pick(mask, piece)), f.fetch(pick(on, piece)), f.fetch(pick(off, piece)))
+		return f.choose(t.Elem(), len(piece), f.fetch(lists.Pick(mask, piece)), f.fetch(lists.Pick(on, piece)), f.fetch(lists.Pick(off, piece)))
 	}).lanes())
 }
 

@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -202,7 +203,7 @@ func (f *function) parts(v *payload.Value) (list []string) {
 		})
 	case t.IsVector():
 		for _, piece := range f.pieces(t, -1) {
-			list = append(list, f.fetch(pick(held.lanes, piece)))
+			list = append(list, f.fetch(lists.Pick(held.lanes, piece)))
 		}
 	default:
 		list = []string{held.scalar}

@@ -101,14 +101,6 @@ func (f *function) setLanes(result *payload.Value, lanes []lane) {
 	}
 }
 
-func pick[T any](list []T, positions []int) []T {
-	picked := make([]T, len(positions))
-	for i, position := range positions {
-		picked[i] = list[position]
-	}
-	return picked
-}
-
 // indicesIn returns the lanes' indices if they are all of one node, and whether they are all the same lane.
 func indicesIn(lanes []lane) (piece []int, uniform bool) {
 	piece = make([]int, len(lanes))

@@ -7,6 +7,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -105,16 +106,16 @@ func (f *function) reduce(op *payload.Op, form reduction) {
 // lanesAt returns a factor's lanes at the points made of each result lane and each step.
 func (r reducer) lanesAt(of factor, results, steps []int) (lanes []lane) {
 	point := make([]int64, len(r.extents))
-	shape := pick(r.extents, of.dims)
+	shape := lists.Pick(r.extents, of.dims)
 	for _, result := range results {
-		for i, position := range coordinates(result, pick(r.extents, r.kept)) {
+		for i, position := range coordinates(result, lists.Pick(r.extents, r.kept)) {
 			point[r.kept[i]] = position
 		}
 		for _, step := range steps {
 			for i, position := range coordinates(step, r.stepShape) {
 				point[r.reduced[i]] = position
 			}
-			lanes = append(lanes, of.lanes[startOf(pick(point, of.dims), shape)])
+			lanes = append(lanes, of.lanes[startOf(lists.Pick(point, of.dims), shape)])
 		}
 	}
 	return lanes
@@ -150,7 +151,7 @@ func (r reducer) combined(n int, a, b string) string {
 func (r reducer) start(piece []int) string {
 	switch {
 	case r.acc != nil:
-		return r.let(r.ctype(r.elem, len(piece)), r.fetch(pick(r.lanesOf(r.acc), piece)))
+		return r.let(r.ctype(r.elem, len(piece)), r.fetch(lists.Pick(r.lanesOf(r.acc), piece)))
 	case r.mask != nil:
 		return r.neutral(len(piece))
 	}

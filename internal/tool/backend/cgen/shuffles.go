@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -22,21 +23,21 @@ func (f *function) broadcast(op *payload.Op) {
 			strides[to.Rank()-len(from)+dim] = 0
 		}
 	}
-	f.setLanes(op.Result(0), pick(lanes, offsets(to.Shape(), strides, 0)))
+	f.setLanes(op.Result(0), lists.Pick(lanes, offsets(to.Shape(), strides, 0)))
 }
 
 func (f *function) transposeVector(op *payload.Op) {
 	to := op.Result(0).Type()
 	lanes := f.lanesOf(op.Operand(0))
 	from := op.Operand(0).Type().Shape()
-	f.setLanes(op.Result(0), pick(lanes, offsets(to.Shape(), vector.Permute(rowMajor(from), vector.Permutation(op)), 0)))
+	f.setLanes(op.Result(0), lists.Pick(lanes, offsets(to.Shape(), vector.Permute(rowMajor(from), vector.Permutation(op)), 0)))
 }
 
 func (f *function) extractStrided(op *payload.Op) {
 	to := op.Result(0).Type()
 	lanes := f.lanesOf(op.Operand(0))
 	from := op.Operand(0).Type().Shape()
-	f.setLanes(op.Result(0), pick(lanes, offsets(to.Shape(), rowMajor(from), startOf(op.Ints("offsets"), from))))
+	f.setLanes(op.Result(0), lists.Pick(lanes, offsets(to.Shape(), rowMajor(from), startOf(op.Ints("offsets"), from))))
 }
 
 func (f *function) insertStrided(op *payload.Op) {
@@ -75,7 +76,7 @@ func (f *function) interleave(op *payload.Op) {
 func (f *function) deinterleave(op *payload.Op) {
 	to := op.Result(0).Type()
 	for i, half := range op.Results() {
-		f.setLanes(half, pick(f.lanesOf(op.Operand(0)), offsets([]int64{to.NumElements()}, []int64{2}, int64(i))))
+		f.setLanes(half, lists.Pick(f.lanesOf(op.Operand(0)), offsets([]int64{to.NumElements()}, []int64{2}, int64(i))))
 	}
 }
 

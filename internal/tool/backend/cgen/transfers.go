@@ -7,6 +7,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -138,7 +139,7 @@ func (f *function) read(w window) []lane {
 		}
 		if count := f.count(w, piece, dim); count != "" {
 			helper := f.partial("load", elem, len(piece))
-			return fmt.Sprintf("%s(%s, %s, %s, %s)", helper, w.address(piece[0]), w.strides[dim], count, f.fetch(pick(w.padding, piece)))
+			return fmt.Sprintf("%s(%s, %s, %s, %s)", helper, w.address(piece[0]), w.strides[dim], count, f.fetch(lists.Pick(w.padding, piece)))
 		}
 		return fmt.Sprintf("*(%s_mem*)%s", f.ctype(elem, len(piece)), w.address(piece[0]))
 	})
@@ -150,7 +151,7 @@ func (f *function) read(w window) []lane {
 			strides[dim] = 0
 		}
 	}
-	return pick(n.lanes(), offsets(w.t.Shape(), strides, 0))
+	return lists.Pick(n.lanes(), offsets(w.t.Shape(), strides, 0))
 }
 
 func (f *function) write(w window, lanes []lane) {
@@ -164,7 +165,7 @@ func (f *function) write(w window, lanes []lane) {
 	for _, piece := range f.pieces(w.t, along) {
 		n := len(piece)
 		dim := w.run(piece)
-		stored := f.let(f.ctype(elem, n), f.fetch(pick(lanes, piece)))
+		stored := f.let(f.ctype(elem, n), f.fetch(lists.Pick(lanes, piece)))
 		if dim < 0 {
 			for i, index := range piece {
 				f.when(f.allowed(w, index, -1), "*%s = %s;", w.address(index), toStorage(elem, laneOf(stored, n, i)))
@@ -209,7 +210,7 @@ func (f *function) applyMask(w *window, mask *payload.Value, maskDims []int) {
 		}
 	}
 	if !isBox {
-		w.mask = pick(held.lanes, offsets(w.t.Shape(), steps, 0))
+		w.mask = lists.Pick(held.lanes, offsets(w.t.Shape(), steps, 0))
 	}
 }
 

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -47,8 +48,8 @@ func (f *function) transposeBuffer(op *payload.Op) {
 	from := f.get(op.Operand(0)).buffer
 	to := &buffer{base: from.base, offset: from.offset}
 	order, _ := op.Map("permutation").Projection()
-	to.sizes = pick(from.sizes, order)
-	to.strides = pick(from.strides, order)
+	to.sizes = lists.Pick(from.sizes, order)
+	to.strides = lists.Pick(from.strides, order)
 	f.setBuffer(op, to)
 }
 

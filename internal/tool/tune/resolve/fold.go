@@ -55,15 +55,15 @@ func (f *folder) block(original, copied *payload.Block) {
 
 func (f *folder) step(step, copied *payload.Op) {
 	switch step.Name() {
-	case choice.Knob:
+	case choice.KnobName:
 		if step.HasAttr("selected") {
 			constant := f.constants(copied, 0, step.Attr("selected"))
 			f.names[constant] = f.nameFor(step.Text("name"))
 			f.replace(copied, constant)
 		}
-	case choice.Alternatives:
+	case choice.AlternativesName:
 		f.alternatives(step, copied)
-	case choice.Constrain, choice.Unpack:
+	case choice.ConstrainName, choice.UnpackName:
 		if params, known := f.outcome(step, copied); known {
 			results := make([]*payload.Value, len(params))
 			for i, entries := range params {
@@ -87,11 +87,11 @@ func (f *folder) outcome(step, copied *payload.Op) (params [][]payload.Attr, kno
 		}
 		return o.params, known
 	}
-	if step.Is(choice.Constrain) || copied.Operand(0).DefinedBy(paramConstant) == nil {
+	if step.Is(choice.ConstrainName) || copied.Operand(0).DefinedBy(paramConstant) == nil {
 		return nil, false
 	}
 	attr := copied.Operand(0).Op().Attr("value")
-	if step.Is(choice.Alternatives) {
+	if step.Is(choice.AlternativesName) {
 		return [][]payload.Attr{{attr}}, true
 	}
 	elems, _ := choice.Elems(attr)
@@ -118,7 +118,7 @@ func (f *folder) alternatives(step, copied *payload.Op) {
 	f.block(step.Region(int(n.Value)).Entry(), body)
 	if f.observed != nil && f.observed.cutShort[step] {
 		// The schedule goes on after the region, not after the step that failed, so the region must stay one.
-		f.replace(copied, f.rw.At(payload.Before(copied)).Create(choice.Alternatives, payload.Spec{
+		f.replace(copied, f.rw.At(payload.Before(copied)).Create(choice.AlternativesName, payload.Spec{
 			Results: append([]*payload.Type{}, step.ResultTypes()...),
 			Regions: []*payload.Region{f.rw.TakeRegion(body.Region())},
 			Attrs:   []payload.NamedAttr{{Name: "name", Value: step.Attr("name")}, {Name: "selected_region_attr", Value: payload.Int(payload.Index, 0)}},

@@ -53,11 +53,11 @@ func (r *run) runOf(step *interp.Step) *run {
 func (r *run) observer() interp.Observer {
 	return interp.Observer{After: func(step *interp.Step, failure error) error {
 		op, values, here := step.Op, step.Op.Results(), r.runOf(step)
-		if op.Is(choice.Alternatives) {
+		if op.Is(choice.AlternativesName) {
 			here.cutShort[op] = here.cutShort[op] || failure != nil
 			values = op.Operands()
 			failure = nil
-		} else if !op.Is(choice.Constrain, choice.Unpack) {
+		} else if !op.Is(choice.ConstrainName, choice.UnpackName) {
 			return nil
 		}
 		now := &outcome{varies: failure != nil}

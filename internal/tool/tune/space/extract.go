@@ -80,7 +80,7 @@ func (e *extractor) extract(entry *payload.Op) (*Space, error) {
 
 // under is the scope inside an op that may suppress failures.
 func (s scope) under(op *payload.Op) scope {
-	if op.Text("failure_propagation_mode") == "suppress" {
+	if op.HasAttr("failure_propagation_mode") && op.Text("failure_propagation_mode") == "suppress" {
 		s.fatal = solver.Bool(false)
 	}
 	return s
@@ -147,15 +147,15 @@ func (e *extractor) step(op *payload.Op, s scope) (results []*value) {
 	switch op.Name() {
 	case "transform.param.constant":
 		return []*value{constant(op.Attr("value"))}
-	case choice.Knob:
+	case choice.KnobName:
 		return []*value{e.choose(op, s)}
-	case choice.Alternatives:
+	case choice.AlternativesName:
 		return e.alternatives(op, s)
-	case choice.Unpack:
+	case choice.UnpackName:
 		for i := range op.NumResults() {
 			results = append(results, args[0].element(i, op.NumResults()))
 		}
-	case choice.Constrain:
+	case choice.ConstrainName:
 		return e.constrain(op, s)
 	case compare:
 		numbers, known := e.checked(op, s)

@@ -67,7 +67,7 @@ func (p *prober) bodies(op *payload.Op) (blocks []*payload.Block) {
 
 func (p *prober) before(step *interp.Step) error {
 	switch op := step.Op; {
-	case op.Is(choice.Alternatives) && p.choices[p.original[op]] != nil:
+	case op.Is(choice.AlternativesName) && p.choices[p.original[op]] != nil:
 		return errChoiceMatters
 	case op.Is(include, sequence):
 		for _, body := range p.bodies(op) {
@@ -75,7 +75,7 @@ func (p *prober) before(step *interp.Step) error {
 				p.chosen[body.Arg(i)] = p.chosen[body.Arg(i)] || p.chosen[operand]
 			}
 		}
-	case op.Is(choice.Unpack), op.Is(choice.Constrain) && p.isFatal(p.original[op]):
+	case op.Is(choice.UnpackName), op.Is(choice.ConstrainName) && p.isFatal(p.original[op]):
 	case slices.ContainsFunc(op.Operands(), p.isChosen):
 		return errChoiceMatters
 	}
@@ -84,15 +84,15 @@ func (p *prober) before(step *interp.Step) error {
 
 func (p *prober) after(step *interp.Step, failure error) error {
 	op := step.Op
-	if failure != nil && op.Is(choice.Unpack, choice.Constrain) {
+	if failure != nil && op.Is(choice.UnpackName, choice.ConstrainName) {
 		return errChoiceMatters
 	}
 	results := make([]*value, op.NumResults())
 	for i, result := range op.Results() {
-		chosen := p.choices[p.original[op]] != nil || op.Is(choice.Constrain) || op.Is(choice.Unpack) && p.chosen[op.Operand(0)]
+		chosen := p.choices[p.original[op]] != nil || op.Is(choice.ConstrainName) || op.Is(choice.UnpackName) && p.chosen[op.Operand(0)]
 		for _, body := range p.bodies(op) {
 			yield := body.Last()
-			if op.Is(include, choice.Alternatives) {
+			if op.Is(include, choice.AlternativesName) {
 				chosen = chosen || p.chosen[yield.Operand(i)]
 			} else if yield != nil {
 				chosen = chosen || slices.ContainsFunc(yield.Operands(), p.isChosen)
@@ -120,5 +120,5 @@ func (p *prober) callerOf(step *interp.Step) (caller *site, once bool) {
 	if step.Parent.Op.Is(include) {
 		caller = p.siteOf(caller, p.original[step.Parent.Op])
 	}
-	return caller, once && step.Parent.Op.Is(include, sequence, choice.Alternatives)
+	return caller, once && step.Parent.Op.Is(include, sequence, choice.AlternativesName)
 }

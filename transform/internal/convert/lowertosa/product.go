@@ -8,6 +8,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tosa"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -107,7 +108,7 @@ func convolution(l *lowering) (value, error) {
 	name := "linalg.conv_2d_nhwc_fhwc"
 	empty := l.empty(l.result.WithElem(sum), l.convolvedSizes(1, func() value { return l.size(weight, 0) }))
 	if rank == 5 || l.options.FiltersLast {
-		weight = tosa.Transpose(l.Builder, weight, append(linalg.Iota(rank)[1:], 0)...)
+		weight = tosa.Transpose(l.Builder, weight, append(lists.Iota(0, rank)[1:], 0)...)
 		name = "linalg.conv_2d_nhwc_hwcf"
 	}
 	if rank == 5 {

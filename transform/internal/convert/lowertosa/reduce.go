@@ -10,6 +10,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tosa"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -104,7 +105,7 @@ func argmax(l *lowering) (value, error) {
 	positions := l.fill(empty, arith.Zero(position))
 	maxima := l.fill(tensor.EmptyOf(l.Builder, empty.Type().WithElem(elem), empty.Op().Operands()...), extreme(elem, false, l.unsigned()))
 
-	kept := payload.ProjectionMap(rank, slices.Delete(linalg.Iota(rank), axis, axis+1))
+	kept := payload.ProjectionMap(rank, slices.Delete(lists.Iota(0, rank), axis, axis+1))
 	loops := linalg.ParallelLoops(rank)
 	loops[axis] = payload.Reduction
 	nest := linalg.Nest{Inputs: values{input}, Inits: values{positions, maxima},

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -117,7 +118,7 @@ func positions(indices, list []*expr) (found, others []int64) {
 	for _, index := range indices {
 		found = append(found, int64(slices.Index(list, index)))
 	}
-	return found, slices.DeleteFunc(linalg.Iota(len(list)), func(i int64) bool { return slices.Contains(found, i) })
+	return found, slices.DeleteFunc(lists.Iota(0, len(list)), func(i int64) bool { return slices.Contains(found, i) })
 }
 
 // rearrangement is a transpose or a broadcast.

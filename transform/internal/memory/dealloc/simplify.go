@@ -7,6 +7,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/bufferization"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/canon"
 )
@@ -86,9 +87,9 @@ func (s *deallocSplit) buildDealloc(group []int) bool {
 			remaining = append(remaining, j)
 		}
 	}
-	freed := pick(s.op.Group("memrefs"), remaining)
-	retained := pick(s.op.Group("retained"), related)
-	dealloc := bufferization.Dealloc(s.rw.Builder, freed, pick(conditions, remaining), retained)
+	freed := lists.Pick(s.op.Group("memrefs"), remaining)
+	retained := lists.Pick(s.op.Group("retained"), related)
+	dealloc := bufferization.Dealloc(s.rw.Builder, freed, lists.Pick(conditions, remaining), retained)
 	for position, i := range related {
 		s.addOwnership(i, dealloc.Result(position))
 	}
@@ -113,14 +114,6 @@ func (s *deallocSplit) addOwnership(i int, condition *payload.Value) {
 		condition = s.rw.Value("arith.ori", s.owned[i], condition)
 	}
 	s.owned[i] = condition
-}
-
-func pick(values []*payload.Value, positions []int) []*payload.Value {
-	picked := make([]*payload.Value, len(positions))
-	for i, position := range positions {
-		picked[i] = values[position]
-	}
-	return picked
 }
 
 // independentGroups gives a group of its own to each allocation that can be no other, and one to all the rest.

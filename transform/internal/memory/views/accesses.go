@@ -9,6 +9,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -83,7 +84,7 @@ func accessThroughSubView(rw *payload.Rewriter, op *payload.Op) error {
 	}
 	slice := view.Slice()
 	dropped := view.Dropped()
-	kept := shaped.Kept(vector.Iota(0, len(dropped)), dropped)
+	kept := shaped.Kept(lists.Iota(0, len(dropped)), dropped)
 	transfer, isTransfer := vector.AsTransfer(op)
 	if isTransfer && (transfer.MayOverrun() || !slice.HasUnitStrides()) {
 		return payload.NoMatch("the transfer relies on the bounds or the strides of the view")

@@ -11,6 +11,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/structured/fusion"
 )
@@ -99,20 +100,12 @@ func (o *online) enter(b *payload.Builder, loop int, iv *payload.Value) {
 	o.box.Sizes[loop] = size
 }
 
-func pick(list []payload.Mixed, loops []int) []payload.Mixed {
-	picked := make([]payload.Mixed, len(loops))
-	for i, loop := range loops {
-		picked[i] = list[loop]
-	}
-	return picked
-}
-
 func (o *online) sliceOver(loops []int) shaped.Slice {
-	return shaped.UnitSlice(pick(o.box.Offsets, loops), pick(o.box.Sizes, loops))
+	return shaped.UnitSlice(lists.Pick(o.box.Offsets, loops), lists.Pick(o.box.Sizes, loops))
 }
 
 func (o *online) empty(b *payload.Builder, loops []int) view {
-	return view{tensor.Empty(b, pick(o.box.Sizes, loops), o.elem), loops}
+	return view{tensor.Empty(b, lists.Pick(o.box.Sizes, loops), o.elem), loops}
 }
 
 func (o *online) filled(b *payload.Builder, loops []int, value payload.Attr) view {
@@ -151,7 +144,7 @@ func (o *online) buildScores(b *payload.Builder) *payload.Value {
 		renumbered[loop] = payload.DimExpr(position)
 	}
 	rank := len(o.scoreLoops)
-	nest := linalg.Nest{Inits: []*payload.Value{tensor.Empty(b, pick(o.ranges, o.scoreLoops), o.elem)}, Loops: linalg.ParallelLoops(rank)}
+	nest := linalg.Nest{Inits: []*payload.Value{tensor.Empty(b, lists.Pick(o.ranges, o.scoreLoops), o.elem)}, Loops: linalg.ParallelLoops(rank)}
 	o.scores.walk(map[*term]bool{}, func(e *term) {
 		if e.value != nil && e.index != nil {
 			nest.Inputs = append(nest.Inputs, e.value)

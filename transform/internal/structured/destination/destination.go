@@ -12,6 +12,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/structured/emit"
 )
@@ -39,7 +40,7 @@ func ToDestinationPassing(rw *payload.Rewriter, op *payload.Op) (*payload.Op, er
 func insertElements(b *payload.Builder, op *payload.Op) *payload.Value {
 	t := op.Result(0).Type()
 	result := tensor.EmptyOf(b, t)
-	numbers := b.IndexValues(shaped.Statics(linalg.Iota(int(slices.Max(append(t.Shape(), 0))))))
+	numbers := b.IndexValues(shaped.Statics(lists.Iota(0, int(slices.Max(append(t.Shape(), 0))))))
 	indices := make([]*payload.Value, t.Rank())
 	for position, element := range op.Operands() {
 		rest := int64(position)

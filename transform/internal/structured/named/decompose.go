@@ -11,6 +11,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/structured/emit"
 )
@@ -32,7 +33,7 @@ func DecomposeSoftmax(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error)
 	rw.InsertBefore(op)
 	b := rw.Builder
 	all := payload.IdentityMap(rank)
-	row := payload.ProjectionMap(rank, slices.Delete(linalg.Iota(rank), dim, dim+1))
+	row := payload.ProjectionMap(rank, slices.Delete(lists.Iota(0, rank), dim, dim+1))
 	perRow := emit.Scratch(b, output.Type(), slices.Delete(shaped.Sizes(b, input), dim, dim+1))
 	reduce := func(combiner string, v *payload.Value) *payload.Value {
 		init := emit.Written(linalg.Fill(b, b.Constant(arith.Neutral(combiner, elem)), perRow))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/structured/emit"
 )
@@ -57,7 +58,7 @@ func buildMove(b *payload.Builder, s linalg.Structured) (linalg.Structured, bool
 	case len(dims) == rank:
 		return linalg.Transpose(b, source, init, linalg.InversePermutation(dims)), true
 	case slices.IsSorted(dims):
-		return linalg.Broadcast(b, source, init, slices.DeleteFunc(linalg.Iota(rank), func(dim int64) bool {
+		return linalg.Broadcast(b, source, init, slices.DeleteFunc(lists.Iota(0, rank), func(dim int64) bool {
 			return slices.Contains(dims, dim)
 		})), true
 	}
@@ -107,7 +108,7 @@ func recognizeMatmul(context *payload.Context, s linalg.Structured) specializati
 	for i, m := range maps {
 		maps[i] = m.Compose(oldLoops)
 	}
-	if maps[2] != payload.ProjectionMap(len(order), linalg.Iota(len(order)-1)) {
+	if maps[2] != payload.ProjectionMap(len(order), lists.Iota(0, len(order)-1)) {
 		return specialization{}
 	}
 	name := [...]string{linalg.MatmulName, linalg.BatchMatmulName}[len(dims.Batch)]

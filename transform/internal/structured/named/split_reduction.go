@@ -9,6 +9,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/structured/emit"
 )
@@ -153,7 +154,7 @@ func mergeParts(b *payload.Builder, parts, init *payload.Value, combiner *payloa
 	rank := parts.Type().Rank()
 	nest := linalg.Nest{
 		Inputs: emit.Values(parts), Inits: emit.Values(init), Loops: linalg.ParallelLoops(rank),
-		Maps: []*payload.AffineMap{payload.IdentityMap(rank), payload.ProjectionMap(rank, slices.Delete(linalg.Iota(rank), dim, dim+1))},
+		Maps: []*payload.AffineMap{payload.IdentityMap(rank), payload.ProjectionMap(rank, slices.Delete(lists.Iota(0, rank), dim, dim+1))},
 	}
 	nest.Loops[dim] = payload.Reduction
 	return nest.Build(b, func(b *payload.Builder, args []*payload.Value) []*payload.Value {

@@ -8,6 +8,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/structured/emit"
 )
@@ -21,7 +22,7 @@ func TransposeMatmulInput(rw *payload.Rewriter, s linalg.Structured, input int) 
 		return s, err
 	}
 	rw.InsertBefore(s.Op)
-	order := linalg.Iota(s.Operand(input).Type().Rank())
+	order := lists.Iota(0, s.Operand(input).Type().Rank())
 	slices.Reverse(order[len(order)-2:])
 	b := rw.Builder
 	v := s.Operand(input)

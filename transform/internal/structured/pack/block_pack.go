@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -47,8 +48,8 @@ func (o BlockPacking) orient(rw *payload.Rewriter, s linalg.Structured, input in
 	loops, _ := s.Maps()[input].Projection()
 	// An lhs is in its plain order if the reduction comes last, and an rhs if it comes first.
 	isTransposed := func(last int) bool { return (s.Loops()[loops[last]] == payload.Reduction) == (input == 1) }
-	outer := linalg.Iota(len(loops) - 2)
-	inner := linalg.Iota(2)
+	outer := lists.Iota(0, len(loops)-2)
+	inner := lists.Iota(0, 2)
 	if isTransposed(len(outer)-1) != o.TransposeOuter[input] {
 		slices.Reverse(outer[len(outer)-2:])
 	}

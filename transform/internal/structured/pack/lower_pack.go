@@ -8,6 +8,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/structured/emit"
 )
@@ -31,7 +32,7 @@ func stripMining(p linalg.Packing, rank int) (order []int64, groups shaped.Reass
 func isOneTile(r linalg.Relayout) bool {
 	p := r.Packing()
 	rank := r.Plain().Type().Rank()
-	return slices.Equal(p.Dims, linalg.Iota(len(p.Dims))) && shaped.Product(r.Packed().Type().Shape()[:rank]) == 1
+	return slices.Equal(p.Dims, lists.Iota(0, len(p.Dims))) && shaped.Product(r.Packed().Type().Shape()[:rank]) == 1
 }
 
 // LoweredPack is what LowerPack made. A pack of one tile may need only Pad.

@@ -14,6 +14,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
 	"github.com/tinytile/tinytile/transform/internal/structured/emit"
@@ -172,7 +173,7 @@ func PackMatmul(rw *payload.Rewriter, s linalg.Structured, o MatmulPacking, judg
 	if err != nil {
 		return s, err
 	}
-	order := slices.DeleteFunc(linalg.Iota(len(sizes)), func(loop int64) bool { return slices.Contains(mnk, loop) })
+	order := slices.DeleteFunc(lists.Iota(0, len(sizes)), func(loop int64) bool { return slices.Contains(mnk, loop) })
 	order = append(order, linalg.Permuted(mnk, linalg.InversePermutation(o.Order))...)
 	s = named.Generalize(rw, s)
 	named.PermuteLoops(rw, s, order)
@@ -212,7 +213,7 @@ func TransposePacking(rw *payload.Rewriter, pack linalg.Relayout, outer, inner [
 	}) {
 		return Repacked{}, errors.New("the result for this pack is used by something other than the matching unpack")
 	}
-	permutation := linalg.Iota(rank + len(p.Dims))
+	permutation := lists.Iota(0, rank+len(p.Dims))
 	copy(permutation, outer)
 	p.Outer = linalg.Permuted(p.OuterOrder(rank), permutation[:rank])
 	if len(inner) > 0 {

@@ -13,6 +13,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/canon/tensorfold"
 	"github.com/tinytile/tinytile/transform/internal/legality"
@@ -165,7 +166,7 @@ func padPartialTiles(rw *payload.Rewriter, s linalg.Structured, operand int) lin
 func reductionsFirst(s linalg.Structured, operand int) []int64 {
 	m := s.Maps()[operand]
 	kinds := s.Loops()
-	order := linalg.Iota(m.NumResults())
+	order := lists.Iota(0, m.NumResults())
 	if loops, ok := m.Projection(); ok {
 		slices.SortStableFunc(order, func(a, b int64) int {
 			return cmp.Or(cmp.Compare(kinds[loops[b]], kinds[loops[a]]), cmp.Compare(loops[a], loops[b]))

@@ -10,6 +10,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -193,7 +194,7 @@ func (r reduction) tile(b *payload.Builder, g grid, at cell) (piece Piece, err e
 func (r reduction) merge(b *payload.Builder, init int, partial *payload.Value) *payload.Op {
 	kept := r.Init(init).Type().Shape() // linalg.reduce wants the same sizes to be static on both sides.
 	partial = tensor.Cast(b, partial, partial.Type().WithShape(slices.Concat(kept, partial.Type().Shape()[len(kept):])))
-	dims := linalg.Iota(partial.Type().Rank())[len(kept):]
+	dims := lists.Iota(0, partial.Type().Rank())[len(kept):]
 	return linalg.Reduce(b, []*payload.Value{partial}, []*payload.Value{r.Init(init)},
 		dims, func(b *payload.Builder, args []*payload.Value) []*payload.Value {
 			return copyOp(b, r.combiners[init], args, r.combiners[init].ResultTypes()).Results()

@@ -12,6 +12,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/structured/emit"
 )
@@ -237,6 +238,6 @@ func (m matrix) apply(b *payload.Builder, row int, source, init *payload.Value, 
 	return linalg.Nest{
 		Inputs: emit.Values(constant, source), Inits: emit.Values(init), Loops: append(linalg.ParallelLoops(rank), payload.Reduction),
 		Maps: []*payload.AffineMap{payload.ProjectionMap(rank+1, []int{row, rank}),
-			payload.MapOf(rank+1, 0, indices...), payload.ProjectionMap(rank+1, linalg.Iota(rank))},
+			payload.MapOf(rank+1, 0, indices...), payload.ProjectionMap(rank+1, lists.Iota(0, rank))},
 	}.Build(b, emit.MultiplyAdd).Result(0)
 }

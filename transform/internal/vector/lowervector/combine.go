@@ -6,6 +6,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -57,7 +58,7 @@ func loopsOf(c vector.Contraction, operand int) []int {
 
 // withoutLoops drops the marked loops from a contraction's maps and loop list.
 func withoutLoops(c vector.Contraction, dropped []bool) vector.Contraction {
-	kept := shaped.Kept(vector.Iota(0, len(dropped)), dropped)
+	kept := shaped.Kept(lists.Iota(0, len(dropped)), dropped)
 	for i := range c.Maps {
 		var loops []int
 		for _, loop := range loopsOf(c, i) {

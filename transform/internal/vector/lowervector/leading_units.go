@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -107,7 +108,7 @@ func trimElementwise(b *payload.Builder, op *payload.Op, _ *payload.Value) (*pay
 		return nil, noLeadingUnits
 	}
 	t := op.Result(0).Type()
-	operands := mapped(op.Operands(), func(v *payload.Value) *payload.Value { return trimmed(b, v, leadingUnits(t)) })
+	operands := lists.Map(op.Operands(), func(v *payload.Value) *payload.Value { return trimmed(b, v, leadingUnits(t)) })
 	return vector.Broadcast(b, remake(b, op, operands, vector.DropLeading(t, leadingUnits(t))), t), nil
 }
 
@@ -134,7 +135,7 @@ func withoutUnitDim(b *payload.Builder, v *payload.Value, dim int) *payload.Valu
 		return v
 	}
 	if dims := vector.DimsOf(v.Type()); len(vector.WithoutUnits(dims[:dim])) > 0 {
-		v = vector.Transpose(b, v, slices.Concat([]int64{int64(dim)}, vector.Iota(0, dim), vector.Iota(dim+1, len(dims))))
+		v = vector.Transpose(b, v, slices.Concat([]int64{int64(dim)}, lists.Iota(0, dim), lists.Iota(dim+1, len(dims))))
 	}
 	return row(b, v, 0)
 }

@@ -105,15 +105,6 @@ func remake(b *payload.Builder, op *payload.Op, operands []*payload.Value, t *pa
 	return b.CreateFrom(op.Def(), payload.Spec{Args: operands, Results: []*payload.Type{t}, Attrs: op.Attrs()}).Result(0)
 }
 
-// mapped applies a function to each entry of a list.
-func mapped[T, U any](list []T, f func(T) U) []U {
-	results := make([]U, len(list))
-	for i, entry := range list {
-		results[i] = f(entry)
-	}
-	return results
-}
-
 // isLanewise reports whether op, which may be nil, is elementwise and gives one vector.
 func isLanewise(op *payload.Op) bool {
 	return op != nil && op.Has(payload.Elementwise) && op.NumResults() == 1 && op.NumOperands() > 0 && op.Result(0).Type().IsVector()

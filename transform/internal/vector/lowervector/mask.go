@@ -4,6 +4,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -46,7 +47,7 @@ func lowerConstantMask(b *payload.Builder, op *payload.Op, _ *payload.Value) (*p
 	t := op.Result(0).Type()
 	limits := vector.MaskBounds(op)
 	if t.Rank() <= 1 {
-		return b.Constant(payload.Dense(t, mapped(vector.Iota(0, t.NumElements()), func(i int64) payload.Attr {
+		return b.Constant(payload.Dense(t, lists.Map(lists.Iota(0, t.NumElements()), func(i int64) payload.Attr {
 			return payload.Bool(i < limits[0])
 		})...)), nil
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -131,7 +132,7 @@ func writeAlongSkippedDims(b *payload.Builder, op *payload.Op, mask *payload.Val
 	v := withLeadingUnits(b, write.Vector(), len(skipped))
 	if w.Mask != nil {
 		have := slices.Concat(skipped, slices.Sorted(slices.Values(axes)))
-		order := mapped(slices.Sorted(slices.Values(have)), func(axis int) int64 { return int64(slices.Index(have, axis)) })
+		order := lists.Map(slices.Sorted(slices.Values(have)), func(axis int) int64 { return int64(slices.Index(have, axis)) })
 		w.Mask = vector.Transpose(b, withLeadingUnits(b, w.Mask, len(skipped)), order)
 	}
 	w.Map = vector.MapOfAxes(rank, slices.Concat(skipped, axes))

@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -30,7 +31,7 @@ func lowerMultiReduction(b *payload.Builder, op *payload.Op, mask *payload.Value
 	kind := vector.KindOf(op)
 	t := op.Result(0).Type()
 	dims := vector.DimsOf(source.Type())
-	kept := shaped.Kept(vector.Iota(0, len(dims)), vector.ReducedDims(op))
+	kept := shaped.Kept(lists.Iota(0, len(dims)), vector.ReducedDims(op))
 	reduced := op.Ints("reduction_dims")
 	outer := reduced
 	inner := kept

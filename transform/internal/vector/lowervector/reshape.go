@@ -4,6 +4,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/ub"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/internal/support/linear"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -102,7 +103,7 @@ func Steps() []*payload.Pattern {
 
 // laneNumbers builds the constant 0, 1, 2 and so on.
 func laneNumbers(b *payload.Builder, t *payload.Type) *payload.Value {
-	return b.Constant(payload.Dense(t, mapped(vector.Iota(0, t.NumElements()), func(i int64) payload.Attr {
+	return b.Constant(payload.Dense(t, lists.Map(lists.Iota(0, t.NumElements()), func(i int64) payload.Attr {
 		return payload.Int(t.Elem(), i)
 	})...))
 }
@@ -124,7 +125,7 @@ func byRows(name string, blank func(*payload.Builder, *payload.Type) *payload.Va
 		results := vector.Repeat(blank(b, t), op.NumResults())
 		for n := range vector.Product(t.Shape()[:depth]) {
 			position := vector.Delinearize(n, t.Shape()[:depth])
-			operands := mapped(op.Operands(), func(v *payload.Value) *payload.Value { return row(b, v, position...) })
+			operands := lists.Map(op.Operands(), func(v *payload.Value) *payload.Value { return row(b, v, position...) })
 			part := b.Create(name, payload.Spec{Args: operands, Results: vector.Repeat(vector.DropLeading(t, depth), len(results))})
 			for i := range results {
 				results[i] = vector.Insert(b, part.Result(i), results[i], position...)

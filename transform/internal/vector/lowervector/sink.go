@@ -7,6 +7,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -46,7 +47,7 @@ func sinkTransposes(rw *payload.Rewriter, op *payload.Op) error {
 		return mixed
 	}
 	order := vector.Permutation(last)
-	operands := mapped(op.Operands(), func(v *payload.Value) *payload.Value {
+	operands := lists.Map(op.Operands(), func(v *payload.Value) *payload.Value {
 		if v.Constant() != nil {
 			return vector.Transpose(rw.Builder, v, linalg.InversePermutation(order))
 		}
@@ -80,7 +81,7 @@ func sinkBroadcasts(rw *payload.Rewriter, op *payload.Op) error {
 	if narrow == nil {
 		return mixed
 	}
-	operands := mapped(op.Operands(), func(v *payload.Value) *payload.Value {
+	operands := lists.Map(op.Operands(), func(v *payload.Value) *payload.Value {
 		if splat, ok := v.Constant().(payload.DenseAttr); ok {
 			return rw.Constant(arith.Splat(narrow.WithElem(v.Type().Elem()), splat.At(0)))
 		}
@@ -99,7 +100,7 @@ func extractBeforeElementwise(rw *payload.Rewriter, op *payload.Op) error {
 		return payload.NoMatch("it is not the only use of an elementwise op on operands of one type")
 	}
 	rw.InsertBefore(producer)
-	parts := mapped(producer.Operands(), func(v *payload.Value) *payload.Value { return vector.Extract(rw.Builder, v, position...) })
+	parts := lists.Map(producer.Operands(), func(v *payload.Value) *payload.Value { return vector.Extract(rw.Builder, v, position...) })
 	rw.Replace(op, remake(rw.Builder, producer, parts, t))
 	rw.Erase(producer)
 	return nil

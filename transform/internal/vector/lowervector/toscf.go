@@ -10,6 +10,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -53,7 +54,7 @@ func (r rows) axis() int { return vector.AxesOf(r.Map)[0] }
 func (r rows) maskOrder() []int64 {
 	axes := slices.DeleteFunc(vector.AxesOf(r.Map), func(axis int) bool { return axis == vector.Broadcasted })
 	sorted := slices.Sorted(slices.Values(axes))
-	return mapped(axes, func(axis int) int64 { return int64(slices.Index(sorted, axis)) })
+	return lists.Map(axes, func(axis int) int64 { return int64(slices.Index(sorted, axis)) })
 }
 
 // window is the place for an op that does the whole transfer.

@@ -3,6 +3,7 @@ package lowervector
 import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/ub"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -52,14 +53,14 @@ func (strategy TransposeStrategy) shuffle(b *payload.Builder, source *payload.Va
 		return transpose16x16(b, reshaped(b, source, matrix))
 	}
 	flat := reshaped(b, source, []vector.Dim{vector.Merged(matrix...)})
-	return vector.Shuffle(b, flat, flat, mapped(vector.Iota(0, rows*columns), func(n int64) int64 { return n%rows*columns + n/rows }))
+	return vector.Shuffle(b, flat, flat, lists.Map(lists.Iota(0, rows*columns), func(n int64) int64 { return n%rows*columns + n/rows }))
 }
 
 // transpose16x16 exchanges elements, then pairs, then groups of four twice. Each shuffle is one
 // instruction on 512-bit registers of 32-bit lanes.
 func transpose16x16(b *payload.Builder, matrix *payload.Value) *payload.Value {
 	const size = 16
-	rows := mapped(vector.Iota(0, size), func(i int64) *payload.Value { return row(b, matrix, i) })
+	rows := lists.Map(lists.Iota(0, size), func(i int64) *payload.Value { return row(b, matrix, i) })
 	// round replaces each row by a shuffle of the two rows that pick names for it.
 	round := func(pick func(i int) (first, second int, lanes []int64)) {
 		next := make([]*payload.Value, size)
@@ -70,10 +71,10 @@ func transpose16x16(b *payload.Builder, matrix *payload.Value) *payload.Value {
 		rows = next
 	}
 	withinFours := func(high int, pattern ...int64) []int64 {
-		return mapped(vector.Iota(0, size), func(n int64) int64 { return n/4*4 + pattern[n%4] + 2*int64(high) })
+		return lists.Map(lists.Iota(0, size), func(n int64) int64 { return n/4*4 + pattern[n%4] + 2*int64(high) })
 	}
 	alternateFours := func(odd int) []int64 {
-		return mapped(vector.Iota(0, size), func(n int64) int64 { return n/4*8 + n%4 + 4*int64(odd) })
+		return lists.Map(lists.Iota(0, size), func(n int64) int64 { return n/4*8 + n%4 + 4*int64(odd) })
 	}
 	round(func(i int) (int, int, []int64) { return i &^ 1, i | 1, withinFours(i%2, 0, size, 1, size+1) })
 	round(func(i int) (int, int, []int64) {

@@ -8,6 +8,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -52,7 +53,7 @@ func squeezeElementwise(b *payload.Builder, op *payload.Op, _ *payload.Value) (*
 		return nil, noUnits
 	}
 	t := op.Result(0).Type()
-	operands := mapped(op.Operands(), func(v *payload.Value) *payload.Value { return reshaped(b, v, squeezed(t)) })
+	operands := lists.Map(op.Operands(), func(v *payload.Value) *payload.Value { return reshaped(b, v, squeezed(t)) })
 	return vector.ShapeCast(b, remake(b, op, operands, vector.TypeOf(squeezed(t), t.Elem())), t), nil
 }
 
@@ -107,7 +108,7 @@ func squeezeBase(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payl
 	t := vector.Transfer{Op: op}
 	w := t.Window()
 	base := t.Base().Type()
-	dropped := mapped(base.Shape(), func(size int64) bool { return size == 1 })
+	dropped := lists.Map(base.Shape(), func(size int64) bool { return size == 1 })
 	all := vector.DimsOf(t.VectorType())
 	shape := shaped.Kept(base.Shape(), dropped)
 	dims := vector.WithoutUnits(all)
@@ -117,9 +118,9 @@ func squeezeBase(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payl
 	}
 	if w.Mask != nil {
 		made := w.Mask.DefinedBy(vector.CreateMaskName)
-		isUnit := mapped(all, func(dim vector.Dim) bool { return dim == vector.Unit })
+		isUnit := lists.Map(all, func(dim vector.Dim) bool { return dim == vector.Unit })
 		if made == nil || len(dims) == len(all) ||
-			!shaped.AllAre(payload.MixedValues(shaped.Kept(made.Operands(), mapped(isUnit, func(unit bool) bool { return !unit }))), 1) {
+			!shaped.AllAre(payload.MixedValues(shaped.Kept(made.Operands(), lists.Map(isUnit, func(unit bool) bool { return !unit }))), 1) {
 			return nil, payload.NoMatch("the mask has no unit dimension that it is known to set")
 		}
 		w.Mask = vector.CreateMask(b, vector.TypeOf(dims, payload.I1), shaped.Kept(made.Operands(), isUnit))

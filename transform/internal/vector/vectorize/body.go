@@ -7,6 +7,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -132,7 +133,7 @@ func (v *Body) steps(dim int) *payload.Value {
 	if dim == last {
 		return step
 	}
-	swap := vector.Iota(0, len(v.Sizes))
+	swap := lists.Iota(0, len(v.Sizes))
 	swap[dim], swap[last] = swap[last], swap[dim]
 	swapped := vector.TypeOf(vector.Permute(v.Sizes, swap), payload.Index)
 	return vector.Transpose(v.b, vector.Broadcast(v.b, step, swapped), swap)

@@ -6,6 +6,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -198,7 +199,7 @@ func (c *convolution) multiplyChannels(b *payload.Builder, input, weights, acc *
 		flat := t.WithShape([]int64{t.Dim(0), t.Dim(1) * t.Dim(2)})
 		input = vector.ShapeCast(b, input, flat.WithElem(input.Type().Elem()))
 		acc = vector.ShapeCast(b, acc, flat)
-		weights = vector.Shuffle(b, weights, weights, slices.Repeat(vector.Iota(0, t.Dim(2)), int(t.Dim(1))))
+		weights = vector.Shuffle(b, weights, weights, slices.Repeat(lists.Iota(0, t.Dim(2)), int(t.Dim(1))))
 	}
 	input = c.widen(b, input, 0)
 	weights = c.widen(b, vector.Broadcast(b, weights, acc.Type().WithElem(weights.Type().Elem())), 1)

@@ -7,6 +7,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -20,7 +21,7 @@ func FoldSlices() []*payload.Pattern {
 
 // keptDims maps the dimensions of a tensor to those that a slice of it keeps.
 func keptDims(dropped []bool) *payload.AffineMap {
-	return payload.ProjectionMap(len(dropped), shaped.Kept(vector.Iota(0, len(dropped)), dropped))
+	return payload.ProjectionMap(len(dropped), shaped.Kept(lists.Iota(0, len(dropped)), dropped))
 }
 
 // inWhole is the window of a transfer on a slice, in the tensor that the slice is part of.

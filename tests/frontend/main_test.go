@@ -1,0 +1,12 @@
+package frontend
+
+import (
+	"testing"
+
+	"github.com/tinytile/tinytile/internal/support/audit"
+)
+
+func TestMain(m *testing.M) {
+	audit.Enable()
+	m.Run()
+}
