@@ -102,7 +102,8 @@ func (b affineBuilder) factor(node closed.IFactorContext) *payload.AffineExpr {
 	case leaf.GetTokenType() == closed.ClosedINTEGER:
 		e = payload.ConstExpr(b.natural(leaf))
 	default:
-		if e = b.inputs[leaf.GetText()]; e == nil {
+		e = b.inputs[leaf.GetText()]
+		if e == nil {
 			b.failAt(leaf.GetStart(), "'%s' is not a declared dimension or symbol", leaf.GetText())
 		}
 	}

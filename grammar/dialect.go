@@ -65,7 +65,8 @@ func (p *Parser) dialectParts(spelling string) (name, body string) {
 	switch name {
 	case "arith.fastmath":
 		all := []string{"reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"}
-		if body = sortFlags(strings.ReplaceAll(body, "fast", strings.Join(all, ",")), all, ","); body == strings.Join(all, ",") {
+		body = sortFlags(strings.ReplaceAll(body, "fast", strings.Join(all, ",")), all, ",")
+		if body == strings.Join(all, ",") {
 			body = "fast"
 		}
 	case "arith.overflow":
@@ -80,7 +81,8 @@ func sortFlags(body string, order []string, separator string) string {
 	if slices.ContainsFunc(given, func(flag string) bool { return flag != "none" && !slices.Contains(order, flag) }) {
 		return body
 	}
-	if order = slices.DeleteFunc(slices.Clone(order), func(flag string) bool { return !slices.Contains(given, flag) }); len(order) == 0 {
+	order = slices.DeleteFunc(slices.Clone(order), func(flag string) bool { return !slices.Contains(given, flag) })
+	if len(order) == 0 {
 		return "none"
 	}
 	return strings.Join(order, separator)

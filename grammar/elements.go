@@ -132,7 +132,8 @@ func (r *elementReader) attr(t *payload.Type) payload.Attr {
 	items := r.strings
 	if len(slices.Compact(slices.Clone(items))) > 1 {
 		for _, size := range slices.Backward(r.shape) {
-			items = buildAll(slices.Collect(slices.Chunk(items, int(size))), func(row []string) string { return "[" + strings.Join(row, ", ") + "]" })
+			items = buildAll(slices.Collect(slices.Chunk(items, int(size))),
+				func(row []string) string { return "[" + strings.Join(row, ", ") + "]" })
 		}
 	}
 	return payload.TextAttr{Text: "dense<" + items[0] + ">", Type: t}

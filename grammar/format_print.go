@@ -118,7 +118,8 @@ func implicitStyle(region *payload.Region) RegionStyle {
 		return 0
 	}
 	last := region.Entry().Last()
-	if last.Is(slots[min(region.Index(), len(slots)-1)].Terminator) && last.NumOperands()+last.NumResults()+len(last.Attrs())+len(last.Regions()) == 0 {
+	if last.Is(slots[min(region.Index(), len(slots)-1)].Terminator) &&
+		last.NumOperands()+last.NumResults()+len(last.Attrs())+len(last.Regions()) == 0 {
 		return HideTerminator
 	}
 	return 0

@@ -15,9 +15,15 @@ import (
 var demoDef = payload.OpDef{
 	Name: "demo.op",
 	Operands: []payload.Slot{
-		{Name: "input"}, {Name: "sizes", Type: payload.IndexOnly, Arity: payload.Variadic}, {Name: "other", SameAs: "input", Arity: payload.Optional},
+		{
+			Name: "input",
+		},
+		{Name: "sizes", Type: payload.IndexOnly, Arity: payload.Variadic},
+		{Name: "other", SameAs: "input", Arity: payload.Optional},
 	},
-	Results: []payload.Slot{{Name: "mask", SameAs: "input", Derive: func(t *payload.Type) *payload.Type { return t.WithElem(payload.I1) }, Hint: "mask"}},
+	Results: []payload.Slot{
+		{Name: "mask", SameAs: "input", Derive: func(t *payload.Type) *payload.Type { return t.WithElem(payload.I1) }, Hint: "mask"},
+	},
 	Attrs: []payload.AttrSlot{
 		{Name: "static_sizes", Kind: payload.DenseI64s},
 		{Name: "mode", Kind: &payload.AttrKind{Type: payload.I32, Cases: []string{"slow", "fast"}}, Default: payload.Int(payload.I32, 0)},
@@ -30,7 +36,11 @@ var demoDef = payload.OpDef{
 		{Format: "$input $static_sizes `:` type($input)"},
 		{Name: "demo.former"},
 		{
-			Def: &payload.OpDef{Name: "demo.whole", Operands: []payload.Slot{{Name: "input", Type: payload.AnyVector}}, Format: "$input `:` type($input)"},
+			Def: &payload.OpDef{
+				Name:     "demo.whole",
+				Operands: []payload.Slot{{Name: "input", Type: payload.AnyVector}},
+				Format:   "$input `:` type($input)",
+			},
 			Upgrade: func(rw *payload.Rewriter, op *payload.Op) error {
 				sizes := payload.NamedAttr{Name: "static_sizes", Value: payload.I64s(op.Operand(0).Type().Shape())}
 				rw.Create("demo.op", payload.Spec{Operands: op.Groups(), Attrs: []payload.NamedAttr{sizes}})

@@ -16,7 +16,8 @@ func ParseFunction(p *Parser, d *Draft) {
 	var args, results []Argument
 	named := false
 	p.List("(", func() {
-		if named = named || len(args) == 0 && p.At("%"); named {
+		named = named || len(args) == 0 && p.At("%")
+		if named {
 			args = append(args, p.typedArgument())
 		} else {
 			args = append(args, p.unnamedArgument())
@@ -41,7 +42,8 @@ func ParseFunction(p *Parser, d *Draft) {
 		args = nil
 	}
 	start := p.pos
-	if d.Regions = append(d.Regions, p.Region(args...)); d.Regions[0].Entry() == nil {
+	d.Regions = append(d.Regions, p.Region(args...))
+	if d.Regions[0].Entry() == nil {
 		p.failAt(start, "the body of a function cannot be empty; leave out the braces to declare one")
 	}
 }

@@ -175,7 +175,8 @@ func TestARangeKeepsItsLineNumbers(t *testing.T) {
 func TestANestedOpPrintsWithTheNamesThatItHasInTheModule(t *testing.T) {
 	module := mustRead(t, forms(t))
 	loop := module.Find("affine.for")[0]
-	assert.Equal(t, "affine.for %arg3 = 0 to affine_map<(d0) -> (d0 + 1)>(%arg1) {...}", grammar.Text(loop, grammar.PrintOptions{SkipRegions: true}))
+	assert.Equal(t, "affine.for %arg3 = 0 to affine_map<(d0) -> (d0 + 1)>(%arg1) {...}",
+		grammar.Text(loop, grammar.PrintOptions{SkipRegions: true}))
 	assert.Equal(t, "func.return %7#0, %7#1 : i32, i1", grammar.Text(module.Find("func.return")[0], grammar.PrintOptions{}))
 }
 
@@ -197,9 +198,13 @@ func FuzzParse(f *testing.F) {
 	for _, function := range strings.Split(forms(f), "func.func")[1:4] {
 		f.Add("func.func" + function)
 	}
-	f.Add(`"a.b"() {a = dense<[(1.0, 0x0)]> : tensor<1xcomplex<f32>>, b = sparse<[1], ["s"]> : tensor<2x!a.b>, c = array<i8: 1>} : () -> () loc("f":1:2)`)
+	f.Add(
+		`"a.b"() {a = dense<[(1.0, 0x0)]> : tensor<1xcomplex<f32>>, b = sparse<[1], ["s"]> : tensor<2x!a.b>, c = array<i8: 1>} : () -> () loc("f":1:2)`,
+	)
 	f.Add(`%0:2 = "a.b"(%0#1) ({^a(%x: i0): "a.c"()[^b] : () -> () ^b: "a.d"() : () -> ()}) : (memref<*xi1, 2>) -> (none, memref<*xi1, 2>)`)
-	f.Add("transform.sequence failures(suppress) {\n^a(%h: !transform.any_op):\n%t, %l = transform.structured.tile_using_for %h tile_sizes [[4], 0] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)\n}")
+	f.Add(
+		"transform.sequence failures(suppress) {\n^a(%h: !transform.any_op):\n%t, %l = transform.structured.tile_using_for %h tile_sizes [[4], 0] : (!transform.any_op) -> (!transform.any_op, !transform.any_op)\n}",
+	)
 	f.Fuzz(func(t *testing.T, text string) {
 		module, err := read(builtins(), text)
 		if err != nil {

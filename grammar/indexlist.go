@@ -33,7 +33,8 @@ func (l indexList) parse(p *Parser, d *Draft, _ []string) {
 	s := d.slot(l.values)
 	p.List(l.open, func() {
 		marked := l.scalable != "" && p.Accept("[")
-		if static = append(static, p.index(&s.refs)); l.typed && static[len(static)-1] == payload.Dynamic {
+		static = append(static, p.index(&s.refs))
+		if l.typed && static[len(static)-1] == payload.Dynamic {
 			p.Expect(":")
 			s.types = append(s.types, p.Type())
 		}

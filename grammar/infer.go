@@ -43,7 +43,14 @@ func (p *Parser) specOf(d *Draft) payload.Spec {
 	if d.results == nil {
 		d.results = []*payload.Type{} // Nil would ask the builder to infer them.
 	}
-	return payload.Spec{Operands: p.groups, Results: d.results, Attrs: d.attrs, Regions: d.Regions, Successors: d.Successors, Properties: d.properties}
+	return payload.Spec{
+		Operands:   p.groups,
+		Results:    d.results,
+		Attrs:      d.attrs,
+		Regions:    d.Regions,
+		Successors: d.Successors,
+		Properties: d.properties,
+	}
 }
 
 // inferType is the type that the definition implies for a slot, or nil.

@@ -130,5 +130,12 @@ func locationOf(loc payload.Loc) payload.Attr {
 		return written
 	}
 	line, column := loc.Position()
-	return payload.LocationAttr{Kind: payload.LocationFile, Name: loc.Source().Name(), Line: line, Column: column, EndLine: line, EndColumn: column}
+	return payload.LocationAttr{
+		Kind:      payload.LocationFile,
+		Name:      loc.Source().Name(),
+		Line:      line,
+		Column:    column,
+		EndLine:   line,
+		EndColumn: column,
+	}
 }

@@ -116,12 +116,13 @@ func (p *Parser) resultNames(names []resultName) ([]resultName, int) {
 		name := resultName{p.newName(), 1}
 		if p.Accept(":") {
 			start := p.pos
-			if name.count = int(p.integer(p.literal(), payload.I32).Value); name.count < 1 {
+			name.count = int(p.integer(p.literal(), payload.I32).Value)
+			if name.count < 1 {
 				p.failAt(start, "a name must stand for at least one result")
 			}
 		}
 		names = append(names, name)
-		total = total + name.count
+		total += name.count
 	}
 	if total > 0 {
 		p.Expect("=")
@@ -187,7 +188,8 @@ func (p *Parser) readForms(forms []opForm, name string, start, named int, generi
 		p.dialect = dialect
 		err := attempt(read)
 		// An older op of the same name may differ only in how many results it has.
-		if next := i + 1; err == nil && next < len(forms) && named != len(spec.Results) && forms[next].def != form.def && named == len(forms[next].def.Results) {
+		if next := i + 1; err == nil && next < len(forms) && named != len(spec.Results) && forms[next].def != form.def &&
+			named == len(forms[next].def.Results) {
 			continue
 		}
 		if err == nil {
@@ -316,7 +318,8 @@ func (p *Parser) groupSizes(d *Draft) []int64 {
 			total += min(size, count+1)
 		}
 		if len(sizes) != len(slots) || total != count || slices.Min(sizes) < 0 {
-			p.Failf(d.loc, "%s: it needs %s with %d sizes that add up to its %s", d.def.Name, segmentSizes, len(slots), counted(int(count), "operand"))
+			p.Failf(d.loc, "%s: it needs %s with %d sizes that add up to its %s",
+				d.def.Name, segmentSizes, len(slots), counted(int(count), "operand"))
 		}
 		return sizes
 	}

@@ -223,7 +223,8 @@ func withSegmentSizes(op *payload.Op, sorted []payload.NamedAttr) []payload.Name
 	if !op.Def().HasSegments() {
 		return sorted
 	}
-	i, _ := slices.BinarySearchFunc(sorted, segmentSizes, func(attr payload.NamedAttr, name string) int { return strings.Compare(attr.Name, name) })
+	i, _ := slices.BinarySearchFunc(sorted, segmentSizes,
+		func(attr payload.NamedAttr, name string) int { return strings.Compare(attr.Name, name) })
 	return slices.Insert(sorted, i, segmentSizesOf(op))
 }
 

@@ -67,7 +67,7 @@ func (p *Printer) types(types []*payload.Type) {
 func (p *Printer) Newline(extra int) {
 	const spaces = "                                                                "
 	p.out = append(p.out, '\n')
-	p.line = p.line + 1
+	p.line++
 	for n := p.indent + extra; n > 0; n -= len(spaces) {
 		p.write(spaces[:min(n, len(spaces))])
 	}

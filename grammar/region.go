@@ -99,7 +99,9 @@ func (p *Parser) Region(args ...Argument) *payload.Region {
 	for !p.Accept("}") {
 		switch {
 		case p.pos >= len(p.text):
-			fail(payload.Errorf(p.source.At(p.end), "expected '}', but found the end of the input").Note(p.source.At(open), "this region is still open"))
+			fail(
+				payload.Errorf(p.source.At(p.end), "expected '}', but found the end of the input").Note(p.source.At(open), "this region is still open"),
+			)
 		case p.At("^"):
 			blocks = append(blocks, p.blockHeader())
 		default:
@@ -148,7 +150,10 @@ func (p *Parser) Successor() *payload.Block { return p.label().block }
 func (p *Parser) blockHeader() *payload.Block {
 	start, l := p.pos, p.label()
 	if l.defined {
-		fail(payload.Errorf(p.source.At(start), "%s is defined twice", p.text[start:p.end]).Note(p.source.At(l.offset), "the first definition is here"))
+		fail(
+			payload.Errorf(p.source.At(start), "%s is defined twice", p.text[start:p.end]).
+				Note(p.source.At(l.offset), "the first definition is here"),
+		)
 	}
 	l.defined = true
 	l.offset = start

@@ -88,10 +88,12 @@ func (t text) numberEnd(i int) (end int, isFloat bool) {
 		}
 		return i, false
 	}
-	if end = t.digitsEnd(i); end == i || t.at(end) != '.' {
+	end = t.digitsEnd(i)
+	if end == i || t.at(end) != '.' {
 		return end, false
 	}
-	if end = t.digitsEnd(end + 1); t.at(end)|0x20 == 'e' {
+	end = t.digitsEnd(end + 1)
+	if t.at(end)|0x20 == 'e' {
 		digits := end + 1
 		if t.at(digits) == '+' || t.at(digits) == '-' {
 			digits++
@@ -136,7 +138,8 @@ func (t text) bracketsEnd(i int) int {
 				return i + 1
 			}
 		case '"':
-			if i = t.stringEnd(i) - 1; i < 0 {
+			i = t.stringEnd(i) - 1
+			if i < 0 {
 				return -1
 			}
 		}
@@ -213,7 +216,8 @@ func (p *Parser) strayCharacter() *payload.Diagnostic {
 		return nil
 	}
 	if r == '\x1B' {
-		return payload.Errorf(p.Loc(), "found a terminal's colour code, as in output that was saved with its colours").Helpf("save it again without them")
+		return payload.Errorf(p.Loc(), "found a terminal's colour code, as in output that was saved with its colours").
+			Helpf("save it again without them")
 	}
 	what, plain := lookalike(r)
 	if what == "" {

@@ -102,7 +102,8 @@ func (t text) closedToken(i int) (kind, end int) {
 	case c == '!':
 		return whole(closed.ClosedTYPE_NAME, t.dialectEnd(i))
 	case c == '#':
-		if end = t.dialectEnd(i); end > i && !strings.ContainsAny(string(t[i:end]), ".<") {
+		end = t.dialectEnd(i)
+		if end > i && !strings.ContainsAny(string(t[i:end]), ".<") {
 			return whole(closed.ClosedATTR_ALIAS, end)
 		}
 		return whole(closed.ClosedATTR_NAME, end)
@@ -118,7 +119,8 @@ func (t text) closedToken(i int) (kind, end int) {
 
 // dialectEnd passes over #name or !name, with any body.
 func (t text) dialectEnd(i int) int {
-	if i = t.suffixEnd(i + 1); t.at(i) == '<' {
+	i = t.suffixEnd(i + 1)
+	if t.at(i) == '<' {
 		return t.bracketsEnd(i)
 	}
 	return i
@@ -276,7 +278,8 @@ func (t text) spellingEnd(i int) int {
 		end := i
 		switch {
 		case startsWord(first):
-			if end = t.wordEnd(i); t.at(end) == '<' {
+			end = t.wordEnd(i)
+			if t.at(end) == '<' {
 				end = t.bracketsEnd(end)
 			} else if kind, _ := opener(t[i:end]); kind != 0 {
 				return -1

@@ -48,7 +48,8 @@ type valueTable struct {
 }
 
 func (t text) refEnd(i int) int {
-	if i = t.suffixEnd(i + 1); t.at(i) == '#' && isDigit(t.at(i+1)) {
+	i = t.suffixEnd(i + 1)
+	if t.at(i) == '#' && isDigit(t.at(i+1)) {
 		return t.digitsEnd(i + 1)
 	}
 	return i
@@ -146,7 +147,9 @@ func (p *Parser) resolve(ref Ref, t *payload.Type) *payload.Value {
 
 func (p *Parser) define(ref Ref, first *payload.Value, count int) {
 	if earlier, ok := p.values.defined[ref.name]; ok {
-		fail(payload.Errorf(p.refLoc(ref), "%s is defined twice", ref.name).Note(p.source.At(int(earlier.offset)), "the first definition is here"))
+		fail(
+			payload.Errorf(p.refLoc(ref), "%s is defined twice", ref.name).Note(p.source.At(int(earlier.offset)), "the first definition is here"),
+		)
 	}
 	def := definition{first, int32(count), ref.offset}
 	p.values.defined[ref.name] = def
@@ -168,7 +171,8 @@ func (p *Parser) define(ref Ref, first *payload.Value, count int) {
 
 func (p *Parser) checkAllDefined() {
 	if len(p.values.forward) > 0 {
-		first := slices.MinFunc(slices.Collect(maps.Values(p.values.forward)), func(a, b forwardUse) int { return int(a.ref.offset - b.ref.offset) })
+		first := slices.MinFunc(slices.Collect(maps.Values(p.values.forward)),
+			func(a, b forwardUse) int { return int(a.ref.offset - b.ref.offset) })
 		p.Failf(p.refLoc(first.ref), "%s is not defined in this region or one around it", p.spelling(first.ref))
 	}
 }

@@ -30,7 +30,12 @@ func newScene(t *testing.T) *scene {
   return
 }`), grammar.ParseOptions{})
 	require.NoError(t, err)
-	s := &scene{rw: payload.NewRewriter(ctx), branch: module.Find("scf.if")[0], inner: module.Find("arith.addf")[0], outside: module.Find("arith.mulf")[0]}
+	s := &scene{
+		rw:      payload.NewRewriter(ctx),
+		branch:  module.Find("scf.if")[0],
+		inner:   module.Find("arith.addf")[0],
+		outside: module.Find("arith.mulf")[0],
+	}
 	s.rw.Listen(s.Listener(func(op *payload.Op, _ []*payload.Value) { s.lost = append(s.lost, op) }))
 	return s
 }

@@ -33,7 +33,13 @@ type machine struct {
 }
 
 func newMachine(ctx *payload.Context, root *payload.Op, options Options) *machine {
-	m := &machine{options: options, rw: payload.NewRewriter(ctx), root: root, running: map[*payload.Block]*payload.Op{}, warned: map[warning]bool{}}
+	m := &machine{
+		options: options,
+		rw:      payload.NewRewriter(ctx),
+		root:    root,
+		running: map[*payload.Block]*payload.Op{},
+		warned:  map[warning]bool{},
+	}
 	m.rw.Listen(m.table.Listener(m.noteLost))
 	return m
 }
@@ -120,7 +126,7 @@ func (m *machine) execute(op *payload.Op, onlyMatch bool) error {
 	m.step = step
 	m.rw.Step = op
 	m.lost = nil
-	m.depth = m.depth + 1
+	m.depth++
 	for _, observer := range m.options.Observers {
 		if observer.Before != nil {
 			if err := observer.Before(step); err != nil {
@@ -152,7 +158,7 @@ func (m *machine) execute(op *payload.Op, onlyMatch bool) error {
 	m.step = step.Parent
 	m.rw.Step = outerStep
 	m.lost = outerLost
-	m.depth = m.depth - 1
+	m.depth--
 	return err
 }
 

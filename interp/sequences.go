@@ -80,7 +80,10 @@ var sequenceOps = []*payload.OpDef{
 		Verify:        verifySequence,
 		VerifySymbols: verifySingleConsumers,
 		Impls: []any{
-			&grammar.Syntax{DefaultDialect: "transform", Directives: []grammar.Directive{{Name: "SequenceOperands", Parse: parseSequenceOperands, Print: printSequenceOperands}}},
+			&grammar.Syntax{
+				DefaultDialect: "transform",
+				Directives:     []grammar.Directive{{Name: "SequenceOperands", Parse: parseSequenceOperands, Print: printSequenceOperands}},
+			},
 			&transform.Semantics{ConsumesIf: bodyConsumes, WritesPayload: true, Matcher: true, Apply: applySequence},
 		},
 	},

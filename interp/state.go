@@ -57,7 +57,8 @@ func (m *machine) Unsafe(target *payload.Op, format string, args ...any) error {
 }
 
 func (m *machine) Doubt(target *payload.Op, format string, args ...any) {
-	m.warn(target, "--check runs the kernel before and after the schedule", "this step may change the result: "+fmt.Sprintf(format, args...), format)
+	m.warn(target, "--check runs the kernel before and after the schedule",
+		"this step may change the result: "+fmt.Sprintf(format, args...), format)
 }
 
 func (m *machine) Warn(target *payload.Op, format string, args ...any) {

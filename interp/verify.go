@@ -65,7 +65,8 @@ func verifyNamedSequence(op *payload.Op) error {
 func verifyMarked(user, callee *payload.Op) error {
 	for i := range signature(callee).Inputs() {
 		if !isMarked(callee, i, consumedMark) && !isMarked(callee, i, readOnlyMark) {
-			unmarked := payload.Errorf(user.Loc(), "argument %d of @%s must be marked {%s} or {%s}", i, callee.SymbolName(), readOnlyMark, consumedMark)
+			unmarked := payload.Errorf(user.Loc(), "argument %d of @%s must be marked {%s} or {%s}",
+				i, callee.SymbolName(), readOnlyMark, consumedMark)
 			if user != callee {
 				unmarked.Note(callee.Loc(), "the sequence is here")
 			}
@@ -178,7 +179,8 @@ func verifyScope(op *payload.Op, body *payload.Block) error {
 		}
 	}
 	if outer := op.Enclosing(sequence, "transform.alternatives"); outer != nil && op.NumOperands() != body.NumArgs() {
-		return op.Errorf("inside another sequence, it needs an operand for each of its %d arguments", body.NumArgs()).Note(outer.Loc(), "it stands in this one")
+		return op.Errorf("inside another sequence, it needs an operand for each of its %d arguments", body.NumArgs()).
+			Note(outer.Loc(), "it stands in this one")
 	}
 	return verifySteps(op, body, op.ResultTypes())
 }
@@ -249,7 +251,8 @@ func resolveMatcher(op *payload.Op, ref payload.Attr, symbols *payload.Symbols) 
 func verifyCollectMatching(op *payload.Op, symbols *payload.Symbols) error {
 	matcher, err := resolveMatcher(op, op.Attr("matcher"), symbols)
 	if err == nil && !sameKinds(signature(matcher).Results(), op.ResultTypes()) {
-		return op.Errorf("it returns %v, but its matcher yields %v", op.ResultTypes(), signature(matcher).Results()).Note(matcher.Loc(), "the matcher is here")
+		return op.Errorf("it returns %v, but its matcher yields %v", op.ResultTypes(), signature(matcher).Results()).
+			Note(matcher.Loc(), "the matcher is here")
 	}
 	return err
 }
@@ -272,7 +275,8 @@ func verifyForeachMatch(op *payload.Op, symbols *payload.Symbols) error {
 		matched := signature(matcher).Results()
 		takes := signature(action).Inputs()
 		if !sameKinds(matched, takes) {
-			return op.Errorf("the matcher %v yields %v, but its action %v takes %v", ref, matched, actions[i], takes).Note(action.Loc(), "the action is here")
+			return op.Errorf("the matcher %v yields %v, but its action %v takes %v", ref, matched, actions[i], takes).
+				Note(action.Loc(), "the action is here")
 		}
 		yields := signature(action).Results()
 		want := op.ResultTypes()[1:]

@@ -51,7 +51,8 @@ func includes(t *testing.T, module *payload.Op) (edges []string) {
 	require.NoError(t, payload.Verify(module))
 	for _, include := range module.Find("transform.include") {
 		callee := new(payload.Symbols).Resolve(include, include.Attr("target"))
-		edges = append(edges, fmt.Sprintf("%s:%d>%s:%d", include.Loc().Source().Name(), include.Loc().Line(), callee.Loc().Source().Name(), callee.Loc().Line()))
+		edges = append(edges,
+			fmt.Sprintf("%s:%d>%s:%d", include.Loc().Source().Name(), include.Loc().Line(), callee.Loc().Source().Name(), callee.Loc().Line()))
 	}
 	return edges
 }

@@ -132,7 +132,8 @@ func (l *linker) add(op *payload.Op) string {
 	if added || op == nil {
 		return name
 	}
-	if name = op.SymbolName(); l.taken[name] && name != "" {
+	name = op.SymbolName()
+	if l.taken[name] && name != "" {
 		name = unusedName(name, func(candidate string) bool { return l.taken[candidate] || l.public[candidate] != nil })
 	}
 	l.names[op] = name

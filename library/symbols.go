@@ -55,7 +55,11 @@ func checkDeclaration(declaration, definition *payload.Op) error {
 }
 
 // mapReferences replaces each symbol reference in root's attributes, and in those of nested ops.
-func mapReferences(rw *payload.Rewriter, root *payload.Op, replace func(user *payload.Op, ref payload.SymbolRefAttr) payload.SymbolRefAttr) {
+func mapReferences(
+	rw *payload.Rewriter,
+	root *payload.Op,
+	replace func(user *payload.Op, ref payload.SymbolRefAttr) payload.SymbolRefAttr,
+) {
 	var mapped func(user *payload.Op, attr payload.Attr) payload.Attr
 	mapped = func(user *payload.Op, attr payload.Attr) payload.Attr {
 		switch attr := attr.(type) {

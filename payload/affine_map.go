@@ -134,7 +134,8 @@ func (m *AffineMap) Compose(inner *AffineMap) *AffineMap {
 func (m *AffineMap) Inverse() *AffineMap {
 	picked := make([]int, m.dims)
 	for dim := range picked {
-		if picked[dim] = m.ResultOfDim(dim); picked[dim] < 0 {
+		picked[dim] = m.ResultOfDim(dim)
+		if picked[dim] < 0 {
 			return nil
 		}
 	}

@@ -201,11 +201,11 @@ func numberAround(op *Op) bool {
 		for range count {
 			if first.prev != nil {
 				first = first.prev
-				count = count + 1
+				count++
 			}
 			if last.next != nil {
 				last = last.next
-				count = count + 1
+				count++
 			}
 		}
 	}

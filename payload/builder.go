@@ -132,7 +132,8 @@ func (b *Builder) def(name string) *OpDef {
 }
 
 func (b *Builder) place(op *Op) {
-	if b.point = b.point.settled(); b.point.block != nil {
+	b.point = b.point.settled()
+	if b.point.block != nil {
 		b.point.block.link(op, b.point.next)
 	}
 }
@@ -275,7 +276,8 @@ func (b *Builder) Materialize(op *Op, folded []Folded) []*Value {
 	values := make([]*Value, len(folded))
 	for i, f := range folded {
 		t := op.results[i].typ
-		if values[i] = f.Value; values[i] == nil && op.def.Materialize != nil {
+		values[i] = f.Value
+		if values[i] == nil && op.def.Materialize != nil {
 			values[i] = op.def.Materialize(b, f.Attr, t)
 		}
 		if values[i] != nil {

@@ -107,7 +107,8 @@ func (d *Diagnostic) Render(colour bool) string {
 // excerpt returns the source line, cut down if it is long, and a line that underlines the word at loc.
 func excerpt(loc Loc) (line, marks string) {
 	const reach = 100
-	if line = loc.LineText(); line == "" {
+	line = loc.LineText()
+	if line == "" {
 		return "", ""
 	}
 	_, column := loc.Position()

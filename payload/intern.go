@@ -44,7 +44,8 @@ func (t *internTable[T]) getLocked(hash uint64, equal func(*T) bool, create func
 	}
 	t.mu.Lock()
 	defer t.mu.Unlock()
-	if found = t.find(hash, equal); found == nil {
+	found = t.find(hash, equal)
+	if found == nil {
 		if t.buckets == nil {
 			t.buckets = map[uint64][]*T{}
 		}

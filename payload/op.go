@@ -125,11 +125,11 @@ func slotRange(slots []Slot, slot, count int) (start, end int) {
 			if slots[i].Arity == Optional && varying > 1 {
 				size = min(spare, 1)
 			}
-			spare = spare - size
-			varying = varying - 1
+			spare -= size
+			varying--
 		}
 		start = end
-		end = end + size
+		end += size
 	}
 	return min(start, count), min(end, count)
 }

@@ -168,7 +168,8 @@ func (op *Op) destroy() {
 
 // Move takes an op, which may be detached, to another place. The zero Point detaches it.
 func (rw *Rewriter) Move(op *Op, to Point) {
-	if to = to.settled(); to.next == op {
+	to = to.settled()
+	if to.next == op {
 		return
 	}
 	if rw.point.next == op {

@@ -185,8 +185,8 @@ func verifyCount(op *Op, what string, slots []Slot, count int) error {
 	for i := range slots {
 		switch slots[i].Arity {
 		case One:
-			least = least + 1
-			most = most + 1
+			least++
+			most++
 		case Optional:
 			most++
 		case Variadic:

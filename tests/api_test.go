@@ -32,7 +32,8 @@ func TestPublicAPI(t *testing.T) {
 		require.NoError(t, os.WriteFile("api.txt", []byte(strings.Join(listed, "\n")+"\n"), 0o644))
 	}
 	assert.Empty(t, without(listed, exported), "these are gone or changed, which breaks programs that use them")
-	assert.Empty(t, without(exported, listed), "these are new; if they are to be public for good, run `go test ./tests -run TestPublicAPI -extend-api`")
+	assert.Empty(t, without(exported, listed),
+		"these are new; if they are to be public for good, run `go test ./tests -run TestPublicAPI -extend-api`")
 }
 
 func without(all, some []string) string {
@@ -166,7 +167,12 @@ func membersOf(s *ast.TypeSpec) []string {
 
 func TestExportedNames(t *testing.T) {
 	assert.Equal(t, []string{
-		"p: const A K", "p: const B K", "p: func (*T) M(int, int) error", "p: func F[V any](func(V))", "p: type T struct", "p: type T struct, X int",
+		"p: const A K",
+		"p: const B K",
+		"p: func (*T) M(int, int) error",
+		"p: func F[V any](func(V))",
+		"p: type T struct",
+		"p: type T struct, X int",
 	}, exportedNames(t, fstest.MapFS{
 		"p/p.go": {Data: []byte(`package p
 const (A K = iota; B; c)

@@ -90,15 +90,18 @@ func (w *tensorWriter) block(length, depth int, seed uint64) {
 		case kind <= 9:
 			w.line("%s.s = tensor.extract_slice %s[%d] [2] [1] : WHOLE to HALF", v, x, offset)
 			w.halves = append(slices.Clip(w.halves), v+".s")
-			w.line("%s.u = linalg.mul ins(%s.s, %s : HALF, HALF) outs(%s : HALF) -> HALF", v, v, w.pick(w.halves...), w.pick(v+".s", w.pick(w.halves...)))
+			w.line("%s.u = linalg.mul ins(%s.s, %s : HALF, HALF) outs(%s : HALF) -> HALF",
+				v, v, w.pick(w.halves...), w.pick(v+".s", w.pick(w.halves...)))
 			w.halves = append(w.halves, v+".u")
-			w.line("%s = tensor.insert_slice %s into %s[%s] [2] [1] : HALF into WHOLE", v, w.pick(v+".u", w.pick(w.halves...)), w.pick(x, x, y), w.pick(fmt.Sprint(offset), "1"))
+			w.line("%s = tensor.insert_slice %s into %s[%s] [2] [1] : HALF into WHOLE",
+				v, w.pick(v+".u", w.pick(w.halves...)), w.pick(x, x, y), w.pick(fmt.Sprint(offset), "1"))
 		case kind == 10:
 			w.line("%s = scf.if %s -> WHOLE {", v, w.pick("%yes", "%no"))
 			w.line("scf.yield %s : WHOLE\n} else {", w.region(depth, seed))
 			w.line("scf.yield %s : WHOLE\n}", w.region(depth, seed))
 		case kind == 11:
-			w.line("%s, %s.2 = scf.for %s.i = %%c0 to %%c%d step %%c1 iter_args(%s.x = %s, %s.y = %s) -> (WHOLE, WHOLE) {", v, v, v, w.IntN(4), v, x, v, y)
+			w.line("%s, %s.2 = scf.for %s.i = %%c0 to %%c%d step %%c1 iter_args(%s.x = %s, %s.y = %s) -> (WHOLE, WHOLE) {",
+				v, v, v, w.IntN(4), v, x, v, y)
 			yielded := w.region(depth, seed, v+".y", v+".x")
 			w.line("scf.yield %s, %s : WHOLE, WHOLE\n}", yielded, w.pick(v+".y", v+".y", v+".x", x, yielded))
 			w.wholes = append(w.wholes, v+".2")
@@ -142,7 +145,11 @@ func evaluateKernel(t require.TestingT, ir *payload.Context, module *payload.Op,
 		rw.InsertBefore(op)
 		rw.Create("vector.print", payload.Spec{Args: []*payload.Value{rw.Constant(payload.Bool(op.Is("memref.alloc")))}})
 	}
-	args := []*array.Array{array.Random(payload.I32, []int64{4}, 1), array.Random(payload.I32, []int64{4}, 2), array.Random(payload.I32, nil, 3)}
+	args := []*array.Array{
+		array.Random(payload.I32, []int64{4}, 1),
+		array.Random(payload.I32, []int64{4}, 2),
+		array.Random(payload.I32, nil, 3),
+	}
 	var printed strings.Builder
 	results, err := eval.Evaluate(context.Background(), ir, module.Body().Last(), args, eval.Options{Output: &printed, MostWork: 100_000})
 	require.NoError(t, err, about)
@@ -150,7 +157,11 @@ func evaluateKernel(t require.TestingT, ir *payload.Context, module *payload.Op,
 	if len(results) > 2 {
 		readOnly = results[3].Array
 	}
-	return []string{results[0].String(), results[1].String(), readOnly.String()}, strings.Count(printed.String(), "1") - strings.Count(printed.String(), "0")
+	return []string{
+		results[0].String(),
+		results[1].String(),
+		readOnly.String(),
+	}, strings.Count(printed.String(), "1") - strings.Count(printed.String(), "0")
 }
 
 const bufferizeAll = "one-shot-bufferize{bufferize-function-boundaries allow-return-allocs-from-loops "
@@ -179,7 +190,8 @@ func TestDeallocationFreesAllButTheResults(t *testing.T) {
 	for seed := range uint64(tensorPrograms) {
 		text := tensorProgram(seed)
 		want, _ := evaluateKernel(t, ir, afterPasses(t, ir, text, ""), text)
-		passes := bufferizeAll + fmt.Sprintf("},buffer-deallocation-pipeline{private-function-dynamic-ownership=%t},convert-bufferization-to-memref", seed%2 == 0)
+		passes := bufferizeAll + fmt.Sprintf(
+			"},buffer-deallocation-pipeline{private-function-dynamic-ownership=%t},convert-bufferization-to-memref", seed%2 == 0)
 		got, unfreed := evaluateKernel(t, ir, afterPasses(t, ir, text, passes), text)
 		require.Equal(t, want, got, text)
 		require.Contains(t, []int{1, 2}, unfreed, text)
@@ -196,7 +208,8 @@ func TestBufferizationCopiesNoMoreThanUpstream(t *testing.T) {
 	}
 	ir := interp.NewContext()
 	passes := bufferizeAll + "}"
-	theirs := afterPasses(t, ir, testenv.Output(t, text.String(), testenv.MLIROpt(t), "--pass-pipeline=builtin.module("+passes+")"), "").Find("func.func")
+	theirs := afterPasses(t, ir, testenv.Output(t, text.String(), testenv.MLIROpt(t), "--pass-pipeline=builtin.module("+passes+")"),
+		"").Find("func.func")
 	for i, ours := range afterPasses(t, ir, text.String(), passes).Find("func.func") {
 		for _, name := range []string{"memref.alloc", "memref.copy"} {
 			require.LessOrEqual(t, len(ours.Find(name)), len(theirs[i].Find(name)), "%s in @%s", name, ours.SymbolName())

@@ -56,7 +56,8 @@ func TestConvolutionExampleComputesWhatNumPyDoes(t *testing.T) {
 	testenv.CC(t)
 	text, err := os.ReadFile(convExample)
 	require.NoError(t, err)
-	small := strings.NewReplacer("5x82x102x128", "2x5x12x8", "128x3x3x128", "8x3x3x32", "5x80x100x128", "2x3x10x32", "128xf32>", "32xf32>").Replace(string(text))
+	small := strings.NewReplacer("5x82x102x128", "2x5x12x8", "128x3x3x128", "8x3x3x32", "5x80x100x128", "2x3x10x32", "128xf32>", "32xf32>").
+		Replace(string(text))
 	in := func(name string) string { return filepath.Join(folder, name) }
 	require.NoError(t, os.WriteFile(in("small.mlir"), []byte(small), 0o600))
 	testenv.Output(t, convInNumPy, python, "-", "write", folder)

@@ -87,7 +87,8 @@ func (w *kernelWriter) generic(position int, source tensor) tensor {
 	side := w.param(sideShape)
 	out := w.param(outShape)
 	if !w.dynamic && w.number(0, 1) == 1 {
-		fmt.Fprintf(&w.body, "%%e%d = tensor.empty() : %s\n%%f%[1]d = linalg.fill ins(%%one : %[3]s) outs(%%e%[1]d : %[2]s) -> %[2]s\n", position, out.typ, w.elem)
+		fmt.Fprintf(&w.body, "%%e%d = tensor.empty() : %s\n%%f%[1]d = linalg.fill ins(%%one : %[3]s) outs(%%e%[1]d : %[2]s) -> %[2]s\n",
+			position, out.typ, w.elem)
 		out.name = fmt.Sprintf("%%f%d", position)
 	}
 	term := w.oneOf("addi", "muli", "subi")
@@ -107,9 +108,23 @@ func (w *kernelWriter) generic(position int, source tensor) tensor {
 	affine := func(results []string) string {
 		return fmt.Sprintf("affine_map<(%s) -> (%s)>", strings.Join(loops, ", "), strings.Join(results, ", "))
 	}
-	fmt.Fprintf(&w.body, "%%r%d = linalg.generic {indexing_maps = [%s, %s, %s], iterator_types = [%s]}\n ins(%s, %s : %s, %s) outs(%s : %s) {\n",
-		position, affine(loops), affine(sideMap), affine(outMap), strings.Join(kinds, ", "), source.name, side.name, source.typ, side.typ, out.name, out.typ)
-	fmt.Fprintf(&w.body, "^bb0(%%x: %s, %%y: %[1]s, %%acc: %[1]s):\n%s\n%%t = arith.%s %%x, %s : %[1]s\n%%s = arith.%[5]s %%acc, %%t : %[1]s\nlinalg.yield %%s : %[1]s\n} -> %[6]s\n",
+	fmt.Fprintf(
+		&w.body,
+		"%%r%d = linalg.generic {indexing_maps = [%s, %s, %s], iterator_types = [%s]}\n ins(%s, %s : %s, %s) outs(%s : %s) {\n",
+		position,
+		affine(loops),
+		affine(sideMap),
+		affine(outMap),
+		strings.Join(kinds, ", "),
+		source.name,
+		side.name,
+		source.typ,
+		side.typ,
+		out.name,
+		out.typ,
+	)
+	fmt.Fprintf(&w.body,
+		"^bb0(%%x: %s, %%y: %[1]s, %%acc: %[1]s):\n%s\n%%t = arith.%s %%x, %s : %[1]s\n%%s = arith.%[5]s %%acc, %%t : %[1]s\nlinalg.yield %%s : %[1]s\n} -> %[6]s\n",
 		w.elem, cast, term, operand, combine, out.typ)
 	out.name = fmt.Sprintf("%%r%d", position)
 	return out

@@ -15,44 +15,47 @@ type stepFamily struct {
 	steps  []string
 }
 
-var structuredSteps = stepFamily{"interface{LinalgOp}", []string{
-	`transform.structured.tile_using_for %op tile_sizes $SIZES : (!h) -> (!h$LOOPS)`,
-	`transform.structured.tile_using_for %op tile_sizes $SIZES interchange = $ORDER : (!h) -> (!h$LOOPS)`,
-	`transform.structured.fuse %op tile_sizes $SIZES : (!h) -> (!h$LOOPS)`,
-	`transform.structured.fuse %op tile_sizes $SIZES {apply_cleanup} : (!h) -> (!h$LOOPS)`,
-	`transform.structured.fuse %op tile_sizes $SIZES {use_forall} : (!h) -> (!h, !h)`,
-	`transform.tinytile.tile_and_fuse %op tile_sizes $SIZES : (!h) -> (!h, !h, !h, !h)`,
-	`transform.tinytile.tile_and_fuse %op tile_sizes $SIZES {use_forall} : (!h) -> (!h, !h, !h, !h)`,
-	`transform.structured.tile_using_forall %op tile_sizes $SIZES : (!h) -> (!h, !h)`,
-	`transform.structured.tile_using_forall %op num_threads $SIZES : (!h) -> (!h, !h)`,
-	`%producer = transform.get_producer_of_operand %op[$BIT] : (!h) -> !h
+var structuredSteps = stepFamily{
+	"interface{LinalgOp}",
+	[]string{
+		`transform.structured.tile_using_for %op tile_sizes $SIZES : (!h) -> (!h$LOOPS)`,
+		`transform.structured.tile_using_for %op tile_sizes $SIZES interchange = $ORDER : (!h) -> (!h$LOOPS)`,
+		`transform.structured.fuse %op tile_sizes $SIZES : (!h) -> (!h$LOOPS)`,
+		`transform.structured.fuse %op tile_sizes $SIZES {apply_cleanup} : (!h) -> (!h$LOOPS)`,
+		`transform.structured.fuse %op tile_sizes $SIZES {use_forall} : (!h) -> (!h, !h)`,
+		`transform.tinytile.tile_and_fuse %op tile_sizes $SIZES : (!h) -> (!h, !h, !h, !h)`,
+		`transform.tinytile.tile_and_fuse %op tile_sizes $SIZES {use_forall} : (!h) -> (!h, !h, !h, !h)`,
+		`transform.structured.tile_using_forall %op tile_sizes $SIZES : (!h) -> (!h, !h)`,
+		`transform.structured.tile_using_forall %op num_threads $SIZES : (!h) -> (!h, !h)`,
+		`%producer = transform.get_producer_of_operand %op[$BIT] : (!h) -> !h
 	%t:2 = transform.structured.tile_using_$LOOPKIND %op tile_sizes $ONESIZE : (!h) -> (!h, !h)
 	transform.structured.fuse_into_containing_op %producer into %t#1 : (!h, !h) -> (!h, !h)`,
-	`%consumer = transform.get_consumers_of_result %op[0] : (!h) -> !h
+		`%consumer = transform.get_consumers_of_result %op[0] : (!h) -> !h
 	%t:2 = transform.structured.tile_using_$LOOPKIND %op tile_sizes $ONESIZE : (!h) -> (!h, !h)
 	transform.tinytile.fuse_consumer %consumer into %t#1 : (!h, !h) -> (!h, !h)`,
-	`%t:2 = transform.structured.tile_using_for %op tile_sizes $ONESIZE : (!h) -> (!h, !h)
+		`%t:2 = transform.structured.tile_using_for %op tile_sizes $ONESIZE : (!h) -> (!h, !h)
 	transform.tinytile.pack_operand %t#0[$BIT] at %t#1 : (!h, !h) -> (!h, !h, !h)`,
-	`transform.structured.tile_reduction_using_for %op by tile_sizes = $ONESIZE : (!h) -> (!h, !h, !h, !h)`,
-	`transform.structured.tile_reduction_using_for %op by tile_sizes = $SIZES : (!h) -> (!h, !h, !h, !h)`,
-	`transform.structured.tile_reduction_using_forall %op by num_threads = $ONESIZE : (!h) -> (!h, !h, !h, !h)`,
-	`transform.structured.interchange %op iterator_interchange = $ORDER : (!h) -> !h`,
-	`transform.structured.split %op after $FEW {dimension = $LOOP} : !h`,
-	`transform.structured.split_reduction %op {split_factor = $FEW} : (!h) -> (!h, !h, !h, !h)`,
-	`transform.structured.split_reduction %op {split_factor = $FEW, inner_parallel} : (!h) -> (!h, !h, !h, !h)`,
-	`transform.structured.pad %op pad_to_multiple_of [4] {padding_dimensions = [$LOOP], padding_values = [$ZERO, $ZERO, $ZERO]} : (!h) -> (!h, !h, !h)`,
-	`transform.structured.pad %op pad_to_multiple_of [$FEW] {padding_dimensions = [$LOOP]} : (!h) -> (!h, !h, !h)`,
-	`transform.structured.pack %op packed_sizes = $SIZES : (!h) -> !h`,
-	`transform.structured.generalize %op : (!h) -> !h`,
-	`transform.structured.specialize %op : (!h) -> !h`,
-	`transform.structured.scalarize %op : (!h) -> !h`,
-	`transform.structured.decompose %op : (!h) -> !h`,
-	`transform.structured.promote %op : (!h) -> !h`,
-	`transform.structured.flatten_elementwise %op : (!h) -> !h`,
-	`transform.structured.convert_conv2d_to_img2col %op : (!h) -> (!h, !h)`,
-	`transform.structured.vectorize %op {vectorize_nd_extract} : !h`,
-	`transform.structured.vectorize %op vector_sizes $LANES : !h`,
-}}
+		`transform.structured.tile_reduction_using_for %op by tile_sizes = $ONESIZE : (!h) -> (!h, !h, !h, !h)`,
+		`transform.structured.tile_reduction_using_for %op by tile_sizes = $SIZES : (!h) -> (!h, !h, !h, !h)`,
+		`transform.structured.tile_reduction_using_forall %op by num_threads = $ONESIZE : (!h) -> (!h, !h, !h, !h)`,
+		`transform.structured.interchange %op iterator_interchange = $ORDER : (!h) -> !h`,
+		`transform.structured.split %op after $FEW {dimension = $LOOP} : !h`,
+		`transform.structured.split_reduction %op {split_factor = $FEW} : (!h) -> (!h, !h, !h, !h)`,
+		`transform.structured.split_reduction %op {split_factor = $FEW, inner_parallel} : (!h) -> (!h, !h, !h, !h)`,
+		`transform.structured.pad %op pad_to_multiple_of [4] {padding_dimensions = [$LOOP], padding_values = [$ZERO, $ZERO, $ZERO]} : (!h) -> (!h, !h, !h)`,
+		`transform.structured.pad %op pad_to_multiple_of [$FEW] {padding_dimensions = [$LOOP]} : (!h) -> (!h, !h, !h)`,
+		`transform.structured.pack %op packed_sizes = $SIZES : (!h) -> !h`,
+		`transform.structured.generalize %op : (!h) -> !h`,
+		`transform.structured.specialize %op : (!h) -> !h`,
+		`transform.structured.scalarize %op : (!h) -> !h`,
+		`transform.structured.decompose %op : (!h) -> !h`,
+		`transform.structured.promote %op : (!h) -> !h`,
+		`transform.structured.flatten_elementwise %op : (!h) -> !h`,
+		`transform.structured.convert_conv2d_to_img2col %op : (!h) -> (!h, !h)`,
+		`transform.structured.vectorize %op {vectorize_nd_extract} : !h`,
+		`transform.structured.vectorize %op vector_sizes $LANES : !h`,
+	},
+}
 
 var relayoutSteps = stepFamily{`ops{["tensor.pad", "linalg.pack", "linalg.unpack", "linalg.softmax"]}`, []string{
 	`transform.structured.tile_using_for %op tile_sizes $SIZES : (!h) -> (!h$LOOPS)`,
@@ -116,12 +119,33 @@ var wordChoices = map[string][]string{
 		"tensor.fold_tensor_subset_ops_into_vector_transfers", "tensor.fold_into_pack_and_unpack", "tensor.reassociative_reshape_folding",
 	},
 	"$VECTORPATTERNS": {
-		"cast_away_vector_leading_one_dim", "drop_inner_most_unit_dims_from_xfer_ops", "drop_unit_dims_with_shape_cast", "fold_arith_extension",
-		"lower_broadcast", "lower_contraction", `lower_contraction lowering_strategy = "dot"`, `lower_contraction lowering_strategy = "parallelarith"`,
-		"lower_create_mask", "lower_gather", "lower_masked_transfers", "lower_masks", "lower_multi_reduction",
-		`lower_multi_reduction lowering_strategy = "innerreduction"`, "lower_outerproduct", "lower_shape_cast", "lower_transfer", "lower_transpose",
-		"materialize_masks", "rank_reducing_subview_patterns", "reduction_to_contract", "sink_mem_ops", "sink_ops", "split_transfer_full_partial",
-		"transfer_permutation_patterns", "transfer_to_scf", "transfer_to_scf full_unroll = true",
+		"cast_away_vector_leading_one_dim",
+		"drop_inner_most_unit_dims_from_xfer_ops",
+		"drop_unit_dims_with_shape_cast",
+		"fold_arith_extension",
+		"lower_broadcast",
+		"lower_contraction",
+		`lower_contraction lowering_strategy = "dot"`,
+		`lower_contraction lowering_strategy = "parallelarith"`,
+		"lower_create_mask",
+		"lower_gather",
+		"lower_masked_transfers",
+		"lower_masks",
+		"lower_multi_reduction",
+		`lower_multi_reduction lowering_strategy = "innerreduction"`,
+		"lower_outerproduct",
+		"lower_shape_cast",
+		"lower_transfer",
+		"lower_transpose",
+		"materialize_masks",
+		"rank_reducing_subview_patterns",
+		"reduction_to_contract",
+		"sink_mem_ops",
+		"sink_ops",
+		"split_transfer_full_partial",
+		"transfer_permutation_patterns",
+		"transfer_to_scf",
+		"transfer_to_scf full_unroll = true",
 	},
 }
 
@@ -136,7 +160,9 @@ type scheduleWriter struct {
 func (w scheduleWriter) schedule() string {
 	var text strings.Builder
 	for range w.number(1, 4) {
-		text.WriteString(w.step([]stepFamily{structuredSteps, structuredSteps, structuredSteps, relayoutSteps, loopSteps, functionSteps}[w.number(0, 5)]))
+		text.WriteString(
+			w.step([]stepFamily{structuredSteps, structuredSteps, structuredSteps, relayoutSteps, loopSteps, functionSteps}[w.number(0, 5)]),
+		)
 	}
 	for _, step := range functionSteps.steps[3:] {
 		if w.number(0, 1) == 1 {
@@ -144,7 +170,9 @@ func (w scheduleWriter) schedule() string {
 		}
 	}
 	for range w.number(0, 5) {
-		text.WriteString(w.step([]stepFamily{loweringSteps, loweringSteps, loweringSteps, loopSteps, functionSteps, structuredSteps}[w.number(0, 5)]))
+		text.WriteString(
+			w.step([]stepFamily{loweringSteps, loweringSteps, loweringSteps, loopSteps, functionSteps, structuredSteps}[w.number(0, 5)]),
+		)
 	}
 	return "!h = !transform.any_op\nmodule attributes {transform.with_named_sequence} {\n" +
 		"transform.named_sequence @__transform_main(%root: !h {transform.readonly}) {\n" + text.String() + "transform.yield\n}\n}\n"

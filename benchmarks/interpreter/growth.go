@@ -11,7 +11,11 @@ var stressed = []workload{
 	{name: "tile", size: 1000, module: tiledAdditions()},
 	{name: "canonicalize", size: 1000, module: tiledAdditions(pass("canonicalize"), pass("cse"), pass("loop-invariant-code-motion"))},
 	{name: "vectorize", size: 500, module: tiledAdditions(vectorize, patterns("vector.lower_transfer", "vector.transfer_to_scf"))},
-	{name: "to-loops", size: 300, module: tiledAdditions(bufferize, pass("convert-linalg-to-loops"), pass("fold-memref-alias-ops"), pass("lower-affine"))},
+	{
+		name:   "to-loops",
+		size:   300,
+		module: tiledAdditions(bufferize, pass("convert-linalg-to-loops"), pass("fold-memref-alias-ops"), pass("lower-affine")),
+	},
 	{name: "fuse", size: 1000, module: func(n int) string {
 		return module(temporaries(n), lastOp+"%tiles:2 = transform.structured.fuse %last tile_sizes [4] : (!h) -> (!h, !h)\n")
 	}},
@@ -49,7 +53,8 @@ var stressed = []workload{
 		return module(accumulators(n, true), onFunctions(pass("canonicalize")))
 	}},
 	{name: "outline", size: 1000, module: func(n int) string {
-		return module(additions(n), match("all", "linalg.add")+tile("all")+"%0:2 = transform.loop.outline %tiles#1 {func_name = \"loop\"} : (!h) -> (!h, !h)\n")
+		return module(additions(n),
+			match("all", "linalg.add")+tile("all")+"%0:2 = transform.loop.outline %tiles#1 {func_name = \"loop\"} : (!h) -> (!h, !h)\n")
 	}},
 	{name: "unroll", size: 500, module: func(n int) string {
 		return module(strings.ReplaceAll(additions(1), "!t", fmt.Sprintf("tensor<%dxf32>", 4*n)), match("op", "linalg.add")+tile("op")+
@@ -88,11 +93,16 @@ func accumulators(n int, onTensor bool) string {
 %t$J = vector.transfer_write %new$I, %t$I[%at$I] {in_bounds = [true]} : vector<4xf32>, !m
 `
 	if onTensor {
-		return strings.ReplaceAll("func.func @kernel(%m: !m, %x: f32) -> !m {\n"+positions+"%r = scf.for %i = %at0 to %at2 step %at1 iter_args(%t0 = %m) -> !m {\n"+
-			repeat(n, update)+numbered(n, "scf.yield %t$I : !m\n}\nreturn %r : !m\n}\n"), "!m", "tensor<?xf32>")
+		return strings.ReplaceAll(
+			"func.func @kernel(%m: !m, %x: f32) -> !m {\n"+positions+"%r = scf.for %i = %at0 to %at2 step %at1 iter_args(%t0 = %m) -> !m {\n"+
+				repeat(n, update)+numbered(n, "scf.yield %t$I : !m\n}\nreturn %r : !m\n}\n"),
+			"!m",
+			"tensor<?xf32>",
+		)
 	}
 	update = strings.NewReplacer("%t$J = ", "", "%t$I", "%m", "!m", "memref<?xf32>").Replace(update)
-	return "func.func @kernel(%m: memref<?xf32>, %x: f32) {\n" + positions + "scf.for %i = %at0 to %at2 step %at1 {\n" + repeat(n, update) + "}\nreturn\n}\n"
+	return "func.func @kernel(%m: memref<?xf32>, %x: f32) {\n" + positions + "scf.for %i = %at0 to %at2 step %at1 {\n" + repeat(n,
+		update) + "}\nreturn\n}\n"
 }
 
 func pass(name string) string {

@@ -86,7 +86,8 @@ func startSlurm(t *testing.T) {
 	t.Setenv("SLURM_CONF", in("slurm.conf"))
 
 	// Without --force, munged wants its socket where every user can reach it.
-	daemon(t, "munged", "--foreground", "--force", "--socket="+in("munge.socket"), "--key-file="+in("munge.key"), "--pid-file="+in("munge.pid"), "--seed-file="+in("munge.seed"))
+	daemon(t, "munged", "--foreground", "--force", "--socket="+in("munge.socket"), "--key-file="+in("munge.key"),
+		"--pid-file="+in("munge.pid"), "--seed-file="+in("munge.seed"))
 	await(t, "munged", time.Minute, func() bool { _, err := os.Stat(in("munge.socket")); return err == nil })
 	daemon(t, "slurmctld", "-D")
 	daemon(t, "slurmd", "-D", "-N", "node")

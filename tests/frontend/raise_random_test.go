@@ -55,7 +55,8 @@ func (w *nestWriter) element(ivs []string) string {
 func (w *nestWriter) term(ivs, known []string, depth int) string {
 	switch choice := w.IntN(10); {
 	case choice < 3 && depth < 2:
-		return w.define("arith.%s %s, %s : i32", pick(w, "muli", "muli", "addi", "subi", "maxsi"), w.term(ivs, known, depth+1), w.term(ivs, known, depth+1))
+		return w.define("arith.%s %s, %s : i32",
+			pick(w, "muli", "muli", "addi", "subi", "maxsi"), w.term(ivs, known, depth+1), w.term(ivs, known, depth+1))
 	case choice == 3:
 		return w.define("arith.index_cast %s : index to i32", pick(w, ivs...))
 	case choice < 6:

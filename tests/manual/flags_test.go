@@ -32,7 +32,8 @@ func TestEveryFlagIsInTheManual(t *testing.T) {
 	require.NotEmpty(t, names)
 	for _, name := range append(names, "") {
 		for _, flag := range regexp.MustCompile(`(?m)^  (?:(-\w), )?(--[\w-]+)`).FindAllStringSubmatch(help(name), -1) {
-			named := regexp.MustCompile(flag[2]+`[^\w-]`).MatchString(manual.String()) || flag[1] != "" && strings.Contains(manual.String(), "`"+flag[1])
+			named := regexp.MustCompile(flag[2]+`[^\w-]`).MatchString(manual.String()) ||
+				flag[1] != "" && strings.Contains(manual.String(), "`"+flag[1])
 			assert.True(t, named, "no page mentions %s %s", name, flag[2])
 		}
 	}

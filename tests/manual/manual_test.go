@@ -85,7 +85,8 @@ func (d desk) try(t *testing.T, b block) {
 	}
 	switch {
 	case b.has("from"):
-		assert.True(t, matches("...\n"+b.text+"...\n", d.read(t, b.marks["from"]), b.has("varies")), "%s does not have:\n%s", b.marks["from"], b.text)
+		assert.True(t, matches("...\n"+b.text+"...\n", d.read(t, b.marks["from"]), b.has("varies")), "%s does not have:\n%s",
+			b.marks["from"], b.text)
 	case b.fileName() != "":
 		d.write(t, b.fileName(), b.text)
 		if b.language == "mlir" && strings.Contains(b.text, "// RUN:") && !b.has("fails") {

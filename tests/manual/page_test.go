@@ -94,7 +94,8 @@ func matches(shown, text string, numbersVary bool) bool {
 			text = number.ReplaceAllString(text, "0")
 		}
 		for line := range strings.Lines(text) {
-			if line = strings.TrimSpace(blanks.ReplaceAllString(line, " ")); line != "" {
+			line = strings.TrimSpace(blanks.ReplaceAllString(line, " "))
+			if line != "" {
 				kept = append(kept, line+"\n")
 			}
 		}

@@ -38,16 +38,8 @@ func Extension() payload.Extension {
 			tilingOps, loopOps,
 			vectorizeOps, hoistingOps, vectorPatternOps(),
 		),
-		Passes: slices.Concat(
-			cleanupPasses,
-			vectorPasses,
-			linalgPasses(),
-			bufferizationPasses(), memrefPasses(), tensorPasses(),
-			loopPasses,
-			raisingPasses,
-			codegenPasses,
-			tosaPasses(),
-		),
+		Passes: slices.Concat(cleanupPasses, vectorPasses, linalgPasses(), bufferizationPasses(), memrefPasses(), tensorPasses(), loopPasses,
+			raisingPasses, codegenPasses, tosaPasses()),
 	}
 }
 

@@ -67,7 +67,8 @@ func loopIndependenceOp(dialect string, rewrite func(rw *payload.Rewriter, op, l
 		}
 		loop := target
 		for depth := range op.Int("num_loops") {
-			if loop = loop.Enclosing(scf.ForName); loop == nil {
+			loop = loop.Enclosing(scf.ForName)
+			if loop == nil {
 				return nil, transform.Silenceable(target, "num_loops is %d, but the target is in %d scf.for loops", op.Int("num_loops"),
 					depth)
 			}

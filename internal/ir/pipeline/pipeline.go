@@ -99,7 +99,8 @@ func (p Pipeline) Run(rw *payload.Rewriter, op *payload.Op) error {
 
 func (s Stage) run(rw *payload.Rewriter, root *payload.Op) (err error) {
 	if !root.Has(payload.Isolated) {
-		return payload.Errorf(root.Loc(), "a pass runs on an op that uses no outer values, such as a function or a module, not on %s", root.Name())
+		return payload.Errorf(root.Loc(), "a pass runs on an op that uses no outer values, such as a function or a module, not on %s",
+			root.Name())
 	}
 	root.WalkDown(func(op *payload.Op) bool {
 		switch {

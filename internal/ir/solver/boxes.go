@@ -167,8 +167,8 @@ func (p *plane) pick(number *big.Int, positions []int64) {
 			inside = below
 		} else {
 			b = high
-			inside = inside - below
-			n = n - below
+			inside -= below
+			n -= below
 		}
 	}
 	positions[b[0].variable] = b[0].first + n/b[1].len()

@@ -243,7 +243,8 @@ func (d *dialogue) models(open []*Var, symbols map[*Var]string, values map[*Var]
 		taken := equals(symbols[open[0]], values[open[0]])
 		if len(open) > 1 {
 			d.say("(push 1)\n(assert %s)", taken)
-			if more, decided = d.models(open[1:], symbols, values, shown); !decided {
+			more, decided = d.models(open[1:], symbols, values, shown)
+			if !decided {
 				return nil, false
 			}
 			d.say("(pop 1)")

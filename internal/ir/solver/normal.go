@@ -75,7 +75,8 @@ func (p *pool) raw(op operator, args ...*node) *node {
 	}
 	return p.intern(func() *node {
 		n := &node{op: op, args: args, vars: varsIn(args)}
-		if n.whole = n.bound(func(arg *node) interval { return arg.whole }); n.whole.lo == n.whole.hi {
+		n.whole = n.bound(func(arg *node) interval { return arg.whole })
+		if n.whole.lo == n.whole.hi {
 			return p.constant(big.NewInt(int64(n.whole.lo)))
 		}
 		return n

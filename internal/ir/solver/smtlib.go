@@ -58,7 +58,8 @@ func (p Problem) assertions(fixed map[*Var]int64) (script string, symbols map[*V
 		case t.op == opConst:
 			spelled[t] = numeral(t.value)
 		default:
-			spelled[t] = fmt.Sprintf("(%s %s)", smtOperators[t.op], strings.Join(lists.Map(t.args, func(arg *Term) string { return spelled[arg] }), " "))
+			spelled[t] = fmt.Sprintf("(%s %s)",
+				smtOperators[t.op], strings.Join(lists.Map(t.args, func(arg *Term) string { return spelled[arg] }), " "))
 		}
 		if uses[t] > 1 && len(spelled[t]) > longestRepeated {
 			name := symbol(fmt.Sprint("shared", len(taken)), taken)

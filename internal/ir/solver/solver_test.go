@@ -185,7 +185,10 @@ func largeProblems() map[string]func() (Problem, int64) {
 		},
 		"ascending": func() (Problem, int64) {
 			vars, x := many(6, 128)
-			return problemOf(vars, Lt(x[0], x[1]), Lt(x[1], x[2]), Lt(x[2], x[3]), Lt(x[3], x[4]), Lt(x[4], x[5])), new(big.Int).Binomial(128, 6).Int64()
+			return problemOf(vars, Lt(x[0], x[1]), Lt(x[1], x[2]), Lt(x[2], x[3]), Lt(x[3], x[4]), Lt(x[4], x[5])), new(
+				big.Int,
+			).Binomial(128, 6).
+				Int64()
 		},
 		"one long range": func() (Problem, int64) {
 			vars, x := many(1, 1<<60)

@@ -31,10 +31,10 @@ func Wrap(lead, text string) string {
 		}
 		if column > indent {
 			line = line + " "
-			column = column + 1
+			column++
 		}
-		line = line + word
-		column = column + length
+		line += word
+		column += length
 	}
 	return out.String() + strings.TrimRight(line, " ") + "\n"
 }

@@ -62,8 +62,8 @@ func Unified(oldText, newText string, opts Options) string {
 				out.WriteString("\n\\ No newline at end of file\n")
 			}
 		}
-		oldAt = oldAt + oldCount
-		newAt = newAt + newCount
+		oldAt += oldCount
+		newAt += newCount
 		done = end
 	}
 }
@@ -130,8 +130,8 @@ func Lines(oldText, newText string, key func(string) string) []Line {
 			for i := range n {
 				changeUpTo(a.lines[i], b.lines[i])
 				lines = append(lines, Line{' ', news[newAt]})
-				oldAt = oldAt + 1
-				newAt = newAt + 1
+				oldAt++
+				newAt++
 			}
 		}
 		if run.Type != diffmatchpatch.DiffInsert {

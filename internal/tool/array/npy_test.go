@@ -53,7 +53,8 @@ func TestNumPyReadsWhatIsWritten(t *testing.T) {
 		var file bytes.Buffer
 		require.NoError(t, a.WriteNPY(&file))
 		require.NoError(t, os.WriteFile(path, file.Bytes(), 0o600))
-		assert.Equal(t, want, testenv.Output(t, "", testenv.NumPy(t), "-c", "import sys, numpy; a = numpy.load(sys.argv[1]); print(a.dtype, a.tolist())", path))
+		assert.Equal(t, want,
+			testenv.Output(t, "", testenv.NumPy(t), "-c", "import sys, numpy; a = numpy.load(sys.argv[1]); print(a.dtype, a.tolist())", path))
 	}
 }
 

@@ -65,9 +65,11 @@ func declareTune(s *session, flags *pflag.FlagSet) func([]string) error {
 	flags.Uint64Var(&f.seed, "seed", 0, "the seed, `N`, of the search's random numbers")
 	flags.StringArrayVar(&f.logs, "log", nil, "add each trial to `FILE`, and resume from it; further logs are merged into the first")
 	flags.StringVar(&f.shardText, "shard", "", "search only part `K/N` of the space; K runs from 1 to N, or from 0 to N-1")
-	flags.DurationVar(&f.timeout, "timeout", 0, "the `TIME` that a candidate may take to apply, to compile and to run (default: from 10s up, by the kernel; 5m for a command)")
+	flags.DurationVar(&f.timeout, "timeout", 0,
+		"the `TIME` that a candidate may take to apply, to compile and to run (default: from 10s up, by the kernel; 5m for a command)")
 	flags.DurationVar(&f.time, "time", 50*time.Millisecond, "the `TIME` for which each candidate is repeated")
-	flags.StringVar(&f.command, "measure-with", "", "a shell `COMMAND` that is given each scheduled payload as a file and prints its score, lower being better")
+	flags.StringVar(&f.command, "measure-with", "",
+		"a shell `COMMAND` that is given each scheduled payload as a file and prints its score, lower being better")
 	flags.BoolVar(&f.noCheck, "no-check", false, "with --measure-with, leave it to the command to check the results")
 	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE`, which a failure leaves as it was")
 	flags.StringVar(&f.report, "report", "", "write a page of plots to `FILE`.html")
@@ -105,7 +107,8 @@ func (s *session) writeText(path, text string) error {
 }
 
 func (f *tuneFlags) validate(flags *pflag.FlagSet, inputs []string) error {
-	only := slices.DeleteFunc([]string{"count", "list", "emit-smtlib"}, func(name string) bool { return flags.Lookup(name).Value.String() != "true" })
+	only := slices.DeleteFunc([]string{"count", "list", "emit-smtlib"},
+		func(name string) bool { return flags.Lookup(name).Value.String() != "true" })
 	if len(only) > 1 {
 		return usagef("--%s cannot go with --%s", only[0], only[1])
 	}
@@ -157,7 +160,8 @@ func (f *tuneFlags) checkOutputs(inputs []string) error {
 		if path == "" || path == "-" {
 			continue
 		}
-		if slices.ContainsFunc(f.logs, same(path)) || i == 1 && slices.ContainsFunc(append([]string{f.output, f.kernel.schedule.schedule}, inputs...), same(path)) {
+		if slices.ContainsFunc(f.logs, same(path)) ||
+			i == 1 && slices.ContainsFunc(append([]string{f.output, f.kernel.schedule.schedule}, inputs...), same(path)) {
 			return usagef("%s is named twice, and would be overwritten", path)
 		}
 		if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {

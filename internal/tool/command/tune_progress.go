@@ -39,7 +39,8 @@ func (b *progressBar) line(p tune.Progress, elapsed time.Duration) string {
 		}
 	}
 	filled := int(min(share, 1) * width)
-	line := fmt.Sprintf("[%s%s] %v, %s trials", strings.Repeat("#", filled), strings.Repeat("-", width-filled), elapsed.Round(time.Second), count)
+	line := fmt.Sprintf("[%s%s] %v, %s trials",
+		strings.Repeat("#", filled), strings.Repeat("-", width-filled), elapsed.Round(time.Second), count)
 	if p.Best != nil {
 		line += ", best " + b.results.Score(p.Best.Score)
 	}

@@ -31,7 +31,15 @@ type tuning struct {
 func (t *tuning) run(solutions *solver.Solutions) (err error) {
 	f := t.flags
 	choices := t.subject.Space
-	t.search = tune.Search{Space: choices, Solutions: solutions, Strategy: f.strategy, Seed: f.seed, Shard: f.shard, MostTrials: f.trials, Lenient: f.timeout == 0}
+	t.search = tune.Search{
+		Space:      choices,
+		Solutions:  solutions,
+		Strategy:   f.strategy,
+		Seed:       f.seed,
+		Shard:      f.shard,
+		MostTrials: f.trials,
+		Lenient:    f.timeout == 0,
+	}
 	t.results = report.Results{Search: &t.search, Title: t.subject.Program.Payload.Loc().Source().Name(), Timed: f.command == ""}
 	if f.budget > 0 {
 		t.search.Deadline = t.start.Add(f.budget)
@@ -106,7 +114,7 @@ func (t *tuning) useTimer() error {
 		}
 		timer.Workloads = append(timer.Workloads, &tune.Workload{Function: function, Args: args, Given: len(f.inputs.files)})
 		flops, known := backend.Flops(function)
-		t.results.Flops = t.results.Flops + flops
+		t.results.Flops += flops
 		counted = counted && known
 	}
 	if !counted {
@@ -120,8 +128,10 @@ func (t *tuning) useTimer() error {
 	}
 	took, err := timer.RunUnscheduled(t.ctx)
 	if f.budget > 0 && took > f.budget/2 {
-		t.report(payload.Warningf(payload.Loc{}, "running the kernel without a schedule took %v, of a budget of %v", took.Round(time.Millisecond), f.budget).
-			Helpf("a larger --budget leaves more for the search"))
+		t.report(
+			payload.Warningf(payload.Loc{}, "running the kernel without a schedule took %v, of a budget of %v", took.Round(time.Millisecond), f.budget).
+				Helpf("a larger --budget leaves more for the search"),
+		)
 	}
 	t.search.Scorer = timer.Candidate
 	t.search.Margin = 0.02

@@ -24,7 +24,8 @@ func (f *tuneFlags) loggedSubject(s *session, args []string) (tune.Subject, erro
 		return current, err // Opening the log says that it is from another schedule.
 	}
 	*f = released
-	fmt.Fprintln(s.stderr, "the log is from the first release, so the search goes on with that release's stock sequences, as in --schedule=cpu_v1")
+	fmt.Fprintln(s.stderr,
+		"the log is from the first release, so the search goes on with that release's stock sequences, as in --schedule=cpu_v1")
 	return frozen, nil
 }
 

@@ -99,7 +99,8 @@ func TestTuneRecordsEachKindOfFailureAndGoesOn(t *testing.T) {
 	t.Setenv("TMPDIR", t.TempDir())
 	log := filepath.Join(t.TempDir(), "log")
 	page := filepath.Join(t.TempDir(), "page.html")
-	got := invoke(t.Context(), saboteur, sabotaged, "tune", "-", "--search=exhaustive", "--timeout=5s", "--time=1ms", "--log="+log, "--report="+page)
+	got := invoke(t.Context(), saboteur, sabotaged, "tune", "-", "--search=exhaustive", "--timeout=5s", "--time=1ms", "--log="+log,
+		"--report="+page)
 	require.Zero(t, got.status, got.stderr)
 	assert.Equal(t, map[string]triallog.Status{
 		"0": triallog.TimedOut, "1": triallog.OK, "2": triallog.WrongResult, "3": triallog.Crashed, "7": triallog.ScheduleFailed,
@@ -128,7 +129,12 @@ func TestMeasureWithOutcomes(t *testing.T) {
 		byRows(`1) exit 3;; 2) sleep 60;; 3) echo fast;; 4) echo warming up; echo -2.5 ms;; 5) echo nan;; *) echo 0;;`))
 	require.Zero(t, got.status, got.stderr)
 	assert.Equal(t, map[string]triallog.Status{
-		"1": triallog.CommandFailed, "2": triallog.TimedOut, "3": triallog.CommandFailed, "4": triallog.OK, "5": triallog.CommandFailed, "6": triallog.OK,
+		"1": triallog.CommandFailed,
+		"2": triallog.TimedOut,
+		"3": triallog.CommandFailed,
+		"4": triallog.OK,
+		"5": triallog.CommandFailed,
+		"6": triallog.OK,
 	}, statuses(t, log, "rows"))
 	assert.Contains(t, got.stderr, "best: -2.5: rows=4")
 
@@ -181,7 +187,8 @@ func TestRetuneStartsFromTheDefaultAndReplays(t *testing.T) {
 	kernels := doubling + strings.ReplaceAll(strings.ReplaceAll(doubling, "?", "33"), "@double", "@other")
 	log := filepath.Join(t.TempDir(), "log")
 	best := filepath.Join(t.TempDir(), "best.mlir")
-	got := invoke(t.Context(), Tool{}, kernels, "tune", "-", "--schedule=cpu", "--retune", "--trials=3", "--time=1ms", "--log="+log, "-o", best)
+	got := invoke(t.Context(), Tool{}, kernels, "tune", "-", "--schedule=cpu", "--retune", "--trials=3", "--time=1ms", "--log="+log, "-o",
+		best)
 	require.Zero(t, got.status, got.stderr)
 	assert.Contains(t, got.stderr, "the default")
 	assert.NotContains(t, fileText(t, best), "transform.tune")

@@ -105,7 +105,8 @@ func (m *machine) allocate(shape []int, fill lane) *grid {
 		if size < 0 {
 			m.failf("the shape %v has a negative size", shape)
 		}
-		if count = min(count, mostLanes+1) * min(size, mostLanes+1); count == 0 {
+		count = min(count, mostLanes+1) * min(size, mostLanes+1)
+		if count == 0 {
 			break
 		}
 	}

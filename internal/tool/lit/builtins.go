@@ -227,7 +227,8 @@ func (c *call) splitFile() (int, error) {
 			part += "\n"
 		}
 		name, body, _ := strings.Cut(part, "\n")
-		if name = strings.TrimSpace(name); !filepath.IsLocal(name) {
+		name = strings.TrimSpace(name)
+		if !filepath.IsLocal(name) {
 			return c.fault(fmt.Errorf("the part %q on line %d must be named by a path inside the folder", name, linesBefore+1))
 		}
 		if keepLineNumbers {

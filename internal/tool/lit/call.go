@@ -159,7 +159,8 @@ func (c *call) program() (int, error) {
 	case err == nil || c.ctx.Err() != nil:
 		return 0, c.ctx.Err()
 	case exited:
-		if c.crashed = exit.ExitCode() < 0; c.crashed {
+		c.crashed = exit.ExitCode() < 0
+		if c.crashed {
 			fmt.Fprintf(c.stderr, "%s: %v\n", c.args[0], exit)
 		}
 		return exit.ExitCode(), nil

@@ -60,7 +60,8 @@ func readScript(path string, opts *Options) (*script, error) {
 		if strings.Contains(s.text, "R\x00U\x00N") {
 			return nil, fmt.Errorf("%s: error: the file is UTF-16; save it as UTF-8", path)
 		}
-		return nil, fmt.Errorf("%s: error: the test has no RUN line, so it checks nothing; files that tests only read belong in a folder called Inputs", path)
+		return nil, fmt.Errorf(
+			"%s: error: the test has no RUN line, so it checks nothing; files that tests only read belong in a folder called Inputs", path)
 	}
 	return s, nil
 }

@@ -51,7 +51,8 @@ func (sh *shell) close() {
 // parse reads every RUN line before any runs, and refuses a test that checks nothing.
 func (sh *shell) parse(s *script) (err error) {
 	dir := filepath.Dir(sh.abs)
-	paths := strings.NewReplacer("%%", "%", "%s", sh.abs, "%S", dir, "%p", dir, "%t", sh.tmp, "%T", sh.tempDir, "%basename_t", filepath.Base(sh.abs))
+	paths := strings.NewReplacer("%%",
+		"%", "%s", sh.abs, "%S", dir, "%p", dir, "%t", sh.tmp, "%T", sh.tempDir, "%basename_t", filepath.Base(sh.abs))
 	checks := false
 	for _, line := range s.runs {
 		if line.pipelines, err = parseCommands(line.text, paths); err != nil {
@@ -218,7 +219,8 @@ type buffer struct {
 func (b *buffer) Write(p []byte) (int, error) {
 	b.mu.Lock()
 	defer b.mu.Unlock()
-	if b.full = b.full || len(b.data)+len(p) > maxOutput; b.full {
+	b.full = b.full || len(b.data)+len(p) > maxOutput
+	if b.full {
 		return 0, io.ErrShortWrite
 	}
 	b.data = append(b.data, p...)

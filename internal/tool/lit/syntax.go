@@ -25,7 +25,27 @@ type word struct {
 type redirect struct{ operator, path string }
 
 // operators has each one before its own prefixes.
-var operators = [...]string{"2>&1", "1>&2", ">&2", "&>>", "2>>", "1>>", "&&", "||", "|&", "&>", ">&", "2>", "1>", ">>", "|", ";", ">", "<", "&"}
+var operators = [...]string{
+	"2>&1",
+	"1>&2",
+	">&2",
+	"&>>",
+	"2>>",
+	"1>>",
+	"&&",
+	"||",
+	"|&",
+	"&>",
+	">&",
+	"2>",
+	"1>",
+	">>",
+	"|",
+	";",
+	">",
+	"<",
+	"&",
+}
 
 func operatorAt(text string) string {
 	for _, operator := range operators {

@@ -44,7 +44,8 @@ func entries(ctx *payload.Context) []*entry {
 	examples := writtenExamples()
 	for _, name := range ctx.OpNames() {
 		e := describeOp(ctx.Def(name))
-		if e.example = examples[name]; e.example == "" && e.group == transformOps {
+		e.example = examples[name]
+		if e.example == "" && e.group == transformOps {
 			e.example = plainExample(ctx, ctx.Def(name))
 		}
 		all = append(all, e)

@@ -104,7 +104,8 @@ func TestPrintedSequencesAreLibraries(t *testing.T) {
 		}
 		require.NoError(t, err)
 		assert.NotEmpty(t, commentAbove(op), "@%s needs a comment, for `schedules`", op.SymbolName())
-		_, err = interp.Load(ctx, payload.NewSource("kernel", "func.func private @f()"), interp.LoadOptions{Schedule: payload.NewSource("printed", text), Entry: op.SymbolName()})
+		_, err = interp.Load(ctx, payload.NewSource("kernel", "func.func private @f()"),
+			interp.LoadOptions{Schedule: payload.NewSource("printed", text), Entry: op.SymbolName()})
 		assert.NoError(t, err, text)
 	}
 }

@@ -168,7 +168,8 @@ func (b *browser) press(keys ...string) {
 }
 
 func (b *browser) click(selector string) {
-	at := evaluate[[2]float64](b, "(r => [r.x + r.width / 2, r.y + r.height / 2])(document.querySelector(`"+selector+"`).getBoundingClientRect())")
+	at := evaluate[[2]float64](b,
+		"(r => [r.x + r.width / 2, r.y + r.height / 2])(document.querySelector(`"+selector+"`).getBoundingClientRect())")
 	for _, kind := range []string{"mousePressed", "mouseReleased"} {
 		b.call("Input.dispatchMouseEvent", object{"type": kind, "x": at[0], "y": at[1], "button": "left", "clickCount": 1}, nil)
 	}

@@ -87,9 +87,8 @@ func (r *Recorder) WritePage(w io.Writer, name string) error {
 	}
 	script := joined("*.js")
 	hash := sha256.Sum256([]byte(script))
-	_, err = strings.NewReplacer(
-		"{{style}}", joined("*.css"), "{{script}}", script, "{{data}}", string(data), "{{hash}}", base64.StdEncoding.EncodeToString(hash[:]),
-	).WriteString(w, joined("*.html"))
+	_, err = strings.NewReplacer("{{style}}", joined("*.css"), "{{script}}", script, "{{data}}", string(data), "{{hash}}",
+		base64.StdEncoding.EncodeToString(hash[:])).WriteString(w, joined("*.html"))
 	return err
 }
 
@@ -127,7 +126,12 @@ func (e *encoder) addHandle(h *handle) {
 	for sequence.SymbolName() == "" && sequence.Parent().Parent() != nil {
 		sequence = sequence.Parent()
 	}
-	encoded := pageHandle{Name: e.text(handleName(h.value)), Type: e.text(h.value.Type().String()), Sequence: e.text(title(sequence)), Died: h.died}
+	encoded := pageHandle{
+		Name:     e.text(handleName(h.value)),
+		Type:     e.text(h.value.Type().String()),
+		Sequence: e.text(title(sequence)),
+		Died:     h.died,
+	}
 	for _, v := range h.versions {
 		version := pageVersion{Tick: v.tick, Summary: e.text(v.summary), Stale: e.text(v.stale)}
 		for _, op := range v.ops {

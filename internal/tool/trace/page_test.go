@@ -25,7 +25,8 @@ func TestPageInABrowser(t *testing.T) {
 	t.Run("the steps are a tree", func(t *testing.T) {
 		b.open(t, layer, "")
 		assert.Equal(t, "Succeeded, with 1 suppressed failure", b.text("#verdict"))
-		assert.Equal(t, []string{"match", "include @tile_and_fuse", "tile_using_for", "include @peel", "apply_patterns"}, b.texts(`[aria-level="2"] .label`))
+		assert.Equal(t, []string{"match", "include @tile_and_fuse", "tile_using_for", "include @peel", "apply_patterns"},
+			b.texts(`[aria-level="2"] .label`))
 		assert.Equal(t, []string{"iteration 1 on scf.for"}, b.texts(`[aria-level="4"] .label`))
 		b.press("ArrowDown", "j", "ArrowLeft", "ArrowDown")
 		assert.Equal(t, "tile_using_for", b.text(selected))

@@ -70,7 +70,8 @@ func excerpt(op *payload.Op) []string {
 		if len(lines) == mostLines {
 			return append(lines, "  ...")
 		}
-		if line = line[indent:]; len(line) > mostBytes {
+		line = line[indent:]
+		if len(line) > mostBytes {
 			line = line[:mostBytes] + "..."
 		}
 		lines = append(lines, printable(line))

@@ -53,7 +53,10 @@ func (r *Recorder) WriteTiming(w io.Writer) error {
 		return fmt.Sprintf("%10.3f %5.1f%%", d.Seconds()*1e3, 100*float64(d)/float64(max(total, 1)))
 	}
 	type line struct{ figures, step, place string }
-	lines := []line{{fmt.Sprintf("%10s %6s %6s", "ms", "share", "runs"), "step", "at"}, {figures(total) + "      1", r.root.round, place(r.root.op)}}
+	lines := []line{
+		{fmt.Sprintf("%10s %6s %6s", "ms", "share", "runs"), "step", "at"},
+		{figures(total) + "      1", r.root.round, place(r.root.op)},
+	}
 	var list func(t *tally, depth int)
 	list = func(t *tally, depth int) {
 		for _, inner := range t.inner {
@@ -73,7 +76,8 @@ func (r *Recorder) WriteTiming(w io.Writer) error {
 	}
 	if len(byKind) > mostKinds {
 		out.WriteString("\nThe costliest kinds of step, without the steps that they run:\n")
-		kinds := slices.SortedFunc(maps.Keys(byKind), func(a, b string) int { return cmp.Or(cmp.Compare(byKind[b], byKind[a]), cmp.Compare(a, b)) })
+		kinds := slices.SortedFunc(maps.Keys(byKind),
+			func(a, b string) int { return cmp.Or(cmp.Compare(byKind[b], byKind[a]), cmp.Compare(a, b)) })
 		for _, kind := range kinds[:mostKinds] {
 			fmt.Fprintf(&out, "%s  %s\n", figures(byKind[kind]), kind)
 		}

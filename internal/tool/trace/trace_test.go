@@ -45,16 +45,20 @@ func pageOf(t testing.TB, source *payload.Source) string {
 }
 
 func scheduled(kernel, steps string) *payload.Source {
-	return payload.NewSource("t.mlir", "!h = !transform.any_op\n"+kernel+"\ntransform.sequence failures(propagate) {\n^bb0(%root: !h):\n"+steps+"\n}\n")
+	return payload.NewSource("t.mlir",
+		"!h = !transform.any_op\n"+kernel+"\ntransform.sequence failures(propagate) {\n^bb0(%root: !h):\n"+steps+"\n}\n")
 }
 
 // manyFunctions has a schedule that tiles each function in a step of its own, and keeps every handle.
 func manyFunctions(count int) *payload.Source {
 	var kernel, steps strings.Builder
-	fmt.Fprintf(&steps, "%%all = transform.structured.match ops{[\"linalg.copy\"]} in %%root : (!h) -> !h\n%%op:%d = transform.split_handle %%all : (!h) -> (!h%s)\n",
+	fmt.Fprintf(&steps,
+		"%%all = transform.structured.match ops{[\"linalg.copy\"]} in %%root : (!h) -> !h\n%%op:%d = transform.split_handle %%all : (!h) -> (!h%s)\n",
 		count, strings.Repeat(", !h", count-1))
 	for i := range count {
-		fmt.Fprintf(&kernel, "func.func @f%d(%%a: memref<64xf32>, %%b: memref<64xf32>) {\n  linalg.copy ins(%%a : memref<64xf32>) outs(%%b : memref<64xf32>)\n  return\n}\n", i)
+		fmt.Fprintf(&kernel,
+			"func.func @f%d(%%a: memref<64xf32>, %%b: memref<64xf32>) {\n  linalg.copy ins(%%a : memref<64xf32>) outs(%%b : memref<64xf32>)\n  return\n}\n",
+			i)
 		fmt.Fprintf(&steps, "%%tile%d, %%loop%[1]d = transform.structured.tile_using_for %%op#%[1]d tile_sizes [8] : (!h) -> (!h, !h)\n", i)
 	}
 	return scheduled(kernel.String(), steps.String())
@@ -139,12 +143,17 @@ func TestTimingAddsUpRunsAndLeavesOutTheRecorder(t *testing.T) {
 			return nil, nil
 		}}},
 	}
-	p := load(t, scheduled("func.func private @a()\nfunc.func private @b()", `%all = transform.structured.match ops{["func.func"]} in %root : (!h) -> !h
+	p := load(
+		t,
+		scheduled("func.func private @a()\nfunc.func private @b()", `%all = transform.structured.match ops{["func.func"]} in %root : (!h) -> !h
 transform.foreach %all : !h {
 ^bb0(%f: !h):
   transform.wait {ms = 3}
 }
-transform.wait {ms = 2}`), interp.LoadOptions{}, wait)
+transform.wait {ms = 2}`),
+		interp.LoadOptions{},
+		wait,
+	)
 	r := New(p, Options{Diff: writerFunc(func() { clock = clock.Add(time.Hour) })})
 	r.now = func() time.Time { return clock }
 	clock = time.Unix(1, 0)
@@ -181,7 +190,9 @@ func TestCrashIsRecorded(t *testing.T) {
 }
 
 func TestWrittenNames(t *testing.T) {
-	p := load(t, scheduled("", "%a, %rest:2,\n %z.0 = transform.split_handle %root : (!h) -> (!h, !h, !h, !h)\ntransform.merge_handles %a : !h"), interp.LoadOptions{})
+	p := load(t,
+		scheduled("", "%a, %rest:2,\n %z.0 = transform.split_handle %root : (!h) -> (!h, !h, !h, !h)\ntransform.merge_handles %a : !h"),
+		interp.LoadOptions{})
 	first := p.Entry.Body().First()
 	var names []string
 	for _, v := range append(first.Results(), p.Entry.Body().Arg(0), first.Next().Result(0)) {

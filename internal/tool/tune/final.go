@@ -79,7 +79,8 @@ func (s *Search) race(ctx context.Context, entrants []*Finalist) (field []*Final
 	}
 	for round, running := 0, field; round < mostRounds; round++ {
 		if round >= fewestRounds {
-			if running = contenders(running); len(running) < 2 || !s.Deadline.IsZero() && time.Now().After(s.Deadline) {
+			running = contenders(running)
+			if len(running) < 2 || !s.Deadline.IsZero() && time.Now().After(s.Deadline) {
 				break
 			}
 		}

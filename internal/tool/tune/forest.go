@@ -50,7 +50,7 @@ func growForest(inputs [][]float64, targets []float64, random *rand.Rand) forest
 			sum := 0.0
 			for _, i := range members {
 				if inputs[i][feature] <= threshold {
-					count = count + 1
+					count++
 					sum = sum + targets[i]
 				}
 			}
@@ -92,7 +92,7 @@ func (f forest) predict(x []float64) (mean, deviation float64) {
 				node = node.above
 			}
 		}
-		sum = sum + node.value
+		sum += node.value
 		squares = squares + node.value*node.value
 	}
 	mean = sum / float64(len(f))

@@ -163,7 +163,7 @@ func features(s *space.Space, p space.Point) (x []float64) {
 				// Sizes matter by their scale, and by how well they fit lanes, lines and extents.
 				scale := math.Copysign(math.Log2(1+math.Abs(float64(n))), float64(n))
 				x = append(x, scale, float64(min(bits.TrailingZeros64(uint64(n)), mostAlignment)))
-				volume = volume + scale
+				volume += scale
 			}
 			if len(sizes) > 1 {
 				x = append(x, volume)
@@ -192,7 +192,9 @@ func sizesOf(c *space.Choice, value int64) []int64 {
 		return payload.IntsOf(option)
 	}
 	sizes := integers(c.Option(value))
-	if c.Op.Is(choice.AlternativesName) || slices.ContainsFunc(c.Options.List, func(option payload.Attr) bool { return len(integers(option)) != len(sizes) }) || len(sizes) == 0 {
+	if c.Op.Is(choice.AlternativesName) ||
+		slices.ContainsFunc(c.Options.List, func(option payload.Attr) bool { return len(integers(option)) != len(sizes) }) ||
+		len(sizes) == 0 {
 		return nil
 	}
 	return sizes

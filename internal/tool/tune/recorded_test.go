@@ -28,7 +28,8 @@ var (
 // rewriteRecord keeps the shortest time of each point.
 func rewriteRecord(t *testing.T, schedule string) {
 	program, s := load(t, schedule, space.Options{})
-	log, err := triallog.Open(append([]string{filepath.Join(t.TempDir(), "all")}, strings.Split(*record, ",")...), Identify(program, s, "timing @matmul threads=1"))
+	log, err := triallog.Open(append([]string{filepath.Join(t.TempDir(), "all")}, strings.Split(*record, ",")...),
+		Identify(program, s, "timing @matmul threads=1"))
 	require.NoError(t, err)
 	require.NoError(t, log.Close())
 	var text strings.Builder

@@ -110,7 +110,8 @@ func (t *Timer) Candidate(ctx context.Context, p space.Point, limit time.Duratio
 		}
 		return stage(ctx, limit, "writing C", triallog.CompileFailed, func(context.Context) (err error) {
 			for i := 0; i < len(functions) && err == nil; i++ {
-				if functions[i] = check.Counterpart(t.Workloads[i].Function, program.Payload); functions[i] == nil {
+				functions[i] = check.Counterpart(t.Workloads[i].Function, program.Payload)
+				if functions[i] == nil {
 					return fmt.Errorf("the schedule removes @%s", t.Workloads[i].Function.SymbolName())
 				}
 				sources[i], err = backend.Program(program.Context, functions[i], t.Native)
@@ -138,7 +139,12 @@ func (t *Timer) Candidate(ctx context.Context, p space.Point, limit time.Duratio
 	}}, nil
 }
 
-func (t *Timer) compile(ctx context.Context, ir *payload.Context, function *payload.Op, limit time.Duration) (kernel *backend.Kernel, err error) {
+func (t *Timer) compile(
+	ctx context.Context,
+	ir *payload.Context,
+	function *payload.Op,
+	limit time.Duration,
+) (kernel *backend.Kernel, err error) {
 	err = withMachine(ctx, shared, func() error {
 		return stage(ctx, limit, "compiling", triallog.CompileFailed, func(ctx context.Context) (err error) {
 			kernel, err = backend.Compile(ctx, ir, function, t.Native)
@@ -148,7 +154,13 @@ func (t *Timer) compile(ctx context.Context, ir *payload.Context, function *payl
 	return kernel, err
 }
 
-func (t *Timer) time(ctx context.Context, w *Workload, function *payload.Op, kernel *backend.Kernel, limit time.Duration) (time.Duration, error) {
+func (t *Timer) time(
+	ctx context.Context,
+	w *Workload,
+	function *payload.Op,
+	kernel *backend.Kernel,
+	limit time.Duration,
+) (time.Duration, error) {
 	args := slices.Clone(w.Args)
 	for _, added := range function.Body().Args()[min(len(args), function.Body().NumArgs()):] { // Results that became arguments.
 		if added.Type().NumDynamic() == 0 {
@@ -162,7 +174,8 @@ func (t *Timer) time(ctx context.Context, w *Workload, function *payload.Op, ker
 	var times []time.Duration
 	if err := withMachine(ctx, alone, func() error {
 		return stage(ctx, limit, "running", triallog.Crashed, func(ctx context.Context) (err error) {
-			if outputs, times, err = kernel.Time(ctx, args, nil, backend.Timing{Least: 1, Most: 10_000, Budget: t.Time}); err == nil && len(times) == 0 {
+			if outputs, times, err = kernel.Time(ctx, args, nil, backend.Timing{Least: 1, Most: 10_000, Budget: t.Time}); err == nil &&
+				len(times) == 0 {
 				err = fmt.Errorf("@%s ended the process", function.SymbolName())
 			}
 			return err

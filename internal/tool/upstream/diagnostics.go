@@ -14,10 +14,19 @@ import (
 
 // diagnostics reads what mlir-opt says, and places it in the payload.
 func (p *parcel) diagnostics(messages string) (list []*payload.Diagnostic) {
-	severities := []string{payload.SeverityError: "error", payload.SeverityWarning: "warning", payload.SeverityRemark: "remark", payload.SeverityNote: "note"}
+	severities := []string{
+		payload.SeverityError:   "error",
+		payload.SeverityWarning: "warning",
+		payload.SeverityRemark:  "remark",
+		payload.SeverityNote:    "note",
+	}
 	pattern := regexp.MustCompile(`(?m)^(?:([^:\n]*):(\d+)(?::\d+)?: )?(error|warning|remark|note): (.*)`)
 	for _, match := range pattern.FindAllStringSubmatch(messages, -1) {
-		d := &payload.Diagnostic{Severity: payload.Severity(slices.Index(severities, match[3])), Loc: p.target.Loc(), Message: strings.TrimSpace(match[4])}
+		d := &payload.Diagnostic{
+			Severity: payload.Severity(slices.Index(severities, match[3])),
+			Loc:      p.target.Loc(),
+			Message:  strings.TrimSpace(match[4]),
+		}
 		if line, err := strconv.Atoi(match[2]); err == nil && match[1] == inputName {
 			d.Loc = p.at(line)
 		}

@@ -36,7 +36,8 @@ func pack(ctx *payload.Context, target *payload.Op) *parcel {
 		module = withSymbols(rw, module, target)
 	}
 	spans := map[*payload.Op][2]int{}
-	p.text = grammar.Text(module, grammar.PrintOptions{Generic: true, Lines: func(op *payload.Op, first, last int) { spans[op] = [2]int{first, last} }})
+	p.text = grammar.Text(module,
+		grammar.PrintOptions{Generic: true, Lines: func(op *payload.Op, first, last int) { spans[op] = [2]int{first, last} }})
 	p.lines = slices.Repeat([]payload.Loc{target.Loc()}, strings.Count(p.text, "\n")+2)
 	module.WalkDown(func(op *payload.Op) bool {
 		for line := spans[op][0]; line <= spans[op][1] && op.Loc().Source() != nil; line++ {
@@ -154,7 +155,8 @@ func (p *parcel) restore(rw *payload.Rewriter, module *payload.Op) {
 			}
 		}
 		for _, attr := range slices.Clone(op.Attrs()) {
-			if blob, ok := attr.Value.(payload.ResourceAttr); ok && p.resources[blob.Resource.Name] != nil && p.resources[blob.Resource.Name].Data == blob.Resource.Data {
+			if blob, ok := attr.Value.(payload.ResourceAttr); ok && p.resources[blob.Resource.Name] != nil &&
+				p.resources[blob.Resource.Name].Data == blob.Resource.Data {
 				rw.SetAttr(op, attr.Name, payload.ResourceAttr{Resource: p.resources[blob.Resource.Name], Type: blob.Type})
 			}
 		}

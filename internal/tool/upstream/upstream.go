@@ -20,14 +20,18 @@ import (
 
 // Extension makes a context hand unknown passes to the program at path, until ctx ends.
 func Extension(ctx context.Context, path string) payload.Extension {
-	return payload.Extension{Passes: []*payload.Pass{{
-		Name:    pipeline.Delegate,
-		Doc:     "Runs a pipeline in upstream's tool, also where it names built-in passes.",
-		Options: []payload.PassOption{{Name: pipeline.DelegatedText, Kind: payload.TextOption, Doc: "passes with their options, separated by commas"}},
-		Run: func(rw *payload.Rewriter, target *payload.Op, options payload.PassOptions) error {
-			return run(ctx, path, rw, target, options[pipeline.DelegatedText])
+	return payload.Extension{Passes: []*payload.Pass{
+		{
+			Name: pipeline.Delegate,
+			Doc:  "Runs a pipeline in upstream's tool, also where it names built-in passes.",
+			Options: []payload.PassOption{
+				{Name: pipeline.DelegatedText, Kind: payload.TextOption, Doc: "passes with their options, separated by commas"},
+			},
+			Run: func(rw *payload.Rewriter, target *payload.Op, options payload.PassOptions) error {
+				return run(ctx, path, rw, target, options[pipeline.DelegatedText])
+			},
 		},
-	}}}
+	}}
 }
 
 func run(ctx context.Context, path string, rw *payload.Rewriter, target *payload.Op, passes string) error {

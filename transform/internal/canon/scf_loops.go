@@ -12,7 +12,11 @@ import (
 )
 
 var scfPatterns = []*payload.Pattern{
-	{Name: "single-source", Roots: []string{scf.ForName, scf.WhileName, scf.IfName, scf.IndexSwitchName, scf.ExecuteRegionName}, Rewrite: forwardSingleSources},
+	{
+		Name:    "single-source",
+		Roots:   []string{scf.ForName, scf.WhileName, scf.IfName, scf.IndexSwitchName, scf.ExecuteRegionName},
+		Rewrite: forwardSingleSources,
+	},
 	{Name: "idle-iter-args", Root: scf.ForName, Rewrite: dropIdleIterArgs},
 	{Name: "trivial-for", Root: scf.ForName, Rewrite: removeTrivialFor},
 	{Name: "cast-into-for", Root: scf.ForName, Rewrite: castIntoFor},
@@ -148,7 +152,8 @@ func castIntoForall(rw *payload.Rewriter, op *payload.Op) error {
 
 func foldForallConstants(rw *payload.Rewriter, op *payload.Op) error {
 	loop := scf.Loop{Op: op}
-	if !slices.ContainsFunc(op.Operands()[:op.NumOperands()-op.NumResults()], func(v *payload.Value) bool { return v.Mixed().Folded().Value == nil }) {
+	if !slices.ContainsFunc(op.Operands()[:op.NumOperands()-op.NumResults()],
+		func(v *payload.Value) bool { return v.Mixed().Folded().Value == nil }) {
 		return payload.NoMatch("no bound is a constant operand")
 	}
 	ranges := loop.Ranges()
@@ -164,7 +169,8 @@ func dropIdleSharedOuts(rw *payload.Rewriter, op *payload.Op) error {
 	dropped := make([]bool, op.NumResults())
 	for i := range dropped {
 		writes := scf.Forall{Op: op}.WritesTo(i)
-		if dropped[i] = len(writes) == 0 || !op.Result(i).IsUsed(); dropped[i] {
+		dropped[i] = len(writes) == 0 || !op.Result(i).IsUsed()
+		if dropped[i] {
 			for _, write := range writes {
 				rw.Erase(write)
 			}

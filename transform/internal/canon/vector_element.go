@@ -131,7 +131,7 @@ func insertsToFromElements(rw *payload.Rewriter, op *payload.Op) error {
 		for lanes, i := elements[start(chain[needed]):], int64(0); i < part.Type().NumElements(); i++ {
 			if lanes[i] == nil {
 				lanes[i] = part
-				missing = missing - 1
+				missing--
 			}
 		}
 	}

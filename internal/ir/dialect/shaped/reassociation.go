@@ -33,7 +33,7 @@ func GroupsOfSizes(counts ...int) Reassociation {
 	for i, count := range counts {
 		for range count {
 			groups[i] = append(groups[i], next)
-			next = next + 1
+			next++
 		}
 	}
 	return groups
@@ -177,7 +177,7 @@ func groupGreedily(expanded, collapsed []int64) ([]int, bool) {
 			counts[i-1] += start
 		}
 		counts[i] = end - start
-		next = next + end
+		next += end
 	}
 	last := len(collapsed) - 1
 	if collapsed[last] != payload.Dynamic && Product(expanded[next:]) != 1 {

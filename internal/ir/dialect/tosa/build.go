@@ -20,7 +20,8 @@ func Constant(b *payload.Builder, values payload.Attr) *payload.Value {
 }
 
 func materialize(b *payload.Builder, values payload.Attr, t *payload.Type) *payload.Value {
-	return b.Create(ConstName, payload.Spec{Results: []*payload.Type{t}, Attrs: []payload.NamedAttr{{Name: "values", Value: values}}}).Result(0)
+	return b.Create(ConstName, payload.Spec{Results: []*payload.Type{t}, Attrs: []payload.NamedAttr{{Name: "values", Value: values}}}).
+		Result(0)
 }
 
 func shapeType(rank int) *payload.Type { return payload.DialectType("tosa.shape", strconv.Itoa(rank)) }
@@ -35,7 +36,8 @@ func Shape(b *payload.Builder, sizes ...int64) *payload.Value {
 		elems[i] = payload.Int(payload.Index, size)
 	}
 	values := payload.Dense(payload.TensorOf([]int64{int64(len(sizes))}, payload.Index), elems...)
-	return b.Create(ConstShapeName, payload.Spec{Results: []*payload.Type{shapeType(len(sizes))}, Attrs: []payload.NamedAttr{{Name: "values", Value: values}}}).Result(0)
+	return b.Create(ConstShapeName, payload.Spec{Results: []*payload.Type{shapeType(len(sizes))}, Attrs: []payload.NamedAttr{{Name: "values", Value: values}}}).
+		Result(0)
 }
 
 // Reshape makes a tosa.reshape to a shape with at most one dynamic size.
@@ -46,7 +48,8 @@ func Reshape(b *payload.Builder, v *payload.Value, shape ...int64) *payload.Valu
 
 // Transpose makes a tosa.transpose.
 func Transpose(b *payload.Builder, v *payload.Value, perms ...int64) *payload.Value {
-	return Build(b, "tosa.transpose", v.Type().Elem(), []*payload.Value{v}, payload.NamedAttr{Name: "perms", Value: payload.DenseInts(payload.I32, perms)})
+	return Build(b, "tosa.transpose", v.Type().Elem(), []*payload.Value{v},
+		payload.NamedAttr{Name: "perms", Value: payload.DenseInts(payload.I32, perms)})
 }
 
 // Elements returns the elements of a constant.

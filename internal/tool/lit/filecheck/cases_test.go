@@ -54,10 +54,25 @@ var cases = []struct {
 // CHECK-LABEL: func @collapsed
 // CHECK{LITERAL}: [[0, 1]]
 // CHECK-NOT: tensor.{{.*}}_slice`, kernel, "--enable-var-scope"},
-	{pass, "CHECK: scf.for\nCHECK-DAG: extract_slice\nCHECK-DAG: extract_slice\nCHECK-NOT: slice\nCHECK-DAG: yield\nCHECK-DAG: linalg.exp", kernel, "--implicit-check-not=scf.for"},
+	{
+		pass,
+		"CHECK: scf.for\nCHECK-DAG: extract_slice\nCHECK-DAG: extract_slice\nCHECK-NOT: slice\nCHECK-DAG: yield\nCHECK-DAG: linalg.exp",
+		kernel,
+		"--implicit-check-not=scf.for",
+	},
 	{pass, "CHECK: %c[[V:[0-9]+]] = arith.constant [[V]] :\nCHECK-NEXT: %c[[V:.*]] = {{.*}} [[V]] :\nCHECK: to %c[[V]]", kernel, ""},
-	{pass, "A: @tiled\nB-NEXT: %c0\nA-NOT: collapse\nB-LABEL: @collapsed\nC: nothing\nA-SAME: -> tensor<8xf32>", kernel, "-check-prefixes=A,B"},
-	{pass, "CHECK: module {\nCHECK: %1 = affine.min {{.*}}\nCHECK-COUNT-2: %{{a|b}} = {{.*}}\nCHECK-NEXT: %2 = linalg.exp ins(%a) outs(%b)", kernel, "--match-full-lines"},
+	{
+		pass,
+		"A: @tiled\nB-NEXT: %c0\nA-NOT: collapse\nB-LABEL: @collapsed\nC: nothing\nA-SAME: -> tensor<8xf32>",
+		kernel,
+		"-check-prefixes=A,B",
+	},
+	{
+		pass,
+		"CHECK: module {\nCHECK: %1 = affine.min {{.*}}\nCHECK-COUNT-2: %{{a|b}} = {{.*}}\nCHECK-NEXT: %2 = linalg.exp ins(%a) outs(%b)",
+		kernel,
+		"--match-full-lines",
+	},
 
 	// Order, lines and counts.
 	{mismatch, "CHECK: b\nCHECK: a", "a b", ""},
@@ -138,9 +153,19 @@ var cases = []struct {
 
 	// Numbers.
 	{pass, "\nCHECK: :[[@LINE]]:[[@LINE+2]]:[[#@LINE - 1]]:", ":2:4:1:", ""},
-	{pass, "CHECK: [[#A:]] [[#%d,B:]] [[#]]\nCHECK: [[#mul(A, 2) - (1 + 1)]] [[#%d, div(A,B)]] [[#max(A,9)]] [[#min(A,9)]];", "7 -2 5\n12 -3 9 7;\n", ""},
+	{
+		pass,
+		"CHECK: [[#A:]] [[#%d,B:]] [[#]]\nCHECK: [[#mul(A, 2) - (1 + 1)]] [[#%d, div(A,B)]] [[#max(A,9)]] [[#min(A,9)]];",
+		"7 -2 5\n12 -3 9 7;\n",
+		"",
+	},
 	{pass, "CHECK: [[#%#.4x,P:]] [[#%X,Q:]]\nCHECK: [[#P+1]] [[#Q+1]] [[#%u,P]]", "0x00ff A9\n0x0100 AA 255\n", ""},
-	{pass, "CHECK: [[#A:]]\nCHECK: [[#B: == A+1]]\nCHECK: [[#B+1]]", "99999999999999999999\n100000000000000000000\n100000000000000000001\n", ""},
+	{
+		pass,
+		"CHECK: [[#A:]]\nCHECK: [[#B: == A+1]]\nCHECK: [[#B+1]]",
+		"99999999999999999999\n100000000000000000000\n100000000000000000001\n",
+		"",
+	},
 	{mismatch, "CHECK: [[#A:]]\nCHECK: [[#A+1]]", "1 3", ""},
 	{faulty, "CHECK: [[#A:]] [[#A]]", "1 1", ""},
 	{faulty, "CHECK: [[#A:]]\nCHECK: [[#A-2]]", "1 -1", ""},

@@ -48,7 +48,8 @@ func (m *matcher) run(steps []step) []*failure {
 		}
 		for _, s := range steps[:count] {
 			var f *failure
-			if block.start, f = m.step(s, block); f != nil {
+			block.start, f = m.step(s, block)
+			if f != nil {
 				failures = append(failures, f)
 				break
 			}
@@ -105,7 +106,8 @@ func (m *matcher) unordered(directives []*directive, within span) (end int, nots
 			nots = append(nots, d)
 			continue
 		}
-		if taken, f = m.take(d, within, taken); f != nil {
+		taken, f = m.take(d, within, taken)
+		if f != nil {
 			return 0, nil, f
 		}
 		if i+1 == len(directives) || directives[i+1].kind == not {

@@ -37,7 +37,8 @@ func translate(s string) (string, error) {
 		case isRepeat && !repeatable:
 			return "", fmt.Errorf("this '%c' has nothing to repeat", c)
 		case isRepeat && c == '{':
-			if n = strings.IndexByte(s, '}') + 1; n == 0 {
+			n = strings.IndexByte(s, '}') + 1
+			if n == 0 {
 				return "", errors.New("a count has no '}'; inside {{ }}, put it in parentheses")
 			}
 			out.WriteString(s[:n])
@@ -62,7 +63,8 @@ func translate(s string) (string, error) {
 			out.WriteString(`\b`)
 			n = len("[[:<:]]")
 		case c == '[':
-			if n = translateClass(&out, s); n == 0 {
+			n = translateClass(&out, s)
+			if n == 0 {
 				return "", errors.New("a '[' has no ']'")
 			}
 		case c == '{' || c == '}' || c == ']':

@@ -43,7 +43,8 @@ func (r *Results) HTML() string {
 	} else {
 		p.printf(`<p class="headline">No candidate works</p>`)
 	}
-	p.printf(`<p class="verdict">%s</p><p class="aside">%s. The last run: %s search, seed %d, %v.</p>`, r.verdict(), r.tally(), r.Strategy, r.Seed, r.Elapsed.Round(time.Second))
+	p.printf(`<p class="verdict">%s</p><p class="aside">%s. The last run: %s search, seed %d, %v.</p>`,
+		r.verdict(), r.tally(), r.Strategy, r.Seed, r.Elapsed.Round(time.Second))
 	if p.scale.isUsable() {
 		p.history()
 		p.effects()
@@ -71,7 +72,8 @@ func (p *page) finalists() {
 		if f.Failure != nil {
 			p.printf(`<td colspan="2">%s`, firstLine(f.Failure.Error()))
 		} else {
-			p.printf(`<td class="number">%s<td class="number">%s to %s`, p.Score(f.Score()), p.number(slices.Min(f.Scores)), p.number(slices.Max(f.Scores)))
+			p.printf(`<td class="number">%s<td class="number">%s to %s`,
+				p.Score(f.Score()), p.number(slices.Min(f.Scores)), p.number(slices.Max(f.Scores)))
 		}
 		p.printf("<td><code>%s</code>", p.Space.Describe(f.Point))
 	}
@@ -87,7 +89,8 @@ func (p *page) failures() {
 	}
 	p.printf("<table><tr><th>Trials<th>Kind<th>The first of them")
 	for _, c := range causes {
-		p.printf(`<tr><td class="number"><span class="bar" style="width:%dpx"></span> %d<td class="number">%s<td>%s<br><code class="aside">%s</code>`,
+		p.printf(
+			`<tr><td class="number"><span class="bar" style="width:%dpx"></span> %d<td class="number">%s<td>%s<br><code class="aside">%s</code>`,
 			1+80*c.count/causes[0].count, c.count, string(c.first.Status), c.first.Error, p.SetFlags(c.first.Point))
 	}
 	p.printf("</table>")

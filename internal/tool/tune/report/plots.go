@@ -65,7 +65,8 @@ func (p *page) plot(width, height float64, description string) plot {
 	pl := plot{p, width, height}
 	p.printf(`<svg viewBox="0 0 %g %g" role="img" aria-label="%s">`, width, height, description)
 	for _, score := range p.scale.ticks() {
-		p.printf(`<path class="grid" d="M%d %.1fH%g"/><text x="%d" y="%.1f" text-anchor="end">%s</text>`, left, pl.y(score), width-right, left-6, pl.y(score)+4, p.number(score))
+		p.printf(`<path class="grid" d="M%d %.1fH%g"/><text x="%d" y="%.1f" text-anchor="end">%s</text>`,
+			left, pl.y(score), width-right, left-6, pl.y(score)+4, p.number(score))
 	}
 	if p.causes() != nil {
 		p.printf(`<text x="%d" y="%d" text-anchor="end">failed</text>`, left-6, failedY+4)
@@ -180,7 +181,8 @@ func (p *page) effects() {
 	for i := range effects {
 		effects[i] = p.effectOf(i)
 	}
-	if effects = slices.DeleteFunc(effects, func(e effect) bool { return e.columns == nil }); len(effects) == 0 {
+	effects = slices.DeleteFunc(effects, func(e effect) bool { return e.columns == nil })
+	if len(effects) == 0 {
 		return
 	}
 	slices.SortStableFunc(effects, func(a, b effect) int { return cmp.Compare(b.spread, a.spread) })

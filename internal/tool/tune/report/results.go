@@ -116,7 +116,8 @@ func (r *Results) tally() string {
 			reused++
 		}
 	}
-	return fmt.Sprintf("%d of %v schedules tried: %d failed, %d gave the same code as an earlier one", len(r.Trials), r.Solutions.Count(), failed, reused)
+	return fmt.Sprintf("%d of %v schedules tried: %d failed, %d gave the same code as an earlier one",
+		len(r.Trials), r.Solutions.Count(), failed, reused)
 }
 
 // verdict compares the winner with the default, or is "" if there is none.

@@ -81,9 +81,11 @@ func (f *folder) step(step, copied *payload.Op) {
 func (f *folder) outcome(step, copied *payload.Op) (params [][]payload.Attr, known bool) {
 	if f.observed != nil && f.observed.outcomes[step] != nil {
 		o := f.observed.outcomes[step]
-		if known = !o.varies && !slices.ContainsFunc(o.params, func(entries []payload.Attr) bool { return len(entries) == 0 }); !known && !f.warned[step] {
+		known = !o.varies && !slices.ContainsFunc(o.params, func(entries []payload.Attr) bool { return len(entries) == 0 })
+		if !known && !f.warned[step] {
 			f.warned[step] = true
-			f.rw.Context().Report(payload.Warningf(step.Loc(), "this step stays in the tuned schedule, since it fails or its outcome varies from one op to the next"))
+			f.rw.Context().
+				Report(payload.Warningf(step.Loc(), "this step stays in the tuned schedule, since it fails or its outcome varies from one op to the next"))
 		}
 		return o.params, known
 	}
@@ -121,7 +123,10 @@ func (f *folder) alternatives(step, copied *payload.Op) {
 		f.replace(copied, f.rw.At(payload.Before(copied)).Create(choice.AlternativesName, payload.Spec{
 			Results: append([]*payload.Type{}, step.ResultTypes()...),
 			Regions: []*payload.Region{f.rw.TakeRegion(body.Region())},
-			Attrs:   []payload.NamedAttr{{Name: "name", Value: step.Attr("name")}, {Name: "selected_region_attr", Value: payload.Int(payload.Index, 0)}},
+			Attrs: []payload.NamedAttr{
+				{Name: "name", Value: step.Attr("name")},
+				{Name: "selected_region_attr", Value: payload.Int(payload.Index, 0)},
+			},
 		}).Results()...)
 		return
 	}

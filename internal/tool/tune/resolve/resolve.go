@@ -50,7 +50,13 @@ func Resolve(ctx context.Context, program *interp.Program, allowUnsafe bool) (*S
 	if err := trial.Apply(interp.Options{AllowUnsafe: allowUnsafe, Observers: []interp.Observer{top.observer(), interruption}}); err != nil {
 		return nil, err
 	}
-	r := resolver{rw: rw, copies: map[version]string{}, byText: map[string]string{}, unfinished: map[*payload.Op]string{}, warned: map[*payload.Op]bool{}}
+	r := resolver{
+		rw:         rw,
+		copies:     map[version]string{},
+		byText:     map[string]string{},
+		unfinished: map[*payload.Op]string{},
+		warned:     map[*payload.Op]bool{},
+	}
 	r.taken = map[string]bool{interp.DefaultEntry: program.Entry.SymbolName() != interp.DefaultEntry}
 	r.names = map[*payload.Value]string{}
 	r.Module = rw.Create("builtin.module", payload.Spec{
@@ -161,7 +167,10 @@ func (r *resolver) wrap(entry *payload.Op) {
 			Args: body.Args(), Results: append([]*payload.Type{}, payload.TypesOf(entry.Body().Last().Operands())...),
 			Attrs: []payload.NamedAttr{
 				{Name: "target", Value: payload.SymbolRefAttr{Name: entry.SymbolName()}},
-				{Name: "failure_propagation_mode", Value: r.rw.Context().Def("transform.include").AttrSlot("failure_propagation_mode").Kind.Case("propagate")},
+				{
+					Name:  "failure_propagation_mode",
+					Value: r.rw.Context().Def("transform.include").AttrSlot("failure_propagation_mode").Kind.Case("propagate"),
+				},
 			},
 		})
 	} else {

@@ -110,7 +110,8 @@ func (e *extractor) run(block *payload.Block, s scope, args []*value) []*value {
 	for op := range block.Ops() {
 		e.steps++
 		if e.steps > mostSteps {
-			e.err = cmp.Or(e.err, error(op.Errorf("with every include followed, the schedule has more than %d steps, which is too many to search", mostSteps)))
+			e.err = cmp.Or(e.err,
+				error(op.Errorf("with every include followed, the schedule has more than %d steps, which is too many to search", mostSteps)))
 			return nil
 		}
 		results := e.step(op, s)

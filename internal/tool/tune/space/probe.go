@@ -41,7 +41,9 @@ func (e *extractor) probe(ctx context.Context, program *interp.Program, options 
 			rw.Erase(copies[i]) // The options above need not satisfy it, and all that counts is what happens if they do.
 		}
 	}
-	_ = run.Apply(interp.Options{AllowUnsafe: options.AllowUnsafe, Observers: []interp.Observer{{Before: p.before, After: p.after}}}) // What it learned until then holds.
+	_ = run.Apply(
+		interp.Options{AllowUnsafe: options.AllowUnsafe, Observers: []interp.Observer{{Before: p.before, After: p.after}}},
+	) // What it learned until then holds.
 	return p.found
 }
 

@@ -148,7 +148,8 @@ func (s *Space) pointWith(pick func(*Choice) payload.Attr) Point {
 	p := make(Point, len(s.Choices))
 	given := make([]bool, len(s.Choices))
 	for i, c := range s.Choices {
-		if p[i], given[i] = c.valueOf(pick(c)); !given[i] {
+		p[i], given[i] = c.valueOf(pick(c))
+		if !given[i] {
 			p[i] = c.Var.At(0)
 		}
 	}

@@ -151,7 +151,8 @@ func (l *Log) resume(merged []Trial) error {
 	}
 	// Other errors come from file systems without locks, which are no reason to stop.
 	if err := syscall.Flock(int(l.file.Fd()), syscall.LOCK_EX|syscall.LOCK_NB); errors.Is(err, syscall.EWOULDBLOCK) {
-		return payload.Errorf(payload.Loc{}, "another search is writing to %s", l.file.Name()).Helpf("give each shard a log of its own, and merge them afterwards")
+		return payload.Errorf(payload.Loc{}, "another search is writing to %s", l.file.Name()).
+			Helpf("give each shard a log of its own, and merge them afterwards")
 	}
 	data, err := io.ReadAll(l.file)
 	if err != nil {
@@ -194,11 +195,13 @@ func parse(path string, data []byte, identity Identity) (trials []Trial, whole i
 		case !json.Valid(text) && !bytes.HasSuffix(text, []byte("\n")) && bytes.HasPrefix([]byte(lineStart), text[:min(len(text), len(lineStart))]):
 			return trials, whole, nil
 		case entry.Version > Version:
-			return nil, 0, payload.Errorf(at, "this log has format version %d, and this release reads up to %d", entry.Version, Version).Helpf("use a later release")
+			return nil, 0, payload.Errorf(at, "this log has format version %d, and this release reads up to %d", entry.Version, Version).
+				Helpf("use a later release")
 		case err != nil || entry.Version < 1 || entry.Status == "" || entry.Choices == nil:
 			return nil, 0, payload.Errorf(at, "this is not a line of a tuning log").Helpf("if the rest of the file is one, delete this line")
 		case entry.Identity != identity:
-			return nil, 0, payload.Errorf(at, "this log %s", entry.differs(identity)).Helpf("name another file with --log; this one is left as it is")
+			return nil, 0, payload.Errorf(at, "this log %s", entry.differs(identity)).
+				Helpf("name another file with --log; this one is left as it is")
 		default:
 			trials = append(trials, entry.Trial)
 		}

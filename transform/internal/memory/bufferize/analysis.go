@@ -170,7 +170,7 @@ func (a *analysis) setOf(v *payload.Value) *aliasSet {
 		if !a.isUndefined(v) {
 			a.serial++
 			set.reads = set.reads.with(access{a.liveSpan(use), use}, a.serial)
-			set.size = set.size + 1
+			set.size++
 		}
 	}
 	a.sets[v] = set
@@ -199,7 +199,7 @@ func (a *analysis) place(use *payload.Use, sets []*aliasSet) *aliasSet {
 			a.sets[v] = joined
 		}
 		joined.members = append(joined.members, set.members...)
-		joined.size = joined.size + set.size
+		joined.size += set.size
 		joined.reads = joined.reads.absorb(set.reads)
 		joined.writes = joined.writes.absorb(set.writes)
 		joined.isRead = joined.isRead || set.isRead
@@ -210,7 +210,7 @@ func (a *analysis) place(use *payload.Use, sets []*aliasSet) *aliasSet {
 	if a.writes(use) {
 		a.serial++
 		joined.writes = joined.writes.with(access{a.spans[use.Owner()], use}, a.serial)
-		joined.size = joined.size + 1
+		joined.size++
 		joined.racy = joined.racy || a.isRacy(use)
 	}
 	return joined

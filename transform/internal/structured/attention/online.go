@@ -144,7 +144,10 @@ func (o *online) buildScores(b *payload.Builder) *payload.Value {
 		renumbered[loop] = payload.DimExpr(position)
 	}
 	rank := len(o.scoreLoops)
-	nest := linalg.Nest{Inits: []*payload.Value{tensor.Empty(b, lists.Pick(o.ranges, o.scoreLoops), o.elem)}, Loops: linalg.ParallelLoops(rank)}
+	nest := linalg.Nest{
+		Inits: []*payload.Value{tensor.Empty(b, lists.Pick(o.ranges, o.scoreLoops), o.elem)},
+		Loops: linalg.ParallelLoops(rank),
+	}
 	o.scores.walk(map[*term]bool{}, func(e *term) {
 		if e.value != nil && e.index != nil {
 			nest.Inputs = append(nest.Inputs, e.value)

@@ -228,7 +228,8 @@ func (c *Container) yieldForLaterUses(rw *payload.Rewriter, result *payload.Valu
 			return false
 		}
 		// Another use might see what other iterations have written.
-		return user.Is("tensor.dim") || partition.Once.IsSafe() && user.Is(tensor.ExtractSliceName) && alias.SameSlice(shaped.SliceOf(user), slice)
+		return user.Is("tensor.dim") ||
+			partition.Once.IsSafe() && user.Is(tensor.ExtractSliceName) && alias.SameSlice(shaped.SliceOf(user), slice)
 	})
 	b := rw.At(payload.AtStart(scf.Forall(loop).Writes()))
 	tensor.ParallelInsertSlice(b, piece.Values[result.Index()], arg,
