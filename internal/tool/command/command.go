@@ -14,7 +14,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/support/helptext"
 	"github.com/tinytile/tinytile/internal/support/spell"
-	"github.com/tinytile/tinytile/internal/tool/lit"
+	"github.com/tinytile/tinytile/internal/tool/upstream"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -58,6 +58,8 @@ type Tool struct {
 	Extensions []payload.Extension
 	// Name is what the binary is called, which RUN lines may use for it.
 	Name string
+	// suite is set for the commands of a test.
+	suite suiteFlags
 }
 
 // session is one run of the tool.
@@ -65,17 +67,20 @@ type session struct {
 	tool           Tool
 	command        *command
 	subcommands    []*command
-	rerun          lit.Tool // Tool.Run, which a command cannot name without an initialization cycle.
 	ctx            context.Context
 	ir             *payload.Context
 	stdin          io.Reader
 	stdout, stderr io.Writer
 	sources        map[string]*payload.Source // By path, since a pipe can be read only once.
+	// rerun is Tool.Run, which a command cannot name without an initialization cycle.
+	rerun func(t Tool, ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int
+	// upstream is the mlir-opt that takes what is not built in, or nil.
+	upstream *upstream.Tool
 }
 
 // Run runs a command line, without the program's name, and returns the exit status.
 func (t Tool) Run(ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) (status int) {
-	s := &session{tool: t, rerun: t.Run, subcommands: subcommands(), ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr}
+	s := &session{tool: t, rerun: Tool.Run, subcommands: subcommands(), ctx: ctx, stdin: stdin, stdout: stdout, stderr: stderr}
 	defer func() {
 		if value := recover(); value != nil {
 			status = s.finish(&interp.Panic{Value: value, Stack: string(debug.Stack())})

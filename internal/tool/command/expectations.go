@@ -1,6 +1,7 @@
 package command
 
 import (
+	"cmp"
 	"regexp"
 	"strconv"
 	"strings"
@@ -8,6 +9,26 @@ import (
 
 	"github.com/tinytile/tinytile/payload"
 )
+
+// The modes of --verify-diagnostics.
+const (
+	verifyAll          = "all"
+	verifyOnlyExpected = "only-expected"
+	// verifyLines is for comments that were written for upstream. Our wording, notes and warnings are our own.
+	verifyLines = "lines"
+)
+
+func isVerifyMode(mode string) bool {
+	return mode == verifyAll || mode == verifyOnlyExpected || mode == verifyLines
+}
+
+// verifyMode is what a command's --verify-diagnostics means, given the --diagnostics of the `test` that runs it.
+func (s *session) verifyMode(given string) string {
+	if given == verifyAll {
+		return cmp.Or(s.tool.suite.diagnostics, given)
+	}
+	return given
+}
 
 // expectation is a comment such as `expected-error @below {{text}}`.
 type expectation struct {
@@ -78,13 +99,13 @@ func expectedPattern(text string, regexes bool) (*regexp.Regexp, error) {
 // Notes need not be expected, since they add context that a test should not have to repeat.
 func checkExpectations(source *payload.Source, part [2]int, seen []*payload.Diagnostic, mode string) []*payload.Diagnostic {
 	expected, faults := readExpectations(source, part)
-	meets := func(d *payload.Diagnostic) (met bool) {
+	meets := func(d *payload.Diagnostic, severity payload.Severity) (met bool) {
 		line := 0
 		if d.Loc.Source() == source {
 			line = d.Loc.Line()
 		}
 		for _, e := range expected {
-			if e.line == line && e.severity == d.Severity.String() && (mode == "lines" || e.pattern.MatchString(d.Message)) {
+			if e.line == line && e.severity == severity.String() && (mode == verifyLines || e.pattern.MatchString(d.Message)) {
 				e.met = true
 				met = true
 			}
@@ -92,17 +113,21 @@ func checkExpectations(source *payload.Source, part [2]int, seen []*payload.Diag
 		return met
 	}
 	for _, d := range seen {
+		met := meets(d, d.Severity)
 		for _, note := range d.Notes {
-			meets(note)
+			meets(note, note.Severity)
+			if mode == verifyLines && d.Severity == payload.SeverityError { // Upstream may blame the op where we blame the step.
+				met = meets(note, d.Severity) || met
+			}
 		}
-		if !meets(d) && mode != "only-expected" {
+		if !met && mode != verifyOnlyExpected && (mode != verifyLines || d.Severity != payload.SeverityWarning) {
 			unexpected := payload.Errorf(d.Loc, "no comment expects this %v: %s", d.Severity, d.Message)
 			unexpected.Notes = d.Notes
 			faults = append(faults, unexpected)
 		}
 	}
 	for _, e := range expected {
-		if !e.met {
+		if !e.met && (mode != verifyLines || e.severity != payload.SeverityNote.String()) {
 			faults = append(faults, payload.Errorf(e.at, "line %d gave no %s that says %q", e.line, e.severity, e.text))
 		}
 	}

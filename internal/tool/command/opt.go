@@ -103,7 +103,7 @@ func (f *optFlags) read(args []string) (err error) {
 			*flag.text = args[i]
 		}
 	}
-	if !slices.Contains([]string{"", "all", "only-expected", "lines"}, f.verify) {
+	if f.verify != "" && !isVerifyMode(f.verify) {
 		return usagef("--verify-diagnostics is all, only-expected or lines, not %q", f.verify)
 	}
 	return nil
@@ -143,6 +143,7 @@ func runOpt(s *session, args []string) error {
 	if err := f.read(args); err != nil {
 		return err
 	}
+	f.verify = s.verifyMode(f.verify)
 	if f.help {
 		var rows [][2]string
 		for _, flag := range f.table() {

@@ -4,15 +4,12 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
-	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
 	"github.com/tinytile/tinytile/internal/support/spell"
-	"github.com/tinytile/tinytile/internal/tool/upstream"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/library"
 	"github.com/tinytile/tinytile/payload"
@@ -38,7 +35,7 @@ func (f *scheduleFlags) declare(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.settings, "set", nil, "select the value of a knob or the region of an alternative, as `NAME=VALUE`; repeatable")
 	flags.BoolVar(&f.load.NoSchedule, "no-schedule", false, "use the payload as it stands")
 	flags.BoolVar(&f.allowUnsafe, "allow-unsafe", false, "warn, instead of failing, on a step that changes the result")
-	flags.StringVar(&f.mlirOpt, "mlir-opt", "", "hand passes that are not built in to upstream's tool, at `PATH`")
+	flags.StringVar(&f.mlirOpt, "mlir-opt", "", "hand what is not built in to upstream's tool, at `PATH` (default $"+mlirOptVariable+")")
 	flags.BoolVar(&f.load.AllowUnregistered, "allow-unregistered-dialect", false, "accept unknown ops in generic form")
 	f.target.declare(flags)
 }
@@ -53,10 +50,8 @@ func (f *scheduleFlags) program(s *session, args []string) (*interp.Program, err
 	if err != nil {
 		return nil, err
 	}
-	if f.mlirOpt != "" || forTarget != nil {
-		if err := s.extend(f.mlirOpt, forTarget...); err != nil {
-			return nil, err
-		}
+	if err := s.extend(f.mlirOpt, forTarget...); err != nil {
+		return nil, err
 	}
 	options := f.load
 	if options.NoSchedule && (f.schedule != "" || options.Entry != "") {
@@ -84,18 +79,6 @@ func (f *scheduleFlags) program(s *session, args []string) (*interp.Program, err
 		return nil, err
 	}
 	return loaded, f.selectChoices(loaded)
-}
-
-// extend gives the session's context more extensions and, unless its path is "", upstream's passes.
-func (s *session) extend(mlirOpt string, extensions ...payload.Extension) error {
-	if mlirOpt != "" {
-		if _, err := exec.LookPath(mlirOpt); err != nil {
-			return usagef("--mlir-opt=%s is not a program that can be run", mlirOpt)
-		}
-		extensions = append(extensions, upstream.Extension(s.ctx, mlirOpt))
-	}
-	s.ir = interp.NewContext(slices.Concat(s.tool.Extensions, extensions)...).WithReporter(s.report)
-	return nil
 }
 
 func (f *scheduleFlags) selectChoices(p *interp.Program) error {

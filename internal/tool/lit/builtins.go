@@ -6,7 +6,6 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"strconv"
 	"strings"
 )
@@ -200,44 +199,6 @@ func (c *call) rm() (int, error) {
 		}
 		if err != nil && (!flags.has("f") || !errors.Is(err, fs.ErrNotExist)) {
 			return c.exit(err)
-		}
-	}
-	return 0, nil
-}
-
-// splitFile writes each part of a file that follows a line "//--- NAME" to NAME in a folder.
-func (c *call) splitFile() (int, error) {
-	const separator = "//--- "
-	args := c.args[1:]
-	keepLineNumbers := len(args) > 0 && args[0] == "--leading-lines"
-	if keepLineNumbers {
-		args = args[1:]
-	}
-	if len(args) != 2 {
-		return c.fault(errors.New("write split-file [--leading-lines] FILE FOLDER"))
-	}
-	text, err := c.read(args[0])
-	if err != nil {
-		return c.fault(err)
-	}
-	parts := strings.Split("\n"+strings.TrimPrefix(text, "\ufeff"), "\n"+separator)
-	linesBefore := strings.Count(parts[0], "\n")
-	for i, part := range parts[1:] {
-		if i < len(parts)-2 {
-			part += "\n"
-		}
-		name, body, _ := strings.Cut(part, "\n")
-		name = strings.TrimSpace(name)
-		if !filepath.IsLocal(name) {
-			return c.fault(fmt.Errorf("the part %q on line %d must be named by a path inside the folder", name, linesBefore+1))
-		}
-		if keepLineNumbers {
-			body = strings.Repeat("\n", linesBefore+1) + body
-		}
-		linesBefore += strings.Count(part, "\n")
-		path := filepath.Join(args[1], name)
-		if err := errors.Join(os.MkdirAll(filepath.Dir(path), 0o777), os.WriteFile(path, []byte(body), 0o666)); err != nil {
-			return c.fault(err)
 		}
 	}
 	return 0, nil

@@ -147,7 +147,7 @@ func (c *call) tool() (int, error) {
 }
 
 func (c *call) program() (int, error) {
-	cmd := exec.CommandContext(c.ctx, c.args[0], c.args[1:]...)
+	cmd := exec.CommandContext(c.ctx, c.opts.findProgram(c.args[0]), c.args[1:]...)
 	cmd.Stdin = c.stdin
 	cmd.Stdout = c.stdout
 	cmd.Stderr = c.stderr

@@ -37,7 +37,7 @@ Examples:
 `
 
 // Main is the test command: args are what follows "test". It sets the rest of opts
-// from the flags, so only Tool and ToolName need be given, and returns the exit status.
+// from the flags, so only Tool, ToolName and Flags need be given, and returns the exit status.
 func Main(ctx context.Context, args []string, stdout, stderr io.Writer, opts Options) int {
 	flags := pflag.NewFlagSet("test", pflag.ContinueOnError)
 	flags.SetOutput(io.Discard)
@@ -48,6 +48,12 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer, opts Opt
 	flags.IntVarP(&opts.Jobs, "jobs", "j", 0, "run `N` tests at once (default: one per core)")
 	flags.DurationVar(&opts.Timeout, "timeout", DefaultTimeout, "fail a test that runs longer than `TIME`; 0 is no limit")
 	flags.StringSliceVar(&opts.Features, "feature", opts.Features, "make `NAME` hold in REQUIRES, UNSUPPORTED and XFAIL")
+	flags.BoolVar(&opts.RequireChecks, "require-checks", false, "fail a test that relies on exit statuses alone")
+	substitutions := flags.StringArray("substitute", nil, "give RUN lines one more substitution, as `%NAME=TEXT`; repeatable")
+	configureTool := func(*Options) error { return nil }
+	if opts.Flags != nil {
+		configureTool = opts.Flags(flags)
+	}
 	flags.StringVar(&opts.KeepIn, "keep", "", "keep the tests' %t files in `FOLDER`")
 	junit := flags.String("junit", "", "write the results as JUnit XML to `FILE`")
 	list := flags.Bool("list", false, "print the tests' paths and run nothing")
@@ -68,6 +74,16 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer, opts Opt
 		return fail(2, errors.New("--jobs and --timeout cannot be negative"))
 	case flags.NArg() == 0:
 		return fail(2, errors.New("name the tests to run: .mlir files, or folders of them"))
+	}
+	for _, given := range slices.Backward(*substitutions) {
+		name, text, ok := strings.Cut(given, "=")
+		if !ok || len(name) < len("%x") || name[0] != '%' {
+			return fail(2, fmt.Errorf("--substitute takes %%NAME=TEXT, not %q", given))
+		}
+		opts.substitute(name, text)
+	}
+	if err := configureTool(&opts); err != nil {
+		return fail(2, err)
 	}
 	wanted, err := regexp.Compile(*filter)
 	if err != nil {

@@ -11,9 +11,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync/atomic"
 	"time"
+
+	"github.com/spf13/pflag"
 )
 
 // A Tool is the product's command line, run in process. args has no program name. It is called from
@@ -29,6 +32,12 @@ type Options struct {
 	Timeout  time.Duration // For each test; 0 is no limit.
 	Jobs     int           // Tests that RunAll runs at once; 0 is one per core.
 	KeepIn   string        // A folder in which the tests' %t files stay; by default they are removed.
+
+	RequireChecks bool              // Fail a test that relies on exit statuses alone.
+	Substitutions map[string]string // More names for RUN lines, such as "%shlibext".
+	ToolDir       string            // Where to look for a program that is not on PATH.
+	// Flags declares the test command's flags that concern Tool. What it returns is called once they are read.
+	Flags func(*pflag.FlagSet) func(*Options) error
 }
 
 // A Status is the verdict on one test.
@@ -62,7 +71,7 @@ type Result struct {
 }
 
 // Discover lists the tests at paths, each once: a file is a test, and a folder holds its .mlir files,
-// except golden files and what is in hidden folders or in folders called Inputs.
+// except golden files, what is in hidden folders or in folders called Inputs, and what a lit configuration excludes.
 func Discover(paths ...string) ([]string, error) {
 	var tests []string
 	seen := map[string]bool{}
@@ -77,19 +86,7 @@ func Discover(paths ...string) ([]string, error) {
 	for _, root := range paths {
 		info, err := os.Stat(root)
 		if err == nil && info.IsDir() {
-			root += string(filepath.Separator) // So that a link to a folder is followed.
-			err = filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-				if err != nil || path == root {
-					return err
-				}
-				switch name := entry.Name(); {
-				case entry.IsDir() && (name == "Inputs" || name[0] == '.'):
-					return fs.SkipDir
-				case !entry.IsDir() && name[0] != '.' && strings.HasSuffix(name, ".mlir") && !isGolden(name):
-					return add(path)
-				}
-				return nil
-			})
+			err = discoverIn(root, nil, add)
 		} else if err == nil {
 			err = add(root)
 		}
@@ -100,6 +97,23 @@ func Discover(paths ...string) ([]string, error) {
 		}
 	}
 	return tests, nil
+}
+
+func discoverIn(folder string, excluded []string, add func(path string) error) error {
+	entries, err := os.ReadDir(folder)
+	excluded = slices.Concat(excluded, excludedIn(folder))
+	for _, entry := range entries {
+		switch name := entry.Name(); {
+		case err != nil:
+			return err
+		case name[0] == '.' || name == "Inputs" || slices.Contains(excluded, name):
+		case entry.IsDir():
+			err = discoverIn(filepath.Join(folder, name), excluded, add)
+		case strings.HasSuffix(name, ".mlir") && !isGolden(name):
+			err = add(filepath.Join(folder, name))
+		}
+	}
+	return err
 }
 
 // RunAll runs tests in parallel, and calls each for every result as it comes due, in the order of paths.
@@ -142,7 +156,12 @@ func Run(ctx context.Context, path string, opts Options) Result {
 
 // run fills in result. An error is a fault in the test itself, which XFAIL does not excuse.
 func run(ctx context.Context, result *Result, opts *Options) error {
-	s, err := readScript(result.Path, opts)
+	sh, err := newShell(result.Path, opts)
+	if err != nil {
+		return err
+	}
+	defer sh.close()
+	s, err := sh.readScript()
 	if err != nil {
 		return err
 	}
@@ -152,11 +171,6 @@ func run(ctx context.Context, result *Result, opts *Options) error {
 		result.Missing = s.missing
 		return nil
 	}
-	sh, err := newShell(result.Path, opts)
-	if err != nil {
-		return err
-	}
-	defer sh.close()
 	if err := sh.parse(s); err != nil {
 		return err
 	}

@@ -11,6 +11,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/spf13/pflag"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 )
@@ -69,6 +70,13 @@ func TestVerdicts(t *testing.T) {
 		{Passed, "RUN: mlir-opt -verify-diagnostics\n// END.\nRUN: false", ""},
 		{Passed, "RUN: tinytile-interp --check\nDONT-RUN: false", ""},
 		{Passed, "RUN: not --crash tinytile-interp panic", ""},
+		{Passed, "DEFINE: %{b} = b\nRUN: own %if given %{a %if absent %{x%} %else %{%{b}%}%} %else %{y%} %if !given %{z%} c | grep -F '|a|b|c|'", ""},
+		{Passed, "RUN: %if absent %{ false %}" + passes, ""},
+		{Passed, "RUN: cat %/s | diff - %{s:real} && diff /%:s %{/S:real}%{fs-sep}%{s:basename} && echo a%{pathsep}b | grep a:b", ""},
+		{Passed, "RUN: echo a b > %/t && own x%{readfile:%t} | grep -F '|xa b|'", ""},
+		{Passed, "RUN: echo >%t && split-file %s %t --no-leading-lines && count 1 <%t/a && count 2 <%t/b\n#--- a\nx\n;--- b\n--- c\ny\n", ""},
+		{Passed, "RUN: not split-file %s %t 2>&1 | grep 'line 3 has the name of an earlier'\n//--- a\n//--- a\n", ""},
+		{Passed, "REQUIRES: g{{i|o}}ven, target={{[^-]{1,9}-.*}}\nUNSUPPORTED: target={{(s390x|sparc.*)-.*}}, {{give}}" + passes, ""},
 
 		{Failed, "RUN: tinytile-interp fail | FileCheck %s --allow-empty\nCHECK-NOT: a", "tinytile-interp ended with status 1\nit failed"},
 		{Failed, passes + "\nRUN: echo a | FileCheck %s\nCHECK: b", "t.mlir:3: RUN: echo a | FileCheck %s\nt.mlir:4:1: error: CHECK matches nothing"},
@@ -92,6 +100,9 @@ func TestVerdicts(t *testing.T) {
 		{Failed, "RUN: echo 'a", "quote is not closed"},
 		{Failed, "RUN: echo a |", "a command is missing"},
 		{Failed, "RUN: echo a >", "a file name is missing"},
+		{Failed, "RUN: %if given %{ true", "write %if CONDITION"},
+		{Failed, "RUN: not echo %{readfile:%t}", "no such file"},
+		{Failed, "REQUIRES: {{(}}" + passes, "cannot read the condition"},
 		{Failed, "RUN: %{a}", "%{a} is not defined"},
 		{Failed, "DEFINE: %{a} = %{a}\nRUN: %{a}", "uses itself"},
 		{Failed, "REQUIRES: (a" + passes, "cannot read the condition"},
@@ -104,7 +115,7 @@ func TestVerdicts(t *testing.T) {
 		{Skipped, "UNSUPPORTED: absent || given" + fails, "unsupported"},
 	} {
 		inFolder(t, map[string]string{"t.mlir": c.text})
-		result := Run(t.Context(), "t.mlir", Options{Tool: tool, ToolName: "own", Features: []string{"given"}})
+		result := Run(t.Context(), "t.mlir", Options{Tool: tool, ToolName: "own", Features: []string{"given"}, RequireChecks: true})
 		assert.Equal(t, c.want.String(), result.Status.String(), "%s\n%s", c.text, result.Report)
 		assert.Contains(t, result.Report, c.report, c.text)
 	}
@@ -214,4 +225,29 @@ func TestTemporaryFilesStayOnlyOnRequest(t *testing.T) {
 	require.NoError(t, err)
 	require.Len(t, files, 1)
 	assert.True(t, strings.HasPrefix(files[0], "kept"))
+}
+
+func TestSuiteWrittenForLit(t *testing.T) {
+	inFolder(t, map[string]string{
+		"s/lit.local.cfg":                     "config.excludes = ['td',\n  \"old.mlir\"]\nif x:\n  config.excludes.add('status.mlir')\n",
+		"s/td/library.mlir":                   "",
+		"s/deep/old.mlir":                     "",
+		"s/status.mlir":                       "RUN: mlir-opt %s | mlir-opt",
+		"s/names.mlir":                        "RUN: only-in-llvm %shlibext %mlir_runner_utils %{own} | grep '^.x /.*/libmlir_runner_utils.* mine$'",
+		"llvm/lib/libmlir_runner_utils.so.1":  "",
+		"llvm/lib/libmlir_runner_utils.dylib": "",
+		"llvm/bin/.keep":                      "",
+	})
+	require.NoError(t, os.WriteFile("llvm/bin/only-in-llvm", []byte("#!/bin/sh\necho \"$@\"\n"), 0o755))
+	var out strings.Builder
+	Main(t.Context(), []string{"s", "--substitute=%{own}=mine", "--substitute=%shlibext=.x"}, &out, &out, Options{
+		Tool: tool,
+		Flags: func(*pflag.FlagSet) func(*Options) error {
+			return func(o *Options) error { return o.UseLLVM("llvm/bin/only-in-llvm") }
+		},
+	})
+	assert.Equal(t, "2 passed\n", out.String())
+	status, output := testCommand(t, "--require-checks", "s/status.mlir")
+	assert.Equal(t, 1, status)
+	assert.Contains(t, output, "checks nothing")
 }

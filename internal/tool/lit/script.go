@@ -1,10 +1,8 @@
 package lit
 
 import (
-	"errors"
 	"fmt"
 	"os"
-	"strconv"
 	"strings"
 )
 
@@ -29,7 +27,8 @@ type keywordLine struct {
 	keyword, text string
 }
 
-func readScript(path string, opts *Options) (*script, error) {
+func (sh *shell) readScript() (*script, error) {
+	path := sh.path
 	data, err := os.ReadFile(path)
 	if err != nil {
 		return nil, err
@@ -39,18 +38,18 @@ func readScript(path string, opts *Options) (*script, error) {
 	if err != nil {
 		return nil, err
 	}
-	defined := definitions{}
+	names := expander{defined: map[string]string{}, builtIn: sh.names, features: sh.opts.Features}
 	for _, line := range lines {
 		place := fmt.Sprintf("%s:%d", path, line.number)
 		switch line.keyword {
 		case "RUN":
 			var text string
-			text, err = defined.expand(line.text, line.number, 0)
+			text, err = names.expand(line.text, line.number, 0)
 			s.runs = append(s.runs, &runLine{number: line.number, text: text})
 		case "DEFINE", "REDEFINE":
-			err = defined.set(line)
+			err = names.define(line)
 		default:
-			err = s.applyCondition(line, place, opts.Features)
+			err = s.applyCondition(line, place, sh.opts.Features)
 		}
 		if err != nil {
 			return nil, fmt.Errorf("%s: error: %w", place, err)
@@ -67,7 +66,7 @@ func readScript(path string, opts *Options) (*script, error) {
 }
 
 func (s *script) applyCondition(line keywordLine, place string, features []string) error {
-	for condition := range strings.SplitSeq(line.text, ",") {
+	for _, condition := range splitConditions(line.text) {
 		condition = strings.TrimSpace(condition)
 		if condition == "" {
 			continue
@@ -137,61 +136,4 @@ func findKeyword(line string) (keyword, rest string) {
 
 func isWordByte(c byte) bool {
 	return c == '_' || c == '-' || '0' <= c && c <= '9' || 'a' <= c|0x20 && c|0x20 <= 'z'
-}
-
-// definitions map "%{name}" to its text.
-type definitions map[string]string
-
-func (d definitions) set(line keywordLine) error {
-	name, text, ok := strings.Cut(line.text, "=")
-	name = strings.TrimSpace(name)
-	switch _, known := d[name]; {
-	case !ok || !strings.HasPrefix(name, "%{") || !strings.HasSuffix(name, "}"):
-		return fmt.Errorf("write %s: %%{name} = text", line.keyword)
-	case known && line.keyword == "DEFINE":
-		return fmt.Errorf("%s is already defined; REDEFINE changes it", name)
-	case !known && line.keyword == "REDEFINE":
-		return fmt.Errorf("%s is not defined yet; DEFINE comes first", name)
-	}
-	d[name] = strings.TrimSpace(text)
-	return nil
-}
-
-// expand puts in definitions and %(line). Paths go in later, word by word, so that they need no quoting.
-func (d definitions) expand(text string, line, depth int) (string, error) {
-	if depth > len(d) {
-		return "", errors.New("a definition uses itself")
-	}
-	var out strings.Builder
-	for text != "" {
-		n := 1
-		switch {
-		case strings.HasPrefix(text, "%%"):
-			n = 2
-			out.WriteString("%%")
-		case strings.HasPrefix(text, "%(line"):
-			offset, _, closed := strings.Cut(text[len("%(line"):], ")")
-			delta, err := strconv.Atoi(strings.ReplaceAll(offset, " ", ""))
-			if !closed || offset != "" && err != nil {
-				return "", errors.New("write %(line), %(line+N) or %(line-N)")
-			}
-			n = len("%(line)") + len(offset)
-			out.WriteString(strconv.Itoa(line + delta))
-		case strings.HasPrefix(text, "%{") && !strings.HasPrefix(text, "%{{"):
-			n = strings.IndexByte(text, '}') + 1
-			body, known := d[text[:n]]
-			if !known {
-				return "", fmt.Errorf("%s is not defined; add a DEFINE line above", text[:max(n, 2)])
-			}
-			expanded, err := d.expand(body, line, depth+1)
-			if err != nil {
-				return "", err
-			}
-			out.WriteString(expanded)
-		default:
-			out.WriteByte(text[0])
-		}
-		text = text[n:]
-	}
-	return out.String(), nil
 }

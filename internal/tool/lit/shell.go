@@ -17,8 +17,9 @@ import (
 // each on the whole output of the last, so that what a test reports never depends on timing.
 type shell struct {
 	opts              *Options
-	path              string // Of the test, as the user gave it.
-	abs, tempDir, tmp string // %s, %T and %t.
+	path              string            // Of the test, as the user gave it.
+	abs, tempDir, tmp string            // %s, %T and %t.
+	names             map[string]string // The substitutions.
 	update            bool
 	compared, updated []string // Golden files.
 	log               strings.Builder
@@ -39,6 +40,7 @@ func newShell(path string, opts *Options) (sh *shell, err error) {
 	}
 	sh.tempDir, err = filepath.Abs(sh.tempDir)
 	sh.tmp = filepath.Join(sh.tempDir, filepath.Base(path)+".tmp")
+	sh.names = sh.substitutions()
 	return sh, err
 }
 
@@ -48,11 +50,9 @@ func (sh *shell) close() {
 	}
 }
 
-// parse reads every RUN line before any runs, and refuses a test that checks nothing.
+// parse reads every RUN line before any runs. Under RequireChecks, it refuses a test that checks nothing.
 func (sh *shell) parse(s *script) (err error) {
-	dir := filepath.Dir(sh.abs)
-	paths := strings.NewReplacer("%%",
-		"%", "%s", sh.abs, "%S", dir, "%p", dir, "%t", sh.tmp, "%T", sh.tempDir, "%basename_t", filepath.Base(sh.abs))
+	paths := longestFirst(sh.names)
 	checks := false
 	for _, line := range s.runs {
 		if line.pipelines, err = parseCommands(line.text, paths); err != nil {
@@ -64,7 +64,7 @@ func (sh *shell) parse(s *script) (err error) {
 			}
 		}
 	}
-	if checks {
+	if checks || !sh.opts.RequireChecks {
 		return nil
 	}
 	advice := "pipe the output to FileCheck or golden, or pass --verify-diagnostics"
@@ -121,7 +121,11 @@ func (sh *shell) runPipeline(ctx context.Context, p pipeline) (ok bool, err erro
 	var piped []byte
 	for i, c := range p.commands {
 		var stdout, stderr buffer
-		call := &call{shell: sh, ctx: ctx, args: expandGlobs(c.words), stdin: bytes.NewReader(piped), stdout: &stdout, stderr: &stderr}
+		args, err := expandWords(c.words)
+		if err != nil {
+			return false, err
+		}
+		call := &call{shell: sh, ctx: ctx, args: args, stdin: bytes.NewReader(piped), stdout: &stdout, stderr: &stderr}
 		status, err := call.runRedirected(c.redirects)
 		piped = stdout.bytes()
 		if stdout.overflowed() || stderr.overflowed() {
@@ -141,9 +145,12 @@ func (sh *shell) runPipeline(ctx context.Context, p pipeline) (ok bool, err erro
 	return true, nil
 }
 
-func expandGlobs(words []word) []string {
-	var args []string
+// expandWords puts in what depends on the files that there are now.
+func expandWords(words []word) (args []string, err error) {
 	for _, w := range words {
+		if w.text, err = withFileContents(w.text); err != nil {
+			return nil, err
+		}
 		var matches []string
 		if w.glob {
 			matches, _ = filepath.Glob(w.text) // A malformed pattern is taken as text, as in a shell.
@@ -153,7 +160,7 @@ func expandGlobs(words []word) []string {
 		}
 		args = append(args, matches...)
 	}
-	return args
+	return args, nil
 }
 
 // excerpt cuts the middle out of a long output, and ends it with a newline.

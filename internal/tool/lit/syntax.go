@@ -58,6 +58,9 @@ func operatorAt(text string) string {
 
 // parseCommands reads a RUN line. paths puts in %s and its like.
 func parseCommands(text string, paths *strings.Replacer) ([]pipeline, error) {
+	if strings.TrimSpace(text) == "" { // As when an %if does not hold.
+		return nil, nil
+	}
 	pipelines := []pipeline{{after: ";"}}
 	var current command
 	for {

@@ -18,8 +18,17 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
-// Extension makes a context hand unknown passes to the program at path, until ctx ends.
-func Extension(ctx context.Context, path string) payload.Extension {
+// Tool is an installed mlir-opt.
+type Tool struct {
+	ctx  context.Context
+	path string
+}
+
+// New returns the program at path, which is stopped when ctx ends.
+func New(ctx context.Context, path string) *Tool { return &Tool{ctx: ctx, path: path} }
+
+// Extension makes a context hand unknown passes to the tool.
+func (t *Tool) Extension() payload.Extension {
 	return payload.Extension{Passes: []*payload.Pass{
 		{
 			Name: pipeline.Delegate,
@@ -28,7 +37,7 @@ func Extension(ctx context.Context, path string) payload.Extension {
 				{Name: pipeline.DelegatedText, Kind: payload.TextOption, Doc: "passes with their options, separated by commas"},
 			},
 			Run: func(rw *payload.Rewriter, target *payload.Op, options payload.PassOptions) error {
-				return run(ctx, path, rw, target, options[pipeline.DelegatedText])
+				return run(t.ctx, t.path, rw, target, options[pipeline.DelegatedText])
 			},
 		},
 	}}

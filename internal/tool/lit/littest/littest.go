@@ -11,7 +11,7 @@ import (
 	"github.com/tinytile/tinytile/internal/tool/lit"
 )
 
-// Run makes each test under dir a parallel subtest, named by its path from dir.
+// Run makes each test under dir a parallel subtest, named by its path from dir. Each must check something.
 func Run(t *testing.T, dir string, opts lit.Options) {
 	t.Helper()
 	paths, err := lit.Discover(dir)
@@ -21,6 +21,7 @@ func Run(t *testing.T, dir string, opts lit.Options) {
 	if len(paths) == 0 {
 		t.Fatalf("there is no .mlir test in %s", dir)
 	}
+	opts.RequireChecks = true
 	opts.Timeout = cmp.Or(opts.Timeout, lit.DefaultTimeout)
 	for _, path := range paths {
 		name, err := filepath.Rel(dir, path)
