@@ -17,11 +17,11 @@ const DefaultEntry = "__transform_main"
 type LoadOptions struct {
 	// Schedule is another file that holds it.
 	Schedule *payload.Source
-	// Stock names a stock schedule, such as "cpu", in its place. "cpu_v1" is "cpu" with StockVersion 1.
+	// Stock names a stock schedule, such as "cpu", or a library's sequence in its place. "cpu_v1" is "cpu" with StockVersion 1.
 	Stock string
 	// StockVersion is 0 for the current stock library, or 1 for that of the first release.
 	StockVersion int
-	// Libraries lists files and folders of named sequences.
+	// Libraries lists files and folders of named sequences, beside those that the files import.
 	Libraries []string
 	// Entry names the sequence to run. The default is DefaultEntry, else the only top-level transform.sequence.
 	Entry string
@@ -40,8 +40,7 @@ func Load(ctx *payload.Context, source *payload.Source, options LoadOptions) (*P
 		options.Stock = name
 		options.StockVersion = 1
 	}
-	parsing := grammar.ParseOptions{AllowUnregistered: options.AllowUnregistered}
-	module, err := grammar.Parse(ctx, source, parsing)
+	module, err := grammar.Parse(ctx, source, grammar.ParseOptions{AllowUnregistered: options.AllowUnregistered})
 	if err != nil {
 		return nil, err
 	}
@@ -49,9 +48,9 @@ func Load(ctx *payload.Context, source *payload.Source, options LoadOptions) (*P
 		return nil, payload.Errorf(payload.Loc{}, "%s is empty, so there is nothing to apply the schedule to", source.Name())
 	}
 	program := &Program{Context: ctx, Payload: module}
-	var schedule *payload.Op
+	var schedule, named *payload.Op
 	if !options.NoSchedule {
-		if schedule, err = link(ctx, module, parsing, options); err != nil {
+		if schedule, named, err = link(ctx, module, options); err != nil {
 			return nil, err
 		}
 	}
@@ -65,6 +64,10 @@ func Load(ctx *payload.Context, source *payload.Source, options LoadOptions) (*P
 	if err := payload.Verify(schedule); err != nil {
 		return nil, err
 	}
+	if options.Entry == "" && named != nil {
+		program.Entry = named
+		return program, nil
+	}
 	if options.Entry == "" {
 		options.Entry = options.Stock
 	}
@@ -77,24 +80,7 @@ func Load(ctx *payload.Context, source *payload.Source, options LoadOptions) (*P
 	return program, nil
 }
 
-func link(ctx *payload.Context, module *payload.Op, parsing grammar.ParseOptions, options LoadOptions) (schedule *payload.Op, err error) {
-	linking := library.LinkOptions{Modules: []*payload.Op{module}, StockVersion: options.StockVersion}
-	if options.Schedule != nil {
-		if schedule, err = grammar.Parse(ctx, options.Schedule, parsing); err != nil {
-			return nil, err
-		}
-		linking.Modules = []*payload.Op{schedule, module}
-	}
-	if options.Stock != "" {
-		linking.Stock = []string{options.Stock}
-	}
-	if linking.Libraries, err = library.Load(ctx, options.Libraries...); err != nil {
-		return nil, err
-	}
-	return library.Link(ctx, linking)
-}
-
-// dropSchedule erases transform ops, their marker attribute, and the modules that held nothing else.
+// dropSchedule erases transform ops, their attributes on modules, and the modules that held nothing else.
 func dropSchedule(rw *payload.Rewriter, module *payload.Op) {
 	if module.Body() == nil {
 		return
@@ -106,8 +92,9 @@ func dropSchedule(rw *payload.Rewriter, module *payload.Op) {
 			rw.Erase(op)
 		}
 	}
-	if module.HasAttr(holdsSequences) {
+	if module.HasAttr(holdsSequences) || module.HasAttr(library.ImportsAttr) {
 		rw.SetAttr(module, holdsSequences, nil)
+		rw.SetAttr(module, library.ImportsAttr, nil)
 		if module.Parent() != nil && module.Body().First() == nil {
 			rw.Erase(module)
 		}

@@ -12,7 +12,7 @@ import (
 // LinkOptions lists what Link draws on.
 type LinkOptions struct {
 	// Modules hold the schedule itself. A sequence in one hides those of the same name in later ones.
-	// Those after the first are the last place in which an include's name is looked up.
+	// Those after the first are the last place in which an include's name is looked up. The first may be nil.
 	Modules []*payload.Op
 	// Libraries come after them. Two libraries may not define the same public name.
 	Libraries []*payload.Op
@@ -99,6 +99,9 @@ type linker struct {
 
 func (l *linker) collect(modules []*payload.Op, defined map[string]*payload.Op, exclusive bool) {
 	for _, module := range modules {
+		if module == nil {
+			continue
+		}
 		module.WalkDown(func(op *payload.Op) bool {
 			if !op.Is(namedSequence, "transform.sequence") {
 				return op.Has(payload.SymbolTable)
@@ -176,7 +179,7 @@ func (l *linker) retarget(user *payload.Op, ref payload.SymbolRefAttr) payload.S
 
 func (l *linker) undefined(user *payload.Op, name string) error {
 	failure := payload.Errorf(user.Loc(), "no sequence @%s is defined in this schedule, its libraries or the stock library", name).
-		Helpf("name the file or folder that defines it with -L")
+		Helpf("name the file or folder that defines it with -L, or in %s", ImportsAttr)
 	candidates := slices.Sorted(maps.Keys(l.public))
 	for op := range l.stock.Body().Ops() {
 		if !isPrivate(op) {

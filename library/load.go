@@ -15,6 +15,7 @@ import (
 
 // Load reads each path, a file or a folder of .mlir files, as a module. A file that is
 // named twice is read once. The modules are not verified: they may refer to each other.
+// Like mlir-opt, it follows no imports; a Loader does.
 func Load(ctx *payload.Context, paths ...string) ([]*payload.Op, error) {
 	var modules []*payload.Op
 	var seen []fs.FileInfo
@@ -27,11 +28,7 @@ func Load(ctx *payload.Context, paths ...string) ([]*payload.Op, error) {
 			if isRepeat(file, &seen) {
 				continue
 			}
-			data, err := inputfile.Read(file)
-			if err != nil {
-				return nil, unreadable(file, err)
-			}
-			module, err := parse(ctx, file, data)
+			module, err := readModule(ctx, file)
 			if err != nil {
 				return nil, err
 			}
@@ -39,6 +36,14 @@ func Load(ctx *payload.Context, paths ...string) ([]*payload.Op, error) {
 		}
 	}
 	return modules, nil
+}
+
+func readModule(ctx *payload.Context, file string) (*payload.Op, error) {
+	data, err := inputfile.Read(file)
+	if err != nil {
+		return nil, unreadable(file, err)
+	}
+	return parse(ctx, file, data)
 }
 
 func isRepeat(file string, seen *[]fs.FileInfo) bool {

@@ -8,7 +8,6 @@ import (
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/tool/backend"
 	"github.com/tinytile/tinytile/interp"
-	"github.com/tinytile/tinytile/payload"
 )
 
 var applyCommand = command{
@@ -40,7 +39,7 @@ func declareApply(s *session, flags *pflag.FlagSet) func([]string) error {
 	var schedule scheduleFlags
 	schedule.declare(flags)
 	output := flags.StringP("output", "o", "", "write to `FILE`, which a failure leaves as it was")
-	keep := flags.Bool("keep-schedule", false, "keep the schedule in the output, with every sequence that it includes")
+	keep := flags.Bool("keep-schedule", false, "keep the schedule in the output, with every sequence that it reaches")
 	emit := flags.String("emit", "mlir", "the output's `FORM`: mlir, generic or c")
 	watchers := declareWatchers(s, flags, &schedule)
 	return func(args []string) error {
@@ -66,7 +65,7 @@ func declareApply(s *session, flags *pflag.FlagSet) func([]string) error {
 			return s.writeOutput(*output, func(w io.Writer) error { _, err := io.WriteString(w, source); return err })
 		}
 		if *keep && p.Entry != nil {
-			payload.NewRewriter(s.ir).Move(p.Entry.Parent(), payload.AtEnd(p.Payload.Body()))
+			keepSchedule(p)
 		}
 		return s.writeOutput(*output, func(w io.Writer) error {
 			return grammar.Print(w, p.Payload, grammar.PrintOptions{Generic: *emit == "generic"})

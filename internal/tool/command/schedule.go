@@ -9,9 +9,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
-	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/interp"
-	"github.com/tinytile/tinytile/library"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -30,7 +28,7 @@ type scheduleFlags struct {
 func (f *scheduleFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.load.Entry, "entry", "",
 		"the named sequence to run (default __transform_main, else the only top-level transform.sequence)")
-	flags.StringVar(&f.schedule, "schedule", "", "take the schedule from another `FILE`, or name a stock one such as cpu")
+	flags.StringVar(&f.schedule, "schedule", "", "take the schedule from another `FILE`, or name a library's or a stock one, such as cpu")
 	flags.StringArrayVarP(&f.load.Libraries, "library", "L", nil, "a file or folder of named sequences, at `PATH`; repeatable")
 	flags.StringArrayVar(&f.settings, "set", nil, "select the value of a knob or the region of an alternative, as `NAME=VALUE`; repeatable")
 	flags.BoolVar(&f.load.NoSchedule, "no-schedule", false, "use the payload as it stands")
@@ -70,11 +68,6 @@ func (f *scheduleFlags) program(s *session, args []string) (*interp.Program, err
 		return nil, err
 	}
 	loaded, err := interp.Load(s.ir, source, options)
-	if err != nil && options.Stock != "" {
-		if unknown := s.checkStockName(options.Stock); unknown != nil {
-			return nil, unknown
-		}
-	}
 	if err != nil {
 		return nil, err
 	}
@@ -97,25 +90,6 @@ func (f *scheduleFlags) selectChoices(p *interp.Program) error {
 		f.pinned = append(f.pinned, chosen...)
 	}
 	return nil
-}
-
-func (s *session) checkStockName(name string) error {
-	stock, err := library.Stock(s.ir)
-	if err != nil {
-		return err
-	}
-	var names []string
-	for sequence := range stock.Body().Ops() {
-		if sequence.SymbolName() == strings.TrimSuffix(name, "_v1") {
-			return nil
-		}
-		names = append(names, sequence.SymbolName())
-	}
-	unknown := payload.Errorf(payload.Loc{}, "--schedule=%s is neither a file nor a stock schedule", name)
-	if nearest := spell.Nearest(name, names); nearest != "" {
-		return unknown.Helpf("did you mean %s?", nearest)
-	}
-	return unknown.Helpf("`%s schedules` lists the stock ones", program)
 }
 
 // apply runs a program's schedule and verifies what it leaves. transform.print writes to printed.
