@@ -21,6 +21,7 @@ func parseOptions(pass *payload.Pass, text string) (payload.PassOptions, error) 
 	if err != nil {
 		return nil, err
 	}
+	given := map[string]bool{}
 	for _, setting := range settings {
 		name, value, _ := strings.Cut(setting, "=")
 		known := slices.Index(names, name)
@@ -31,11 +32,21 @@ func parseOptions(pass *payload.Pass, text string) (payload.PassOptions, error) 
 			}
 			return nil, unknown.Helpf("`tinytile-interp ops %s` lists its options", pass.Name)
 		}
-		if values[name], err = normalize(pass.Options[known], unwrap(value)); err != nil {
+		option := pass.Options[known]
+		if value, err = normalize(option, unwrap(value)); err != nil {
 			return nil, fmt.Errorf("option %s of the pass %s: %w", name, pass.Name, err)
 		}
+		if isList(option) && given[name] {
+			value = values[name] + "," + value
+		}
+		values[name] = value
+		given[name] = true
 	}
 	return values, nil
+}
+
+func isList(option payload.PassOption) bool {
+	return option.Kind == payload.IntListOption || option.Kind == payload.TextListOption
 }
 
 // normalize checks a value against its option, and returns it as payload.PassOptions reads it.
@@ -48,7 +59,7 @@ func normalize(option payload.PassOption, value string) (string, error) {
 		return strconv.FormatBool(on || value == ""), nil
 	}
 	items := []string{value}
-	if option.Kind == payload.IntListOption || option.Kind == payload.TextListOption {
+	if isList(option) {
 		items = strings.FieldsFunc(value, func(r rune) bool { return r == ',' })
 	}
 	for i := range items {

@@ -3,6 +3,7 @@ package pipeline
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tinytile/tinytile/internal/support/spell"
@@ -18,24 +19,23 @@ type Stage struct {
 	Options payload.PassOptions
 	Anchor  string
 	Nested  Pipeline
+	// Text is the stage as a pipeline spells it.
+	Text string
+
+	delegated bool
+	refusal   error // Why a built-in pass is delegated: what it says of its options.
 }
-
-// Delegate is the pass that, where a context has it, stands in for each unknown one. It takes that
-// pass's name and options in its option DelegatedText.
-const Delegate, DelegatedText = "mlir-opt", "pipeline"
-
-// Unrunnable is the error of a pass that could not be started, whatever the payload.
-type Unrunnable struct{ Err error }
-
-func (u Unrunnable) Error() string { return u.Err.Error() }
 
 // NewStage finds a pass and checks its options, given as in "top-down=false max-iterations=3".
 func NewStage(ctx *payload.Context, name, options string) (Stage, error) {
+	text := name
+	if options != "" {
+		text += "{" + options + "}"
+	}
+	canDelegate := ctx.Pass(Delegate) != nil && name != "" && name != Delegate && !strings.ContainsAny(name, "(){}, ")
 	pass := ctx.Pass(name)
-	if delegate := ctx.Pass(Delegate); pass == nil && delegate != nil && name != "" && !strings.ContainsAny(name, "(){}, ") {
-		renamed := *delegate
-		renamed.Name = name
-		return Stage{Pass: &renamed, Options: payload.PassOptions{DelegatedText: name + "{" + options + "}"}}, nil
+	if pass == nil && canDelegate {
+		return delegated(ctx, name, text), nil
 	}
 	if pass == nil {
 		unknown := payload.Errorf(payload.Loc{}, "no built-in pass is named %q", name)
@@ -45,12 +45,20 @@ func NewStage(ctx *payload.Context, name, options string) (Stage, error) {
 		return Stage{}, unknown.Helpf("`tinytile-interp ops` lists the passes; --mlir-opt=PATH hands others to upstream's tool")
 	}
 	values, err := parseOptions(pass, options)
-	return Stage{Pass: pass, Options: values}, err
+	if err != nil && canDelegate {
+		stage := delegated(ctx, name, text)
+		stage.refusal = err
+		return stage, nil
+	}
+	return Stage{Pass: pass, Options: values, Text: text}, err
 }
+
+// Split cuts the text of a pipeline into that of its stages.
+func Split(text string) ([]string, error) { return splitOutsideBrackets(text, ",") }
 
 // Parse reads a pipeline such as "func.func(cse),canonicalize{top-down=false}".
 func Parse(ctx *payload.Context, text string) (Pipeline, error) {
-	elements, err := splitOutsideBrackets(text, ",")
+	elements, err := Split(text)
 	if err != nil {
 		return nil, err
 	}
@@ -60,17 +68,10 @@ func Parse(ctx *payload.Context, text string) (Pipeline, error) {
 		open := strings.IndexAny(element+"{", "({")
 		name := strings.TrimSpace(element[:open])
 		rest := element[open:]
-		stage := Stage{Anchor: name}
+		var stage Stage
 		switch {
 		case strings.HasPrefix(rest, "(") && strings.HasSuffix(rest, ")"):
-			if name != "any" && ctx.Def(name) == nil {
-				unknown := payload.Errorf(payload.Loc{}, "the pipeline is for %q, which is not an op", name)
-				if nearest := spell.Nearest(name, ctx.OpNames()); nearest != "" {
-					return nil, unknown.Helpf("did you mean %q?", nearest)
-				}
-				return nil, unknown
-			}
-			stage.Nested, err = Parse(ctx, rest[1:len(rest)-1])
+			stage, err = nested(ctx, name, rest[1:len(rest)-1])
 		case rest == "" || rest[0] == '{' && strings.HasSuffix(rest, "}"):
 			stage, err = NewStage(ctx, name, unwrap(rest))
 		default:
@@ -84,45 +85,44 @@ func Parse(ctx *payload.Context, text string) (Pipeline, error) {
 	return pipeline, nil
 }
 
-// Run runs the stages on op, and verifies it after each.
-func (p Pipeline) Run(rw *payload.Rewriter, op *payload.Op) error {
-	for _, stage := range p {
-		if err := stage.run(rw, op); err != nil {
-			return err
-		}
-		if err := payload.Verify(op); err != nil {
-			return err
-		}
+func nested(ctx *payload.Context, anchor, inner string) (Stage, error) {
+	text := anchor + "(" + inner + ")"
+	if anchor == anyOp || ctx.Def(anchor) != nil {
+		stages, err := Parse(ctx, inner)
+		return Stage{Anchor: anchor, Nested: stages, Text: text}, err
 	}
-	return nil
+	foreign := isUpstreamsOp(ctx, anchor)
+	if foreign && ctx.Pass(Delegate) != nil {
+		return delegated(ctx, anchor, text), nil
+	}
+	if foreign {
+		return Stage{}, payload.Errorf(payload.Loc{}, "the pipeline is for %s, which is not built in", anchor).
+			Helpf("--mlir-opt=PATH hands such a pipeline to upstream's tool")
+	}
+	unknown := payload.Errorf(payload.Loc{}, "the pipeline is for %q, which is not an op", anchor)
+	if nearest := spell.Nearest(anchor, ctx.OpNames()); nearest != "" {
+		return Stage{}, unknown.Helpf("did you mean %q?", nearest)
+	}
+	return Stage{}, unknown
 }
 
-func (s Stage) run(rw *payload.Rewriter, root *payload.Op) (err error) {
-	if !root.Has(payload.Isolated) {
-		return payload.Errorf(root.Loc(), "a pass runs on an op that uses no outer values, such as a function or a module, not on %s",
-			root.Name())
+// anyOp is the anchor of a pipeline for every op that can have one.
+const anyOp = "any"
+
+// String spells the pipeline.
+func (p Pipeline) String() string {
+	texts := make([]string, len(p))
+	for i, stage := range p {
+		texts[i] = stage.Text
 	}
-	root.WalkDown(func(op *payload.Op) bool {
-		switch {
-		case err != nil:
-		case s.Pass == nil && op == root:
-			return true
-		case s.Pass == nil:
-			if op.Is(s.Anchor) || s.Anchor == "any" && op.Has(payload.Isolated) {
-				err = s.Nested.Run(rw, op)
-			}
-		case s.Pass.Anchor == "" || op.Is(s.Pass.Anchor):
-			rw.SetPoint(payload.Point{})
-			rw.Loc = op.Loc()
-			err = s.Pass.Run(rw, op, s.Options)
-		case !op.Has(payload.SymbolTable) && op == root:
-			err = payload.Errorf(op.Loc(), "the pass %s runs on %s, not on %s", s.Pass.Name, s.Pass.Anchor, op.Name())
-		default:
-			return op.Has(payload.SymbolTable)
-		}
-		return false
+	return strings.Join(texts, ",")
+}
+
+// Has reports whether a pass of one of these names is in the pipeline, at any depth.
+func (p Pipeline) Has(names ...string) bool {
+	return slices.ContainsFunc(p, func(s Stage) bool {
+		return s.Pass != nil && slices.Contains(names, s.Pass.Name) || s.Nested.Has(names...)
 	})
-	return err
 }
 
 // RunText parses a pipeline and runs it on op.

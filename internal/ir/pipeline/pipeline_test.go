@@ -60,6 +60,7 @@ func TestPassesRunInOrderOnTheirOpsWithTheirOptions(t *testing.T) {
 		"builtin.module(func.func(anywhere))":             {"b"},
 		"any(anywhere)":                                   {"a", "inner"},
 		"options":                                         {"false 1 [] up\n"},
+		"options{sizes=1 count=2 sizes=2,4 count=3}":      {"false 3 [1 2 4] up\n"},
 		"options{flag count=-3 sizes=2,4}":                {"true -3 [2 4] up\n"},
 		`options{flag=0 sizes={2, 4} mode="up and down"}`: {"false 1 [2 4] up and down\n"},
 	} {
@@ -72,6 +73,8 @@ func TestPassesRunInOrderOnTheirOpsWithTheirOptions(t *testing.T) {
 func TestAFaultStopsThePipeline(t *testing.T) {
 	for text, want := range map[string]string{
 		"anywhere, anywere":      `did you mean "anywhere"?`,
+		"omp.parallel(cse)":      "--mlir-opt=PATH",
+		"func.fucn(cse)":         `did you mean "func.func"?`,
 		"options{cuont=1}":       `did you mean "count"?`,
 		"options{count=many}":    `"many" is not an integer`,
 		"options{flag=perhaps}":  `"perhaps" is neither true nor false`,

@@ -2,16 +2,15 @@ package command
 
 import (
 	"bytes"
+	"cmp"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
+	"time"
 
-	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/ir/pipeline"
-	"github.com/tinytile/tinytile/internal/support/helptext"
-	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -28,234 +27,247 @@ var optCommand = command{
 	raw: runOpt,
 }
 
-const splitMarker = "// -----"
-
-// optFlags is read by hand: pflag takes neither one dash for long names nor pass names in order.
-type optFlags struct {
-	input, output, split, verify, pipeline string
-	mlirOpt                                string
-	target                                 targetFlags
-	help                                   bool
-	parse                                  grammar.ParseOptions
-	print                                  grammar.PrintOptions
-	passes                                 [][2]string // The name and the options.
+// optRun is one run of opt.
+type optRun struct {
+	*session
+	flags     optFlags
+	schedules schedulePasses
+	stages    pipeline.Pipeline
+	source    *payload.Source
+	watch     pipeline.Watcher
+	clock     stopwatch
+	// mayHandOver is set while the whole command can still go to upstream's tool.
+	mayHandOver bool
 }
 
-type optFlag struct {
-	name, doc string
-	on        *bool
-	text      *string
-	bare      string // The text if no value is given; without it, the value may be the next argument.
-}
-
-func (f *optFlags) table() []optFlag {
-	ignored := new(bool)
-	return []optFlag{
-		{name: "o", text: &f.output, doc: "write to this file, which a failure leaves as it was"},
-		{name: "pass-pipeline", text: &f.pipeline, doc: "run a pipeline, such as builtin.module(func.func(cse))"},
-		{name: "mlir-opt", text: &f.mlirOpt, doc: "hand passes that are not built in to upstream's tool, at this path"},
-		{name: "target", text: &f.target.name, doc: "the processor that transform.tinytile.machine describes; by default this one"},
-		{name: "split-input-file", text: &f.split, bare: splitMarker,
-			doc: "treat the parts between lines of " + splitMarker + " separately"},
-		{name: "verify-diagnostics", text: &f.verify, bare: "all",
-			doc: "check the expected-* comments; =only-expected allows other diagnostics, =lines ignores wording"},
-		{name: "allow-unregistered-dialect", on: &f.parse.AllowUnregistered, doc: "accept unknown ops in generic form"},
-		{name: "mlir-print-op-generic", on: &f.print.Generic, doc: "print the generic form"},
-		{name: "mlir-print-local-scope", on: &f.print.LocalScope, doc: "print without aliases"},
-		{name: "mlir-print-debuginfo", on: &f.print.DebugInfo, doc: "print locations"},
-		{name: "mlir-disable-threading", on: ignored, doc: "accepted; the output never depends on threads"},
-		{name: "verify-each", on: ignored, doc: "accepted; the module is always verified after each pass"},
-		{name: "help", on: &f.help, doc: "show this text"},
-	}
-}
-
-func (f *optFlags) read(args []string) (err error) {
-	table := f.table()
-	for i := 0; i < len(args); i++ {
-		if args[i] == "-" || !strings.HasPrefix(args[i], "-") {
-			if f.input != "" {
-				return usagef("there must be one input file, but both %s and %s are named", f.input, args[i])
-			}
-			f.input = args[i]
-			continue
-		}
-		name, value, hasValue := strings.Cut(strings.TrimPrefix(args[i][1:], "-"), "=")
-		known := slices.IndexFunc(table, func(flag optFlag) bool { return flag.name == name || flag.name == "help" && name == "h" })
-		if known < 0 {
-			f.passes = append(f.passes, [2]string{name, value})
-			continue
-		}
-		switch flag := table[known]; {
-		case flag.on != nil && hasValue:
-			if *flag.on, err = strconv.ParseBool(value); err != nil {
-				return usagef("--%s is true or false, not %q", name, value)
-			}
-		case flag.on != nil:
-			*flag.on = true
-		case hasValue:
-			*flag.text = value
-		case flag.bare != "":
-			*flag.text = flag.bare
-		case i+1 == len(args):
-			return usagef("%s needs a value", args[i])
-		default:
-			i++
-			*flag.text = args[i]
-		}
-	}
-	if f.verify != "" && !isVerifyMode(f.verify) {
-		return usagef("--verify-diagnostics is all, only-expected or lines, not %q", f.verify)
-	}
-	return nil
-}
-
-func (f *optFlags) stages(ctx *payload.Context) (pipeline.Pipeline, error) {
-	if f.pipeline != "" && f.passes != nil {
-		return nil, usagef("--pass-pipeline cannot go with single passes, such as --%s", f.passes[0][0])
-	}
-	stages, err := pipeline.Parse(ctx, f.pipeline)
-	if len(stages) == 1 && (stages[0].Anchor == "builtin.module" || stages[0].Anchor == "any") {
-		stages = stages[0].Nested
-	}
-	for _, pass := range f.passes {
-		var stage pipeline.Stage
-		if stage, err = pipeline.NewStage(ctx, pass[0], pass[1]); err != nil {
-			var names []string
-			for _, flag := range f.table() {
-				names = append(names, flag.name)
-			}
-			if nearest := spell.Nearest(pass[0], names); nearest != "" && ctx.Pass(pass[0]) == nil {
-				return nil, usagef("unknown flag --%s; did you mean --%s?", pass[0], nearest)
-			}
-			break
-		}
-		stages = append(stages, stage)
-	}
-	if err != nil {
-		d := payload.AsDiagnostic(err, payload.Loc{})
-		return nil, usagef("%s", strings.TrimSuffix(d.Message+"; "+d.Help, "; "))
-	}
-	return stages, nil
-}
-
-func runOpt(s *session, args []string) error {
-	var f optFlags
+func runOpt(s *session, args []string) (err error) {
+	r := &optRun{session: s, schedules: schedulePasses{session: s}, clock: stopwatch{start: time.Now()}}
+	f := &r.flags
+	f.outputSplit = splitMarker
 	if err := f.read(args); err != nil {
 		return err
 	}
 	f.verify = s.verifyMode(f.verify)
-	if f.help {
-		var rows [][2]string
-		for _, flag := range f.table() {
-			rows = append(rows, [2]string{strings.Repeat("-", min(len(flag.name), 2)) + flag.name, flag.doc})
-		}
-		return s.printHelp(s.command, helptext.Table(rows)+"Flags take one dash or two. `"+program+" ops passes` lists the passes.\n")
-	}
-	passes := &schedulePasses{session: s}
+	f.input = cmp.Or(f.input, "-")
 	forTarget, err := f.target.extensions(s.ir)
 	if err != nil {
 		return err
 	}
-	if err := s.extend(f.mlirOpt, append(forTarget, passes.extension())...); err != nil {
+	if err := s.extend(f.mlirOpt, append(forTarget, r.schedules.extension())...); err != nil {
 		return err
 	}
-	stages, err := f.stages(s.ir)
-	if err != nil {
+	if f.help || f.version || f.listPasses || f.showDialects {
+		return r.describe()
+	}
+	if f.lacked != "" && s.upstream == nil {
+		return usagef("the flag --%s is not built in; with --mlir-opt=PATH, upstream's tool takes it", f.lacked)
+	}
+	if err := r.readStages(); err != nil {
 		return err
 	}
-	if f.input == "" {
-		f.input = "-"
-	}
-	source, err := s.readSource(f.input)
-	if err != nil {
+	if r.source, err = s.readSource(f.input); err != nil {
 		return err
 	}
-	if f.split == "" && f.verify == "" {
-		module, err := f.process(s.ir, source, f.parse, stages)
-		if err != nil {
+	r.mayHandOver = s.upstream != nil
+	if f.needsUpstream || r.stages.IsDelegated() {
+		if done, err := r.handOver(); done {
 			return err
 		}
-		return s.writeOutput(f.output, func(w io.Writer) error { return f.printModule(w, module) })
 	}
-	return f.processParts(s, source, stages, passes)
-}
-
-func (f *optFlags) process(ctx *payload.Context, source *payload.Source, options grammar.ParseOptions,
-	stages pipeline.Pipeline) (*payload.Op, error) {
-	module, err := grammar.Parse(ctx, source, options)
-	if err == nil {
-		err = payload.Verify(module)
+	if f.dumpPipeline {
+		fmt.Fprintf(s.stderr, "Pass Manager with %d passes:\nbuiltin.module(%v)\n", len(r.stages), r.stages)
 	}
-	if err == nil {
-		if err = stages.Run(payload.NewRewriter(ctx), module); err != nil && !errors.As(err, new(*interp.Panic)) {
-			err = payload.AsDiagnostic(err, module.Loc())
-		}
+	r.chooseWatcher()
+	err = r.processFile()
+	if f.timing.on && r.clock.laps != nil {
+		r.clock.report(s.stderr, f.timing)
 	}
-	return module, err
-}
-
-func (f *optFlags) printModule(w io.Writer, module *payload.Op) error {
-	if err := grammar.Print(w, module, f.print); err != nil {
-		return err
-	}
-	_, err := io.WriteString(w, "\n")
 	return err
 }
 
-// processParts goes on after a part fails, as mlir-opt does.
-func (f *optFlags) processParts(s *session, source *payload.Source, stages pipeline.Pipeline, passes *schedulePasses) error {
+// describe answers the flags that ask about the tool.
+func (r *optRun) describe() error {
+	switch f := &r.flags; {
+	case f.help:
+		return r.printHelp(r.command, f.helpText())
+	case f.version:
+		return r.dispatch(&versionCommand, nil)
+	case f.listPasses:
+		return r.print(strings.Join(r.ir.PassNames(), "\n")+"\n", nil)
+	}
+	var dialects []string
+	for _, name := range r.ir.OpNames() {
+		dialect, _, _ := strings.Cut(name, ".")
+		dialects = append(dialects, dialect)
+	}
+	return r.print("Available Dialects: "+strings.Join(slices.Compact(dialects), ",")+"\n", nil)
+}
+
+func (r *optRun) readStages() (err error) {
+	f := &r.flags
+	if f.pipeline != "" && f.passes != nil && r.upstream == nil {
+		return cmp.Or(f.misspeltFlag(f.passes[0].name), usagef("--pass-pipeline cannot go with single passes, such as --%s", f.passes[0].name))
+	}
+	if f.pipeline != "" && f.passes != nil { // They may be flags of upstream's that no table here has.
+		f.needsUpstream = true
+	}
+	r.stages, err = pipeline.Parse(r.ir, f.pipeline)
+	if len(r.stages) == 1 && (r.stages[0].Anchor == "builtin.module" || r.stages[0].Anchor == "any") {
+		r.stages = r.stages[0].Nested
+	}
+	for _, pass := range f.passes {
+		var stage pipeline.Stage
+		if stage, err = pipeline.NewStage(r.ir, pass.name, pass.options); err != nil {
+			if misspelt := f.misspeltFlag(pass.name); misspelt != nil && r.ir.Pass(pass.name) == nil {
+				return misspelt
+			}
+			break
+		}
+		r.stages = append(r.stages, stage)
+	}
+	for _, name := range slices.Concat(f.dumps.before, f.dumps.after) {
+		if err == nil {
+			_, err = pipeline.NewStage(r.ir, name, "")
+		}
+	}
+	if err != nil {
+		d := payload.AsDiagnostic(err, payload.Loc{})
+		return usagef("%s", strings.TrimSuffix(d.Message+"; "+d.Help, "; "))
+	}
+	return nil
+}
+
+func (r *optRun) chooseWatcher() {
+	if !r.flags.dumps.any() && !r.flags.timing.on {
+		return
+	}
+	dumps := &dumper{dumpFlags: r.flags.dumps, session: r.session, print: &r.flags.print, written: map[*payload.Op]int{}}
+	r.watch = func(stage pipeline.Stage, op *payload.Op, run func() error) error {
+		return dumps.watch(stage, op, func() error { return r.clock.measure(passTitle(stage.Pass.Name), run) })
+	}
+}
+
+// processFile goes on after a part fails, as mlir-opt does.
+func (r *optRun) processFile() error {
+	f := &r.flags
 	var out bytes.Buffer
-	var failure error
-	for i, part := range splitParts(source.Text(), f.split) {
+	var faults []*payload.Diagnostic
+	parts := splitParts(r.source.Text(), f.split)
+	for i, part := range parts {
 		if i > 0 {
-			out.WriteString(f.split + "\n")
+			out.WriteString(f.outputSplit + "\n")
 		}
-		var seen []*payload.Diagnostic
-		ctx := s.ir
-		options := f.parse
-		if f.verify != "" {
-			ctx = ctx.WithReporter(func(d *payload.Diagnostic) { seen = append(seen, d) })
+		write, seen, err := r.processPart(part)
+		if r.mayHandOver && r.isForUpstream(err) {
+			if done, err := r.handOver(); done {
+				return err
+			}
+			write, seen, err = r.processPart(part)
 		}
-		options.Start = part[0]
-		options.End = part[1]
-		passes.preloaded = nil
-		module, err := f.process(ctx, source, options, stages)
 		switch {
-		case errors.As(err, new(*interp.Panic)) || s.ctx.Err() != nil:
-			return errors.Join(err, s.ctx.Err())
+		case errors.As(err, new(*interp.Panic)) || r.ctx.Err() != nil:
+			return errors.Join(err, r.ctx.Err())
 		case err != nil:
-			ctx.Report(payload.AsDiagnostic(err, payload.Loc{}))
+			seen = append(seen, payload.AsDiagnostic(err, payload.Loc{}))
+		case len(parts) == 1 && f.verify == "": // A long output is not held in memory.
+			return r.writeOutput(f.output, write)
 		default:
-			if err := f.printModule(&out, module); err != nil {
+			if err := write(&out); err != nil {
 				return err
 			}
 		}
 		if f.verify != "" {
-			err = nil
-			for _, mismatch := range checkExpectations(source, part, seen, f.verify) {
-				s.report(mismatch)
-				err = mismatch
-			}
+			seen = checkExpectations(r.source, part, seen, f.verify)
 		}
-		if err != nil {
-			failure = reported(statusFault)
+		faults = append(faults, seen...)
+	}
+	for _, fault := range faults { // Only now, since a later part might have sent the whole file to upstream.
+		r.show(fault)
+	}
+	if faults != nil && f.output != "" && f.output != "-" {
+		return reported(statusFault)
+	}
+	err := r.writeOutput(f.output, func(w io.Writer) error { _, err := out.WriteTo(w); return err })
+	if err == nil && faults != nil {
+		return reported(statusFault)
+	}
+	return err
+}
+
+// processPart returns what writes the result, and the warnings and remarks that wait for --verify-diagnostics.
+func (r *optRun) processPart(part [2]int) (write func(io.Writer) error, seen []*payload.Diagnostic, err error) {
+	ctx := r.ir.WithReporter(r.show)
+	if r.flags.verify != "" {
+		ctx = ctx.WithReporter(func(d *payload.Diagnostic) { seen = append(seen, d) })
+	}
+	r.schedules.preloaded = nil
+	var module *payload.Op
+	err = r.clock.measure("Parser", func() (err error) {
+		if module, err = r.readPart(ctx, part); err != nil {
+			return err
+		}
+		return payload.Verify(module)
+	})
+	if err != nil && module != nil && r.flags.verify == verifyLines {
+		seen = append(seen, faultsOfEachFunction(module)...)
+	}
+	if err == nil && r.flags.roundTrip {
+		err = checkRoundTrip(ctx, module)
+	}
+	if err != nil {
+		return nil, seen, unreadable{err}
+	}
+	if r.mayHandOver && !r.stages.Has(pipeline.InterpreterPass) && pipeline.HoldsForeignOps(ctx, module) {
+		return nil, seen, errForeignOps
+	}
+	err = r.stages.RunWatched(payload.NewRewriter(ctx), module, r.watch)
+	if err != nil && !errors.As(err, new(*interp.Panic)) {
+		err = payload.AsDiagnostic(err, module.Loc())
+	}
+	return func(w io.Writer) error {
+		return r.clock.measure("Output", func() error { return r.printModule(w, module) })
+	}, seen, err
+}
+
+// faultsOfEachFunction has the first error of each isolated op, where verifying the module stops at the first of all.
+func faultsOfEachFunction(module *payload.Op) (faults []*payload.Diagnostic) {
+	if module.Body() == nil {
+		return nil
+	}
+	for op := range module.Body().Ops() {
+		if !op.Has(payload.Isolated) {
+			continue
+		}
+		if err := payload.Verify(op); err != nil {
+			faults = append(faults, payload.AsDiagnostic(err, op.Loc()))
 		}
 	}
-	if failure != nil && f.output != "" && f.output != "-" {
-		return failure
+	return faults[min(1, len(faults)):]
+}
+
+// show reports a diagnostic, as far as the flags want it.
+func (r *optRun) show(d *payload.Diagnostic) {
+	level := r.flags.verbosity
+	if level == "errors" && d.Severity != payload.SeverityError || level == "warnings" && d.Severity == payload.SeverityRemark {
+		return
 	}
-	if err := s.writeOutput(f.output, func(w io.Writer) error { _, err := out.WriteTo(w); return err }); err != nil {
-		return err
+	if r.flags.noNotes {
+		bare := *d
+		bare.Notes = nil
+		d = &bare
 	}
-	return failure
+	r.report(d)
 }
 
 // splitParts returns the byte range of each part. A marker line opens the part after it.
 func splitParts(text, marker string) [][2]int {
 	parts := [][2]int{{0, len(text)}}
+	if marker == "" {
+		return parts
+	}
 	offset := 0
 	for line := range strings.Lines(text) {
-		if marker != "" && strings.TrimSpace(line) == marker {
+		if strings.TrimSpace(line) == marker {
 			parts[len(parts)-1][1] = offset
 			parts = append(parts, [2]int{offset + len(line), len(text)})
 		}

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
+	"github.com/tinytile/tinytile/internal/ir/pipeline"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/library"
 	"github.com/tinytile/tinytile/payload"
@@ -21,7 +22,7 @@ type schedulePasses struct {
 func (p *schedulePasses) extension() payload.Extension {
 	return payload.Extension{Ops: []*payload.OpDef{p.unevaluatedConstraint()}, Passes: []*payload.Pass{
 		{
-			Name: "transform-interpreter",
+			Name: pipeline.InterpreterPass,
 			Doc:  "Runs a named sequence of the module, or of the preloaded libraries. A step that changes the result only warns.",
 			Options: []payload.PassOption{
 				{Name: "entry-point", Kind: payload.TextOption, Default: interp.DefaultEntry, Doc: "the sequence to run"},
@@ -33,7 +34,7 @@ func (p *schedulePasses) extension() payload.Extension {
 			Run: p.interpret,
 		},
 		{
-			Name: "transform-preload-library",
+			Name: pipeline.PreloadPass,
 			Doc:  "Loads libraries of named sequences, for transform-interpreter.",
 			Options: []payload.PassOption{{Name: "transform-library-paths", Kind: payload.TextListOption,
 				Doc: "files, and folders of .mlir files"}},

@@ -93,18 +93,18 @@ func (p *parcel) at(line int) payload.Loc {
 	return p.lines[line]
 }
 
-// sentLine is the first line of the text that was sent that a location names, or 0.
-func sentLine(attr payload.Attr) int {
+// sentPlace is the first place in the text that was sent that a location names. Without one, its line is 0.
+func sentPlace(attr payload.Attr) payload.LocationAttr {
 	loc, _ := attr.(payload.LocationAttr)
 	if loc.Kind == payload.LocationFile && loc.Name == inputName {
-		return loc.Line
+		return loc
 	}
 	for _, part := range loc.Parts.Elems() {
-		if line := sentLine(part); line > 0 {
-			return line
+		if place := sentPlace(part); place.Line > 0 {
+			return place
 		}
 	}
-	return 0
+	return payload.LocationAttr{}
 }
 
 // unpack gives the target the attributes and the regions that came back for it.
@@ -146,7 +146,7 @@ func (p *parcel) unpack(rw *payload.Rewriter, module *payload.Op) error {
 // restore gives what came back the locations and the resources of what it was made from.
 func (p *parcel) restore(rw *payload.Rewriter, module *payload.Op) {
 	module.Walk(func(op *payload.Op) {
-		rw.SetLoc(op, p.at(sentLine(op.Loc().Attr())))
+		rw.SetLoc(op, p.at(sentPlace(op.Loc().Attr()).Line))
 		for _, region := range op.Regions() {
 			for _, block := range region.Blocks() {
 				for _, arg := range block.Args() {
