@@ -44,7 +44,7 @@ func (t *Tool) runPasses(rw *payload.Rewriter, target *payload.Op, passes string
 	}
 	fmt.Fprint(t.stderr, printed)
 	result, err := grammar.Parse(rw.Context(), t.output(output), grammar.ParseOptions{AllowUnregistered: true})
-	if pipeline.IsGap(err) {
+	if pipeline.IsGap(err) && strings.Contains(output, moduleOp) {
 		return payload.AsDiagnostic(err, payload.Loc{}).Note(target.Loc(), "%s made it from this", t.path)
 	}
 	if err == nil {
