@@ -11,9 +11,10 @@ module attributes {transform.with_named_sequence} {
   transform.named_sequence @lower_to_loops(%module: !op {transform.consumed}) -> !op {
     transform.tinytile.lower_custom_ops %module : !op
     transform.include @decompose failures(propagate) (%module) : (!op) -> ()
+    %restricted = transform.apply_registered_pass "tinytile-restrict-tensors" to %module : (!op) -> !op
     %buffers = transform.apply_registered_pass "one-shot-bufferize" with options = {
         "bufferize-function-boundaries" = true, "allow-return-allocs-from-loops" = true,
-        "function-boundary-type-conversion" = "identity-layout-map"} to %module : (!op) -> !op
+        "function-boundary-type-conversion" = "identity-layout-map"} to %restricted : (!op) -> !op
     %plain = transform.apply_registered_pass "convert-bufferization-to-memref" to %buffers : (!op) -> !op
     %loops = transform.apply_registered_pass "convert-linalg-to-loops" to %plain : (!op) -> !op
 

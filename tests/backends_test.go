@@ -43,7 +43,6 @@ func backEnds() []backEnd {
 			"C has no 8-bit floats for the scales":         {"arith.scaling_extf", "arith.scaling_truncf"},
 			"it has no form on buffers":                    {"tensor.bitcast", "tensor.gather", "tensor.scatter"},
 			"C has no scalable vectors":                    {"vector.scalable.extract", "vector.scalable.insert", "vector.vscale"},
-			"the runtime has no atomic updates":            {"memref.atomic_rmw", "memref.generic_atomic_rmw"},
 			"the runtime cannot grow a buffer where it is": {"memref.realloc"},
 		}},
 	}

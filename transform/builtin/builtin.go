@@ -15,6 +15,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/math"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
+	"github.com/tinytile/tinytile/internal/ir/dialect/mlprogram"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/smt"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
@@ -56,6 +57,7 @@ func dialectOps() []*payload.OpDef {
 		arith.Ops(),
 		builtindialect.Ops(),
 		fn.Ops(),
+		mlprogram.Ops(),
 		ub.Ops(),
 		affine.Ops(),
 		scf.Ops(),

@@ -4,6 +4,7 @@ import (
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/convert/approximate"
 	"github.com/tinytile/tinytile/transform/internal/loop/threads"
+	"github.com/tinytile/tinytile/transform/internal/memory/bufferize"
 	"github.com/tinytile/tinytile/transform/internal/memory/placement"
 )
 
@@ -19,6 +20,15 @@ var codegenPasses = []*payload.Pass{
 		}},
 		Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
 			threads.Share(rw, op, options.Int("least-work"))
+			return nil
+		},
+	},
+	{
+		Name: "tinytile-restrict-tensors",
+		Doc: "Marks each bufferization.to_tensor `restrict`, as bufferization needs, by giving it a copy of its buffer. " +
+			"One that is returned at once needs no copy.",
+		Run: func(rw *payload.Rewriter, op *payload.Op, _ payload.PassOptions) error {
+			bufferize.RestrictTensors(rw, op)
 			return nil
 		},
 	},

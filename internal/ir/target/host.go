@@ -69,11 +69,16 @@ func hasAVX512() bool {
 	return cpu.X86.HasAVX512F && cpu.X86.HasAVX512VL && cpu.X86.HasAVX512BW && cpu.X86.HasAVX512DQ
 }
 
+// HasFMA reports whether the target's instructions include a fused multiply-add, and rounding to whole numbers.
+func (t Target) HasFMA() bool {
+	if t.Name == HostName && t.Arch == "amd64" {
+		return cpu.X86.HasFMA
+	}
+	return t.Name != "sse2"
+}
+
 // IsForeign reports whether the target has another architecture than this machine, and so needs a cross compiler.
 func (t Target) IsForeign() bool { return t.Arch != runtime.GOARCH }
 
 // RunsHere reports whether this machine can execute the target's code.
 func (t Target) RunsHere() bool { return !t.IsForeign() && (t.onHost == nil || t.onHost()) }
-
-// Fingerprint differs between hosts that may not run each other's native code.
-func Fingerprint() string { return fmt.Sprint(runtime.GOOS, runtime.GOARCH, cpu.X86, cpu.ARM64) }

@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -37,6 +38,23 @@ func CC(t testing.TB) string {
 		Missing(t, "a C compiler")
 	}
 	return path
+}
+
+// SanitizingCC returns a value for CC whose programs stop at a bad access, a leak or undefined behaviour.
+func SanitizingCC(t testing.TB) string {
+	t.Helper()
+	const flags = "-O1 -fsanitize=address,undefined -fno-sanitize-recover=all"
+	return need(t, "a C compiler whose sanitizers work", func() string {
+		program := filepath.Join(t.TempDir(), "probe")
+		for _, name := range []string{"clang", "gcc"} {
+			build := exec.Command(name, append(strings.Fields(flags), "-o", program, "-x", "c", "-")...)
+			build.Stdin = strings.NewReader("int main(void) { return 0; }")
+			if build.Run() == nil && exec.Command(program).Run() == nil {
+				return name + " " + flags
+			}
+		}
+		return ""
+	})
 }
 
 // Z3 returns the path of the z3 solver.

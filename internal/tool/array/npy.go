@@ -83,6 +83,8 @@ func elemOfDescr(descr string) *payload.Type {
 	switch descr {
 	case "b1":
 		return payload.I1
+	case "V2": // NumPy saves the bfloat16 of ml_dtypes as two raw bytes.
+		return payload.BF16
 	case "f2", "f4", "f8":
 		return payload.FloatType(fmt.Sprint("f", 8*int(descr[1]-'0')))
 	case "i1", "i2", "i4", "i8":

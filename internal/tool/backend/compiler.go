@@ -3,18 +3,14 @@ package backend
 import (
 	"bytes"
 	"context"
-	"crypto/sha256"
-	"fmt"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
-	"time"
 
 	"github.com/tinytile/tinytile/internal/ir/target"
-	"github.com/tinytile/tinytile/internal/support/atomicfile"
+	"github.com/tinytile/tinytile/internal/support/child"
 	"github.com/tinytile/tinytile/internal/tool/backend/cgen"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -82,10 +78,7 @@ func compile(ctx context.Context, source string, machine target.Target, flags []
 	command.Stdout = &messages
 	command.Stderr = &messages
 	command.Env = append(os.Environ(), "TMPDIR="+scratch)
-	// The compiler starts programs of its own, which must stop with it.
-	command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
-	command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
-	err = command.Run()
+	err = child.Run(command, scratch)
 	if ctx.Err() != nil {
 		return nil, ctx.Err()
 	}
@@ -105,88 +98,4 @@ func compilerFailure(compiler string, err error, messages string) error {
 		return failure.Helpf("name each installed library that the kernel calls with --link=NAME")
 	}
 	return failure.Helpf("the code needs GCC 12 or Clang 10, or later; --emit=c shows it")
-}
-
-// compileCached returns the path of a program, compiling it unless the same one was compiled before.
-func compileCached(ctx context.Context, source string, machine target.Target, libraries []string) (string, error) {
-	if err := checkRuns(machine); err != nil {
-		return "", err
-	}
-	compiler, err := Compiler()
-	if err != nil {
-		return "", err
-	}
-	folder, err := cacheFolder()
-	if err != nil {
-		return "", err
-	}
-	flags := linkFlags(libraries)
-	key := sha256.New()
-	fmt.Fprintln(key, compiler, cgen.Flags(machine), flags, target.Fingerprint(), source)
-	for _, file := range append(compiler[:1:1], libraries...) {
-		if info, err := os.Stat(file); err == nil {
-			fmt.Fprintln(key, info.Size(), info.ModTime().UnixNano())
-		}
-	}
-	path := filepath.Join(folder, fmt.Sprintf("kernel-%x", key.Sum(nil)[:16]))
-	now := time.Now()
-	if os.Chtimes(path, now, now) == nil {
-		return path, nil
-	}
-	program, err := compile(ctx, source, machine, flags)
-	if err != nil {
-		return "", err
-	}
-	evict(folder, now)
-	// A child that is forked while the file is open for writing would keep it from being run.
-	syscall.ForkLock.RLock()
-	defer syscall.ForkLock.RUnlock()
-	return path, atomicfile.WriteMode(path, program, 0o755)
-}
-
-// cacheFolder is $TINYTILE_CACHE, else in the user's cache, else a private folder among the temporary ones.
-func cacheFolder() (string, error) {
-	if folder := os.Getenv("TINYTILE_CACHE"); folder != "" {
-		folder, _ = filepath.Abs(folder)
-		return folder, os.MkdirAll(folder, 0o700)
-	}
-	if base, err := os.UserCacheDir(); err == nil {
-		folder := filepath.Join(base, "tinytile")
-		if err := os.MkdirAll(folder, 0o700); err == nil {
-			return folder, nil
-		}
-	}
-	folder := filepath.Join(os.TempDir(), fmt.Sprint("tinytile-cache-", os.Getuid()))
-	_ = os.Mkdir(folder, 0o700) // The test below decides.
-	if !isPrivateFolder(folder) {
-		return "", fmt.Errorf("%s is not a private folder, so kernels cannot be cached in it; set TINYTILE_CACHE", folder)
-	}
-	return folder, nil
-}
-
-func isPrivateFolder(path string) bool {
-	info, err := os.Lstat(path)
-	if err != nil || !info.IsDir() {
-		return false
-	}
-	owner := info.Sys().(*syscall.Stat_t).Uid
-	return info.Mode().Perm() == 0o700 && owner == uint32(os.Getuid())
-}
-
-// evict removes, at most once a day, the kernels that were not used for a week.
-func evict(folder string, now time.Time) {
-	const day = 24 * time.Hour
-	stamp := filepath.Join(folder, "last-eviction")
-	if info, err := os.Stat(stamp); err == nil && now.Sub(info.ModTime()) < day {
-		return
-	}
-	if err := os.WriteFile(stamp, nil, 0o600); err != nil {
-		return
-	}
-	kernels, _ := filepath.Glob(filepath.Join(folder, "kernel-*"))
-	for _, path := range kernels {
-		if info, err := os.Stat(path); err == nil && now.Sub(info.ModTime()) > 7*day {
-			_ = os.Remove(path) // Another process may have been first.
-		}
-	}
 }

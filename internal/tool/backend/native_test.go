@@ -57,6 +57,20 @@ func TestAgreesWithTheEvaluator(t *testing.T) {
 	}
 }
 
+// The same code must make no access out of bounds, leak nothing, and do nothing that C leaves undefined.
+func TestPassesTheSanitizers(t *testing.T) {
+	t.Setenv("CC", testenv.SanitizingCC(t))
+	files, _ := filepath.Glob("testdata/*.mlir")
+	for _, file := range files {
+		text, err := os.ReadFile(file)
+		require.NoError(t, err)
+		p := load(t, string(text))
+		for _, function := range backend.Functions(p.Payload, true) {
+			t.Run(function.SymbolName(), func(t *testing.T) { compareEngines(t, p, function) })
+		}
+	}
+}
+
 func compareEngines(t *testing.T, p *interp.Program, function *payload.Op) {
 	var args []*array.Array
 	for i, arg := range function.Body().Args() {

@@ -106,6 +106,10 @@ func (m *machine) undefinedBy(op *payload.Op) lane {
 
 func (m *machine) undefinedError(l lane, loc payload.Loc, what string) *payload.Diagnostic {
 	origin := m.origins[l.undefined]
+	if HasPoisonFlags(origin) {
+		return payload.Errorf(loc, "%s is poison", what).
+			Note(origin.Loc(), "it comes from this %s, whose flags do not hold for its operands", origin.Name())
+	}
 	return payload.Errorf(loc, "%s is uninitialized", what).
 		Note(origin.Loc(), "it comes from this %s, which gives it no value", origin.Name())
 }

@@ -110,7 +110,7 @@ func (c *compiler) laneFunc(op *payload.Op, result int) laneFunc {
 	if kernel == nil {
 		c.stop(Unsupported, "the evaluator rounds only to the nearest float")
 	}
-	compute := c.lift(kernel)
+	compute := c.lift(keepingFlags(op, kernel))
 	switch {
 	case op.Is("arith.select"):
 		return func(condition, a, b lane) lane {

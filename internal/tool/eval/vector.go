@@ -3,7 +3,6 @@ package eval
 import (
 	"cmp"
 	"fmt"
-	"math"
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
@@ -145,7 +144,7 @@ func stridedOffsets(op *payload.Op, rank int) []int {
 
 func (c *compiler) fma(t *payload.Type) laneFunc {
 	return c.lift(func(a, b, acc arith.Word) (arith.Word, bool) {
-		return arith.Round(t, math.FMA(a.Float(), b.Float(), acc.Float())), true
+		return arith.FMA(t, a.Float(), b.Float(), acc.Float()), true
 	})
 }
 

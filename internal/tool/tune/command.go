@@ -12,10 +12,10 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/support/child"
 	"github.com/tinytile/tinytile/internal/tool/check"
 	"github.com/tinytile/tinytile/internal/tool/tune/space"
 	"github.com/tinytile/tinytile/internal/tool/tune/triallog"
@@ -98,10 +98,8 @@ func (c *Command) run(ctx context.Context, p space.Point, scheduled string, limi
 		command.Stdout = &output
 		command.Stderr = &messages
 		command.Env = append(os.Environ(), "TINYTILE_CHOICES="+string(choices))
-		command.SysProcAttr = &syscall.SysProcAttr{Setpgid: true}
 		command.WaitDelay = time.Second
-		command.Cancel = func() error { return syscall.Kill(-command.Process.Pid, syscall.SIGKILL) }
-		if err := command.Run(); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
+		if err := child.Run(command, folder); err != nil && !errors.Is(err, exec.ErrWaitDelay) {
 			return fmt.Errorf("the command failed (%w): %s", err, lastLine(messages.String()))
 		}
 		first, _, _ := strings.Cut(lastLine(output.String()), " ")

@@ -155,13 +155,6 @@ func ResizeUnsigned(a Word, from, to *payload.Type) (Word, bool) {
 
 func resizeFloat(a Word, _, to *payload.Type) (Word, bool) { return Round(to, a.Float()), true }
 
-func roundInteger[I Word | uint64](to *payload.Type, n I) Word {
-	if to == payload.F32 {
-		return FloatWord(float64(float32(n))) // Going through float64 would round twice.
-	}
-	return Round(to, float64(n))
-}
-
 // survivesNarrowing reports whether a constant loses nothing in type to. Only then is it folded,
 // since the rounding mode at run time is not known.
 func survivesNarrowing(attr payload.Attr, to *payload.Type) bool {

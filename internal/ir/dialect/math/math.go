@@ -32,12 +32,12 @@ var unaryTable = []struct {
 	{"math.sqrt", "Gives the square root.", math.Sqrt, notNegative, false},
 	{"math.rsqrt", "Gives 1 over the square root.", func(x float64) float64 { return 1 / math.Sqrt(x) }, never, false},
 	{"math.cbrt", "Gives the cube root.", math.Cbrt, never, false},
-	{"math.exp", "Raises e to a power.", math.Exp, nil, false},
+	{"math.exp", "Raises e to a power.", exp, nil, false},
 	{"math.exp2", "Raises 2 to a power.", math.Exp2, nil, false},
 	{"math.expm1", "Gives exp(x) - 1.", math.Expm1, nil, false},
-	{"math.log", "Gives the natural logarithm.", math.Log, notNegative, false},
-	{"math.log2", "Gives the logarithm to base 2.", math.Log2, notNegative, false},
-	{"math.log10", "Gives the logarithm to base 10.", math.Log10, notNegative, false},
+	{"math.log", "Gives the natural logarithm.", log, notNegative, false},
+	{"math.log2", "Gives the logarithm to base 2.", log2, notNegative, false},
+	{"math.log10", "Gives the logarithm to base 10.", log10, notNegative, false},
 	{"math.log1p", "Gives log(1 + x).", math.Log1p, func(x float64) bool { return x >= -1 }, false},
 	{"math.sin", "Gives the sine.", math.Sin, nil, false},
 	{"math.cos", "Gives the cosine.", math.Cos, nil, false},
@@ -45,8 +45,8 @@ var unaryTable = []struct {
 	{"math.asin", "Gives the arcsine.", math.Asin, nil, false},
 	{"math.acos", "Gives the arccosine.", math.Acos, nil, false},
 	{"math.atan", "Gives the arctangent.", math.Atan, nil, false},
-	{"math.sinh", "Gives the hyperbolic sine.", math.Sinh, nil, false},
-	{"math.cosh", "Gives the hyperbolic cosine.", math.Cosh, nil, false},
+	{"math.sinh", "Gives the hyperbolic sine.", sinh, nil, false},
+	{"math.cosh", "Gives the hyperbolic cosine.", cosh, nil, false},
 	{"math.tanh", "Gives the hyperbolic tangent.", math.Tanh, nil, false},
 	{"math.asinh", "Gives the inverse hyperbolic sine.", math.Asinh, nil, false},
 	{"math.acosh", "Gives the inverse hyperbolic cosine.", math.Acosh, nil, false},
@@ -94,14 +94,14 @@ func within(attr payload.Attr, allowed domain) bool {
 func otherFloatOps() []*payload.OpDef {
 	atan2 := arith.FloatOp("math.atan2", "Gives the angle of the point (rhs, lhs).",
 		func(y, x, _ float64) float64 { return math.Atan2(y, x) }, "lhs", "rhs")
-	pow := arith.FloatOp("math.powf", "Raises a float to a power.", func(x, y, _ float64) float64 { return math.Pow(x, y) }, "lhs", "rhs")
+	powf := arith.FloatOp("math.powf", "Raises a float to a power.", func(x, y, _ float64) float64 { return pow(x, y) }, "lhs", "rhs")
 	atan2.Fold = foldWithin(nil)
-	pow.Fold = foldWithin(nil)
+	powf.Fold = foldWithin(nil)
 	copysign := arith.FloatOp("math.copysign", "Gives lhs with the sign of rhs.",
 		func(x, y, _ float64) float64 { return math.Copysign(x, y) }, "lhs", "rhs")
 
-	fma := arith.FloatOp("math.fma", "Gives a * b + c, rounded once.", math.FMA, "a", "b", "c")
-	fma.Impls = append(fma.Impls, &trait.Accumulates{Operand: 2, Like: "arith.addf"})
+	fma := arith.FloatOp("math.fma", "Gives a * b + c, rounded once.", nil, "a", "b", "c")
+	fma.Impls = []any{&arith.Lanewise{Kernel: fusedMultiplyAdd}, &trait.Accumulates{Operand: 2, Like: "arith.addf"}}
 	clamp := arith.FloatOp("math.clampf", "Limits a float to a range.", func(x, low, high float64) float64 {
 		return max(min(x, high), low)
 	}, "value", "min", "max")
@@ -122,14 +122,30 @@ func otherFloatOps() []*payload.OpDef {
 	powi.Impls = []any{&arith.Lanewise{Kernel: func(op *payload.Op, _ int) arith.Kernel {
 		t := op.Result(0).Type().Elem()
 		return func(x, n, _ arith.Word) (arith.Word, bool) {
-			return arith.Round(t, math.Pow(x.Float(), float64(n))), true
+			return arith.Round(t, integerPower(x.Float(), int64(n))), true
 		}
 	}}}
 	fma.Fold = nil
 	clamp.Fold = nil
 	sincos.Fold = nil
 	powi.Fold = nil
-	return []*payload.OpDef{atan2, pow, copysign, fma, clamp, sincos, powi}
+	return []*payload.OpDef{atan2, powf, copysign, fma, clamp, sincos, powi}
+}
+
+func fusedMultiplyAdd(op *payload.Op, _ int) arith.Kernel {
+	t := op.Result(0).Type().Elem()
+	return func(a, b, c arith.Word) (arith.Word, bool) {
+		return arith.FMA(t, a.Float(), b.Float(), c.Float()), true
+	}
+}
+
+// integerPower takes the sign from the integer, since a float cannot tell whether a large one is odd.
+func integerPower(base float64, power int64) float64 {
+	size := math.Pow(math.Abs(base), float64(power))
+	if power&1 != 0 {
+		return math.Copysign(size, base)
+	}
+	return size
 }
 
 func classifiers() []*payload.OpDef {

@@ -37,7 +37,22 @@ func (f *function) alloca(op *payload.Op) {
 	if !static {
 		f.failf("the C back end needs a buffer on the stack to have a static size")
 	}
-	f.line("%s %s[%d] ALIGNED;", f.storage(b.inner.Elem()), b.base, max(elements, 1))
+	f.line("%s %s[%d] ALIGNED(%d);", f.storage(b.inner.Elem()), b.base, max(elements, 1), alignmentOf(op))
+}
+
+// cacheLine is the least alignment of a buffer, so that no vector straddles two lines.
+const cacheLine = 64
+
+// alignmentOf is for an allocation or a global.
+func alignmentOf(op *payload.Op) int64 { return max(op.Int("alignment"), cacheLine) }
+
+// reliesOnAlignment reports whether an allocation states an alignment that the kernel could tell from none:
+// it takes the address, or passes the buffer to a function that might.
+func reliesOnAlignment(alloc *payload.Op) bool {
+	return alloc.HasAttr("alignment") && slices.ContainsFunc(alias.Uses(alloc.Result(0)), func(use *payload.Use) bool {
+		user := use.Owner()
+		return user.Is("memref.extract_aligned_pointer_as_index") || user.Is("func.call") && !scf.IsThreaded(user.Parent())
+	})
 }
 
 // alloc takes a buffer that its own block frees straight from the heap. Any other also joins the call's list, from
@@ -49,9 +64,9 @@ func (f *function) alloc(op *payload.Op) {
 	case f.placed[op] != nil:
 		f.line("%s* %s = %s;", scalar, b.base, f.placed[op](b.sizes))
 	case slices.ContainsFunc(op.Result(0).Users(), freesOwnAllocation):
-		f.line("%s* %s = tt_allocate(%s * sizeof(%[1]s));", scalar, b.base, count)
+		f.line("%s* %s = tt_allocate_aligned(%s * sizeof(%[1]s), %[4]d);", scalar, b.base, count, alignmentOf(op))
 	default:
-		f.line("%s* %s = tt_keep(call, %s * sizeof(%[1]s));", scalar, b.base, count)
+		f.line("%s* %s = tt_keep(call, %s * sizeof(%[1]s), %[4]d);", scalar, b.base, count, alignmentOf(op))
 	}
 }
 

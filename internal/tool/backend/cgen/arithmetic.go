@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/index"
 	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -74,6 +75,12 @@ func (f *function) narrowed(expr string, elem *payload.Type, n int) string {
 // compute returns the expression for an operation.
 func (f *function) compute(o operation) string {
 	to := f.ctype(o.to, o.n)
+	if text := halfFormula(o.name, o.from.Width()); text != "" && isHalf(o.to) {
+		return f.narrowed(f.expand(text, o), o.to, o.n)
+	}
+	if o.name == "isnormal" && o.from == payload.F16 { // Its subnormal numbers are normal in the float that holds it.
+		return f.narrowed(f.expand("|__builtin_isfinite($a) && __builtin_fabsf($a) >= 0x1p-14f ? -1 : 0", o), o.to, o.n)
+	}
 	switch conversionOf(o.name) {
 	case byValue:
 		return f.narrowed(convert(o.args[0], to, o.n), o.to, o.n)
@@ -119,10 +126,10 @@ func (f *function) speller(op *payload.Op) func(operation) string {
 	}
 	name := cmp.Or(clampName(op), operationName(op.Name()))
 	predicate := ""
-	for _, attr := range [...]string{"predicate", "pred"} {
-		if op.HasAttr(attr) {
-			predicate = op.Text(attr)
-		}
+	if op.Is("index.cmp") {
+		predicate = index.Predicate(op)
+	} else if op.HasAttr("predicate") {
+		predicate = op.Text("predicate")
 	}
 	if name == "select" && mayOverflow(op.Result(0)) {
 		return f.chooseByLane

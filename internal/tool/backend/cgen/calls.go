@@ -156,16 +156,3 @@ func (f *function) callExternal(op, callee *payload.Op) {
 	t := op.Result(0).Type()
 	f.set(op, value{scalar: f.let(f.ctype(t, 1), fromStorage(t, text))})
 }
-
-func isLetter(c byte) bool { return 'a' <= c && c <= 'z' || 'A' <= c && c <= 'Z' }
-
-func isDigit(c byte) bool { return '0' <= c && c <= '9' }
-
-func isIdentifier(name string) bool {
-	for i, c := range []byte(name) {
-		if c != '_' && !isLetter(c) && (i == 0 || !isDigit(c)) {
-			return false
-		}
-	}
-	return name != ""
-}

@@ -3,8 +3,7 @@
 // It only spells: the passes that backend.finish runs have decided where buffers live, which loops are threaded and
 // what math expands to. rules.go has the table from op to rule.
 //
-// No name from the input reaches the text, except those of exported and external functions,
-// which must be C identifiers.
+// No name from the input reaches the code, except those of exported and external functions, as C identifiers.
 package cgen
 
 import (
@@ -24,6 +23,7 @@ type unit struct {
 	prelude  strings.Builder // Types, helpers, globals and prototypes.
 	bodies   strings.Builder
 	declared map[string]bool
+	exported map[string]bool        // The names of the functions that others call.
 	named    map[*payload.Op]string // Functions and globals that have been emitted.
 	serial   int
 	threaded bool
@@ -79,7 +79,11 @@ func (f *function) finish(signature string) {
 
 func (u *unit) fresh(prefix string) string {
 	u.serial++
-	return prefix + strconv.Itoa(u.serial)
+	name := prefix + strconv.Itoa(u.serial)
+	if u.exported[name] {
+		return u.fresh(prefix)
+	}
+	return name
 }
 
 // once adds a definition to the prelude when it is first needed, and returns its name.

@@ -40,7 +40,8 @@ func (f *function) resultRooms(k Kernel) (rooms map[*payload.Value]allocator, in
 		if rooms[whole] != nil || !whole.Type().IsMemRef() || whole.Type().Layout() != nil {
 			continue
 		}
-		if whole.DefinedBy("memref.alloc") != nil || whole.IsArg() && k.isReadOnly(whole) && f.mayBeWritten(whole) {
+		alloc := whole.DefinedBy("memref.alloc")
+		if alloc != nil && !reliesOnAlignment(alloc) || whole.IsArg() && k.isReadOnly(whole) && f.mayBeWritten(whole) {
 			inPlace[i] = true
 			rooms[whole] = func(sizes []string) string { return f.resultRoom(body.NumArgs()+i, sizes, result.Type()) }
 			f.placed[whole.Op()] = rooms[whole]
@@ -138,7 +139,7 @@ func (f *function) argument(arg *payload.Value, given *buffer, readOnly bool, re
 		}
 	}
 	scalar := f.storage(arg.Type().Elem().Elem())
-	room := fmt.Sprintf("tt_keep(call, %s * sizeof(%s))", used.extent(), scalar)
+	room := fmt.Sprintf("tt_keep(call, %s * sizeof(%s), %d)", used.extent(), scalar, cacheLine)
 	if resultRoom != nil {
 		room = resultRoom(given.sizes)
 	}

@@ -19,8 +19,10 @@ func formula(name string) string {
 		return "$a / $b"
 	case "negf":
 		return "-$a"
-	case "fma":
+	case "fmuladd":
 		return "$a * $b + $c"
+	case "fma":
+		return "|__builtin_fma$f($a, $b, $c)"
 	case "addi", "add":
 		return "$A + $B"
 	case "subi", "sub":
@@ -73,7 +75,11 @@ func formula(name string) string {
 		return "|$A ? __builtin_ctzll($A) : $W"
 	case "remf":
 		return "|__builtin_fmod$f($a, $b)"
-	case "powf", "fpowi":
+	case "fpowi":
+		return "|tt_powi($a, $b)"
+	case "round": // Adding the largest float below one half cannot carry a number that is below a half over it.
+		return "|__builtin_trunc$f($a + __builtin_copysign$f(TT_BELOW_HALF($a), $a))"
+	case "powf":
 		return "|__builtin_pow$f($a, $b)"
 	case "atan2", "copysign":
 		return "|__builtin_" + name + "$f($a, $b)"
@@ -88,16 +94,37 @@ func formula(name string) string {
 	case "isnan", "isinf", "isfinite", "isnormal":
 		return "|__builtin_" + name + "($a) ? -1 : 0"
 	case "exp", "exp2", "expm1", "log", "log2", "log10", "log1p", "sqrt", "cbrt", "sin", "cos", "tan", "asin", "acos", "atan",
-		"sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "erf", "erfc", "ceil", "floor", "round", "trunc":
+		"sinh", "cosh", "tanh", "asinh", "acosh", "atanh", "erf", "erfc", "ceil", "floor", "trunc":
 		return "|__builtin_" + name + "$f($a)"
+	}
+	return ""
+}
+
+// halfFormula is for an op whose result is an f16 or a bf16, and would be rounded twice on its way through f32; or is "".
+func halfFormula(name string, fromWidth int) string {
+	const exactInF32 = 24
+	switch {
+	case name == "fma":
+		return "|tt_odd_f32(tt_odd_sum((f64)$a * $b, $c))"
+	case fromWidth <= exactInF32:
+		return ""
+	case name == "truncf" && fromWidth == 64:
+		return "|tt_odd_f32($a)"
+	case name == "sitofp":
+		return "|tt_odd_f32(tt_odd_signed($a))"
+	case name == "uitofp":
+		return "|tt_odd_f32(tt_odd_unsigned($A))"
 	}
 	return ""
 }
 
 // operationName is the name by which compute knows an elementwise op, or "" if it does not.
 func operationName(op string) string {
+	if op == "vector.fma" { // As in LLVM, it is fused only where that is faster.
+		return "fmuladd"
+	}
 	dialect, name, _ := strings.Cut(op, ".")
-	if dialect != "arith" && dialect != "math" && dialect != "index" && op != "vector.fma" {
+	if dialect != "arith" && dialect != "math" && dialect != "index" {
 		return ""
 	}
 	isComparison := name == "cmpi" || name == "cmpf" || name == "cmp"

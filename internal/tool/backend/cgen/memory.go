@@ -222,7 +222,7 @@ func (f *function) global(op *payload.Op) string {
 		f.failf("the C back end needs the value of @%s as a dense<...> literal, or as a resource that the file holds", op.SymbolName())
 	}
 	f.named[op] = f.fresh("global")
-	fmt.Fprintf(&f.prelude, "static %s %s[%d] ALIGNED = {%s};\n", f.storage(t.Elem()), f.named[op], max(t.NumElements(), 1),
-		strings.Join(items, ", "))
+	fmt.Fprintf(&f.prelude, "static %s %s[%d] ALIGNED(%d) = {%s};\n", f.storage(t.Elem()), f.named[op], max(t.NumElements(), 1),
+		alignmentOf(op), strings.Join(items, ", "))
 	return f.named[op]
 }

@@ -66,6 +66,8 @@ func rules() ruleTable {
 		"memref.rank":       (*function).rank,
 		"memref.extract_aligned_pointer_as_index": (*function).alignedPointer,
 		"memref.extract_strided_metadata":         (*function).stridedMetadata,
+		"memref.atomic_rmw":                       (*function).atomicUpdate,
+		"memref.generic_atomic_rmw":               (*function).atomicUpdate,
 		"memref.prefetch":                         (*function).prefetch,
 		"affine.prefetch":                         (*function).affinePrefetch,
 

@@ -149,7 +149,7 @@ func (f *function) extractOrInsert(op *payload.Op) {
 func (f *function) spill(v *payload.Value) *buffer {
 	name := f.fresh("m")
 	t := v.Type()
-	f.line("%s %s[%d] ALIGNED;", f.storage(t.Elem()), name, t.NumElements())
+	f.line("%s %s[%d] ALIGNED(%d);", f.storage(t.Elem()), name, t.NumElements(), cacheLine)
 	spilled := f.bufferOf(payload.MemRefOf(t.Shape(), t.Elem()), name, nil)
 	f.write(f.window(spilled, nil, t, nil), f.lanesOf(v))
 	return spilled
@@ -163,7 +163,7 @@ func (f *function) bitcast(op *payload.Op) {
 	}
 	spilled := f.spill(op.Operand(0))
 	name := f.fresh("m")
-	f.line("%s %s[%d] ALIGNED;", f.storage(to.Elem()), name, to.NumElements())
+	f.line("%s %s[%d] ALIGNED(%d);", f.storage(to.Elem()), name, to.NumElements(), cacheLine)
 	f.line("memcpy(%[1]s, %[2]s, sizeof %[1]s);", name, spilled.base)
 	f.setLanes(op.Result(0), f.read(f.window(f.bufferOf(payload.MemRefOf(to.Shape(), to.Elem()), name, nil), nil, to, nil)))
 }

@@ -9,7 +9,7 @@ typedef float f32; typedef double f64;
 
 #define INLINE static inline __attribute__((always_inline, unused))
 #define HELPER static __attribute__((unused))
-#define ALIGNED __attribute__((aligned(64)))
+#define ALIGNED(bytes) __attribute__((aligned(bytes)))
 #ifdef __clang__
 #define TT_ROLLED _Pragma("nounroll")
 #define TT_UNROLLED_A_LITTLE _Pragma("unroll 4")
@@ -19,6 +19,7 @@ typedef float f32; typedef double f64;
 #endif
 #define TT_PICK(c, a, b) ((c) ? (a) : (b))
 #define TT_BITCAST(From, To, x) ((union { From from; To to; }){x}.to)
+#define TT_BELOW_HALF(x) (sizeof(x) == 4 ? 0x1.fffffep-2 : 0x1.fffffffffffffp-2)
 #define TT_TEXT(x) #x
 #define TT_LABEL(prefix, name) __asm__(TT_TEXT(prefix) name)
 #define TT_SYMBOL(name) TT_LABEL(__USER_LABEL_PREFIX__, name)
@@ -35,6 +36,27 @@ HELPER i64 tt_ipow(i64 base, i64 power) {
   for (; power; power >>= 1, square *= square)
     if (power & 1) result *= square;
   return result;
+}
+
+// The sign comes from the integer, since a float cannot tell whether a large one is odd.
+HELPER f64 tt_powi(f64 base, i64 power) {
+  f64 size = __builtin_pow(__builtin_fabs(base), power);
+  return power & 1 ? __builtin_copysign(size, base) : size;
+}
+
+// These round to odd: an inexact result has its last bit set. Rounding that again, to a much narrower
+// float, then gives what rounding the exact number once would.
+INLINE f32 tt_odd_f32(f64 x) {
+  f32 nearest = x;
+  u32 bits = TT_BITCAST(f32, u32, nearest) - (__builtin_fabs(nearest) > __builtin_fabs(x));
+  return nearest == x || x != x ? nearest : TT_BITCAST(u32, f32, bits | 1);
+}
+INLINE f64 tt_odd_unsigned(u64 n) { return n >> 53 ? (n >> 11 | ((n & 2047) != 0)) * 2048.0 : n; }
+INLINE f64 tt_odd_signed(i64 n) { return n < 0 ? -tt_odd_unsigned(-(u64)n) : tt_odd_unsigned(n); }
+INLINE f64 tt_odd_sum(f64 a, f64 b) {
+  f64 sum = a + b, rounded_b = sum - a, lost = (a - (sum - rounded_b)) + (b - rounded_b);
+  u64 bits = TT_BITCAST(f64, u64, sum) - ((lost < 0) != (sum < 0));
+  return lost == 0 || lost != lost ? sum : TT_BITCAST(u64, f64, bits | 1);
 }
 
 INLINE f32 tt_from_bf16(u16 bits) { return TT_BITCAST(u32, f32, (u32)bits << 16); }
@@ -115,7 +137,7 @@ INLINE u16 tt_to_f16(f32 x) {
   }
 
 // All the state of one call of a kernel, so that several can run at once.
-typedef struct tt_block { struct tt_block* next; } tt_block;
+typedef struct tt_block { struct tt_block* next; void* data; } tt_block;
 typedef struct {
   void** data;       // The arguments, then the results.
   const i64* sizes;  // The arguments' dynamic sizes.
@@ -129,26 +151,28 @@ HELPER __attribute__((noreturn, cold)) void tt_fail(const char* why) {
   abort();
 }
 
-HELPER __attribute__((malloc, assume_aligned(64))) void* tt_allocate(i64 bytes) {
+HELPER __attribute__((malloc, assume_aligned(64))) void* tt_allocate_aligned(i64 bytes, i64 alignment) {
   void* room = 0;
-  if (bytes < 0 || posix_memalign(&room, 64, bytes + !bytes)) tt_fail("out of memory");
+  if (bytes < 0 || posix_memalign(&room, alignment, bytes + !bytes)) tt_fail("out of memory");
   return room;
 }
+#define tt_allocate(bytes) tt_allocate_aligned(bytes, 64)
 
-HELPER void* tt_keep(tt_call* call, i64 bytes) {
-  tt_block* block = tt_allocate(bytes < 0 ? bytes : bytes + 64);
+HELPER void* tt_keep(tt_call* call, i64 bytes, i64 alignment) {
+  tt_block* block = tt_allocate_aligned(bytes < 0 ? bytes : bytes + alignment, alignment);
+  block->data = (char*)block + alignment;
   while (__atomic_test_and_set(&call->locked, __ATOMIC_ACQUIRE)) {}
   block->next = call->kept;
   call->kept = block;
   __atomic_clear(&call->locked, __ATOMIC_RELEASE);
-  return (char*)block + 64;
+  return block->data;
 }
 
 // Memory that tt_keep did not give belongs to a scope or to the caller, and is left alone.
 HELPER void tt_release(tt_call* call, void* data) {
   while (__atomic_test_and_set(&call->locked, __ATOMIC_ACQUIRE)) {}
   tt_block** link = &call->kept;
-  while (*link && (char*)*link + 64 != data) link = &(*link)->next;
+  while (*link && (*link)->data != data) link = &(*link)->next;
   tt_block* found = *link;
   if (found) *link = found->next;
   __atomic_clear(&call->locked, __ATOMIC_RELEASE);
@@ -164,5 +188,5 @@ HELPER void* tt_result(tt_call* call, int position, i64 bytes) {
 HELPER void tt_run(void (*kernel)(tt_call*), void** data, const i64* sizes, i64* result_sizes) {
   tt_call call = {data, sizes, result_sizes, 0, 0, 0};
   kernel(&call);
-  while (call.kept) tt_release(&call, (char*)call.kept + 64);
+  while (call.kept) tt_release(&call, call.kept->data);
 }

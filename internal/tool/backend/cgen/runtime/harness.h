@@ -67,5 +67,9 @@ int main(void) {
     spent += elapsed;
     fwrite(&elapsed, 8, 1, out);
   }
+  for (i64 i = 0; i < arguments + results; i++) free(data[i]); // So that a leak checker sees only the kernel's.
+  free(data);
+  free(sizes);
+  free(result_sizes);
   return fclose(out) != 0;
 }
