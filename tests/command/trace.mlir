@@ -26,7 +26,7 @@
 
 // STALE:  error: the handle %loop is stale
 // NAME:   error: --trace names the page to write
-// SAME:   error: --trace and -o name the same file
+// SAME:   error: two outputs name the same file
 // FOLDER: error: {{.*}}t.html
 !h = !transform.any_op
 module attributes {transform.with_named_sequence} {

@@ -8,7 +8,10 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
+	"github.com/tinytile/tinytile/internal/tool/array"
+	"github.com/tinytile/tinytile/internal/tool/backend"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -21,12 +24,29 @@ type Checker struct {
 	options  interp.Options
 	steps    int
 	versions versions
+	compiled map[*payload.Op]*backend.Kernel
+
+	// Settings may be changed until Finish is called.
+	Settings
+}
+
+// Settings replace the choices that a check would make by itself.
+type Settings struct {
+	// Kernel names the only function to check.
+	Kernel string
+	// Inputs are the first arguments of that function.
+	Inputs []*array.Array
+	// DynamicSize, if not nil, is the size of every dynamic dimension that no input gives.
+	DynamicSize *int64
+	Engine      Engine
+	// Native says how to compile.
+	Native backend.Options
 }
 
 // New remembers a program's payload. options are those that the schedule will run with.
 func New(ctx context.Context, program *interp.Program, options interp.Options) *Checker {
 	original := payload.NewRewriter(program.Context).Clone(program.Payload, nil)
-	return &Checker{ctx: ctx, program: program, original: original, options: options}
+	return &Checker{ctx: ctx, program: program, original: original, options: options, compiled: map[*payload.Op]*backend.Kernel{}}
 }
 
 // Observer must watch the schedule, so that a difference can be traced to a step.
@@ -43,6 +63,8 @@ type Report struct {
 	Passed []string
 	// Unchecked has a warning for each kernel, or part of one, that could not be compared.
 	Unchecked []*payload.Diagnostic
+	// Inconclusive is set if no kernel was compared, or if one that the schedule changed was not.
+	Inconclusive bool
 }
 
 // unchecked is the reason why a kernel could not be compared.
@@ -56,7 +78,10 @@ type difference struct{ *payload.Diagnostic }
 // Finish compares the kernels once the schedule has run. A difference is its error.
 func (c *Checker) Finish() (Report, error) {
 	var report Report
-	kernels := kernelsOf(c.original)
+	kernels := Kernels(c.original)
+	if c.Kernel != "" {
+		kernels = slices.DeleteFunc(backend.Functions(c.original, false), func(f *payload.Op) bool { return f.SymbolName() != c.Kernel })
+	}
 	if len(kernels) == 0 {
 		report.Unchecked = append(report.Unchecked,
 			payload.Warningf(c.original.Loc(), "nothing was checked: there is no function with a body"))
@@ -65,13 +90,21 @@ func (c *Checker) Finish() (Report, error) {
 		summary, err := c.checkKernel(kernel, &report)
 		if reason := (unchecked{}); errors.As(err, &reason) {
 			report.Unchecked = append(report.Unchecked, uncheckedWarning(kernel, reason.error))
+			report.Inconclusive = report.Inconclusive || c.wasChanged(kernel)
 		} else if err != nil {
 			return report, err
 		} else {
 			report.Passed = append(report.Passed, summary)
 		}
 	}
+	report.Inconclusive = report.Inconclusive || len(report.Passed) == 0
 	return report, nil
+}
+
+func (c *Checker) wasChanged(kernel *payload.Op) bool {
+	scheduled := c.versions.counterpart(kernel, c.program.Payload)
+	generic := grammar.PrintOptions{Generic: true, LocalScope: true}
+	return scheduled == nil || grammar.Text(scheduled, generic) != grammar.Text(kernel, generic)
 }
 
 func uncheckedWarning(kernel *payload.Op, reason error) *payload.Diagnostic {
@@ -85,8 +118,8 @@ func uncheckedWarning(kernel *payload.Op, reason error) *payload.Diagnostic {
 	return warning
 }
 
-// kernelsOf lists the functions that have a body, except private ones that another refers to.
-func kernelsOf(module *payload.Op) []*payload.Op {
+// Kernels lists the functions that have a body, except private ones that another refers to.
+func Kernels(module *payload.Op) []*payload.Op {
 	called := map[*payload.Op]bool{}
 	var symbols payload.Symbols
 	for _, call := range module.Find("func.call") {
@@ -119,9 +152,9 @@ func (c *Checker) checkKernel(kernel *payload.Op, report *Report) (summary strin
 		return "", uncheckedf("on the test inputs it gives back no numbers")
 	}
 	engine := "the evaluator"
-	if trials[len(trials)-1].native {
+	if slices.ContainsFunc(trials, func(t *trial) bool { return t.native }) {
 		engine = "native code"
-		if t := (fn.Func{Op: kernel}).Type(); len(t.Results()) > 0 && slices.ContainsFunc(t.Inputs(), (*payload.Type).IsMemRef) {
+		if hidesArguments(kernel) {
 			report.Unchecked = append(report.Unchecked,
 				payload.Warningf(kernel.Loc(),
 					"what @%s leaves in its memref arguments was not checked: native code gives back only its results", kernel.SymbolName()))

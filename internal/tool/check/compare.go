@@ -1,66 +1,14 @@
 package check
 
 import (
-	"errors"
-	"fmt"
 	"math"
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/internal/tool/array"
-	"github.com/tinytile/tinytile/internal/tool/backend"
 	"github.com/tinytile/tinytile/internal/tool/eval"
 	"github.com/tinytile/tinytile/payload"
 )
-
-// scheduledWork leaves room for the index arithmetic and copies that a schedule adds.
-const scheduledWork = 25 * mostWork
-
-func (c *Checker) evaluate(kernel *payload.Op, args []*array.Array, work int64) ([]*eval.Result, error) {
-	elements := 0
-	for _, arg := range args {
-		elements += arg.Len()
-	}
-	if int64(elements) > work/8 {
-		return nil, &eval.Error{Diagnostic: payload.Errorf(kernel.Loc(), "its arguments are too large for the evaluator"),
-			Cause: eval.TooLarge}
-	}
-	return eval.Evaluate(c.ctx, c.program.Context, kernel, args, eval.Options{MostWork: work, Lenient: true})
-}
-
-// goNative takes a trial's expected results from native code, since the evaluator stopped.
-func (c *Checker) goNative(t *trial, stopped *eval.Error) error {
-	if stopped.Cause == eval.Unsupported {
-		return unchecked{stopped.Diagnostic}
-	}
-	compiled, err := backend.Compile(c.ctx, c.program.Context, t.kernel, backend.Options{})
-	t.native = true
-	if err == nil {
-		t.expected, err = c.runNative(compiled, t.kernel, t.args)
-	}
-	if err != nil && c.ctx.Err() == nil {
-		return uncheckedf("it is too large for the evaluator, and native code failed: %w", err)
-	}
-	return err
-}
-
-func (c *Checker) runNative(compiled *backend.Kernel, kernel *payload.Op, args []*array.Array) ([]*eval.Result, error) {
-	arrays, err := compiled.Run(c.ctx, args, nil)
-	if err != nil {
-		return nil, err
-	}
-	var results []*eval.Result
-	t := fn.Func{Op: kernel}.Type()
-	for i := range t.Results() {
-		results = append(results, &eval.Result{Array: arrays[i], Name: fmt.Sprint("result ", i)})
-	}
-	for i, input := range t.Inputs() {
-		if len(t.Results()) == 0 && input.IsMemRef() {
-			results = append(results, &eval.Result{Array: arrays[len(results)], Name: fmt.Sprint("argument ", i), IsArgument: true})
-		}
-	}
-	return results, nil
-}
 
 // compare runs a trial on a version of the payload. Its error may be a difference, or unchecked.
 func (c *Checker) compare(t *trial, version *payload.Op) error {
@@ -89,31 +37,6 @@ func (c *Checker) compare(t *trial, version *payload.Op) error {
 		}
 	}
 	return nil
-}
-
-func (c *Checker) runScheduled(t *trial, kernel *payload.Op) ([]*eval.Result, error) {
-	if !t.native {
-		results, err := c.evaluate(kernel, t.args, scheduledWork)
-		var stopped *eval.Error
-		switch {
-		case !errors.As(err, &stopped):
-			return results, err
-		case stopped.Cause == eval.Fault:
-			return nil, difference{stopped.Diagnostic}
-		}
-		return nil, unchecked{stopped.Diagnostic}
-	}
-	compiled, err := backend.Compile(c.ctx, c.program.Context, kernel, backend.Options{Original: backend.Signatures(t.kernel.Parent())})
-	if err != nil && c.ctx.Err() == nil {
-		return nil, uncheckedf("it is too large for the evaluator, and native code failed: %w", err)
-	} else if err != nil {
-		return nil, err
-	}
-	results, err := c.runNative(compiled, kernel, t.args)
-	if err != nil && c.ctx.Err() == nil {
-		return nil, difference{payload.AsDiagnostic(err, t.kernel.Loc())}
-	}
-	return results, err
 }
 
 // toleranceOf is the relative error that reassociation may cause in the narrowest float that a kernel computes with.

@@ -50,10 +50,7 @@ func declareBench(s *session, flags *pflag.FlagSet) func([]string) error {
 			return err
 		}
 		flops, counted := backend.Flops(function) // Before the schedule, so that padding and recomputation do not count.
-		if function, err = kernel.scheduled(s, p); err != nil {
-			return err
-		}
-		arrays, err := inputs.arrays(function)
+		function, arrays, err := kernel.scheduledWith(s, p, &inputs)
 		if err != nil {
 			return err
 		}

@@ -74,6 +74,9 @@ type session struct {
 	sources        map[string]*payload.Source // By path, since a pipe can be read only once.
 	// rerun is Tool.Run, which a command cannot name without an initialization cycle.
 	rerun func(t Tool, ctx context.Context, args []string, stdin io.Reader, stdout, stderr io.Writer) int
+	// outputs are the files that the command line names for writing.
+	outputs []namedFile
+	strict  strictness
 	// upstream is the mlir-opt that takes what is not built in, or nil.
 	upstream *upstream.Tool
 }
@@ -115,7 +118,13 @@ func (s *session) dispatch(c *command, args []string) error {
 	if *help {
 		return s.printHelp(c, helptext.Flags(flags))
 	}
-	return run(flags.Args())
+	if err := s.protectFiles(c.name, flags); err != nil {
+		return err
+	}
+	if err := run(flags.Args()); err != nil {
+		return err
+	}
+	return s.strict.failure()
 }
 
 func nearestFlag(err error, flags *pflag.FlagSet) string {
@@ -168,7 +177,9 @@ func (s *session) finish(err error) int {
 	return statusFault
 }
 
-func (s *session) report(d *payload.Diagnostic) { fmt.Fprint(s.stderr, d.Render(s.hasColour())) }
+func (s *session) report(d *payload.Diagnostic) {
+	fmt.Fprint(s.stderr, s.strict.judge(d).Render(s.hasColour()))
+}
 
 // hasColour reports whether standard error takes colours.
 func (s *session) hasColour() bool {

@@ -68,6 +68,9 @@ func (s *session) decodeSource(path string) (*payload.Source, error) {
 
 // writeOutput writes to standard output for "" or "-", and otherwise replaces a file atomically.
 func (s *session) writeOutput(path string, write func(io.Writer) error) error {
+	if err := s.strict.failure(); err != nil {
+		return err
+	}
 	if path == "" || path == "-" {
 		return write(s.stdout)
 	}

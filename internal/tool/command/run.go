@@ -33,28 +33,16 @@ func declareRun(s *session, flags *pflag.FlagSet) func([]string) error {
 		"an .npy `FILE` for each result or, without results, each memref argument (default: print them)")
 	engine := flags.String("engine", "", "native, or eval for the built-in evaluator (default: native if there is a C compiler)")
 	return func(args []string) error {
-		if *engine != "" && *engine != "native" && *engine != "eval" {
-			return usagef("--engine is native or eval, not %q", *engine)
+		if err := checkEngineName(*engine); err != nil {
+			return err
 		}
 		p, err := kernel.load(s, args)
 		if err != nil {
 			return err
 		}
-		function, err := kernel.chosen(p.Payload)
+		function, arrays, err := kernel.scheduledWith(s, p, &inputs)
 		if err != nil {
 			return err
-		}
-		arrays, err := inputs.arrays(function)
-		if err != nil {
-			return err
-		}
-		if function, err = kernel.scheduled(s, p); err != nil {
-			return err
-		}
-		if len(arrays) != function.Body().NumArgs() { // The schedule has turned results into arguments.
-			if arrays, err = inputs.arrays(function); err != nil {
-				return err
-			}
 		}
 		outputs, err := s.execute(*engine, function, arrays, kernel.native)
 		if err != nil {

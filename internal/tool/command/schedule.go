@@ -18,6 +18,7 @@ type scheduleFlags struct {
 	load        interp.LoadOptions
 	schedule    string
 	allowUnsafe bool
+	strict      bool
 	mlirOpt     string
 	settings    []string
 	target      targetFlags
@@ -33,6 +34,7 @@ func (f *scheduleFlags) declare(flags *pflag.FlagSet) {
 	flags.StringArrayVar(&f.settings, "set", nil, "select the value of a knob or the region of an alternative, as `NAME=VALUE`; repeatable")
 	flags.BoolVar(&f.load.NoSchedule, "no-schedule", false, "use the payload as it stands")
 	flags.BoolVar(&f.allowUnsafe, "allow-unsafe", false, "warn, instead of failing, on a step that changes the result")
+	flags.BoolVar(&f.strict, "strict", false, "make each warning an error, also that a kernel was not checked")
 	flags.StringVar(&f.mlirOpt, "mlir-opt", "", "hand what is not built in to upstream's tool, at `PATH` (default $"+mlirOptVariable+")")
 	flags.BoolVar(&f.load.AllowUnregistered, "allow-unregistered-dialect", false, "accept unknown ops in generic form")
 	f.target.declare(flags)
@@ -40,6 +42,7 @@ func (f *scheduleFlags) declare(flags *pflag.FlagSet) {
 
 // program reads the one input file and its schedule.
 func (f *scheduleFlags) program(s *session, args []string) (*interp.Program, error) {
+	s.strict.enabled = f.strict
 	path, err := s.oneFile(args)
 	if err != nil {
 		return nil, err
@@ -69,6 +72,9 @@ func (f *scheduleFlags) program(s *session, args []string) (*interp.Program, err
 	}
 	loaded, err := interp.Load(s.ir, source, options)
 	if err != nil {
+		return nil, err
+	}
+	if err := s.protectLibraries(loaded); err != nil {
 		return nil, err
 	}
 	return loaded, f.selectChoices(loaded)
@@ -104,7 +110,7 @@ func (f *scheduleFlags) apply(s *session, p *interp.Program, printed io.Writer, 
 	if err := payload.Verify(p.Payload); err != nil {
 		return fmt.Errorf("the schedule leaves a payload that is not valid: %w", err)
 	}
-	return nil
+	return s.strict.failure()
 }
 
 // interruption stops a schedule at the next step, once the session is cancelled.

@@ -23,9 +23,6 @@ func declareTrace(s *session, flags *pflag.FlagSet) watcher {
 		if flags.Changed("trace") && (*page == "" || strings.HasPrefix(*page, "-") || strings.HasSuffix(*page, ".mlir")) {
 			return nil, nil, usagef("--trace names the page to write, as in --trace=steps.html, not %q", *page)
 		}
-		if *page != "" && *page == flags.Lookup("output").Value.String() {
-			return nil, nil, usagef("--trace and -o name the same file, %s", *page)
-		}
 		options := trace.Options{Page: *page != "", Colour: s.hasColour()}
 		if *diff {
 			options.Diff = s.stderr

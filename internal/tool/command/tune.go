@@ -78,7 +78,7 @@ func declareTune(s *session, flags *pflag.FlagSet) func([]string) error {
 	flags.Lookup("function").Usage = "the function to time, by `NAME` (default: every public one)"
 	f.inputs.declare(flags)
 	return func(args []string) error {
-		if err := f.validate(flags, args); err != nil {
+		if err := f.validate(flags); err != nil {
 			return err
 		}
 		start := time.Now()
@@ -106,7 +106,7 @@ func (s *session) writeText(path, text string) error {
 	return s.writeOutput(path, func(w io.Writer) error { _, err := io.WriteString(w, text); return err })
 }
 
-func (f *tuneFlags) validate(flags *pflag.FlagSet, inputs []string) error {
+func (f *tuneFlags) validate(flags *pflag.FlagSet) error {
 	only := slices.DeleteFunc([]string{"count", "list", "emit-smtlib"},
 		func(name string) bool { return flags.Lookup(name).Value.String() != "true" })
 	if len(only) > 1 {
@@ -148,21 +148,14 @@ func (f *tuneFlags) validate(flags *pflag.FlagSet, inputs []string) error {
 		}
 		f.shard = tune.Shard{Index: index % count, Count: count}
 	}
-	return f.checkOutputs(inputs)
+	return f.checkOutputs()
 }
 
-// checkOutputs finds before the search what would lose its result, or a file, after it.
-func (f *tuneFlags) checkOutputs(inputs []string) error {
-	same := func(a string) func(string) bool {
-		return func(b string) bool { x, _ := filepath.Abs(a); y, _ := filepath.Abs(b); return x == y }
-	}
-	for i, path := range []string{f.output, f.report} {
+// checkOutputs finds before the search what would lose its result after it.
+func (f *tuneFlags) checkOutputs() error {
+	for _, path := range []string{f.output, f.report} {
 		if path == "" || path == "-" {
 			continue
-		}
-		if slices.ContainsFunc(f.logs, same(path)) ||
-			i == 1 && slices.ContainsFunc(append([]string{f.output, f.kernel.schedule.schedule}, inputs...), same(path)) {
-			return usagef("%s is named twice, and would be overwritten", path)
 		}
 		if info, err := os.Stat(filepath.Dir(path)); err != nil || !info.IsDir() {
 			return fmt.Errorf("cannot write %s: there is no folder %s", path, filepath.Dir(path))

@@ -160,9 +160,12 @@ func (t *tuning) conclude() error {
 	if t.flags.kernel.schedule.schedule != "" {
 		kernel = nil // The schedule had a file of its own, and so does the result.
 	}
-	heading := strings.TrimSpace("// Tuned: " + t.subject.Space.Describe(winner.Point))
+	heading := strings.TrimSpace("// Tuned: " + oneLine(t.subject.Space.Describe(winner.Point)))
 	return cmp.Or(t.writeText(t.flags.output, heading+"\n"+resolved.Text(t.ir, kernel)), pageErr)
 }
+
+// oneLine keeps text inside a comment, which a line break in a knob's name would end.
+func oneLine(text string) string { return strings.NewReplacer("\n", `\0A`, "\r", `\0D`).Replace(text) }
 
 func (t *tuning) noWinner() error {
 	if i := slices.IndexFunc(t.results.Finalists, func(f *tune.Finalist) bool { return f.Failure != nil }); i >= 0 {

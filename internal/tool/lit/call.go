@@ -39,10 +39,7 @@ func (sh *shell) isTool(name string) bool {
 func (sh *shell) isCheck(words []word, endsPipeline bool) bool {
 	name := words[0].text
 	if sh.isTool(name) {
-		return slices.ContainsFunc(words, func(w word) bool {
-			flag, value, _ := strings.Cut(strings.TrimLeft(w.text, "-"), "=")
-			return strings.HasPrefix(w.text, "-") && (flag == "verify-diagnostics" || flag == "check") && value != "false"
-		})
+		return hasFlag(words, "verify-diagnostics") || hasFlag(words, "check")
 	}
 	switch name {
 	case "FileCheck", "filecheck", "golden", "diff", "grep", "count", "not", "test":
@@ -51,6 +48,13 @@ func (sh *shell) isCheck(words []word, endsPipeline bool) bool {
 		return false
 	}
 	return endsPipeline && builtin(name) == nil
+}
+
+func hasFlag(words []word, name string) bool {
+	return slices.ContainsFunc(words, func(w word) bool {
+		flag, value, _ := strings.Cut(strings.TrimLeft(w.text, "-"), "=")
+		return strings.HasPrefix(w.text, "-") && flag == name && value != "false"
+	})
 }
 
 func (c *call) run() (status int, err error) {

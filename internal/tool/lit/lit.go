@@ -180,9 +180,14 @@ func run(ctx context.Context, result *Result, opts *Options) error {
 		ctx, cancel = context.WithTimeout(ctx, opts.Timeout)
 		defer cancel()
 	}
+	ctx = context.WithValue(ctx, evidenceKey{}, &sh.evidence)
+	unchecked := "" // The report of the first line whose --check could not be made.
 	for _, line := range s.runs {
 		ok, fault := sh.runLine(ctx, line)
 		result.Updated = sh.updated
+		if unchecked == "" && sh.evidence.missed.Load() {
+			unchecked = sh.report(line)
+		}
 		if ok {
 			continue
 		}
@@ -200,6 +205,9 @@ func run(ctx context.Context, result *Result, opts *Options) error {
 			result.Status = FailedAsExpected
 		}
 		return nil
+	}
+	if unchecked != "" && !sh.evidence.found.Load() {
+		return errors.New(unchecked + "\nerror: the kernel was not checked, and the test checks nothing else")
 	}
 	if s.xfail != "" {
 		result.Status = PassedUnexpectedly

@@ -21,6 +21,7 @@ type shell struct {
 	abs, tempDir, tmp string            // %s, %T and %t.
 	names             map[string]string // The substitutions.
 	update            bool
+	evidence          evidence
 	compared, updated []string // Golden files.
 	log               strings.Builder
 }
@@ -60,7 +61,11 @@ func (sh *shell) parse(s *script) (err error) {
 		}
 		for _, p := range line.pipelines {
 			for i, c := range p.commands {
-				checks = checks || sh.isCheck(c.words, i == len(p.commands)-1)
+				isCheck := sh.isCheck(c.words, i == len(p.commands)-1)
+				checks = checks || isCheck
+				if isCheck && (!sh.isTool(c.words[0].text) || hasFlag(c.words, "verify-diagnostics")) {
+					sh.evidence.found.Store(true)
+				}
 			}
 		}
 	}

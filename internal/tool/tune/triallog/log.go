@@ -192,7 +192,7 @@ func parse(path string, data []byte, identity Identity) (trials []Trial, whole i
 		at := source.At(whole)
 		switch err := json.Unmarshal(text, &entry); {
 		case len(bytes.TrimSpace(text)) == 0:
-		case !json.Valid(text) && !bytes.HasSuffix(text, []byte("\n")) && bytes.HasPrefix([]byte(lineStart), text[:min(len(text), len(lineStart))]):
+		case isTorn(text):
 			return trials, whole, nil
 		case entry.Version > Version:
 			return nil, 0, payload.Errorf(at, "this log has format version %d, and this release reads up to %d", entry.Version, Version).
@@ -208,6 +208,16 @@ func parse(path string, data []byte, identity Identity) (trials []Trial, whole i
 		whole += len(text)
 	}
 	return trials, whole, nil
+}
+
+// isTorn reports whether text is the start of one line and nothing more, as a search that was killed leaves it.
+// After a power cut, zeros may follow.
+func isTorn(text []byte) bool {
+	text = bytes.TrimRight(text, "\x00")
+	if len(text) == 0 || bytes.ContainsAny(text, "\r\n") || !bytes.HasPrefix([]byte(lineStart), text[:min(len(text), len(lineStart))]) {
+		return false
+	}
+	return errors.Is(json.NewDecoder(bytes.NewReader(text)).Decode(new(json.RawMessage)), io.ErrUnexpectedEOF)
 }
 
 func (logged Identity) differs(current Identity) string {

@@ -70,6 +70,8 @@ func TestARefusedFileIsLeftAlone(t *testing.T) {
 		changed("threads=1", "threads=2"):      `was measured by "timing @kernel threads=2"`,
 		changed(`"version":1`, `"version":99`): "format version 99",
 		"{\"version\":1,\n" + sampleText(t):    ":1:1: error: this is not a line of a tuning log",
+		changed("\n", "\r"):                    ":1:1: error: this is not a line of a tuning log",
+		changed("\n", " "):                     ":1:1: error: this is not a line of a tuning log",
 		sampleText(t) + "notes":                ":9:1: error: this is not a line of a tuning log",
 	} {
 		path := fileOf(t, text)
