@@ -300,16 +300,32 @@ func TestScalarOpsAtTheirEdges(t *testing.T) {
 			testenv.Missing(t, "libmlir_c_runner_utils")
 		}
 		kept := slices.DeleteFunc(slices.Clone(cases), differsInLLVM)
-		lowered := testenv.Output(t, printing(kept), testenv.MLIROpt(t), "--lower-affine", "--arith-expand", "--math-expand-ops=ops=clampf",
-			"--convert-math-to-funcs", "--convert-math-to-llvm", "--convert-math-to-libm", "--convert-scf-to-cf",
-			"--convert-vector-to-llvm", "--convert-to-llvm",
+		lowered := testenv.Output(t, printing(kept), testenv.MLIROpt(t), "--lower-affine", "--convert-math-to-funcs",
+			"--convert-math-to-llvm", "--convert-math-to-libm", "--convert-scf-to-cf",
+			"--convert-vector-to-llvm", "--convert-arith-to-llvm", "--convert-to-llvm",
 			"--reconcile-unrealized-casts")
 		compareScalars(t, kept, testenv.Output(t, lowered, runner, "-e", "all", "--entry-point-result=void", "--shared-libs="+libraries[0]))
 	})
 }
 
-// differsInLLVM reports whether LLVM 22 is known to depart from the dialect's definition of an op.
+// differsInLLVM reports whether LLVM 22 cannot lower a case, or departs from the dialect's definition at some edge.
 func differsInLLVM(c scalarCase) bool {
-	return c.op.Is("math.isinf", "math.isnormal") ||
-		c.op.Is("math.ipowi", "arith.addui_extended") && c.op.Result(0).Type().IsIndex()
+	t := c.op.Result(0).Type()
+	switch c.op.Name() {
+	case "math.isinf", "math.isnormal", "math.clampf":
+		return true
+	case "math.expm1", "math.log1p": // They go through exp and log, and lose what is small.
+		return true
+	case "arith.sitofp", "arith.uitofp", "arith.truncf", "math.fma": // They round to f32 first.
+		return t == payload.BF16 && c.op.Operand(0).Type() != payload.F32
+	case "arith.addui_extended":
+		return t.IsIndex()
+	case "math.ipowi":
+		return t.IsIndex() || t == payload.I1
+	case "math.fpowi": // It takes only i32, and rounds after each squaring.
+		return c.op.Operand(1).Type() != payload.I32 || t == payload.F32 || t == payload.BF16
+	case "index.floordivs", "index.ceildivs": // They divide on both branches, and trap on the one that is not taken.
+		return true
+	}
+	return false
 }
