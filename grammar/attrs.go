@@ -98,7 +98,13 @@ func (p *Parser) AttrDict(d *Draft) {
 	}
 	start := p.pos
 	before := d.attrs
-	for _, entry := range p.Attr().(*payload.DictAttr).Entries() {
+	var entries []payload.NamedAttr
+	if p.atParameters(d) {
+		entries = p.dictWithHoles(d)
+	} else {
+		entries = p.Attr().(*payload.DictAttr).Entries()
+	}
+	for _, entry := range entries {
 		if slices.ContainsFunc(before, func(attr payload.NamedAttr) bool { return attr.Name == entry.Name }) {
 			p.failAt(start, "attribute '%s' is given twice", entry.Name)
 		}

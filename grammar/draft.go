@@ -23,6 +23,8 @@ type Draft struct {
 	all            draftSlot
 	whole, untyped bool
 	typesOffset    int
+	// parameters has the operands that stand in a step's attributes.
+	parameters draftSlot
 }
 
 type draftSlot struct {

@@ -83,7 +83,9 @@ func (p *Parser) readOperands(e *element, d *Draft) {
 func (p *Parser) readAttr(e *element, d *Draft) {
 	start := p.pos
 	value := payload.Attr(payload.UnitAttr{})
-	if !e.silent {
+	if numberType(e.attr.Kind) != nil && p.atParameters(d) {
+		value = p.attrWithHoles(d)
+	} else if !e.silent {
 		value = p.AttrOf(e.attr.Kind)
 	}
 	if d.Attr(e.text) != nil {
@@ -110,7 +112,7 @@ func (d *Draft) spellTypes(e *element, types []*payload.Type) {
 func (p *Parser) readGroup(e *element, d *Draft) {
 	first := slices.IndexFunc(e.parts, func(part *element) bool { return part.kind != spaceElement })
 	start := p.pos
-	if p.mayStart(e.parts[first]) {
+	if p.mayStart(e.parts[first], d) {
 		p.readElement(e.parts[first], d)
 	}
 	if p.pos == start {
@@ -121,14 +123,14 @@ func (p *Parser) readGroup(e *element, d *Draft) {
 }
 
 // mayStart reports whether the first element of an optional group is worth trying.
-func (p *Parser) mayStart(e *element) bool {
+func (p *Parser) mayStart(e *element, d *Draft) bool {
 	switch e.kind {
 	case literalElement:
 		return p.At(e.text)
 	case operandElement:
 		return p.At("%")
 	case attrElement:
-		return p.atAttr(e.attr.Kind)
+		return p.atAttr(e.attr.Kind) || p.At("%") && numberType(e.attr.Kind) != nil && takesParameters(d.def)
 	case regionElement:
 		return p.At("{")
 	case successorElement:

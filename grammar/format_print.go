@@ -62,7 +62,7 @@ func (p *Printer) writeElements(f *format, elements []*element, op *payload.Op) 
 func (e *element) span(op *payload.Op) (start, end int, areResults bool) {
 	switch operands := len(op.Def().Operands); {
 	case e.index == every:
-		return 0, op.NumOperands(), false
+		return 0, op.NumOperands() - len(parametersOf(op)), false
 	case e.index == everyResult:
 		return 0, op.NumResults(), true
 	case e.index < operands:

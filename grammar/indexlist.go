@@ -27,6 +27,14 @@ func indexListOf(args []*element) indexList {
 func (l indexList) directive() *Directive { return &Directive{Parse: l.parse, Print: l.print} }
 
 func (l indexList) parse(p *Parser, d *Draft, _ []string) {
+	if !p.At(l.open) && p.atParameters(d) { // One parameter holds the whole list.
+		whole := p.attrWithHoles(d)
+		d.SetAttr(l.static, whole)
+		if l.scalable != "" {
+			d.SetAttr(l.scalable, whole)
+		}
+		return
+	}
 	var few [8]int64
 	static := few[:0]
 	marks := []int64(nil)
@@ -52,6 +60,10 @@ func (l indexList) parse(p *Parser, d *Draft, _ []string) {
 }
 
 func (l indexList) print(p *Printer, op *payload.Op, _ []string) {
+	if _, whole := holeNumber(op.Attr(l.static)); whole {
+		p.Print("*(", op.Attr(l.static), ")")
+		return
+	}
 	var marks []int64
 	if l.scalable != "" {
 		marks = op.Ints(l.scalable)

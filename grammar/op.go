@@ -214,6 +214,7 @@ func (p *Parser) readForm(form *opForm, d *Draft, name string, generic bool) {
 		p.dialect = form.syntax.DefaultDialect
 		form.parse(p, d)
 		p.dialect = outer
+		p.dropParameterTypes(d)
 		p.splitAll(d)
 		if form.syntax.Infer != nil {
 			p.checkSpelledTypes(d)
@@ -223,6 +224,7 @@ func (p *Parser) readForm(form *opForm, d *Draft, name string, generic bool) {
 			d.Regions = append(d.Regions, payload.NewRegion())
 		}
 		p.completeRegions(d.def, d.Regions)
+		p.useVariant(d)
 	}
 	if form.syntax.Finish != nil {
 		form.syntax.Finish(p, d)
@@ -270,6 +272,7 @@ func (p *Parser) genericForm(d *Draft) {
 		d.properties = payload.Dict(payload.NamedAttr{Name: segmentSizes, Value: d.Attr(segmentSizes)})
 		d.SetAttr(segmentSizes, nil)
 	}
+	p.useVariant(d)
 	p.Expect(":")
 	d.typesOffset = p.pos
 	t := p.FunctionType()

@@ -127,6 +127,8 @@ func (p *Printer) InlineOp(op *payload.Op) {
 	first := p.line
 	if syntax := syntaxOf(op.Def()); p.options.Generic || syntax.Print == nil && op.Def().Format == "" {
 		p.genericForm(op)
+	} else if isParameterized(op) {
+		p.formWithHoles(op, syntax)
 	} else {
 		p.customForm(op, syntax)
 	}

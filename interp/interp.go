@@ -23,6 +23,8 @@ func NewContext(extensions ...payload.Extension) *payload.Context {
 type Options struct {
 	// AllowUnsafe turns the refusal of a step that changes the kernel's result into a warning.
 	AllowUnsafe bool
+	// SizePerTarget makes it a failure, as in mlir-opt, to give one tile size for a handle of several ops.
+	SizePerTarget bool
 	// Output receives what transform.print prints. Nil drops it.
 	Output io.Writer
 	// Args binds the entry's arguments after the first.
@@ -38,6 +40,8 @@ type Observer struct {
 	// After follows it, once its results are bound. failure is nil if it succeeded. Otherwise
 	// payload.AsDiagnostic gives its message, and transform.IsSilenceable its kind.
 	After func(step *Step, failure error) error
+	// Ran follows each run of a sequence's body or a region, while its handles are still bound. by is nil for the entry.
+	Ran func(block *payload.Block, by *Step, failure error)
 	// Suppressed is told of a silenceable failure that the schedule went on from.
 	Suppressed func(failure *payload.Diagnostic)
 }

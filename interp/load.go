@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/library"
 	"github.com/tinytile/tinytile/payload"
@@ -64,18 +65,18 @@ func Load(ctx *payload.Context, source *payload.Source, options LoadOptions) (*P
 	if err := payload.Verify(schedule); err != nil {
 		return nil, err
 	}
-	if options.Entry == "" && named != nil {
-		program.Entry = named
-		return program, nil
+	program.Entry = named
+	if named == nil || options.Entry != "" {
+		program.Entry, err = chooseEntry(schedule, cmp.Or(options.Entry, options.Stock), options.Schedule)
 	}
-	if options.Entry == "" {
-		options.Entry = options.Stock
-	}
-	if program.Entry, err = chooseEntry(schedule, options.Entry, options.Schedule); err != nil {
+	if err != nil {
 		if holder := cmp.Or(options.Schedule, source); strings.TrimSpace(holder.Text()) == "" {
 			return nil, payload.Errorf(payload.Loc{}, "%s is empty, so there is no schedule to run", holder.Name())
 		}
 		return nil, payload.AsDiagnostic(err, module.Loc())
+	}
+	if err := choice.SeparateSites(payload.NewRewriter(ctx), program.Entry); err != nil {
+		return nil, err
 	}
 	return program, nil
 }

@@ -4,7 +4,9 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )
@@ -30,15 +32,18 @@ type machine struct {
 	running map[*payload.Block]*payload.Op // The current op of each block that is being run.
 	lost    error                          // Set when the current step loses an op that a handle still needs.
 	warned  map[warning]bool
+	// embedded has the sequences that steps have given to RunText, by their text.
+	embedded map[string]*payload.Op
 }
 
 func newMachine(ctx *payload.Context, root *payload.Op, options Options) *machine {
 	m := &machine{
-		options: options,
-		rw:      payload.NewRewriter(ctx),
-		root:    root,
-		running: map[*payload.Block]*payload.Op{},
-		warned:  map[warning]bool{},
+		options:  options,
+		rw:       payload.NewRewriter(ctx),
+		root:     root,
+		running:  map[*payload.Block]*payload.Op{},
+		warned:   map[warning]bool{},
+		embedded: map[string]*payload.Op{},
 	}
 	m.rw.Listen(m.table.Listener(m.noteLost))
 	return m
@@ -65,8 +70,12 @@ func modeOf(op *payload.Op) mode {
 func (m *machine) enter(entry *payload.Op) error {
 	args := append([]handles.Binding{handles.Ops(m.root)}, m.options.Args...)
 	if want := entry.Body().NumArgs(); want != len(args) {
-		return payload.Errorf(entry.Loc(), "the entry takes %d arguments, but is given %d: the payload and %d more", want, len(args), len(args)-1).
-			Helpf("include it from a sequence that takes only the payload, and start there")
+		mismatch := payload.Errorf(entry.Loc(), "the entry takes %d arguments, but is given %d: the payload and %d more",
+			want, len(args), len(args)-1)
+		if want > len(args) && transform.Param.Allows(entry.Body().Arg(len(args)).Type()) {
+			return mismatch.Helpf("give each parameter a value, as in --set=%s=8", choice.ParameterName(entry.Body().Arg(len(args))))
+		}
+		return mismatch.Helpf("include it from a sequence that takes only the payload, and start there")
 	}
 	_, err := m.run(entry.Body(), modeOf(entry), args)
 	return err
@@ -75,6 +84,16 @@ func (m *machine) enter(entry *payload.Op) error {
 // run interprets a block, and returns what its terminator yields.
 func (m *machine) run(block *payload.Block, how mode, args []handles.Binding) ([]handles.Binding, error) {
 	defer m.leave(block)
+	results, err := m.runSteps(block, how, args)
+	for _, observer := range m.options.Observers {
+		if observer.Ran != nil && !errors.As(err, new(stopped)) {
+			observer.Ran(block, m.step, observed(err))
+		}
+	}
+	return results, err
+}
+
+func (m *machine) runSteps(block *payload.Block, how mode, args []handles.Binding) ([]handles.Binding, error) {
 	for i, arg := range args {
 		if err := m.bind(block.Arg(i), arg); err != nil {
 			return nil, m.locate(payload.AsDiagnostic(err, block.Parent().Loc()))
@@ -175,6 +194,14 @@ func (m *machine) apply(op *payload.Op, onlyMatch bool) ([]handles.Binding, erro
 	m.warnOfMisspeltAttrs(op)
 	if err := m.consumeOperands(op, semantics); err != nil {
 		return nil, err
+	}
+	if parameterized := payload.Impl[grammar.Parameterized](op.Def()); parameterized != nil {
+		filled, err := m.withNumbers(op, parameterized)
+		if err != nil {
+			return nil, err
+		}
+		defer m.leave(filled.Block())
+		op = filled
 	}
 	m.rw.SetPoint(payload.Point{})
 	if semantics.Apply != nil {

@@ -64,6 +64,9 @@ type State interface {
 	// Run interprets a block up to its first failure, and returns what its terminator yields:
 	// after a silenceable failure, as much of that as was already bound.
 	Run(block *payload.Block, args ...handles.Binding) ([]handles.Binding, error)
+	// RunText is Run for the first transform.named_sequence in a text, which may use any step, pattern set, pass or
+	// stock sequence. A run reads each text once. What the sequence consumes, the running op should declare as consumed.
+	RunText(text string, args ...handles.Binding) ([]handles.Binding, error)
 	// Sequence returns the named sequence that the running op would reach by that name, or nil.
 	Sequence(name string) *payload.Op
 

@@ -12,6 +12,7 @@ import (
 
 // inspectionOps mark, show and check the payload.
 var inspectionOps = []*payload.OpDef{
+	&expectDef,
 	{
 		Name: "transform.annotate",
 		Doc:  "Sets an attribute on each target: a unit, the parameter's one value, or one value per target.",

@@ -7,6 +7,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
+	"github.com/tinytile/tinytile/internal/ir/rewrite/lowering"
 	"github.com/tinytile/tinytile/internal/ir/target"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
@@ -207,10 +208,16 @@ var planningOps = []*payload.OpDef{
 			Each: func(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
 				var ops []*payload.Op
 				var patterns []*payload.Pattern
+				seen := map[*payload.OpDef]bool{}
 				target.Walk(func(op *payload.Op) {
-					if lowering := payload.Impl[payload.Lowering](op.Def()); lowering != nil {
-						ops = append(ops, op)
-						patterns = append(patterns, lowering.Pattern)
+					pattern := lowering.Of(op)
+					if pattern == nil {
+						return
+					}
+					ops = append(ops, op)
+					if !seen[op.Def()] {
+						seen[op.Def()] = true
+						patterns = append(patterns, pattern)
 					}
 				})
 				_, err := greedy.ApplyTo(s.Rewriter(), ops, greedy.NewSet(patterns), greedy.Config{Only: true})

@@ -33,7 +33,7 @@ func indicesOf(s transform.State, handle *payload.Value) ([]payload.Mixed, error
 }
 
 // sizeLists reads count lists of sizes from an attribute, whose dynamic entries come from a group of
-// handles and parameters. Each of those has one entry per list.
+// handles and parameters. Each of those has one entry per list, or one for all.
 func sizeLists(s transform.State, op *payload.Op, attr, group string, count int) ([][]payload.Mixed, error) {
 	lists := make([][]payload.Mixed, count)
 	for position, entry := range op.MixedList(attr, group) {
@@ -43,6 +43,9 @@ func sizeLists(s transform.State, op *payload.Op, attr, group string, count int)
 			if column, err = indicesOf(s, entry.Value); err != nil {
 				return nil, err
 			}
+		}
+		if len(column) == 1 && !wantsSizePerTarget(s) {
+			column = slices.Repeat(column, count)
 		}
 		if len(column) != count {
 			return nil, transform.Silenceable(nil, "entry %d of the list is given %d values, and needs %d", position, len(column), count).
@@ -59,13 +62,27 @@ func sizeLists(s transform.State, op *payload.Op, attr, group string, count int)
 // packed names, from all that this one handle or parameter holds. packed may be "".
 func sizeList(s transform.State, op *payload.Op, attr, group, packed string) ([]payload.Mixed, error) {
 	if packed != "" && op.Named(packed) != nil {
-		return indicesOf(s, op.Named(packed))
+		return wholeList(s, op.Named(packed))
 	}
 	lists, err := sizeLists(s, op, attr, group, 1)
 	if err != nil {
 		return nil, err
 	}
 	return lists[0], nil
+}
+
+// wholeList is indicesOf, for a parameter that may also hold one array, as a knob does.
+func wholeList(s transform.State, handle *payload.Value) ([]payload.Mixed, error) {
+	if params := s.Params(handle); len(params) == 1 && len(payload.IntsOf(params[0])) > 0 {
+		return shaped.Statics(payload.IntsOf(params[0])), nil
+	}
+	return indicesOf(s, handle)
+}
+
+// wantsSizePerTarget reports whether the run keeps mlir-opt's rule that one size cannot serve several targets.
+func wantsSizePerTarget(s transform.State) bool {
+	run, knows := s.(interface{ SizePerTarget() bool })
+	return knows && run.SizePerTarget()
 }
 
 // constantList is sizeList for numbers that must be known when the schedule runs.

@@ -62,8 +62,8 @@ var tuningOps = []*payload.OpDef{
 }
 
 func unselected(op *payload.Op, placeholder string) error {
-	return transform.Definite(nil, "the choice %q has no selection", op.Text("name")).
-		Helpf("select one with --set=%s=%s, or let `tinytile-interp tune` search; its options are %v", op.Text("name"), placeholder,
+	return transform.Definite(nil, "the choice %q has no selection", choice.FullName(op)).
+		Helpf("select one with --set=%s=%s, or let `tinytile-interp tune` search; its options are %v", choice.FullName(op), placeholder,
 			choice.Choice{Op: op}.Options())
 }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
 	"github.com/tinytile/tinytile/internal/tool/reference"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/library"
@@ -34,7 +35,7 @@ var opsCommand = command{
 var schedulesCommand = command{
 	name:     "schedules",
 	operands: "[flags] [NAME]",
-	summary:  "Lists the stock sequences, or prints one.",
+	summary:  "Lists the stock sequences with their knobs, or prints one.",
 	details: "A printed sequence is a library file of its own, to be edited and used with --schedule or -L.\n" +
 		"NAME_v1, such as cpu_v1, is the sequence as the first release had it.",
 	examples: []string{"", "cpu > mine.mlir", "-L steps/"},
@@ -48,7 +49,7 @@ var schedulesCommand = command{
 			if released, frozen := strings.CutSuffix(strings.TrimPrefix(name, "@"), "_v1"); frozen && len(*paths) == 0 {
 				return s.print(frozenSequence(s.ir, released))
 			}
-			modules, err := library.Load(s.ir, *paths...)
+			modules, err := (&library.Loader{Context: s.ir}).Load(*paths...)
 			if err != nil {
 				return err
 			}
@@ -58,11 +59,40 @@ var schedulesCommand = command{
 			}
 			modules = append(modules, stock)
 			if name == "" {
-				return s.print(reference.ListSequences(modules), nil)
+				return s.print(reference.ListSequences(modules, s.choicesBySequence(modules, stock)), nil)
 			}
 			return s.print(reference.PrintSequence(modules, strings.TrimPrefix(name, "@")))
 		}
 	},
+}
+
+// choicesBySequence has the choices that each sequence reaches, by its place. It links copies of the modules, of which
+// stock is the last. A library that does not link on its own is still listed, with the choices written in its sequences.
+func (s *session) choicesBySequence(modules []*payload.Op, stock *payload.Op) map[payload.Loc][]choice.Choice {
+	rw := payload.NewRewriter(s.ir)
+	var linking library.LinkOptions
+	for _, module := range modules[:len(modules)-1] {
+		linking.Libraries = append(linking.Libraries, rw.Clone(module, nil))
+	}
+	sources := modules
+	linked, err := library.Link(s.ir, linking)
+	if err == nil && payload.Verify(linked) == nil {
+		sources = []*payload.Op{linked, stock}
+	}
+	choices := map[payload.Loc][]choice.Choice{}
+	for _, module := range sources {
+		for _, sequence := range module.Find("transform.named_sequence") {
+			if module == linked && sequence.Text("sym_visibility") != "private" {
+				_ = choice.SeparateSites(rw, sequence) // Running the sequence reports a faulty site.
+			}
+			for _, c := range choice.All(sequence) {
+				if payload.Verify(c.Op) == nil {
+					choices[sequence.Loc()] = append(choices[sequence.Loc()], c)
+				}
+			}
+		}
+	}
+	return choices
 }
 
 // frozenSequence prints a sequence of the first release with all that it reaches, since

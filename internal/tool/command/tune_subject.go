@@ -37,6 +37,7 @@ func (f *tuneFlags) subject(s *session, args []string) (tune.Subject, error) {
 	}
 	subject := tune.Subject{Program: program, AllowUnsafe: f.kernel.schedule.allowUnsafe}
 	options := space.Options{Retune: f.retune, Pinned: f.kernel.schedule.pinned, AllowUnsafe: subject.AllowUnsafe}
+	options.Logged = triallog.ChoicesOf(f.logs)
 	subject.Space, err = space.Extract(s.ctx, program, options)
 	return subject, err
 }

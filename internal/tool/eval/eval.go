@@ -9,6 +9,7 @@ import (
 	"io"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/ir/rewrite/lowering"
 	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/internal/tool/array"
 	"github.com/tinytile/tinytile/payload"
@@ -188,7 +189,7 @@ func lowered(ir *payload.Context, fn *payload.Op) (*payload.Op, error) {
 				continue
 			}
 			rw.InsertBefore(op)
-			err := payload.Impl[payload.Lowering](op.Def()).Pattern.Rewrite(rw, op)
+			err := lowering.Of(op).Rewrite(rw, op)
 			changed = changed || err == nil
 			if err != nil && !errors.As(err, new(payload.NoMatch)) {
 				return fn, payload.AsDiagnostic(err, op.Loc())

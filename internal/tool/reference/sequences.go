@@ -1,9 +1,11 @@
 package reference
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
 	"github.com/tinytile/tinytile/internal/support/helptext"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/payload"
@@ -22,8 +24,9 @@ func definitions(modules []*payload.Op) (sequences []*payload.Op) {
 
 func isPrivate(op *payload.Op) bool { return op.Text("sym_visibility") == "private" }
 
-// ListSequences lists the public sequences of some libraries by file, each with the comment above it.
-func ListSequences(modules []*payload.Op) string {
+// ListSequences lists the public sequences of some libraries by file, each with the comment above it and the choices
+// that are given for its place.
+func ListSequences(modules []*payload.Op, choices map[payload.Loc][]choice.Choice) string {
 	var out strings.Builder
 	var file *payload.Source
 	for _, op := range slices.DeleteFunc(definitions(modules), isPrivate) {
@@ -35,8 +38,19 @@ func ListSequences(modules []*payload.Op) string {
 		if comment := strings.ReplaceAll(commentAbove(op), "//", ""); comment != "" {
 			out.WriteString(helptext.Wrap("      ", comment))
 		}
+		for _, c := range choices[op.Loc()] {
+			out.WriteString("      " + describeChoice(c) + "\n")
+		}
 	}
 	return strings.TrimPrefix(out.String(), "\n")
+}
+
+// describeChoice spells a choice as the flag that selects for it.
+func describeChoice(c choice.Choice) string {
+	if c.Selection() == nil {
+		return fmt.Sprintf("--set=%s=VALUE, needed; from %v", c.Name, c.Options())
+	}
+	return fmt.Sprintf("--set=%s=%s, from %v", c.Name, c.Options().Label(c.Selection()), c.Options())
 }
 
 // signature is short for a sequence's type, as in @pack(consumed %op, param %input) -> op.

@@ -59,7 +59,7 @@ func unified(before, after *snapshot) string {
 	}})
 }
 
-// printDiff shows a step that has ended, unless it only ran other steps or only looked at the payload.
+// printDiff shows a step that has ended, unless it only ran other steps, or only looked at the payload and found something.
 func (r *Recorder) printDiff(n *node) {
 	if r.options.Diff == nil {
 		return
@@ -72,7 +72,7 @@ func (r *Recorder) printDiff(n *node) {
 	if len(n.children) == 0 || !n.op.Is("transform.alternatives") {
 		diff = unified(before, n.after)
 	}
-	speaks := len(n.children) == 0 && declaresWrites(n.op) || n.isOrigin() && !n.inMatcher()
+	speaks := len(n.children) == 0 && declaresWrites(n.op) || (n.isOrigin() || n.reasons != nil) && !n.inMatcher()
 	if diff == "" && !speaks {
 		return
 	}
@@ -85,12 +85,29 @@ func (r *Recorder) printDiff(n *node) {
 		style := map[byte]ansi.Style{'+': ansi.Green, '-': ansi.Red, '@': ansi.Cyan}[line[0]]
 		out.WriteString(r.paint(style, strings.TrimSuffix(line, "\n")) + "\n")
 	}
+	for _, reason := range n.reasons {
+		out.WriteString(reason + "\n")
+	}
 	if n.isOrigin() {
 		out.WriteString(r.paint(ansi.Magenta, "fails: "+printable(n.failure.Message)) + "\n")
-	} else if diff == "" {
-		out.WriteString("no change\n")
+	} else if diff == "" && n.reasons == nil {
+		out.WriteString(n.noChange() + "\n")
 	}
 	_, _ = io.WriteString(r.options.Diff, out.String()+"\n") // Like a log line, it must not fail the schedule.
+}
+
+func (n *node) noChange() string {
+	return strings.TrimSuffix("no change: "+n.emptyTarget, ": ")
+}
+
+// printSuppressed says where the schedule went on from a step's failure. printUndone does that for alternatives.
+func (r *Recorder) printSuppressed(failed *node) {
+	by := r.open
+	if r.options.Diff == nil || failed.failure == nil || by.inMatcher() || by.round != "" && by != r.root {
+		return
+	}
+	text := fmt.Sprintf("step %d: the failure is suppressed by %s at %s", failed.origin().number, title(by.op), place(by.op))
+	fmt.Fprintf(r.options.Diff, "%s\n\n", r.paint(ansi.Magenta, text))
 }
 
 func declaresWrites(op *payload.Op) bool {

@@ -178,6 +178,11 @@ func (e *encoder) addStep(n *node, parent int) {
 	for _, message := range n.messages {
 		step.Messages = append(step.Messages, e.text(message.Render(false)))
 	}
+	if n.reasons != nil {
+		step.Messages = append(step.Messages, e.text(strings.Join(n.reasons, "\n")))
+	} else if n.emptyTarget != "" && len(n.children) == 0 && declaresWrites(n.op) && step.Edits == nil {
+		step.Messages = append(step.Messages, e.text(n.noChange()))
+	}
 	step.States[0] = e.state(n.before)
 	e.data.Steps = append(e.data.Steps, step)
 	for _, child := range n.children {

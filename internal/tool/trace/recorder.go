@@ -35,6 +35,7 @@ const (
 type node struct {
 	op       *payload.Op // For a round, the op that holds its block.
 	round    string      // Its label, or "" for a step.
+	target   *payload.Op // Of a round, if its first handle has one op.
 	number   int         // Of a step, from 1 in the order of starting.
 	parent   *node
 	children []*node
@@ -43,6 +44,8 @@ type node struct {
 	outcome       outcome
 	failure       *payload.Diagnostic
 	messages      []*payload.Diagnostic
+	emptyTarget   string   // Says so if a step's first handle was empty.
+	reasons       []string // Why it did nothing, or what its matchers said.
 	before, after *snapshot
 	start, end    int       // Ticks, which order the events of a run.
 	declared      []*handle // The handles of the block that it runs.
@@ -95,6 +98,7 @@ func (r *Recorder) Observer() interp.Observer {
 		},
 		Suppressed: func(*payload.Diagnostic) {
 			if last := len(r.open.children) - 1; last >= 0 {
+				r.printSuppressed(r.open.children[last])
 				r.open.children[last].excuse(suppressed)
 			}
 		},
@@ -127,6 +131,9 @@ func (r *Recorder) begin(step *interp.Step) {
 	}
 	r.steps++
 	r.push(&node{op: step.Op, number: r.steps})
+	if r.snapshotter != nil {
+		r.open.emptyTarget = emptyTarget(step.Op, step.Handles)
+	}
 }
 
 func (r *Recorder) beginRound(step *interp.Step) {
@@ -140,16 +147,18 @@ func (r *Recorder) beginRound(step *interp.Step) {
 	} else if len(holder.Regions()) > 1 || holder.Is("transform.alternatives") {
 		label = fmt.Sprintf("alternative %d", slices.Index(holder.Regions(), block.Region())+1)
 	}
+	var target *payload.Op
 	if block.NumArgs() > 0 {
 		targets := step.Handles.Get(block.Arg(0)).Ops()
 		if len(targets) == 1 {
-			label += " on " + title(targets[0])
+			target = targets[0]
+			label += " on " + title(target)
 		}
 		if runner.Is("transform.alternatives") && runner.NumOperands() > 0 && r.snapshotter != nil {
 			r.snapshotter.showCopies(r.open, step.Handles.Get(runner.Operand(0)).Ops(), targets)
 		}
 	}
-	r.push(&node{op: holder, round: label})
+	r.push(&node{op: holder, round: label, target: target})
 }
 
 // finishRound closes the open round, if there is one. No event marks its end, so the next one does.
@@ -181,6 +190,9 @@ func (r *Recorder) finishStep(step *interp.Step, failure error) {
 		r.snapshotter.take()
 	}
 	r.close(n, failure)
+	if r.snapshotter != nil {
+		n.reasons = n.findings(step.Handles)
+	}
 	if r.options.Page {
 		if mayWrite(n.op) || len(n.children) > 0 {
 			r.handles.update(r, step.Handles)

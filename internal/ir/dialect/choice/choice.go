@@ -21,7 +21,7 @@ const (
 // Choice is a knob, or alternatives whose region no parameter selects.
 type Choice struct {
 	Op *payload.Op
-	// Name is the op's own. Where several ops have it, #1, #2 and so on follow.
+	// Name is the op's own, after that of its call site and a dot, if it has one. Where several ops have it, #1, #2 and so on follow.
 	Name string
 }
 
@@ -45,8 +45,8 @@ func All(entry *payload.Op) []Choice {
 	seen := map[string]int{}
 	for _, op := range find(entry, KnobName, AlternativesName) {
 		if op.NumOperands() == 0 {
-			choices = append(choices, Choice{op, op.Text("name")})
-			count[op.Text("name")]++
+			choices = append(choices, Choice{op, FullName(op)})
+			count[FullName(op)]++
 		}
 	}
 	for i, c := range choices {
@@ -74,10 +74,17 @@ func (c Choice) Select(rw *payload.Rewriter, option payload.Attr) {
 }
 
 // Set selects, for the choices with a name, the option that text spells. It returns those choices.
+// A parameter of the entry with that name becomes a constant.
 func Set(rw *payload.Rewriter, entry *payload.Op, name, text string) ([]Choice, error) {
 	all := All(entry)
-	named := slices.DeleteFunc(slices.Clone(all), func(c Choice) bool { return c.Name != name && c.Op.Text("name") != name })
-	if len(named) == 0 {
+	named := slices.DeleteFunc(slices.Clone(all), func(c Choice) bool {
+		return c.Name != name && FullName(c.Op) != name && c.Op.Text("name") != name
+	})
+	isParameter, err := setParameter(rw, entry, name, text)
+	if err != nil {
+		return nil, err
+	}
+	if len(named) == 0 && !isParameter {
 		return nil, unknown(entry, all, name)
 	}
 	for _, c := range named {
@@ -104,6 +111,9 @@ func unknown(entry *payload.Op, all []Choice, name string) error {
 	var names []string
 	for _, c := range all {
 		names = append(names, c.Name)
+	}
+	for _, parameter := range parametersOf(entry) {
+		names = append(names, ParameterName(parameter))
 	}
 	missing := payload.Errorf(payload.Loc{}, "the schedule has no choice named %q", name)
 	switch nearest := spell.Nearest(name, names); {

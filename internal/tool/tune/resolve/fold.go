@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -58,7 +59,7 @@ func (f *folder) step(step, copied *payload.Op) {
 	case choice.KnobName:
 		if step.HasAttr("selected") {
 			constant := f.constants(copied, 0, step.Attr("selected"))
-			f.names[constant] = f.nameFor(step.Text("name"))
+			f.names[constant] = f.nameFor(choice.FullName(step))
 			f.replace(copied, constant)
 		}
 	case choice.AlternativesName:
@@ -74,6 +75,7 @@ func (f *folder) step(step, copied *payload.Op) {
 	default:
 		f.retarget(step, copied, f.observed)
 		f.regions(step, copied)
+		f.fillNumbers(copied)
 	}
 }
 
@@ -135,16 +137,34 @@ func (f *folder) alternatives(step, copied *payload.Op) {
 
 // constants returns a parameter with the given entries, to stand for a result of op.
 func (f *folder) constants(op *payload.Op, result int, entries ...payload.Attr) *payload.Value {
-	b := f.rw.At(payload.Before(op))
-	types := []*payload.Type{op.Result(result).Type()}
-	values := make([]*payload.Value, len(entries))
-	for i, entry := range entries {
-		values[i] = b.Create(paramConstant, payload.Spec{Results: types, Attrs: []payload.NamedAttr{{Name: "value", Value: entry}}}).Result(0)
+	return choice.Constants(f.rw.At(payload.Before(op)), op.Result(result).Type(), entries...)
+}
+
+// fillNumbers writes constant parameters into a step that mlir-opt knows only with numbers.
+func (f *folder) fillNumbers(step *payload.Op) {
+	parameterized := payload.Impl[grammar.Parameterized](step.Def())
+	if parameterized == nil {
+		return
 	}
-	if len(values) == 1 {
-		return values[0]
+	constant := true
+	def, spec, err := parameterized.Fill(step, func(parameter *payload.Value) []payload.Attr {
+		if parameter.DefinedBy(paramConstant) == nil {
+			constant = false
+			return nil
+		}
+		return []payload.Attr{parameter.Op().Attr("value")}
+	})
+	if err != nil || !constant {
+		return
 	}
-	return b.Create("transform.merge_handles", payload.Spec{Args: values, Results: types}).Result(0)
+	b := f.rw.At(payload.Before(step))
+	b.Loc = step.Loc()
+	filled := b.CreateFrom(def, spec)
+	if payload.Verify(filled) != nil { // The step fails when it runs, which the schedule may expect.
+		f.rw.Erase(filled)
+		return
+	}
+	f.replace(step, filled.Results()...)
 }
 
 func (f *folder) replace(op *payload.Op, values ...*payload.Value) {

@@ -41,6 +41,8 @@ type scope struct {
 	fatal *solver.Term
 	// repeated is set in a loop over the payload, which may also run no time at all.
 	repeated bool
+	// tolerant is set where a failure may cut the block short, and the schedule go on.
+	tolerant bool
 }
 
 // extractor runs a schedule on terms in place of parameters, and without a payload.
@@ -50,6 +52,8 @@ type extractor struct {
 	symbols payload.Symbols
 	// facts has the results of steps that no choice can influence, from a probe.
 	facts map[site][]*value
+	// idle has the choices that never run on this payload.
+	idle map[*payload.Op]bool
 
 	space   *Space
 	choices map[*payload.Op]*Choice
@@ -71,7 +75,7 @@ func (e *extractor) extract(entry *payload.Op) (*Space, error) {
 	e.run(entry.Body(), top.under(entry), nil)
 	for _, c := range e.space.Choices {
 		e.space.Problem.Vars = append(e.space.Problem.Vars, c.Var)
-		e.add(&site{op: c.Op}, solver.Or(c.reached, solver.Eq(c.Var.Term(), solver.Int(c.Var.At(0)))),
+		e.add(&site{op: c.Op}, solver.Or(c.reached, solver.Eq(c.Var.Term(), solver.Int(c.resting))),
 			fmt.Sprintf("%q counts only where it is reached", c.Name))
 	}
 	e.space.Problem.Vars = append(e.space.Problem.Vars, e.hidden...)
@@ -82,6 +86,7 @@ func (e *extractor) extract(entry *payload.Op) (*Space, error) {
 func (s scope) under(op *payload.Op) scope {
 	if op.HasAttr("failure_propagation_mode") && op.Text("failure_propagation_mode") == "suppress" {
 		s.fatal = solver.Bool(false)
+		s.tolerant = true
 	}
 	return s
 }
@@ -220,9 +225,17 @@ func (e *extractor) choose(op *payload.Op, s scope) *value {
 			e.err = cmp.Or(e.err, err)
 			return nil
 		}
+		c.resting = c.Var.At(0)
 		e.choices[op] = c
 		e.space.Choices = append(e.space.Choices, c)
 	}
+	if e.idle[op] {
+		if value, selected := c.valueOf(c.initial); selected {
+			c.resting = value
+		}
+		return nil // Nothing is known of it, so the constraints on it, which never run either, rule nothing out.
+	}
+	c.certain = c.certain || !s.repeated && !s.tolerant
 	c.reached = solver.Or(c.reached, s.reached)
 	return c.value()
 }

@@ -23,22 +23,15 @@ type prober struct {
 
 // probe learns the parameters that the schedule reads off the payload, such as the extent that a tile must divide.
 func (e *extractor) probe(ctx context.Context, program *interp.Program, options Options) map[site][]*value {
-	quiet := program.Context.WithReporter(nil)
-	rw := payload.NewRewriter(quiet)
-	p := prober{e, ctx, map[*payload.Op]*payload.Op{}, map[*payload.Value]bool{}, map[site][]*value{}}
-	run := interp.Program{Context: quiet, Payload: rw.Clone(program.Payload, nil)}
-	var originals, copies []*payload.Op
-	program.Entry.Parent().Walk(func(op *payload.Op) { originals = append(originals, op) })
-	rw.Clone(program.Entry.Parent(), nil).Walk(func(op *payload.Op) { copies = append(copies, op) })
-	for i, op := range originals {
-		p.original[copies[i]] = op
+	run, original := copyOf(program)
+	rw := payload.NewRewriter(run.Context)
+	p := prober{e, ctx, original, map[*payload.Value]bool{}, map[site][]*value{}}
+	for copied, op := range original {
 		switch {
-		case op == program.Entry:
-			run.Entry = copies[i]
 		case e.choices[op] != nil:
-			choice.Choice{Op: copies[i]}.Select(rw, e.choices[op].Option(e.choices[op].Var.At(0)))
+			choice.Choice{Op: copied}.Select(rw, e.choices[op].Option(e.choices[op].Var.At(0)))
 		case op.Is(compare) && e.isFatal(op), op.Is("smt.assert") && e.isFatal(op.Parent()):
-			rw.Erase(copies[i]) // The options above need not satisfy it, and all that counts is what happens if they do.
+			rw.Erase(copied) // The options above need not satisfy it, and all that counts is what happens if they do.
 		}
 	}
 	_ = run.Apply(

@@ -2,6 +2,7 @@
 package space
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
@@ -17,7 +18,7 @@ import (
 type Space struct {
 	Choices []*Choice
 	// Problem has a variable for each choice, and then hidden ones. It has one solution for each schedule,
-	// since it holds a choice that is not reached at its first value.
+	// since it holds a choice that is not reached at one value.
 	Problem solver.Problem
 	// sources has the op that each of the problem's constraints comes from.
 	sources []*site
@@ -33,6 +34,10 @@ type Choice struct {
 	// initial is the schedule's own selection, or nil.
 	initial payload.Attr
 	reached *solver.Term
+	// resting is the variable's value where the choice is not reached.
+	resting int64
+	// certain is set if, once reached, it runs on any payload.
+	certain bool
 }
 
 // Point has the value of each choice's variable.
@@ -46,6 +51,8 @@ type Options struct {
 	// Retune opens those with a selection too, except the pinned ones.
 	Retune bool
 	Pinned []choice.Choice
+	// Logged names the choices that a log has trials for. They stay open even if they never run, as they were when it was written.
+	Logged []string
 	// AllowUnsafe is as for the schedule's run.
 	AllowUnsafe bool
 }
@@ -57,14 +64,28 @@ func Extract(ctx context.Context, program *interp.Program, options Options) (*Sp
 	})
 	e := &extractor{open: open, sites: map[site]*site{}}
 	s, err := e.extract(program.Entry)
-	if err != nil || !e.lacksValues {
+	if err == nil && e.lacksValues {
+		e.facts = e.probe(ctx, program, options)
+		s, err = e.extract(program.Entry)
+	}
+	if err != nil {
 		return s, err
 	}
-	e.facts = e.probe(ctx, program, options)
-	if err := ctx.Err(); err != nil {
-		return nil, err
+	e.idle = idleChoices(ctx, program, s, options)
+	if len(e.idle) > 0 {
+		s, err = e.extract(program.Entry)
 	}
-	return e.extract(program.Entry)
+	return s, cmp.Or(ctx.Err(), err)
+}
+
+// Idle names the choices that never run on this payload, and so are not searched.
+func (s *Space) Idle() (names []string) {
+	for _, c := range s.Choices {
+		if c.reached.Is(false) {
+			names = append(names, c.Name)
+		}
+	}
+	return names
 }
 
 func newChoice(c choice.Choice) (*Choice, error) {
@@ -135,7 +156,7 @@ func (s *Space) PointOf(solution []int64) Point { return solution[:len(s.Choices
 func (s *Space) Admit(p Point) bool {
 	for i, c := range s.Choices {
 		if !s.IsReached(p, i) {
-			p[i] = c.Var.At(0)
+			p[i] = c.resting
 		}
 	}
 	values := append(slices.Clone(p), make([]int64, len(s.Problem.Vars)-len(p))...)

@@ -8,7 +8,9 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
+	"slices"
 	"strconv"
 	"syscall"
 
@@ -133,16 +135,36 @@ func Open(paths []string, identity Identity) (_ *Log, err error) {
 // It leaves a log that cannot be read for Open to explain, and one that is no plain file for Open to read.
 func ScheduleOf(paths []string) string {
 	for _, path := range paths {
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
-			continue
-		}
-		data, err := os.ReadFile(path)
 		var first line
-		if err == nil && json.NewDecoder(bytes.NewReader(data)).Decode(&first) == nil {
+		if json.NewDecoder(bytes.NewReader(logText(path))).Decode(&first) == nil {
 			return first.Schedule
 		}
 	}
 	return ""
+}
+
+// ChoicesOf names the choices that the logs have trials for. It skips what it cannot read, which Open then reports.
+func ChoicesOf(paths []string) []string {
+	names := map[string]string{}
+	for _, path := range paths {
+		for text := range bytes.Lines(logText(path)) {
+			var entry line
+			if json.Unmarshal(text, &entry) == nil {
+				maps.Copy(names, entry.Choices)
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(names))
+}
+
+// logText is empty unless the path is a plain file that can be read.
+func logText(path string) []byte {
+	info, err := os.Stat(path)
+	if err != nil || !info.Mode().IsRegular() {
+		return nil
+	}
+	data, _ := os.ReadFile(path)
+	return data
 }
 
 func (l *Log) resume(merged []Trial) error {

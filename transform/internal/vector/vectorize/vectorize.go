@@ -10,6 +10,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/ir/rewrite/lowering"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
 )
@@ -58,8 +59,8 @@ type plan struct {
 
 // Vectorize replaces an op. Its error is a *Refusal, or that of the judge.
 func Vectorize(rw *payload.Rewriter, op *payload.Op, o Options) error {
-	if lowering := payload.Impl[payload.Lowering](op.Def()); lowering != nil && !isKnown(op) {
-		return vectorizeLowered(rw, op, lowering.Pattern, o)
+	if pattern := lowering.Of(op); pattern != nil && !isKnown(op) {
+		return vectorizeLowered(rw, op, pattern, o)
 	}
 	p, err := approvedPlan(op, o)
 	if err == nil {
