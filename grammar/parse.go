@@ -44,6 +44,8 @@ type Parser struct {
 	operands []*payload.Value
 	groups   [][]*payload.Value
 	deferred []func() // What must wait for the end of the text.
+
+	survey *survey // Nil unless reading goes on after errors.
 }
 
 func newParser(ctx *payload.Context, src *payload.Source, options ParseOptions) *Parser {
@@ -102,13 +104,10 @@ func (p *Parser) file() *payload.Op {
 	top := payload.NewBlock()
 	p.openRegion()
 	for p.pos < len(p.text) {
-		switch {
-		case p.At("#"), p.At("!"):
-			p.aliasDefinition()
-		case p.At("{-#"):
-			p.metadata()
-		default:
-			p.op(top)
+		if p.survey != nil {
+			p.recovering(top, p.topLevel)
+		} else {
+			p.topLevel(top)
 		}
 	}
 	p.closeRegion()
@@ -125,9 +124,20 @@ func (p *Parser) file() *payload.Op {
 		module = p.rewriter.At(payload.Point{}).CreateFrom(def, payload.Spec{Regions: []*payload.Region{payload.NewRegion(top)}})
 	}
 	for _, finish := range p.deferred {
-		finish()
+		p.tolerating(finish)
 	}
 	return module
+}
+
+func (p *Parser) topLevel(top *payload.Block) {
+	switch {
+	case p.At("#"), p.At("!"):
+		p.aliasDefinition()
+	case p.At("{-#"):
+		p.metadata()
+	default:
+		p.op(top)
+	}
 }
 
 func (p *Parser) aliasDefinition() {

@@ -40,8 +40,13 @@ func (p *Parser) closeRegion() {
 		}
 	}
 	if missing < len(p.text) {
-		p.failAt(missing, "this region has no block named %s", p.text[missing:p.text.suffixEnd(missing+1)])
+		p.complain(payload.Errorf(p.source.At(missing), "this region has no block named %s", p.text[missing:p.text.suffixEnd(missing+1)]))
 	}
+	p.leaveRegion()
+}
+
+func (p *Parser) leaveRegion() {
+	scope := p.regions[len(p.regions)-1]
 	for _, name := range p.values.order[scope.firstValue:] {
 		delete(p.values.defined, name)
 	}
@@ -85,6 +90,11 @@ func (p *Parser) Assignments() (args []Argument, values []Ref) {
 func (p *Parser) Region(args ...Argument) *payload.Region {
 	open := p.pos
 	p.Expect("{")
+	return p.regionBody(open, args)
+}
+
+// regionBody reads what follows the brace at an offset.
+func (p *Parser) regionBody(open int, args []Argument) *payload.Region {
 	p.openRegion()
 	var blocks []*payload.Block
 	if len(args) > 0 && p.At("^") {
@@ -97,19 +107,27 @@ func (p *Parser) Region(args ...Argument) *payload.Region {
 		}
 	}
 	for !p.Accept("}") {
+		if p.pos >= len(p.text) {
+			p.complain(payload.Errorf(p.source.At(p.end), "expected '}', but found the end of the input").
+				Note(p.source.At(open), "this region is still open"))
+			break
+		}
 		switch {
-		case p.pos >= len(p.text):
-			fail(
-				payload.Errorf(p.source.At(p.end), "expected '}', but found the end of the input").Note(p.source.At(open), "this region is still open"),
-			)
+		case p.At("^") && p.survey != nil:
+			blocks = append(blocks, p.blockHeaderOrSkip())
 		case p.At("^"):
 			blocks = append(blocks, p.blockHeader())
+		case p.survey != nil:
+			p.recovering(blocks[len(blocks)-1], p.op)
 		default:
 			p.op(blocks[len(blocks)-1])
 		}
 	}
-	p.closeRegion()
 	region := payload.NewRegion(blocks...)
+	if p.survey != nil {
+		p.noteRegion(open, region)
+	}
+	p.closeRegion()
 	if len(blocks) == 0 {
 		p.bare[region] = true
 	}

@@ -24,7 +24,7 @@ type Ref struct {
 
 // definition is an argument, or consecutive results of one op.
 type definition struct {
-	first         *payload.Value
+	first         *payload.Value // Nil if what defines the name could not be read.
 	count, offset int32
 }
 
@@ -122,6 +122,12 @@ func (p *Parser) spelling(ref Ref) string {
 // resolve returns the value that a name stands for, which must have type t.
 func (p *Parser) resolve(ref Ref, t *payload.Type) *payload.Value {
 	if def, ok := p.values.defined[ref.name]; ok {
+		if p.survey != nil {
+			p.noteName(ref, def)
+			if def.first == nil {
+				return standIn(t)
+			}
+		}
 		if ref.number >= def.count {
 			fail(payload.Errorf(p.refLoc(ref), "there is no %s: %s has %s", p.spelling(ref), ref.name, counted(int(def.count), "value")).
 				Note(p.source.At(int(def.offset)), "it is defined here"))
@@ -135,8 +141,11 @@ func (p *Parser) resolve(ref Ref, t *payload.Type) *payload.Value {
 	}
 	use, ok := p.values.forward[ref.valueKey]
 	if !ok {
-		use = forwardUse{payload.NewBlock(t).Arg(0), ref}
+		use = forwardUse{standIn(t), ref}
 		p.values.forward[ref.valueKey] = use
+	}
+	if p.survey != nil {
+		p.survey.early[ref.name] = append(p.survey.early[ref.name], ref)
 	}
 	if use.standIn.Type() != t {
 		fail(payload.Errorf(p.refLoc(ref), "%s is used as %v, but was used as %v before", p.spelling(ref), t, use.standIn.Type()).
@@ -154,6 +163,9 @@ func (p *Parser) define(ref Ref, first *payload.Value, count int) {
 	def := definition{first, int32(count), ref.offset}
 	p.values.defined[ref.name] = def
 	p.values.order = append(p.values.order, ref.name)
+	if p.survey != nil {
+		p.noteDefinition(ref, def)
+	}
 	for key := (valueKey{name: ref.name}); key.number < def.count && len(p.values.forward) > 0; key.number++ {
 		use, ok := p.values.forward[key]
 		if !ok {
@@ -169,10 +181,18 @@ func (p *Parser) define(ref Ref, first *payload.Value, count int) {
 	}
 }
 
+func standIn(t *payload.Type) *payload.Value { return payload.NewBlock(t).Arg(0) }
+
 func (p *Parser) checkAllDefined() {
-	if len(p.values.forward) > 0 {
+	if p.survey != nil {
+		p.noteUndefined(0)
+	} else if len(p.values.forward) > 0 {
 		first := slices.MinFunc(slices.Collect(maps.Values(p.values.forward)),
 			func(a, b forwardUse) int { return int(a.ref.offset - b.ref.offset) })
-		p.Failf(p.refLoc(first.ref), "%s is not defined in this region or one around it", p.spelling(first.ref))
+		fail(p.undefined(first.ref))
 	}
+}
+
+func (p *Parser) undefined(ref Ref) *payload.Diagnostic {
+	return payload.Errorf(p.refLoc(ref), "%s is not defined in this region or one around it", p.spelling(ref))
 }

@@ -24,7 +24,7 @@ type registry struct {
 	ops          map[string]*OpDef
 	passes       []*Pass
 	dialects     func() map[string]bool
-	unregistered sync.Map
+	unregistered internTable[OpDef]
 }
 
 // NewContext returns a context that knows the extensions. Of two ops or passes with one name,
@@ -75,14 +75,12 @@ func (c *Context) OpNames() []string { return slices.Sorted(maps.Keys(c.ops)) }
 
 // UnregisteredDef returns the stand-in definition for an op that no dialect defines.
 func (c *Context) UnregisteredDef(name string) *OpDef {
-	def, ok := c.unregistered.Load(name)
-	if !ok {
-		def, _ = c.unregistered.LoadOrStore(name, &OpDef{
+	return c.unregistered.get(mixValue(0, name), func(def *OpDef) bool { return def.Name == name }, func() *OpDef {
+		return &OpDef{
 			Name: name, Traits: Unregistered,
 			Operands: []Slot{{Name: "operands", Arity: Variadic}}, Results: []Slot{{Name: "results", Arity: Variadic}},
-		})
-	}
-	return def.(*OpDef)
+		}
+	})
 }
 
 // Pass returns a pass by name, or nil.

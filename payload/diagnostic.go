@@ -104,7 +104,7 @@ func (d *Diagnostic) Render(colour bool) string {
 	return out.String()
 }
 
-// excerpt returns the source line, cut down if it is long, and a line that underlines the word at loc.
+// excerpt returns the source line, cut down if it is long, and a line that underlines the span or the word at loc.
 func excerpt(loc Loc) (line, marks string) {
 	const reach = 100
 	line = loc.LineText()
@@ -131,7 +131,9 @@ func excerpt(loc Loc) (line, marks string) {
 	}
 	before = strings.Map(printable, before)
 	after = strings.Map(printable, after)
-	word := strings.IndexAny(after+" ", " ,:;()[]{}<>=")
-	return before + after, strings.Repeat(" ", utf8.RuneCountInString(before)) + "^" +
-		strings.Repeat("~", max(utf8.RuneCountInString(after[:word])-1, 0))
+	width := utf8.RuneCountInString(after[:strings.IndexAny(after+" ", " ,:;()[]{}<>=")])
+	if loc.extra < 0 {
+		width = min(utf8.RuneCountInString(loc.source.text[loc.offset:loc.End()]), utf8.RuneCountInString(after))
+	}
+	return before + after, strings.Repeat(" ", utf8.RuneCountInString(before)) + "^" + strings.Repeat("~", max(width-1, 0))
 }

@@ -27,11 +27,18 @@ func (s *Source) Text() string { return s.text }
 // At is the location of a byte.
 func (s *Source) At(offset int) Loc { return Loc{source: s, offset: int32(offset)} }
 
+// Span is the location of the bytes from start up to end.
+func (s *Source) Span(start, end int) Loc {
+	return Loc{source: s, offset: int32(start), extra: int32(min(start-end, 0))}
+}
+
 // Loc is a place in a source. The zero value is unknown.
 type Loc struct {
-	source  *Source
-	offset  int32
-	written int32 // One more than a position in source.written, or 0.
+	source *Source
+	offset int32
+	// extra is one more than a position in source.written, or minus the length of a span, or 0.
+	// Every op holds a Loc, so the two share a field.
+	extra int32
 }
 
 // Source is the text that holds the location, or nil.
@@ -40,20 +47,51 @@ func (l Loc) Source() *Source { return l.source }
 // Offset is the position in the source, in bytes.
 func (l Loc) Offset() int { return int(l.offset) }
 
+// End is the offset after the location: that of its span, or else of the name, string or character that starts there.
+func (l Loc) End() int {
+	if l.extra < 0 {
+		return int(l.offset - l.extra)
+	}
+	if l.source == nil || l.Offset() >= len(l.source.text) {
+		return l.Offset()
+	}
+	return l.Offset() + tokenLength(l.source.text[l.offset:])
+}
+
+func tokenLength(text string) int {
+	line, _, _ := strings.Cut(text, "\n")
+	if strings.HasPrefix(line, `"`) || strings.HasPrefix(line, `@"`) {
+		for i := strings.IndexByte(line, '"') + 1; i < len(line); i++ {
+			switch line[i] {
+			case '\\':
+				i++
+			case '"':
+				return i + 1
+			}
+		}
+		return len(line)
+	}
+	length := strings.IndexAny(line, " \t\r,:;()[]{}<>=")
+	if length < 0 {
+		return len(line)
+	}
+	return max(length, 1)
+}
+
 // WithAttr returns the same place, carrying the loc(...) that was written there.
 // Only the reader of the source may call it.
 func (l Loc) WithAttr(written Attr) Loc {
 	l.source.written = append(l.source.written, written)
-	l.written = int32(len(l.source.written))
+	l.extra = int32(len(l.source.written))
 	return l
 }
 
 // Attr is the loc(...) that was written at this place, or nil.
 func (l Loc) Attr() Attr {
-	if l.written == 0 {
+	if l.extra <= 0 {
 		return nil
 	}
-	return l.source.written[l.written-1]
+	return l.source.written[l.extra-1]
 }
 
 // Position is the line and the column in bytes, both from 1; or zeros if unknown.

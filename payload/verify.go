@@ -76,33 +76,41 @@ func (v *verifier) op(op *Op) error {
 }
 
 func (v *verifier) block(parent *Op, block *Block) error {
-	count := 0
-	for op := block.first; op != nil; op = op.next {
-		count++
-		if op.next != nil && (op.Has(Terminator) || len(op.Successors()) > 0) {
-			return op.Errorf("it ends a block, but %s follows it", op.next.Name())
-		}
-		for _, successor := range op.Successors() {
-			if successor.region != block.region {
-				return op.Errorf("it branches to a block of another region")
-			}
-			if successor == block.region.blocks[0] {
-				return op.Errorf("it branches to the entry block, which cannot be a target").Note(parent.loc, "in this %s", parent.Name())
-			}
-		}
-	}
-	if parent.def.Traits&(NoTerminator|Unregistered) == 0 || len(block.region.blocks) > 1 {
-		if block.last == nil {
-			return parent.Errorf("it has an empty block, where at least a terminator is needed")
-		}
-		if block.last.def.Traits&(Terminator|Unregistered) == 0 {
-			return block.last.Errorf("it is the last op of its block, but is not a terminator").Note(parent.loc, "in this %s", parent.Name())
-		}
+	count, err := countOpsOfSoundBlock(parent, block)
+	if err != nil {
+		return err
 	}
 	if count >= 2*leastOpsPerThread && !v.isHelper {
 		return v.inParallel(block, count)
 	}
 	return v.ops(block.first, nil)
+}
+
+// countOpsOfSoundBlock checks that a block ends as it should, and nowhere else.
+func countOpsOfSoundBlock(parent *Op, block *Block) (count int, err error) {
+	for op := block.first; op != nil; op = op.next {
+		count++
+		if op.next != nil && (op.Has(Terminator) || len(op.Successors()) > 0) {
+			return 0, op.Errorf("it ends a block, but %s follows it", op.next.Name())
+		}
+		for _, successor := range op.Successors() {
+			if successor.region != block.region {
+				return 0, op.Errorf("it branches to a block of another region")
+			}
+			if successor == block.region.blocks[0] {
+				return 0, op.Errorf("it branches to the entry block, which cannot be a target").Note(parent.loc, "in this %s", parent.Name())
+			}
+		}
+	}
+	if parent.def.Traits&(NoTerminator|Unregistered) == 0 || len(block.region.blocks) > 1 {
+		if block.last == nil {
+			return 0, parent.Errorf("it has an empty block, where at least a terminator is needed")
+		}
+		if block.last.def.Traits&(Terminator|Unregistered) == 0 {
+			return 0, block.last.Errorf("it is the last op of its block, but is not a terminator").Note(parent.loc, "in this %s", parent.Name())
+		}
+	}
+	return count, nil
 }
 
 // ops checks the ops from first up to end.
