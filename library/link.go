@@ -20,6 +20,9 @@ type LinkOptions struct {
 	Stock []string
 	// StockVersion is 0 for the current stock library, or 1 for that of the first release.
 	StockVersion int
+	// OnFault, if set, is told of each clash and of each reference that fails, with the op that holds it, and linking
+	// goes on. Such a reference keeps its name. A declaration that nothing defines is then no fault, and is linked.
+	OnFault func(at *payload.Op, fault error)
 }
 
 // Link moves every named sequence and top-level transform.sequence out of the modules and
@@ -32,6 +35,7 @@ func Link(ctx *payload.Context, options LinkOptions) (*payload.Op, error) {
 	rw := payload.NewRewriter(ctx)
 	l := linker{
 		rw:           rw,
+		onFault:      options.OnFault,
 		stockVersion: options.StockVersion,
 		public:       map[string]*payload.Op{},
 		preferred:    map[string]*payload.Op{},
@@ -94,7 +98,19 @@ type linker struct {
 	linked       []*payload.Op
 	names        map[*payload.Op]string
 	taken        map[string]bool
+	onFault      func(*payload.Op, error)
 	err          error
+}
+
+// fail ends the link, unless fault is nil or the caller wants to hear of all.
+func (l *linker) fail(at *payload.Op, fault error) {
+	switch {
+	case fault == nil:
+	case l.onFault != nil:
+		l.onFault(at, fault)
+	default:
+		l.err = fault
+	}
 }
 
 func (l *linker) collect(modules []*payload.Op, defined map[string]*payload.Op, exclusive bool) {
@@ -112,13 +128,13 @@ func (l *linker) collect(modules []*payload.Op, defined map[string]*payload.Op, 
 				return false
 			}
 			if first := l.symbols.In(op.Parent(), name); first != op {
-				l.err = definedTwice(first, op)
+				l.fail(op, definedTwice(first, op))
 			}
 			if isDeclaration(op) || isPrivate(op) {
 				return false
 			}
 			if exclusive && defined[name] != nil {
-				l.err = definedTwice(defined[name], op)
+				l.fail(op, definedTwice(defined[name], op))
 			}
 			defined[name] = op
 			if l.public[name] == nil {
@@ -169,10 +185,13 @@ func (l *linker) retarget(user *payload.Op, ref payload.SymbolRefAttr) payload.S
 	}
 	switch {
 	case l.err != nil:
+	case definition == nil && l.onFault != nil && local.Is(namedSequence):
+		definition = local
 	case definition == nil:
-		l.err = l.undefined(user, ref.Name)
+		l.fail(user, l.undefined(user, ref.Name))
+		return ref
 	case local.Is(namedSequence):
-		l.err = checkDeclaration(local, definition)
+		l.fail(user, checkDeclaration(local, definition))
 	}
 	return payload.SymbolRefAttr{Name: l.add(definition)}
 }

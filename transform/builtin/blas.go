@@ -13,7 +13,7 @@ var blasOps = []*payload.OpDef{{
 		"Operands may be transposed or be views, and the op may be a linalg.generic. Run the result with --link=openblas. " +
 		"Silenceable for any other op, or if a matrix has neither contiguous rows nor contiguous columns.",
 	Results: []payload.Slot{{Name: "call", Type: transform.OpHandle}},
-	Impls:   []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: toCBLAS}},
+	Impls:   []any{&replacesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: toCBLAS}},
 }}
 
 func toCBLAS(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {

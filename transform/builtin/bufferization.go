@@ -37,7 +37,10 @@ func bufferizationOps() []*payload.OpDef {
 				}
 				return nil
 			},
-			Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: oneShotBufferize}},
+			Impls: []any{
+				&renews,
+				&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: oneShotBufferize},
+			},
 		},
 		{
 			Name: "transform.bufferization.eliminate_empty_tensors",
@@ -52,13 +55,13 @@ func bufferizationOps() []*payload.OpDef {
 			Operands: []payload.Slot{{Name: "target", Type: handleTo("tensor.empty")}},
 			Results:  []payload.Slot{{Name: "transformed", Type: handleTo(bufferization.AllocTensorName)}},
 			Format:   functionalFormat,
-			Impls:    []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: emptyToAllocTensor}},
+			Impls:    []any{&replaces, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: emptyToAllocTensor}},
 		},
 		{
 			Name:     "transform.bufferization.buffer_loop_hoisting",
 			Doc:      "Moves the allocations in each target out of the sequential loops that do not pass them on.",
 			Operands: targetOperand, Format: targetFormat,
-			Impls: []any{&transform.Semantics{WritesPayload: true, Each: hoistBuffers}},
+			Impls: []any{&hoists, &transform.Semantics{WritesPayload: true, Each: hoistBuffers}},
 		},
 	}
 }

@@ -62,7 +62,7 @@ var multitileSizesDef = payload.OpDef{
 		{Name: "divisor", Kind: payload.PositiveInt, Default: payload.IntAttr{Type: payload.I64, Value: 1}},
 	},
 	Results: computedSizes("low_size", "high_size", "split_point"),
-	Impls:   []any{&transform.Semantics{WritesPayload: true, Each: multitileSizes}, &computedSizesSyntax},
+	Impls:   []any{&takesTileable, &transform.Semantics{WritesPayload: true, Each: multitileSizes}, &computedSizesSyntax},
 }
 
 // extentFor is the extent of the loop that a step computes sizes for. It builds nothing for parameters.
@@ -121,7 +121,7 @@ var continuousTileSizesDef = payload.OpDef{
 	Operands: targetOperand,
 	Attrs:    []payload.AttrSlot{{Name: "dimension", Kind: payload.NaturalInt}, {Name: "target_size", Kind: payload.PositiveInt}},
 	Results:  computedSizes("tile_sizes", "chunk_sizes"),
-	Impls:    []any{&transform.Semantics{WritesPayload: true, Apply: continuousTileSizes}, &computedSizesSyntax},
+	Impls:    []any{&takesTileable, &transform.Semantics{WritesPayload: true, Apply: continuousTileSizes}, &computedSizesSyntax},
 }
 
 func continuousTileSizes(s transform.State, op *payload.Op) ([]handles.Binding, error) {

@@ -26,7 +26,7 @@ var elementwiseOps = []*payload.OpDef{
 	{
 		Name: "transform.structured.flatten_elementwise", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Doc:   "Makes each elementwise op work on one dimension. Silenceable if an operand is transposed, broadcast or not contiguous.",
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: flattenElementwise}},
+		Impls: []any{&replacesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: flattenElementwise}},
 	},
 }
 

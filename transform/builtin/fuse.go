@@ -36,6 +36,7 @@ var fuseDef = payload.OpDef{
 	Results: []payload.Slot{hinted("transformed"), loopHandles},
 	Format:  "$target " + fuseLists + signatureFormat,
 	Impls: []any{
+		&tiles,
 		&transform.Semantics{Consumes: onTarget, WritesPayload: true, Apply: fuse},
 		&grammar.Syntax{Finish: renameFuseAttrs, Older: []grammar.Spelling{{Parse: parseFuseWithoutKeyword}}},
 	},
@@ -143,6 +144,7 @@ var fuseIntoContainingOpDef = payload.OpDef{
 	Results:  []payload.Slot{hinted("fused_op"), hinted("new_containing_op")},
 	Format:   "$producer_op `into` $containing_op" + signatureFormat,
 	Impls: []any{
+		&fuses,
 		&transform.Semantics{Consumes: []string{"producer_op"}, WritesPayload: true, AllowsRepeats: true, Apply: fuseIntoContainingOp},
 	},
 }
@@ -168,7 +170,7 @@ var fuseConsumerDef = payload.OpDef{
 	Operands: []payload.Slot{{Name: "consumer", Type: transform.OpHandle}, {Name: "loop", Type: transform.OpHandle}},
 	Results:  []payload.Slot{hinted("fused_op"), hinted("new_loop")},
 	Format:   "$consumer `into` $loop" + signatureFormat,
-	Impls:    []any{&transform.Semantics{Consumes: []string{"consumer"}, WritesPayload: true, Apply: fuseConsumer}},
+	Impls:    []any{&fuses, &transform.Semantics{Consumes: []string{"consumer"}, WritesPayload: true, Apply: fuseConsumer}},
 }
 
 func fuseConsumer(s transform.State, op *payload.Op) ([]handles.Binding, error) {

@@ -32,7 +32,7 @@ var handleOps = []*payload.OpDef{
 		},
 		Format: handleFormat,
 		Verify: verifySplitHandle,
-		Impls:  []any{&transform.Semantics{Apply: splitHandle}},
+		Impls:  []any{&picks, &transform.Semantics{Apply: splitHandle}},
 	},
 	{
 		Name:     "transform.merge_handles",
@@ -41,7 +41,7 @@ var handleOps = []*payload.OpDef{
 		Results:  []payload.Slot{{Name: "result", Type: transform.AnyHandle}},
 		Attrs:    []payload.AttrSlot{{Name: "deduplicate", Kind: payload.Unit}},
 		Format:   "(`deduplicate` $deduplicate^)? $handles attr-dict `:` type($result)",
-		Impls:    []any{&transform.Semantics{Matcher: true, Apply: mergeHandles}},
+		Impls:    []any{&joins, &transform.Semantics{Matcher: true, Apply: mergeHandles}},
 	},
 	{
 		Name: "transform.replicate",
@@ -57,7 +57,7 @@ var handleOps = []*payload.OpDef{
 			}
 			return nil
 		},
-		Impls: []any{&replicateSyntax, &transform.Semantics{Apply: replicate}},
+		Impls: []any{&replicateSyntax, &replicates, &transform.Semantics{Apply: replicate}},
 	},
 	{
 		Name:     "transform.select",
@@ -65,7 +65,7 @@ var handleOps = []*payload.OpDef{
 		Operands: targetOperand, Results: oneResult,
 		Attrs:  []payload.AttrSlot{{Name: "op_name", Kind: payload.AnyString}},
 		Format: "$op_name `in` " + functionalFormat,
-		Impls:  []any{&transform.Semantics{Each: selectByName}},
+		Impls:  []any{&selects, &transform.Semantics{Each: selectByName}},
 	},
 	{
 		Name:     "transform.cast",
@@ -73,7 +73,7 @@ var handleOps = []*payload.OpDef{
 		Operands: []payload.Slot{{Name: "input", Type: transform.OpHandle}},
 		Results:  []payload.Slot{{Name: "output", Type: transform.OpHandle}},
 		Format:   "$input attr-dict `:` type($input) `to` type($output)",
-		Impls:    []any{&transform.Semantics{Each: castHandle}},
+		Impls:    []any{&joins, &transform.Semantics{Each: castHandle}},
 	},
 	{
 		Name:     "transform.num_associations",

@@ -20,21 +20,21 @@ var hoistingOps = []*payload.OpDef{
 			"With verify_non_zero_trip, it leaves every loop that may not run.",
 		Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Attrs: []payload.AttrSlot{{Name: "verify_non_zero_trip", Kind: payload.Unit}},
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: hoistTransfers}},
+		Impls: []any{&renews, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: hoistTransfers}},
 	},
 	{
 		Name: "transform.structured.hoist_redundant_vector_broadcasts",
 		Doc: "Makes each loop that extracts from a vector it carries, and yields a broadcast in its place, carry the narrow value. " +
 			"If the loop may not run, a select keeps its initial value.",
 		Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: hoistBroadcasts}},
+		Impls: []any{&renews, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: hoistBroadcasts}},
 	},
 	{
 		Name: "transform.loop.hoist_loop_invariant_subsets",
 		Doc: "Makes a loop that takes the same slice or vector out of a tensor in each iteration, and puts it back, " +
 			"carry that part instead. The handle follows to the new loop. Fails silenceably on an op that is no loop.",
 		Operands: targetOperand, Format: targetFormat,
-		Impls: []any{&transform.Semantics{WritesPayload: true, Each: hoistSubsets}},
+		Impls: []any{&hoistsFromLoop, &transform.Semantics{WritesPayload: true, Each: hoistSubsets}},
 	},
 }
 

@@ -13,7 +13,10 @@ var forallToForDef = payload.OpDef{
 	Doc: "Replaces one scf.forall, on tensors or memrefs, by an scf.for per dimension, and returns a handle to each, outermost first. " +
 		"Fails silenceably on any other op, or if the number of results is not the number of dimensions.",
 	Operands: targetOperand, Results: manyResults, Format: functionalFormat,
-	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: forallToFor}},
+	Impls: []any{
+		&serializesForall,
+		&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: forallToFor},
+	},
 }
 
 // soleLoop returns the one loop, of the named kind, that a conversion applies to.
@@ -49,7 +52,10 @@ var forallToParallelDef = payload.OpDef{
 	Doc: "Replaces one scf.forall by an scf.parallel, and returns that. " +
 		"Fails silenceably on any other op, or if the loop has shared outputs.",
 	Operands: targetOperand, Results: manyResults, Format: functionalFormat,
-	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: forallToParallel}},
+	Impls: []any{
+		&parallelizesForall,
+		&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: forallToParallel},
+	},
 }
 
 func forallToParallel(s transform.State, op *payload.Op) ([]handles.Binding, error) {
@@ -65,7 +71,10 @@ var parallelToForsDef = payload.OpDef{
 	Name:     "transform.loop.parallel_for_to_nested_fors",
 	Doc:      "Replaces one scf.parallel by an scf.for per dimension, and returns the outermost. Fails silenceably on any other op.",
 	Operands: targetOperand, Results: manyResults, Format: functionalFormat,
-	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: parallelToFors}},
+	Impls: []any{
+		&serializesParallel,
+		&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: parallelToFors},
+	},
 }
 
 func parallelToFors(s transform.State, op *payload.Op) ([]handles.Binding, error) {

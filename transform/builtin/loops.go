@@ -31,7 +31,7 @@ var unrollDef = payload.OpDef{
 		"A second loop runs what is left over, and a loop that then runs once is replaced by its body. " +
 		"Fails silenceably on other ops, and if the body would exceed about a million ops.",
 	Operands: targetOperand, Attrs: factorAttr, Format: targetFormat,
-	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: unroll}},
+	Impls: []any{&takesCountedLoop, &transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: unroll}},
 }
 
 func unroll(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
@@ -46,7 +46,10 @@ var unrollAndJamDef = payload.OpDef{
 	Doc: "Unrolls each loop by `factor`, and merges the copies of the loops inside it. Fails silenceably if the loop has results, " +
 		"the factor does not divide the trip count of an scf.for, the bounds of an inner loop vary, or a dependence would be reversed.",
 	Operands: targetOperand, Attrs: factorAttr, Format: targetFormat,
-	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: unrollAndJam}},
+	Impls: []any{
+		&takesCountedLoop,
+		&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: unrollAndJam},
+	},
 }
 
 func unrollAndJam(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
@@ -65,7 +68,7 @@ var peelDef = payload.OpDef{
 	},
 	Results: []payload.Slot{hinted("peeled_loop"), hinted("remainder_loop")},
 	Format:  functionalFormat,
-	Impls:   []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: peel}},
+	Impls:   []any{&peels, &transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: peel}},
 }
 
 func peel(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
@@ -85,7 +88,7 @@ var coalesceDef = payload.OpDef{
 	Doc: "Merges the perfectly nested loops that start at each target into one, and returns the outermost loop. " +
 		"Fails silenceably if no two of them have independent bounds, or if an inner loop reads what an outer one carries.",
 	Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: coalesce}},
+	Impls: []any{&renewsCounted, &transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: coalesce}},
 }
 
 func coalesce(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
@@ -100,7 +103,7 @@ var fuseSiblingDef = payload.OpDef{
 	Operands: []payload.Slot{tiledTarget, {Name: "source", Type: transform.OpHandle}},
 	Results:  oneResult,
 	Format:   "$target `into` $source" + signatureFormat,
-	Impls: []any{&transform.Semantics{
+	Impls: []any{&fusesSiblings, &transform.Semantics{
 		Consumes: []string{"target", "source"}, WritesPayload: true, DropsLostOps: true, Apply: fuseSibling,
 	}},
 }
@@ -129,7 +132,7 @@ var pipelineDef = payload.OpDef{
 		{Name: "read_latency", Kind: payload.NaturalInt, Default: payload.IntAttr{Type: payload.I64, Value: 10}},
 	},
 	Results: oneResult, Format: functionalFormat,
-	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: pipelineLoop}},
+	Impls: []any{&renewsFor, &transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: pipelineLoop}},
 }
 
 func pipelineLoop(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
@@ -170,7 +173,10 @@ var promoteIfOneIterationDef = payload.OpDef{
 	Doc: "Replaces each loop that is known to run once by its body, and leaves the others. " +
 		"Fails silenceably on an op that is not a loop.",
 	Operands: targetOperand, Format: targetFormat,
-	Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: promoteIfOneIteration}},
+	Impls: []any{
+		&takesLoop,
+		&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: promoteIfOneIteration},
+	},
 }
 
 func promoteIfOneIteration(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
@@ -190,7 +196,7 @@ var takeAssumedBranchDef = payload.OpDef{
 	Operands: targetOperand,
 	Attrs:    []payload.AttrSlot{{Name: "take_else_branch", Kind: payload.Unit}},
 	Format:   "$target (`take_else_branch` $take_else_branch^)?" + signatureFormat,
-	Impls:    []any{&transform.Semantics{WritesPayload: true, DropsLostOps: true, Each: takeAssumedBranch}},
+	Impls:    []any{&takesIf, &transform.Semantics{WritesPayload: true, DropsLostOps: true, Each: takeAssumedBranch}},
 }
 
 func takeAssumedBranch(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {

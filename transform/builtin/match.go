@@ -1,6 +1,7 @@
 package builtin
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -39,7 +40,7 @@ var matchOps = []*payload.OpDef{
 		Format: "(`ops` `{` $ops^ `}`)? (`interface` `{` $interface^ `}`)? (`attributes` $op_attrs^)? " +
 			"(`filter_result_type` `=` $filter_result_type^)? (`filter_operand_types` `=` $filter_operand_types^)? " +
 			"`in` $target attr-dict `:` functional-type($target, results)",
-		Impls: []any{&transform.Semantics{Apply: matchNested}},
+		Impls: []any{&findsMatches, &transform.Semantics{Apply: matchNested}},
 	},
 	{
 		Name:     "transform.match.operation_name",
@@ -47,7 +48,7 @@ var matchOps = []*payload.OpDef{
 		Operands: matchedOperand,
 		Attrs:    []payload.AttrSlot{{Name: "op_names", Kind: payload.StringList}},
 		Format:   "$operand_handle $op_names attr-dict `:` type($operand_handle)",
-		Impls:    []any{&transform.Semantics{Matcher: true, Apply: matchName}},
+		Impls:    []any{&testsName, &transform.Semantics{Matcher: true, Apply: matchName}},
 	},
 	{
 		Name: "transform.match.operation_empty", Operands: matchedOperand, Format: matchedFormat,
@@ -77,21 +78,25 @@ func wantedNames(s transform.State, op *payload.Op, attr string) []string {
 	return names
 }
 
-// warnIfNoOp warns of a name that no op has. It trusts the names of dialects that are not built in.
 func warnIfNoOp(s transform.State, name string) {
-	ctx := s.Rewriter().Context()
+	if problem, hint := unknownOpName(s.Rewriter().Context(), name); problem != "" {
+		s.Warn(nil, "%s%s", problem, hint)
+	}
+}
+
+// unknownOpName explains a name that no op has, and is "" for any other. It trusts the names of dialects that are not built in.
+func unknownOpName(ctx *payload.Context, name string) (problem, hint string) {
 	if ctx.Def(name) != nil || linalg.FormerName(name) != nil {
-		return
+		return "", ""
 	}
 	dialect, _, qualified := strings.Cut(name, ".")
 	if qualified && !ctx.HasDialect(dialect) && spell.Nearest(dialect, commonDialects) == "" {
-		return
+		return "", ""
 	}
 	if nearest := spell.Nearest(name, ctx.OpNames()); nearest != "" {
-		s.Warn(nil, "no op is named %q, so it matches nothing; did you mean %q?", name, nearest)
-	} else {
-		s.Warn(nil, "no op is named %q, so it matches nothing", name)
+		hint = fmt.Sprintf("; did you mean %q?", nearest)
 	}
+	return fmt.Sprintf("no op is named %q, so it matches nothing", name), hint
 }
 
 // commonDialects are those whose misspellings are not taken for other dialects.

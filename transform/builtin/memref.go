@@ -47,7 +47,7 @@ func memrefOps() []*payload.OpDef {
 				"Silenceable if an iteration may read what an earlier one wrote; skip_analysis promises that none does.",
 			Operands: []payload.Slot{{Name: "target", Type: handleTo("memref.alloc")}}, Results: oneResult, Format: functionalFormat,
 			Attrs: []payload.AttrSlot{{Name: "factor", Kind: payload.PositiveInt}, {Name: "skip_analysis", Kind: payload.Unit}},
-			Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: multiBuffer}},
+			Impls: []any{&hoists, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: multiBuffer}},
 		},
 		{
 			Name:     "transform.memref.erase_dead_alloc_and_stores",

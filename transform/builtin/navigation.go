@@ -33,7 +33,7 @@ var navigationOps = []*payload.OpDef{
 			{Name: "nth_parent", Kind: payload.PositiveInt, Default: payload.IntAttr{Type: payload.I64, Value: 1}},
 		},
 		Format: functionalFormat,
-		Impls:  []any{&transform.Semantics{Matcher: true, Apply: getParent}},
+		Impls:  []any{&findsParent, &transform.Semantics{Matcher: true, Apply: getParent}},
 	},
 	{
 		Name:     "transform.get_producer_of_operand",
@@ -42,7 +42,7 @@ var navigationOps = []*payload.OpDef{
 		Results:  []payload.Slot{{Name: "producer", Type: transform.OpHandle}},
 		Attrs:    []payload.AttrSlot{{Name: "operand_number", Kind: payload.Int64}},
 		Format:   "$target `[` $operand_number `]` attr-dict `:` " + functionalSuffix,
-		Impls: []any{&transform.Semantics{Matcher: true, Apply: allOrNothing(func(op, target *payload.Op) (handles.Binding, error) {
+		Impls: []any{&findsNeighbours, &transform.Semantics{Matcher: true, Apply: allOrNothing(func(op, target *payload.Op) (handles.Binding, error) {
 			n := op.Int("operand_number")
 			if n < 0 || n >= int64(target.NumOperands()) {
 				return handles.Binding{}, transform.Silenceable(target, "there is no operand %d; the op has %d", n, target.NumOperands())
@@ -60,7 +60,7 @@ var navigationOps = []*payload.OpDef{
 		Results:  []payload.Slot{{Name: "consumers", Type: transform.OpHandle}},
 		Attrs:    []payload.AttrSlot{{Name: "result_number", Kind: payload.Int64}},
 		Format:   "$target `[` $result_number `]` attr-dict `:` " + functionalSuffix,
-		Impls:    []any{&transform.Semantics{Apply: getConsumers}},
+		Impls:    []any{&findsNeighbours, &transform.Semantics{Apply: getConsumers}},
 	},
 	{
 		Name:     "transform.get_operand",
@@ -69,6 +69,7 @@ var navigationOps = []*payload.OpDef{
 		Format: "$target " + positionsFormat + functionalSuffix,
 		Verify: verifyPositions,
 		Impls: []any{&positionsSyntax,
+			&findsNeighbours,
 			&transform.Semantics{Matcher: true, Apply: allOrNothing(func(op, target *payload.Op) (handles.Binding, error) {
 				values, err := pickPositions(op, target, "operand", target.Operands())
 				return handles.Values(values...), err
@@ -80,7 +81,7 @@ var navigationOps = []*payload.OpDef{
 		Operands: targetOperand, Results: oneValueHandle, Attrs: positionAttrs,
 		Format: "$target " + positionsFormat + functionalSuffix,
 		Verify: verifyPositions,
-		Impls: []any{&positionsSyntax, &transform.Semantics{Apply: allOrNothing(func(op, target *payload.Op) (handles.Binding, error) {
+		Impls: []any{&positionsSyntax, &findsResults, &transform.Semantics{Apply: allOrNothing(func(op, target *payload.Op) (handles.Binding, error) {
 			values, err := pickPositions(op, target, "result", target.Results())
 			return handles.Values(values...), err
 		})}},
@@ -91,7 +92,7 @@ var navigationOps = []*payload.OpDef{
 		Operands: []payload.Slot{{Name: "target", Type: transform.ValueHandle}},
 		Results:  oneResult,
 		Format:   functionalFormat,
-		Impls:    []any{&transform.Semantics{Matcher: true, Apply: getDefiningOps}},
+		Impls:    []any{&findsNeighbours, &transform.Semantics{Matcher: true, Apply: getDefiningOps}},
 	},
 	{
 		Name:     "transform.get_type",

@@ -32,7 +32,7 @@ func packOps() []*payload.OpDef {
 			},
 			Format: "$target `packed_sizes` `=` custom<DynamicIndexList>($packed_sizes, " +
 				"$static_packed_sizes) attr-dict `:` functional-type(operands, results)",
-			Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Apply: applyPack}},
+			Impls: []any{&rewritesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Apply: applyPack}},
 		},
 		{
 			Name: "transform.structured.pack_greedily", Results: oneResult,
@@ -80,7 +80,7 @@ func packOps() []*payload.OpDef {
 				{Name: "pad_op", Type: handleTo(tensor.PadName)}, {Name: "expand_shape_op", Type: handleTo("tensor.expand_shape")},
 				{Name: "transpose_op", Type: handleTo(linalg.TransposeName)},
 			},
-			Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: lowerPack}},
+			Impls: []any{&replaces, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: lowerPack}},
 		},
 		{
 			Name: "transform.structured.lower_unpack", Format: functionalFormat,
@@ -92,7 +92,7 @@ func packOps() []*payload.OpDef {
 				{Name: "collapse_shape_op", Type: handleTo("tensor.collapse_shape")},
 				{Name: "extract_slice_op", Type: handleTo("tensor.extract_slice")},
 			},
-			Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: lowerUnpack}},
+			Impls: []any{&replaces, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: lowerUnpack}},
 		},
 		{
 			Name: "transform.tinytile.pack_operand",
@@ -113,7 +113,7 @@ func packOps() []*payload.OpDef {
 			Format: "$target `` custom<DynamicIndexList>($operand, " +
 				"$static_operand) `at` $loop (`inner_perm` `=` $inner_perm^)? attr-dict `:` functional-type(operands, results)",
 			Verify: func(op *payload.Op) error { return verifyPermutations(op, "inner_perm") },
-			Impls:  []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: packOperand}},
+			Impls:  []any{&hoists, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: packOperand}},
 		},
 		{
 			Name: "transform.structured.gpu.map_copy_to_threads", Operands: targetOperand,

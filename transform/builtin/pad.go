@@ -50,7 +50,7 @@ var padOps = []*payload.OpDef{
 		Format: "$target (`pad_to_multiple_of` custom<DynamicIndexList>($pad_to_multiple_of, $static_pad_to_multiple_of)^)? " +
 			"(`use_prescribed_tensor_shapes` $use_prescribed_tensor_shapes^)? attr-dict `:` functional-type(operands, results)",
 		Verify: verifyPad,
-		Impls:  []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: applyPad}},
+		Impls:  []any{&pads, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: applyPad}},
 	},
 	{
 		Name: "transform.structured.pad_tiling_interface",
@@ -61,7 +61,7 @@ var padOps = []*payload.OpDef{
 		Results:  []payload.Slot{{Name: "padded", Type: transform.OpHandle}, {Name: "pad", Type: transform.OpHandle}},
 		Format: "$target `to` (`padding_sizes` custom<DynamicIndexList>($padding_sizes, $static_padding_sizes)^)? " +
 			"(`pad_to_multiple_of` $pad_to_multiple_of^)? attr-dict `:` functional-type(operands, results)",
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: padLoops}},
+		Impls: []any{&replacesTileable, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: padLoops}},
 	},
 	{
 		Name: "transform.structured.hoist_pad", Operands: targetOperand, Results: oneResult,
@@ -71,7 +71,7 @@ var padOps = []*payload.OpDef{
 		Attrs:  []payload.AttrSlot{{Name: "num_loops", Kind: payload.Int64}, transposeByAttr},
 		Format: "$target `by` $num_loops `loops` " + transposeByFormat,
 		Verify: func(op *payload.Op) error { return verifyPermutations(op, "transpose") },
-		Impls:  []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: hoistPad}},
+		Impls:  []any{&hoistsPad, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: hoistPad}},
 	},
 	{
 		Name: "transform.structured.hoist_pad.build_packing_loop_nest", Results: oneResult,

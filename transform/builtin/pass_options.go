@@ -143,21 +143,25 @@ func verifyPassOptions(op *payload.Op) error {
 func passOptionText(s transform.State, op *payload.Op) string {
 	var settings []string
 	for _, option := range passOptions(op) {
-		var items []string
-		for _, leaf := range optionLeaves(option.Value) {
-			values := []payload.Attr{leaf}
-			if position, ok := paramPosition(leaf); ok {
-				values = optionLeaves(s.Params(op.Operand(1 + position))...)
-			}
-			for _, value := range values {
-				if text, ok := value.(payload.StringAttr); ok {
-					items = append(items, string(text))
-				} else {
-					items = append(items, string(new(payload.Speller).AppendUntyped(nil, value)))
-				}
-			}
-		}
-		settings = append(settings, option.Name+"={"+strings.Join(items, ",")+"}")
+		settings = append(settings, passSetting(option, func(position int) []payload.Attr { return s.Params(op.Operand(1 + position)) }))
 	}
 	return strings.Join(settings, " ")
+}
+
+func passSetting(option payload.NamedAttr, param func(position int) []payload.Attr) string {
+	var items []string
+	for _, leaf := range optionLeaves(option.Value) {
+		values := []payload.Attr{leaf}
+		if position, ok := paramPosition(leaf); ok {
+			values = optionLeaves(param(position)...)
+		}
+		for _, value := range values {
+			if text, ok := value.(payload.StringAttr); ok {
+				items = append(items, string(text))
+			} else {
+				items = append(items, string(new(payload.Speller).AppendUntyped(nil, value)))
+			}
+		}
+	}
+	return option.Name + "={" + strings.Join(items, ",") + "}"
 }

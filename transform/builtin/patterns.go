@@ -49,7 +49,7 @@ var patternOps = []*payload.OpDef{
 	{
 		Name: "transform.apply_licm", Operands: targetOperand, Format: applyToFormat,
 		Doc:   "Moves invariant ops out of each target loop. Silenceable if a target is not a loop.",
-		Impls: []any{&transform.Semantics{WritesPayload: true, Each: applyLICM}},
+		Impls: []any{&hoistsFromLoop, &transform.Semantics{WritesPayload: true, Each: applyLICM}},
 	},
 }
 

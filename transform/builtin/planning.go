@@ -53,7 +53,7 @@ var planningOps = []*payload.OpDef{
 		Operands: targetOperand,
 		Results:  []payload.Slot{{Name: "result", Type: transform.OpHandle, SameAs: "target"}},
 		Format:   targetFormat,
-		Impls: []any{&transform.Semantics{Matcher: true, Apply: func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+		Impls: []any{&joins, &transform.Semantics{Matcher: true, Apply: func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 			ops := s.Ops(op.Operand(0))
 			slices.Reverse(ops)
 			return []handles.Binding{handles.Ops(ops...)}, nil
@@ -70,7 +70,7 @@ var planningOps = []*payload.OpDef{
 		Operands: targetOperand,
 		Results:  paramSlots("element_bytes", "lanes", "parallel", "reduction", "shared_input", "reuse"),
 		Format:   functionalFormat,
-		Impls: []any{&transform.Semantics{Matcher: true,
+		Impls: []any{&takesStructured, &transform.Semantics{Matcher: true,
 			Apply: withRoles(func(s linalg.Structured, r registers.Roles, _ []int64) []handles.Binding {
 				return numberBindings(widestElement(s), r.Extent(r.Lanes), r.Iterations(payload.Parallel), r.Iterations(payload.Reduction),
 					int64(r.Shared), r.Reuse())
@@ -84,7 +84,7 @@ var planningOps = []*payload.OpDef{
 		Operands: append(targetOperand[:1:1], paramSlots("vector_bytes", "registers", "most_vectors", "most_rows")...),
 		Results:  paramSlots("lanes", "rows"),
 		Format:   "$target `(` $vector_bytes `,` $registers `,` $most_vectors `,` $most_rows `)` attr-dict `:` " + functionalSuffix,
-		Impls: []any{&transform.Semantics{Matcher: true,
+		Impls: []any{&takesStructured, &transform.Semantics{Matcher: true,
 			Apply: withRoles(func(s linalg.Structured, r registers.Roles, n []int64) []handles.Binding {
 				return numberBindings(r.Fit(registers.File{Lanes: max(n[0]/widestElement(s), 1), Count: max(n[1], 1)}, max(n[2], 1), n[3]))
 			})}},
@@ -96,7 +96,7 @@ var planningOps = []*payload.OpDef{
 		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "iterations", Type: transform.Param, SameAs: "result"}},
 		Results:  oneParam,
 		Format:   "$target `iterations` $iterations attr-dict `:` type($target) `->` type($result)",
-		Impls: []any{&transform.Semantics{Matcher: true,
+		Impls: []any{&takesStructured, &transform.Semantics{Matcher: true,
 			Apply: withRoles(func(_ linalg.Structured, r registers.Roles, n []int64) []handles.Binding {
 				return intBindings(r.ReductionSizes(n[0]))
 			})}},
@@ -114,7 +114,7 @@ var planningOps = []*payload.OpDef{
 		},
 		Results: oneParam,
 		Format:  "$target `lanes` $lanes `rows` $rows (`iterations` $iterations^)? attr-dict `:` type($target) `->` type($result)",
-		Impls: []any{&transform.Semantics{Matcher: true,
+		Impls: []any{&takesStructured, &transform.Semantics{Matcher: true,
 			Apply: withRoles(func(_ linalg.Structured, r registers.Roles, n []int64) []handles.Binding {
 				if len(n) == 2 {
 					return intBindings(r.VectorSizes(n[0], n[1]))
@@ -133,7 +133,7 @@ var planningOps = []*payload.OpDef{
 			{Name: "packed_sizes", Type: transform.Param, Arity: payload.Optional}},
 		Attrs:  []payload.AttrSlot{listAttr("static_sizes")},
 		Format: "$target `sizes` custom<PackedOrDynamicIndexList>($packed_sizes, $sizes, $static_sizes) attr-dict `:` type(operands)",
-		Impls: []any{&packedListSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true,
+		Impls: []any{&packedListSyntax, &takesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true,
 			Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
 				sizes, err := constantList(s, op, "static_sizes", "sizes", "packed_sizes")
 				if err != nil {
@@ -153,7 +153,7 @@ var planningOps = []*payload.OpDef{
 		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "parts", Type: transform.Param}},
 		Results:  []payload.Slot{{Name: "part", Type: transform.OpHandle}, {Name: "merges", Type: transform.OpHandle}},
 		Format:   "$target `into` $parts attr-dict `:` " + functionalSuffix,
-		Impls:    []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: splitK}},
+		Impls:    []any{&takesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: splitK}},
 	},
 	{
 		Name: "transform.tinytile.online_softmax",
@@ -164,7 +164,7 @@ var planningOps = []*payload.OpDef{
 		Attrs:    []payload.AttrSlot{listAttr("static_blocks")},
 		Results:  oneResult,
 		Format:   "$target `blocks` custom<DynamicIndexList>($blocks, $static_blocks) attr-dict `:` " + functionalSuffix,
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true,
+		Impls: []any{&takesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true,
 			Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
 				blocks, err := constantList(s, op, "static_blocks", "blocks", "")
 				if err != nil {

@@ -18,32 +18,32 @@ var productOps = []*payload.OpDef{
 		Doc: "Replaces each 2-D convolution by an op that gathers the image's windows, and a matrix product. " +
 			"Silenceable on other ops, and on dynamic shapes.",
 		Results: []payload.Slot{{Name: "img2col_tensor", Type: transform.OpHandle}, {Name: "transformed", Type: transform.OpHandle}},
-		Impls:   []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: img2Col}},
+		Impls:   []any{&replacesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: img2Col}},
 	},
 	{
 		Name: "transform.structured.transpose_conv2d", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Doc:   "Has each convolution with an FHWC filter read an HWCF copy of it. Silenceable on any other op.",
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: transposeFilter}},
+		Impls: []any{&replacesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: transposeFilter}},
 	},
 	{
 		Name: "transform.structured.transpose_matmul", Operands: targetOperand, Results: oneResult,
 		Doc:    "Has each matmul or batch_matmul read a transposed copy of its lhs, or of its rhs. Silenceable on any other op.",
 		Attrs:  []payload.AttrSlot{{Name: "inputToTranspose", Kind: matmulInputKind, Default: payload.IntAttr{Type: payload.I32}}},
 		Format: "$target (`<` $inputToTranspose^ `>`)? attr-dict `:` functional-type(operands, results)",
-		Impls:  []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: transposeMatmul}},
+		Impls:  []any{&rewritesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: transposeMatmul}},
 	},
 	{
 		Name: "transform.structured.winograd_conv2d", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Doc: "Rewrites each linalg.conv_2d_nhwc_fhwc by Winograd's algorithm F(m, r), and returns the op that gives its result. " +
 			"Silenceable unless it has static shapes, floating-point elements, steps of 1 and a window of size r.",
 		Attrs: []payload.AttrSlot{{Name: "fmr", Kind: linalg.WinogradKind}},
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: winogradConv}},
+		Impls: []any{&replacesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: winogradConv}},
 	},
 	{
 		Name: "transform.structured.decompose_winograd_op", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Doc: "Replaces each Winograd transform by two linalg.generic products with constant matrices, and returns the second. " +
 			"Silenceable on other ops, and on dynamic shapes.",
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: decomposeWinograd}},
+		Impls: []any{&replaces, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: decomposeWinograd}},
 	},
 }
 

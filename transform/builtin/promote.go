@@ -21,7 +21,10 @@ var promotionOps = []*payload.OpDef{
 			{Name: "use_alloca", Kind: payload.Unit}, {Name: "memory_space", Optional: true},
 			{Name: "mapping", Kind: payload.AnyArray, Optional: true}, {Name: "alignment", Kind: payload.Int64, Optional: true},
 		},
-		Impls: []any{&semiFunctionSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: applyPromote}},
+		Impls: []any{
+			&rewritesStructured,
+			&semiFunctionSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: applyPromote},
+		},
 	},
 }
 

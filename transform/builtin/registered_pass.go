@@ -30,6 +30,7 @@ var registeredPassOps = []*payload.OpDef{{
 			Directives: []grammar.Directive{{Name: "PassOptions", Parse: parsePassOptions, Print: printPassOptions}},
 			Finish:     upgradePassOptions,
 		},
+		&runsPass,
 		&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: applyRegisteredPass},
 	},
 }}

@@ -30,6 +30,7 @@ var splitDef = payload.OpDef{
 	Attrs:    splitAttrs,
 	Results:  []payload.Slot{{Name: "split_list", Type: transform.OpHandle}},
 	Impls: []any{
+		&splits,
 		&transform.Semantics{Consumes: onTarget, WritesPayload: true, Apply: split},
 		&grammar.Syntax{Parse: parseSplit, Print: printSplit, Older: []grammar.Spelling{{Def: &splitInTwoDef, Upgrade: upgradeSplit}}},
 	},

@@ -23,12 +23,15 @@ var structuredOps = []*payload.OpDef{
 	{
 		Name: "transform.structured.generalize", Operands: targetOperand, Results: oneResult, Format: semiFunctionFormat,
 		Doc:   "Replaces each named structured op by the linalg.generic that it stands for. Silenceable if a target is not structured.",
-		Impls: []any{&semiFunctionSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: generalize}},
+		Impls: []any{&semiFunctionSyntax, &generalizes, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: generalize}},
 	},
 	{
 		Name: "transform.structured.specialize", Operands: targetOperand, Results: oneResult, Format: semiFunctionFormat,
-		Doc:   "Replaces each linalg.generic by the named op that computes the same. Silenceable if there is none.",
-		Impls: []any{&semiFunctionSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: specialize}},
+		Doc: "Replaces each linalg.generic by the named op that computes the same. Silenceable if there is none.",
+		Impls: []any{
+			&rewritesStructured,
+			&semiFunctionSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: specialize},
+		},
 	},
 	{
 		Name: "transform.structured.interchange", Operands: targetOperand, Results: oneResult,
@@ -38,18 +41,21 @@ var structuredOps = []*payload.OpDef{
 		Format: "$target (`iterator_interchange` `=` $iterator_interchange^)? attr-dict `:` " +
 			"custom<SemiFunctionType>(type($target), type($result), \"false\")",
 		Verify: func(op *payload.Op) error { return verifyPermutations(op, "iterator_interchange") },
-		Impls:  []any{&semiFunctionSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: interchange}},
+		Impls: []any{
+			&renewsGeneric,
+			&semiFunctionSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: interchange},
+		},
 	},
 	{
 		Name: "transform.structured.decompose", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Doc: "Replaces each 2-D convolution or pooling whose window and output are 1 high, or 1 wide, by a 1-D one. " +
 			"Silenceable on any other op.",
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: decomposeWindow}},
+		Impls: []any{&rewritesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: decomposeWindow}},
 	},
 	{
 		Name: "transform.structured.decompose_interface", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Doc:   "Replaces each linalg.softmax by structured ops, and returns the last. Silenceable on any other op.",
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: decomposeSoftmax}},
+		Impls: []any{&replacesSoftmax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: decomposeSoftmax}},
 	},
 	{
 		Name: "transform.structured.split_reduction", Operands: targetOperand, Format: functionalFormat,
@@ -66,29 +72,29 @@ var structuredOps = []*payload.OpDef{
 			{Name: "init_or_alloc_op", Type: transform.OpHandle}, {Name: "fill_op", Type: transform.OpHandle},
 			{Name: "split_linalg_op", Type: transform.OpHandle}, {Name: "combining_linalg_op", Type: transform.OpHandle},
 		},
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: splitReduction}},
+		Impls: []any{&replacesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: splitReduction}},
 	},
 	{
 		Name: "transform.structured.convert_to_loops", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Doc:   "Replaces each structured op on memrefs by scf.for loops, which it returns. Silenceable on tensors.",
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: convertToLoops}},
+		Impls: []any{&lowersToLoops, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: convertToLoops}},
 	},
 	{
 		Name: "transform.structured.rewrite_in_destination_passing_style", Operands: targetOperand, Results: oneResult,
 		Format: functionalFormat,
 		Doc: "Rewrites each tensor.pad, tensor.generate or tensor.from_elements as ops that write into a new tensor, " +
 			"and returns the last. An op that has inits already is returned as it is. Silenceable on any other op.",
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: toDestinationPassing}},
+		Impls: []any{&replaces, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: toDestinationPassing}},
 	},
 	{
 		Name: "transform.structured.insert_slice_to_copy", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Doc:   "Makes the copy that each slice insertion implies a linalg.copy, which it returns. Silenceable on any other op.",
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: insertionToCopy}},
+		Impls: []any{&replaces, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: insertionToCopy}},
 	},
 	{
 		Name: "transform.structured.linalg_copy_to_memref", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Doc:   "Replaces each linalg.copy between memrefs of one element type by a memref.copy. Silenceable on any other op.",
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: copyToMemRef}},
+		Impls: []any{&replaces, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: copyToMemRef}},
 	},
 	{
 		Name: "transform.structured.eliminate_empty_tensors", Operands: targetOperand, Format: targetFormat,

@@ -82,7 +82,7 @@ func loopIndependenceOp(dialect string, rewrite func(rw *payload.Rewriter, op, l
 			"Silenceable if a size has no such bound.",
 		Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Attrs: []payload.AttrSlot{{Name: "num_loops", Kind: payload.Int64}},
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: each}},
+		Impls: []any{&hoists, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: each}},
 	}
 }
 

@@ -48,6 +48,7 @@ var tileUsingForDef = payload.OpDef{
 	Results: []payload.Slot{hinted("tiled_linalg_op"), loopHandles},
 	Format:  "$target `tile_sizes` " + tileUsingForList + signatureFormat,
 	Impls: []any{
+		&tiles,
 		&transform.Semantics{Consumes: onTarget, WritesPayload: true, Apply: tileUsingFor},
 		&grammar.Syntax{Older: []grammar.Spelling{{Format: "$target " + tileUsingForList + signatureFormat}}},
 	},
@@ -130,6 +131,7 @@ var tileUsingForallDef = payload.OpDef{
 		" | `tile_sizes` custom<PackedOrDynamicIndexList>($packed_tile_sizes, $tile_sizes, $static_tile_sizes))" +
 		" (`(` `mapping` `=` $mapping^ `)`)?" + signatureFormat,
 	Impls: []any{
+		&tilesWithForall,
 		&transform.Semantics{Consumes: onTarget, WritesPayload: true, Apply: tileUsingForall},
 		&grammar.Syntax{Directives: []grammar.Directive{packedOrDynamicIndexList}},
 	},
@@ -184,7 +186,7 @@ var scalarizeDef = payload.OpDef{
 	Operands: targetOperand,
 	Results:  oneResult,
 	Format:   "$target attr-dict `:` custom<SemiFunctionType>(type($target), type($result))",
-	Impls:    []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: scalarize}, &semiFunctionSyntax},
+	Impls:    []any{&rewritesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: scalarize}, &semiFunctionSyntax},
 }
 
 func scalarize(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {

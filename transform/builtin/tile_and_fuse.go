@@ -32,7 +32,10 @@ var tileAndFuseDef = payload.OpDef{
 	Results: []payload.Slot{hinted("tiled_op"), hinted("producers"), hinted("consumers"), hinted("loops")},
 	Format: "$target `tile_sizes` custom<PackedOrDynamicIndexList>($packed_tile_sizes, $tile_sizes, $static_tile_sizes) " +
 		"(`interchange` custom<DynamicIndexList>($tile_interchange, $static_tile_interchange)^)?" + signatureFormat,
-	Impls: []any{&packedListSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: tileAndFuse}},
+	Impls: []any{
+		&tilesAndFuses,
+		&packedListSyntax, &transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: tileAndFuse},
+	},
 	Verify: func(op *payload.Op) error {
 		if op.HasAttr("mapping") && !op.Flag("use_forall") {
 			return op.Errorf("a mapping needs use_forall")

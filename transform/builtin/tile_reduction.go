@@ -31,7 +31,7 @@ var tileReductionUsingForDef = payload.OpDef{
 	Attrs:    []payload.AttrSlot{reductionDims, {Name: "tile_sizes", Kind: payload.IntList, Default: payload.EmptyArray}},
 	Results:  partialReductionResults("for_op"),
 	Format:   reductionPrefix + "`tile_sizes` `=` $tile_sizes" + signatureFormat,
-	Impls:    []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: tileReduction}},
+	Impls:    []any{&tilesReduction, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: tileReduction}},
 }
 
 var tileReductionUsingForallDef = payload.OpDef{
@@ -47,6 +47,7 @@ var tileReductionUsingForallDef = payload.OpDef{
 	Format: reductionPrefix + "(`num_threads` `=` $num_threads^)? (`tile_sizes` `=` $tile_sizes^)? (`mapping` `=` $mapping^)?" +
 		signatureFormat,
 	Impls: []any{
+		&tilesReductionWithForall,
 		&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: tileReduction},
 		&grammar.Syntax{Older: []grammar.Spelling{{Parse: parseReductionWithCommas}}},
 	},

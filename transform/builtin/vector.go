@@ -35,6 +35,7 @@ var vectorizeOps = []*payload.OpDef{
 			"attr-dict `:` type($target) (`,` type($vector_sizes)^)?",
 		Verify: verifyVectorize,
 		Impls: []any{
+			&takesVectorizable,
 			&transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: vectorizeEach},
 			&grammar.Syntax{Older: []grammar.Spelling{{
 				Format: "$target oilist(`vectorize_nd_extract` $vectorize_nd_extract | `vector_sizes` " +
@@ -57,7 +58,10 @@ var vectorizeOps = []*payload.OpDef{
 			{Name: "disable_multi_reduction_to_contract_patterns", Kind: payload.Unit},
 			{Name: "disable_transfer_permutation_map_lowering_patterns", Kind: payload.Unit},
 		},
-		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: vectorizeChildren}},
+		Impls: []any{
+			&renewsIsolated,
+			&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: vectorizeChildren},
+		},
 	},
 }
 

@@ -46,6 +46,7 @@ func subcommands() []*command {
 		&benchCommand,
 		&buildCommand,
 		&tuneCommand,
+		&lintCommand,
 		&testCommand,
 		&opsCommand,
 		&schedulesCommand,

@@ -7,6 +7,7 @@ import (
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
 	"github.com/tinytile/tinytile/internal/ir/pipeline"
+	"github.com/tinytile/tinytile/internal/tool/lint"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/library"
 	"github.com/tinytile/tinytile/payload"
@@ -20,7 +21,7 @@ type schedulePasses struct {
 }
 
 func (p *schedulePasses) extension() payload.Extension {
-	return payload.Extension{Ops: []*payload.OpDef{p.unevaluatedConstraint()}, Passes: []*payload.Pass{
+	return payload.Extension{Ops: []*payload.OpDef{p.unevaluatedConstraint()}, Passes: append(lint.Passes(), []*payload.Pass{
 		{
 			Name: pipeline.InterpreterPass,
 			Doc:  "Runs a named sequence of the module, or of the preloaded libraries. A step that changes the result only warns.",
@@ -53,7 +54,7 @@ func (p *schedulePasses) extension() payload.Extension {
 				return nil
 			},
 		},
-	}}
+	}...)}
 }
 
 // unevaluatedConstraint is the op as mlir-opt has it, which reads constraints but cannot run them.

@@ -58,8 +58,8 @@ func (p Piece) Slices() []*payload.Op {
 }
 
 // specialTiler returns what finds the loops and the tiler of a built-in op whose tiles do not follow from indexing maps; or nil.
-func specialTiler(op *payload.Op) func(*payload.Op) ([]payload.LoopKind, tiler) {
-	switch op.Name() {
+func specialTiler(def *payload.OpDef) func(*payload.Op) ([]payload.LoopKind, tiler) {
+	switch def.Name {
 	case tensor.PadName:
 		return func(op *payload.Op) ([]payload.LoopKind, tiler) { return payload.AllParallel(op), padTiler{} }
 	case linalg.PackName:
@@ -83,12 +83,17 @@ func parallelOver(v *payload.Value) []payload.LoopKind {
 }
 
 // Supports reports whether op is of a kind that can be tiled.
-func Supports(op *payload.Op) bool { return trait.Has[payload.Tiling](op) || specialTiler(op) != nil }
+func Supports(op *payload.Op) bool { return SupportsKind(op.Def()) }
+
+// SupportsKind is Supports for the ops of a definition.
+func SupportsKind(def *payload.OpDef) bool {
+	return payload.Impl[payload.Tiling](def) != nil || specialTiler(def) != nil
+}
 
 // Of returns the view of an op, or why it cannot be tiled.
 func Of(op *payload.Op) (view Op, err error) {
 	view = Op{Op: op, operands: op.Operands()}
-	if special := specialTiler(op); special != nil {
+	if special := specialTiler(op.Def()); special != nil {
 		view.Kinds, view.tiler = special(op)
 		return view, nil
 	}
