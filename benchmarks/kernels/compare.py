@@ -84,6 +84,13 @@ def scaling(options: argparse.Namespace) -> None:
         print(f"| {name} | {one * 1e3:.3g} | {two * 1e3:.3g} | {one / two:.2f}x |")
 
 
+def keep_freed_memory() -> None:
+    """Freed memory stays mapped, so that page faults are not timed."""
+    libc, trim_threshold, mmap_max = ctypes.CDLL(None), -1, -4
+    libc.mallopt(trim_threshold, 1 << 30)
+    libc.mallopt(mmap_max, 0)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("only", nargs="*", metavar="TEXT", help="time only the kernels whose names hold one of these")
@@ -94,9 +101,7 @@ def main() -> None:
     parser.add_argument("--chart", type=Path, metavar="FILE.svg", help="draw the standard table")
     options = parser.parse_args()
 
-    libc, trim_threshold, mmap_max = ctypes.CDLL(None), -1, -4  # Freed memory stays mapped, so that page faults are not timed.
-    libc.mallopt(trim_threshold, 1 << 30)
-    libc.mallopt(mmap_max, 0)
+    keep_freed_memory()
     report = peers.pipe(STANDARD[1].source(), [options.tool, "bench", "--schedule=cpu", "--threads=1", "--json", "-"])
     peak = json.loads(report)["core_peak_gflops"]
     print(f"One core's peak: {peak:.0f} GFLOP/s. {peers.openblas(1)}")

@@ -124,8 +124,12 @@ def halide(work: Workload, inputs: list[Array]) -> Kernel:
     return run
 
 
+def numpy(work: Workload, inputs: list[Array]) -> Kernel:
+    return lambda: work.numpy(*inputs)
+
+
 def peers_of(work: Workload, inputs: list[Array]) -> dict[str, Kernel]:
-    peers: dict[str, Kernel] = {"NumPy": lambda: work.numpy(*inputs)}
+    peers: dict[str, Kernel] = {"NumPy": numpy(work, inputs)}
     if work.hand_schedule():
         peers["MLIR"] = upstream(work, inputs)
     if work.function in ("conv_relu", "blur"):
