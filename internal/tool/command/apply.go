@@ -18,6 +18,7 @@ var applyCommand = command{
 		"--schedule=cpu kernel.mlir -o fast.mlir",
 		"--schedule=mine.mlir -L steps/ kernel.mlir",
 		"--check --trace=steps.html kernel.mlir",
+		"--check --sweep=20 --schedule=cpu kernel.mlir -o /dev/null",
 	},
 	declare: declareApply,
 }
@@ -35,42 +36,83 @@ func declareWatchers(s *session, flags *pflag.FlagSet, schedule *scheduleFlags) 
 	}
 }
 
+// applyFlags are those of the main command.
+type applyFlags struct {
+	schedule             scheduleFlags
+	sweep                sweepFlags
+	watchers             []watcher
+	output, emit, verify string
+	keep                 bool
+}
+
+// A writer gives a command's output, and an applier that for one program.
+type (
+	writer  = func(io.Writer) error
+	applier = func(*interp.Program) (writer, error)
+)
+
 func declareApply(s *session, flags *pflag.FlagSet) func([]string) error {
-	var schedule scheduleFlags
-	schedule.declare(flags)
-	output := flags.StringP("output", "o", "", "write to `FILE`, which a failure leaves as it was")
-	keep := flags.Bool("keep-schedule", false, "keep the schedule in the output, with every sequence that it reaches")
-	emit := flags.String("emit", "mlir", "the output's `FORM`: mlir, generic or c")
-	watchers := declareWatchers(s, flags, &schedule)
+	var f applyFlags
+	f.schedule.declare(flags)
+	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE`, which a failure leaves as it was")
+	flags.BoolVar(&f.keep, "keep-schedule", false, "keep the schedule in the output, with every sequence that it reaches")
+	flags.StringVar(&f.emit, "emit", "mlir", "the output's `FORM`: mlir, generic or c")
+	f.watchers = declareWatchers(s, flags, &f.schedule)
+	f.sweep.declare(flags)
+	flags.StringVar(&f.verify, "verify-diagnostics", "", "hold the messages to the expected-... comments; `MODE` is all, only-expected or lines")
+	flags.Lookup("verify-diagnostics").NoOptDefVal = verifyAll
 	return func(args []string) error {
-		if *emit != "mlir" && *emit != "generic" && *emit != "c" {
-			return usagef("--emit is mlir, generic or c, not %q", *emit)
+		if f.emit != "mlir" && f.emit != "generic" && f.emit != "c" {
+			return usagef("--emit is mlir, generic or c, not %q", f.emit)
 		}
-		p, err := schedule.program(s, args)
-		if err != nil {
-			return err
+		if flags.Changed("seed") && f.sweep.extent == "" {
+			return usagef("--seed goes with --sweep")
 		}
-		var native backend.Options
-		if *emit == "c" {
-			native = schedule.target.backendOptions(s.ir, p.Payload)
+		if f.verify != "" && f.sweep.extent != "" {
+			return usagef("--verify-diagnostics cannot go with --sweep, where one expected error would hide the other points")
 		}
-		if err := s.applyWatched(&schedule, p, watchers); err != nil {
-			return err
+		if f.verify != "" {
+			return s.verifyDiagnostics(f.verify, func() error { return f.run(s, args) })
 		}
-		if *emit == "c" {
-			source, _, err := backend.Library(s.ir, backend.Functions(p.Payload, true), native)
-			if err != nil {
-				return err
-			}
-			return s.writeOutput(*output, func(w io.Writer) error { _, err := io.WriteString(w, source); return err })
-		}
-		if *keep && p.Entry != nil {
-			keepSchedule(p)
-		}
-		return s.writeOutput(*output, func(w io.Writer) error {
-			return grammar.Print(w, p.Payload, grammar.PrintOptions{Generic: *emit == "generic"})
-		})
+		return f.run(s, args)
 	}
+}
+
+func (f *applyFlags) run(s *session, args []string) error {
+	p, err := f.schedule.program(s, args)
+	if err != nil {
+		return err
+	}
+	var write writer
+	if f.sweep.extent == "" {
+		write, err = f.apply(s, p)
+	} else {
+		write, err = f.sweep.run(s, &f.schedule, p, func(at *interp.Program) (writer, error) { return f.apply(s, at) })
+	}
+	if err != nil {
+		return err
+	}
+	return s.writeOutput(f.output, write)
+}
+
+func (f *applyFlags) apply(s *session, p *interp.Program) (writer, error) {
+	var native backend.Options
+	if f.emit == "c" {
+		native = f.schedule.target.backendOptions(s.ir, p.Payload)
+	}
+	if err := s.applyWatched(&f.schedule, p, f.watchers); err != nil {
+		return nil, err
+	}
+	if f.emit == "c" {
+		source, _, err := backend.Library(s.ir, backend.Functions(p.Payload, true), native)
+		return func(w io.Writer) error { _, err := io.WriteString(w, source); return err }, err
+	}
+	if f.keep && p.Entry != nil {
+		keepSchedule(p)
+	}
+	return func(w io.Writer) error {
+		return grammar.Print(w, p.Payload, grammar.PrintOptions{Generic: f.emit == "generic"})
+	}, nil
 }
 
 func (s *session) applyWatched(schedule *scheduleFlags, p *interp.Program, watchers []watcher) error {

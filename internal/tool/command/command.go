@@ -78,6 +78,8 @@ type session struct {
 	// outputs are the files that the command line names for writing.
 	outputs []namedFile
 	strict  strictness
+	// intercept, if set, takes the diagnostics in place of standard error.
+	intercept func(*payload.Diagnostic)
 	// upstream is the mlir-opt that takes what is not built in, or nil.
 	upstream *upstream.Tool
 }
@@ -179,6 +181,10 @@ func (s *session) finish(err error) int {
 }
 
 func (s *session) report(d *payload.Diagnostic) {
+	if s.intercept != nil {
+		s.intercept(s.strict.judge(d))
+		return
+	}
 	fmt.Fprint(s.stderr, s.strict.judge(d).Render(s.hasColour()))
 }
 

@@ -49,7 +49,7 @@ var schedulesCommand = command{
 			if released, frozen := strings.CutSuffix(strings.TrimPrefix(name, "@"), "_v1"); frozen && len(*paths) == 0 {
 				return s.print(frozenSequence(s.ir, released))
 			}
-			modules, err := (&library.Loader{Context: s.ir}).Load(*paths...)
+			modules, err := (&library.Loader{Context: s.ir}).Load(slices.Concat(*paths, s.tool.suite.libraries)...)
 			if err != nil {
 				return err
 			}

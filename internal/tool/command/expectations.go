@@ -3,6 +3,7 @@ package command
 import (
 	"cmp"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"sync"
@@ -99,13 +100,20 @@ func expectedPattern(text string, regexes bool) (*regexp.Regexp, error) {
 // Notes need not be expected, since they add context that a test should not have to repeat.
 func checkExpectations(source *payload.Source, part [2]int, seen []*payload.Diagnostic, mode string) []*payload.Diagnostic {
 	expected, faults := readExpectations(source, part)
+	return append(faults, meetExpectations(expected, []*payload.Source{source}, seen, mode)...)
+}
+
+// meetExpectations is checkExpectations for comments that were read from several sources.
+func meetExpectations(expected []*expectation, sources []*payload.Source, seen []*payload.Diagnostic, mode string) []*payload.Diagnostic {
+	var faults []*payload.Diagnostic
 	meets := func(d *payload.Diagnostic, severity payload.Severity) (met bool) {
 		line := 0
-		if d.Loc.Source() == source {
+		if slices.Contains(sources, d.Loc.Source()) {
 			line = d.Loc.Line()
 		}
 		for _, e := range expected {
-			if e.line == line && e.severity == severity.String() && (mode == verifyLines || e.pattern.MatchString(d.Message)) {
+			isThere := e.line == line && (line == 0 || e.at.Source() == d.Loc.Source())
+			if isThere && e.severity == severity.String() && (mode == verifyLines || e.pattern.MatchString(d.Message)) {
 				e.met = true
 				met = true
 			}

@@ -1,9 +1,11 @@
 package command
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"os"
+	"slices"
 	"strings"
 
 	"github.com/spf13/pflag"
@@ -31,7 +33,7 @@ func (f *scheduleFlags) declare(flags *pflag.FlagSet) {
 		"the named sequence to run (default __transform_main, else the only top-level transform.sequence)")
 	flags.StringVar(&f.schedule, "schedule", "", "take the schedule from another `FILE`, or name a library's or a stock one, such as cpu")
 	flags.StringArrayVarP(&f.load.Libraries, "library", "L", nil, "a file or folder of named sequences, at `PATH`; repeatable")
-	flags.StringArrayVar(&f.settings, "set", nil, "select the value of a knob or the region of an alternative, as `NAME=VALUE`; repeatable")
+	flags.StringArrayVar(&f.settings, "set", nil, "give a knob, an alternative or an entry's parameter its value, as `NAME=VALUE`; repeatable")
 	flags.BoolVar(&f.load.NoSchedule, "no-schedule", false, "use the payload as it stands")
 	flags.BoolVar(&f.allowUnsafe, "allow-unsafe", false, "warn, instead of failing, on a step that changes the result")
 	flags.BoolVar(&f.strict, "strict", false, "make each warning an error, also that a kernel was not checked")
@@ -55,6 +57,7 @@ func (f *scheduleFlags) program(s *session, args []string) (*interp.Program, err
 		return nil, err
 	}
 	options := f.load
+	options.Libraries = slices.Concat(options.Libraries, s.tool.suite.libraries)
 	if options.NoSchedule && (f.schedule != "" || options.Entry != "") {
 		return nil, usagef("--no-schedule cannot go with --schedule or --entry")
 	}
@@ -81,7 +84,12 @@ func (f *scheduleFlags) program(s *session, args []string) (*interp.Program, err
 }
 
 func (f *scheduleFlags) selectChoices(p *interp.Program) error {
-	for _, setting := range f.settings {
+	// A call site's own setting wins over one for the knob at every site, in whichever order they are given.
+	siteDepth := func(setting string) int {
+		name, _, _ := strings.Cut(setting, "=")
+		return strings.Count(name, ".")
+	}
+	for _, setting := range slices.SortedStableFunc(slices.Values(f.settings), func(a, b string) int { return siteDepth(a) - siteDepth(b) }) {
 		name, value, ok := strings.Cut(setting, "=")
 		if !ok {
 			return usagef("--set takes NAME=VALUE, not %q", setting)
@@ -113,7 +121,13 @@ func (f *scheduleFlags) apply(s *session, p *interp.Program, printed io.Writer, 
 	return s.strict.failure()
 }
 
-// interruption stops a schedule at the next step, once the session is cancelled.
+// interruption stops a schedule at the next step, once the session is cancelled. Under `test --coverage` it also counts the steps.
 func (s *session) interruption() interp.Observer {
-	return interp.Observer{Before: func(*interp.Step) error { return s.ctx.Err() }}
+	if s.tool.suite.coverage == nil {
+		return interp.Observer{Before: func(*interp.Step) error { return s.ctx.Err() }}
+	}
+	counting := s.tool.suite.coverage.Observer()
+	count := counting.Before
+	counting.Before = func(step *interp.Step) error { return cmp.Or(s.ctx.Err(), count(step)) }
+	return counting
 }

@@ -47,6 +47,9 @@ func (t *tuning) run(solutions *solver.Solutions) (err error) {
 	if len(choices.Choices) == 0 && !f.retune && len(choice.All(t.subject.Program.Entry)) > len(f.kernel.schedule.pinned) {
 		t.report(payload.Warningf(payload.Loc{}, "the schedule has no open choice").Helpf("--retune opens those that have a selection"))
 	}
+	if idle := choices.Idle(); idle != nil {
+		fmt.Fprintln(t.stderr, "not searched, since they never run on this payload:", strings.Join(idle, ", "))
+	}
 	defer func() {
 		if t.search.Log != nil {
 			err = errors.Join(err, t.search.Log.Close())

@@ -33,6 +33,7 @@ Flags:
 Examples:
   tinytile-interp test tests
   tinytile-interp test tests --filter 'tiling|fusion' --junit results.xml
+  tinytile-interp test --coverage=lcov.info examples/blas
   tinytile-interp test --update tests/conv.mlir
 `
 
@@ -94,7 +95,7 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer, opts Opt
 		return fail(2, fmt.Errorf("--filter-out: %w", err))
 	}
 
-	paths, err := Discover(flags.Args()...)
+	paths, libraries, err := discover(flags.Args())
 	if err != nil {
 		return fail(1, err)
 	}
@@ -124,6 +125,11 @@ func Main(ctx context.Context, args []string, stdout, stderr io.Writer, opts Opt
 	printSummary(stdout, results)
 	if *junit != "" {
 		if err := atomicfile.WriteFunc(*junit, func(w io.Writer) error { return writeJUnit(w, results) }); err != nil {
+			return fail(1, err)
+		}
+	}
+	if opts.Finish != nil {
+		if err := opts.Finish(libraries); err != nil {
 			return fail(1, err)
 		}
 	}

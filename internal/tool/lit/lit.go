@@ -3,6 +3,7 @@
 package lit
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -38,6 +39,8 @@ type Options struct {
 	ToolDir       string            // Where to look for a program that is not on PATH.
 	// Flags declares the test command's flags that concern Tool. What it returns is called once they are read.
 	Flags func(*pflag.FlagSet) func(*Options) error
+	// Finish follows the test command's summary, and is given the libraries that were found among the tests.
+	Finish func(libraries []string) error
 }
 
 // A Status is the verdict on one test.
@@ -71,9 +74,20 @@ type Result struct {
 }
 
 // Discover lists the tests at paths, each once: a file is a test, and a folder holds its .mlir files,
-// except golden files, what is in hidden folders or in folders called Inputs, and what a lit configuration excludes.
+// except libraries, golden files, what is in hidden folders or in folders called Inputs, and what a lit configuration excludes.
 func Discover(paths ...string) ([]string, error) {
-	var tests []string
+	tests, _, err := discover(paths)
+	return tests, err
+}
+
+// isLibrary tells a file of named sequences from a test that has lost its RUN line, which has a payload or something to check.
+func isLibrary(path string) bool {
+	data, _ := os.ReadFile(path) // Running it as a test reports why it cannot be read.
+	has := func(word string) bool { return bytes.Contains(data, []byte(word)) }
+	return has("named_sequence") && !slices.ContainsFunc([]string{"RUN", "CHECK", "expected-", "func.func @"}, has)
+}
+
+func discover(paths []string) (tests, libraries []string, err error) {
 	seen := map[string]bool{}
 	add := func(path string) error {
 		abs, err := filepath.Abs(path)
@@ -86,17 +100,23 @@ func Discover(paths ...string) ([]string, error) {
 	for _, root := range paths {
 		info, err := os.Stat(root)
 		if err == nil && info.IsDir() {
-			err = discoverIn(root, nil, add)
+			err = discoverIn(root, nil, func(path string) error {
+				if isLibrary(path) {
+					libraries = append(libraries, path)
+					return nil
+				}
+				return add(path)
+			})
 		} else if err == nil {
 			err = add(root)
 		}
 		if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
-			return nil, fmt.Errorf("cannot read %s: %w", pathErr.Path, pathErr.Err)
+			return nil, nil, fmt.Errorf("cannot read %s: %w", pathErr.Path, pathErr.Err)
 		} else if err != nil {
-			return nil, err
+			return nil, nil, err
 		}
 	}
-	return tests, nil
+	return tests, libraries, nil
 }
 
 func discoverIn(folder string, excluded []string, add func(path string) error) error {

@@ -77,17 +77,7 @@ func (s *Space) trialPoint(run int, random *rand.Rand) Point {
 
 // runAt applies a copy of the schedule to a copy of the payload, and tells which of the choices ran.
 func (s *Space) runAt(ctx context.Context, program *interp.Program, p Point, options Options) (map[*payload.Op]bool, error) {
-	run, original := copyOf(program)
-	rw := payload.NewRewriter(run.Context)
-	open := map[*payload.Op]*payload.Op{}
-	for copied, op := range original {
-		if i := slices.IndexFunc(s.Choices, func(c *Choice) bool { return c.Op == op }); i >= 0 {
-			twin := s.Choices[i].Choice
-			twin.Op = copied
-			twin.Select(rw, s.Choices[i].Option(p[i]))
-			open[copied] = op
-		}
-	}
+	run, open := s.selectedCopy(program, p)
 	ran := map[*payload.Op]bool{}
 	watch := interp.Observer{Before: func(step *interp.Step) error {
 		if op := open[step.Op]; op != nil {
@@ -96,22 +86,4 @@ func (s *Space) runAt(ctx context.Context, program *interp.Program, p Point, opt
 		return ctx.Err()
 	}}
 	return ran, run.Apply(interp.Options{AllowUnsafe: options.AllowUnsafe, Observers: []interp.Observer{watch}})
-}
-
-// copyOf returns a program that can be changed and run without a word, and the original of each op of its schedule.
-func copyOf(program *interp.Program) (*interp.Program, map[*payload.Op]*payload.Op) {
-	quiet := program.Context.WithReporter(nil)
-	rw := payload.NewRewriter(quiet)
-	run := &interp.Program{Context: quiet, Payload: rw.Clone(program.Payload, nil)}
-	var originals []*payload.Op
-	program.Entry.Parent().Walk(func(op *payload.Op) { originals = append(originals, op) })
-	original := map[*payload.Op]*payload.Op{}
-	rw.Clone(program.Entry.Parent(), nil).Walk(func(copied *payload.Op) {
-		op := originals[len(original)]
-		original[copied] = op
-		if op == program.Entry {
-			run.Entry = copied
-		}
-	})
-	return run, original
 }

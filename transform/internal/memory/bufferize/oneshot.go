@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/rewrite/lowering"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -172,7 +173,7 @@ func (z *bufferizer) lowerUserOps(root *payload.Op) error {
 				continue
 			}
 			z.rw.InsertBefore(op)
-			err := payload.Impl[payload.Lowering](op.Def()).Pattern.Rewrite(z.rw, op)
+			err := lowering.Of(op).Rewrite(z.rw, op)
 			if err != nil && !errors.As(err, new(payload.NoMatch)) {
 				return payload.AsDiagnostic(err, op.Loc())
 			}

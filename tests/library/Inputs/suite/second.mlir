@@ -1,0 +1,1 @@
+// RUN: tinytile-interp --schedule=all %S/first.mlir | grep -F '{filled}'
