@@ -34,6 +34,7 @@ bench-interpreter: build
 
 bench-kernels: build
 	benchmarks/kernels/compare.py
+	benchmarks/kernels/blas.py
 
 dist:
 	mkdir -p $(DIST) && rm -f $(DIST)/tinytile-interp-*.tar.gz

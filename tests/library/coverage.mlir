@@ -12,13 +12,13 @@
 // LCOV:      SF:{{.*}}steps.mlir
 // LCOV-NEXT: FN:3,is_fill
 // LCOV:      FNDA:0,on_product
-// LCOV-NEXT: FNDA:2,on_fill
+// LCOV-NEXT: FNDA:3,on_fill
 // LCOV:      FNF:5
 // LCOV-NEXT: FNH:4
-// LCOV:      BRDA:19,0,0,2
+// LCOV:      BRDA:19,0,0,3
 // LCOV-NEXT: BRDA:19,0,1,0
 // LCOV:      DA:11,0
-// LCOV:      DA:15,2
+// LCOV:      DA:15,3
 // LCOV:      LF:13
 // LCOV-NEXT: LH:10
 // LCOV-NEXT: end_of_record

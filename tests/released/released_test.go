@@ -111,7 +111,9 @@ func TestLogsResume(t *testing.T) {
 			fourTrials := read(t, stored+name)
 			log := filepath.Join(t.TempDir(), name)
 			require.NoError(t, os.WriteFile(log, []byte(fourTrials), 0o600))
-			tool(t, append([]string{"tune", "--threads=1", "--log=" + log, "--trials=5", kernel}, flags...)...)
+			_, messages := tool(t, append([]string{"tune", "--threads=1", "--log=" + log, "--trials=5", kernel}, flags...)...)
+			assert.Equal(t, name == "cpu.jsonl", strings.Contains(messages, "the search goes on with that release's stock sequences"),
+				"only a log of the stock schedule needs the frozen sequences")
 			added, kept := strings.CutPrefix(read(t, log), fourTrials)
 			assert.True(t, kept)
 			assert.Equal(t, 1, strings.Count(added, "\n"), "the four stored trials count towards the five")

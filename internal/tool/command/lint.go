@@ -1,6 +1,8 @@
 package command
 
 import (
+	"slices"
+
 	"github.com/spf13/pflag"
 
 	"github.com/tinytile/tinytile/internal/tool/lint"
@@ -20,7 +22,7 @@ var lintCommand = command{
 			if len(paths) == 0 {
 				return usagef("name a file or a folder, or - for standard input")
 			}
-			return s.lint(lint.Linter{Context: s.ir, Libraries: *libraries, Read: s.readSource}, paths)
+			return s.lint(lint.Linter{Context: s.ir, Libraries: slices.Concat(*libraries, s.tool.suite.libraries), Read: s.readSource}, paths)
 		}
 	},
 }

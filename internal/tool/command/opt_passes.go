@@ -1,6 +1,7 @@
 package command
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -68,7 +69,26 @@ func (p *schedulePasses) unevaluatedConstraint() *payload.OpDef {
 }
 
 func (p *schedulePasses) preload(rw *payload.Rewriter, _ *payload.Op, options payload.PassOptions) error {
-	modules, err := library.Load(rw.Context(), options.List("transform-library-paths")...)
+	return p.load(rw, options.List("transform-library-paths"))
+}
+
+// loadSuiteLibraries preloads those of `test -L`, for a run that has no others and lacks a sequence.
+// Libraries need not keep mlir-opt's rules, so a test that can do without them is not held to that.
+func (p *schedulePasses) loadSuiteLibraries(rw *payload.Rewriter, module *payload.Op, entry string) error {
+	paths := p.session.tool.suite.libraries
+	if paths == nil || p.preloaded != nil {
+		return nil
+	}
+	_, noEntry := interp.FindEntry(entry, module)
+	isDeclaration := func(sequence *payload.Op) bool { return sequence.Body() == nil }
+	if noEntry == nil && !slices.ContainsFunc(module.Find("transform.named_sequence"), isDeclaration) {
+		return nil
+	}
+	return p.load(rw, paths)
+}
+
+func (p *schedulePasses) load(rw *payload.Rewriter, paths []string) error {
+	modules, err := library.Load(rw.Context(), paths...)
 	if err != nil {
 		return err
 	}
@@ -92,6 +112,9 @@ func (p *schedulePasses) interpret(rw *payload.Rewriter, module *payload.Op, opt
 	}
 	args, err := trailingArgs(root, options.List("debug-bind-trailing-args"))
 	if err != nil {
+		return err
+	}
+	if err := p.loadSuiteLibraries(rw, module, options["entry-point"]); err != nil {
 		return err
 	}
 	homes := []*payload.Op{module}
