@@ -146,7 +146,7 @@ func TestFaultyOpsAreExplained(t *testing.T) {
 		inFunction(`"arith.addi"(%x) : (i32, i32) -> i32`):   "it cannot take 1 operand",
 		inFunction(`"cf.cond_br"(%x)[^a, ^a] : (i32) -> ()`): "it needs operandSegmentSizes",
 		inFunction("cf.br ^missing"):                         "2:7: error: this region has no block named ^missing",
-		inFunction("gpu.barrier"):                            "unknown op 'gpu.barrier'",
+		inFunction("nvvm.barrier0"):                          "unknown op 'nvvm.barrier0'",
 		"#map0 = 1\n\"a.b\"() {m = #map1} : () -> ()":        "#map1 is not defined before this use; did you mean #map0?",
 		"func.func @f() {\n  return\n":                       "expected '}', but found the end of the input",
 		strings.Repeat("module {", 2000):                     "regions nest more than 1000 deep",
@@ -161,7 +161,7 @@ func TestUnknownDialectsNeedTheOption(t *testing.T) {
 		_, err := grammar.Parse(builtins(), payload.NewSource("in.mlir", `"`+name+`"() : () -> ()`), grammar.ParseOptions{})
 		return err
 	}
-	assert.NoError(t, parse("gpu.barrier"))
+	assert.NoError(t, parse("nvvm.barrier0"))
 	assert.ErrorContains(t, parse("mine.op"), "unknown op 'mine.op'")
 }
 

@@ -33,9 +33,11 @@ func backEnds() []backEnd {
 	dma := []string{"affine.dma_start", "affine.dma_wait", "memref.dma_start", "memref.dma_wait"}
 	winograd := []string{"linalg.winograd_filter_transform", "linalg.winograd_input_transform", "linalg.winograd_output_transform"}
 	indirect := []string{"func.call_indirect", "func.constant"}
+	const noClusters = "a launch with clusters of blocks is refused"
+	clusters := []string{"gpu.cluster_id", "gpu.cluster_dim", "gpu.cluster_block_id", "gpu.cluster_dim_blocks"}
 	return []backEnd{
 		{name: "the evaluator", hasRule: eval.Supports(), exempt: map[string][]string{
-			noDMA: dma, undecomposed: winograd, noPointer: indirect,
+			noDMA: dma, undecomposed: winograd, noPointer: indirect, noClusters: clusters,
 			"the rule of scf.forall reads it": {"tensor.parallel_insert_slice"},
 		}},
 		{name: "C", hasRule: cgen.Supports(), finished: true, exempt: map[string][]string{
@@ -60,7 +62,7 @@ func needsRule(def *payload.OpDef) bool {
 func finishingRemoves(def *payload.OpDef) bool {
 	dialect, name, _ := strings.Cut(def.Name, ".")
 	switch dialect {
-	case "bufferization":
+	case "bufferization", "gpu":
 		return true
 	case "tensor":
 		return !slices.Contains([]string{"bitcast", "gather", "scatter"}, name)

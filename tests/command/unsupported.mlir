@@ -1,10 +1,6 @@
 // What is missing is an error that names it, and never a step that does nothing.
 // RUN: split-file %s %t
 // DEFINE: %{run} = not tinytile-interp %t/steps.mlir --entry
-// RUN: %{run}=copy 2>&1 | FileCheck --check-prefix=COPY %s
-// COPY: error: transform.structured.gpu.map_copy_to_threads can be read and printed, but applying it is not supported
-// RUN: %{run}=promote 2>&1 | FileCheck --check-prefix=PROMOTE %s
-// PROMOTE: error: the mapping {{.*}}workgroup{{.*}} is not supported
 // RUN: %{run}=narrow 2>&1 | FileCheck --check-prefix=NARROW %s
 // NARROW: error: transform.apply_patterns.vector.rewrite_narrow_types is not supported
 // RUN: %{run}=winograd 2>&1 | FileCheck --check-prefix=WINOGRAD %s
@@ -21,25 +17,11 @@
 //--- steps.mlir
 !h = !transform.any_op
 module attributes {transform.with_named_sequence} {
-  func.func @copy(%from: memref<8xf32>, %to: memref<8xf32>) {
-    linalg.copy ins(%from : memref<8xf32>) outs(%to : memref<8xf32>)
-    return
-  }
   func.func @integers(%x: tensor<1x6x6x2xi8>, %w: tensor<2x3x3x2xi8>, %y: tensor<1x4x4x2xi32>) -> tensor<1x4x4x2xi32> {
     %r = linalg.conv_2d_nhwc_fhwc ins(%x, %w : tensor<1x6x6x2xi8>, tensor<2x3x3x2xi8>) outs(%y : tensor<1x4x4x2xi32>) -> tensor<1x4x4x2xi32>
     return %r : tensor<1x4x4x2xi32>
   }
   module attributes {transform.with_named_sequence} {
-    transform.named_sequence @copy(%root: !h {transform.readonly}) {
-      %op = transform.structured.match ops{["linalg.copy"]} in %root : (!h) -> !h
-      %0:2 = transform.structured.gpu.map_copy_to_threads %op total_num_threads = 4 desired_bit_alignment = 32 : (!h) -> (!h, !h)
-      transform.yield
-    }
-    transform.named_sequence @promote(%root: !h {transform.readonly}) {
-      %op = transform.structured.match ops{["linalg.copy"]} in %root : (!h) -> !h
-      %0 = transform.structured.promote %op {mapping = [#gpu.memory_space<workgroup>]} : (!h) -> !h
-      transform.yield
-    }
     transform.named_sequence @narrow(%root: !h {transform.readonly}) {
       transform.apply_patterns to %root { transform.apply_patterns.vector.rewrite_narrow_types } : !h
       transform.yield

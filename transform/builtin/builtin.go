@@ -11,6 +11,7 @@ import (
 	builtindialect "github.com/tinytile/tinytile/internal/ir/dialect/builtin"
 	"github.com/tinytile/tinytile/internal/ir/dialect/cf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
+	"github.com/tinytile/tinytile/internal/ir/dialect/gpu"
 	"github.com/tinytile/tinytile/internal/ir/dialect/index"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/math"
@@ -36,11 +37,11 @@ func Extension() payload.Extension {
 			tuningOps, constraintOps,
 			raisingOps, blasOps,
 			bufferizationOps(), memrefOps(), tensorOps(),
-			tilingOps, loopOps,
+			tilingOps, loopOps, gpuOps(),
 			vectorizeOps, hoistingOps, vectorPatternOps(),
 		),
 		Passes: slices.Concat(cleanupPasses, vectorPasses, linalgPasses(), bufferizationPasses(), memrefPasses(), tensorPasses(), loopPasses,
-			raisingPasses, codegenPasses, tosaPasses()),
+			raisingPasses, codegenPasses, tosaPasses(), gpuPasses()),
 	}
 }
 
@@ -62,6 +63,7 @@ func dialectOps() []*payload.OpDef {
 		affine.Ops(),
 		scf.Ops(),
 		smt.Ops(),
+		gpu.Ops(),
 		tosaOps(),
 	}...)
 }

@@ -115,16 +115,6 @@ func packOps() []*payload.OpDef {
 			Verify: func(op *payload.Op) error { return verifyPermutations(op, "inner_perm") },
 			Impls:  []any{&hoists, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: packOperand}},
 		},
-		{
-			Name: "transform.structured.gpu.map_copy_to_threads", Operands: targetOperand,
-			Doc: "Distributes a copy over GPU threads.",
-			Attrs: []payload.AttrSlot{
-				{Name: "total_num_threads", Kind: payload.Int64}, {Name: "desired_bit_alignment", Kind: payload.Int64},
-			},
-			Results: []payload.Slot{{Name: "forall_op", Type: transform.OpHandle}, {Name: "tiled_op", Type: transform.OpHandle}},
-			Format: "$target `total_num_threads` `=` $total_num_threads `desired_bit_alignment` `=` $desired_bit_alignment " +
-				"attr-dict `:` functional-type(operands, results)",
-		},
 	}
 }
 

@@ -1,9 +1,10 @@
 package builtin
 
 import (
-	"slices"
+	"fmt"
 
 	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/ir/dialect/gpu"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/legality"
@@ -13,7 +14,9 @@ import (
 var promotionOps = []*payload.OpDef{
 	{
 		Name: "transform.structured.promote", Operands: targetOperand, Results: oneResult, Format: semiFunctionFormat,
-		Doc: "Has each target on memrefs work on contiguous copies of its subview operands. It fails definitely if there are none.",
+		Doc: "Has each target on memrefs work on contiguous copies of its subview operands. " +
+			"With `mapping = [#gpu.memory_space<workgroup>]` or `private` they are in that memory of a GPU, and barriers surround each " +
+			"copy to workgroup memory. It fails definitely if no operand is a subview.",
 		Attrs: []payload.AttrSlot{
 			{Name: "operands_to_promote", Kind: payload.IntList, Default: payload.EmptyArray},
 			{Name: "use_full_tile_buffers", Kind: payload.BoolList, Default: payload.EmptyArray},
@@ -33,9 +36,9 @@ func applyPromote(s transform.State, op, target *payload.Op) ([]handles.Binding,
 	if err != nil {
 		return nil, err
 	}
-	mapping := op.Elems("mapping")
-	if len(mapping) > 0 && !slices.Equal(mapping, []payload.Attr{payload.DialectAttr{Name: "gpu.memory_space", Body: "private"}}) {
-		return nil, transform.Definite(target, "the mapping %v is not supported; only [#gpu.memory_space<private>] is", op.Attr("mapping"))
+	space, err := promotionSpace(op)
+	if err != nil {
+		return nil, fatal(target, err)
 	}
 	alignment := op.Int("alignment")
 	if alignment < 0 || alignment&(alignment-1) != 0 {
@@ -44,6 +47,19 @@ func applyPromote(s transform.State, op, target *payload.Op) ([]handles.Binding,
 	return bind(target), fatal(target, promote.Promote(s.Rewriter(), structured, promote.Options{
 		Operands: op.Ints("operands_to_promote"), FullTiles: flags(op.Ints("use_full_tile_buffers")),
 		FullByDefault: op.Flag("use_full_tiles_by_default"), ExactSizes: op.Flag("use_original_subview_size"),
-		OnStack: op.Flag("use_alloca"), Alignment: alignment, MemorySpace: op.Attr("memory_space"), Private: len(mapping) > 0,
+		OnStack: op.Flag("use_alloca"), Alignment: alignment, MemorySpace: op.Attr("memory_space"), Space: space,
 	}, legality.JudgedBy(s)))
+}
+
+func promotionSpace(op *payload.Op) (gpu.Space, error) {
+	if len(op.Elems("mapping")) == 0 {
+		return gpu.Global, nil
+	}
+	for _, space := range [...]gpu.Space{gpu.Workgroup, gpu.Private} {
+		if op.Attr("mapping") == payload.Array(payload.DialectAttr{Name: "gpu.memory_space", Body: space.String()}) {
+			return space, nil
+		}
+	}
+	return gpu.Global, fmt.Errorf("the mapping is %v, and must be [#gpu.memory_space<workgroup>] or [#gpu.memory_space<private>]",
+		op.Attr("mapping"))
 }

@@ -26,11 +26,12 @@ func payloadOpsWhere(test func(*payload.OpDef) bool) (names []string) {
 func TestEveryRegionOpDeclaresItsFlowOrIsNoControlFlow(t *testing.T) {
 	computeElements := []string{"tensor.generate", "tensor.pad", "memref.generic_atomic_rmw", "vector.mask"}
 	endParallelLoops := []string{"scf.reduce", "scf.forall.in_parallel"}
+	runOnADevice := []string{"gpu.launch"} // Nothing may move across its boundary, as it may out of a loop.
 	undeclared := payloadOpsWhere(func(def *payload.OpDef) bool {
 		runsInPlace := len(def.Regions) > 0 && def.Traits&payload.Isolated == 0
 		return runsInPlace && !linalg.DefinesStructured(def) && payload.Impl[trait.RegionFlow](def) == nil
 	})
-	assert.ElementsMatch(t, slices.Concat(computeElements, endParallelLoops), undeclared)
+	assert.ElementsMatch(t, slices.Concat(computeElements, endParallelLoops, runOnADevice), undeclared)
 }
 
 func TestEveryOpThatGivesAMemRefSaysWhoseMemoryItIs(t *testing.T) {

@@ -1,12 +1,21 @@
 package eval
 
-import "github.com/tinytile/tinytile/payload"
+import (
+	"github.com/tinytile/tinytile/internal/ir/dialect/gpu"
+	"github.com/tinytile/tinytile/payload"
+)
 
 // parallelLoop is a running loop whose iterations must not depend on each other.
 // Iterations are numbered across all such loops, so the marks of a finished one need no clearing.
 type parallelLoop struct {
 	op             *payload.Op
 	first, current int
+	unit           gpu.Unit
+}
+
+// replicates reports whether the loop's mapping gives each iteration its own memory of a space.
+func (l parallelLoop) replicates(space gpu.Space) bool {
+	return space == gpu.Private && l.unit != "" || space == gpu.Workgroup && l.unit == gpu.Block
 }
 
 // touch holds the iteration that wrote a lane, and the first one that read it.
@@ -34,8 +43,11 @@ func (m *machine) access(s *storage, position int, written *lane) {
 		m.raise(Fault, m.op.Errorf("it reaches element %d of a buffer of %d, which is out of bounds", position, len(s.lanes)).
 			Note(s.madeBy.Loc(), "the buffer comes from here"))
 	}
+	if m.thread != nil {
+		m.thread.touch(s, position, written)
+	}
 	for depth, loop := range m.parallel {
-		if s.born >= loop.first {
+		if s.born >= loop.first || loop.replicates(s.space) {
 			continue // It belongs to one iteration.
 		}
 		for len(s.touches) <= depth {
@@ -79,7 +91,7 @@ func (m *machine) checkLive(s *storage) {
 func (m *machine) inParallel(op *payload.Op, trips []int, body func(index []int)) {
 	m.iterations++
 	depth := len(m.parallel)
-	m.parallel = append(m.parallel, parallelLoop{op: op, first: m.iterations})
+	m.parallel = append(m.parallel, parallelLoop{op: op, first: m.iterations, unit: gpu.UnitOf(op)})
 	eachIndex(trips, func(index []int) {
 		m.iterations++
 		m.parallel[depth].current = m.iterations
@@ -88,10 +100,13 @@ func (m *machine) inParallel(op *payload.Op, trips []int, body func(index []int)
 	m.parallel = m.parallel[:depth]
 }
 
-// atomically runs an update that any number of iterations may make.
+// atomically runs an update that any number of iterations or threads may make.
 func (m *machine) atomically(update func()) {
 	loops := m.parallel
+	running := m.thread
 	m.parallel = nil
+	m.thread = nil
 	update()
+	m.thread = running
 	m.parallel = loops
 }

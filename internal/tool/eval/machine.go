@@ -54,6 +54,9 @@ type machine struct {
 	globals     map[*payload.Op]*grid
 	calls       int
 	stack       []*storage // What memref.alloca made, innermost scope last.
+	thread      *thread    // The one that is running, or nil on the host.
+	epoch       int32
+	unwrittenBy map[*payload.Op]lane
 }
 
 // abort unwinds a run.

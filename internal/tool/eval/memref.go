@@ -23,6 +23,7 @@ func (s *storage) free(by *payload.Op) {
 	s.freedBy = by
 	s.lanes = nil
 	s.touches = nil
+	s.history = nil
 	for _, view := range s.views {
 		view.free(by)
 	}
@@ -45,11 +46,6 @@ func (c *compiler) realloc(op *payload.Op) step {
 		c.deallocate(source)
 		return out
 	})
-}
-
-func (c *compiler) dealloc(op *payload.Op) step {
-	in := c.slotsOf(op.Operands())
-	return func(f frame) { c.deallocate(f[in[0]].grid) }
 }
 
 func (c *compiler) getGlobal(op *payload.Op) step {
@@ -293,6 +289,7 @@ func (c *compiler) view(op *payload.Op) step {
 			bytes.views[key] = c.allocate([]int{(bytes.shape[0] - key.shift) / size}, undefined).storage
 			bytes.views[key].madeBy = bytes.madeBy
 			bytes.views[key].born = bytes.born
+			bytes.views[key].space = bytes.space
 		}
 		return &grid{storage: bytes.views[key], shape: sizes, strides: rowMajor(sizes)}
 	})

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/ir/dialect/gpu"
 	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -49,6 +50,8 @@ type storage struct {
 	born            int       // The iteration count when it was made.
 	touches         [][]touch // For each running parallel loop, outermost first.
 	views           map[typedView]*storage
+	space           gpu.Space
+	history         []history // For each lane, once a thread has come.
 }
 
 type change struct {

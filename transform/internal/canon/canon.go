@@ -18,6 +18,7 @@ var Patterns = sync.OnceValue(func() []*payload.Pattern {
 		scfPatterns,
 		arithPatterns,
 		branchPatterns,
+		gpuPatterns,
 		linalgPatterns(),
 		bufferizationPatterns,
 		memrefPatterns,

@@ -41,7 +41,8 @@ func ToAllocation(rw *payload.Rewriter, op *payload.Op, o AllocationOptions) (*p
 	}
 	z := newBufferizer(rw, Options{})
 	start, end, _ := trait.InitRange(writer)
-	if m := z.model(writer); m == nil || m.rewrite == nil || end != start+1 || len(writer.Regions()) > 0 && !linalg.IsStructured(writer) {
+	hasBodyOnTensors := len(writer.Regions()) > 0 && !linalg.IsStructured(writer)
+	if m := z.model(writer); m == nil || m.rewrite == nil || end != start+1 || hasBodyOnTensors && !o.DestinationOnly {
 		return nil, fmt.Errorf("%s is not a pad, an allocation, or a bufferizable op that writes into one init", writer.Name())
 	}
 	dest := writer.Operand(start)

@@ -11,6 +11,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/ir/dialect/gpu"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
@@ -32,8 +33,8 @@ type Options struct {
 	OnStack     bool
 	Alignment   int64
 	MemorySpace payload.Attr
-	// Private uses buffers of static shape in a GPU thread's own memory, made at the start of the function.
-	Private bool
+	// Space, unless it is Global, uses buffers of static shape in that memory of a GPU, made at the start of the function.
+	Space gpu.Space
 }
 
 func (o Options) isFull(operand int) bool {
@@ -52,8 +53,8 @@ func Promote(rw *payload.Rewriter, s linalg.Structured, o Options, judge legalit
 				return fmt.Errorf("the size of %v, the element type of operand %d, is not known", operand.Type().Elem(), i)
 			}
 			for dim := range operand.Type().Rank() {
-				if _, bounded := bounds.UpperDim(operand, dim); o.Private && (!bounded || o.ExactSizes || s.Enclosing("func.func") == nil) {
-					return fmt.Errorf("private memory needs a function, and a static bound for dimension %d of operand %d", dim, i)
+				if _, bounded := bounds.UpperDim(operand, dim); o.Space != gpu.Global && (!bounded || o.ExactSizes || functionAround(s.Op) == nil) {
+					return fmt.Errorf("%v memory needs a function, and a static bound for dimension %d of operand %d", o.Space, dim, i)
 				}
 			}
 			promoted = append(promoted, i)
@@ -95,7 +96,7 @@ func Promote(rw *payload.Rewriter, s linalg.Structured, o Options, judge legalit
 		}
 	}
 	for _, buffer := range buffers {
-		if !o.OnStack && !o.Private {
+		if !o.OnStack && o.Space == gpu.Global {
 			memref.Dealloc(after, buffer)
 		}
 	}
@@ -148,10 +149,13 @@ func (o Options) room(sizes []payload.Mixed) []payload.Mixed {
 
 // allocate makes a buffer of bytes, and a view of it with the given sizes and element type.
 func (o Options) allocate(b *payload.Builder, elem *payload.Type, room []payload.Mixed) (buffer, whole *payload.Value) {
-	if o.Private {
-		entry := b.At(payload.AtStart(b.Point().Next().Enclosing("func.func").Body()))
-		buffer = memref.Alloca(entry,
-			payload.MemRefOf(shaped.ShapeOf(room), elem).WithMemorySpace(payload.DialectAttr{Name: "gpu.address_space", Body: "private"}))
+	if o.Space != gpu.Global {
+		entry := b.At(payload.AtStart(functionAround(b.Point().Next()).Body()))
+		allocate := memref.Alloc
+		if o.Space == gpu.Private {
+			allocate = memref.Alloca
+		}
+		buffer = allocate(entry, payload.MemRefOf(shaped.ShapeOf(room), elem).WithMemorySpace(o.Space.Attr()))
 		return buffer, buffer
 	}
 	bytes := payload.Static(1)
@@ -175,9 +179,16 @@ func (o Options) allocate(b *payload.Builder, elem *payload.Type, room []payload
 }
 
 func (o Options) copy(b *payload.Builder, from, to *payload.Value) {
-	if o.Private {
+	switch o.Space {
+	case gpu.Workgroup: // Other threads may still read what it overwrites, and will read what it writes.
+		gpu.Barrier(b)
 		memref.Copy(b, from, to)
-	} else {
+		gpu.Barrier(b)
+	case gpu.Private:
+		memref.Copy(b, from, to)
+	default:
 		linalg.Copy(b, from, to)
 	}
 }
+
+func functionAround(op *payload.Op) *payload.Op { return op.Enclosing("func.func", gpu.FuncName) }
