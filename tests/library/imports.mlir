@@ -17,7 +17,8 @@
 // RUN: tinytile-interp %t/tests/kernel.mlir --schedule=cleanup | FileCheck %s --check-prefix=STOCK --implicit-check-not=glued
 // STOCK: module
 
-// The kept schedule is what the entry reaches, and needs no library.
+// Of the libraries, the kept schedule has only what is reached. The file's own sequences all stay.
+// RUN: tinytile-interp %t/tests/rival.mlir --entry=mark --keep-schedule | grep -F @glue
 // RUN: tinytile-interp %t/tests/user.mlir --keep-schedule -o %t/kept.mlir
 // RUN: FileCheck %s --check-prefix=KEPT --implicit-check-not=transform.named_sequence --implicit-check-not=imports < %t/kept.mlir
 // RUN: tinytile-interp %t/kept.mlir | FileCheck %s

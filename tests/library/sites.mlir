@@ -21,6 +21,13 @@
 // RUN: FileCheck %s --check-prefix=TUNED < %t.mlir
 // TUNED: %rows.tuned = transform.param.constant 8
 
+// A log that has trials for the idle knob, as one of the first release has, keeps it open.
+// DEFINE: %{resume} = tinytile-interp tune --retune %s --no-check --measure-with='echo 1' --trials=1 -o %t.mlir
+// RUN: %{resume} --log=%t.new 2>&1 | grep -F 'not searched, since they never run on this payload: rows'
+// RUN: sed 's/"choices":{/&"rows":8,/' %t.new > %t.old
+// RUN: %{resume} --log=%t.old 2>&1 | FileCheck %s --check-prefix=OLD --implicit-check-not='not searched'
+// OLD: best: {{.*}} rows=8
+
 // A kept schedule still has the sites.
 // RUN: tinytile-interp %s --keep-schedule -o %t.kept.mlir && tinytile-interp tune --retune --list %t.kept.mlir | grep -F small.size=4
 

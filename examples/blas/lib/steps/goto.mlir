@@ -18,9 +18,9 @@ module attributes {transform.with_named_sequence, tinytile.imports = ["vector.ml
     %tile, %jr, %ir = transform.structured.tile_using_for %block tile_sizes [%mr, %nr] interchange = [1, 0]
         : (!h, !n, !n) -> (!h, !h, !h)
     %b = transform.param.constant 1 -> !n
-    %with_b = transform.include @pack_at failures(propagate) (%tile, %b, %pc) : (!h, !n, !h) -> !h
+    %with_b = transform.include @pack_at failures(propagate) (%tile, %b, %nr, %pc) : (!h, !n, !n, !h) -> !h
     %a = transform.param.constant 0 -> !n
-    %with_a = transform.include @pack_at failures(propagate) (%with_b, %a, %ic) : (!h, !n, !h) -> !h
+    %with_a = transform.include @pack_at failures(propagate) (%with_b, %a, %mr, %ic) : (!h, !n, !n, !h) -> !h
     transform.tinytile.vectorize_loops %with_a sizes [%mr, %nr, 1] : !h, !n, !n
     transform.include @peel failures(propagate) (%ir) : (!h) -> ()
     transform.include @peel failures(propagate) (%jr) : (!h) -> ()
@@ -44,10 +44,13 @@ module attributes {transform.with_named_sequence, tinytile.imports = ["vector.ml
     transform.yield
   }
 
+  // Copies an input, at the start of a loop's body, to strips that are %width wide. Returns the op.
   transform.named_sequence private @pack_at(%op: !h {transform.consumed}, %input: !n {transform.readonly},
-      %loop: !h {transform.readonly}) -> !h {
+      %width: !n {transform.readonly}, %loop: !h {transform.readonly}) -> !h {
     %packed, %copy, %loops = transform.tinytile.pack_operand %op[%input] at %loop {no_padding} : (!h, !h, !n) -> (!h, !h, !h)
-    transform.include @register_tile failures(propagate) (%copy) : (!h) -> ()
+    %depth = transform.param.constant 4 -> !n
+    %sizes = transform.tinytile.sizes_by_role %copy lanes %width rows %depth : !h -> !n
+    transform.tinytile.vectorize_loops %copy sizes *(%sizes) : !h, !n
     transform.include @peel failures(propagate) (%loops) : (!h) -> ()
     transform.yield %packed : !h
   }
