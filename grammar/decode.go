@@ -23,7 +23,8 @@ func Decode(name, data string) (*payload.Source, error) {
 	case len(data) >= inputfile.Limit:
 		return refuse("is 1 GB or more, which is beyond the limit", "split it, or pass its large constants as arguments")
 	case has("ML\xEFR"):
-		return refuse("is MLIR bytecode, and only text can be read", "convert it with `mlir-opt "+name+" -o text.mlir`")
+		return refuse("is MLIR bytecode, and only text can be read",
+			"with --mlir-opt=PATH, upstream's tool reads it; or convert it with `mlir-opt "+name+" -o text.mlir`")
 	case has("\x1F\x8B"), has("PK\x03\x04"), has("\x28\xB5\x2F\xFD"):
 		return refuse("is compressed", "unpack it first")
 	case has("\xFF\xFE\x00\x00"), has("\x00\x00\xFE\xFF"):

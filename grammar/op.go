@@ -100,7 +100,8 @@ func (p *Parser) failUnknown(name string, offset int, foreign, generic bool) {
 	case foreign && generic:
 		d.Helpf("to carry along the ops of other dialects, pass --allow-unregistered-dialect")
 	case foreign:
-		d.Helpf("the ops of other dialects can be read in generic form, which `mlir-opt --mlir-print-op-generic` writes")
+		d.Helpf("with --mlir-opt=PATH, upstream's tool reads the syntax of other dialects; " +
+			"without it they need the generic form, which `mlir-opt --mlir-print-op-generic` writes")
 	}
 	fail(d)
 }

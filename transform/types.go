@@ -12,7 +12,9 @@ func hasTypeName(t *payload.Type, names ...string) bool {
 	return false
 }
 
-func isOpHandle(t *payload.Type) bool    { return hasTypeName(t, "transform.any_op", "transform.op") }
+func isOpHandle(t *payload.Type) bool {
+	return hasTypeName(t, "transform.any_op", "transform.op", "pdl.operation")
+}
 func isValueHandle(t *payload.Type) bool { return hasTypeName(t, "transform.any_value") }
 func isParam(t *payload.Type) bool {
 	return hasTypeName(t, "transform.param", "transform.any_param", "transform.type", "transform.affine_map")

@@ -1,8 +1,6 @@
 // What is missing is an error that names it, and never a step that does nothing.
 // RUN: split-file %s %t
 // DEFINE: %{run} = not tinytile-interp %t/steps.mlir --entry
-// RUN: %{run}=narrow 2>&1 | FileCheck --check-prefix=NARROW %s
-// NARROW: error: transform.apply_patterns.vector.rewrite_narrow_types is not supported
 // RUN: %{run}=winograd 2>&1 | FileCheck --check-prefix=WINOGRAD %s
 // WINOGRAD: error: {{.*}}all operands need floating-point elements
 // RUN: not tinytile-interp %t/avx2.mlir 2>&1 | FileCheck --check-prefix=AVX2 %s
@@ -22,10 +20,6 @@ module attributes {transform.with_named_sequence} {
     return %r : tensor<1x4x4x2xi32>
   }
   module attributes {transform.with_named_sequence} {
-    transform.named_sequence @narrow(%root: !h {transform.readonly}) {
-      transform.apply_patterns to %root { transform.apply_patterns.vector.rewrite_narrow_types } : !h
-      transform.yield
-    }
     transform.named_sequence @winograd(%root: !h {transform.readonly}) {
       %op = transform.structured.match ops{["linalg.conv_2d_nhwc_fhwc"]} in %root : (!h) -> !h
       %0 = transform.structured.winograd_conv2d %op {fmr = 1 : i32} : (!h) -> !h

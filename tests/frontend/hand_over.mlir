@@ -9,15 +9,21 @@
 // FOLDED:     complex.abs
 // RUN: not mlir-opt %t/complex.mlir 2>&1 | FileCheck %s --check-prefix=ALONE
 // ALONE: complex.mlir:2:8: error: unknown op 'complex.create'
+// ALONE: --mlir-opt=PATH
 
 // A schedule runs here, and its messages point into the file.
 // RUN: %{opt} %t/scheduled.mlir --transform-interpreter --verify-diagnostics | FileCheck %s --check-prefix=SCHEDULED
 // SCHEDULED: complex.abs %{{.*}} {seen} : complex<f32>
+// Upstream is given only the payload, so the schedule may have our steps and stock sequences.
+// RUN: tinytile-interp --mlir-opt=mlir-opt-22 %t/own_steps.mlir --verify-diagnostics | grep '"complex.abs"'
 // RUN: not %{opt} %t/wrong.mlir --cse 2>&1 | FileCheck %s --check-prefix=WRONG
 // WRONG: wrong.mlir:2:{{[0-9]+}}: error: {{.*}}complex
 
 // RUN: %{opt} %t/loop.mlir --raise-loops-to-linalg --emit-bytecode -o %t/loop.mlirbc
 // RUN: mlir-opt-22 %t/loop.mlirbc | grep linalg.fill
+// RUN: %{opt} %t/loop.mlirbc --convert-linalg-to-loops | grep scf.for
+// RUN: tinytile-interp --mlir-opt=mlir-opt-22 --no-schedule %t/loop.mlirbc --emit=bytecode | mlir-opt-22 | grep linalg.fill
+// RUN: not mlir-opt %t/loop.mlirbc 2>&1 | grep 'with --mlir-opt=PATH'
 // RUN: %{opt} %t/loop.mlir --mlir-print-value-users | grep 'is used by'
 // RUN: %{opt} %t/loop.mlir --cse --mlir-pass-statistics 2>&1 | grep 'statistics'
 // RUN: %{opt} %t/loop.mlir -p 'builtin.module(spirv.module(cse),func.func(lower-affine))' | grep scf.for
@@ -52,6 +58,24 @@ module attributes {transform.with_named_sequence} {
     %abs = transform.structured.match ops{["complex.abs"]} in %root : (!transform.any_op) -> !transform.any_op
     transform.annotate %abs "seen" : !transform.any_op
     transform.debug.emit_remark_at %abs, "found" : !transform.any_op
+    transform.yield
+  }
+}
+//--- own_steps.mlir
+!h = !transform.any_op
+!number = complex<f32>
+module attributes {transform.with_named_sequence} {
+  func.func @f(%z: !number)
+      -> f32 {  // A brace: }
+    // expected-remark @below {{found}}
+    %abs = complex.abs %z : !number
+    return %abs : f32
+  }
+  transform.named_sequence @__transform_main(%root: !h {transform.readonly})
+  {
+    transform.include @cleanup failures(propagate) (%root) : (!h) -> ()
+    %abs = transform.structured.match ops{["complex.abs"]} in %root : (!h) -> !h
+    transform.debug.emit_remark_at %abs, "found" : !h
     transform.yield
   }
 }

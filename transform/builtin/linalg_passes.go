@@ -27,6 +27,8 @@ func linalgPasses() []*payload.Pass {
 		toLoops("convert-linalg-to-parallel-loops", "Lowers structured ops on memrefs to scf.parallel, with scf.for for reductions.",
 			toloops.ParallelLoops),
 		toLoops("convert-linalg-to-affine-loops", "Lowers structured ops on memrefs to affine.for loops.", toloops.AffineLoops),
+		patternPass("test-linalg-data-layout-propagation", "Applies the pattern set linalg.data_layout_propagation, with poison_padding.",
+			func() []*payload.Pattern { return pack.Propagation(true) }),
 		patternPass("linalg-generalize-named-ops", "Replaces named structured ops by linalg.generic.", named.GeneralizePatterns),
 		patternPass("linalg-specialize-generic-ops", "Replaces linalg.generic by named ops where there are such.",
 			listed(named.SpecializePatterns...)),

@@ -32,6 +32,15 @@ func linalgPatternSets() []*payload.OpDef {
 		patternSet("tensor.fold_into_pack_and_unpack", "Merges pads, slices and transposes into the packs and unpacks beside them.",
 			listed(pack.FoldIntoRelayouts...)),
 		{
+			Name: "transform.apply_patterns.linalg.data_layout_propagation", Format: "attr-dict",
+			Doc: "Moves packs up and unpacks down, through generic ops, pads and reshapes, so that they can meet and cancel. " +
+				"With poison_padding, also where a tile may not be full.",
+			Attrs: []payload.AttrSlot{{Name: "poison_padding", Kind: payload.Boolean, Default: payload.Bool(false)}},
+			Impls: []any{&transform.PatternSet{Patterns: func(op *payload.Op) []*payload.Pattern {
+				return pack.Propagation(op.Flag("poison_padding"))
+			}}},
+		},
+		{
 			Name: "transform.apply_patterns.linalg.fold_pack_unpack_into_empty", Format: "attr-dict",
 			Doc:   "Replaces a pack or unpack of a tensor.empty by its destination.",
 			Attrs: []payload.AttrSlot{{Name: "fold_single_use_only", Kind: payload.Boolean, Default: payload.Bool(false)}},

@@ -41,7 +41,7 @@ var productOps = []*payload.OpDef{
 	},
 	{
 		Name: "transform.structured.decompose_winograd_op", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-		Doc: "Replaces each Winograd transform by two linalg.generic products with constant matrices, and returns the second. " +
+		Doc: "Replaces each Winograd transform by loops over its windows, with a linalg.matmul for each axis, and returns the outermost loop. " +
 			"Silenceable on other ops, and on dynamic shapes.",
 		Impls: []any{&replaces, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: decomposeWinograd}},
 	},

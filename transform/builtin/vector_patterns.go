@@ -51,7 +51,7 @@ func vectorPatternOps() []*payload.OpDef {
 		set("interleave_to_shuffle", "Turns the interleaving of two fixed rows into a shuffle.", lowervector.InterleaveToShuffle),
 		set("unroll_from_elements", "Lowers vector.from_elements to rank 1.", lowervector.FromElements),
 		set("unroll_to_elements", "Lowers vector.to_elements to rank 1.", lowervector.ToElements),
-		set("rewrite_narrow_types", "Rewrites conversions of integers narrower than a byte as shifts and masks.", nil),
+		set("rewrite_narrow_types", "Rewrites conversions of integers narrower than a byte as shifts and masks.", lowervector.NarrowTypes),
 		patternSet("tensor.fold_tensor_subset_ops_into_vector_transfers",
 			"Makes reads of a tensor slice, and writes that fill one, address the whole tensor.", vectorize.FoldSlices),
 

@@ -2,6 +2,7 @@ package command
 
 import (
 	"io"
+	"slices"
 
 	"github.com/spf13/pflag"
 
@@ -56,14 +57,14 @@ func declareApply(s *session, flags *pflag.FlagSet) func([]string) error {
 	f.schedule.declare(flags)
 	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE`, which a failure leaves as it was")
 	flags.BoolVar(&f.keep, "keep-schedule", false, "keep the schedule in the output, with every sequence that it reaches")
-	flags.StringVar(&f.emit, "emit", "mlir", "the output's `FORM`: mlir, generic or c")
+	flags.StringVar(&f.emit, "emit", "mlir", "the output's `FORM`: mlir, generic, c, or with --mlir-opt bytecode")
 	f.watchers = declareWatchers(s, flags, &f.schedule)
 	f.sweep.declare(flags)
 	flags.StringVar(&f.verify, "verify-diagnostics", "", "hold the messages to the expected-... comments; `MODE` is all, only-expected or lines")
 	flags.Lookup("verify-diagnostics").NoOptDefVal = verifyAll
 	return func(args []string) error {
-		if f.emit != "mlir" && f.emit != "generic" && f.emit != "c" {
-			return usagef("--emit is mlir, generic or c, not %q", f.emit)
+		if !slices.Contains([]string{"mlir", "generic", "c", "bytecode"}, f.emit) {
+			return usagef("--emit is mlir, generic, c or bytecode, not %q", f.emit)
 		}
 		if flags.Changed("seed") && f.sweep.extent == "" {
 			return usagef("--seed goes with --sweep")
@@ -109,6 +110,9 @@ func (f *applyFlags) apply(s *session, p *interp.Program) (writer, error) {
 	}
 	if f.keep && p.Entry != nil {
 		keepSchedule(p)
+	}
+	if f.emit == "bytecode" {
+		return s.bytecodeOf(p.Payload)
 	}
 	return func(w io.Writer) error {
 		return grammar.Print(w, p.Payload, grammar.PrintOptions{Generic: f.emit == "generic"})

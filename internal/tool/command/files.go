@@ -7,7 +7,6 @@ import (
 	"os"
 	"strings"
 
-	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/support/atomicfile"
 	"github.com/tinytile/tinytile/internal/support/inputfile"
 	"github.com/tinytile/tinytile/internal/support/spell"
@@ -57,13 +56,13 @@ func (s *session) decodeSource(path string) (*payload.Source, error) {
 		if err != nil {
 			return nil, fmt.Errorf("cannot read standard input: %w", err)
 		}
-		return grammar.Decode("<stdin>", data)
+		return s.decode("<stdin>", data)
 	}
 	data, err := inputfile.Read(path)
 	if err != nil {
 		return nil, fmt.Errorf("cannot read %s: %w", path, err)
 	}
-	return grammar.Decode(path, data)
+	return s.decode(path, data)
 }
 
 // writeOutput writes to standard output for "" or "-", and otherwise replaces a file atomically.

@@ -2,6 +2,7 @@ package command
 
 import (
 	"cmp"
+	"io"
 	"os"
 	"os/exec"
 	"slices"
@@ -101,4 +102,12 @@ func clearerOf(ours, theirs error) error {
 		return ours
 	}
 	return theirs
+}
+
+func (s *session) bytecodeOf(module *payload.Op) (writer, error) {
+	if s.upstream == nil {
+		return nil, usagef("--emit=bytecode needs --mlir-opt=PATH, since upstream's tool writes it")
+	}
+	bytecode, err := s.upstream.Print(module, []string{"--emit-bytecode"})
+	return func(w io.Writer) error { _, err := io.WriteString(w, bytecode); return err }, err
 }

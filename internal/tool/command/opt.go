@@ -38,6 +38,7 @@ type optRun struct {
 	clock     stopwatch
 	// mayHandOver is set while the whole command can still go to upstream's tool.
 	mayHandOver bool
+	held        []*payload.Diagnostic // What is not shown until that is decided.
 }
 
 func runOpt(s *session, args []string) (err error) {
@@ -151,18 +152,24 @@ func (r *optRun) chooseWatcher() {
 func (r *optRun) processFile() error {
 	f := &r.flags
 	var out bytes.Buffer
-	var faults []*payload.Diagnostic
+	failed := false
 	parts := splitParts(r.source.Text(), f.split)
 	for i, part := range parts {
 		if i > 0 {
 			out.WriteString(f.outputSplit + "\n")
 		}
+		earlier := r.held
 		write, seen, err := r.processPart(part)
 		if r.mayHandOver && r.isForUpstream(err) {
 			if done, err := r.handOver(); done {
 				return err
 			}
+			r.held = earlier
+			r.release()
 			write, seen, err = r.processPart(part)
+		}
+		if i == len(parts)-1 {
+			r.release()
 		}
 		switch {
 		case errors.As(err, new(*interp.Panic)) || r.ctx.Err() != nil:
@@ -179,16 +186,16 @@ func (r *optRun) processFile() error {
 		if f.verify != "" {
 			seen = checkExpectations(r.source, part, seen, f.verify)
 		}
-		faults = append(faults, seen...)
+		for _, fault := range seen {
+			r.show(fault)
+			failed = true
+		}
 	}
-	for _, fault := range faults { // Only now, since a later part might have sent the whole file to upstream.
-		r.show(fault)
-	}
-	if faults != nil && f.output != "" && f.output != "-" {
+	if failed && f.output != "" && f.output != "-" {
 		return reported(statusFault)
 	}
 	err := r.writeOutput(f.output, func(w io.Writer) error { _, err := out.WriteTo(w); return err })
-	if err == nil && faults != nil {
+	if err == nil && failed {
 		return reported(statusFault)
 	}
 	return err
@@ -256,7 +263,20 @@ func (r *optRun) show(d *payload.Diagnostic) {
 		bare.Notes = nil
 		d = &bare
 	}
-	r.report(d)
+	if r.mayHandOver {
+		r.held = append(r.held, d)
+	} else {
+		r.report(d)
+	}
+}
+
+// release shows what was held, once the command is known to stay here.
+func (r *optRun) release() {
+	r.mayHandOver = false
+	for _, d := range r.held {
+		r.report(d)
+	}
+	r.held = nil
 }
 
 // splitParts returns the byte range of each part. A marker line opens the part after it.

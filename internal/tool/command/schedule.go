@@ -73,7 +73,7 @@ func (f *scheduleFlags) program(s *session, args []string) (*interp.Program, err
 	if err != nil {
 		return nil, err
 	}
-	loaded, err := interp.Load(s.ir, source, options)
+	loaded, err := s.load(source, options)
 	if err != nil {
 		return nil, err
 	}

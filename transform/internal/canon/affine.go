@@ -19,6 +19,7 @@ var affinePatterns = []*payload.Pattern{
 		affine.LoadName, affine.StoreName, affine.VectorLoadName, affine.VectorStoreName, affine.PrefetchName,
 	}},
 	{Name: "order-extremum-results", Roots: extrema, Rewrite: orderResults},
+	{Name: "idle-loop-bounds", Root: affine.ForName, Rewrite: dropIdleBounds},
 	{Name: "decided-affine-if", Root: affine.IfName, Rewrite: inlineDecidedAffineIf},
 	{Name: "delinearize-unit-bounds", Root: affine.DelinearizeName, Rewrite: dropUnitDigits},
 	{Name: "delinearize-of-linearize", Root: affine.DelinearizeName, Rewrite: delinearizeOfLinearize},
@@ -118,7 +119,10 @@ func rejoinDigits(a affine.Applied) affine.Applied {
 
 // withinAffineLoops resolves the quotients and remainders that the bounds of affine loops decide.
 func withinAffineLoops(a affine.Applied) affine.Applied {
-	if !slices.ContainsFunc(a.Operands, affine.IsInductionVar) {
+	dividesRemainder := func(e *payload.AffineExpr) bool {
+		return e.Kind() > payload.AffineMod && e.LHS() != nil && e.LHS().Kind() == payload.AffineMod
+	}
+	if !slices.ContainsFunc(a.Operands, affine.IsInductionVar) && !slices.ContainsFunc(a.Map.Results(), dividesRemainder) {
 		return a
 	}
 	s := bounds.Solver{Opaque: func(v *payload.Value) bool { return !affine.IsInductionVar(v) }}
@@ -269,7 +273,10 @@ func delinearizeOfLinearize(rw *payload.Rewriter, op *payload.Op) error {
 		return payload.NoMatch("nothing is left of one of the two")
 	}
 	var results []*payload.Value
-	if head := to[:len(to)-span]; len(head) > 0 {
+	switch head := to[:len(to)-span]; {
+	case len(head) > 1 && len(from) == 2 && !from[0].Is(0) && from[0].Equal(head[len(head)-1]): // The one index left is one digit.
+		results = append(slices.Repeat([]*payload.Value{rw.Index(0)}, len(head)-1), digits[0])
+	case len(head) > 0:
 		rest := affine.Linearize(rw.Builder, digits[:len(digits)-1], unpadded(from[:len(from)-1]), true)
 		results = affine.Delinearize(rw.Builder, rest, unpadded(head), len(head))
 	}
@@ -310,7 +317,11 @@ func linearizeOfDelinearize(rw *payload.Rewriter, op *payload.Op) error {
 		if own[from].Is(0) && basis[start].Value == nil && op.Flag("disjoint") {
 			own[from] = basis[start]
 		}
+		if from == 0 && basis[start].Is(0) {
+			own[0] = basis[start]
+		}
 		joined := split.Operand(0)
+		isSameRun := own[from].Equal(basis[start]) && count < len(own)
 		if count < len(own) {
 			rw.InsertBefore(split)
 			own = merged(own, from)
@@ -325,7 +336,12 @@ func linearizeOfDelinearize(rw *payload.Rewriter, op *payload.Op) error {
 			rw.InsertBefore(op)
 		}
 		digits = slices.Replace(digits, start, start+count, joined)
-		rw.Replace(op, affine.Linearize(rw.Builder, digits, unpadded(merged(basis, start)), op.Flag("disjoint")))
+		if isSameRun {
+			basis = slices.Replace(basis, start, start+count, own[from])
+		} else {
+			basis = merged(basis, start)
+		}
+		rw.Replace(op, affine.Linearize(rw.Builder, digits, unpadded(basis), op.Flag("disjoint")))
 		return nil
 	}
 	return payload.NoMatch("no run of indices comes from one delinearization")

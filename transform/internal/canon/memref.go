@@ -47,7 +47,8 @@ func eraseUnreadAllocation(rw *payload.Rewriter, op *payload.Op) error {
 
 // endsItsRegion reports whether only the terminator follows op, in a region of one block.
 func endsItsRegion(op *payload.Op) bool {
-	return op.Next() != nil && op.Next().Has(payload.Terminator) && len(op.Block().Region().Blocks()) == 1
+	last := op.Block().Last()
+	return op.Next() == last && last.Def().Traits&(payload.Terminator|payload.Unregistered) != 0 && len(op.Block().Region().Blocks()) == 1
 }
 
 // walkStackScope visits the ops whose stack buffers scope frees.

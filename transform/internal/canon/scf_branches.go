@@ -27,10 +27,15 @@ func inlineConstantBranch(rw *payload.Rewriter, op *payload.Op) error {
 }
 
 func inlineExecuteRegion(rw *payload.Rewriter, op *payload.Op) error {
-	if op.Flag("no_inline") || len(op.Region(0).Blocks()) > 1 || !op.Body().Last().Is(scf.YieldName) {
-		return payload.NoMatch("the region must stay, or has several blocks")
+	switch several := len(op.Region(0).Blocks()) > 1; {
+	case op.Flag("no_inline"):
+	case !several && op.Body().Last().Is(scf.YieldName):
+		return inlineBranch(rw, op.Region(0))
+	case several && op.Parent().Is("func.func", scf.ExecuteRegionName):
+		SpliceRegion(rw, op, op.Region(0), scf.YieldName)
+		return nil
 	}
-	return inlineBranch(rw, op.Region(0))
+	return payload.NoMatch("the region must stay, or has blocks that the op around it cannot take")
 }
 
 func yieldsOf(op *payload.Op) (yields []*payload.Op) {
@@ -290,4 +295,31 @@ func propagateWhileCondition(rw *payload.Rewriter, op *payload.Op) error {
 		}
 	}
 	return payload.NoMatch("the second region does not test the condition again")
+}
+
+// alignWhileArgs makes scf.condition pass on the arguments of its region in order, where it passes just those.
+func alignWhileArgs(rw *payload.Rewriter, op *payload.Op) error {
+	test := scf.While{Op: op}.Test()
+	do := scf.While{Op: op}.Do()
+	passed := test.Last().Group("args")
+	isMissing := func(arg *payload.Value) bool { return !slices.Contains(passed, arg) }
+	if len(passed) != test.NumArgs() || slices.Equal(passed, test.Args()) || slices.ContainsFunc(test.Args(), isMissing) {
+		return payload.NoMatch("the values are in order, or not the arguments")
+	}
+	rw.SetGroup(test.Last(), "args", test.Args()...)
+	for _, arg := range test.Args() {
+		rw.ReplaceUses(do.Arg(slices.Index(passed, arg)), rw.AddArg(do, arg.Type()))
+	}
+	for range passed {
+		rw.EraseArg(do, 0)
+	}
+	spec := op.Spec()
+	spec.Results = payload.TypesOf(test.Args())
+	spec.Regions = []*payload.Region{rw.TakeRegion(op.Region(0)), rw.TakeRegion(op.Region(1))}
+	aligned := rw.CreateFrom(op.Def(), spec)
+	for i, arg := range passed {
+		passed[i] = aligned.Result(arg.Index())
+	}
+	rw.Replace(op, passed...)
+	return nil
 }

@@ -38,6 +38,7 @@ var scfPatterns = []*payload.Pattern{
 
 	{Name: "while-invariant-arguments", Root: scf.WhileName, Rewrite: dropIdleWhileArgs},
 	{Name: "while-idle-results", Root: scf.WhileName, Rewrite: dropIdleWhileResults},
+	{Name: "while-align-arguments", Root: scf.WhileName, Rewrite: alignWhileArgs},
 	{Name: "while-known-condition", Root: scf.WhileName, Rewrite: propagateWhileCondition},
 }
 

@@ -25,6 +25,7 @@ var tensorPatterns = []*payload.Pattern{
 	{Name: "constant-sizes", Roots: []string{"tensor.empty", "tensor.generate", bufferization.AllocTensorName}, Rewrite: foldConstantSizes},
 	{Name: "extract-of-cast", Root: "tensor.extract", Rewrite: elementOfTensorCast},
 	{Name: "extract-of-index-cast", Root: "tensor.extract", Rewrite: elementOfIndexCast},
+	{Name: "constant-elements", Root: "tensor.from_elements", Rewrite: gatherConstantElements},
 	{Name: "extract-of-generate", Root: "tensor.extract", Rewrite: elementOfGenerate},
 
 	{Name: "extract-slice-constants", Root: "tensor.extract_slice", Rewrite: foldExtractSliceConstants},
@@ -278,4 +279,36 @@ func mayWriteBetween(first, last *payload.Op) bool {
 		}
 	}
 	return false
+}
+
+// gatherConstantElements makes a constant of elements that have no scalar constant of their own: complex numbers, and poison.
+func gatherConstantElements(rw *payload.Rewriter, op *payload.Op) error {
+	t := op.Result(0).Type()
+	var raw []byte
+	for _, v := range op.Operands() {
+		element := constantElement(v)
+		if element == "" {
+			return payload.NoMatch("an element is not constant")
+		}
+		raw = append(raw, element...)
+	}
+	rw.Replace(op, rw.Constant(payload.DenseFromBytes(t, string(raw))))
+	return nil
+}
+
+// constantElement is the bytes of a number, of poison, or of a value that is extracted from a splat; or "".
+func constantElement(v *payload.Value) string {
+	value := v.Constant()
+	if extract := v.DefinedBy("tensor.extract"); extract != nil {
+		if dense, ok := extract.Operand(0).Constant().(payload.DenseAttr); ok && dense.IsSplat() {
+			return dense.Bytes()
+		}
+	}
+	if value == nil || !v.Type().IsIntOrIndex() && !v.Type().IsFloat() {
+		return ""
+	}
+	if arith.IsPoison(value) {
+		value = arith.Zero(v.Type())
+	}
+	return payload.Dense(payload.TensorOf(nil, v.Type()), value).Bytes()
 }

@@ -23,7 +23,7 @@ func ParameterName(arg *payload.Value) string {
 func parametersOf(entry *payload.Op) []*payload.Value {
 	return slices.DeleteFunc(entry.Body().Args(), func(arg *payload.Value) bool {
 		name, _ := arg.Type().Dialect()
-		return slices.Contains([]string{"transform.any_op", "transform.op", "transform.any_value"}, name)
+		return slices.Contains([]string{"transform.any_op", "transform.op", "pdl.operation", "transform.any_value"}, name)
 	})
 }
 

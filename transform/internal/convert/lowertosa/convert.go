@@ -124,7 +124,28 @@ func Run(rw *payload.Rewriter, root *payload.Op, options Options) error {
 			eraseDeadConstants(rw, operands)
 		}
 	}
-	return convertAll(rw, ops, options)
+	if err := convertAll(rw, ops, options); err != nil {
+		return err
+	}
+	foldOthers(rw, root, options.Stages)
+	return nil
+}
+
+// foldOthers folds the ops of the dialects that a stage neither lowers nor produces, as upstream's conversions do in passing.
+func foldOthers(rw *payload.Rewriter, root *payload.Op, stages Stage) {
+	if stages&^(Tensor|Arith|Scaling) != 0 {
+		return
+	}
+	var foldable []*payload.Op // As they stand: one fold does not lead to another.
+	root.Walk(func(op *payload.Op) {
+		dialect := op.Dialect()
+		if op != root && dialect != "tosa" && dialect != "arith" && (dialect != "tensor" || stages != Tensor) && op.Fold() != nil {
+			foldable = append(foldable, op)
+		}
+	})
+	for _, op := range foldable {
+		greedy.Fold(rw, op)
+	}
 }
 
 // Lowering rewrites the ops of one name all the way, for the tools that need no TOSA left.

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
@@ -56,7 +57,7 @@ func PadLoops(
 	rw.InsertAfter(s.Op)
 	last := s.Ranges(rw.Builder)
 	for loop := range last {
-		if padded[loop] && toMultiples {
+		if padded[loop] && toMultiples && !isWithinOne(last[loop], sizes[loop]) {
 			last[loop] = emit.RoundedUp(rw.Builder, last[loop], sizes[loop])
 		} else if padded[loop] {
 			last[loop] = sizes[loop]
@@ -84,4 +85,9 @@ func PadLoops(
 	}
 	made.Op, _ = replaceByPadded(rw, s, operands, CopyNone)
 	return made, nil
+}
+
+// isWithinOne reports whether a dynamic extent, such as that of a tile, is known not to exceed its first multiple.
+func isWithinOne(extent, multiple payload.Mixed) bool {
+	return extent.Value != nil && multiple.Folded().Value == nil && bounds.AtMost(extent, multiple)
 }

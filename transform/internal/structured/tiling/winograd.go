@@ -83,8 +83,14 @@ func imagePart(b *payload.Builder, op Op, windows payload.Box) payload.Box {
 		overlap = 0
 	}
 	for dim := 1; dim <= 2; dim++ {
+		stride := m
+		if windows.Sizes[dim-1].Is(1) {
+			stride = 1
+		}
+		part.Offsets[dim] = affine.ApplyValue(b, affine.D(0).Times(stride), part.Offsets[dim]).Mixed()
+	}
+	for dim := 1; dim <= 2; dim++ {
 		if !windows.Sizes[dim-1].Is(1) {
-			part.Offsets[dim] = affine.ApplyValue(b, affine.D(0).Times(m), part.Offsets[dim]).Mixed()
 			part.Sizes[dim] = affine.ApplyValue(b, affine.D(0).Times(m).Plus(overlap), part.Sizes[dim]).Mixed()
 		}
 	}

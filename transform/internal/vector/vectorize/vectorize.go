@@ -202,6 +202,9 @@ func fits(v *payload.Value, dim int, lanes vector.Dim, exactly bool) legality.Ve
 	}
 	var solver bounds.Solver
 	size := solver.Dim(v, dim)
+	if lanes.Scalable && fitsScalable(&solver, v, size, lanes.Size, exactly) {
+		return legality.Verdict{}
+	}
 	most, bounded := solver.Greatest(size)
 	switch least, _ := solver.Least(size); {
 	case bounded && most > lanes.Size && !lanes.Scalable:
@@ -213,6 +216,18 @@ func fits(v *payload.Value, dim int, lanes vector.Dim, exactly bool) legality.Ve
 		return legality.Doubt("dimension %d of %v is not known to be at most its vector size, %d", dim, v.Type(), lanes.Size)
 	}
 	return legality.Verdict{}
+}
+
+// fitsScalable compares a size with a multiple of vscale, which only the ops of the function can name.
+func fitsScalable(solver *bounds.Solver, v *payload.Value, size bounds.Form, multiple int64, exactly bool) bool {
+	scope := v.Owner()
+	for !scope.Has(payload.Isolated) && scope.Parent() != nil {
+		scope = scope.Parent()
+	}
+	return slices.ContainsFunc(scope.Find(vector.VScaleName), func(vscale *payload.Op) bool {
+		lanes := solver.Combine(payload.AffineMul, solver.Value(vscale.Result(0)), bounds.Const(multiple))
+		return solver.AtMost(size, lanes) && (!exactly || solver.AtMost(lanes, size))
+	})
 }
 
 // allFit judges the claim that a whole value fits in a vector.
