@@ -18,7 +18,7 @@ import (
 )
 
 // compileCached returns the path of a program, compiling it unless the same one was compiled before.
-func compileCached(ctx context.Context, source string, machine target.Target, libraries []string) (string, error) {
+func compileCached(ctx context.Context, source cgen.Source, machine target.Target, libraries []string) (string, error) {
 	if err := checkRuns(machine); err != nil {
 		return "", err
 	}
@@ -32,7 +32,7 @@ func compileCached(ctx context.Context, source string, machine target.Target, li
 	}
 	flags := linkFlags(libraries)
 	key := sha256.New()
-	fmt.Fprintln(key, compiler, cgen.Flags(machine), flags, target.Fingerprint(), source)
+	fmt.Fprintln(key, compiler, cgen.Flags(machine), flags, target.Fingerprint(), source.Digest())
 	for _, file := range append(compiler[:1:1], libraries...) {
 		if info, err := os.Stat(file); err == nil {
 			fmt.Fprintln(key, info.Size(), info.ModTime().UnixNano())

@@ -2,12 +2,16 @@ package backend
 
 import (
 	"bytes"
+	"cmp"
 	"context"
+	"errors"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/tinytile/tinytile/internal/ir/target"
 	"github.com/tinytile/tinytile/internal/support/child"
@@ -55,8 +59,8 @@ func linkFlags(libraries []string) []string {
 	return append(flags, "-lm", "-pthread")
 }
 
-// compile returns the file that the compiler makes of a C text.
-func compile(ctx context.Context, source string, machine target.Target, flags []string) ([]byte, error) {
+// compile returns the file that the compiler makes of a source. One that is to be linked is compiled in parts, side by side.
+func compile(ctx context.Context, source cgen.Source, machine target.Target, flags []string) ([]byte, error) {
 	if machine.IsForeign() && os.Getenv("CC") == "" {
 		return nil, payload.Errorf(payload.Loc{}, "--target=%s needs a C compiler for %s", machine.Name, machine.Arch).
 			Helpf("set CC to a cross compiler, or write C source with -o NAME.c")
@@ -70,22 +74,79 @@ func compile(ctx context.Context, source string, machine target.Target, flags []
 		return nil, err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
-	output := filepath.Join(scratch, "kernel")
-	args := slices.Concat(cgen.Flags(machine), compiler[1:], []string{"-w", "-o", output, "-x", "c", "-"}, flags)
-	command := exec.CommandContext(ctx, compiler[0], args...)
-	var messages bytes.Buffer
-	command.Stdin = strings.NewReader(source)
-	command.Stdout = &messages
-	command.Stderr = &messages
-	command.Env = append(os.Environ(), "TMPDIR="+scratch)
-	err = child.Run(command, scratch)
-	if ctx.Err() != nil {
-		return nil, ctx.Err()
+	mostParts := runtime.NumCPU()
+	if slices.Contains(flags, "-c") {
+		mostParts = 1
 	}
-	if err != nil {
-		return nil, compilerFailure(compiler[0], err, messages.String())
+	var inputs []string
+	for _, file := range source.Files(scratch, mostParts) {
+		if err := writeFile(file); err != nil {
+			return nil, err
+		}
+		if filepath.Ext(file.Path) == ".c" {
+			inputs = append(inputs, file.Path)
+		}
+	}
+	cc := invocation{compiler[0], slices.Concat(cgen.Flags(machine), compiler[1:], []string{"-w"}), scratch}
+	if len(inputs) > 1 {
+		if inputs, err = cc.objects(ctx, inputs); err != nil {
+			return nil, err
+		}
+	}
+	output := filepath.Join(scratch, "kernel")
+	if err := cc.run(ctx, slices.Concat([]string{"-o", output}, inputs, flags)...); err != nil {
+		return nil, err
 	}
 	return os.ReadFile(output)
+}
+
+func writeFile(file cgen.File) error {
+	out, err := os.Create(file.Path)
+	if err != nil {
+		return err
+	}
+	_, err = out.WriteString(file.Content)
+	return errors.Join(err, out.Close())
+}
+
+// invocation is how to run the compiler.
+type invocation struct {
+	program string
+	flags   []string
+	scratch string
+}
+
+func (cc invocation) run(ctx context.Context, args ...string) error {
+	command := exec.CommandContext(ctx, cc.program, slices.Concat(cc.flags, args)...)
+	var messages bytes.Buffer
+	command.Stdout = &messages
+	command.Stderr = &messages
+	command.Env = append(os.Environ(), "TMPDIR="+cc.scratch)
+	err := child.Run(command, cc.scratch)
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	if err != nil {
+		return compilerFailure(cc.program, err, strings.ReplaceAll(messages.String(), cc.scratch+string(os.PathSeparator), ""))
+	}
+	return nil
+}
+
+// objects compiles C files all at once.
+func (cc invocation) objects(ctx context.Context, sources []string) ([]string, error) {
+	objects := make([]string, len(sources))
+	failures := make([]error, len(sources))
+	var compilers sync.WaitGroup
+	for i, source := range sources {
+		objects[i] = source + ".o"
+		compilers.Add(1)
+		go func() {
+			defer compilers.Done()
+			failures[i] = cc.run(ctx, "-fPIC", "-c", "-o", objects[i], source)
+		}()
+	}
+	compilers.Wait()
+	return objects, cmp.Or(failures...)
 }
 
 func compilerFailure(compiler string, err error, messages string) error {

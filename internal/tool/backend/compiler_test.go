@@ -10,6 +10,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/target"
 	"github.com/tinytile/tinytile/internal/support/testenv"
+	"github.com/tinytile/tinytile/internal/tool/backend/cgen"
 )
 
 func TestSpilledVectorsAreAligned(t *testing.T) {
@@ -24,7 +25,7 @@ void sum(const wide* rows, long count, wide* result) {
   for (long i = 1; i < count; i++) total += rows[i];
   *result = total;
 }`
-	assembly, err := compile(t.Context(), moreSumsThanRegisters, target.Host(), []string{"-S", "-mavx2"})
+	assembly, err := compile(t.Context(), cgen.Plain(moreSumsThanRegisters), target.Host(), []string{"-S", "-mavx2"})
 	require.NoError(t, err)
 	spills := regexp.MustCompile(`(vmov\w+)\s+%[yz]mm.*Spill`).FindAllStringSubmatch(string(assembly), -1)
 	require.NotEmpty(t, spills)

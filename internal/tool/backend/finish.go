@@ -43,7 +43,7 @@ func finish(ir *payload.Context, functions []*payload.Op, options Options) ([]cg
 }
 
 // lower brings a module down to loops over buffers, and then makes the decisions that an emitter only spells.
-// Loops are shared first, since each outlined body has a stack frame of its own, and since a call hides its work.
+// Layers and tasks are outlined first, since each has a stack frame of its own.
 func lower(ir *payload.Context, module *payload.Op, options Options) error {
 	schedule, err := library.Link(ir, library.LinkOptions{Stock: []string{"finish"}})
 	if err != nil {
@@ -56,11 +56,11 @@ func lower(ir *payload.Context, module *payload.Op, options Options) error {
 	if err := payload.Verify(module); err != nil {
 		return err
 	}
-	passes := "tinytile-place-buffers,tinytile-expand-math"
+	passes := "tinytile-place-buffers,tinytile-share-workspace,tinytile-expand-math"
 	if options.Threads != 1 {
 		passes = "tinytile-share-loops," + passes
 	}
-	decisions, err := pipeline.Parse(ir, passes)
+	decisions, err := pipeline.Parse(ir, "tinytile-outline-layers,"+passes)
 	if err != nil {
 		return err
 	}

@@ -74,18 +74,23 @@ type Kernel struct {
 	signature *payload.Type
 }
 
-// Program returns the C text that Compile compiles. Equal texts mean equal kernels.
-func Program(ir *payload.Context, function *payload.Op, options Options) (string, error) {
+// Digest identifies the code that Compile compiles. Equal digests mean equal kernels.
+func Digest(ir *payload.Context, function *payload.Op, options Options) (string, error) {
+	source, err := programFor(ir, function, options)
+	return source.Digest(), err
+}
+
+func programFor(ir *payload.Context, function *payload.Op, options Options) (cgen.Source, error) {
 	kernels, err := finish(ir, []*payload.Op{function}, options)
 	if err != nil {
-		return "", err
+		return cgen.Source{}, err
 	}
 	return cgen.Program(kernels[0], options.forC())
 }
 
 // Compile compiles a function, which it leaves as it is. Whatever is still on tensors or in linalg is finished first.
 func Compile(ctx context.Context, ir *payload.Context, function *payload.Op, options Options) (*Kernel, error) {
-	source, err := Program(ir, function, options)
+	source, err := programFor(ir, function, options)
 	if err != nil {
 		return nil, err
 	}
@@ -97,27 +102,34 @@ func Compile(ctx context.Context, ir *payload.Context, function *payload.Op, opt
 }
 
 // Library returns the C text of a module's public functions, and their header.
-func Library(ir *payload.Context, functions []*payload.Op, options Options) (source, header string, err error) {
+func Library(ir *payload.Context, functions []*payload.Op, options Options) (text, header string, err error) {
+	source, header, err := libraryFor(ir, functions, options)
+	return source.Text(), header, err
+}
+
+func libraryFor(ir *payload.Context, functions []*payload.Op, options Options) (source cgen.Source, header string, err error) {
 	if len(functions) == 0 {
-		return "", "", errors.New("the module has no public function to compile")
+		return source, "", errors.New("the module has no public function to compile")
 	}
 	kernels, err := finish(ir, functions, options)
 	if err != nil {
-		return "", "", err
+		return source, "", err
 	}
 	return cgen.Library(kernels, options.forC())
 }
 
 // Build writes a shared library, an object file or C source, by the extension of path, and a header beside it.
 func Build(ctx context.Context, ir *payload.Context, functions []*payload.Op, path string, options Options) error {
-	source, header, err := Library(ir, functions, options)
+	source, header, err := libraryFor(ir, functions, options)
 	if err != nil {
 		return err
 	}
-	product := []byte(source)
+	var product []byte
 	extension := filepath.Ext(path)
 	mode := os.FileMode(0o644)
-	if extension != ".c" {
+	if extension == ".c" {
+		product = []byte(source.Text())
+	} else {
 		flags := append([]string{"-fPIC", "-shared"}, linkFlags(options.Link)...)
 		mode = 0o755
 		if extension == ".o" {

@@ -168,9 +168,3 @@ func TestFailuresAreErrors(t *testing.T) {
 		assert.ErrorContains(t, err, says)
 	}
 }
-
-func TestLibraryRefusesANameThatIsNotAnIdentifier(t *testing.T) {
-	p := load(t, `func.func @"f(){} void g"() { return }`)
-	_, _, err := backend.Library(p.Context, backend.Functions(p.Payload, true), backend.Options{})
-	assert.ErrorContains(t, err, "a C function cannot be named")
-}

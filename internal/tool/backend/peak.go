@@ -6,6 +6,8 @@ import (
 	"os/exec"
 	"strconv"
 	"strings"
+
+	"github.com/tinytile/tinytile/internal/tool/backend/cgen"
 )
 
 // Twelve independent chains hide the latency of two multiply-add units, and fit in 16 registers.
@@ -37,7 +39,7 @@ int main(void) {
 // Peak measures the f32 GFLOP/s of one core that does nothing but multiply and add, at the target's vector width.
 func Peak(ctx context.Context, options Options) (float64, error) {
 	machine := options.target()
-	program, err := compileCached(ctx, fmt.Sprintf(peakSource, machine.VectorBytes), machine, nil)
+	program, err := compileCached(ctx, cgen.Plain(fmt.Sprintf(peakSource, machine.VectorBytes)), machine, nil)
 	if err != nil {
 		return 0, err
 	}

@@ -114,7 +114,7 @@ func (t *Timer) Candidate(ctx context.Context, p space.Point, limit time.Duratio
 				if functions[i] == nil {
 					return fmt.Errorf("the schedule removes @%s", t.Workloads[i].Function.SymbolName())
 				}
-				sources[i], err = backend.Program(program.Context, functions[i], t.Native)
+				sources[i], err = backend.Digest(program.Context, functions[i], t.Native)
 			}
 			return err
 		})

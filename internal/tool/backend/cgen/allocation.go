@@ -5,7 +5,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
-	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -48,10 +48,9 @@ func alignmentOf(op *payload.Op) int64 { return max(op.Int("alignment"), cacheLi
 
 // reliesOnAlignment reports whether an allocation states an alignment that the kernel could tell from none:
 // it takes the address, or passes the buffer to a function that might.
-func reliesOnAlignment(alloc *payload.Op) bool {
-	return alloc.HasAttr("alignment") && slices.ContainsFunc(alias.Uses(alloc.Result(0)), func(use *payload.Use) bool {
-		user := use.Owner()
-		return user.Is("memref.extract_aligned_pointer_as_index") || user.Is("func.call") && !scf.IsThreaded(user.Parent())
+func (u *unit) reliesOnAlignment(alloc *payload.Op) bool {
+	return alloc.HasAttr("alignment") && slices.ContainsFunc(u.uses(alloc.Result(0)), func(use *payload.Use) bool {
+		return use.Owner().Is("memref.extract_aligned_pointer_as_index", "func.call")
 	})
 }
 
@@ -96,32 +95,36 @@ func (b *buffer) extent() string {
 	return fmt.Sprintf("tt_max(%s, 0)", extent)
 }
 
-// mayBeWritten reports whether anything may write to a buffer. It looks into the outlined bodies of threaded loops.
 func (u *unit) mayBeWritten(buffer *payload.Value) bool {
+	return slices.ContainsFunc(u.uses(buffer), alias.MayWrite)
+}
+
+// uses lists the uses of a buffer and of its aliases. In place of the call of a layer or a task, it has those in the callee.
+func (u *unit) uses(buffer *payload.Value) (found []*payload.Use) {
 	seen := map[*payload.Value]bool{buffer: true}
 	for pending := []*payload.Value{buffer}; len(pending) > 0; pending = pending[1:] {
 		for _, use := range alias.Uses(pending[0]) {
-			parameter := u.taskParameter(use)
-			if parameter == nil && alias.MayWrite(use) {
-				return true
-			}
-			if parameter != nil && !seen[parameter] {
+			parameter := u.outlinedParameter(use)
+			if parameter == nil {
+				found = append(found, use)
+			} else if !seen[parameter] {
 				seen[parameter] = true
 				pending = append(pending, parameter)
 			}
 		}
 	}
-	return false
+	return found
 }
 
-// taskParameter returns what an operand of the call in a threaded loop becomes in the callee. It is nil for any other use.
-func (u *unit) taskParameter(use *payload.Use) *payload.Value {
+// outlinedParameter returns what an operand of the call of a layer or a task becomes there. It is nil for any other use.
+func (u *unit) outlinedParameter(use *payload.Use) *payload.Value {
 	call := use.Owner()
-	if !call.Is("func.call") || !scf.IsThreaded(call.Parent()) {
+	if !call.Is("func.call") {
 		return nil
 	}
-	if body := u.symbols.Resolve(call, call.Attr("callee")).Body(); body != nil {
-		return body.Arg(use.Index())
+	callee := u.symbols.Resolve(call, call.Attr("callee"))
+	if !fn.IsOutlined(callee) {
+		return nil
 	}
-	return nil
+	return callee.Body().Arg(use.Index())
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -40,8 +41,14 @@ func (u *unit) internal(op *payload.Op) string {
 	if u.named[op] != "" {
 		return u.named[op]
 	}
-	u.named[op] = u.fresh("function")
+	u.named[op] = u.fresh("tt_function")
 	f := u.newFunction(op)
+	linkage := "static"
+	if op.HasAttr(fn.LayerAttr) {
+		linkage = "TT_LAYER"
+		f.home = &strings.Builder{}
+		u.layers = append(u.layers, f.home)
+	}
 	parameters := []string{"tt_call* call"}
 	for _, arg := range op.Body().Args() {
 		held, variables := f.variables(arg.Type(), "a")
@@ -58,7 +65,7 @@ func (u *unit) internal(op *payload.Op) string {
 			results = append(results, v)
 		}
 	}
-	signature := fmt.Sprintf("static void %s(%s)", u.named[op], strings.Join(parameters, ", "))
+	signature := fmt.Sprintf("%s void %s(%s)", linkage, u.named[op], strings.Join(parameters, ", "))
 	u.prelude.WriteString(signature + ";\n")
 	f.yielding(op.Region(0), results)
 	f.finish(signature)

@@ -62,19 +62,6 @@ func countingLoop(counter, count string) string {
 	return fmt.Sprintf("for (i64 %[1]s = 0; %[1]s < %s; %[1]s++)", counter, count)
 }
 
-// quoted spells any text as a C string, in which nothing but letters and digits stands for itself.
-func quoted(text string) string {
-	var out strings.Builder
-	for _, c := range []byte(text) {
-		if isLetter(c) || isDigit(c) || strings.IndexByte(" .,:()[]", c) >= 0 {
-			out.WriteByte(c)
-		} else {
-			fmt.Fprintf(&out, `\%03o`, c)
-		}
-	}
-	return `"` + out.String() + `"`
-}
-
 func (f *function) yielding(region *payload.Region, results []variable) {
 	f.region(region, func(terminator *payload.Op) { f.assign(results, terminator.Operands()) })
 }

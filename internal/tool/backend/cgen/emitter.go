@@ -22,6 +22,8 @@ type unit struct {
 	symbols  payload.Symbols
 	prelude  strings.Builder // Types, helpers, globals and prototypes.
 	bodies   strings.Builder
+	layers   []*strings.Builder // Each has a layer's function, after its tasks.
+	globals  []global
 	declared map[string]bool
 	exported map[string]bool        // The names of the functions that others call.
 	named    map[*payload.Op]string // Functions and globals that have been emitted.
@@ -32,6 +34,7 @@ type unit struct {
 // function is the C function that is being written.
 type function struct {
 	*unit
+	home     *strings.Builder // Where the finished text goes.
 	text     []*place
 	out      *place
 	values   map[*payload.Value]value
@@ -65,16 +68,17 @@ func (f *function) failf(format string, args ...any) {
 
 func (u *unit) newFunction(op *payload.Op) *function {
 	f := &function{unit: u, op: op, values: map[*payload.Value]value{}, labels: map[*payload.Block]string{}, out: &place{depth: 1}}
+	f.home = &u.bodies
 	f.text = []*place{f.out}
 	return f
 }
 
 func (f *function) finish(signature string) {
-	fmt.Fprintf(&f.bodies, "\n%s {\n", signature)
+	fmt.Fprintf(f.home, "\n%s {\n", signature)
 	for _, p := range f.text {
-		f.bodies.WriteString(p.String())
+		f.home.WriteString(p.String())
 	}
-	f.bodies.WriteString("}\n")
+	f.home.WriteString("}\n")
 }
 
 func (u *unit) fresh(prefix string) string {

@@ -41,7 +41,7 @@ func (f *function) resultRooms(k Kernel) (rooms map[*payload.Value]allocator, in
 			continue
 		}
 		alloc := whole.DefinedBy("memref.alloc")
-		if alloc != nil && !reliesOnAlignment(alloc) || whole.IsArg() && k.isReadOnly(whole) && f.mayBeWritten(whole) {
+		if alloc != nil && !f.reliesOnAlignment(alloc) || whole.IsArg() && k.isReadOnly(whole) && f.mayBeWritten(whole) {
 			inPlace[i] = true
 			rooms[whole] = func(sizes []string) string { return f.resultRoom(body.NumArgs()+i, sizes, result.Type()) }
 			f.placed[whole.Op()] = rooms[whole]

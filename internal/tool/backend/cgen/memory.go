@@ -95,10 +95,6 @@ func (f *function) setBuffer(op *payload.Op, view *buffer) {
 	f.set(op, value{buffer: f.bufferOf(op.Result(0).Type(), view.base, dynamic)})
 }
 
-func (f *function) getGlobal(op *payload.Op) {
-	f.set(op, value{buffer: f.bufferOf(op.Result(0).Type(), f.global(f.symbols.Resolve(op, op.Attr("name"))), nil)})
-}
-
 func (f *function) load(op *payload.Op) {
 	source := f.get(op.Operand(0)).buffer
 	b := source
@@ -189,40 +185,4 @@ func (f *function) copy(from, to *buffer) {
 		f.braces(countingLoop(i, from.sizes[len(indices)]), func() { nest(append(indices, i)) })
 	}
 	nest(nil)
-}
-
-func (f *function) global(op *payload.Op) string {
-	if f.named[op] != "" {
-		return f.named[op]
-	}
-	t := op.Attr("type").(*payload.Type)
-	if !op.HasAttr("initial_value") {
-		f.failf("@%s has no initial value, and the C back end cannot link one", op.SymbolName())
-	}
-	var items []string
-	dense, ok := op.Attr("initial_value").(payload.DenseAttr)
-	if resource, isResource := op.Attr("initial_value").(payload.ResourceAttr); isResource {
-		dense, ok = resource.Dense()
-	}
-	if ok {
-		for i := range dense.Len() {
-			item := f.literal(dense.At(i))
-			if half, ok := dense.At(i).(payload.FloatAttr); ok && isHalf(half.Type) {
-				item = fmt.Sprint(half.Bits)
-			} else if t.Elem() == payload.I1 {
-				item = toStorage(payload.I1, item)
-			}
-			items = append(items, item)
-			if dense.IsSplat() {
-				items[0] = fmt.Sprintf("[0 ... %d] = %s", dense.Len()-1, item)
-				break
-			}
-		}
-	} else if !op.Flag("initial_value") {
-		f.failf("the C back end needs the value of @%s as a dense<...> literal, or as a resource that the file holds", op.SymbolName())
-	}
-	f.named[op] = f.fresh("global")
-	fmt.Fprintf(&f.prelude, "static %s %s[%d] ALIGNED(%d) = {%s};\n", f.storage(t.Elem()), f.named[op], max(t.NumElements(), 1),
-		alignmentOf(op), strings.Join(items, ", "))
-	return f.named[op]
 }

@@ -4,6 +4,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/tinytile/tinytile/internal/support/lists"
 )
 
 // reservedNames are C's keywords, the types in the header, and the library functions that any program relies on.
@@ -16,10 +18,12 @@ const reservedNames = "auto bool break case char const continue default do doubl
 // impliedCalls gives, for a function that the code calls, the symbols that it needs besides.
 // Compilers bring some of them in by themselves.
 var impliedCalls = [...][2]string{
-	{"tt_allocate_aligned", "posix_memalign tt_fail"}, {"tt_keep", "posix_memalign tt_allocate_aligned tt_fail"},
+	{"tt_parallel", "tt_allocate_aligned"}, {"tt_keep", "tt_allocate_aligned"}, {"tt_allocate_aligned", "posix_memalign madvise tt_fail"},
 	{"tt_fail", "fprintf fputs fputc fwrite stderr"}, {"printf", "puts putchar"}, {"tt_powi", "pow"},
 	{"tt_parallel", "tt_work tt_cores syscall sysconf pthread_create pthread_join"},
 	{"tt_parallel", "pthread_attr_init pthread_attr_setstacksize pthread_attr_destroy"},
+	{"tt_parallel", "tt_serve tt_await tt_announce tt_start_team tt_dismiss_team sched_yield pthread_mutex_lock pthread_mutex_unlock"},
+	{"tt_parallel", "pthread_cond_wait pthread_cond_broadcast pthread_cond_destroy pthread_mutex_destroy"},
 	{"powf", "exp2f exp10f"}, {"pow", "exp10"},
 }
 
@@ -28,7 +32,8 @@ var impliedCalls = [...][2]string{
 func (u *unit) unavailableNames() map[string]bool {
 	names := map[string]bool{"tt_run": true, "tt_release": true}
 	calls := regexp.MustCompile(`\b(?:__builtin_(\w+)|(tt_\w+|printf|fflush))\(`)
-	for _, call := range calls.FindAllStringSubmatch(u.prelude.String()+u.bodies.String(), -1) {
+	code := u.prelude.String() + u.bodies.String() + strings.Join(lists.Map(u.layers, (*strings.Builder).String), "")
+	for _, call := range calls.FindAllStringSubmatch(code, -1) {
 		if !u.isInstruction(call[1]) {
 			names[call[1]+call[2]] = true
 		}

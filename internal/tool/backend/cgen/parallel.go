@@ -40,6 +40,7 @@ func (f *function) onThreads(op *payload.Op, count string) {
 	f.threaded = true
 	task := f.newFunction(op)
 	task.taskLoop = op
+	task.home = f.home
 	name := f.fresh("task")
 	var fields, given []string
 	for _, v := range scf.Captured(op) {

@@ -1,7 +1,7 @@
 // Package threads decides which parallel loops are shared among threads, and outlines their bodies.
 //
 // Only an outermost loop is shared, since its threads already fill the machine, and only if it may have enough work to
-// repay starting them. Its iterations are numbered in row-major order, so that a runtime need only hand out ranges of
+// repay them. Its iterations are numbered in row-major order, so that a runtime need only hand out ranges of
 // one counter, and its body becomes a function of that number and of the values that it uses:
 //
 //	scf.forall (%i, %j) in (4, 8) { BODY }  =>  scf.forall (%n) in (32) { func.call @f_task(%n, ...) } {tinytile.threads}
@@ -11,54 +11,72 @@
 package threads
 
 import (
-	"fmt"
+	"math"
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/cost"
+	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform/internal/loop/closure"
 )
 
-// taskAttr marks an outlined body, whose own loops are not outermost.
-const taskAttr = "tinytile.task"
+// Limits are the least numbers of elements to compute.
+type Limits struct {
+	// Start is for all the loops together, which must repay starting the threads.
+	Start int64
+	// Loop is for each, which must repay waking them.
+	Loop int64
+}
 
-// Share outlines the loops in root, except those that are known to compute fewer than leastWork elements.
-func Share(rw *payload.Rewriter, root *payload.Op, leastWork int64) {
+// Share outlines the loops in root, except those that are known to have too little work.
+func Share(rw *payload.Rewriter, root *payload.Op, least Limits) {
 	var loops []scf.Loop
+	total := 0.0
+	calls := map[string]int{} // A function that several layers share does its work for each.
+	for _, call := range root.Find("func.call") {
+		calls[call.Attr("callee").(payload.SymbolRefAttr).Name]++
+	}
 	root.WalkDown(func(op *payload.Op) bool {
-		if op.HasAttr(taskAttr) || scf.IsThreaded(op) {
+		if op.HasAttr(fn.TaskAttr) || scf.IsThreaded(op) { // Their loops are not outermost.
 			return false
 		}
 		loop, ok := scf.AsLoop(op)
-		if ok && isWorthSharing(loop, leastWork) {
-			loops = append(loops, loop)
-			return false
+		if !ok {
+			return true
 		}
-		return true
+		work := sharedWork(loop)
+		if work < float64(min(least.Loop, least.Start)) {
+			return true
+		}
+		loops = append(loops, loop)
+		total += work * float64(max(calls[loop.Enclosing("func.func").SymbolName()], 1))
+		return false
 	})
-	var symbols payload.Symbols
-	tried := map[*payload.Op]int{} // How many names each function has used up.
+	if total < float64(least.Start) {
+		return
+	}
+	var namer closure.Namer
 	for _, loop := range loops {
 		host := loop.Enclosing("func.func")
-		name := ""
-		for name == "" || symbols.In(host.SymbolTable(), name) != nil {
-			name = fmt.Sprintf("%s_task%d", host.SymbolName(), tried[host])
-			tried[host]++
-		}
-		outline(rw, linearize(rw, loop), host, name)
+		outline(rw, linearize(rw, loop), host, namer.Next(host, "task"))
 	}
 }
 
-func isWorthSharing(loop scf.Loop, leastWork int64) bool {
-	if !loop.IsParallel() || loop.NumResults() > 0 || loop.Enclosing("func.func") == nil {
-		return false
-	}
+// sharedWork is how many elements threads could share in a loop: infinity if that is not known, and below 0 if they cannot.
+func sharedWork(loop scf.Loop) float64 {
 	mayRepeat := slices.ContainsFunc(loop.Ranges(), func(r scf.Range) bool {
 		trips, static := r.TripCount()
 		return !static || trips != 1
 	})
+	if !loop.IsParallel() || !mayRepeat || loop.NumResults() > 0 || loop.Enclosing("func.func") == nil {
+		return math.Inf(-1)
+	}
 	work := cost.Elements(loop.Op)
-	return mayRepeat && (!work.Exact || work.Amount >= float64(leastWork))
+	if !work.Exact {
+		return math.Inf(1)
+	}
+	return work.Amount
 }
 
 func compute(b *payload.Builder, name string, x, y *payload.Value) *payload.Value {
@@ -103,39 +121,15 @@ func linearize(rw *payload.Rewriter, loop scf.Loop) scf.Loop {
 	return flat
 }
 
-// outline moves the body of a loop into a new function before host. Constants are copied, so that they stay constants.
+// outline moves the body of a loop into a new function before host.
 func outline(rw *payload.Rewriter, loop scf.Loop, host *payload.Op, name string) {
-	body := payload.NewBlock(payload.Index)
-	inside := rw.At(payload.AtEnd(body))
-	args := []*payload.Value{loop.IVs()[0]}
-	mapping := payload.Mapping{}
-	for _, v := range scf.Captured(loop.Op) {
-		if source := v.Op(); source != nil && isConstant(source) {
-			mapping[v] = inside.Clone(source, nil).Result(v.Index())
-		} else {
-			mapping[v] = rw.AddArg(body, v.Type())
-			args = append(args, v)
-		}
-	}
-	inside.CloneBody(loop.Body(), body.Args()[:1], mapping)
-	inside.Create("func.return", payload.Spec{})
-	rw.At(payload.Before(host)).Create("func.func", payload.Spec{
-		Regions: []*payload.Region{payload.NewRegion(body)},
-		Attrs: []payload.NamedAttr{
-			{Name: "sym_name", Value: payload.StringAttr(name)},
-			{Name: "sym_visibility", Value: payload.StringAttr("private")},
-			{Name: "function_type", Value: payload.FunctionOf(payload.TypesOf(args), nil)},
-			{Name: taskAttr, Value: payload.UnitAttr{}},
-		},
-	})
+	task := closure.New(rw, payload.Index)
+	task.Capture(scf.Captured(loop.Op)...)
+	task.Builder().CloneBody(loop.Body(), task.Body.Args()[:1], task.Mapping)
+	task.Define(host, name, fn.TaskAttr)
 	for _, op := range slices.Backward(loop.Body().BodyOps()) {
 		rw.Erase(op)
 	}
-	callee := payload.NamedAttr{Name: "callee", Value: payload.SymbolRefAttr{Name: name}}
-	rw.At(loop.InBody()).Create("func.call", payload.Spec{Args: args, Attrs: []payload.NamedAttr{callee}})
+	task.Call(rw.At(loop.InBody()), name, loop.IVs()[0])
 	rw.SetAttr(loop.Op, scf.ThreadsAttr, payload.UnitAttr{})
-}
-
-func isConstant(op *payload.Op) bool {
-	return op.NumOperands() == 0 && len(op.Regions()) == 0 && op.IsSpeculatable()
 }

@@ -47,10 +47,18 @@ func Place(rw *payload.Rewriter, root *payload.Op, limits Limits) {
 			plans = append(plans, planFor(rw, function, &symbols))
 		}
 	}
+	deepestLayer := int64(0) // Layers stand before the function that calls them, and share its limit.
 	for _, p := range plans {
 		stack := frame{limits: limits}
+		if !fn.IsOutlined(p.function) {
+			stack.used = deepestLayer
+			deepestLayer = 0
+		}
 		for _, l := range p.locals {
 			stack.place(rw, l)
+		}
+		if p.function.HasAttr(fn.LayerAttr) {
+			deepestLayer = max(deepestLayer, stack.used)
 		}
 		if len(p.escaping) > 0 {
 			p.releaseIn(rw, p.function)

@@ -10,8 +10,8 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
-// A buffer on the stack starts at a cache line, so that no vector straddles two.
-const stackAlignment = 64
+// A buffer on the stack or in the workspace starts at a cache line, so that no vector straddles two.
+const cacheLine = 64
 
 // frame counts the bytes that a function has on the stack.
 type frame struct {
@@ -90,7 +90,7 @@ func moveToStack(rw *payload.Rewriter, alloc *payload.Op) {
 		}
 	}
 	rw.InsertBefore(alloc)
-	spec := memref.AllocSpec(room, nil, max(alloc.Int("alignment"), stackAlignment))
+	spec := memref.AllocSpec(room, nil, max(alloc.Int("alignment"), cacheLine))
 	placed := rw.At(payload.Before(place)).Create("memref.alloca", spec).Result(0)
 	if room != t {
 		b := rw.At(payload.Before(alloc))

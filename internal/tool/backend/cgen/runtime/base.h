@@ -2,6 +2,9 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#ifdef __linux__
+#include <sys/mman.h>
+#endif
 
 typedef int8_t i8; typedef int16_t i16; typedef int32_t i32; typedef int64_t i64;
 typedef uint8_t u8; typedef uint16_t u16; typedef uint32_t u32; typedef uint64_t u64;
@@ -23,6 +26,26 @@ typedef float f32; typedef double f64;
 #define TT_TEXT(x) #x
 #define TT_LABEL(prefix, name) __asm__(TT_TEXT(prefix) name)
 #define TT_SYMBOL(name) TT_LABEL(__USER_LABEL_PREFIX__, name)
+#define TT_EXPANDED_TEXT(x) TT_TEXT(x)
+#define TT_ASSEMBLY_NAME(name) TT_EXPANDED_TEXT(__USER_LABEL_PREFIX__) name
+
+// Layers and globals are private to the file or, if it was split to be compiled side by side, to what is linked of the parts.
+#define TT_HIDDEN __attribute__((visibility("hidden")))
+#ifdef __APPLE__
+#define TT_HIDE ".private_extern "
+#else
+#define TT_HIDE ".hidden "
+#endif
+#ifdef TT_SPLIT
+#define TT_SHARED TT_HIDDEN
+#define TT_SHARE(name) ".globl " name "\n" TT_HIDE name "\n"
+#else
+#define TT_SHARED static
+#define TT_SHARE(name)
+#endif
+#define TT_LAYER TT_SHARED __attribute__((noinline))
+#define TT_INCLUDE(name, alignment, path) \
+  __asm__(".data\n" TT_SHARE(TT_ASSEMBLY_NAME(name)) ".balign " #alignment "\n" TT_ASSEMBLY_NAME(name) ":\n.incbin " path "\n.text")
 
 INLINE i64 tt_min(i64 a, i64 b) { return a < b ? a : b; }
 INLINE i64 tt_max(i64 a, i64 b) { return a > b ? a : b; }
@@ -138,11 +161,14 @@ INLINE u16 tt_to_f16(f32 x) {
 
 // All the state of one call of a kernel, so that several can run at once.
 typedef struct tt_block { struct tt_block* next; void* data; } tt_block;
+typedef struct tt_team tt_team;
 typedef struct {
   void** data;       // The arguments, then the results.
   const i64* sizes;  // The arguments' dynamic sizes.
   i64* result_sizes; // Receives the results' dynamic sizes, unless it is null.
   tt_block* kept;    // Allocations that outlive their scope.
+  tt_team* team;     // The threads, once a loop has needed them.
+  void (*dismiss)(tt_team*);
   char locked, in_parallel;
 } tt_call;
 
@@ -154,6 +180,11 @@ HELPER __attribute__((noreturn, cold)) void tt_fail(const char* why) {
 HELPER __attribute__((malloc, assume_aligned(64))) void* tt_allocate_aligned(i64 bytes, i64 alignment) {
   void* room = 0;
   if (bytes < 0 || posix_memalign(&room, alignment, bytes + !bytes)) tt_fail("out of memory");
+#ifdef MADV_HUGEPAGE
+  // The C library maps so large a block anew each time, and small pages would cost more to fault in than to fill.
+  enum { always_mapped = 32 << 20, huge_page = 2 << 20 };
+  if (bytes >= always_mapped) madvise((char*)room + -(uintptr_t)room % huge_page, bytes - huge_page, MADV_HUGEPAGE);
+#endif
   return room;
 }
 #define tt_allocate(bytes) tt_allocate_aligned(bytes, 64)
@@ -186,7 +217,8 @@ HELPER void* tt_result(tt_call* call, int position, i64 bytes) {
 }
 
 HELPER void tt_run(void (*kernel)(tt_call*), void** data, const i64* sizes, i64* result_sizes) {
-  tt_call call = {data, sizes, result_sizes, 0, 0, 0};
+  tt_call call = {data, sizes, result_sizes, 0, 0, 0, 0, 0};
   kernel(&call);
+  if (call.team) call.dismiss(call.team);
   while (call.kept) tt_release(&call, call.kept->data);
 }
