@@ -25,15 +25,6 @@ type Config struct {
 	Only bool
 }
 
-// Patterns that undo each other would never stop. These limits are far above any real need.
-const (
-	mostSweeps         = 1000
-	mostRewritesPerOp  = 200
-	mostRewritesAnyway = 2_000_000
-	// mostGenerations catches a cycle that leaves ops behind, before they fill the memory.
-	mostGenerations = 70_000
-)
-
 // Apply folds, erases dead ops and applies patterns in the regions of root, until nothing changes.
 // The set may be nil. It reports whether anything changed.
 //
@@ -112,6 +103,7 @@ type driver struct {
 	changed    bool
 	merged     bool // Constants were merged, which needs no further sweep.
 	lastChange string
+	watch      cycleWatch
 }
 
 // task is an op to visit. Its generation counts the rewrites that lead from an op of the input to it.
@@ -124,7 +116,7 @@ func newDriver(rw *payload.Rewriter, scope *payload.Op, set *Set, config Config)
 	d := &driver{rw: rw, scope: scope, set: set, config: config}
 	point := rw.Point()
 	loc := rw.Loc
-	stop := rw.Listen(&payload.Listener{Inserted: d.inserted, Modified: d.add, Erasing: d.erasing})
+	stop := rw.Listen(&payload.Listener{Inserted: d.inserted, Modified: d.changedOp, Erasing: d.erasing})
 	d.finish = func() {
 		stop()
 		rw.SetPoint(point)
@@ -157,6 +149,12 @@ func (d *driver) inserted(op *payload.Op) {
 	if d.allowed != nil {
 		d.allowed[op] = true
 	}
+	d.watch.inserted(d.generation)
+	d.changedOp(op)
+}
+
+// changedOp queues an op that a rewrite made or modified, one generation later.
+func (d *driver) changedOp(op *payload.Op) {
 	d.generation++
 	d.add(op)
 	d.generation--
@@ -229,8 +227,7 @@ func (d *driver) seed(region *payload.Region) {
 }
 
 func (d *driver) drain() error {
-	changesLeft := mostRewritesAnyway + mostRewritesPerOp*int64(len(d.stack))
-	lastGeneration := mostGenerations + len(d.stack)
+	d.watch = watchOf(len(d.stack))
 	for rewrites := int64(0); len(d.stack) > 0; {
 		next := d.stack[len(d.stack)-1]
 		op := next.op
@@ -245,6 +242,7 @@ func (d *driver) drain() error {
 			d.record("the removal of dead ops")
 			continue
 		}
+		form := d.watch.formOf(op, d.generation)
 		folded := !d.config.NoFold && Fold(d.rw, op)
 		if folded {
 			d.record(op.Name())
@@ -256,10 +254,7 @@ func (d *driver) drain() error {
 		if rewritten {
 			rewrites++
 		}
-		if folded || rewritten {
-			changesLeft--
-		}
-		if changesLeft == 0 || d.generation > lastGeneration {
+		if (folded || rewritten) && d.watch.changed(form, d.generation) {
 			return fmt.Errorf("%w, since some of them undo others; the last to apply was %s", ErrNotConverged, d.lastChange)
 		}
 		if rewrites > 0 && rewrites == d.config.MaxRewrites {
