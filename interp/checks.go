@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )
@@ -19,6 +20,15 @@ func (m *machine) bind(handle *payload.Value, b handles.Binding) error {
 	return err
 }
 
+// answersTo reports whether an op has a name, or had it in an earlier release of MLIR.
+func answersTo(op *payload.Op, name string) bool {
+	if op.Name() == name {
+		return true
+	}
+	wasNamed := linalg.FormerName(name)
+	return wasNamed != nil && wasNamed(op)
+}
+
 func checkType(t *payload.Type, b handles.Binding) error {
 	name, body := t.Dialect()
 	if len(b.Ops()) > 0 && !transform.OpHandle.Allows(t) || len(b.Values()) > 0 && !transform.ValueHandle.Allows(t) ||
@@ -26,7 +36,7 @@ func checkType(t *payload.Type, b handles.Binding) error {
 		return fmt.Errorf("a handle of type %v is given another kind of payload", t)
 	}
 	for _, op := range b.Ops() {
-		if name == "transform.op" && op != nil && op.Name() != strings.Trim(body, `" `) {
+		if name == "transform.op" && op != nil && !answersTo(op, strings.Trim(body, `" `)) {
 			return transform.Definite(op, "a handle of type %v cannot point to %s", t, op.Name())
 		}
 	}

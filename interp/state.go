@@ -60,7 +60,7 @@ func (m *machine) Unsafe(target *payload.Op, format string, args ...any) error {
 }
 
 func (m *machine) Doubt(target *payload.Op, format string, args ...any) {
-	m.warn(target, "--check runs the kernel before and after the schedule",
+	m.warn(target, "`tinytile-interp --check` runs the kernel before and after the schedule",
 		"this step may change the result: "+fmt.Sprintf(format, args...), format)
 }
 

@@ -27,6 +27,14 @@ type Tiling struct {
 	Build func(*Builder, *Op, Box) (*Op, error)
 }
 
+// DestinationPassing is the capability of an op that writes into some of its operands, the inits.
+// On tensors, result i is the new value of init i; on memrefs there are no results.
+// A tile of a reduction loop then takes as its init what the tile before it gave.
+type DestinationPassing struct {
+	// Inits names the operand slot that holds the inits.
+	Inits string
+}
+
 // AllParallel gives one parallel loop per dimension of the first result.
 func AllParallel(op *Op) []LoopKind { return make([]LoopKind, op.Result(0).typ.Rank()) }
 

@@ -1,6 +1,8 @@
 package builtin
 
 import (
+	"errors"
+
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/trait"
@@ -38,7 +40,15 @@ func unroll(s transform.State, op, target *payload.Op) ([]handles.Binding, error
 	if target.IsErased() {
 		return nil, transform.Silenceable(target, "this loop was removed along with an earlier target")
 	}
-	return nil, declined(target, loops.Unroll(s.Rewriter(), target, op.Int("factor"), legality.JudgedBy(s)))
+	err := loops.Unroll(s.Rewriter(), target, op.Int("factor"), legality.JudgedBy(s))
+	if errors.As(err, new(loops.TooShort)) {
+		// Among many loops, such as those of a tile and its remainder, a short one needs no word.
+		if len(s.Ops(op.Operand(0))) == 1 {
+			s.Warn(target, "the loop stays as it is, since %v", err)
+		}
+		return nil, nil
+	}
+	return nil, declined(target, err)
 }
 
 var unrollAndJamDef = payload.OpDef{

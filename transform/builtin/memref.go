@@ -1,10 +1,13 @@
 package builtin
 
 import (
+	"errors"
+
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/canon/tensorfold"
+	"github.com/tinytile/tinytile/transform/internal/legality"
 	"github.com/tinytile/tinytile/transform/internal/memory/buffers"
 	"github.com/tinytile/tinytile/transform/internal/memory/views"
 )
@@ -34,7 +37,7 @@ func memrefOps() []*payload.OpDef {
 		loopIndependenceOp("memref", buffers.MakeIndependent, "memref.alloca"),
 		{
 			Name:     "transform.memref.alloca_to_global",
-			Doc:      "Replaces each memref.alloca by a global buffer. Silenceable if its shape is not static.",
+			Doc:      "Replaces each memref.alloca by a global buffer. Silenceable if its shape is not static, or it is in a parallel loop.",
 			Operands: []payload.Slot{{Name: "alloca", Type: handleTo("memref.alloca")}},
 			Results:  []payload.Slot{{Name: "getGlobal", Type: transform.OpHandle}, {Name: "global", Type: transform.OpHandle}},
 			Format:   "$alloca attr-dict `:` functional-type(operands, results)",
@@ -43,7 +46,7 @@ func memrefOps() []*payload.OpDef {
 		{
 			Name: "transform.memref.multibuffer",
 			Doc: "Gives the iterations of a loop `factor` copies of a buffer to use in turn. " +
-				"A buffer with a use outside any loop is skipped. " +
+				"A buffer with a use outside any loop is skipped, with a warning if it is the only target or that use is a view. " +
 				"Silenceable if an iteration may read what an earlier one wrote; skip_analysis promises that none does.",
 			Operands: []payload.Slot{{Name: "target", Type: handleTo("memref.alloc")}}, Results: oneResult, Format: functionalFormat,
 			Attrs: []payload.AttrSlot{{Name: "factor", Kind: payload.PositiveInt}, {Name: "skip_analysis", Kind: payload.Unit}},
@@ -77,12 +80,23 @@ func memrefPasses() []*payload.Pass {
 }
 
 func allocaToGlobal(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
+	if err := legality.JudgedBy(s)(target, legality.Sharing(target)); err != nil {
+		return nil, err
+	}
 	get, global, err := buffers.AllocaToGlobal(s.Rewriter(), target)
 	return bind(get, global), refusedAt(target, "cannot make it a global", err)
 }
 
 func multiBuffer(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
 	alloc, err := buffers.MultiBuffer(s.Rewriter(), target, op.Int("factor"), op.Flag("skip_analysis"))
+	var skipped buffers.NotInLoop
+	if errors.As(err, &skipped) {
+		// A handle to all allocations has many that belong to no loop, and those need no word.
+		if skipped.IsView() || len(s.Ops(op.Operand(0))) == 1 {
+			s.Warn(target, "the buffer keeps its one copy, since %v", err)
+		}
+		return bind(nil), nil
+	}
 	return bind(alloc), refusedAt(target, "cannot give it several copies", err)
 }
 

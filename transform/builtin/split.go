@@ -109,6 +109,9 @@ func splitOnce(s transform.State, op, target *payload.Op, point payload.Mixed) (
 
 func split(s transform.State, op *payload.Op) (_ []handles.Binding, err error) {
 	targets := s.Ops(op.Operand(0))
+	if len(targets) == 0 {
+		return nil, nil
+	}
 	points := shaped.Repeated(op.Int("static_chunk_sizes"), len(targets))
 	if hasDynamicPoints(op) {
 		if points, err = indicesOf(s, op.Operand(1)); err != nil {

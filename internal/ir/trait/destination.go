@@ -2,12 +2,8 @@ package trait
 
 import "github.com/tinytile/tinytile/payload"
 
-// DestinationPassing is the trait of an op that writes into some of its operands, the inits.
-// On tensors, result i is the new value of init i; on memrefs there are no results.
-type DestinationPassing struct {
-	// Inits names the operand slot that holds the inits.
-	Inits string
-}
+// DestinationPassing is the trait of an op that writes into some of its operands, the inits. Extensions declare it too.
+type DestinationPassing = payload.DestinationPassing
 
 // InitRange returns the positions of an op's inits, and false if it does not pass destinations.
 func InitRange(op *payload.Op) (start, end int, ok bool) {

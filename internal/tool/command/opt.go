@@ -10,6 +10,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/tinytile/tinytile/internal/ir/compat"
 	"github.com/tinytile/tinytile/internal/ir/pipeline"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
@@ -54,7 +55,7 @@ func runOpt(s *session, args []string) (err error) {
 	if err != nil {
 		return err
 	}
-	if err := s.extend(f.mlirOpt, append(forTarget, r.schedules.extension())...); err != nil {
+	if err := s.extend(f.mlirOpt, append(forTarget, r.schedules.extension(), compat.Extension(s.ir))...); err != nil {
 		return err
 	}
 	if f.help || f.version || f.listPasses || f.showDialects {

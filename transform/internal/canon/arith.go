@@ -3,6 +3,8 @@ package canon
 import (
 	"math"
 
+	"math/big"
+
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -39,21 +41,33 @@ func replaceWithOp(rw *payload.Rewriter, op *payload.Op, name string, attrs []pa
 
 // sharedOverflowFlags keeps the promises that both ops make.
 func sharedOverflowFlags(a, b *payload.Op) []payload.NamedAttr {
-	flags := a.Attr("overflowFlags")
-	other := b.Attr("overflowFlags")
-	switch both := "nsw, nuw"; {
-	case a.Text("overflowFlags") == both:
-		flags = other
-	case flags != other && b.Text("overflowFlags") != both:
-		flags = nil
-	}
-	return []payload.NamedAttr{{Name: "overflowFlags", Value: flags}}
+	return overflowFlagsIf(a, b, func(integerReading) bool { return true })
 }
 
-// linearTerm is sign * x + offset.
+// integerReading gives the number that a constant is to one of the flags: signed to nsw, and unsigned to nuw.
+type integerReading func(arith.Word) *big.Int
+
+// overflowFlagsIf keeps the promises that both ops make, and in whose reading the merged constant is exact.
+// The merged op then computes the same number as the two, which they promised to be in range.
+func overflowFlagsIf(a, b *payload.Op, isExact func(integerReading) bool) []payload.NamedAttr {
+	if !arith.PromisesNoWrap(a) || !arith.PromisesNoWrap(b) {
+		return nil
+	}
+	readings := map[string]integerReading{
+		"nsw": func(w arith.Word) *big.Int { return big.NewInt(int64(w)) },
+		"nuw": func(w arith.Word) *big.Int {
+			return new(big.Int).SetUint64(w.Unsigned(a.Result(0).Type().Elem().Width()))
+		},
+	}
+	return []payload.NamedAttr{arith.OverflowFlags(func(flag string) bool {
+		return arith.HasFlag(a, "overflowFlags", flag) && arith.HasFlag(b, "overflowFlags", flag) && isExact(readings[flag])
+	})}
+}
+
+// linearTerm is sign * x + constantSign * constant.
 type linearTerm struct {
-	x            *payload.Value
-	sign, offset arith.Word
+	x                            *payload.Value
+	sign, constantSign, constant arith.Word
 }
 
 func asLinearTerm(op *payload.Op) (linearTerm, bool) {
@@ -62,31 +76,45 @@ func asLinearTerm(op *payload.Op) (linearTerm, bool) {
 	}
 	if c, ok := arith.SplatWord(op.Operand(1).Constant()); ok {
 		if op.Is("arith.subi") {
-			c = -c
+			return linearTerm{op.Operand(0), 1, -1, c}, true
 		}
-		return linearTerm{op.Operand(0), 1, c}, true
+		return linearTerm{op.Operand(0), 1, 1, c}, true
 	}
 	c, ok := arith.SplatWord(op.Operand(0).Constant())
-	return linearTerm{op.Operand(1), -1, c}, ok && op.Is("arith.subi")
+	return linearTerm{op.Operand(1), -1, 1, c}, ok && op.Is("arith.subi")
+}
+
+// offset is what the term adds to sign * x, without wrapping.
+func (t linearTerm) offset(read integerReading) *big.Int {
+	return new(big.Int).Mul(read(t.constant), big.NewInt(int64(t.constantSign)))
 }
 
 // (x + c0) + c1 => x + (c0 + c1), and likewise with subtractions.
 func mergeConstantTerms(rw *payload.Rewriter, op *payload.Op) error {
 	outer, ok := asLinearTerm(op)
 	inner, innerOK := asLinearTerm(outer.x.Op())
-	if t := op.Result(0).Type(); !ok || !innerOK || t.IsShaped() {
+	t := op.Result(0).Type()
+	if !ok || !innerOK || t.IsShaped() {
 		return payload.NoMatch("not two steps by constants")
 	}
-	offset := outer.sign*inner.offset + outer.offset
-	flags := sharedOverflowFlags(op, outer.x.Op())
-	constant := func(w arith.Word) *payload.Value { return rw.Constant(w.Attr(op.Result(0).Type())) }
-	switch {
-	case outer.sign != inner.sign:
-		return replaceWithOp(rw, op, "arith.subi", flags, constant(offset), inner.x)
-	case outer.sign == 1 && op.Is("arith.subi") && outer.x.Op().Is("arith.subi"):
-		return replaceWithOp(rw, op, "arith.subi", flags, inner.x, constant(-offset))
+	merged := linearTerm{x: inner.x, sign: outer.sign * inner.sign, constantSign: 1}
+	if merged.sign == 1 && outer.constantSign == -1 && inner.constantSign == -1 {
+		merged.constantSign = -1
 	}
-	return replaceWithOp(rw, op, "arith.addi", flags, inner.x, constant(offset))
+	offset := outer.sign*inner.constantSign*inner.constant + outer.constantSign*outer.constant
+	merged.constant = (merged.constantSign * offset).Wrap(t.Width())
+	flags := overflowFlagsIf(op, outer.x.Op(), func(read integerReading) bool {
+		exact := new(big.Int).Mul(inner.offset(read), big.NewInt(int64(outer.sign)))
+		return exact.Add(exact, outer.offset(read)).Cmp(merged.offset(read)) == 0
+	})
+	constant := rw.Constant(merged.constant.Attr(t))
+	switch {
+	case merged.sign == -1:
+		return replaceWithOp(rw, op, "arith.subi", flags, constant, inner.x)
+	case merged.constantSign == -1:
+		return replaceWithOp(rw, op, "arith.subi", flags, inner.x, constant)
+	}
+	return replaceWithOp(rw, op, "arith.addi", flags, inner.x, constant)
 }
 
 // (x * c0) * c1 => x * (c0 * c1), for any op that is associative.
@@ -100,7 +128,11 @@ func mergeConstantOperands(rw *payload.Rewriter, op *payload.Op) error {
 		return payload.NoMatch("not two steps by constants")
 	}
 	merged := rw.CreateOrFold(op.Name(), payload.Spec{Args: []*payload.Value{inner.Operand(1), op.Operand(1)}})
-	return replaceWithOp(rw, op, op.Name(), sharedOverflowFlags(op, inner), inner.Operand(0), merged)
+	flags := overflowFlagsIf(op, inner, func(read integerReading) bool {
+		number := func(v *payload.Value) *big.Int { return read(arith.WordOf(v.Constant())) }
+		return new(big.Int).Mul(number(inner.Operand(1)), number(op.Operand(1))).Cmp(number(merged)) == 0
+	})
+	return replaceWithOp(rw, op, op.Name(), flags, inner.Operand(0), merged)
 }
 
 // x + y * -1 => x - y

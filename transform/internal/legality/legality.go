@@ -56,7 +56,7 @@ func Refuse(context *payload.Context) Judge {
 		}
 		if !verdict.IsSafe() {
 			context.Report(payload.Warningf(target.Loc(), "%s: %s", target.Name(), verdict.Reason).
-				Helpf("compare the results with --check"))
+				Helpf("to compare the results, apply the pass with transform.apply_registered_pass, under `tinytile-interp --check`"))
 		}
 		return nil
 	}

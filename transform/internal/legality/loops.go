@@ -3,31 +3,37 @@ package legality
 import (
 	"slices"
 
+	"math"
+
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
 	"github.com/tinytile/tinytile/internal/ir/analysis/dependence"
+	"github.com/tinytile/tinytile/internal/ir/compat"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/payload"
 )
 
-// RunsAtLeast judges the claim that a range's upper bound is at least margin above its lower one.
-// Code that counts iterations as (upper - lower) / step needs that for 0.
-func RunsAtLeast(r scf.Range, margin int64) Verdict {
+// Counting judges code that counts a sequential loop's iterations from its bounds, and so needs the upper one to be at least
+// margin above the lower. If clamp is set, the code must see to that itself. It may not where the output must be MLIR's.
+func Counting(context *payload.Context, loop scf.Loop, margin int64) (clamp bool, verdict Verdict) {
 	var s bounds.Solver
-	span := s.Index(r.Upper).Minus(s.Index(r.Lower))
+	span := s.Span(loop, 0)
 	switch {
 	case s.AtMost(bounds.Const(margin), span):
-		return Verdict{}
+		return false, Verdict{}
+	case !compat.FollowsMLIR(context):
+		return true, Verdict{}
 	case s.AtMost(span, bounds.Const(margin-1)):
-		return Unsafe("the loop never runs, but the new loops would")
+		return false, Unsafe("the loop never runs, but the new loops would")
 	case margin > 0:
-		return Doubt("if the loop has no iteration, the new loops will run one all the same")
+		return false, Doubt("if the loop has no iteration, the new loops will run one all the same")
 	}
-	return Doubt("if the loop's upper bound is below its lower bound, the new loops may run where it does not")
+	return false, Doubt("if the loop's upper bound is below its lower bound, the new loops may run where it does not")
 }
 
 // Jamming judges running factor iterations of a loop side by side, through the loops inside it.
 func Jamming(loop scf.Loop, factor int64) Verdict {
-	step, _ := loop.Ranges()[0].Step.Known()
+	step := new(bounds.Solver).Limits(loop, 0).Step
 	iv := loop.IVs()[0]
 	return judgeReversals(loop.Op, loop.Op, func(earlier, later *payload.Op) (cases []dependence.Vector) {
 		same := dependence.Vector{dependence.Forward.Within(factor*step).Of(iv, iv)}
@@ -91,27 +97,63 @@ func commute(a, b *payload.Op) bool {
 	return !MayWrite(a, used(b)...) && !MayWrite(b, used(a)...)
 }
 
-// Coalescing judges merging a perfect nest of sequential loops into one.
-func Coalescing(band []scf.Loop) Verdict {
-	var verdict Verdict
-	doubtful := 0
+// Coalescing judges merging a perfect nest of sequential loops into one. It marks the loops whose trip count
+// must be clamped at 0: one negative count makes the product negative, and so the loop empty, but two do not.
+func Coalescing(context *payload.Context, band []scf.Loop) (clamp []bool, verdict Verdict) {
+	clamp = make([]bool, len(band))
+	reversible := 0
+	unclamped := 0
 	for i, loop := range band {
 		for _, arg := range loop.IterArgs() {
 			if i < len(band)-1 && arg.OnlyUse() == nil {
-				return Unsafe("the inner loop reads iter_arg %d of an outer one, which would then change at every iteration",
+				return clamp, Unsafe("the inner loop reads iter_arg %d of an outer one, which would then change at every iteration",
 					loop.CarriedBy(arg))
 			}
 		}
-		// One negative count makes the product negative, and so the loop empty; two do not.
-		if ranges := loop.Ranges(); ranges != nil && !RunsAtLeast(ranges[0], 0).IsSafe() {
-			doubtful++
-			if doubtful > 1 {
-				verdict = Doubt("if two of the loops have upper bounds below their lower bounds, " +
-					"the merged loop will run where they do not")
-			}
+		clamp[i], verdict = Counting(context, loop, 0)
+		if !verdict.IsSafe() {
+			unclamped++
+		}
+		if !verdict.IsSafe() || clamp[i] {
+			reversible++
 		}
 	}
-	return verdict
+	if reversible < 2 {
+		clear(clamp)
+	}
+	verdict = countFits(band)
+	if unclamped > 1 {
+		verdict = verdict.And(Doubt("if two of the loops have upper bounds below their lower bounds, " +
+			"the merged loop will run where they do not"))
+	}
+	return clamp, verdict
+}
+
+// RoomyWidth is the width of a counter from which a trip count that is not known is taken to fit in it.
+const RoomyWidth = 32
+
+// countFits judges the claim that the type of a band's counters holds the number of all its iterations.
+func countFits(band []scf.Loop) Verdict {
+	t := band[0].IVs()[0].Type()
+	if t.IsIndex() {
+		return Verdict{}
+	}
+	limit := math.Ldexp(1, t.Width()-1)
+	total := 1.0
+	for _, loop := range band {
+		var s bounds.Solver
+		span, bounded := s.Greatest(s.Span(loop, 0))
+		if !bounded && t.Width() < RoomyWidth {
+			return Doubt("the number of iterations of the merged loop may not fit in %v", t)
+		}
+		if bounded {
+			total *= math.Ceil(float64(span) / float64(max(s.Limits(loop, 0).Step, 1)))
+		}
+		if total >= limit || bounded && float64(span) >= limit {
+			return Unsafe("the iterations of the merged loop cannot be counted in %v", t)
+		}
+	}
+	return Verdict{}
 }
 
 // Pipelining judges running the ops of a loop in stages, each one iteration behind the one before.
@@ -133,4 +175,17 @@ func Pipelining(loop scf.For, stage, position map[*payload.Op]int) Verdict {
 		}
 		return cases
 	})
+}
+
+// Carrying judges handing values that a loop makes on to its next iterations.
+func Carrying(loop scf.For, values []*payload.Value) Verdict {
+	for _, v := range values {
+		for _, origin := range alias.Origins(v) {
+			if stack := origin.DefinedBy("memref.alloca"); stack != nil && loop.Contains(stack) {
+				return Unsafe("the buffer of the memref.alloca on line %d ends with its iteration, and a later stage would still use it",
+					stack.Loc().Line())
+			}
+		}
+	}
+	return Verdict{}
 }

@@ -1,7 +1,11 @@
 package legality
 
 import (
+	"slices"
+
 	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
+	"github.com/tinytile/tinytile/internal/ir/analysis/dependence"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -36,4 +40,30 @@ func MayWrite(op *payload.Op, memrefs ...*payload.Value) bool {
 		}
 	})
 	return writes || !known
+}
+
+// ReadingAhead judges copying what an op reads of a memref, in all iterations of a loop nest, before the nest starts.
+func ReadingAhead(nest, reader *payload.Op, memref *payload.Value) Verdict {
+	accesses, unknown := dependence.AccessesIn(nest)
+	if unknown != nil {
+		return Unsafe("%s may write to it after it is copied", unknown.Name())
+	}
+	isRead := func(a dependence.Access) bool { return a.Op == reader && a.Memref == memref }
+	read := slices.IndexFunc(accesses, isRead)
+	for _, write := range accesses {
+		if read >= 0 && write.Writes && !(dependence.Pair{Earlier: write, Later: accesses[read]}).IsIndependent() {
+			return Unsafe("the %s on line %d may write to it after it is copied", write.Op.Name(), write.Op.Loc().Line())
+		}
+	}
+	return Verdict{}
+}
+
+// Sharing judges giving every run of an allocation the same buffer.
+func Sharing(allocation *payload.Op) Verdict {
+	for loop := allocation.Parent(); loop != nil; loop = loop.Parent() {
+		if trait.RunsAs(loop, trait.InParallel) {
+			return Unsafe("the iterations of the %s on line %d would race for one buffer", loop.Name(), loop.Loc().Line())
+		}
+	}
+	return Verdict{}
 }

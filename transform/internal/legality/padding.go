@@ -31,6 +31,9 @@ func Padding(s linalg.Structured, grown []bool, padding []payload.Attr) Verdict 
 type extraIteration struct {
 	known   map[*payload.Value]payload.Attr
 	tainted map[*payload.Value]bool // It differs from anything that the op computed before.
+	// unbounded has, for a value that may be infinite or NaN though all real data is finite, the op that may make it so.
+	// Where the value is also known, it is so only if that does not happen.
+	unbounded map[*payload.Value]*payload.Op
 }
 
 func (e extraIteration) constant(v *payload.Value) payload.Attr {
@@ -41,7 +44,7 @@ func (e extraIteration) constant(v *payload.Value) payload.Attr {
 }
 
 func judgeExtraIterations(s linalg.Structured, loop int, padding []payload.Attr) Verdict {
-	e := extraIteration{map[*payload.Value]payload.Attr{}, map[*payload.Value]bool{}}
+	e := extraIteration{map[*payload.Value]payload.Attr{}, map[*payload.Value]bool{}, map[*payload.Value]*payload.Op{}}
 	for i, m := range s.Maps() {
 		e.tainted[s.Arg(i)] = m.UsesDim(loop)
 		if !linalg.IsIndexed(s.Operand(i).Type()) {
@@ -81,6 +84,9 @@ func (e extraIteration) run(op *payload.Op, loop int) Verdict {
 	if op.NumResults() == 1 {
 		e.known[op.Result(0)] = e.fold(op, consts)
 	}
+	for _, result := range op.Results() {
+		e.unbounded[result] = e.causeOfInfinity(result, consts)
+	}
 	dividesByPadding := trait.Has[trait.Divides](op) && e.tainted[op.Operand(1)]
 	isUnknownPadding := func(v *payload.Value) bool { return e.tainted[v] && e.constant(v) == nil }
 	switch {
@@ -97,11 +103,69 @@ func (e extraIteration) run(op *payload.Op, loop int) Verdict {
 	return Verdict{}
 }
 
+// causeOfInfinity returns the op by which the padding may make a result infinite or NaN, or nil.
+func (e extraIteration) causeOfInfinity(result *payload.Value, consts []payload.Attr) *payload.Op {
+	op := result.Op()
+	if !e.tainted[result] || !result.Type().IsFloat() || op.Is(squashingOps...) && e.constant(result) == nil {
+		return nil
+	}
+	if op.Is("arith.select") && consts[0] != nil {
+		return e.unbounded[op.Operand(2-int(arith.WordOf(consts[0])&1))]
+	}
+	for i, operand := range op.Operands() {
+		if e.unbounded[operand] != nil {
+			return e.unbounded[operand]
+		}
+		if e.tainted[operand] && isInfiniteOrNaN(consts[i]) && e.constant(result) == nil && !isExtremum(op) {
+			return op
+		}
+	}
+	keepsFinite := op.Dialect() == "arith" && !op.Is("arith.divf", "arith.remf") || op.Is("math.absf", "math.fma", "tensor.extract") ||
+		op.Is("arith.divf") && !e.tainted[op.Operand(1)]
+	if e.constant(result) != nil || keepsFinite {
+		return nil
+	}
+	return op
+}
+
+// squashingOps give a finite number even for an infinite one.
+var squashingOps = []string{"math.tanh", "math.erf", "math.atan"}
+
+func isExtremum(op *payload.Op) bool {
+	combiner := trait.Of[trait.Combiner](op)
+	return combiner != nil && combiner.Extremum
+}
+
+func isInfiniteOrNaN(value payload.Attr) bool {
+	number, ok := value.(payload.FloatAttr)
+	return ok && (math.IsInf(number.Value(), 0) || math.IsNaN(number.Value()))
+}
+
+// dividesByZero reports whether a value is a quotient with a divisor of 0.
+func (e extraIteration) dividesByZero(v *payload.Value) bool {
+	cause := e.unbounded[v]
+	return cause.Is("arith.divf") && cause == v.Op() && arith.IsZero(e.constant(cause.Operand(1)))
+}
+
+// isZeroProduct reports whether a product of two values is 0, given that real data is finite, as for reassociation.
+func (e extraIteration) isZeroProduct(x, y *payload.Value) bool {
+	absorbs := func(zero, other *payload.Value) bool {
+		return arith.IsZero(e.constant(zero)) && !isInfiniteOrNaN(e.constant(other)) && !e.dividesByZero(other)
+	}
+	return absorbs(x, y) || absorbs(y, x)
+}
+
 func (e extraIteration) fold(op *payload.Op, consts []payload.Attr) payload.Attr {
 	combiner := trait.Of[trait.Combiner](op)
 	zeroAbsorbs := combiner != nil && combiner.ZeroAbsorbs || op.Is("complex.mul")
-	if zeroAbsorbs && slices.ContainsFunc(consts, arith.IsZero) {
-		return arith.ScalarZero(op.Result(0).Type()) // As for reassociation, the other factor is taken to be finite.
+	if zeroAbsorbs && e.isZeroProduct(op.Operand(0), op.Operand(1)) {
+		return arith.ScalarZero(op.Result(0).Type())
+	}
+	// A fold may leave alone what gives no number, such as the logarithm of 0. Here that is the point.
+	if len(consts) > 0 && !slices.Contains(consts, nil) {
+		if computed := arith.FoldLanes(op, consts); computed != nil {
+			return computed[0].Attr
+		}
 	}
 	if op.Def().Fold == nil || op.Is(linalg.IndexName) {
 		return nil
@@ -119,11 +183,16 @@ func (e extraIteration) fold(op *payload.Op, consts []payload.Attr) payload.Attr
 // judgeUpdate judges an init that the extra iterations update: they must leave it as it is.
 func (e extraIteration) judgeUpdate(s linalg.Structured, init, loop int) Verdict {
 	accumulator := s.Arg(s.NumInputs() + init)
+	var verdict Verdict
 	for v := s.Yielded(init); v != accumulator; {
 		step := v.Op()
-		if step.Is("math.fma") && (arith.IsZero(e.constant(step.Operand(0))) || arith.IsZero(e.constant(step.Operand(1)))) {
+		if step.Is("math.fma") && e.isZeroProduct(step.Operand(0), step.Operand(1)) {
+			verdict = verdict.And(e.judgeFinite(step.Operand(0), loop)).And(e.judgeFinite(step.Operand(1), loop))
 			v = step.Operand(2)
 			continue
+		}
+		if step.Is("math.fma") && cannotMask(s) {
+			return Unsafe("loop %d is a reduction, and each added iteration feeds math.fma a product that the padding does not cancel", loop)
 		}
 		if step == nil || step.NumOperands() != 2 {
 			return Doubt("loop %d is a reduction, and its added iterations may change init %d", loop, init)
@@ -139,7 +208,17 @@ func (e extraIteration) judgeUpdate(s linalg.Structured, init, loop int) Verdict
 		if term := e.constant(step.Operand(side)); !isNeutral(step, side, term) {
 			return judgeTerm(s, init, loop, step, term)
 		}
+		verdict = verdict.And(e.judgeFinite(step.Operand(side), loop))
 		v = step.Operand(1 - side)
+	}
+	return verdict
+}
+
+// judgeFinite judges a term that is neutral only if no factor of it is infinite.
+func (e extraIteration) judgeFinite(term *payload.Value, loop int) Verdict {
+	if cause := e.unbounded[term]; cause != nil {
+		return Doubt("in the added iterations of loop %d, %s may give infinity or NaN, which a factor of 0 does not cancel",
+			loop, cause.Name())
 	}
 	return Verdict{}
 }
@@ -167,13 +246,11 @@ func isNeutral(step *payload.Op, side int, term payload.Attr) bool {
 
 // judgeTerm judges a padding that is not neutral. A maximum or minimum that starts from it is still right.
 func judgeTerm(s linalg.Structured, init, loop int, step *payload.Op, term payload.Attr) Verdict {
-	combiner := trait.Of[trait.Combiner](step)
-	idempotent := combiner != nil && combiner.Extremum
 	start := s.Init(init)
 	for start.DefinedBy("tensor.extract_slice") != nil {
 		start = start.Op().Operand(0)
 	}
-	if fill := start.DefinedBy(linalg.FillName); idempotent && fill != nil && fill.Operand(0).Constant() == term {
+	if fill := start.DefinedBy(linalg.FillName); isExtremum(step) && fill != nil && fill.Operand(0).Constant() == term {
 		return Verdict{}
 	}
 	neutral := "neutral"

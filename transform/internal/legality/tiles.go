@@ -5,6 +5,8 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -30,11 +32,9 @@ type Tiles struct {
 
 // InSequence judges running the tiles one after another.
 func (t Tiles) InSequence() Verdict {
-	if t.Op.Is("linalg.softmax") {
-		for _, cut := range t.Cuts {
-			if t.Kinds[cut.Loop] == payload.Reduction {
-				return Unsafe("loop %d is the axis of the softmax, so each tile would be normalized on its own", cut.Loop)
-			}
+	for _, cut := range t.Cuts {
+		if resumes := t.resumesReduction(cut.Loop); !resumes.IsSafe() {
+			return resumes
 		}
 	}
 	verdict := t.overlappingOperands()
@@ -45,6 +45,28 @@ func (t Tiles) InSequence() Verdict {
 		}
 	}
 	return verdict
+}
+
+// resumesReduction judges the claim that a tile of a loop goes on where the one before it stopped.
+// A structured op does so by its body. Any other must update an init, as a whole, in each tile of a reduction.
+func (t Tiles) resumesReduction(loop int) Verdict {
+	if t.Kinds[loop] != payload.Reduction || t.Maps == nil || linalg.IsStructured(t.Op) {
+		return Verdict{}
+	}
+	if t.Op.Is(linalg.SoftmaxName) {
+		return Unsafe("loop %d is the axis of the softmax, so each tile would be normalized on its own", loop)
+	}
+	for i, result := range t.Op.Results() {
+		if t.Maps[t.Op.NumOperands()+i].UsesDim(loop) {
+			return Unsafe("loop %d of %s is a reduction that indexes result %d, so each tile would be reduced on its own",
+				loop, t.Op.Name(), i)
+		}
+		if trait.TiedInit(result) == nil {
+			return Unsafe("loop %d of %s is a reduction, and no init is tied to result %d, so each tile would start afresh; "+
+				"give the loop size 0, or the op a payload.DestinationPassing", loop, t.Op.Name(), i)
+		}
+	}
+	return Verdict{}
 }
 
 // reorderedReduction returns a reduction loop that the tiles move outside an earlier one, or -1.
@@ -129,6 +151,9 @@ func UpdateCommutes(accumulator *payload.Value, yielded *payload.Use) Verdict {
 		use := v.OnlyUse()
 		if use == nil || combinerFamily(use) == "" {
 			return Doubt("the accumulator is not updated by a plain sum, product, minimum, maximum or bitwise op")
+		}
+		if arith.PromisesNoWrap(use.Owner()) {
+			return Doubt("%s promises not to overflow, which may hold in one order only", use.Owner().Name())
 		}
 		next := combinerFamily(use)
 		if family != "" && next != family {

@@ -9,6 +9,7 @@ package alias
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
@@ -47,6 +48,15 @@ func isArgument(v *payload.Value) bool {
 	return v.IsArg() && owner != nil && owner.Has(payload.Isolated) && v.Block() == owner.Body()
 }
 
+// SharedAttr marks the arguments of a function that may share memory with each other, or with a global.
+// A step that makes a function puts it there, since no caller has promised otherwise.
+const SharedAttr = "tinytile.may_alias"
+
+func isShared(v *payload.Value) bool {
+	f, ok := payload.As[fn.Func](v.Owner())
+	return ok && isArgument(v) && f.ArgAttr(v.Index(), SharedAttr) != nil
+}
+
 // Buffer is what is known of the memory behind a memref. Make one to ask about the same memref many times.
 type Buffer struct {
 	// Base is the memref with its views taken off.
@@ -69,8 +79,7 @@ func BufferOf(v *payload.Value) Buffer {
 
 func (b Buffer) sharesOrigin(other Buffer) bool {
 	for _, origin := range b.origins {
-		global := trait.GlobalOf(origin)
-		isSame := func(v *payload.Value) bool { return v == origin || global != nil && global == trait.GlobalOf(v) }
+		isSame := func(v *payload.Value) bool { return mayBeOne(origin, v) }
 		if slices.ContainsFunc(other.origins, isSame) {
 			return true
 		}
@@ -78,8 +87,18 @@ func (b Buffer) sharesOrigin(other Buffer) bool {
 	return false
 }
 
+// mayBeOne reports whether two identified origins may be the same memory.
+func mayBeOne(a, b *payload.Value) bool {
+	x := trait.GlobalOf(a)
+	y := trait.GlobalOf(b)
+	if x != nil && y != nil {
+		return x == y
+	}
+	return a == b || (x != nil || isShared(a)) && (y != nil || isShared(b))
+}
+
 // MayAlias reports whether two memrefs may be views of one buffer. It takes the arguments of a function to be
-// distinct from each other and from globals, as the transforms do.
+// distinct from each other and from globals, as the transforms do, unless they have SharedAttr.
 func MayAlias(a, b *payload.Value) bool {
 	if Base(a) == Base(b) {
 		return true

@@ -8,6 +8,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/internal/support/linear"
 	"github.com/tinytile/tinytile/payload"
@@ -230,37 +231,6 @@ func (s *Solver) digit(op *payload.Op, position int) Form {
 	return f
 }
 
-func (s *Solver) inductionVar(v *payload.Value) (Form, bool) {
-	loop, ok := scf.LoopOfIV(v)
-	if !ok || loop.Is(scf.ForName) && loop.Flag("unsignedCmp") {
-		return Form{}, false
-	}
-	var lower, upper []Form
-	var step int64
-	if loop.Dialect() == "affine" {
-		bounds := affine.LoopBounds(loop.Op)[v.Index()]
-		lower = s.Results(bounds.Lower)
-		upper = s.Results(bounds.Upper)
-		step = bounds.Step
-	} else {
-		r := loop.Ranges()[v.Index()]
-		lower = []Form{s.Index(r.Lower)}
-		upper = []Form{s.Index(r.Upper)}
-		step, ok = r.Step.Known()
-		if !ok || step < 1 {
-			step = 1
-		}
-	}
-	first := s.choice(affine.MaxName, lower...)
-	trip := s.Unknown()
-	iv := first.PlusTimes(trip, step)
-	s.AssumeAtMost(Const(0), trip)
-	for _, bound := range upper {
-		s.AssumeAtMost(iv, bound.Minus(Const(1)))
-	}
-	return iv, true
-}
-
 func (s *Solver) definedSize(v *payload.Value, dim int) (Form, bool) {
 	if source := SameShapeAs(v); source != nil {
 		return s.Dim(source, dim), true
@@ -283,6 +253,9 @@ func SameShapeAs(v *payload.Value) *payload.Value {
 	}
 	if op := v.Op(); trait.Has[trait.KeepsShape](op) && op.Operand(0).Type().IsRanked() {
 		return op.Operand(0)
+	}
+	if mask := v.DefinedBy(vector.MaskName); mask != nil {
+		return SameShapeAs(mask.Body().Last().Operand(v.Index()))
 	}
 	loop, ok := scf.AsLoop(v.Owner())
 	if !ok || loop.CarriedBy(v) < 0 {

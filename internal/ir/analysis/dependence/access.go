@@ -3,9 +3,9 @@ package dependence
 import (
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
@@ -20,14 +20,14 @@ type Access struct {
 	loop *payload.Op // The outermost loop that the question is about.
 }
 
-// AccessesIn lists the accesses in a loop to memory from outside it. unknown is an op whose effects are not known.
+// AccessesIn lists the accesses in a loop. unknown is an op whose effects are not known.
 func AccessesIn(loop *payload.Op) (found []Access, unknown *payload.Op) {
 	loop.WalkDown(func(op *payload.Op) bool {
 		if hasOnlyNestedEffects(op) {
 			return true
 		}
 		known := op.Accesses(func(kind payload.Access, v *payload.Value) {
-			if kind != payload.Allocates && !isAllocatedIn(loop, v) {
+			if kind != payload.Allocates {
 				found = append(found, Access{op, v, kind&(payload.Writes|payload.Frees) != 0, loop})
 			}
 		})
@@ -44,9 +44,21 @@ func hasOnlyNestedEffects(op *payload.Op) bool {
 	return op.Def().Effects == payload.NestedEffects && !slices.ContainsFunc(op.Def().Operands, isAccessed)
 }
 
-func isAllocatedIn(loop *payload.Op, v *payload.Value) bool {
-	base := alias.Base(v)
-	return base.IsInside(loop) && base.Op().Is("memref.alloc", "memref.alloca")
+// isExact reports whether an access touches every element of its footprint.
+func (a Access) isExact() bool {
+	if transfer, ok := vector.AsTransfer(a.Op); ok {
+		return a.hasLanes() && !transfer.HasAnyMask() && !transfer.MayOverrun()
+	}
+	if s, ok := linalg.AsStructured(a.Op); ok {
+		return s.HasProjectedMaps() && slices.Contains(s.Operands(), a.Memref)
+	}
+	return a.Op.Is("memref.load", "memref.store", affine.LoadName, affine.StoreName, "memref.copy", "memref.dealloc")
+}
+
+// hasLanes reports whether an access is a transfer of a known number of the memref's own elements.
+func (a Access) hasLanes() bool {
+	transfer, ok := vector.AsTransfer(a.Op)
+	return ok && !transfer.Vector().Type().IsScalable() && !a.Memref.Type().Elem().IsVector()
 }
 
 // footprint bounds the elements that an access touches. It looks through casts and subviews of unit stride,
@@ -86,14 +98,14 @@ func inSource(s *bounds.Solver, view memref.SubViewOp, box Box) Box {
 // ownFootprint is the box in the memref that the op names. Where the op has no subscripts, it is all of that memref.
 func (a Access) ownFootprint(s *bounds.Solver) Box {
 	box := make(Box, a.Memref.Type().Rank())
-	transfer, isTransfer := vector.AsTransfer(a.Op)
 	for dim := range box {
 		switch {
 		case a.Op.Is("memref.load", "memref.store"):
 			box[dim] = Point(s.Value(a.Op.Group("indices")[dim]))
 		case a.Op.Is(affine.LoadName, affine.StoreName):
 			box[dim] = Point(s.Results(affine.Subscripts(a.Op).Only(dim))[0])
-		case isTransfer && !transfer.Vector().Type().IsScalable() && !a.Memref.Type().Elem().IsVector():
+		case a.hasLanes():
+			transfer := vector.Transfer{Op: a.Op}
 			lanes := int64(1)
 			if axis := transfer.PermutationMap().ResultOfDim(dim); axis >= 0 {
 				lanes = transfer.Vector().Type().Dim(axis)

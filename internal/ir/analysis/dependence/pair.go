@@ -5,7 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
-	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -29,7 +29,7 @@ type Pair struct {
 
 // IsIndependent reports whether the accesses are shown never to touch one element.
 func (p Pair) IsIndependent() bool {
-	if !alias.MayAlias(p.Earlier.Memref, p.Later.Memref) {
+	if !alias.MayAlias(p.Earlier.Memref, p.Later.Memref) || p.usesNewBuffer() {
 		return true
 	}
 	var s bounds.Solver
@@ -43,100 +43,21 @@ func (p Pair) IsIndependent() bool {
 		relation.direction.Assume(&s, before[i], s.Value(relation.later))
 	}
 	laterBase, laterBox := p.Later.footprint(&s)
-	// A memref that is made in the loop may be a different one at each iteration.
-	isOneMemref := earlierBase == laterBase && !earlierBase.IsInside(p.Earlier.loop)
+	// A view that is made in the loop may show other elements at each iteration.
+	isOneMemref := earlierBase == laterBase && (!earlierBase.IsInside(p.Earlier.loop) || memref.IsAllocation(earlierBase))
 	return isOneMemref && Disjoint(&s, earlierBox, laterBox)
 }
 
-// Witness looks among the first iterations for an element that both accesses touch.
-func (p Pair) Witness() (element []int64, found bool) {
-	laters := p.Later.instances()
-	for _, earlier := range p.Earlier.instances() {
-		for _, later := range laters {
-			breaks := func(r Relation) bool { return !r.direction.holds(earlier.ivs[r.earlier], later.ivs[r.later]) }
-			if earlier.base == later.base && slices.Equal(earlier.element, later.element) && !slices.ContainsFunc(p.When, breaks) {
-				return earlier.element, true
-			}
-		}
+// usesNewBuffer reports whether one access is to a buffer that its iteration allocates, and that the other cannot name:
+// it uses memory from before the loop, or what another iteration allocates.
+func (p Pair) usesNewBuffer() bool {
+	earlier := alias.Base(p.Earlier.Memref)
+	later := alias.Base(p.Later.Memref)
+	isNew := func(base *payload.Value, a Access) bool { return memref.IsAllocation(base) && base.IsInside(a.loop) }
+	isOld := func(base *payload.Value) bool { return !base.IsInside(p.Earlier.loop) && !base.IsInside(p.Later.loop) }
+	if earlier != later {
+		return isNew(earlier, p.Earlier) && isOld(later) || isNew(later, p.Later) && isOld(earlier)
 	}
-	return nil, false
-}
-
-// instance is one run of an access to a single element.
-type instance struct {
-	ivs     map[*payload.Value]int64
-	base    *payload.Value
-	element []int64
-}
-
-// The search for a witness tries this many instances of an access, and this many iterations of each loop around it.
-const (
-	maxInstances     = 128
-	iterationsAlone  = 16
-	iterationsInNest = 4
-)
-
-// sample is the first few values of an induction variable.
-type sample struct {
-	iv                 *payload.Value
-	first, step, count int64
-}
-
-// samples has an entry for each loop around an access, innermost first. It is nil unless all have constant bounds, and run.
-func (a Access) samples() (samples []sample) {
-	for op := a.Op.Parent(); op != a.loop.Parent(); op = op.Parent() {
-		loop, ok := scf.AsLoop(op)
-		if !ok || loop.Ranges() == nil {
-			return nil
-		}
-		for i, r := range loop.Ranges() {
-			count, counted := r.TripCount()
-			first, known := r.Lower.Known()
-			step, _ := r.Step.Known()
-			if !counted || !known || count == 0 {
-				return nil
-			}
-			samples = append(samples, sample{loop.IVs()[i], first, step, count})
-		}
-	}
-	most := int64(iterationsInNest)
-	if len(samples) == 1 {
-		most = iterationsAlone
-	}
-	for i := range samples {
-		samples[i].count = min(samples[i].count, most)
-	}
-	return samples
-}
-
-// instances runs through the first iterations. It is nil unless the access is to one known element at each.
-func (a Access) instances() (found []instance) {
-	samples := a.samples()
-	if samples == nil {
-		return nil
-	}
-	total := int64(1)
-	for _, loop := range samples {
-		total = min(total*loop.count, maxInstances)
-	}
-	for number := range total {
-		var s bounds.Solver
-		at := instance{ivs: map[*payload.Value]int64{}}
-		for _, loop := range samples { // Each loop takes one digit of the number.
-			at.ivs[loop.iv] = loop.first + number%loop.count*loop.step
-			number /= loop.count
-			s.Assign(loop.iv, bounds.Const(at.ivs[loop.iv]))
-		}
-		base, box := a.footprint(&s)
-		at.base = base
-		for _, interval := range box {
-			index, known := interval.First.Known()
-			if !known || !s.Equal(interval.First, interval.Last) {
-				return nil
-			}
-			at.element = append(at.element, index)
-		}
-		found = append(found, at)
-	}
-	return found
+	separates := func(r Relation) bool { return r.direction != Equal && earlier.IsInside(r.earlier.Owner()) }
+	return isNew(earlier, p.Earlier) && slices.ContainsFunc(p.When, separates)
 }

@@ -1,6 +1,10 @@
 package affine
 
-import "github.com/tinytile/tinytile/payload"
+import (
+	"slices"
+
+	"github.com/tinytile/tinytile/payload"
+)
 
 var (
 	mapAttr     = []payload.AttrSlot{{Name: "map", Kind: payload.AnyMap}}
@@ -12,7 +16,7 @@ var applyDef = payload.OpDef{
 	Name: ApplyName, Doc: "Computes the one result of an affine map.",
 	Operands: mapOperands, Results: indexResult, Attrs: mapAttr, Effects: payload.Pure,
 	Impls:  []any{&appliedSyntax},
-	Verify: verifyApply, Fold: foldApplied,
+	Verify: verifyApply, Fold: foldApplied, FoldInPlace: foldLoopSymbols,
 }
 
 var minDef = payload.OpDef{
@@ -85,6 +89,22 @@ func foldApplied(op *payload.Op, _ []payload.Attr) []payload.Folded {
 	default:
 		return payload.FoldedTo(payload.Int(payload.Index, m.Const))
 	}
+}
+
+// foldLoopSymbols makes a dimension of a symbol that a rewrite has replaced by a value that changes with an affine loop.
+func foldLoopSymbols(rw *payload.Rewriter, op *payload.Op) bool {
+	a := AppliedBy(op)
+	if a.Map.NumSymbols() == 0 || op.Enclosing(ForName, ParallelName) == nil {
+		return false
+	}
+	var class classifier
+	if !slices.ContainsFunc(a.Operands[a.Map.NumDims():], func(v *payload.Value) bool { return class.isDim(v) && !class.isSymbol(v) }) {
+		return false
+	}
+	a = a.Canonical()
+	rw.SetAttr(op, "map", a.Map)
+	rw.SetOperands(op, a.Operands)
+	return true
 }
 
 func foldConstantResults(rw *payload.Rewriter, op *payload.Op) bool {

@@ -128,11 +128,35 @@ func (a Applied) Canonical() Applied {
 
 func isApplyResult(v *payload.Value) bool { return v.Op().Is(ApplyName) }
 
+// withSymbolicFactors makes symbols of the dimensions by which another is multiplied or divided, as no map may do that.
+func (a Applied) withSymbolicFactors() Applied {
+	var factors []*payload.AffineExpr
+	for _, result := range a.Map.Results() {
+		result.Walk(func(e *payload.AffineExpr) {
+			isScaling := e.RHS() != nil && e.Kind() != payload.AffineAdd && !e.RHS().IsSymbolic()
+			if isScaling && (e.Kind() != payload.AffineMul || !e.LHS().IsSymbolic()) {
+				factors = append(factors, e.RHS())
+			}
+		})
+	}
+	if factors == nil {
+		return a
+	}
+	var in Inputs
+	leaves := make([]*payload.AffineExpr, len(a.Operands))
+	for i, v := range a.Operands {
+		isInFactor := slices.ContainsFunc(factors, func(factor *payload.AffineExpr) bool { return factor.Uses(payload.DimExpr(i)) })
+		leaves[i] = in.Leaf(v, i >= a.Map.NumDims() || isInFactor)
+	}
+	return in.Applied(substitute(a.Map, leaves)...)
+}
+
 // Composed folds in the affine.apply ops that compute the operands, and simplifies the outcome.
 func (a Applied) Composed() Applied {
 	// Simplifying between rounds keeps a chain of ops from growing into one huge expression.
 	for slices.ContainsFunc(a.Operands, isApplyResult) {
 		var in Inputs
+		replacesSymbol := slices.ContainsFunc(a.Operands[a.Map.NumDims():], isApplyResult)
 		leaves := make([]*payload.AffineExpr, len(a.Operands))
 		for i, v := range a.Operands {
 			if !isApplyResult(v) {
@@ -145,6 +169,9 @@ func (a Applied) Composed() Applied {
 			}
 		}
 		a = in.Applied(substitute(a.Map, leaves)...)
+		if replacesSymbol {
+			a = a.withSymbolicFactors()
+		}
 		if slices.ContainsFunc(a.Operands, isApplyResult) {
 			a.Map = SimplifyMap(a.Map)
 		}

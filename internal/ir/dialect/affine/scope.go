@@ -18,6 +18,9 @@ func IsInductionVar(v *payload.Value) bool {
 	return v.IsArg() && (v.Owner().Is(ParallelName) || v.Owner().Is(ForName) && v.Index() == 0)
 }
 
+// IsSymbol reports whether v is fixed for the affine ops in its scope, so that a map may multiply or divide by it.
+func IsSymbol(v *payload.Value) bool { return new(classifier).isSymbol(v) }
+
 // classifier remembers the values it has accepted, since definitions share operands.
 type classifier struct{ symbols, dims map[*payload.Value]bool }
 

@@ -185,7 +185,11 @@ func simplifyRoundTrip(op *payload.Op, _ []payload.Attr) []payload.Folded {
 func skipInnerCast(rw *payload.Rewriter, op *payload.Op) bool {
 	inner := op.Operand(0).Op()
 	switch {
-	case op.Is("arith.extui", "arith.extsi", "arith.trunci") && inner.Is(op.Name()):
+	case op.Is("arith.extui", "arith.extsi") && inner.Is(op.Name()):
+	case op.Is("arith.trunci") && inner.Is(op.Name()):
+		// The one cast drops the bits of both, so it can promise only what both do.
+		shared := OverflowFlags(func(flag string) bool { return HasFlag(op, overflowAttr, flag) && HasFlag(inner, overflowAttr, flag) })
+		rw.SetAttr(op, shared.Name, shared.Value)
 	case op.Is("arith.trunci") && inner.Is("arith.extui", "arith.extsi"), op.Is("arith.truncf") && inner.Is("arith.extf"):
 		if inner.Operand(0).Type().Elem().Width() <= op.Result(0).Type().Elem().Width() {
 			return false

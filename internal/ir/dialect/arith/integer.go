@@ -6,6 +6,8 @@ import (
 	"strconv"
 	"strings"
 
+	"cmp"
+
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
@@ -227,4 +229,25 @@ func extendedOps() []*payload.OpDef {
 // HasFlag reports whether an op's fast-math or overflow flags include one.
 func HasFlag(op *payload.Op, attr, flag string) bool {
 	return op.Text(attr) == "fast" || strings.Contains(op.Text(attr), flag)
+}
+
+const overflowAttr = "overflowFlags"
+
+// PromisesNoWrap reports whether an op has the flag nsw or nuw.
+func PromisesNoWrap(op *payload.Op) bool {
+	return op.HasAttr(overflowAttr) && (HasFlag(op, overflowAttr, "nsw") || HasFlag(op, overflowAttr, "nuw"))
+}
+
+// AllowWrap takes nsw and nuw off an op whose operands will be other numbers than those that the promise was about.
+func AllowWrap(rw *payload.Rewriter, op *payload.Op) {
+	if PromisesNoWrap(op) {
+		rw.SetAttr(op, overflowAttr, overflowSlots[0].Default)
+	}
+}
+
+// OverflowFlags is the attribute with those of nsw and nuw that hold.
+func OverflowFlags(holds func(flag string) bool) payload.NamedAttr {
+	flags := slices.DeleteFunc([]string{"nsw", "nuw"}, func(flag string) bool { return !holds(flag) })
+	body := cmp.Or(strings.Join(flags, ", "), "none")
+	return payload.NamedAttr{Name: overflowAttr, Value: payload.DialectAttr{Name: "arith.overflow", Body: body}}
 }

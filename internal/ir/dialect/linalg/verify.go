@@ -186,6 +186,8 @@ func verifyProductMaps(s Structured, r *row) error {
 				return slices.Index(usual.Results(), a) - slices.Index(usual.Results(), b)
 			}):
 			return s.Errorf("indexing map %d is %v, which both broadcasts and transposes %v", i, maps[i], usual)
+		case i < 2 && r.name != MatmulName && maps[i].NumResults() == usual.NumResults() && maps[i].Result(0) != usual.Result(0):
+			return s.Errorf("indexing map %d is %v, and must have the batch dimension first", i, maps[i])
 		case i == 2 && r.name != MatmulName && maps[i] != usual:
 			return s.Errorf("the init's indexing map is %v, and must be %v", maps[i], usual)
 		}

@@ -1,6 +1,7 @@
 package greedy
 
 import (
+	"github.com/tinytile/tinytile/internal/ir/analysis/speculation"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -30,7 +31,8 @@ func LICM(rw *payload.Rewriter, loop *payload.Op) {
 	for _, region := range loop.Regions() {
 		for _, block := range region.Blocks() {
 			for op := range block.Ops() {
-				if !op.Has(payload.Terminator) && IsInvariant(op, loop) && op.IsSpeculatable() {
+				isMovable := !op.Has(payload.Terminator) && IsInvariant(op, loop) && op.IsSpeculatable()
+				if isMovable && !speculation.NeedsIteration(op, loop) {
 					rw.Move(op, payload.Before(loop))
 				}
 			}

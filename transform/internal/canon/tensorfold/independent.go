@@ -25,7 +25,7 @@ func extreme(b *payload.Builder, m payload.Mixed, loop *payload.Op, upper bool) 
 	if m.Value == nil || !m.Value.IsInside(loop) {
 		return m, true
 	}
-	if owner, ok := scf.LoopOfIV(m.Value); ok {
+	if owner, ok := scf.LoopOfIV(m.Value); ok && owner.Ranges() != nil {
 		r := owner.Ranges()[m.Value.Index()]
 		if !upper {
 			return extreme(b, r.Lower, loop, false)

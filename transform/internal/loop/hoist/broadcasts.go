@@ -1,6 +1,7 @@
 package hoist
 
 import (
+	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
@@ -30,7 +31,7 @@ func carryNarrow(rw *payload.Rewriter, loop scf.Loop, extract *payload.Op) bool 
 		return false
 	}
 	// Without an iteration, the result must be the whole first value, and not one part repeated.
-	guarded := wide.Type().NumElements() != narrow.Type().NumElements() && !mustRun(loop)
+	guarded := wide.Type().NumElements() != narrow.Type().NumElements() && !bounds.Runs(loop)
 	rw.Move(extract, payload.Before(loop.Op))
 	rw.SetOperand(extract, 0, init)
 	rw.SetType(wide, narrow.Type())

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
+	"github.com/tinytile/tinytile/internal/ir/analysis/speculation"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
@@ -128,7 +129,9 @@ func hoistablePairs(loop scf.Loop, accesses []access, judge legality.Judge) []pa
 		all[i] = a.slice()
 	}
 	places := placesOf(all)
-	fixed := func(a access) bool { return a.Block() == loop.Body() && a.isFixedIn(loop.Op) }
+	fixed := func(a access) bool {
+		return a.Block() == loop.Body() && a.isFixedIn(loop.Op) && !speculation.NeedsIteration(a.Op, loop.Op)
+	}
 	for i, take := range accesses {
 		if take.inserts() || !fixed(take) {
 			continue

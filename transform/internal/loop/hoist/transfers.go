@@ -6,7 +6,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
-	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/analysis/speculation"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
@@ -34,11 +34,11 @@ func Transfers(rw *payload.Rewriter, root *payload.Op, o TransferOptions) {
 		var writes []*payload.Op
 		traffic := map[*payload.Value]*bufferTraffic{}
 		carried := map[*payload.Value]bool{}
-		runs := mustRun(loop)
+		runs := bounds.Runs(loop)
 		accessors := sync.OnceValue(func() []*payload.Op { return accessorsIn(loop) })
 		for op := range loop.Body().Ops() {
 			read, ok := vector.AsRead(op)
-			if !ok || read.OnTensor() || !greedy.IsInvariant(op, loop.Op) || !runs && (o.OnlyIfLoopRuns || needsIteration(read)) {
+			if !ok || read.OnTensor() || !greedy.IsInvariant(op, loop.Op) || !runs && (o.OnlyIfLoopRuns || needsIteration(read, loop)) {
 				continue
 			}
 			if carried[read.Mask()] || carried[read.Padding()] { // It only looks invariant, until the loop is rebuilt.
@@ -95,36 +95,15 @@ func untilSettled(rw *payload.Rewriter, root *payload.Op, hoist func(scf.Loop) b
 	}
 }
 
-// mustRun reports whether a loop is shown to have an iteration.
-func mustRun(loop scf.Loop) bool {
-	var solver bounds.Solver
-	var lower, upper []bounds.Form
-	if loop.Is(affine.ForName) {
-		limits := affine.LoopBounds(loop.Op)[0]
-		lower = solver.Results(limits.Lower)
-		upper = solver.Results(limits.Upper)
-	} else {
-		r := loop.Ranges()[0]
-		lower = append(lower, solver.Index(r.Lower))
-		upper = append(upper, solver.Index(r.Upper))
-	}
-	for _, from := range lower {
-		if slices.ContainsFunc(upper, func(to bounds.Form) bool { return !solver.AtMost(from.Plus(bounds.Const(1)), to) }) {
-			return false
-		}
-	}
-	return true
-}
-
 // needsIteration reports whether a transfer promises to be in bounds without that being shown:
 // the promise may hold only when the loop around it runs.
-func needsIteration(t vector.Transfer) bool {
+func needsIteration(t vector.Transfer, loop scf.Loop) bool {
 	for i, inBounds := range t.InBounds() {
 		if axis := t.Axes()[i]; inBounds && axis != vector.Broadcasted && !staysInside(t, axis) {
 			return true
 		}
 	}
-	return false
+	return speculation.NeedsIteration(t.Op, loop.Op)
 }
 
 // accessorsIn lists the ops in a loop that may access memory.

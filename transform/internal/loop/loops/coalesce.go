@@ -3,6 +3,8 @@ package loops
 import (
 	"slices"
 
+	"fmt"
+
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
@@ -24,53 +26,75 @@ func Coalesce(rw *payload.Rewriter, op *payload.Op, judge legality.Judge) error 
 	for body := outer.Body(); body.First().Is(op.Name()) && body.First().Next() == body.Last(); body = body.First().Body() {
 		nest = append(nest, scf.Loop{Op: body.First()})
 	}
+	if len(nest) == 1 {
+		return payload.Errorf(payload.Loc{}, "the %s does not start a perfect nest: its body is not just another %[1]s", op.Name()).
+			Helpf("hoist what stands between the loops")
+	}
 	var bands [][]scf.Loop
+	var clamps [][]bool
 	for end := len(nest); end > 1; end-- {
 		for start := 0; start < end-1; start++ {
-			if band := nest[start:end]; isBand(band) {
-				if err := judge(op, legality.Coalescing(band)); err != nil {
-					return err
-				}
-				bands = append(bands, band)
-				end = start + 1
+			band := nest[start:end]
+			if checkBand(band) != nil {
+				continue
 			}
+			clamp, verdict := legality.Coalescing(rw.Context(), band)
+			if err := judge(op, verdict); err != nil {
+				return err
+			}
+			bands = append(bands, band)
+			clamps = append(clamps, clamp)
+			end = start + 1
 		}
 	}
 	if len(bands) == 0 {
-		return payload.Errorf(payload.Loc{}, "the loop does not start a perfect nest of two or more loops with independent bounds").
-			Helpf("hoist what stands between the loops; an affine.for must also start at 0 and step by 1")
+		return checkBand(nest[:2])
 	}
-	for _, band := range bands {
+	for i, band := range bands {
 		rw.InsertBefore(band[0].Op)
 		if op.Is(affine.ForName) {
-			coalesceAffine(rw, band)
+			coalesceAffine(rw, band, clamps[i])
 		} else {
-			coalesceFor(rw, band)
+			coalesceFor(rw, band, clamps[i])
 		}
 	}
 	return nil
 }
 
-func isBand(band []scf.Loop) bool {
+// checkBand says why some perfectly nested loops cannot be merged.
+func checkBand(band []scf.Loop) error {
 	for i, loop := range band {
-		if !canMergeInto(band[0], loop) || i > 0 && !passesThrough(band[i-1], loop) {
-			return false
+		cause := obstacleToMerging(band[0], loop)
+		if cause == "" && i > 0 && !passesThrough(band[i-1], loop) {
+			cause = "does not carry just what the loop around it does"
+		}
+		if cause != "" {
+			return fmt.Errorf("the %s on line %d %s", loop.Name(), loop.Loc().Line(), cause)
 		}
 	}
-	return true
+	return nil
 }
 
-// canMergeInto reports whether the range of a loop can be counted before the outermost loop of its band.
-func canMergeInto(outermost, loop scf.Loop) bool {
+// obstacleToMerging says why the range of a loop cannot be counted before the outermost loop of its band, or is "".
+func obstacleToMerging(outermost, loop scf.Loop) string {
 	count, counted := tripCount(loop)
-	if counted && count == 0 || loop.HasAttr("unsignedCmp") || loop.IVs()[0].Type() != outermost.IVs()[0].Type() {
-		return false
-	}
-	if loop.Is(affine.ForName) && (loop.Int("step") != 1 || loop.Map("lowerBoundMap") != affine.ConstantBound(0).Map) {
-		return false
-	}
 	limits := loop.Operands()[:loop.NumOperands()-loop.NumResults()]
-	return !slices.ContainsFunc(limits, func(v *payload.Value) bool { return v.IsInside(outermost.Op) })
+	isAffine := loop.Is(affine.ForName)
+	switch {
+	case counted && count == 0:
+		return "has no iteration"
+	case loop.HasAttr("unsignedCmp"):
+		return "compares its bounds as unsigned numbers"
+	case loop.IVs()[0].Type() != outermost.IVs()[0].Type():
+		return "counts in another type than the loop around it"
+	case slices.ContainsFunc(limits, func(v *payload.Value) bool { return v.IsInside(outermost.Op) }):
+		return "has bounds that depend on a loop around it"
+	case isAffine && (loop.Int("step") != 1 || loop.Map("lowerBoundMap") != affine.ConstantBound(0).Map):
+		return "does not count from 0 in steps of 1; " + lowerFirst
+	case isAffine && slices.ContainsFunc(limits, func(v *payload.Value) bool { return !affine.IsSymbol(v) }):
+		return "has a bound that is no symbol, so no affine map can divide by it; " + lowerFirst
+	}
+	return ""
 }
 
 // passesThrough reports whether the inner loop carries just what the outer one does.
@@ -89,7 +113,7 @@ func collapse(rw *payload.Rewriter, band []scf.Loop, ivs delinearizer) {
 	}
 }
 
-func coalesceAffine(rw *payload.Rewriter, band []scf.Loop) {
+func coalesceAffine(rw *payload.Rewriter, band []scf.Loop, clamp []bool) {
 	counts := make([]*payload.Value, len(band))
 	var total *payload.Value
 	for i, loop := range band {
@@ -99,6 +123,9 @@ func coalesceAffine(rw *payload.Rewriter, band []scf.Loop) {
 			name = affine.MinName
 		}
 		counts[i] = upper.Create(rw.Builder, name)
+		if clamp[i] {
+			counts[i] = rw.IndexValue(affine.Max(rw.Builder, counts[i].Mixed(), payload.Static(0)))
+		}
 		if i == 0 {
 			total = counts[0]
 		} else {
@@ -123,10 +150,13 @@ func binary(b *payload.Builder, kind payload.AffineKind, x, y *payload.Value) *p
 	return applied.Create(b, affine.ApplyName)
 }
 
-func coalesceFor(rw *payload.Rewriter, band []scf.Loop) {
+func coalesceFor(rw *payload.Rewriter, band []scf.Loop, clamp []bool) {
 	ranges := make([]scf.Range, len(band))
 	for i, loop := range band {
 		ranges[i] = scf.For(loop).Range()
+		if clamp[i] {
+			ranges[i].Upper = rw.Value("arith.maxsi", ranges[i].Upper.Value, ranges[i].Lower.Value).Mixed()
+		}
 	}
 	linearize := linearizeIntegers
 	if band[0].IVs()[0].Type().IsIndex() {

@@ -10,6 +10,8 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
+const lowerFirst = "the pass lower-affine turns an affine.for into an scf.for"
+
 // sequential is the checked cast to an scf.for or an affine.for.
 func sequential(op *payload.Op) (scf.Loop, error) {
 	if !op.Is(scf.ForName, affine.ForName) {

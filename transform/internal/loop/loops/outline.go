@@ -5,8 +5,12 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
+	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform/internal/legality"
 )
 
 // Outliner makes functions that get its name, or the first free variant of it.
@@ -35,8 +39,13 @@ func (o *Outliner) nextName(module *payload.Op) string {
 // Outline moves an op into a new function, which stands before the op's own, and calls that.
 func (o *Outliner) Outline(rw *payload.Rewriter, op *payload.Op) (function, call *payload.Op, err error) {
 	host := op.Enclosing("func.func")
-	if host == nil || op.Has(payload.Terminator) || o.Name == "" {
-		return nil, nil, errors.New("outlining needs a name, and an op in a func.func that is not a terminator")
+	switch {
+	case o.Name == "":
+		return nil, nil, errors.New("func_name is empty")
+	case host == nil:
+		return nil, nil, fmt.Errorf("the %s is in no func.func", op.Name())
+	case op.Has(payload.Terminator):
+		return nil, nil, fmt.Errorf("%s is a terminator, and must stay in its block", op.Name())
 	}
 	name := o.nextName(host.Parent())
 	var captured []*payload.Value
@@ -73,6 +82,29 @@ func (o *Outliner) Outline(rw *payload.Rewriter, op *payload.Op) (function, call
 			{Name: "sym_name", Value: payload.StringAttr(name)},
 			{Name: "function_type", Value: payload.FunctionOf(payload.TypesOf(captured), op.ResultTypes())},
 		}})
+	for _, arg := range sharingMemory(op, captured) {
+		fn.Func{Op: function}.SetArgAttr(rw, arg, alias.SharedAttr, payload.UnitAttr{})
+	}
 	rw.ReplaceOp(op, wrapper)
 	return function, call, nil
+}
+
+// sharingMemory lists the positions of the captured memrefs that may overlap another, or a global that op names.
+// As plain arguments they would be taken to be distinct. Memory that op only reads is left out, since no order depends on it.
+func sharingMemory(op *payload.Op, captured []*payload.Value) (positions []int) {
+	memrefs := slices.DeleteFunc(slices.Clone(captured), func(v *payload.Value) bool { return !v.Type().IsMemRef() })
+	op.Walk(func(inner *payload.Op) {
+		if trait.Has[trait.Global](inner) {
+			memrefs = append(memrefs, inner.Result(0))
+		}
+	})
+	for i, v := range captured {
+		conflicts := func(other *payload.Value) bool {
+			return other != v && alias.MayOverlap(v, other) && legality.MayWrite(op, v, other)
+		}
+		if v.Type().IsMemRef() && slices.ContainsFunc(memrefs, conflicts) {
+			positions = append(positions, i)
+		}
+	}
+	return positions
 }

@@ -12,11 +12,19 @@ import (
 )
 
 func checkPeel(op *payload.Op) (scf.For, error) {
+	loop := scf.For{Op: op}
 	_, err := sequential(op)
-	if err == nil && (!op.Is(scf.ForName) || !op.Operand(0).Type().IsIndex() || op.Flag("unsignedCmp")) {
-		err = errors.New("only an scf.for over signed indices can be peeled")
+	switch {
+	case err != nil:
+		return loop, err
+	case !op.Is(scf.ForName):
+		return loop, payload.Errorf(payload.Loc{}, "only an scf.for can be peeled, and not %s", op.Name()).Helpf(lowerFirst)
+	case !loop.IV().Type().IsIndex():
+		return loop, fmt.Errorf("the scf.for counts in %v, and only one that counts in index can be peeled", loop.IV().Type())
+	case loop.IsUnsigned():
+		return loop, errors.New("the scf.for compares its bounds as unsigned numbers, so it cannot be peeled")
 	}
-	return scf.For{Op: op}, err
+	return loop, nil
 }
 
 // ofRange applies a formula to a loop's lower bound, upper bound and step.
@@ -54,11 +62,15 @@ func PeelLast(rw *payload.Rewriter, op *payload.Op, judge legality.Judge) (*payl
 	if ofRange(loop, partialStep).Composed().Map.Result(0) == payload.ConstExpr(0) {
 		return nil, errors.New("the loop's step divides its range, so there is no partial iteration to peel")
 	}
-	if err := judge(op, legality.RunsAtLeast(loop.Range(), 0)); err != nil {
+	clamp, verdict := legality.Counting(rw.Context(), scf.Loop(loop), 0)
+	if err := judge(op, verdict); err != nil {
 		return nil, err
 	}
 	upper := loop.Upper()
 	end := buildBefore(rw, loop, ofRange(loop, endOfFullSteps))
+	if clamp {
+		end = rw.IndexValue(affine.Max(rw.Builder, end.Mixed(), loop.Lower().Mixed()))
+	}
 	rest := scf.For(continued(rw, scf.Loop(loop)))
 	rest.SetLower(rw, end)
 	loop.SetUpper(rw, end)
@@ -92,12 +104,17 @@ func PeelFirst(rw *payload.Rewriter, op *payload.Op, judge legality.Judge) (*pay
 	if count, counted := loop.TripCount(); counted && count <= 1 {
 		return nil, fmt.Errorf("the loop has %d iterations, and needs two for the first to be peeled", count)
 	}
-	if err := judge(op, legality.RunsAtLeast(loop.Range(), 1)); err != nil {
+	clamp, verdict := legality.Counting(rw.Context(), scf.Loop(loop), 1)
+	if err := judge(op, verdict); err != nil {
 		return nil, err
 	}
 	second := buildBefore(rw, loop, ofRange(loop, secondValue))
+	end := second
+	if clamp {
+		end = rw.IndexValue(affine.Min(rw.Builder, second.Mixed(), loop.Upper().Mixed()))
+	}
 	first := rw.Clone(op, nil)
-	scf.For{Op: first}.SetUpper(rw, second)
+	scf.For{Op: first}.SetUpper(rw, end)
 	loop.SetLower(rw, second)
 	rw.SetGroup(op, "initArgs", first.Results()...)
 	return first, nil

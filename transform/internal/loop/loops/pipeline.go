@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 
+	"cmp"
+
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
@@ -42,17 +44,23 @@ func Pipeline(rw *payload.Rewriter, op *payload.Op, interval, readLatency int64,
 		return nil, fmt.Errorf("only an scf.for can be pipelined, and not %s", op.Name())
 	}
 	count, counted := loop.TripCount()
-	if !counted || loop.Lower().Constant() == nil || isEmpty(scf.Loop(loop)) {
-		return nil, errors.New("the loop needs constant bounds and a body")
+	if !counted || loop.Lower().Constant() == nil {
+		return nil, errors.New("the bounds of the scf.for are not constants")
+	}
+	if isEmpty(scf.Loop(loop)) {
+		return nil, errors.New("the body of the scf.for is empty")
 	}
 	p := schedule(loop, interval, min(readLatency, maxUnrolledOps))
 	if count <= int64(p.depth) {
 		return nil, fmt.Errorf("the pipeline has %d stages, but the loop has only %d iterations", p.depth+1, count)
 	}
-	if err := errors.Join(checkGrowth(scf.Loop(loop), int64(p.depth)+1), p.findCarried()); err != nil {
+	if err := cmp.Or(checkGrowth(scf.Loop(loop), int64(p.depth)+1), p.findCarried()); err != nil {
 		return nil, err
 	}
 	if err := judge(op, legality.Pipelining(loop, p.stage, p.position)); err != nil {
+		return nil, err
+	}
+	if err := judge(op, legality.Carrying(loop, p.carried)); err != nil {
 		return nil, err
 	}
 	return p.build(rw, int(count)), nil

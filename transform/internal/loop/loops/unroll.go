@@ -23,8 +23,16 @@ func checkGrowth(loop scf.Loop, factor int64) error {
 	return nil
 }
 
+// TooShort says that a loop has fewer iterations than one unrolled iteration would do.
+type TooShort struct{ factor, count int64 }
+
+func (e TooShort) Error() string {
+	return fmt.Sprintf("the factor is %d, but the loop has only %d iterations", e.factor, e.count)
+}
+
 // Unroll repeats the body of an scf.for or affine.for factor times in each iteration. A second loop
 // runs the iterations that are left over, and a loop that then runs just once is replaced by its body.
+// The error is a TooShort if an scf.for is left as it is, for lack of iterations.
 func Unroll(rw *payload.Rewriter, op *payload.Op, factor int64, judge legality.Judge) error {
 	loop, err := sequential(op)
 	if err != nil {
@@ -36,6 +44,8 @@ func Unroll(rw *payload.Rewriter, op *payload.Op, factor int64, judge legality.J
 		return nil
 	case counted && count < factor && op.Is(affine.ForName):
 		return fmt.Errorf("the factor is %d, but the loop has only %d iterations", factor, count)
+	case counted && count < factor && count > 1:
+		return TooShort{factor, count}
 	case counted && count < factor || factor == 1:
 		Promote(rw, op)
 		return nil
@@ -76,7 +86,7 @@ type shifter func(b *payload.Builder, i int64) *payload.Value
 func widenStep(rw *payload.Rewriter, loop scf.Loop, factor int64, judge legality.Judge) (shifter, error) {
 	rw.InsertBefore(loop.Op)
 	if loop.Is(affine.ForName) {
-		return widenAffineStep(rw, loop, factor)
+		return widenAffineStep(rw, loop, factor, judge)
 	}
 	f := scf.For(loop)
 	lower := f.Lower()
@@ -94,16 +104,11 @@ func widenStep(rw *payload.Rewriter, loop scf.Loop, factor int64, judge legality
 		}
 		wide = constantLike(rw.Builder, step, stride*factor)
 	} else {
-		if err := judge(loop.Op, legality.RunsAtLeast(f.Range(), 0)); err != nil {
+		var err error
+		end, wide, err = dynamicWideSteps(rw.Builder, f, factor, judge)
+		if err != nil {
 			return nil, err
 		}
-		span := rw.Value("arith.subi", f.Upper(), lower)
-		slack := rw.Value("arith.subi", step, constantLike(rw.Builder, step, 1))
-		trips := rw.Value("arith.divui", rw.Value("arith.addi", span, slack), step)
-		times := constantLike(rw.Builder, step, factor)
-		even := rw.Value("arith.subi", trips, rw.Value("arith.remsi", trips, times))
-		end = rw.Value("arith.addi", lower, rw.Value("arith.muli", even, step))
-		wide = rw.Value("arith.muli", step, times)
 	}
 	if end != nil {
 		rest := continued(rw, loop)
@@ -117,6 +122,46 @@ func widenStep(rw *payload.Rewriter, loop scf.Loop, factor int64, judge legality
 	}, nil
 }
 
+// dynamicWideSteps builds the step that is factor times a loop's own, and the end of the last whole one.
+func dynamicWideSteps(b *payload.Builder, f scf.For, factor int64, judge legality.Judge) (end, wide *payload.Value, err error) {
+	lower := f.Lower()
+	step := f.Stride()
+	clamp, verdict := legality.Counting(b.Rewriter().Context(), scf.Loop(f), 0)
+	// MLIR's count wraps around in these types. With a step of 1 it is right even for reversed bounds.
+	mayWrap := f.IsUnsigned() || step.Type().Width() < legality.RoomyWidth
+	needsOrder := !mayWrap && !step.Mixed().Is(1)
+	if needsOrder {
+		if err := judge(f.Op, verdict); err != nil {
+			return nil, nil, err
+		}
+	}
+	remainder := "arith.remsi"
+	var trips *payload.Value
+	if mayWrap || needsOrder && clamp {
+		remainder = "arith.remui"
+		trips = clampedTripCount(b, f)
+	} else {
+		span := b.Value("arith.subi", f.Upper(), lower)
+		slack := b.Value("arith.subi", step, constantLike(b, step, 1))
+		trips = b.Value("arith.divui", b.Value("arith.addi", span, slack), step)
+	}
+	times := constantLike(b, step, factor)
+	even := b.Value("arith.subi", trips, b.Value(remainder, trips, times))
+	end = b.Value("arith.addi", lower, b.Value("arith.muli", even, step))
+	wide = b.Value("arith.muli", step, times)
+	return end, wide, nil
+}
+
+// clampedTripCount builds the number of iterations as an unsigned number, which is 0 if the bounds are reversed.
+func clampedTripCount(b *payload.Builder, f scf.For) *payload.Value {
+	greater := "arith.maxsi"
+	if f.IsUnsigned() {
+		greater = "arith.maxui"
+	}
+	span := b.Value("arith.subi", b.Value(greater, f.Upper(), f.Lower()), f.Lower())
+	return b.Value("arith.ceildivui", span, f.Stride())
+}
+
 // productFits reports whether a multiple of a step can be written in the step's type.
 func productFits(stride, factor int64, t *payload.Type) bool {
 	const widest = 63 // Below this the product cannot overflow an int64 either.
@@ -124,12 +169,12 @@ func productFits(stride, factor int64, t *payload.Type) bool {
 	return factor <= limit/max(stride, 1) && payload.Int(t, stride*factor).Value == stride*factor
 }
 
-func widenAffineStep(rw *payload.Rewriter, loop scf.Loop, factor int64) (shifter, error) {
+func widenAffineStep(rw *payload.Rewriter, loop scf.Loop, factor int64, judge legality.Judge) (shifter, error) {
 	bounds := affine.LoopBounds(loop.Op)[0]
 	step := bounds.Step
 	wide := bounds
 	if bounds.Lower.Map.NumResults() != 1 {
-		return nil, errors.New("the loop's lower bound is a maximum of several values")
+		return nil, payload.Errorf(payload.Loc{}, "the lower bound of the affine.for is a maximum of several values").Helpf(lowerFirst)
 	}
 	var in affine.Inputs
 	lower := in.Import(bounds.Lower)[0]
@@ -144,8 +189,16 @@ func widenAffineStep(rw *payload.Rewriter, loop scf.Loop, factor int64) (shifter
 		}
 		even := in.Import(trips)[0].FloorDiv(payload.ConstExpr(factor)).Times(factor * step)
 		wide.Upper = in.Applied(lower.Add(even)).Composed()
+		start := wide.Upper
+		clamp, verdict := legality.Counting(rw.Context(), loop, 1-step)
+		if err := judge(loop.Op, verdict); err != nil {
+			return nil, err
+		}
+		if clamp { // A negative count rounds down, to before the lower bound.
+			start = in.Applied(lower.Add(even), lower).Composed()
+		}
 		rest := continued(rw, loop)
-		affine.SetBounds(rw, rest.Op, affine.Bounds{Lower: wide.Upper, Upper: bounds.Upper, Step: step})
+		affine.SetBounds(rw, rest.Op, affine.Bounds{Lower: start, Upper: bounds.Upper, Step: step})
 		Promote(rw, rest.Op)
 	}
 	wide.Step *= factor
@@ -206,8 +259,10 @@ func checkJam(loop scf.Loop, factor int64) (int64, error) {
 	case loop.Is(affine.ForName) && counted && count < factor:
 		return 0, fmt.Errorf("the factor is %d, but the loop has only %d iterations", factor, count)
 	case loop.Is(affine.ForName):
-	case !counted || count == 0 || loop.Operand(0).Constant() == nil:
-		return 0, errors.New("the loop needs constant bounds, and at least one iteration")
+	case counted && count == 0:
+		return 0, errors.New("the scf.for has no iteration")
+	case !counted || loop.Operand(0).Constant() == nil:
+		return 0, errors.New("the bounds of the scf.for are not constants")
 	case factor < count && count%factor != 0:
 		return 0, fmt.Errorf("the factor, %d, does not divide the loop's %d iterations", factor, count)
 	default:

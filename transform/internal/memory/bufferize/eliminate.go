@@ -14,9 +14,13 @@ import (
 
 // eliminateEach analyzes the units of root, and calls eliminate for each of their ops.
 func eliminateEach(rw *payload.Rewriter, root *payload.Op, eliminate func(*analysis, *payload.Op)) error {
-	z := newBufferizer(rw, Options{AllowLoopAllocations: true, FunctionBoundaries: root.Has(payload.SymbolTable)})
+	scope := root
+	for !scope.Has(payload.Isolated) && scope.Parent() != nil { // What comes after root may read its tensors too.
+		scope = scope.Parent()
+	}
+	z := newBufferizer(rw, Options{AllowLoopAllocations: true, FunctionBoundaries: scope.Has(payload.SymbolTable)})
 	var analyses []*analysis
-	for _, unit := range z.units(root) {
+	for _, unit := range z.units(scope) {
 		a, err := z.analyze(unit)
 		if err != nil {
 			return err
@@ -25,7 +29,9 @@ func eliminateEach(rw *payload.Rewriter, root *payload.Op, eliminate func(*analy
 	}
 	for _, a := range analyses {
 		for _, op := range a.ops {
-			eliminate(a, op)
+			if scope == root || root.Contains(op) {
+				eliminate(a, op)
+			}
 		}
 	}
 	return nil

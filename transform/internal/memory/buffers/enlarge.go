@@ -4,10 +4,14 @@ import (
 	"errors"
 	"slices"
 
+	"fmt"
+
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/canon/tensorfold"
 )
@@ -93,19 +97,49 @@ func loopOfUsers(users []*payload.Op) *payload.Op {
 	return loop
 }
 
+// NotInLoop says why a buffer has no iterations to give copies to.
+type NotInLoop struct {
+	// User is an op that uses the buffer outside any loop. It is nil if nothing uses the buffer.
+	User *payload.Op
+}
+
+// IsView reports whether the user only makes a view, as after loop-invariant code motion.
+func (e NotInLoop) IsView() bool {
+	return e.User != nil && e.User.NumResults() > 0 && trait.ViewSource(e.User.Result(0)) != nil
+}
+
+func (e NotInLoop) Error() string {
+	if e.User == nil {
+		return "nothing uses it"
+	}
+	reason := fmt.Sprintf("the %s on line %d uses it outside any loop", e.User.Name(), e.User.Loc().Line())
+	if e.IsView() {
+		return reason + "; take this step before hoisting the view, or fold that with fold_memref_alias_ops"
+	}
+	return reason
+}
+
 // MultiBuffer replaces an allocation by one with several copies, which the iterations of a loop
-// use in turn. It returns nil, and no error, if the buffer is used outside any loop.
+// use in turn. Its error is a NotInLoop if there is no such loop.
 func MultiBuffer(rw *payload.Rewriter, alloc *payload.Op, factor int64, trusted bool) (*payload.Op, error) {
 	buffer := alloc.Result(0)
 	users := slices.DeleteFunc(buffer.Users(), func(user *payload.Op) bool { return user.Is("memref.dealloc") })
-	if len(users) == 0 ||
-		slices.ContainsFunc(users, func(user *payload.Op) bool { return user.Enclosing(scf.ForName, "affine.for") == nil }) {
-		return nil, nil
+	if len(users) == 0 {
+		return nil, NotInLoop{}
+	}
+	for _, user := range users {
+		if user.Enclosing(scf.ForName, affine.ForName) == nil {
+			return nil, NotInLoop{user}
+		}
 	}
 	loop, ok := scf.AsLoop(loopOfUsers(users))
 	switch {
-	case !ok || loop.Contains(alloc) || buffer.Type().Layout() != nil:
-		return nil, errors.New("it must have the identity layout, and be allocated before one loop that holds all of its uses")
+	case !ok:
+		return nil, errors.New("no one loop holds all the uses of the memref.alloc")
+	case loop.Contains(alloc):
+		return nil, fmt.Errorf("the memref.alloc is inside the %s, so each iteration has a buffer of its own already", loop.Name())
+	case buffer.Type().Layout() != nil:
+		return nil, fmt.Errorf("the memref.alloc makes a %v, whose layout is not the identity", buffer.Type())
 	case !trusted && !startsByOverwriting(loop.Body(), buffer, users):
 		return nil, errors.New("an iteration does not start by copying over all of it, and so may read what an earlier one wrote")
 	}
@@ -124,13 +158,30 @@ func MultiBuffer(rw *payload.Rewriter, alloc *payload.Op, factor int64, trusted 
 	}
 	b.SetPoint(payload.AtStart(loop.Body()))
 	slice := shaped.Whole(payload.JoinMixed(append([]int64{1}, t.Shape()...), alloc.Group("dynamicSizes")))
-	r := loop.Ranges()[0]
-	turn := affine.D(0).Sub(affine.D(1)).FloorDiv(affine.S(0)).Mod(payload.ConstExpr(factor))
-	slice.Offsets[0] = affine.ApplyValue(b, turn, loop.IVs()[0].Mixed(), r.Lower, r.Step).Mixed()
+	slice.Offsets[0] = turnOf(b, loop, factor).Mixed()
 	dropped := append([]bool{true}, make([]bool, t.Rank())...)
 	redirect(rw, buffer, memref.SubViewAs(b, copies, slice, memref.WithoutDims(memref.SubViewType(copies.Type(), slice), dropped)))
 	rw.Erase(alloc)
 	return copies.Op(), nil
+}
+
+// turnOf builds the number of the current iteration, modulo a factor.
+func turnOf(b *payload.Builder, loop scf.Loop, factor int64) *payload.Value {
+	var inputs []payload.Mixed
+	if loop.Is(affine.ForName) {
+		limits := affine.LoopBounds(loop.Op)[0]
+		first := affine.MaxName
+		if limits.Lower.Map.NumResults() == 1 {
+			first = affine.ApplyName
+		}
+		inputs = []payload.Mixed{loop.IVs()[0].Mixed(), limits.Lower.Build(b, first), payload.Static(limits.Step)}
+	} else {
+		f := scf.For(loop)
+		for _, v := range []*payload.Value{f.IV(), f.Lower(), f.Stride()} {
+			inputs = append(inputs, arith.Cast(b, v, payload.Index, f.IsUnsigned()).Mixed())
+		}
+	}
+	return affine.ApplyValue(b, affine.D(0).Sub(affine.D(1)).FloorDiv(affine.S(0)).Mod(payload.ConstExpr(factor)), inputs...)
 }
 
 func startsByOverwriting(body *payload.Block, buffer *payload.Value, users []*payload.Op) bool {

@@ -7,7 +7,10 @@ import (
 	"slices"
 	"strconv"
 
+	"errors"
+
 	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
+	"github.com/tinytile/tinytile/internal/ir/analysis/speculation"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/internal/ir/trait"
@@ -53,7 +56,7 @@ func outermostHoistable(alloc *payload.Op) (outermost *payload.Op) {
 	aliases := alias.Aliases(alloc.Result(0))
 	for loop := alloc.Parent(); trait.RunsAs(loop, trait.InSequence) && greedy.IsInvariant(alloc, loop); loop = loop.Parent() {
 		outlivesIteration := func(v *payload.Value) bool { return v.Owner() == loop || !v.IsInside(loop) }
-		if slices.ContainsFunc(aliases, outlivesIteration) {
+		if slices.ContainsFunc(aliases, outlivesIteration) || speculation.NeedsIteration(alloc, loop) {
 			break
 		}
 		outermost = loop
@@ -211,8 +214,11 @@ func FreeEarly(rw *payload.Rewriter, root *payload.Op) {
 func AllocaToGlobal(rw *payload.Rewriter, alloca *payload.Op) (get, global *payload.Op, err error) {
 	module := alloca.SymbolTable()
 	t := alloca.Result(0).Type()
-	if module == nil || alloca.NumOperands() > 0 {
-		return nil, nil, fmt.Errorf("a global needs a module and a static type, and this is a %v", t)
+	if module == nil {
+		return nil, nil, errors.New("the memref.alloca is in no module, so it cannot become a global")
+	}
+	if alloca.NumOperands() > 0 {
+		return nil, nil, fmt.Errorf("the memref.alloca makes a %v, and a global needs a static type", t)
 	}
 	var symbols payload.Symbols
 	name := "alloca"

@@ -20,6 +20,9 @@ const (
 // PrefetchNextBlock has the second pass over a block of memory fetch the block of the loop's next
 // iteration, so that the first pass does not wait for it. It leaves blocks of more than mostBytes alone.
 func PrefetchNextBlock(rw *payload.Rewriter, loop scf.Loop, mostBytes int64) {
+	if loop.Rank() == 0 {
+		return
+	}
 	iv := loop.IVs()[loop.Rank()-1]
 	for _, block := range loop.Body().BodyOps() {
 		if !block.Is("memref.subview") || block.Operand(0).IsInside(loop.Op) ||

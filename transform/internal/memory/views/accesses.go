@@ -5,6 +5,8 @@ package views
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/compat"
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
@@ -200,6 +202,12 @@ func extractAddress(rw *payload.Rewriter, op *payload.Op) error {
 	offsets := shaped.Folded(payload.MixedValues(a.indices()))
 	if !memref.IsStrided(a.base().Type()) || shaped.AllAre(offsets, 0) {
 		return payload.NoMatch("it has no address to compute")
+	}
+	for dim := range offsets {
+		// MLIR's view then has a negative size, which compiled code does not mind.
+		if op.Is(transfers...) && !compat.FollowsMLIR(rw.Context()) && bounds.MayStartPastEnd(vector.Transfer{Op: op}, dim) {
+			return payload.NoMatch("it may start past the end of its memref, where no subview can")
+		}
 	}
 	b := a.builder(rw)
 	sizes := shaped.Repeated(1, len(offsets))

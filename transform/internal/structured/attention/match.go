@@ -19,9 +19,14 @@ type term struct {
 	index *payload.AffineMap // Without value, a linalg.index.
 }
 
+// mostOpsDeep is far more than any spelling of a softmax takes. What lies deeper is read as a tensor,
+// so that a match costs the same however long the function is.
+const mostOpsDeep = 24
+
 // tracer looks through elementwise ops, broadcasts and transposes.
 type tracer struct {
 	loops int
+	depth int
 	terms map[string]*term
 	seen  map[string]*term
 }
@@ -36,11 +41,23 @@ func (t *tracer) unique(key string, made *term) *term {
 // element traces one element of a tensor.
 func (t *tracer) element(v *payload.Value, index *payload.AffineMap) *term {
 	key := fmt.Sprintf("%p %p", v, index)
-	s, ok := linalg.AsStructured(v.Op())
-	if ok && s.IsAllParallel() && s.InitMap(v.Index()).IsPermutation() && isTraceable(s) {
-		return t.scalar(s, s.Yielded(v.Index()), s.InitMap(v.Index()).Inverse().Compose(index))
+	if t.terms[key] != nil {
+		return t.terms[key]
 	}
-	return t.unique(key, &term{value: v, index: index})
+	s, ok := linalg.AsStructured(v.Op())
+	if !ok || t.depth == mostOpsDeep || !isPlain(index) || !s.IsAllParallel() || !s.InitMap(v.Index()).IsPermutation() || !isTraceable(s) {
+		return t.unique(key, &term{value: v, index: index})
+	}
+	t.depth++
+	found := t.scalar(s, s.Yielded(v.Index()), s.InitMap(v.Index()).Inverse().Compose(index))
+	t.depth--
+	return t.unique(key, found)
+}
+
+// isPlain reports whether each index is a loop or a constant. Behind any other, such as that of a stencil,
+// the elements that are read could multiply with each op.
+func isPlain(index *payload.AffineMap) bool {
+	return !slices.ContainsFunc(index.Results(), func(e *payload.AffineExpr) bool { return e.LHS() != nil })
 }
 
 // isTraceable reports whether each op of a body can be a term, which has one value.
@@ -111,8 +128,17 @@ type softmax struct {
 
 func matchSoftmax(product linalg.Structured) (softmax, error) {
 	reductions := product.LoopsOfKind(payload.Reduction)
-	if !product.IsContraction() || !product.OnTensors() || len(reductions) != 1 || !product.Init(0).Type().Elem().IsFloat() {
-		return softmax{}, errors.New("it must be a floating-point contraction on tensors, with one reduction loop")
+	switch {
+	case !product.IsContraction():
+		return softmax{}, fmt.Errorf("%s is not a contraction", product.Name())
+	case !product.OnTensors():
+		return softmax{}, fmt.Errorf("%s does not work on tensors", product.Name())
+	case len(reductions) != 1:
+		return softmax{}, fmt.Errorf("%s has %d reduction loops, and needs one, over the keys", product.Name(), len(reductions))
+	case !product.Init(0).Type().Elem().IsFloat():
+		return softmax{}, fmt.Errorf("%s does not give floats", product.Name())
+	case product.KnownRanges()[reductions[0]] == 0:
+		return softmax{}, fmt.Errorf("%s has no keys to go through", product.Name())
 	}
 	for weights := range 2 {
 		t := tracer{loops: product.NumLoops(), terms: map[string]*term{}, seen: map[string]*term{}}

@@ -5,6 +5,9 @@ import (
 	"math"
 	"slices"
 
+	"fmt"
+
+	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
@@ -20,7 +23,8 @@ import (
 // through the keys block by block with a running maximum, sum and result. If it fails, nothing has changed.
 //
 // The sum and the result are kept relative to the maximum so far. When a block raises that, both are scaled down by
-// exp(old - new), which gives what they would have been with the new maximum from the start.
+// exp(old - new), which gives what they would have been with the new maximum from the start. Until the last division they
+// grow with the number of keys, so they are kept in f32 at least.
 //
 //	softmax(s) * v => for each block { m' = max(m, s); p = exp(s - m'); decay = exp(m - m')
 //	                                   sum = sum*decay + sum(p); out = out*decay + p*v }; out / sum
@@ -35,6 +39,12 @@ func Rewrite(rw *payload.Rewriter, product linalg.Structured, queryBlock, keyBlo
 	o.outLoops, _ = product.InitMap(0).Projection()
 	if len(o.rowLoops) == 0 {
 		return nil, errors.New("the softmax has one row only, so there is nothing to save")
+	}
+	if o.isWidened() {
+		o.elem = payload.F32
+		if values := product.Operand(1 - o.weights).Type().Elem(); values != product.Init(0).Type().Elem() {
+			return nil, fmt.Errorf("%s converts its values from %v to a float that is too narrow to sum them in", product.Name(), values)
+		}
 	}
 	rw.InsertBefore(product.Op)
 	o.ranges = product.Ranges(rw.Builder)
@@ -68,14 +78,18 @@ func Rewrite(rw *payload.Rewriter, product linalg.Structured, queryBlock, keyBlo
 type online struct {
 	softmax
 	product  linalg.Structured
-	elem     *payload.Type
-	fromZero bool // The product starts from zeros, which need not be stored.
+	elem     *payload.Type // That of the scores, the statistics and the running result.
+	fromZero bool          // The product starts from zeros, which need not be stored.
 	// The product's loops that index the scores, a row's statistics, and the result.
 	scoreLoops, rowLoops, outLoops []int
 	ranges                         []payload.Mixed
 	blocks                         []int64 // 0 for a loop that stays whole.
 	allScores                      *payload.Value
 	box                            payload.Box // The current block, over all the product's loops.
+}
+
+func (o *online) isWidened() bool {
+	return o.product.Init(0).Type().Elem().Width() < payload.F32.Width()
 }
 
 // view is a tensor whose dimensions are some of the product's loops.
@@ -174,7 +188,7 @@ func (o *online) buildScores(b *payload.Builder) *payload.Value {
 				args = args[1:]
 			}
 		})
-		return []*payload.Value{values[o.scores]}
+		return []*payload.Value{arith.Cast(b, values[o.scores], o.elem, false)}
 	}).Result(0)
 }
 
@@ -194,7 +208,7 @@ func (o *online) buildBlock(b *payload.Builder, forall scf.Forall) (keys scf.Loo
 	}
 	zero := arith.Zero(o.elem)
 	starts := []*payload.Value{
-		o.filled(b, o.rowLoops, lowest(o.elem)).Value, o.filled(b, o.rowLoops, zero).Value, o.filled(b, o.outLoops, zero).Value,
+		o.filled(b, o.rowLoops, lowest(o.elem)).Value, o.firstSum(b), o.filled(b, o.outLoops, zero).Value,
 	}
 	loops, ends := scf.BuildNest(b, []scf.Range{o.rangeOf(o.keys)}, starts,
 		func(b *payload.Builder, ivs, carried []*payload.Value) []*payload.Value {
@@ -209,7 +223,7 @@ func (o *online) buildBlock(b *payload.Builder, forall scf.Forall) (keys scf.Loo
 	out := o.compute(b, o.outLoops, view{tensor.ExtractSlice(b, shared, place), o.outLoops},
 		[]view{{ends[2], o.outLoops}, {ends[1], o.rowLoops}},
 		func(b *payload.Builder, x []*payload.Value) *payload.Value {
-			mean := b.Value("arith.divf", x[0], x[1])
+			mean := arith.Cast(b, b.Value("arith.divf", x[0], x[1]), x[2].Type(), false)
 			if o.fromZero {
 				return mean
 			}
@@ -217,6 +231,15 @@ func (o *online) buildBlock(b *payload.Builder, forall scf.Forall) (keys scf.Loo
 		})
 	tensor.ParallelInsertSlice(b.At(payload.AtEnd(forall.Writes())), out.Value, shared, place)
 	return scf.Loop{Op: loops[0].Op}, scores
+}
+
+// firstSum is 0; or 1 if there turn out to be no keys, so that the result is 0 / 1.
+func (o *online) firstSum(b *payload.Builder) *payload.Value {
+	first := b.Constant(arith.Zero(o.elem))
+	if keys := o.ranges[o.keys]; !bounds.AtMost(payload.Static(1), keys) {
+		first = arith.Select(b, arith.CmpI(b, "eq", b.IndexValue(keys), b.Index(0)), b.Constant(arith.One(o.elem)), first)
+	}
+	return linalg.Fill(b, first, o.empty(b, o.rowLoops).Value).Result(0)
 }
 
 // update takes in one block of keys, and returns the new maximum, sum and result.
@@ -238,8 +261,20 @@ func (o *online) update(b *payload.Builder, scores, peak, sum, out view) []*payl
 	sum = o.compute(b, o.rowLoops, sum, []view{decay}, binary("arith.mulf"))
 	sum = o.compute(b, o.scoreLoops, sum, []view{weights}, binary("arith.addf"))
 	out = o.compute(b, o.outLoops, out, []view{decay}, binary("arith.mulf"))
+	return []*payload.Value{peak.Value, sum.Value, o.addProduct(b, weights, out)}
+}
+
+// addProduct adds a block of the values, times their weights, to the running result.
+func (o *online) addProduct(b *payload.Builder, weights, out view) *payload.Value {
 	valueLoops, _ := o.product.Maps()[1-o.weights].Projection()
-	operands := []*payload.Value{weights.Value, weights.Value, out.Value}
-	operands[1-o.weights] = tensor.ExtractSlice(b, o.product.Operand(1-o.weights), o.sliceOver(valueLoops))
-	return []*payload.Value{peak.Value, sum.Value, o.product.CloneWith(b, operands).Result(0)}
+	values := view{tensor.ExtractSlice(b, o.product.Operand(1-o.weights), o.sliceOver(valueLoops)), valueLoops}
+	if !o.isWidened() {
+		operands := []*payload.Value{weights.Value, weights.Value, out.Value}
+		operands[1-o.weights] = values.Value
+		return o.product.CloneWith(b, operands).Result(0)
+	}
+	allLoops, _ := payload.IdentityMap(o.product.NumLoops()).Projection()
+	return o.compute(b, allLoops, out, []view{weights, values}, func(b *payload.Builder, x []*payload.Value) *payload.Value {
+		return b.Value("arith.addf", x[2], b.Value("arith.mulf", x[0], arith.Cast(b, x[1], o.elem, false)))
+	}).Value
 }

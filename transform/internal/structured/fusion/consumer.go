@@ -64,8 +64,10 @@ func Consumer(rw *payload.Rewriter, loop, op *payload.Op) (tiling.Nest, error) {
 		return tiling.Nest{}, fmt.Errorf("a consumer can be fused into an scf.for or an scf.forall, and not into %s", loop.Name())
 	case operand < 0:
 		return tiling.Nest{}, fmt.Errorf("%s takes no result of the loop as an operand", op.Name())
-	case op.Block() != loop.Block() || !recomputable(op):
-		return tiling.Nest{}, fmt.Errorf("%s must be in the same block as the loop, and work on tensors only", op.Name())
+	case op.Block() != loop.Block():
+		return tiling.Nest{}, fmt.Errorf("%s is not in the same block as the loop", op.Name())
+	case !recomputable(op):
+		return tiling.Nest{}, fmt.Errorf("%s has effects, so it cannot move into the loop", op.Name())
 	}
 	f := consumerFusion{rw: rw, loop: scf.Loop{Op: loop}, consumer: consumer}
 	f.source, err = sourceOf(op.Operand(operand))

@@ -1,7 +1,6 @@
 package fusion
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -96,6 +95,10 @@ func (c *Container) fuseOneUse(rw *payload.Rewriter, op *payload.Op) ([]*payload
 		return nil, err
 	}
 	own := slices.IndexFunc(uses, func(use *payload.Use) bool { return use.Owner() == c.Op })
+	if own >= 0 && !c.Op.Is(scf.ForallName) {
+		return nil, fmt.Errorf("%s is an operand of the %s itself, and cannot move inside: only the initial value of an scf.forall can be fused",
+			op.Name(), c.Op.Name())
+	}
 	producer, err := tiling.Of(op)
 	if err == nil {
 		isSliced := func(use *payload.Use) bool { return use.Owner().Is(tensor.ExtractSliceName) && use.Owner() != c.Op }
@@ -104,8 +107,7 @@ func (c *Container) fuseOneUse(rw *payload.Rewriter, op *payload.Op) ([]*payload
 				return []*payload.Op{tile}, nil
 			}
 		}
-		err = errors.New("only the initial value of an scf.forall can be fused")
-		if own >= 0 && c.Op.Is(scf.ForallName) {
+		if own >= 0 {
 			return c.fuseInit(rw, producer, uses[own])
 		}
 	}

@@ -73,8 +73,8 @@ func PermuteOperand(rw *payload.Rewriter, s linalg.Structured, operand int, orde
 	}
 	nest := s.Nest()
 	nest.Maps[operand] = nest.Maps[operand].WithResults(linalg.Permuted(nest.Maps[operand].Results(), order)...)
-	if !s.Is(linalg.GenericName, linalg.MatmulName, linalg.ContractName, linalg.ElementwiseName) &&
-		(!s.Is(linalg.BatchMatmulName) || len(order) < 3) {
+	keepsBatchFirst := s.Is(linalg.BatchMatmulName) && len(order) == s.Init(0).Type().Rank() && order[0] == 0
+	if !s.Is(linalg.GenericName, linalg.MatmulName, linalg.ContractName, linalg.ElementwiseName) && !keepsBatchFirst {
 		return Rebuild(rw, s, nest)
 	}
 	rw.SetAttr(s.Op, "indexing_maps", payload.ArrayOf(nest.Maps))

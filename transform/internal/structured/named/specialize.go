@@ -111,6 +111,10 @@ func recognizeMatmul(context *payload.Context, s linalg.Structured) specializati
 	if maps[2] != payload.ProjectionMap(len(order), lists.Iota(0, len(order)-1)) {
 		return specialization{}
 	}
+	isBatchInside := func(m *payload.AffineMap) bool { return m.ResultOfDim(0) > 0 }
+	if len(dims.Batch) > 0 && slices.ContainsFunc(maps, isBatchInside) {
+		return specialization{}
+	}
 	name := [...]string{linalg.MatmulName, linalg.BatchMatmulName}[len(dims.Batch)]
 	stated := emit.Attr("indexing_maps", payload.ArrayOf(maps))
 	for _, attrs := range [][]payload.NamedAttr{{stated}, {stated, emit.Attr("cast", linalg.UnsignedCast)}} {

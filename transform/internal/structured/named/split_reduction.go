@@ -78,6 +78,7 @@ func SplitReduction(rw *payload.Rewriter, s linalg.Structured, o SplitOptions) (
 	combiners := make([]*payload.Op, s.NumInits())
 	for i := range slices.Backward(nest.Inits) {
 		combiners[i], _ = s.Combiner(i)
+		arith.AllowWrap(rw, combiners[i]) // Partial results may overflow where the running total does not.
 		made.Buffer, made.Fill = partialResults(b, s.Init(i), combiners[i], parts, o)
 		nest.Inits[i] = made.Fill.Result(0)
 	}

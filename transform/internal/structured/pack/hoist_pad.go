@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
+	"github.com/tinytile/tinytile/internal/ir/analysis/speculation"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
@@ -56,6 +57,11 @@ func PackPads(rw *payload.Rewriter, pad tensor.PadOp, loop *payload.Op, permutat
 	}
 	if pad.Source().Op().Operand(0).IsInside(loop) {
 		return PackedPads{}, errors.New("the tensor that is sliced and padded changes inside the loops")
+	}
+	for between := pad.Parent(); loop.Contains(between); between = between.Parent() {
+		if _, isLoop := scf.AsLoop(between); !isLoop {
+			return PackedPads{}, fmt.Errorf("the pad cannot be moved out of the %s that lies between", between.Name())
+		}
 	}
 	n := newPackingNest(loop)
 	if err := n.need(pad.Result(0)); err != nil {
@@ -153,7 +159,7 @@ func matchCarriedTile(pad tensor.PadOp, loop *payload.Op) (t carriedTile, ok boo
 			return t, false
 		}
 	}
-	return t, len(t.invariant.levels) == 0
+	return t, len(t.invariant.levels) == 0 && !speculation.NeedsIteration(t.extract, loop)
 }
 
 func (t carriedTile) hoist(rw *payload.Rewriter) *payload.Op {

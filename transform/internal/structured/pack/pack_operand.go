@@ -130,10 +130,12 @@ func (o OperandPacking) check(s linalg.Structured, judge legality.Judge) (*paylo
 			return nil, fmt.Errorf("the copy cannot be moved out of the %s that lies between", outer.Name())
 		}
 	}
-	if operand.Type().IsMemRef() && legality.MayWrite(outer, operand) {
-		return outer, judge(s.Op, legality.Unsafe("operand %d may be written after it is copied", o.Operand))
+	if !operand.Type().IsMemRef() {
+		return outer, nil
 	}
-	return outer, nil
+	verdict := legality.ReadingAhead(outer, s.Op, operand)
+	verdict.Reason = fmt.Sprintf("the copy of operand %d would be stale: %s", o.Operand, verdict.Reason)
+	return outer, judge(s.Op, verdict)
 }
 
 // padPartialTiles pads the parallel loops over which an operand's tile may be partial, if zeros do no harm there.

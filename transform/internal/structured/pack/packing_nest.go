@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/analysis/speculation"
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
@@ -58,6 +59,11 @@ func (n *packingNest) need(v *payload.Value) error {
 	op.Walk(func(inner *payload.Op) {
 		inputs = append(inputs, slices.DeleteFunc(inner.Operands(), func(input *payload.Value) bool { return input.IsInside(op) })...)
 	})
+	for loop := op.Parent(); n.outer.Contains(loop); loop = loop.Parent() {
+		if speculation.NeedsIteration(op, loop) { // It then runs in a copy of that loop too.
+			inputs = append(inputs, scf.Loop{Op: loop}.IVs()...)
+		}
+	}
 	var innermost *payload.Value
 	for _, input := range inputs {
 		if err := n.need(input); err != nil {
@@ -74,8 +80,13 @@ func (n *packingNest) need(v *payload.Value) error {
 
 func (n *packingNest) needLoop(iv *payload.Value) error {
 	loop, ok := scf.LoopOfIV(iv)
-	if !ok || iv.Type() != payload.Index {
+	switch {
+	case !ok:
 		return fmt.Errorf("it depends on a value that %s carries, and so on earlier iterations", iv.Owner().Name())
+	case iv.Type() != payload.Index || loop.HasAttr("unsignedCmp"):
+		return fmt.Errorf("it depends on an %s that does not count in signed indices", loop.Name())
+	case loop.Ranges() == nil:
+		return fmt.Errorf("it depends on an %s whose bounds are computed by a map; apply the pass lower-affine first", loop.Name())
 	}
 	level := packingLevel{iv, loop.Ranges()[iv.Index()]}
 	for _, bound := range []payload.Mixed{level.Lower, level.Upper, level.Step} {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/compat"
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
@@ -51,7 +52,11 @@ func PadLoops(
 			return Padded{}, fmt.Errorf("operand %d needs padding, but padding_values has only %d entries", i, len(values))
 		}
 	}
-	if err := judge(s.Op, legality.Padding(s, grown, lanes)); err != nil {
+	verdict := legality.Padding(s, grown, lanes)
+	if !toMultiples {
+		verdict = verdict.And(fitsIn(s, sizes))
+	}
+	if err := judge(s.Op, verdict); err != nil {
 		return Padded{}, err
 	}
 	rw.InsertAfter(s.Op)
@@ -75,6 +80,11 @@ func PadLoops(
 			if emit.UsesAny(index, padded) {
 				extents[dim] = affine.ApplyMap(rw.Builder, maps[i].WithResults(index.Plus(1)), last...)[0]
 			}
+			// An operand may be larger than the part that such an index reaches, and must not shrink.
+			maySurpass := index.LHS() != nil && emit.UsesAny(index, padded) && !compat.FollowsMLIR(rw.Context())
+			if maySurpass && (extents[dim].Value != nil || operand.Type().Dim(dim) == payload.Dynamic) {
+				extents[dim] = affine.Max(rw.Builder, extents[dim], shaped.Dim(rw.Builder, operand, dim))
+			}
 			if extents[dim].Value == nil {
 				extents[dim].Const = max(extents[dim].Const, operand.Type().Dim(dim))
 			}
@@ -90,4 +100,17 @@ func PadLoops(
 // isWithinOne reports whether a dynamic extent, such as that of a tile, is known not to exceed its first multiple.
 func isWithinOne(extent, multiple payload.Mixed) bool {
 	return extent.Value != nil && multiple.Folded().Value == nil && bounds.AtMost(extent, multiple)
+}
+
+// fitsIn judges the claim that no loop is longer than the size that it is padded to.
+func fitsIn(s linalg.Structured, sizes []payload.Mixed) legality.Verdict {
+	for loop, size := range sizes {
+		var solver bounds.Solver
+		operand, dim, ok := s.DimOfLoop(loop)
+		isOpen := ok && !size.Is(0) && s.KnownRanges()[loop] == payload.Dynamic
+		if isOpen && !solver.AtMost(solver.Dim(s.Operand(operand), dim), solver.Index(size)) {
+			return legality.Doubt("loop %d is not known to be at most as long as the size that it is padded to", loop)
+		}
+	}
+	return legality.Verdict{}
 }

@@ -37,6 +37,9 @@ func describedBy(op *payload.Op) ([]payload.LoopKind, tiler, error) {
 			return nil, nil, fmt.Errorf("%v does not take the %d loops of %s to the indices of %v", m, len(kinds), op.Name(), t)
 		}
 	}
+	if err := checkInits(op, maps); err != nil {
+		return nil, nil, err
+	}
 	x := indexed{maps, described.Build}
 	for loop := range kinds {
 		if operand, _ := x.extentSource(op, loop, -1); operand < 0 {
@@ -44,6 +47,20 @@ func describedBy(op *payload.Op) ([]payload.LoopKind, tiler, error) {
 		}
 	}
 	return kinds, x, nil
+}
+
+// checkInits checks that each result of an op that passes destinations can stand in for its init.
+func checkInits(op *payload.Op, maps []*payload.AffineMap) error {
+	if passing := payload.Impl[payload.DestinationPassing](op.Def()); passing != nil && !trait.PassesDestinations(op) {
+		return fmt.Errorf("%s ties its results to %q, which is none of its operands", op.Name(), passing.Inits)
+	}
+	start, end, passes := trait.InitRange(op)
+	for i := 0; passes && i < op.NumResults(); i++ {
+		if start+i >= end || op.Operand(start+i).Type() != op.Result(i).Type() || maps[start+i] != maps[op.NumOperands()+i] {
+			return fmt.Errorf("result %d of %s has no init of the same type and map", i, op.Name())
+		}
+	}
+	return nil
 }
 
 func isSliceable(t *payload.Type) bool { return t.IsTensor() || t.IsMemRef() }
@@ -179,9 +196,12 @@ func (x indexed) writers(b *payload.Builder, op Op, result int, part payload.Box
 	}
 	iterations := op.wholeOf(b)
 	for dim, loop := range loops {
-		if op.Kinds[loop] == payload.Parallel || !op.Is("linalg.softmax") {
+		switch {
+		case op.Kinds[loop] == payload.Parallel || linalg.IsStructured(op.Op):
 			iterations.Offsets[loop] = part.Offsets[dim]
 			iterations.Sizes[loop] = part.Sizes[dim]
+		case !op.Is(linalg.SoftmaxName) && !(part.Offsets[dim].Is(0) && bounds.Equal(part.Sizes[dim], iterations.Sizes[loop])):
+			return payload.Box{}, fmt.Errorf("it reduces along dimension %d of its result, of which the slice holds only a part", dim)
 		}
 	}
 	return iterations, nil

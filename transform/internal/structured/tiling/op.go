@@ -166,6 +166,9 @@ func (op Op) OperandTile(b *payload.Builder, operand int, part payload.Box) (Pie
 	if err != nil {
 		return Piece{}, err
 	}
+	if p, ok := op.tiler.(packTiler); ok && p.holdsWholeTiles(op, part) {
+		return p.tileReading(b, op, payload.Box{Offsets: shaped.Folded(iterations.Offsets), Sizes: shaped.Folded(iterations.Sizes)}, part)
+	}
 	return op.Tile(b, iterations)
 }
 

@@ -106,6 +106,30 @@ func (p packTiler) tile(b *payload.Builder, op Op, iterations payload.Box) (Piec
 			}
 		}
 	}
+	return p.tileReading(b, op, iterations, read)
+}
+
+// holdsWholeTiles reports whether a part of the source, which starts where an inner tile does, ends with one or with the source.
+// A short last part then needs no more than itself, though the count of its inner tiles is rounded up.
+func (p packTiler) holdsWholeTiles(op Op, part payload.Box) bool {
+	for _, dim := range p.Outer {
+		tile, tiled := p.tileOf(dim)
+		if !tiled || spansDim(part, op.operands[0], int(dim)) || isMultiple(part.Sizes[dim], tile) {
+			continue
+		}
+		var s bounds.Solver
+		full, bounded := bounds.Room(part.Sizes[dim])
+		rest := s.Dim(op.operands[0], int(dim)).Minus(s.Index(part.Offsets[dim]))
+		isFullOrLast := bounded && s.Equal(s.Index(part.Sizes[dim]), s.Min(bounds.Const(full), rest))
+		if !isFullOrLast || !isMultiple(payload.Static(full), tile) {
+			return false
+		}
+	}
+	return true
+}
+
+// tileReading builds the pack of some iterations, from the part of the source that they read.
+func (p packTiler) tileReading(b *payload.Builder, op Op, iterations, read payload.Box) (Piece, error) {
 	source, err := extract(b, op.operands[0], read)
 	if err != nil {
 		return Piece{}, err

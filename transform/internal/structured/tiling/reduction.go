@@ -62,10 +62,16 @@ func TileReduction(rw *payload.Rewriter, target *payload.Op, loops []int64, opti
 		}
 		return nil
 	})
-	if err == nil {
-		rw.Replace(target, results...)
+	if err != nil {
+		return done, err
 	}
-	return done, err
+	partial := linalg.Structured{Op: done.Op}
+	for i, merge := range done.Merges { // Partial results may overflow where the running total does not.
+		arith.AllowWrap(rw, partial.Yielded(i).Op())
+		arith.AllowWrap(rw, merge.Body().First())
+	}
+	rw.Replace(target, results...)
+	return done, nil
 }
 
 func planReduction(target *payload.Op, loops []int64, options Options) (r reduction, p plan, err error) {

@@ -3,6 +3,8 @@ package lowervector
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/compat"
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
@@ -52,7 +54,8 @@ func (strategy SplitStrategy) split(rw *payload.Rewriter, op *payload.Op) error 
 	if t.HasAnyMask() || t.VectorType().IsScalable() || common == nil || scope == nil {
 		return payload.NoMatch("the transfer is masked or scalable, or no buffer can stand in for its base")
 	}
-	s := splitter{Transfer: t, strategy: strategy, common: common}
+	s := splitter{Transfer: t, strategy: strategy, common: common, followsMLIR: compat.FollowsMLIR(rw.Context())}
+	s.warnIfUnguarded(rw.Context())
 	s.scratch = rw.At(payload.AtStart(scope.Body())).Create("memref.alloca", memref.AllocSpec(scratchType, nil, scratchAlignment)).Result(0)
 	fits := s.fits(rw.Builder)
 	place := scf.BuildIf(rw.Builder, fits,
@@ -112,6 +115,8 @@ type splitter struct {
 	strategy SplitStrategy
 	scratch  *payload.Value
 	common   *payload.Type
+	// followsMLIR takes the transfer not to start past the end.
+	followsMLIR bool
 }
 
 // fits builds the condition that the whole vector lies inside the base.
@@ -145,15 +150,31 @@ func (s splitter) scratchAsVector(b *payload.Builder) *payload.Value {
 	return arith.Convert(b, vector.TypeCastName, s.scratch, payload.MemRefOf(nil, s.VectorType()))
 }
 
+func (s splitter) warnIfUnguarded(context *payload.Context) {
+	for dim := range s.Indices() {
+		if s.followsMLIR && s.strategy == ByCopy && bounds.MayStartPastEnd(s.Transfer, dim) {
+			context.Report(payload.Warningf(s.Loc(), "%s: once it is split, index %d must not be past the end of the memref", s.Name(), dim).
+				Helpf("split_transfer_strategy = %q allows any index, and so does the main command", ByTransfer))
+			return
+		}
+	}
+}
+
 // overlap views the part of the vector that lies inside the base: there, and in the scratch buffer.
 func (s splitter) overlap(b *payload.Builder) (inBase, inScratch *payload.Value) {
 	room := payload.MapOf(3, 0, affine.D(0).Sub(affine.D(1)), affine.D(2))
 	sizes := make([]payload.Mixed, s.common.Rank())
-	for dim, index := range s.Indices() {
-		operands := []*payload.Value{shaped.DimValue(b, s.Base(), dim), index, b.Index(s.VectorType().Dim(dim))}
+	starts := payload.MixedValues(s.Indices())
+	for dim, start := range s.Indices() {
+		extent := shaped.DimValue(b, s.Base(), dim)
+		if !s.followsMLIR && bounds.MayStartPastEnd(s.Transfer, dim) {
+			start = b.IndexValue(affine.Min(b, start.Mixed(), extent.Mixed()))
+			starts[dim] = start.Mixed()
+		}
+		operands := []*payload.Value{extent, start, b.Index(s.VectorType().Dim(dim))}
 		sizes[dim] = affine.Applied{Map: room, Operands: operands}.Create(b, affine.MinName).Mixed()
 	}
-	inBase = memref.SubView(b, s.Base(), shaped.UnitSlice(payload.MixedValues(s.Indices()), sizes))
+	inBase = memref.SubView(b, s.Base(), shaped.UnitSlice(starts, sizes))
 	return inBase, memref.SubView(b, s.scratch, shaped.Whole(sizes))
 }
 

@@ -1,7 +1,6 @@
 package registers
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
@@ -20,7 +19,7 @@ const mostElements = 1 << 14
 // The parallel loops go outside, and the reductions carry their accumulators as vectors. What a size
 // does not divide is done by one more, partial, vector. The elementwise ops just before and after a
 // reduction are done on the accumulators, and so is the first half of a separable stencil.
-// If it fails, nothing has changed.
+// An op of at most one iteration needs no more than scalar registers, and stays. If it fails, nothing has changed.
 //
 //	fill, matmul, relu  =>  for i, j: { acc = 0; for k: { acc += a[i, k] * b[k, j] }; c[i, j] = relu(acc) }
 //
@@ -28,8 +27,15 @@ const mostElements = 1 << 14
 // within a reduction can change, and that only if the reduction runs along a vector.
 func Vectorize(rw *payload.Rewriter, s linalg.Structured, sizes []int64) error {
 	k := kernel{Structured: s, Roles: RolesOf(s), sizes: sizes}
+	if len(sizes) == s.NumLoops() && hasAtMostOneIteration(s) {
+		return nil
+	}
 	if err := k.plan(); err != nil {
 		return err
+	}
+	for i := 0; i < s.NumInits() && k.reducesAlongVector(); i++ {
+		combiner, _ := s.Combiner(i)
+		arith.AllowWrap(rw, combiner) // A lane's total may overflow where the running one does not.
 	}
 	k.takePrologues(rw)
 	last := stage{s, k.maps}
@@ -53,6 +59,11 @@ func Vectorize(rw *payload.Rewriter, s linalg.Structured, sizes []int64) error {
 	rw.Replace(last.Op, k.nest(rw.Builder, s.LoopsOfKind(payload.Parallel), at, k.destinations[:s.NumResults()], k.tile)...)
 	k.erase(rw)
 	return nil
+}
+
+func hasAtMostOneIteration(s linalg.Structured) bool {
+	extents := s.KnownRanges()
+	return slices.Contains(extents, 0) || !slices.ContainsFunc(extents, func(extent int64) bool { return extent != 1 })
 }
 
 // erase removes the op and those that it took along, unless they have other uses.
@@ -108,8 +119,11 @@ func (k *kernel) plan() error {
 		k.vectorLoops = append(slices.Delete(k.vectorLoops, i, i+1), k.Lanes)
 	}
 	k.resultLoops = slices.DeleteFunc(slices.Clone(k.vectorLoops), func(loop int) bool { return k.kinds[loop] == payload.Reduction })
-	if len(k.vectorLoops) == 0 || !k.OnTensors() && !k.OnBuffers() {
-		return errors.New("it needs a loop with a size and an extent above 1, and operands that are all tensors or all memrefs")
+	if len(k.vectorLoops) == 0 {
+		return fmt.Errorf("the sizes are %v, and so no loop of %s has both a size and an extent above 1", k.sizes, k.Name())
+	}
+	if !k.OnTensors() && !k.OnBuffers() {
+		return fmt.Errorf("the operands of %s are neither all tensors nor all memrefs", k.Name())
 	}
 	for operand := range k.maps {
 		if err := k.checkOperand(operand); err != nil {
