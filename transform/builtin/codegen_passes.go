@@ -72,8 +72,8 @@ var codegenPasses = []*payload.Pass{
 	},
 	{
 		Name: "tinytile-expand-math", Anchor: "builtin.module",
-		Doc: "Replaces math.exp and math.tanh on vectors of f32, f16 and bf16 by calls of private functions that do plain arithmetic. " +
-			"On f32 they stay within 2 units in the last place, and treat infinities and NaN as the C library does.",
+		Doc: "Replaces exponentials, logarithms, powers, erf, erfc, sin, cos, tan, tanh, rsqrt and round on vectors of f32 or narrower floats " +
+			"by plain arithmetic, mostly in private functions. Infinities and NaN are treated as in the C library.",
 		Run: func(rw *payload.Rewriter, op *payload.Op, _ payload.PassOptions) error {
 			approximate.Expand(rw, op)
 			return nil

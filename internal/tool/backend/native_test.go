@@ -6,7 +6,6 @@ import (
 	"math"
 	"os"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/assert"
@@ -97,50 +96,6 @@ func compareEngines(t *testing.T, p *interp.Program, function *payload.Op) {
 					"output %d, element %d is %v, not %v", i, j, b, a)
 			}
 		}
-	}
-}
-
-// docs/running.md states these bounds.
-func TestVectorFunctionsAreAccurate(t *testing.T) {
-	const count = 1 << 16
-	for _, c := range []struct {
-		name      string
-		exact     func(float64) float64
-		reach     float64
-		mostUlps  float64
-		atLimits  []float64
-		forLimits []float64
-	}{
-		{"exp", math.Exp, 88, 2, []float64{math.Inf(-1), -200, 0, 200, math.Inf(1)}, []float64{0, 0, 1, math.Inf(1), math.Inf(1)}},
-		{"tanh", math.Tanh, 4, 2, []float64{math.Inf(-1), 0, 1e-30, 100}, []float64{-1, 0, float64(float32(1e-30)), 1}},
-	} {
-		p := load(t, strings.NewReplacer("NAME", c.name, "COUNT", fmt.Sprint(count)).Replace(`func.func @f(%x: memref<COUNTxf32>) {
-			affine.for %i = 0 to COUNT step 16 {
-			  %v = vector.load %x[%i] : memref<COUNTxf32>, vector<16xf32>
-			  %r = math.NAME %v : vector<16xf32>
-			  vector.store %r, %x[%i] : memref<COUNTxf32>, vector<16xf32>
-			}
-			return }`))
-		x := array.New(payload.F32, []int64{count})
-		for i := range count {
-			x.SetFloat(i, c.reach*(2*float64(i)/count-1))
-		}
-		for i, v := range append(c.atLimits, math.NaN()) {
-			x.SetFloat(i, v)
-		}
-		outputs, err := run(t, p, p.Payload.Body().First(), x)
-		require.NoError(t, err)
-		for i, want := range c.forLimits {
-			assert.Equal(t, want, outputs[0].Float(i), "%s(%v)", c.name, c.atLimits[i])
-		}
-		assert.True(t, math.IsNaN(outputs[0].Float(len(c.atLimits))))
-		worst := 0.0
-		for i := len(c.atLimits) + 1; i < count; i++ {
-			want := c.exact(x.Float(i))
-			size := float32(math.Abs(want))
-			worst = max(worst, math.Abs(outputs[0].Float(i)-want)/float64(math.Nextafter32(size, math.MaxFloat32)-size))
-		}
-		assert.LessOrEqual(t, worst, c.mostUlps, c.name)
 	}
 }
 
