@@ -24,7 +24,10 @@ func TestRegression(t *testing.T) {
 // The suite of the example library passes.
 func TestBLASLibrary(t *testing.T) {
 	counts := filepath.Join(t.TempDir(), "blas.info")
-	for _, args := range [][]string{{"lint", "../examples/blas/lib"}, {"test", "--require-checks", "--coverage=" + counts, "../examples/blas"}} {
+	for _, args := range [][]string{
+		{"lint", "../examples/blas/lib"},
+		{"test", "--require-checks", "--coverage=" + counts, "../examples/blas"},
+	} {
 		var out, messages strings.Builder
 		require.Zero(t, command.Tool{}.Run(t.Context(), args, strings.NewReader(""), &out, &messages), "%s%s", &out, &messages)
 		assert.Empty(t, messages.String())

@@ -22,7 +22,8 @@ var lintCommand = command{
 			if len(paths) == 0 {
 				return usagef("name a file or a folder, or - for standard input")
 			}
-			return s.lint(lint.Linter{Context: s.ir, Libraries: slices.Concat(*libraries, s.tool.suite.libraries), Read: s.readSource}, paths)
+			given := slices.Concat(*libraries, s.tool.suite.libraries)
+			return s.lint(lint.Linter{Context: s.ir, Libraries: given, Read: s.readSource}, paths)
 		}
 	},
 }

@@ -33,7 +33,8 @@ func (f *scheduleFlags) declare(flags *pflag.FlagSet) {
 		"the named sequence to run (default __transform_main, else the only top-level transform.sequence)")
 	flags.StringVar(&f.schedule, "schedule", "", "take the schedule from another `FILE`, or name a library's or a stock one, such as cpu")
 	flags.StringArrayVarP(&f.load.Libraries, "library", "L", nil, "a file or folder of named sequences, at `PATH`; repeatable")
-	flags.StringArrayVar(&f.settings, "set", nil, "give a knob, an alternative or an entry's parameter its value, as `NAME=VALUE`; repeatable")
+	flags.StringArrayVar(&f.settings, "set", nil,
+		"give a knob, an alternative or an entry's parameter its value, as `NAME=VALUE`; repeatable")
 	flags.BoolVar(&f.load.NoSchedule, "no-schedule", false, "use the payload as it stands")
 	flags.BoolVar(&f.allowUnsafe, "allow-unsafe", false, "warn, instead of failing, on a step that changes the result")
 	flags.BoolVar(&f.strict, "strict", false, "make each warning an error, also that a kernel was not checked")
@@ -89,7 +90,8 @@ func (f *scheduleFlags) selectChoices(p *interp.Program) error {
 		name, _, _ := strings.Cut(setting, "=")
 		return strings.Count(name, ".")
 	}
-	for _, setting := range slices.SortedStableFunc(slices.Values(f.settings), func(a, b string) int { return siteDepth(a) - siteDepth(b) }) {
+	ordered := slices.SortedStableFunc(slices.Values(f.settings), func(a, b string) int { return siteDepth(a) - siteDepth(b) })
+	for _, setting := range ordered {
 		name, value, ok := strings.Cut(setting, "=")
 		if !ok {
 			return usagef("--set takes NAME=VALUE, not %q", setting)

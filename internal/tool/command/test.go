@@ -33,8 +33,10 @@ func (f *suiteFlags) declare(flags *pflag.FlagSet) func(*lit.Options) error {
 	flags.StringVar(&f.mlirOpt, "mlir-opt", "", "give every command --mlir-opt=`PATH`, and find LLVM's other tools beside it")
 	flags.StringVar(&f.diagnostics, "diagnostics", verifyAll,
 		"the `MODE` of --verify-diagnostics: all, only-expected, or lines for tests that expect upstream's wording")
-	flags.StringArrayVarP(&f.libraries, "library", "L", nil, "give every command the file or folder of named sequences at `PATH`; repeatable")
-	flags.StringVar(&f.coveragePath, "coverage", "", "say which sequences, steps and matchers never ran, and write the counts as LCOV to `FILE`")
+	flags.StringArrayVarP(&f.libraries, "library", "L", nil,
+		"give every command the file or folder of named sequences at `PATH`; repeatable")
+	flags.StringVar(&f.coveragePath, "coverage", "",
+		"say which sequences, steps and matchers never ran, and write the counts as LCOV to `FILE`")
 	return func(options *lit.Options) error {
 		if flags.Changed("coverage") {
 			if f.coveragePath == "" || strings.HasSuffix(f.coveragePath, ".mlir") {

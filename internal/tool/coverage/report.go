@@ -35,7 +35,8 @@ func (c *Counts) files() (files []file) {
 	c.mutex.Lock()
 	defer c.mutex.Unlock()
 	all := slices.SortedFunc(maps.Values(c.counters), func(a, b *counter) int {
-		return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.offset, b.offset), cmp.Compare(a.kind, b.kind), cmp.Compare(a.index, b.index))
+		return cmp.Or(cmp.Compare(a.file, b.file), cmp.Compare(a.offset, b.offset),
+			cmp.Compare(a.kind, b.kind), cmp.Compare(a.index, b.index))
 	})
 	for _, one := range all {
 		if len(files) == 0 || files[len(files)-1].path != one.file {
