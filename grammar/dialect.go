@@ -13,7 +13,7 @@ const otherDialects = " acc amdgpu amx arm_neon arm_sme arm_sve async complex dl
 	" pdl pdl_interp ptr quant rocdl shape shard sparse_tensor spirv test tosa wasmssa x86vector xegpu xevm "
 
 // partialDialects are those of them that have some of their ops defined.
-const partialDialects = " tosa "
+const partialDialects = " llvm tosa "
 
 // plainDialects are those whose attributes and types mean the same however they are spaced.
 const plainDialects = " arith bufferization gpu linalg transform vector "
@@ -64,15 +64,22 @@ func (p *Parser) dialectParts(spelling string) (name, body string) {
 	}
 	switch name {
 	case "arith.fastmath":
-		all := []string{"reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"}
-		body = sortFlags(strings.ReplaceAll(body, "fast", strings.Join(all, ",")), all, ",")
-		if body == strings.Join(all, ",") {
-			body = "fast"
-		}
+		body = sortFastMath(body, []string{"reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"}, ",")
+	case "llvm.fastmath":
+		body = sortFastMath(body, []string{"nnan", "ninf", "nsz", "arcp", "contract", "afn", "reassoc"}, ", ")
 	case "arith.overflow":
 		body = sortFlags(body, []string{"nsw", "nuw"}, ", ")
 	}
 	return name, p.expandAliases(text(body))
+}
+
+// sortFastMath is sortFlags, where "fast" stands for all the flags.
+func sortFastMath(body string, all []string, separator string) string {
+	body = sortFlags(strings.ReplaceAll(body, "fast", strings.Join(all, ",")), all, separator)
+	if body == strings.Join(all, separator) {
+		return "fast"
+	}
+	return body
 }
 
 // sortFlags puts flags in order, each once. It leaves a list with unknown flags for the verifier.

@@ -133,6 +133,9 @@ func (p *Parser) buildPlainType(node closed.IPlainTypeContext) *payload.Type {
 		if !strings.ContainsAny(head.GetText(), ".<") {
 			return p.alias(head).(*payload.Type)
 		}
+		if t := p.buildLLVMType(head); t != nil {
+			return t
+		}
 		return payload.DialectType(p.dialectParts(head.GetText()))
 	}
 	t := scalarType(head.GetText())

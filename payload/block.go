@@ -20,8 +20,18 @@ func NewRegion(blocks ...*Block) *Region {
 }
 
 func (r *Region) adopt(position int, blocks []*Block) {
+	// Each former region is filtered once, so that moving a whole body takes linear time.
+	var former []*Region
 	for _, block := range blocks {
-		block.leaveRegion()
+		if block.region != nil && (len(former) == 0 || former[len(former)-1] != block.region) {
+			former = append(former, block.region)
+		}
+		block.region = nil
+	}
+	for _, region := range former {
+		region.blocks = slices.DeleteFunc(slices.Clone(region.blocks), func(block *Block) bool { return block.region == nil })
+	}
+	for _, block := range blocks {
 		block.region = r
 	}
 	r.blocks = slices.Insert(slices.Clip(r.blocks), min(position, len(r.blocks)), blocks...)

@@ -22,6 +22,7 @@ const modulePrefix = "github.com/tinytile/tinytile/"
 var layers = [][]string{
 	{"internal/support"},
 	{"payload"},
+	{"internal/types"},
 	{"grammar"},
 	{"handles"},
 	{"schedules"},

@@ -27,13 +27,21 @@ func (e Edge) Equal(other Edge) bool {
 	return e.Block == other.Block && slices.Equal(e.Args, other.Args)
 }
 
-// Edges returns those of a cf.br, cf.cond_br or cf.switch, in the order of its successors.
+// Print writes ^block, with any arguments.
+func (e Edge) Print(p *grammar.Printer) {
+	p.Print(e.Block)
+	if len(e.Args) > 0 {
+		p.Print("(", e.Args, " : ", payload.TypesOf(e.Args), ")")
+	}
+}
+
+// Edges returns those of a cf.br, cf.cond_br or cf.switch, or of an op with the same slots, in the order of its successors.
 func Edges(op *payload.Op) []Edge {
 	groups := op.Groups()
-	if !op.Is("cf.br") {
+	if len(groups) > 1 { // The first chooses among the edges.
 		groups = groups[1:]
 	}
-	if op.Is("cf.switch") {
+	if op.HasAttr("case_operand_segments") {
 		cases := groups[1]
 		groups = groups[:1]
 		for _, size := range op.Ints("case_operand_segments") {
@@ -74,7 +82,8 @@ func Redirected(op *payload.Op, edges []Edge) payload.Spec {
 	return spec
 }
 
-func verifyEdges(op *payload.Op) error {
+// VerifyEdges checks that a branch passes what its targets take.
+func VerifyEdges(op *payload.Op) error {
 	for _, edge := range Edges(op) {
 		if err := fn.MatchTypes(op, "arguments", payload.TypesOf(edge.Args), "the block", payload.TypesOf(edge.Block.Args())); err != nil {
 			return err
@@ -91,15 +100,23 @@ var assertDef = payload.OpDef{
 	Format:   "$arg `,` $msg attr-dict",
 }
 
+// The formats of the two plain branches.
+const (
+	BranchFormat     = "$dest (`(` $destOperands^ `:` type($destOperands) `)`)? attr-dict"
+	CondBranchFormat = "$condition (`weights` `(` $branch_weights^ `)`)? `,`" +
+		" $trueDest (`(` $trueDestOperands^ `:` type($trueDestOperands) `)`)? `,`" +
+		" $falseDest (`(` $falseDestOperands^ `:` type($falseDestOperands) `)`)? attr-dict"
+)
+
 var branchDef = payload.OpDef{
 	Name:       "cf.br",
 	Doc:        "Branches to a block.",
 	Operands:   []payload.Slot{{Name: "destOperands", Arity: payload.Variadic}},
 	Successors: []payload.Slot{{Name: "dest"}},
-	Format:     "$dest (`(` $destOperands^ `:` type($destOperands) `)`)? attr-dict",
+	Format:     BranchFormat,
 	Traits:     payload.Terminator,
 	Effects:    payload.Pure,
-	Verify:     verifyEdges,
+	Verify:     VerifyEdges,
 }
 
 var condBranchDef = payload.OpDef{
@@ -111,16 +128,18 @@ var condBranchDef = payload.OpDef{
 	},
 	Attrs:      []payload.AttrSlot{{Name: "branch_weights", Kind: payload.DenseI32s, Optional: true}},
 	Successors: []payload.Slot{{Name: "trueDest"}, {Name: "falseDest"}},
-	Format: "$condition (`weights` `(` $branch_weights^ `)`)? `,` $trueDest (`(` $trueDestOperands^ `:` type($trueDestOperands) `)`)? `,`" +
-		" $falseDest (`(` $falseDestOperands^ `:` type($falseDestOperands) `)`)? attr-dict",
-	Traits:  payload.Terminator,
-	Effects: payload.Pure,
-	Verify: func(op *payload.Op) error {
-		if weights := op.Ints("branch_weights"); len(weights) != 0 && len(weights) != 2 {
-			return op.Errorf("it takes 2 weights, and has %d", len(weights))
-		}
-		return verifyEdges(op)
-	},
+	Format:     CondBranchFormat,
+	Traits:     payload.Terminator,
+	Effects:    payload.Pure,
+	Verify:     VerifyCondBranch,
+}
+
+// VerifyCondBranch checks an op with the slots of cf.cond_br.
+func VerifyCondBranch(op *payload.Op) error {
+	if weights := op.Ints("branch_weights"); len(weights) != 0 && len(weights) != 2 {
+		return op.Errorf("it takes 2 weights, and has %d", len(weights))
+	}
+	return VerifyEdges(op)
 }
 
 var switchDef = payload.OpDef{
@@ -136,10 +155,11 @@ var switchDef = payload.OpDef{
 	Traits:     payload.Terminator,
 	Effects:    payload.Pure,
 	Impls:      []any{&grammar.Syntax{Directives: []grammar.Directive{{Name: "Cases", Parse: parseCases, Print: printCases}}}},
-	Verify:     verifySwitch,
+	Verify:     VerifySwitch,
 }
 
-func verifySwitch(op *payload.Op) error {
+// VerifySwitch checks an op with the slots of cf.switch.
+func VerifySwitch(op *payload.Op) error {
 	cases := len(op.Successors()) - 1
 	sizes := op.Ints("case_operand_segments")
 	total := int64(0)
@@ -153,43 +173,54 @@ func verifySwitch(op *payload.Op) error {
 		(!ok || values.Len() != cases || values.Type().Elem() != op.Operand(0).Type()) {
 		return op.Errorf("'case_values' must hold %d values of type %v", cases, op.Operand(0).Type())
 	}
-	return verifyEdges(op)
+	return VerifyEdges(op)
+}
+
+// ParseEdge reads what Edge.Print writes, adds the arguments to a slot, and returns their number.
+func ParseEdge(p *grammar.Parser, d *grammar.Draft, slot string) int64 {
+	d.Successors = append(d.Successors, p.Successor())
+	if !p.Accept("(") {
+		return 0
+	}
+	loc := p.Loc()
+	refs := p.Refs()
+	p.Expect(":")
+	types := p.Types()
+	p.Expect(")")
+	if len(types) != len(refs) {
+		p.Failf(loc, "the number of values is %d, but that of types is %d", len(refs), len(types))
+	}
+	d.AddOperands(slot, refs...)
+	d.SetTypes(slot, append(d.Types(slot), types...)...)
+	return int64(len(refs))
+}
+
+// CaseAttrs is the attributes of a switch whose cases have these values, and pass so many arguments each.
+func CaseAttrs(values []payload.Attr, sizes []int64) []payload.NamedAttr {
+	attrs := []payload.NamedAttr{{Name: "case_operand_segments", Value: payload.DenseInts(payload.I32, sizes)}}
+	if len(values) == 0 {
+		return attrs
+	}
+	t := payload.VectorOf([]int64{int64(len(values))}, payload.TypeOfAttr(values[0]))
+	return append(attrs, payload.NamedAttr{Name: "case_values", Value: payload.Dense(t, values...)})
 }
 
 func parseCases(p *grammar.Parser, d *grammar.Draft, _ []string) {
-	edge := func(slot string) int64 {
-		p.Expect(":")
-		d.Successors = append(d.Successors, p.Successor())
-		if !p.Accept("(") {
-			return 0
-		}
-		loc := p.Loc()
-		refs := p.Refs()
-		p.Expect(":")
-		types := p.Types()
-		p.Expect(")")
-		if len(types) != len(refs) {
-			p.Failf(loc, "the number of values is %d, but that of types is %d", len(refs), len(types))
-		}
-		d.AddOperands(slot, refs...)
-		d.SetTypes(slot, append(d.Types(slot), types...)...)
-		return int64(len(refs))
-	}
 	flag := d.Type("flag")
 	if !flag.IsInt() {
 		p.Failf(d.Loc(), "cf.switch: its flag must be an integer, but is %v", flag)
 	}
-	p.Expect("default")
-	edge("defaultOperands")
+	p.Expect("default", ":")
+	ParseEdge(p, d, "defaultOperands")
 	var values []payload.Attr
 	var sizes []int64
 	for p.Accept(",") {
 		values = append(values, payload.Int(flag, p.Int()))
-		sizes = append(sizes, edge("caseOperands"))
+		p.Expect(":")
+		sizes = append(sizes, ParseEdge(p, d, "caseOperands"))
 	}
-	d.SetAttr("case_operand_segments", payload.DenseInts(payload.I32, sizes))
-	if values != nil {
-		d.SetAttr("case_values", payload.Dense(payload.VectorOf([]int64{int64(len(values))}, flag), values...))
+	for _, attr := range CaseAttrs(values, sizes) {
+		d.SetAttr(attr.Name, attr.Value)
 	}
 }
 
@@ -203,10 +234,8 @@ func printCases(p *grammar.Printer, op *payload.Op, _ []string) {
 			p.Newline(2)
 			p.Print(strconv.FormatUint(arith.Word(values[i-1]).Unsigned(min(op.Operand(0).Type().Width(), 64)), 10))
 		}
-		p.Print(": ", edge.Block)
-		if len(edge.Args) > 0 {
-			p.Print("(", edge.Args, " : ", payload.TypesOf(edge.Args), ")")
-		}
+		p.Print(": ")
+		edge.Print(p)
 	}
 	if len(values) > 0 {
 		p.Newline(0)
