@@ -19,29 +19,45 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
-  // Brings any payload down to the LLVM dialect. The last steps are not built in: they run in upstream's mlir-opt,
-  // so this sequence needs --mlir-opt=PATH.
+  // Brings any payload down to the LLVM dialect, or fails at the op that is left. Functions have upstream's ABI, free the
+  // buffers that they do not return, and need only the C library, unless they print. Parallel loops run in order.
   transform.named_sequence @lower_to_llvm(%module: !op {transform.consumed}) {
     %loops = transform.include @lower_to_loops failures(propagate) (%module) : (!op) -> !op
     transform.include @free_buffers failures(propagate) (%loops) : (!op) -> ()
     // A function that returns one of its arguments now returns a clone of it.
     %copied = transform.apply_registered_pass "convert-bufferization-to-memref" to %loops : (!op) -> !op
-    transform.apply_patterns to %copied {
-      transform.apply_patterns.vector.lower_multi_reduction lowering_strategy = "innerparallel"
+    %grown = transform.apply_registered_pass "expand-realloc" to %copied : (!op) -> !op
+    %ordered = transform.apply_registered_pass "scf-forall-to-for" to %grown : (!op) -> !op
+    %sequential = transform.apply_registered_pass "scf-parallel-for-to-nested-fors" to %ordered : (!op) -> !op
+    %placed = transform.apply_registered_pass "tinytile-place-buffers" to %sequential : (!op) -> !op
+    %expanded = transform.apply_registered_pass "tinytile-expand-math" to %placed : (!op) -> !op
+    transform.apply_patterns to %expanded {
       transform.apply_patterns.vector.lower_masked_transfers
       transform.apply_patterns.vector.transfer_permutation_patterns
     } : !op
-    %0 = transform.apply_registered_pass "scf-forall-to-for" to %copied : (!op) -> !op
-    %1 = transform.apply_registered_pass "convert-vector-to-scf" to %0 : (!op) -> !op
-    %2 = transform.apply_registered_pass "expand-strided-metadata" to %1 : (!op) -> !op
-    %3 = transform.apply_registered_pass "lower-affine" to %2 : (!op) -> !op
+    %rows = transform.apply_registered_pass "convert-vector-to-scf" with options = {"full-unroll" = true} to %expanded : (!op) -> !op
+    %copies = transform.apply_registered_pass "tinytile-expand-copies" to %rows : (!op) -> !op
+    %frames = transform.apply_registered_pass "tinytile-hoist-allocas" to %copies : (!op) -> !op
+    %indices = transform.apply_registered_pass "lower-affine" to %frames : (!op) -> !op
 
-    %4 = transform.apply_registered_pass "convert-scf-to-cf" to %3 : (!op) -> !op
-    %5 = transform.apply_registered_pass "convert-vector-to-llvm" to %4 : (!op) -> !op
-    %6 = transform.apply_registered_pass "convert-math-to-llvm" to %5 : (!op) -> !op
-    %7 = transform.apply_registered_pass "convert-math-to-libm" to %6 : (!op) -> !op
-    %8 = transform.apply_registered_pass "convert-to-llvm" to %7 : (!op) -> !op
-    %9 = transform.apply_registered_pass "reconcile-unrealized-casts" to %8 : (!op) -> !op
+    %vectors = transform.apply_registered_pass "convert-vector-to-llvm" with options = {"vector-contract-lowering" = "outerproduct"}
+        to %indices : (!op) -> !op
+    %math = transform.apply_registered_pass "convert-math-to-llvm" with options = {"approximate-log1p" = false} to %vectors : (!op) -> !op
+    %calls = transform.apply_registered_pass "convert-math-to-libm" to %math : (!op) -> !op
+    %branches = transform.apply_registered_pass "convert-scf-to-cf" to %calls : (!op) -> !op
+    %converted = transform.apply_registered_pass "convert-to-llvm" to %branches : (!op) -> !op
+    %done = transform.apply_registered_pass "reconcile-unrealized-casts" to %converted : (!op) -> !op
+
+    // This converts nothing new: it finds the op that is left, and says why. mlir-translate also takes the other three dialects.
+    transform.apply_conversion_patterns to %done {
+      transform.apply_conversion_patterns.dialect_to_llvm "arith"
+      transform.apply_conversion_patterns.dialect_to_llvm "math"
+      transform.apply_conversion_patterns.dialect_to_llvm "memref"
+      transform.apply_conversion_patterns.func.func_to_llvm
+      transform.apply_conversion_patterns.vector.vector_to_llvm
+    } with type_converter {
+      transform.apply_conversion_patterns.memref.memref_to_llvm_type_converter
+    } {legal_dialects = ["llvm", "nvvm", "omp", "rocdl"], legal_ops = ["builtin.module"]} : !op
     transform.yield
   }
 

@@ -8,6 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/rewrite/conversion"
 	"github.com/tinytile/tinytile/internal/tool/backend/cgen"
 	"github.com/tinytile/tinytile/internal/tool/eval"
 	"github.com/tinytile/tinytile/interp"
@@ -24,7 +25,7 @@ type backEnd struct {
 	exempt map[string][]string
 }
 
-func backEnds() []backEnd {
+func backEnds(ctx *payload.Context) []backEnd {
 	const (
 		noDMA        = "no target has a DMA engine"
 		undecomposed = "a schedule decomposes it, with transform.structured.decompose_winograd_op"
@@ -35,7 +36,15 @@ func backEnds() []backEnd {
 	indirect := []string{"func.call_indirect", "func.constant"}
 	const noClusters = "a launch with clusters of blocks is refused"
 	clusters := []string{"gpu.cluster_id", "gpu.cluster_dim", "gpu.cluster_block_id", "gpu.cluster_dim_blocks"}
+	toLLVM := payload.Impl[conversion.Table](ctx.Def("transform.apply_conversion_patterns.dialect_to_llvm"))
 	return []backEnd{
+		{name: "LLVM", hasRule: toLLVM.HasRule, finished: true, exempt: map[string][]string{
+			noDMA: dma, undecomposed: winograd,
+			"it has no form on buffers":  {"tensor.bitcast", "tensor.gather", "tensor.scatter"},
+			"arith-expand rewrites it":   {"arith.scaling_extf", "arith.scaling_truncf"},
+			"expand-realloc rewrites it": {"memref.realloc"},
+			"lower-affine rewrites it":   {"affine.apply", "affine.max", "affine.min", "affine.prefetch"},
+		}},
 		{name: "the evaluator", hasRule: eval.Supports(), exempt: map[string][]string{
 			noDMA: dma, undecomposed: winograd, noPointer: indirect, noClusters: clusters,
 			"the rule of scf.forall reads it": {"tensor.parallel_insert_slice"},
@@ -50,11 +59,12 @@ func backEnds() []backEnd {
 	}
 }
 
-// needsRule leaves out what is no payload op, declarations, terminators, and the ops that bring a Lowering.
+// needsRule leaves out what is no payload op, declarations, terminators, and the ops that bring a Lowering;
+// and the LLVM dialect, which is what a back end leaves, for LLVM to run.
 func needsRule(def *payload.OpDef) bool {
 	dialect, _, _ := strings.Cut(def.Name, ".")
 	isDeclaration := def.Traits&(payload.Symbol|payload.SymbolTable) != 0
-	return dialect != "transform" && dialect != "smt" && !isDeclaration && def.Traits&payload.Terminator == 0 &&
+	return !slices.Contains([]string{"transform", "smt", "llvm"}, dialect) && !isDeclaration && def.Traits&payload.Terminator == 0 &&
 		payload.Impl[payload.Lowering](def) == nil
 }
 
@@ -77,7 +87,7 @@ func finishingRemoves(def *payload.OpDef) bool {
 
 func TestEveryOpHasARuleInEveryBackEnd(t *testing.T) {
 	ctx := interp.NewContext()
-	for _, b := range backEnds() {
+	for _, b := range backEnds(ctx) {
 		var missing, exempt []string
 		for _, name := range ctx.OpNames() {
 			def := ctx.Def(name)

@@ -12,6 +12,7 @@ import (
 	"github.com/stretchr/testify/require"
 
 	"github.com/tinytile/tinytile/internal/tool/lit"
+	"github.com/tinytile/tinytile/internal/tool/reference"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/schedules"
@@ -44,7 +45,7 @@ func builtinSteps() []string {
 	for _, name := range ctx.OpNames() {
 		semantics := payload.Impl[transform.Semantics](ctx.Def(name))
 		applies := semantics != nil && (semantics.Each != nil || semantics.Apply != nil)
-		if applies || payload.Impl[transform.PatternSet](ctx.Def(name)) != nil {
+		if applies || reference.IsConversionSet(name) || payload.Impl[transform.PatternSet](ctx.Def(name)) != nil {
 			names = append(names, name)
 		}
 	}

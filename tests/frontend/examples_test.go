@@ -75,8 +75,8 @@ func runnerPrints(t *testing.T, module string, libraries ...string) (numbers []f
 
 func TestNetworkExampleRunsInMLIRRunner(t *testing.T) {
 	example, stem := exampleFiles(t, "convnet")
-	lowered := tool(t, "", example, "--entry=to_llvm", "--mlir-opt", testenv.MLIROpt(t))
-	assert.Contains(t, lowered, "callee = @free")
+	lowered := tool(t, "", example, "--entry=to_llvm")
+	assert.Contains(t, lowered, "llvm.call @free")
 	got := runnerPrints(t, lowered)
 	want := readArray(t, stem+".waves.npy")
 	require.Len(t, got, want.Len())

@@ -17,10 +17,10 @@
 // CHECK-DAG:   affine.for {{.*}} = 0 to 6 {
 // MODULE:      affine.for {{.*}} = 0 to 8 step 2
 // MODULE:      affine.for {{.*}} = 0 to 6 step 2
-// LLVM:        "llvm.func"() <{{.*}}sym_name = "fill"
+// LLVM:        llvm.func @fill(
 // MISSPELT:    error: the pass affine-loop-tyle is not built in, and mlir-opt-22 refuses it: {{.*}}affine-loop-tyle
 // OPTION:      error: {{.*}} refuses it: no such option size
-// FAILING:     error: the pass convert-func-to-llvm {{.*}} restricted to 'builtin.module'
+// FAILING:     error: the pass convert-async-to-llvm {{.*}} restricted to 'builtin.module'
 // NO-FLAG:     error: no built-in pass is named "affine-loop-tile"
 // NO-FLAG:     --mlir-opt=PATH
 // MISSING:     is not a program that can be run
@@ -71,7 +71,7 @@ module attributes {transform.with_named_sequence} {
   }
   transform.named_sequence @failing(%root: !op {transform.readonly}) {
     %fill = transform.structured.match attributes {sym_name = "fill"} in %root : (!op) -> !op
-    %done = transform.apply_registered_pass "convert-func-to-llvm" to %fill : (!op) -> !op
+    %done = transform.apply_registered_pass "convert-async-to-llvm" to %fill : (!op) -> !op
     transform.yield
   }
 }

@@ -14,6 +14,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/gpu"
 	"github.com/tinytile/tinytile/internal/ir/dialect/index"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/llvm"
 	"github.com/tinytile/tinytile/internal/ir/dialect/math"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/mlprogram"
@@ -39,9 +40,10 @@ func Extension() payload.Extension {
 			bufferizationOps(), memrefOps(), tensorOps(),
 			tilingOps, loopOps, gpuOps(),
 			vectorizeOps, hoistingOps, vectorPatternOps(),
+			conversionOps(), functionOps,
 		),
 		Passes: slices.Concat(cleanupPasses, vectorPasses, linalgPasses(), bufferizationPasses(), memrefPasses(), tensorPasses(), loopPasses,
-			raisingPasses, codegenPasses, tosaPasses(), gpuPasses()),
+			raisingPasses, codegenPasses, tosaPasses(), gpuPasses(), llvmPasses()),
 	}
 }
 
@@ -55,6 +57,7 @@ func dialectOps() []*payload.OpDef {
 		memref.Ops(),
 		tensor.Ops(),
 		linalg.Ops(),
+		llvm.Ops(),
 		arith.Ops(),
 		builtindialect.Ops(),
 		fn.Ops(),

@@ -65,7 +65,7 @@ func describeOp(def *payload.OpDef) *entry {
 	e := &entry{name: def.Name, group: "The " + dialect + " dialect", doc: def.Doc, format: def.Format}
 	semantics := payload.Impl[transform.Semantics](def)
 	switch {
-	case payload.Impl[transform.PatternSet](def) != nil:
+	case payload.Impl[transform.PatternSet](def) != nil, IsConversionSet(def.Name):
 		e.group = patternSets
 	case semantics != nil && (semantics.Each != nil || semantics.Apply != nil):
 		e.group = transformOps
@@ -103,6 +103,11 @@ func describeOp(def *payload.OpDef) *entry {
 	}
 	e.facts = slices.Compact(e.facts)
 	return e
+}
+
+// IsConversionSet reports whether an op is a set of conversions or a type converter, which other ops list in their regions.
+func IsConversionSet(name string) bool {
+	return strings.HasPrefix(name, "transform.apply_conversion_patterns.") || strings.HasPrefix(name, "transform.type_conversion.")
 }
 
 func effects(semantics *transform.Semantics) []string {
