@@ -21,7 +21,7 @@ func TestRegression(t *testing.T) {
 	littest.Run(t, ".", lit.Options{Tool: command.Tool{}.Run, Update: *update})
 }
 
-// The suite of the example library passes.
+// The suite of the example library passes, and leaves nothing of it untried.
 func TestBLASLibrary(t *testing.T) {
 	counts := filepath.Join(t.TempDir(), "blas.info")
 	for _, args := range [][]string{
@@ -35,4 +35,5 @@ func TestBLASLibrary(t *testing.T) {
 	lcov, err := os.ReadFile(counts)
 	require.NoError(t, err)
 	assert.Contains(t, string(lcov), ",goto_gemm\n")
+	assert.NotRegexp(t, `(?m)^(DA|BRDA):.*,0$`, string(lcov))
 }

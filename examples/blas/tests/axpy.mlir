@@ -4,6 +4,9 @@
 // CHECK:     arith.mulf {{.*}} : vector<32xf32>
 
 // RUN: tinytile-interp %s --schedule=axpy --check --strict --sweep=3 -o %t
+
+// RUN: tinytile-interp %s --schedule=axpy_llvm | FileCheck %s --check-prefix=LLVM --implicit-check-not=scf. --implicit-check-not=' vector.'
+// LLVM: llvm.func @axpy(
 !v = tensor<?xf32>
 #id = affine_map<(i) -> (i)>
 module attributes {tinytile.imports = ["../lib"]} {

@@ -4,6 +4,9 @@
 // CHECK:   scf.for {{.*}} -> (vector<6x16xf32>)
 
 // RUN: tinytile-interp %s --schedule=batched_gemm --check --strict --sweep=3 -o %t
+
+// RUN: tinytile-interp %s --schedule=batched_gemm_llvm | FileCheck %s --check-prefix=LLVM --implicit-check-not=scf. --implicit-check-not=' vector.'
+// LLVM: llvm.func @batched_gemm(
 !a = tensor<3x13x11xf32>
 !b = tensor<3x11x19xf32>
 !c = tensor<3x13x19xf32>

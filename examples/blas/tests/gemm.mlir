@@ -5,6 +5,9 @@
 // CHECK:     scf.for {{.*}} -> (vector<6x16xf32>)
 
 // RUN: tinytile-interp %s --schedule=gemm --check --strict --sweep=3 -o %t
+
+// RUN: tinytile-interp %s --schedule=gemm_llvm | FileCheck %s --check-prefix=LLVM --implicit-check-not=scf. --implicit-check-not=' vector.'
+// LLVM: llvm.func @gemm(
 !a = tensor<29x37xf32>
 !b = tensor<37x43xf32>
 !c = tensor<29x43xf32>

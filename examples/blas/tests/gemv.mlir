@@ -3,6 +3,9 @@
 // CHECK: scf.for {{.*}} -> (vector<4x16xf32>)
 
 // RUN: tinytile-interp %s --schedule=gemv --check --strict --sweep=3 -o %t
+
+// RUN: tinytile-interp %s --schedule=gemv_llvm | FileCheck %s --check-prefix=LLVM --implicit-check-not=scf. --implicit-check-not=' vector.'
+// LLVM: llvm.func @gemv(
 !A = tensor<23x77xf32>
 !x = tensor<77xf32>
 !y = tensor<23xf32>

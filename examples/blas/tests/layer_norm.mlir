@@ -5,6 +5,9 @@
 // CHECK:       math.rsqrt
 
 // RUN: tinytile-interp %s --schedule=layer_norm --check --strict --sweep=3 -o %t
+
+// RUN: tinytile-interp %s --schedule=layer_norm_llvm | FileCheck %s --check-prefix=LLVM --implicit-check-not=scf. --implicit-check-not=' vector.'
+// LLVM: llvm.func @layer_norm(
 !m = tensor<10x51xf32>
 !r = tensor<10xf32>
 !g = tensor<51xf32>

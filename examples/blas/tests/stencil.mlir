@@ -4,6 +4,9 @@
 // CHECK:   arith.mulf {{.*}} : vector<32xf32>
 
 // RUN: tinytile-interp %s --schedule=stencil --check --strict --sweep=3 -o %t
+
+// RUN: tinytile-interp %s --schedule=stencil_llvm | FileCheck %s --check-prefix=LLVM --implicit-check-not=scf. --implicit-check-not=' vector.'
+// LLVM: llvm.func @stencil(
 !i = tensor<43x39xf32>
 !o = tensor<41x37xf32>
 module attributes {tinytile.imports = ["../lib"]} {

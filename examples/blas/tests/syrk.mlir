@@ -3,6 +3,9 @@
 // CHECK: scf.for {{.*}} -> (vector<6x16xf32>)
 
 // RUN: tinytile-interp %s --schedule=syrk --check --strict --sweep=3 -o %t
+
+// RUN: tinytile-interp %s --schedule=syrk_llvm | FileCheck %s --check-prefix=LLVM --implicit-check-not=scf. --implicit-check-not=' vector.'
+// LLVM: llvm.func @syrk(
 !a = tensor<31x17xf32>
 !c = tensor<31x31xf32>
 module attributes {tinytile.imports = ["../lib"]} {
