@@ -13,7 +13,7 @@ const otherDialects = " acc amdgpu amx arm_neon arm_sme arm_sve async complex dl
 	" pdl pdl_interp ptr quant rocdl shape shard sparse_tensor spirv test tosa wasmssa x86vector xegpu xevm "
 
 // partialDialects are those of them that have some of their ops defined.
-const partialDialects = " llvm tosa "
+const partialDialects = " gpu llvm tosa "
 
 // plainDialects are those whose attributes and types mean the same however they are spaced.
 const plainDialects = " arith bufferization gpu linalg transform vector "

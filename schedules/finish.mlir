@@ -20,7 +20,7 @@ module attributes {transform.with_named_sequence} {
 
     %affine = transform.structured.match ops{["affine.for", "affine.parallel", "affine.if", "affine.load", "affine.store",
         "affine.vector_load", "affine.vector_store", "affine.linearize_index", "affine.delinearize_index"]} in %loops : (!op) -> !op
-    %users = transform.get_parent_op %affine {op_name = "func.func", deduplicate} : (!op) -> !op
+    %users = transform.get_parent_op %affine {isolated_from_above, deduplicate} : (!op) -> !op
     %expanded = transform.apply_registered_pass "affine-expand-index-ops" to %users : (!op) -> !op
     %lowered = transform.apply_registered_pass "lower-affine" to %expanded : (!op) -> !op
     transform.yield %loops : !op

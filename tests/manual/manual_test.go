@@ -117,6 +117,8 @@ func (d desk) need(t *testing.T, tool string) {
 		testenv.CC(t)
 	case "mlir-opt":
 		d.provide(t, "mlir-opt-22", testenv.MLIROpt(t))
+	case "opencl":
+		testenv.OpenCL(t)
 	case "numpy":
 		d.provide(t, "python3", testenv.NumPy(t))
 	default:

@@ -13,6 +13,15 @@ import (
 // HostName names the machine that this program runs on.
 const HostName = "host"
 
+// The targets whose kernels run on a GPU. All else about them is the host's, which runs the code around the kernels.
+const (
+	OpenCL = "opencl"
+	CUDA   = "cuda"
+)
+
+// IsGPU reports whether the target can run a gpu.launch.
+func (t Target) IsGPU() bool { return t.Name == OpenCL || t.Name == CUDA }
+
 // Target is what schedules and back ends need to know of a processor. Sizes are in bytes.
 type Target struct {
 	Name string
@@ -56,13 +65,15 @@ func Names() []string {
 	for _, t := range named {
 		names = append(names, t.Name)
 	}
-	return names
+	return append(names, OpenCL, CUDA)
 }
 
-// Named returns a target by its name. Only the host's depends on this machine.
+// Named returns a target by its name. Only the host's, and so a GPU's, depends on this machine.
 func Named(name string) (Target, error) {
-	if name == HostName {
-		return Host(), nil
+	if name == HostName || name == OpenCL || name == CUDA {
+		t := Host()
+		t.Name = name
+		return t, nil
 	}
 	row := slices.IndexFunc(named, func(t Target) bool { return t.Name == name })
 	if row < 0 {

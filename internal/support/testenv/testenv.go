@@ -57,6 +57,27 @@ func SanitizingCC(t testing.TB) string {
 	})
 }
 
+// HasOpenCL reports whether a C program can be built with OpenCL, and finds a platform.
+var HasOpenCL = sync.OnceValue(func() bool {
+	folder, err := os.MkdirTemp("", "opencl-probe-")
+	if err != nil {
+		return false
+	}
+	defer func() { _ = os.RemoveAll(folder) }()
+	program := filepath.Join(folder, "probe")
+	build := exec.Command("cc", "-w", "-o", program, "-x", "c", "-", "-lOpenCL")
+	build.Stdin = strings.NewReader("#include <CL/cl.h>\nint main(void) { cl_uint n = 0; clGetPlatformIDs(0, 0, &n); return n == 0; }")
+	return build.Run() == nil && exec.Command(program).Run() == nil
+})
+
+// OpenCL ends a test that cannot run kernels here.
+func OpenCL(t testing.TB) {
+	t.Helper()
+	if !HasOpenCL() {
+		Missing(t, "OpenCL's headers and a platform, such as PoCL")
+	}
+}
+
 // Z3 returns the path of the z3 solver.
 func Z3(t testing.TB) string { t.Helper(); return Program(t, "z3") }
 

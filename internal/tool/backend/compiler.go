@@ -78,6 +78,10 @@ func compile(ctx context.Context, source cgen.Source, machine target.Target, fla
 	if slices.Contains(flags, "-c") {
 		mostParts = 1
 	}
+	flags, err = deviceFlags(ctx, source, machine, flags, scratch)
+	if err != nil {
+		return nil, err
+	}
 	var inputs []string
 	for _, file := range source.Files(scratch, mostParts) {
 		if err := writeFile(file); err != nil {
@@ -150,6 +154,9 @@ func (cc invocation) objects(ctx context.Context, sources []string) ([]string, e
 }
 
 func compilerFailure(compiler string, err error, messages string) error {
+	if missing := missingOpenCL(messages); missing != nil {
+		return missing
+	}
 	const mostLines = 12
 	lines := strings.Split(strings.TrimSpace(messages), "\n")
 	shown := strings.Join(lines[:min(len(lines), mostLines)], "\n  ")

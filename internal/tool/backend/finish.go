@@ -1,9 +1,11 @@
 package backend
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/gpu"
 	"github.com/tinytile/tinytile/internal/ir/pipeline"
 	"github.com/tinytile/tinytile/internal/tool/backend/cgen"
 	"github.com/tinytile/tinytile/interp"
@@ -56,15 +58,23 @@ func lower(ir *payload.Context, module *payload.Op, options Options) error {
 	if err := payload.Verify(module); err != nil {
 		return err
 	}
-	passes := "tinytile-place-buffers,tinytile-share-workspace,tinytile-expand-math"
-	if options.Threads != 1 {
-		passes = "tinytile-share-loops," + passes
+	passes, err := devicePasses(module, options.target())
+	if err != nil {
+		return err
 	}
-	decisions, err := pipeline.Parse(ir, "tinytile-outline-layers,"+passes)
+	decisions, err := pipeline.Parse(ir, cmp.Or(passes, hostPasses(options)))
 	if err != nil {
 		return err
 	}
 	return decisions.Run(payload.NewRewriter(ir), module)
+}
+
+func hostPasses(options Options) string {
+	passes := "tinytile-place-buffers,tinytile-share-workspace,tinytile-expand-math"
+	if options.Threads != 1 {
+		passes = "tinytile-share-loops," + passes
+	}
+	return "tinytile-outline-layers," + passes
 }
 
 // extract copies functions, with all that they refer to, into a module of their own.
@@ -87,7 +97,12 @@ func extract(ir *payload.Context, functions []*payload.Op) (*payload.Op, error) 
 		rw.At(payload.AtEnd(module.Body())).Clone(needed[i], nil)
 		needed[i].Walk(func(op *payload.Op) {
 			for _, attr := range op.Attrs() {
-				if symbol := symbols.Resolve(op, attr.Value); symbol != nil && symbol.Dialect() != "transform" {
+				symbol := symbols.Resolve(op, attr.Value)
+				if symbol != nil && symbol.Parent().Is(gpu.ModuleName) { // Kernels come with their whole module.
+					symbol = symbol.Parent()
+					rw.SetAttr(module, gpu.ContainerAttr, payload.UnitAttr{})
+				}
+				if symbol != nil && symbol.Dialect() != "transform" {
 					needed = append(needed, symbol)
 				}
 			}

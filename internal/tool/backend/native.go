@@ -16,6 +16,7 @@ import (
 	"github.com/tinytile/tinytile/internal/support/atomicfile"
 	"github.com/tinytile/tinytile/internal/tool/array"
 	"github.com/tinytile/tinytile/internal/tool/backend/cgen"
+	"github.com/tinytile/tinytile/internal/tool/backend/gpugen"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -85,7 +86,11 @@ func programFor(ir *payload.Context, function *payload.Op, options Options) (cge
 	if err != nil {
 		return cgen.Source{}, err
 	}
-	return cgen.Program(kernels[0], options.forC())
+	host, err := cgen.Program(kernels[0], options.forC())
+	if err != nil {
+		return host, err
+	}
+	return gpugen.Source(kernels[0].Function.Parent(), options.target(), host)
 }
 
 // Compile compiles a function, which it leaves as it is. Whatever is still on tensors or in linalg is finished first.
@@ -115,7 +120,11 @@ func libraryFor(ir *payload.Context, functions []*payload.Op, options Options) (
 	if err != nil {
 		return source, "", err
 	}
-	return cgen.Library(kernels, options.forC())
+	source, header, err = cgen.Library(kernels, options.forC())
+	if err == nil {
+		source, err = gpugen.Source(kernels[0].Function.Parent(), options.target(), source)
+	}
+	return source, header, err
 }
 
 // Build writes a shared library, an object file or C source, by the extension of path, and a header beside it.
@@ -127,7 +136,7 @@ func Build(ctx context.Context, ir *payload.Context, functions []*payload.Op, pa
 	var product []byte
 	extension := filepath.Ext(path)
 	mode := os.FileMode(0o644)
-	if extension == ".c" {
+	if extension == ".c" || extension == ".cu" {
 		product = []byte(source.Text())
 	} else {
 		flags := append([]string{"-fPIC", "-shared"}, linkFlags(options.Link)...)

@@ -70,6 +70,9 @@ func (k *Kernel) Time(ctx context.Context, args []*array.Array, printed io.Write
 	if ctx.Err() != nil {
 		return nil, nil, ctx.Err()
 	}
+	if failure := deviceFailure(k.loc, messages.String()); err != nil && failure != nil {
+		return nil, nil, failure
+	}
 	if err != nil {
 		reason, _, _ := strings.Cut(err.Error(), "\n")
 		reason = strings.TrimSpace(strings.TrimPrefix(reason, "signal: ") + "\n" + messages.String())

@@ -152,6 +152,10 @@ func (c *Checker) checkKernel(kernel *payload.Op, report *Report) (summary strin
 		return "", uncheckedf("on the test inputs it gives back no numbers")
 	}
 	engine := "the evaluator"
+	scheduled := c.versions.counterpart(kernel, c.program.Payload)
+	if scheduled != nil && c.usesDevice(kernel, scheduled) {
+		engine += " and on the " + c.Native.Target.Name + " device"
+	}
 	if slices.ContainsFunc(trials, func(t *trial) bool { return t.native }) {
 		engine = "native code"
 		if hidesArguments(kernel) {

@@ -122,9 +122,9 @@ func (c *Checker) compile(original, version *payload.Op) (*backend.Kernel, error
 	case err == nil:
 		c.compiled[version] = kernel
 		return kernel, nil
-	case c.ctx.Err() != nil:
+	case c.ctx.Err() != nil || isDeviceError(err):
 		return nil, err
-	case c.Engine == Native:
+	case c.Engine == Native || c.usesDevice(original, version):
 		return nil, uncheckedf("native code failed: %w", err)
 	}
 	return nil, uncheckedf("it is too large for the evaluator, and native code failed: %w", err)
@@ -161,6 +161,13 @@ func (c *Checker) runNative(compiled *backend.Kernel, kernel *payload.Op, args [
 	return results, nil
 }
 
+// usesDevice reports whether a GPU runs a kernel even if the evaluator has, which is the one to find its races.
+func (c *Checker) usesDevice(original, version *payload.Op) bool {
+	return c.Native.Target.IsGPU() && c.Engine != Evaluator && backend.Launches(version.Parent()) && !hidesArguments(original)
+}
+
+func isDeviceError(err error) bool { return errors.As(err, new(backend.DeviceError)) }
+
 // runScheduled runs a version of a trial's kernel on the trial's engine. A fault or a crash is a difference.
 func (c *Checker) runScheduled(t *trial, kernel *payload.Op) ([]*eval.Result, error) {
 	if !t.native {
@@ -171,18 +178,21 @@ func (c *Checker) runScheduled(t *trial, kernel *payload.Op) ([]*eval.Result, er
 		results, err := c.evaluate(kernel, t.args, limit)
 		switch causeOf(err) {
 		case notStopped:
-			return results, err
+			if err != nil || !c.usesDevice(t.kernel, kernel) {
+				return results, err
+			}
 		case eval.Fault:
 			return nil, difference{payload.AsDiagnostic(err, kernel.Loc())}
+		default:
+			return nil, unchecked{payload.AsDiagnostic(err, kernel.Loc())}
 		}
-		return nil, unchecked{payload.AsDiagnostic(err, kernel.Loc())}
 	}
 	compiled, err := c.compile(t.kernel, kernel)
 	if err != nil {
 		return nil, err
 	}
 	results, err := c.runNative(compiled, kernel, t.args)
-	if err != nil && c.ctx.Err() == nil {
+	if err != nil && c.ctx.Err() == nil && !isDeviceError(err) {
 		return nil, difference{payload.AsDiagnostic(err, t.kernel.Loc())}
 	}
 	return results, err

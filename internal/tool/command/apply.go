@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/ir/target"
 	"github.com/tinytile/tinytile/internal/tool/backend"
 	"github.com/tinytile/tinytile/interp"
 )
@@ -57,14 +58,18 @@ func declareApply(s *session, flags *pflag.FlagSet) func([]string) error {
 	f.schedule.declare(flags)
 	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE`, which a failure leaves as it was")
 	flags.BoolVar(&f.keep, "keep-schedule", false, "keep the schedule in the output, with every sequence that it reaches")
-	flags.StringVar(&f.emit, "emit", "mlir", "the output's `FORM`: mlir, generic, c, or with --mlir-opt bytecode")
+	flags.StringVar(&f.emit, "emit", "mlir", "the output's `FORM`: mlir, generic, c, opencl, cuda, or with --mlir-opt bytecode")
 	f.watchers = declareWatchers(s, flags, &f.schedule)
 	f.sweep.declare(flags)
 	flags.StringVar(&f.verify, "verify-diagnostics", "", "hold the messages to the expected-... comments; `MODE` is all, only-expected or lines")
 	flags.Lookup("verify-diagnostics").NoOptDefVal = verifyAll
 	return func(args []string) error {
-		if !slices.Contains([]string{"mlir", "generic", "c", "bytecode"}, f.emit) {
-			return usagef("--emit is mlir, generic, c or bytecode, not %q", f.emit)
+		if !slices.Contains([]string{"mlir", "generic", "c", target.OpenCL, target.CUDA, "bytecode"}, f.emit) {
+			return usagef("--emit is mlir, generic, c, opencl, cuda or bytecode, not %q", f.emit)
+		}
+		f.schedule.load.Optional = f.emitsKernels() // The payload may have its kernels already.
+		if f.emitsKernels() && flags.Changed("target") && f.schedule.target.name != f.emit {
+			return usagef("--emit=%s cannot go with --target=%s", f.emit, f.schedule.target.name)
 		}
 		if flags.Changed("seed") && f.sweep.extent == "" {
 			return usagef("--seed goes with --sweep")
@@ -96,15 +101,22 @@ func (f *applyFlags) run(s *session, args []string) error {
 	return s.writeOutput(f.output, write)
 }
 
+func (f *applyFlags) emitsKernels() bool { return f.emit == target.OpenCL || f.emit == target.CUDA }
+
 func (f *applyFlags) apply(s *session, p *interp.Program) (writer, error) {
 	var native backend.Options
-	if f.emit == "c" {
+	emitsCode := f.emit == "c" || f.emitsKernels()
+	if emitsCode {
 		native = f.schedule.target.backendOptions(s.ir, p.Payload)
+	}
+	if f.emitsKernels() { // A GPU's target is the host's but for its name. This one does not make --check need the device.
+		native.Target.Name = f.emit
 	}
 	if err := s.applyWatched(&f.schedule, p, f.watchers); err != nil {
 		return nil, err
 	}
-	if f.emit == "c" {
+	if emitsCode {
+		s.warnIfAllOnHost(p.Payload, native.Target)
 		source, _, err := backend.Library(s.ir, backend.Functions(p.Payload, true), native)
 		return func(w io.Writer) error { _, err := io.WriteString(w, source); return err }, err
 	}

@@ -24,6 +24,7 @@ var benchCommand = command{
 type benchResult struct {
 	Function      string  `json:"function"`
 	Threads       int     `json:"threads"`
+	Device        string  `json:"device,omitempty"`
 	Runs          int     `json:"runs"`
 	MinSeconds    float64 `json:"min_seconds"`
 	MedianSeconds float64 `json:"median_seconds"`
@@ -67,12 +68,17 @@ func declareBench(s *session, flags *pflag.FlagSet) func([]string) error {
 		if r.Threads == 0 {
 			r.Threads = runtime.NumCPU()
 		}
+		if kernel.native.Target.IsGPU() && backend.Launches(p.Payload) {
+			r.Device = kernel.native.Target.Name
+		}
 		if counted && flops > 0 && r.MinSeconds > 0 {
+			r.Flops = flops
+			r.GFlops = flops / r.MinSeconds / 1e9
+		}
+		if r.GFlops > 0 && r.Device == "" {
 			if r.CorePeak, err = backend.Peak(s.ctx, kernel.native); err != nil {
 				return err
 			}
-			r.Flops = flops
-			r.GFlops = flops / r.MinSeconds / 1e9
 			r.ShareOfPeak = r.GFlops / r.CorePeak / float64(min(r.Threads, runtime.NumCPU()))
 		}
 		if *asJSON {
@@ -88,9 +94,14 @@ func (r benchResult) String() string {
 	if r.Threads == 1 {
 		threads = "1 thread"
 	}
+	if r.Device != "" {
+		threads = "the " + r.Device + " device, without copies"
+	}
 	text := fmt.Sprintf("@%s on %s: minimum %.4g ms, median %.4g ms, of %d runs\n", r.Function, threads, r.MinSeconds*1e3,
 		r.MedianSeconds*1e3, r.Runs)
-	if r.GFlops > 0 {
+	if r.GFlops > 0 && r.Device != "" {
+		text += fmt.Sprintf("%.1f GFLOP/s\n", r.GFlops)
+	} else if r.GFlops > 0 {
 		text += fmt.Sprintf("%.1f GFLOP/s, %.0f%% of the measured f32 peak, at %.1f GFLOP/s a core\n", r.GFlops, 100*r.ShareOfPeak,
 			r.CorePeak)
 	}

@@ -23,8 +23,8 @@ func declareBuild(s *session, flags *pflag.FlagSet) func([]string) error {
 	kernel.declare(flags)
 	output := flags.StringP("output", "o", "", "the `FILE` to write; NAME.h goes beside it")
 	return func(args []string) error {
-		if !slices.Contains([]string{".so", ".dylib", ".o", ".c"}, filepath.Ext(*output)) {
-			return usagef("-o must name a file that ends in .so, .dylib, .o or .c")
+		if !slices.Contains([]string{".so", ".dylib", ".o", ".c", ".cu"}, filepath.Ext(*output)) {
+			return usagef("-o must name a file that ends in .so, .dylib, .o, .c or .cu")
 		}
 		p, err := kernel.load(s, args)
 		if err != nil {
@@ -33,6 +33,7 @@ func declareBuild(s *session, flags *pflag.FlagSet) func([]string) error {
 		if err := kernel.schedule.apply(s, p, s.stderr); err != nil {
 			return err
 		}
+		s.warnIfAllOnHost(p.Payload, kernel.native.Target)
 		functions := backend.Functions(p.Payload, true)
 		if kernel.function != "" {
 			only, err := kernel.chosen(p.Payload)

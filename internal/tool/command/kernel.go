@@ -54,6 +54,7 @@ func (f *kernelFlags) scheduledWith(s *session, p *interp.Program, inputs *input
 	if err := f.schedule.apply(s, p, s.stderr); err != nil {
 		return nil, nil, err
 	}
+	s.warnIfAllOnHost(p.Payload, f.native.Target)
 	after, err := f.chosen(p.Payload)
 	if err == nil && len(args) != after.Body().NumArgs() { // The schedule has turned results into arguments.
 		args, err = inputs.arrays(after)

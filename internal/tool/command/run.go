@@ -53,7 +53,7 @@ func declareRun(s *session, flags *pflag.FlagSet) func([]string) error {
 }
 
 func (s *session) execute(engine string, function *payload.Op, args []*array.Array, options backend.Options) ([]*array.Array, error) {
-	if _, missing := backend.Compiler(); engine == "eval" || engine == "" && missing != nil {
+	if _, missing := backend.Compiler(); engine == "eval" || engine == "" && missing != nil && !options.Target.IsGPU() {
 		return eval.Run(s.ctx, s.ir, function, args, s.stdout)
 	}
 	kernel, err := backend.Compile(s.ctx, s.ir, function, options)

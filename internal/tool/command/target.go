@@ -46,3 +46,11 @@ func (f *targetFlags) extensions(base *payload.Context) ([]payload.Extension, er
 func (f *targetFlags) backendOptions(ir *payload.Context, module *payload.Op) backend.Options {
 	return backend.Options{Target: target.Of(ir), Threads: f.threads, Original: backend.Signatures(module)}
 }
+
+// warnIfAllOnHost warns where a GPU was asked for, and the schedule has left it nothing to run.
+func (s *session) warnIfAllOnHost(module *payload.Op, machine target.Target) {
+	if machine.IsGPU() && !backend.Launches(module) {
+		s.ir.Report(payload.Warningf(module.Loc(), "there is no kernel for %s, so all the code runs on the host", machine.Name).
+			Helpf("--schedule=gpu makes kernels of any payload"))
+	}
+}

@@ -2,7 +2,6 @@ package eval
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -165,21 +164,13 @@ func (c *compiler) memset(op *payload.Op) step {
 func (c *compiler) nothing(*payload.Op) step { return func(frame) {} }
 
 func (c *compiler) printf(op *payload.Op) step {
-	conversion := regexp.MustCompile(`%%|%([-+ #0]*\d*(?:\.\d+)?)[hlz]*([diuxXoceEfgG])`)
-	in := c.slotsOf(op.Operands())
 	return func(f frame) {
-		next := 0
-		text := conversion.ReplaceAllStringFunc(op.Text("format"), func(written string) string {
-			if written == "%%" {
-				return "%"
-			}
-			if next == len(in) {
-				c.failf("its format has more conversions than its %d operands", len(in))
-			}
-			parts := conversion.FindStringSubmatch(written)
-			next++
-			return formatNumber(parts[1], parts[2], f[in[next-1]].lane, op.Operand(next-1).Type())
-		})
+		text, err := gpu.Printed(op, func(flags, verb string, v *payload.Value) string {
+			return formatNumber(flags, verb, f[c.slot(v)].lane, v.Type())
+		}, "%")
+		if err != nil {
+			c.failf("%v", err)
+		}
 		if c.options.Output == nil {
 			return
 		}

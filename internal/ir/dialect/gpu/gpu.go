@@ -37,6 +37,8 @@ const (
 	WarpSize = 32
 	// ContainerAttr marks a module that holds gpu.module ops.
 	ContainerAttr = "gpu.container_module"
+	// HostAttr marks a memref.prefetch at which a buffer must return from the device, if it is there.
+	HostAttr = "tinytile.to_host"
 )
 
 // Ops lists the dialect's ops.

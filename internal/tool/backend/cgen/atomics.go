@@ -12,12 +12,21 @@ import (
 func (f *function) atomicUpdate(op *payload.Op) {
 	elem := op.Result(0).Type()
 	stored := f.storage(elem)
-	address := f.let(stored+"*", f.get(op.Named("memref")).buffer.address(f.scalars(op.Group("indices"))))
+	buffer := op.Named("memref").Type()
+	address := f.let(f.pointerTo(buffer), f.get(op.Named("memref")).buffer.address(f.scalars(op.Group("indices"))))
 	seen := f.fresh("seen")
 	f.line("%s %s;", stored, seen)
-	f.line("__atomic_load(%s, &%s, __ATOMIC_RELAXED);", address, seen)
+	if f.onDevice() {
+		f.line("%s = *%s;", seen, address)
+	} else {
+		f.line("__atomic_load(%s, &%s, __ATOMIC_RELAXED);", address, seen)
+	}
 	exchange := func(next string) {
 		desired := f.let(stored, toStorage(elem, next))
+		if f.onDevice() {
+			f.swapOnDevice(buffer, address, seen, desired)
+			return
+		}
 		swap := fmt.Sprintf("__atomic_compare_exchange(%s, &%s, &%s, 1, __ATOMIC_ACQ_REL, __ATOMIC_RELAXED)", address, seen, desired)
 		f.line("if (%s) break;", swap)
 	}

@@ -224,7 +224,7 @@ func (f *function) pieces(t *payload.Type, along int) [][]int {
 
 func (f *function) cut(row []int, elem *payload.Type) (pieces [][]int) {
 	for len(row) > 0 {
-		perRegister := int(f.options.Target.VectorBytes) * 8 / f.bits(elem)
+		perRegister := max(int(f.options.Target.VectorBytes)*8/f.bits(elem), 1)
 		powerOfTwo := 1 << (bits.Len(uint(len(row))) - 1)
 		width := min(perRegister, powerOfTwo)
 		pieces = append(pieces, row[:width])

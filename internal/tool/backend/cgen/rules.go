@@ -54,10 +54,15 @@ func rules() ruleTable {
 		"vector.print":                       (*function).print,
 		"builtin.unrealized_conversion_cast": (*function).conversionCast,
 
+		// What tinytile-prepare-kernels leaves on the host. A Spelling adds the ops of kernels.
+		"gpu.launch_func": (*function).launchKernel,
+		"gpu.wait":        (*function).awaitDevice,
+		"gpu.printf":      (*function).printf,
+
 		// Buffers.
-		"memref.alloc":      (*function).alloc,
+		"memref.alloc":      (*function).allocAndTell,
 		"memref.alloca":     (*function).alloca,
-		"memref.dealloc":    (*function).dealloc,
+		"memref.dealloc":    (*function).tellAndDealloc,
 		"memref.get_global": (*function).getGlobal,
 		"memref.load":       (*function).load,
 		"memref.store":      (*function).store,
@@ -68,7 +73,7 @@ func rules() ruleTable {
 		"memref.extract_strided_metadata":         (*function).stridedMetadata,
 		"memref.atomic_rmw":                       (*function).atomicUpdate,
 		"memref.generic_atomic_rmw":               (*function).atomicUpdate,
-		"memref.prefetch":                         (*function).prefetch,
+		"memref.prefetch":                         (*function).prefetchOrFetchBack,
 		"affine.prefetch":                         (*function).affinePrefetch,
 
 		// Views of buffers.

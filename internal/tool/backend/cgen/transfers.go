@@ -23,7 +23,10 @@ type window struct {
 
 // window places a vector at indices, by default 0, along the given axes, by default the last ones.
 func (f *function) window(b *buffer, indices []string, t *payload.Type, axes []int) window {
-	w := window{t: t, origin: f.let(f.storage(t.Elem())+"*", b.address(indices)), limits: make([]string, t.Rank())}
+	w := window{t: t, origin: b.address(indices), limits: make([]string, t.Rank())}
+	if !f.onDevice() { // There a pointer's type would have to name its memory.
+		w.origin = f.let(f.storage(t.Elem())+"*", w.origin)
+	}
 	for dim := range t.Rank() {
 		axis := len(b.strides) - t.Rank() + dim
 		if axes != nil {

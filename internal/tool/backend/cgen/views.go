@@ -99,7 +99,7 @@ func (f *function) reshape(op *payload.Op) {
 func (f *function) viewBytes(op *payload.Op) {
 	from := f.get(op.Operand(0)).buffer
 	t := op.Result(0).Type()
-	pointer := f.storage(t.Elem().Elem()) + "*"
+	pointer := f.pointerTo(t)
 	base := f.let(pointer, fmt.Sprintf("(%s)%s", pointer, from.address([]string{f.scalar(op.Operand(1))})))
 	f.setBuffer(op, f.contiguous(base, f.mixed(payload.JoinMixed(t.Shape(), op.Operands()[2:])), t.Elem()))
 }

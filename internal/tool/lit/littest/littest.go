@@ -4,6 +4,7 @@ package littest
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -22,6 +23,9 @@ func Run(t *testing.T, dir string, opts lit.Options) {
 		t.Fatalf("there is no .mlir test in %s", dir)
 	}
 	opts.RequireChecks = true
+	if testenv.HasOpenCL() {
+		opts.Features = append(slices.Clip(opts.Features), "opencl")
+	}
 	opts.Timeout = cmp.Or(opts.Timeout, lit.DefaultTimeout)
 	for _, path := range paths {
 		name, err := filepath.Rel(dir, path)

@@ -44,6 +44,9 @@ func Prepare(rw *payload.Rewriter, module *payload.Op, shuffles bool) error {
 			}
 		}
 	}
+	if module.HasAttr(gpu.ContainerAttr) {
+		announceHostAccesses(rw, module)
+	}
 	return nil
 }
 

@@ -20,9 +20,7 @@ typedef float f32; typedef double f64;
 #define TT_ROLLED _Pragma("GCC unroll 1")
 #define TT_UNROLLED_A_LITTLE
 #endif
-#define TT_PICK(c, a, b) ((c) ? (a) : (b))
 #define TT_BITCAST(From, To, x) ((union { From from; To to; }){x}.to)
-#define TT_BELOW_HALF(x) (sizeof(x) == 4 ? 0x1.fffffep-2 : 0x1.fffffffffffffp-2)
 #define TT_TEXT(x) #x
 #define TT_LABEL(prefix, name) __asm__(TT_TEXT(prefix) name)
 #define TT_SYMBOL(name) TT_LABEL(__USER_LABEL_PREFIX__, name)
@@ -46,6 +44,10 @@ typedef float f32; typedef double f64;
 #define TT_LAYER TT_SHARED __attribute__((noinline))
 #define TT_INCLUDE(name, alignment, path) \
   __asm__(".data\n" TT_SHARE(TT_ASSEMBLY_NAME(name)) ".balign " #alignment "\n" TT_ASSEMBLY_NAME(name) ":\n.incbin " path "\n.text")
+
+// Kernels share what follows.
+#define TT_PICK(c, a, b) ((c) ? (a) : (b))
+#define TT_BELOW_HALF(x) (sizeof(x) == 4 ? 0x1.fffffep-2 : 0x1.fffffffffffffp-2)
 
 INLINE i64 tt_min(i64 a, i64 b) { return a < b ? a : b; }
 INLINE i64 tt_max(i64 a, i64 b) { return a > b ? a : b; }
@@ -87,7 +89,8 @@ INLINE u16 tt_to_bf16(f32 x) {
   u32 bits = TT_BITCAST(f32, u32, x);
   return x != x ? 0x7FC0 : (bits + 0x7FFF + (bits >> 16 & 1)) >> 16;
 }
-#if defined __aarch64__ || (defined __F16C__ && defined __clang__)
+#if defined TT_DEVICE
+#elif defined __aarch64__ || (defined __F16C__ && defined __clang__)
 #define TT_HALF __fp16
 #elif defined __F16C__
 #define TT_HALF _Float16
@@ -109,6 +112,7 @@ INLINE u16 tt_to_f16(f32 x) {
   return sign | (bits - 0x38000000 + 0xFFF + (bits >> 13 & 1)) >> 13;
 }
 #endif
+// Kernels share no more.
 
 // These load or store the first `count` lanes of a register. Their slow halves stay out of the caller's loop.
 #define TT_PARTIAL_LOAD(name, V, E, N) \

@@ -23,6 +23,11 @@ static i64 tt_word(void) {
   return word;
 }
 
+// A GPU's runtime counts here the time that it spends on moving data.
+#ifndef TT_UNTIMED_NANOSECONDS
+#define TT_UNTIMED_NANOSECONDS 0
+#endif
+
 static i64 tt_now(void) {
   struct timespec now;
   clock_gettime(CLOCK_MONOTONIC, &now);
@@ -61,10 +66,11 @@ int main(void) {
   fflush(out);
   for (i64 i = 0; i < arguments + results; i++) fwrite(data[i], 1, tt_word(), out);
   for (i64 run = 0, spent = 0; run < least || (run < most && spent < budget); run++) {
-    i64 start = tt_now();
+    i64 start = tt_now(), untimed = TT_UNTIMED_NANOSECONDS;
     tt_run(TT_KERNEL, data, sizes, 0);
     i64 elapsed = tt_now() - start;
     spent += elapsed;
+    elapsed -= TT_UNTIMED_NANOSECONDS - untimed;
     fwrite(&elapsed, 8, 1, out);
   }
   for (i64 i = 0; i < arguments + results; i++) free(data[i]); // So that a leak checker sees only the kernel's.
