@@ -121,7 +121,9 @@ func (f *applyFlags) apply(s *session, p *interp.Program) (writer, error) {
 		return func(w io.Writer) error { _, err := io.WriteString(w, source); return err }, err
 	}
 	if f.keep && p.Entry != nil {
-		keepSchedule(p)
+		if err := keepSchedule(p); err != nil {
+			return nil, err
+		}
 	}
 	if f.emit == "bytecode" {
 		return s.bytecodeOf(p.Payload)
