@@ -61,7 +61,8 @@ func declareApply(s *session, flags *pflag.FlagSet) func([]string) error {
 	flags.StringVar(&f.emit, "emit", "mlir", "the output's `FORM`: mlir, generic, c, opencl, cuda, or with --mlir-opt bytecode")
 	f.watchers = declareWatchers(s, flags, &f.schedule)
 	f.sweep.declare(flags)
-	flags.StringVar(&f.verify, "verify-diagnostics", "", "hold the messages to the expected-... comments; `MODE` is all, only-expected or lines")
+	flags.StringVar(&f.verify, "verify-diagnostics", "",
+		"hold the messages to the expected-... comments; `MODE` is all, only-expected or lines")
 	flags.Lookup("verify-diagnostics").NoOptDefVal = verifyAll
 	return func(args []string) error {
 		if !slices.Contains([]string{"mlir", "generic", "c", target.OpenCL, target.CUDA, "bytecode"}, f.emit) {
