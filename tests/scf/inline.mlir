@@ -20,6 +20,8 @@
 // CHECK-NEXT:    call @kept
 // CHECK:         scf.for
 // CHECK-NEXT:      call @up_to
+// CHECK:         affine.for
+// CHECK-NEXT:      call @up_to
 
 // VALUES:     checked: @kernel
 // VALUES-NOT: call
@@ -84,6 +86,9 @@ func.func @stays(%n: index, %m: memref<?xindex>) {
   %one = arith.constant 1 : index
   scf.for %i = %zero to %n step %one {
     func.call @up_to(%i, %m) : (index, memref<?xindex>) -> ()
+  }
+  affine.for %i = 0 to 4 {
+    func.call @up_to(%n, %m) : (index, memref<?xindex>) -> ()
   }
   return
 }

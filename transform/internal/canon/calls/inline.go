@@ -113,6 +113,9 @@ func canInline(call, callee *payload.Op) bool {
 	if call.HasAttr("no_inline") || callee.HasAttr("no_inline") || call.SymbolTable() != callee.SymbolTable() {
 		return false
 	}
+	if call.Parent().Dialect() == "affine" && slices.ContainsFunc(callee.Body().BodyOps(), spoilsAffineLoop) {
+		return false
+	}
 	known := true
 	affine := false
 	callee.Walk(func(op *payload.Op) {
@@ -120,6 +123,11 @@ func canInline(call, callee *payload.Op) bool {
 		affine = affine || op.Dialect() == "affine"
 	})
 	return known && (isStraight(callee) || call.Parent().Is(funcName) || call.Parent().Is(scf.ExecuteRegionName) && !affine)
+}
+
+// spoilsAffineLoop reports whether an op has effects that affine analyses cannot follow. Upstream keeps such ops behind their call.
+func spoilsAffineLoop(op *payload.Op) bool {
+	return len(op.Regions()) > 0 && op.Dialect() == "affine" || op.Dialect() != "affine" && op.Access() != 0
 }
 
 func isStraight(function *payload.Op) bool {

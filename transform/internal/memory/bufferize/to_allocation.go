@@ -7,6 +7,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/bufferization"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
+	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
@@ -41,6 +42,10 @@ func ToAllocation(rw *payload.Rewriter, op *payload.Op, o AllocationOptions) (*p
 	}
 	z := newBufferizer(rw, Options{})
 	start, end, _ := trait.InitRange(writer)
+	if loop, ok := scf.AsLoop(writer); ok {
+		start = loop.InitUse(0).Index()
+		end = start + 1
+	}
 	hasBodyOnTensors := len(writer.Regions()) > 0 && !linalg.IsStructured(writer)
 	if m := z.model(writer); m == nil || m.rewrite == nil || end != start+1 || hasBodyOnTensors && !o.DestinationOnly {
 		return nil, fmt.Errorf("%s is not a pad, an allocation, or a bufferizable op that writes into one init", writer.Name())
