@@ -7,7 +7,10 @@ import (
 
 // Verify checks an op and all that is nested in it against their definitions, and checks
 // dominance, isolation and symbol references. It returns the first fault, as a *Diagnostic.
-func Verify(root *Op) error {
+func Verify(root *Op) error { return new(Symbols).Verify(root) }
+
+// Verify is the function of that name with s to look up symbols, for checking many functions of one module in linear time.
+func (s *Symbols) Verify(root *Op) error {
 	v := verifier{}
 	if err := v.op(root); err != nil {
 		return err
@@ -18,7 +21,7 @@ func Verify(root *Op) error {
 		}
 	}
 	for _, op := range v.symbolUsers {
-		if err := op.def.VerifySymbols(op, &v.symbols); err != nil {
+		if err := op.def.VerifySymbols(op, s); err != nil {
 			return AsDiagnostic(err, op.loc)
 		}
 	}

@@ -53,7 +53,8 @@ func unroll(s transform.State, op, target *payload.Op) ([]handles.Binding, error
 
 var unrollAndJamDef = payload.OpDef{
 	Name: "transform.loop.unroll_and_jam",
-	Doc: "Unrolls each loop by `factor`, and merges the copies of the loops inside it. Fails silenceably if the loop has results, " +
+	Doc: "Unrolls each loop by `factor`, and merges the copies of the loops inside it. An affine.for may carry reductions, " +
+		"of which each copy then has its own. Fails silenceably if the loop carries anything else, " +
 		"the factor does not divide the trip count of an scf.for, the bounds of an inner loop vary, or a dependence would be reversed.",
 	Operands: targetOperand, Attrs: factorAttr, Format: targetFormat,
 	Impls: []any{
@@ -135,7 +136,7 @@ var pipelineDef = payload.OpDef{
 	Name: "transform.loop.pipeline",
 	Doc: "Overlaps the iterations of each scf.for with constant bounds, starting one every `iteration_interval` cycles, " +
 		"and returns the steady-state loop. A vector.transfer_read takes `read_latency` cycles and any other op one. " +
-		"Fails silenceably if the loop has fewer iterations than the pipeline has stages, or a dependence would be reversed.",
+		"Fails silenceably if the loop has too few iterations to fill the pipeline, or a dependence would be reversed.",
 	Operands: targetOperand,
 	Attrs: []payload.AttrSlot{
 		{Name: "iteration_interval", Kind: payload.PositiveInt, Default: payload.IntAttr{Type: payload.I64, Value: 1}},

@@ -34,7 +34,7 @@ var inlinePass = &payload.Pass{
 			return err
 		}
 		return calls.Inline(rw, op, calls.InlineOptions{
-			Simplify: func(function *payload.Op) error { return simplify.Run(rw, function) },
+			Simplify: simplify.ForEach(rw),
 			Rounds:   options.Int("max-iterations"), Threshold: options.Int("inlining-threshold"),
 		})
 	},

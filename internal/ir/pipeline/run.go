@@ -10,20 +10,42 @@ func (p Pipeline) Run(rw *payload.Rewriter, op *payload.Op) error { return p.Run
 
 // RunWatched is Run with a watcher, which may be nil.
 func (p Pipeline) RunWatched(rw *payload.Rewriter, op *payload.Op, watch Watcher) error {
-	if len(p) > 0 && !op.Has(payload.Isolated) {
-		return payload.Errorf(op.Loc(), "a pass runs on an op that uses no outer values, such as a function or a module, not on %s", op.Name())
-	}
-	r := runner{rw: rw, watch: watch, canDelegate: rw.Context().Pass(Delegate) != nil}
-	return r.pipeline(p, op)
+	return newRunner(rw, watch).pipeline(p, op)
+}
+
+// ForEach returns Run for the functions of one module, whose symbols it then indexes only once.
+func (p Pipeline) ForEach(rw *payload.Rewriter) func(*payload.Op) error {
+	r := newRunner(rw, nil)
+	r.siblings = new(payload.Symbols)
+	return func(op *payload.Op) error { return r.pipeline(p, op) }
 }
 
 type runner struct {
 	rw          *payload.Rewriter
 	watch       Watcher
 	canDelegate bool
+	siblings    *payload.Symbols // Set in a nested pipeline. It may be out of date, but the op around is verified afterwards.
+}
+
+func newRunner(rw *payload.Rewriter, watch Watcher) runner {
+	return runner{rw: rw, watch: watch, canDelegate: rw.Context().Pass(Delegate) != nil}
+}
+
+func (r runner) verify(op *payload.Op) error {
+	if r.siblings == nil {
+		return payload.Verify(op)
+	}
+	if r.siblings.Verify(op) == nil {
+		return nil
+	}
+	*r.siblings = payload.Symbols{}
+	return r.siblings.Verify(op)
 }
 
 func (r runner) pipeline(p Pipeline, op *payload.Op) error {
+	if len(p) > 0 && !op.Has(payload.Isolated) {
+		return payload.Errorf(op.Loc(), "a pass runs on an op that uses no outer values, such as a function or a module, not on %s", op.Name())
+	}
 	for len(p) > 0 {
 		count := 1
 		var err error
@@ -33,7 +55,7 @@ func (r runner) pipeline(p Pipeline, op *payload.Op) error {
 			err = r.stage(p[0], op)
 		}
 		if err == nil {
-			err = payload.Verify(op)
+			err = r.verify(op)
 		}
 		if err != nil {
 			return err
@@ -44,6 +66,8 @@ func (r runner) pipeline(p Pipeline, op *payload.Op) error {
 }
 
 func (r runner) stage(s Stage, root *payload.Op) (err error) {
+	inner := r
+	inner.siblings = new(payload.Symbols)
 	root.WalkDown(func(op *payload.Op) bool {
 		switch {
 		case err != nil:
@@ -51,7 +75,7 @@ func (r runner) stage(s Stage, root *payload.Op) (err error) {
 			return true
 		case s.Pass == nil:
 			if op.Is(s.Anchor) || s.Anchor == anyOp && op.Has(payload.Isolated) {
-				err = s.Nested.RunWatched(r.rw, op, r.watch)
+				err = inner.pipeline(s.Nested, op)
 			}
 		case s.Pass.Anchor == "" || op.Is(s.Pass.Anchor):
 			err = r.pass(s, op)
@@ -75,6 +99,6 @@ func (r runner) pass(s Stage, op *payload.Op) error {
 		if err := s.Pass.Run(r.rw, op, s.Options); err != nil {
 			return err
 		}
-		return payload.Verify(op)
+		return r.verify(op)
 	})
 }

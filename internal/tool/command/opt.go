@@ -237,16 +237,17 @@ func (r *optRun) processPart(part [2]int) (write func(io.Writer) error, seen []*
 	}, seen, err
 }
 
-// faultsOfEachFunction has the first error of each isolated op, where verifying the module stops at the first of all.
+// faultsOfEachFunction has the first error of each isolated op but the first, at which verifying the module stops.
 func faultsOfEachFunction(module *payload.Op) (faults []*payload.Diagnostic) {
 	if module.Body() == nil {
 		return nil
 	}
+	var symbols payload.Symbols
 	for op := range module.Body().Ops() {
 		if !op.Has(payload.Isolated) {
 			continue
 		}
-		if err := payload.Verify(op); err != nil {
+		if err := symbols.Verify(op); err != nil {
 			faults = append(faults, payload.AsDiagnostic(err, op.Loc()))
 		}
 	}

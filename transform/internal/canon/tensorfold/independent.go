@@ -83,7 +83,7 @@ func extremeOf(b *payload.Builder, e *payload.AffineExpr, applied affine.Applied
 		x, okX := extremeOf(b, e.LHS(), applied, loop, upper)
 		y, okY := extremeOf(b, e.RHS(), applied, loop, upper)
 		if okX && okY {
-			return affine.Add(b, x, y), true
+			return affine.Apply(b, affine.S(0).Add(affine.S(1)), y, x), true
 		}
 	case isConstant && e.Kind() == payload.AffineMod && upper:
 		return payload.Static(factor - 1), true
@@ -117,9 +117,9 @@ func MakeIndependent(rw *payload.Rewriter, op, loop *payload.Op) (*payload.Op, e
 	b := rw.Builder
 	t := op.Result(0).Type()
 	err := rw.Try(func() error {
-		sizes, _ := shaped.ResultSizes(b, op.Result(0))
 		p, isPad := payload.As[tensor.PadOp](op)
 		if !isPad {
+			sizes, _ := shaped.ResultSizes(b, op.Result(0))
 			largest, err := UpperBounds(b, sizes, loop)
 			if err == nil && !shaped.Equal(largest, sizes) {
 				part = tensor.ExtractSliceAs(b, tensor.Empty(b, largest, t.Elem()), shaped.Whole(sizes), t)
@@ -134,11 +134,14 @@ func MakeIndependent(rw *payload.Rewriter, op, loop *payload.Op) (*payload.Op, e
 		if err := cmp.Or(errLow, errHigh); err != nil || shaped.Equal(low, p.Low()) && shaped.Equal(high, p.High()) {
 			return err
 		}
-		slice := shaped.Whole(sizes)
+		larger := tensor.Pad(b, p.Source(), nil, tensor.Padding{Low: low, High: high, NoFold: p.NoFold()}, p.OuterValue(b))
+		slice := shaped.Whole(shaped.Statics(t.Shape()))
 		for dim, amount := range p.Low() {
+			if t.Dim(dim) == payload.Dynamic {
+				slice.Sizes[dim] = affine.Apply(b, affine.D(0).Add(affine.D(1)).Add(affine.D(2)), amount, p.High()[dim], shaped.Dim(b, p.Source(), dim))
+			}
 			slice.Offsets[dim] = affine.Sub(b, low[dim], amount)
 		}
-		larger := tensor.Pad(b, p.Source(), nil, tensor.Padding{Low: low, High: high, NoFold: p.NoFold()}, p.OuterValue(b))
 		part = tensor.ExtractSliceAs(b, larger, slice, t)
 		return nil
 	})

@@ -51,7 +51,10 @@ func Pipeline(rw *payload.Rewriter, op *payload.Op, interval, readLatency int64,
 		return nil, errors.New("the body of the scf.for is empty")
 	}
 	p := schedule(loop, interval, min(readLatency, maxUnrolledOps))
-	if count <= int64(p.depth) {
+	if count <= int64(p.depth) { // A read cannot be started further ahead than the loop is long.
+		p = schedule(loop, interval, min(readLatency, max(count-1, 1)))
+	}
+	if count < int64(p.depth) || count == 0 {
 		return nil, fmt.Errorf("the pipeline has %d stages, but the loop has only %d iterations", p.depth+1, count)
 	}
 	if err := cmp.Or(checkGrowth(scf.Loop(loop), int64(p.depth)+1), p.findCarried()); err != nil {
@@ -197,7 +200,7 @@ func (p *pipeline) build(rw *payload.Rewriter, count int) *payload.Op {
 	kernel := scf.Loop(scf.NewFor(rw.Builder, p.Lower(), fixed(count-p.depth), p.Stride(), gather(p.depth)...))
 	inside := rw.At(kernel.InBody())
 	scatter(p.depth, kernel.IterArgs())
-	p.run(inside, p.depth, count, known, func(ahead int) *payload.Value {
+	p.run(inside, p.depth, p.depth+1, known, func(ahead int) *payload.Value {
 		return inside.Value("arith.addi", kernel.IVs()[0], constantLike(inside, p.IV(), int64(ahead)*step))
 	})
 	rw.SetOperands(kernel.Body().Last(), gather(p.depth+1))

@@ -1,9 +1,7 @@
 package loops
 
 import (
-	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
@@ -203,126 +201,8 @@ func widenAffineStep(rw *payload.Rewriter, loop scf.Loop, factor int64, judge le
 	}
 	wide.Step *= factor
 	affine.SetBounds(rw, loop.Op, wide)
+	ivs := loop.IVs()
 	return func(b *payload.Builder, i int64) *payload.Value {
-		return affine.Applied{Map: payload.MapOf(1, 0, affine.D(0).Plus(i*step)), Operands: loop.IVs()}.Create(b, affine.ApplyName)
+		return affine.Applied{Map: payload.MapOf(1, 0, affine.D(0).Plus(i*step)), Operands: ivs}.Create(b, affine.ApplyName)
 	}, nil
-}
-
-// UnrollAndJam unrolls a loop, but keeps one copy of each loop inside it, which does the work of all.
-//
-//	for i { A(i); for j { B(i, j) } } => for i step 2 { A(i); A(i+1); for j { B(i, j); B(i+1, j) } }
-func UnrollAndJam(rw *payload.Rewriter, op *payload.Op, factor int64, judge legality.Judge) error {
-	loop, err := sequential(op)
-	if err != nil || factor == 1 {
-		return err
-	}
-	factor, err = checkJam(loop, factor)
-	if err != nil || isEmpty(loop) {
-		return err
-	}
-	if err := judge(op, legality.Jamming(loop, factor)); err != nil {
-		return err
-	}
-	shift, err := widenStep(rw, loop, factor, judge)
-	if err != nil {
-		return err
-	}
-	j := jam{rw: rw, kind: op.Name(), iv: loop.IVs()[0], usesIV: loop.IVs()[0].IsUsed(), shift: shift}
-	if op.Is(scf.ForName) {
-		step, _ := scf.For(loop).Stride().ConstantInt()
-		j.shift = func(b *payload.Builder, i int64) *payload.Value {
-			return b.Value("arith.addi", j.iv, constantLike(b, j.iv, step/factor*i))
-		}
-	}
-	for range factor - 1 {
-		j.copies = append(j.copies, payload.Mapping{})
-	}
-	j.block(loop.Body())
-	Promote(rw, op)
-	return nil
-}
-
-// checkJam returns the factor to use, which for an scf.for is at most the trip count.
-func checkJam(loop scf.Loop, factor int64) (int64, error) {
-	if loop.NumResults() > 0 {
-		return 0, errors.New("the loop carries values from one iteration to the next, so its iterations cannot run side by side")
-	}
-	for _, inner := range loop.Find(loop.Name()) {
-		limits := inner.Operands()[:inner.NumOperands()-inner.NumResults()]
-		if slices.ContainsFunc(limits, func(v *payload.Value) bool { return v.IsInside(loop.Op) && v.Constant() == nil }) {
-			return 0, payload.Errorf(payload.Loc{}, "the bounds of an inner loop are computed inside the loop, so its copies might differ").
-				Note(inner.Loc(), "this is the inner loop")
-		}
-	}
-	count, counted := tripCount(loop)
-	switch {
-	case loop.Is(affine.ForName) && counted && count < factor:
-		return 0, fmt.Errorf("the factor is %d, but the loop has only %d iterations", factor, count)
-	case loop.Is(affine.ForName):
-	case counted && count == 0:
-		return 0, errors.New("the scf.for has no iteration")
-	case !counted || loop.Operand(0).Constant() == nil:
-		return 0, errors.New("the bounds of the scf.for are not constants")
-	case factor < count && count%factor != 0:
-		return 0, fmt.Errorf("the factor, %d, does not divide the loop's %d iterations", factor, count)
-	default:
-		factor = min(factor, count)
-	}
-	return factor, checkGrowth(loop, factor)
-}
-
-// jam copies each run of ops between two inner loops once per iteration, in place, and then goes into those loops.
-type jam struct {
-	rw     *payload.Rewriter
-	kind   string
-	iv     *payload.Value
-	usesIV bool
-	shift  shifter
-	// copies has the values of each iteration after the first.
-	copies []payload.Mapping
-}
-
-func (j jam) block(block *payload.Block) {
-	var run []*payload.Op
-	for _, op := range append(block.BodyOps(), block.Last()) {
-		if !op.Is(j.kind) && op != block.Last() {
-			run = append(run, op)
-			continue
-		}
-		b := j.rw.At(payload.Before(op))
-		for i, mapping := range j.copies {
-			if j.usesIV && (len(run) > 0 || slices.Contains(op.Operands(), j.iv)) {
-				mapping[j.iv] = j.shift(b, int64(i+1))
-			}
-			for _, inner := range run {
-				b.Clone(inner, mapping)
-			}
-		}
-		run = nil
-		if op.Is(j.kind) {
-			j.loop(scf.Loop{Op: op})
-		}
-	}
-}
-
-// loop makes an inner loop carry its values once for each copy.
-func (j jam) loop(loop scf.Loop) {
-	count := loop.NumResults()
-	var inits []*payload.Value
-	for _, mapping := range j.copies {
-		inits = append(inits, mapping.GetAll(loop.Inits())...)
-	}
-	if count > 0 {
-		loop = loop.Carry(j.rw, inits...)
-	}
-	for i, mapping := range j.copies {
-		mapping.SetAll(loop.IterArgs()[:count], loop.IterArgs()[count*(i+1):])
-		mapping.SetAll(loop.Results()[:count], loop.Results()[count*(i+1):])
-	}
-	j.block(loop.Body())
-	for i, mapping := range j.copies {
-		for k, v := range loop.Yielded()[:count] {
-			loop.SetYielded(j.rw, count*(i+1)+k, mapping.Get(v))
-		}
-	}
 }

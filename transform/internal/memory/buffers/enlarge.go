@@ -17,9 +17,10 @@ import (
 )
 
 // checkViewable fails unless every user of a buffer would also take a view of another layout.
-func checkViewable(buffer *payload.Value) error {
-	for _, user := range buffer.Users() {
-		switch {
+func checkViewable(buffer *payload.Value, except ...*payload.Use) error {
+	for use := range buffer.Uses() {
+		switch user := use.Owner(); {
+		case slices.Contains(except, use):
 		case user.Is("memref.subview", "memref.expand_shape", "memref.collapse_shape", "memref.transpose", "memref.assume_alignment"):
 			if err := checkViewable(user.Result(0)); err != nil {
 				return err
@@ -69,11 +70,18 @@ func MakeIndependent(rw *payload.Rewriter, alloca, loop *payload.Op) (*payload.O
 	if buffer.Type().Layout() != nil {
 		return nil, errors.New("its layout is not the identity")
 	}
+	// The start of one row is laid out as the whole is, so an op that we know nothing of can be given it under the old type.
+	var opaque []*payload.Use
+	for use := range buffer.Uses() {
+		if user := use.Owner(); len(sizes) == 1 && user.Has(payload.Unregistered) && user.NumResults() > 0 {
+			opaque = append(opaque, use)
+		}
+	}
 	var largest []payload.Mixed
 	err := rw.Try(func() (err error) {
 		largest, err = tensorfold.UpperBounds(rw.Builder, sizes, loop)
 		if err == nil && !shaped.Equal(largest, sizes) {
-			err = checkViewable(buffer)
+			err = checkViewable(buffer, opaque...)
 		}
 		return err
 	})
@@ -83,6 +91,10 @@ func MakeIndependent(rw *payload.Rewriter, alloca, loop *payload.Op) (*payload.O
 	shape, values := payload.SplitMixed(largest)
 	larger := rw.Create(alloca.Name(), memref.AllocSpec(buffer.Type().WithShape(shape), values, alloca.Int("alignment"))).Result(0)
 	view := memref.SubView(rw.Builder, larger, shaped.Whole(sizes))
+	if opaque != nil {
+		cast := rw.Create("builtin.unrealized_conversion_cast", payload.Spec{Args: []*payload.Value{view}, Results: alloca.ResultTypes()})
+		rw.ReplaceUsesIf(buffer, cast.Result(0), func(use *payload.Use) bool { return slices.Contains(opaque, use) })
+	}
 	redirect(rw, buffer, view)
 	rw.Erase(alloca)
 	return view.Op(), nil

@@ -193,7 +193,7 @@ func (u unpackTiler) spanOf(b *payload.Builder, dim int64, offset, size payload.
 	if !tiled {
 		return span{first: offset, count: size, length: size, aligned: true}
 	}
-	first := affine.FloorDiv(b, offset, tile)
+	first := affine.Apply(b, affine.D(0).FloorDiv(affine.S(0)), offset, tile)
 	if most, bounded := bounds.Room(size); bounded && isMultiple(payload.Static(most), tile) && isMultiple(offset, tile) {
 		count := payload.Static(1)
 		if !tile.Is(most) || mayBeIdle(size) {
