@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/formula"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
@@ -198,12 +199,27 @@ func verifySingleConsumers(op *payload.Op, symbols *payload.Symbols) error {
 		all = append(all, step.Results()...)
 	}
 	for _, handle := range all {
-		if users := consumers(handle, symbols); len(users) > 1 {
-			return payload.Errorf(handle.Owner().Loc(), "%s is consumed twice", handleName(handle)).
-				Note(users[1].Loc(), "once here").Note(users[0].Loc(), "and again here")
+		users := consumers(handle, symbols)
+		for i, later := range users {
+			for _, earlier := range users[i+1:] {
+				if !excludeEachOther(earlier, later) {
+					return payload.Errorf(handle.Owner().Loc(), "%s is consumed twice", handleName(handle)).
+						Note(earlier.Loc(), "once here").Note(later.Loc(), "and again here")
+				}
+			}
 		}
 	}
 	return nil
+}
+
+// excludeEachOther reports whether two steps are in different branches of one conditional.
+func excludeEachOther(a, b *payload.Op) bool {
+	for ; a.Parent() != nil; a = a.Parent() {
+		if a.Parent().Contains(b) {
+			return a.Parent().Is(formula.IfName) && a.Block().AncestorOf(b) == nil
+		}
+	}
+	return false
 }
 
 func verifyAlternatives(op *payload.Op) error {

@@ -3,17 +3,24 @@
 module attributes {transform.with_named_sequence} {
   // Schedules any payload for this machine: contractions and convolutions in packed panels, attention in its
   // online form, and the rest in fused blocks that fit the cache; all in vectors, and shared among threads.
+  // Where a failure is suppressed, an op that a step cannot handle stays as it is, to be run by plain loops.
   transform.named_sequence @cpu(%module: !op {transform.consumed}) {
     transform.include @raise_loops failures(propagate) (%module) : (!op) -> ()
     transform.include @lower_to_linalg failures(propagate) (%module) : (!op) -> ()
     transform.tinytile.lower_custom_ops %module : !op
     transform.include @decompose failures(propagate) (%module) : (!op) -> ()
     transform.include @cleanup failures(propagate) (%module) : (!op) -> ()
+    transform.include @choose_layouts failures(propagate) (%module) : (!op) -> ()
+    transform.include @connect_layers failures(propagate) (%module) : (!op) -> ()
     transform.include @flash_attention failures(propagate) (%module) : (!op) -> ()
     transform.include @fuse_elementwise failures(propagate) (%module) : (!op) -> ()
+    %few = transform.include @few_rows failures(propagate) () : () -> !n
+    transform.include @prepare_operands failures(propagate) (%module, %few) : (!op, !n) -> ()
     transform.include @split_long_reductions failures(propagate) (%module) : (!op) -> ()
     transform.include @tile_products failures(propagate) (%module) : (!op) -> ()
     transform.include @tile_the_rest failures(propagate) (%module) : (!op) -> ()
+    transform.include @cleanup failures(propagate) (%module) : (!op) -> ()
+    transform.include @pad_in_place failures(propagate) (%module) : (!op) -> ()
     transform.include @vectorize failures(propagate) (%module) : (!op) -> ()
     %buffers = transform.include @bufferize_module failures(propagate) (%module) : (!op) -> !op
     // Bufferization makes structured ops of its own, for tensor.pad.
@@ -25,7 +32,7 @@ module attributes {transform.with_named_sequence} {
   // On buffers: while a block is passed over for the second time, fetches the next one.
   transform.named_sequence @prefetch(%scope: !op {transform.readonly}) {
     %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
-    %most = transform.tinytile.param.min affine_map<()[l2] -> (l2 floordiv 2)>(%l2) : !n
+    %most = transform.tinytile.compute %l2 floordiv 2 : !n
     %loops = transform.structured.match ops{["scf.forall"]} in %scope : (!op) -> !op
     transform.tinytile.prefetch_next_block %loops up_to %most : !op, !n
     transform.yield
@@ -57,64 +64,56 @@ module attributes {transform.with_named_sequence} {
 
   // Shares among the cores each long reduction that has fewer results than there are cores.
   transform.named_sequence private @split_long_reductions(%scope: !op {transform.readonly}) {
+    %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
     %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
     transform.foreach %ops : !op {
     ^bb0(%op: !op):
-      transform.include @split_long_reduction failures(suppress) (%op) : (!op) -> ()
+      %parallel, %depth = transform.tinytile.query %op ["parallel", "reduction"] : !op -> !n, !n
+      transform.tinytile.if %parallel < %cores and %depth >= 1048576 {
+        %part = transform.include @split_k failures(suppress) (%op, %cores) : (!op, !n) -> !op
+      }
     }
     transform.yield
   }
 
-  transform.named_sequence private @split_long_reduction(%op: !op {transform.consumed}) {
-    transform.sequence %op : !op failures(propagate) {
-    ^bb0(%root: !op):
-      %long = transform.param.constant 1048576 -> !n
-      %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
-      %bytes, %extent, %parallel, %depth, %shared, %reuse = transform.tinytile.measure %root : (!op) -> (!n, !n, !n, !n, !n, !n)
-      transform.match.param.cmpi lt %parallel, %cores : !n
-      transform.match.param.cmpi ge %depth, %long : !n
-      %part = transform.include @split_k failures(propagate) (%root, %cores) : (!op, !n) -> !op
-    }
-    transform.yield
+  // A product of at most so many rows is bound by memory, and does not repay packing.
+  transform.named_sequence private @few_rows() -> !n {
+    %few = transform.tune.knob<"streamed_rows"> = 16 from options = [0, 4, 8, 16, 32] -> !n
+    transform.yield %few : !n
   }
 
   // Tiles each contraction and convolution into panels, with what initializes it and what follows it.
   transform.named_sequence @tile_products(%scope: !op {transform.readonly}) {
-    %few = transform.tune.knob<"streamed_rows"> = 16 from options = [0, 4, 8, 16, 32] -> !n
+    %few = transform.include @few_rows failures(propagate) () : () -> !n
     %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
     transform.foreach %ops : !op {
     ^bb0(%op: !op):
-      transform.include @stream_columns failures(suppress) (%op, %few) : (!op, !n) -> ()
-    }
-    %left = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
-    transform.foreach %left : !op {
-    ^bb0(%op: !op):
-      transform.include @tile_product failures(suppress) (%op, %few) : (!op, !n) -> ()
+      %reuse, %depth, %extent, %product, %contiguous = transform.tinytile.query %op
+          ["reuse", "reduction", "lanes", "product", "contiguous"] : !op -> !n, !n, !n, !n, !n
+      transform.tinytile.if %product and (%reuse > %few or not(%contiguous)) {
+        transform.include @tile_product failures(suppress) (%op) : (!op) -> ()
+      } else {
+        transform.tinytile.if %reuse > 0 and %reuse <= %few and %depth > 64 and %extent > 64 {
+          transform.include @stream_columns failures(suppress) (%op) : (!op) -> ()
+        }
+      }
     }
     transform.yield
   }
 
   // A long reduction down the columns of a matrix that is read only a few times, as in vector times matrix,
   // is bound by memory. So it takes a few whole rows at a time, and packs nothing.
-  transform.named_sequence private @stream_columns(%op: !op {transform.consumed}, %few: !n {transform.readonly}) {
+  transform.named_sequence private @stream_columns(%op: !op {transform.consumed}) {
     transform.sequence %op : !op failures(propagate) {
     ^bb0(%root: !op):
-      %zero = transform.param.constant 0 -> !n
-      %long = transform.param.constant 64 -> !n
-      %bytes, %extent, %parallel, %depth, %shared, %reuse = transform.tinytile.measure %root : (!op) -> (!n, !n, !n, !n, !n, !n)
-      transform.match.param.cmpi gt %reuse, %zero : !n
-      transform.match.param.cmpi le %reuse, %few : !n
-      transform.match.param.cmpi gt %depth, %long : !n
-      transform.match.param.cmpi gt %extent, %long : !n
-
+      %bytes, %extent, %reuse = transform.tinytile.query %root ["element_bytes", "lanes", "reuse"] : !op -> !n, !n, !n
       %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
       %step = transform.tune.knob<"streams"> = 16 from options = [4, 8, 16, 32] -> !n
       %lanes, %rows = transform.include @register_shape failures(propagate) (%root) : (!op) -> (!n, !n)
-      // Each core gets a strip of the columns, but none is much narrower than a page.
-      %strips = transform.tinytile.param.min affine_map<()[n, bytes, cores] -> ((n * bytes) floordiv 2048, cores)>(%extent, %bytes, %cores) : !n
-      %width = transform.tinytile.param.min affine_map<()[n, strips, lanes, l1, bytes] -> (
-          (n ceildiv (strips * lanes)) * lanes, (l1 ceildiv (4 * bytes * lanes)) * lanes)>(%extent, %strips, %lanes, %l1, %bytes) : !n
-      %iterations = transform.tinytile.param.min affine_map<()[width, reuse] -> (width * reuse)>(%width, %reuse) : !n
+      // Each core gets a strip of the columns, but none is much narrower than a page, or takes over a quarter of L1.
+      %strips = transform.tinytile.compute max(min(%extent * %bytes floordiv 2048, %cores), 1) : !n
+      %width = transform.tinytile.compute min(%extent ceildiv %strips, %l1 ceildiv (4 * %bytes)) ceildiv %lanes * %lanes : !n
+      %iterations = transform.tinytile.compute %width * %reuse : !n
       %strip = transform.include @tile_and_fuse failures(propagate) (%root, %width, %reuse, %iterations) : (!op, !n, !n, !n) -> !op
       %part = transform.include @tile_reduction failures(propagate) (%strip, %step) : (!op, !n) -> !op
     }
@@ -123,33 +122,39 @@ module attributes {transform.with_named_sequence} {
 
   // A panel is a few register tiles wide, and its reduction is cut so that its part of the shared input,
   // once packed, stays in the second cache for all its rows.
-  transform.named_sequence private @tile_product(%op: !op {transform.consumed}, %few: !n {transform.readonly}) {
+  transform.named_sequence private @tile_product(%op: !op {transform.consumed}) {
     transform.sequence %op : !op failures(propagate) {
     ^bb0(%product: !op):
-      %zero = transform.param.constant 0 -> !n
-      %bytes, %extent, %parallel, %depth, %shared, %reuse = transform.tinytile.measure %product : (!op) -> (!n, !n, !n, !n, !n, !n)
-      transform.match.param.cmpi ge %shared, %zero : !n
-      transform.match.param.cmpi gt %reuse, %few : !n
-
+      %bytes, %extent, %parallel, %reuse = transform.tinytile.query %product
+          ["element_bytes", "lanes", "parallel", "reuse"] : !op -> !n, !n, !n, !n
+      %shared_bytes, %constant, %decoded = transform.tinytile.query %product
+          ["shared_bytes", "shared_constant", "shared_decoded"] : !op -> !n, !n, !n
       %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
       %panel_rows = transform.tune.knob<"panel_rows"> = 1024 from options = [128, 256, 512, 1024, 4096] -> !n
       %vectors = transform.tune.knob<"panel_vectors"> = 8 from options = [2, 4, 8, 16, 32] -> !n
       %share = transform.tune.knob<"panels_per_l2"> = 2 from options = [1, 2, 4, 8] -> !n
       %lanes, %rows = transform.include @register_shape failures(propagate) (%product) : (!op) -> (!n, !n)
-      // With few rows the packing dominates, and longer runs of memory speed it up.
-      %panel_width = transform.tinytile.param.min affine_map<()[vectors, vector_bytes, bytes, reuse] -> (
-          ((vectors * vector_bytes) floordiv bytes) * 2, ((vectors * vector_bytes) floordiv bytes) * (1 + 128 floordiv reuse))>(
-          %vectors, %vector_bytes, %bytes, %reuse) : !n
+      %contiguous = transform.tinytile.query %product ["contiguous"] : !op -> !n
+      // A panel is read fastest if it is one register tile wide. But copying one out of long rows wants longer runs
+      // of memory, and most of all if there are few rows to repay it.
+      %run = transform.tinytile.compute %vectors * %vector_bytes floordiv %bytes : !n
+      %wanted = transform.tinytile.compute max(select(%constant or not(%contiguous), %run floordiv 4, select(%reuse <= 128, 2, 1) * %run), 1) : !n
       // A row that is only half as wide again stays whole.
-      %width = transform.tinytile.param.min affine_map<()[lanes, width, n] -> ((n ceildiv lanes) * lanes,
-          (width ceildiv lanes) * lanes + (width * 3) floordiv (n * 2) * n)>(%lanes, %panel_width, %extent) : !n
+      %width = transform.tinytile.compute select(2 * %extent <= 3 * %wanted, %extent, %wanted) ceildiv %lanes * %lanes : !n
       // There is a panel for each core, unless that would leave one too few rows to repay its packing.
-      %iterations = transform.tinytile.param.min affine_map<()[width, rows, all, cores] -> (
-          width * rows, all ceildiv cores + width * 128)>(%width, %panel_rows, %parallel, %cores) : !n
+      // An input that is decoded for each panel has one for all rows, so that it never exists whole.
+      %iterations = transform.tinytile.compute select(%decoded, %width * %reuse,
+          min(%width * %panel_rows, %parallel ceildiv %cores + %width * 128)) : !n
       %panel = transform.include @tile_and_fuse failures(propagate) (%product, %width, %rows, %iterations) : (!op, !n, !n, !n) -> !op
-      %step = transform.tinytile.param.min affine_map<()[l2, share, bytes, width] -> (l2 floordiv (share * bytes * width))>(%l2, %share, %bytes, %width) : !n
-      %part = transform.include @tile_reduction failures(propagate) (%panel, %step) : (!op, !n) -> !op
-      %packed = transform.include @pack failures(propagate) (%part, %shared) : (!op, !n) -> !op
+      // A constant needs no room for the copy's source.
+      %step = transform.tinytile.compute max(select(%constant, 2, 1) * %l2 floordiv (%share * %shared_bytes * %width), 1) : !n
+      transform.tinytile.if %constant {
+        %packed = transform.tinytile.pack_constant %panel : (!op) -> !op
+        %part = transform.include @tile_reduction failures(propagate) (%packed, %step) : (!op, !n) -> !op
+      } else {
+        %part = transform.include @tile_reduction failures(propagate) (%panel, %step) : (!op, !n) -> !op
+        %packed = transform.tinytile.pack_shared %part : (!op) -> !op
+      }
     }
     transform.yield
   }
@@ -169,31 +174,26 @@ module attributes {transform.with_named_sequence} {
     %consumers_first = transform.tinytile.reverse %ops : !op
     transform.foreach %consumers_first : !op {
     ^bb0(%op: !op):
-      transform.include @tile_block failures(suppress) (%op, %least_reuse) : (!op, !n) -> ()
+      %outermost, %reuse = transform.tinytile.query %op ["outermost", "reuse"] : !op -> !n, !n
+      transform.tinytile.if %outermost and %reuse >= %least_reuse {
+        transform.include @tile_block failures(suppress) (%op) : (!op) -> ()
+      }
     }
     transform.yield
   }
 
-  transform.named_sequence private @tile_block(%op: !op {transform.consumed}, %least_reuse: !n {transform.readonly}) {
-    transform.sequence %op : !op failures(propagate) {
-    ^bb0(%root: !op):
-      %zero = transform.param.constant 0 -> !n
-      %bytes, %extent, %parallel, %depth, %shared, %reuse = transform.tinytile.measure %root : (!op) -> (!n, !n, !n, !n, !n, !n)
-      transform.match.param.cmpi ge %reuse, %least_reuse : !n
-      %parent = transform.get_parent_op %root : (!op) -> !op
-      transform.match.operation_name %parent ["func.func"] : !op
-
-      %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
-      // A chain that ends elementwise passes over its block several times, so the block stays in the first cache.
-      // The blocks of a stencil overlap, so they are as large as the second allows.
-      %per_l1 = transform.tune.knob<"blocks_per_l1"> = 8 from options = [1, 2, 4, 8, 16] -> !n
-      %per_l2 = transform.tune.knob<"blocks_per_l2"> = 1 from options = [1, 2, 4, 8, 16] -> !n
-      %iterations = transform.tinytile.param.min affine_map<()[l1, per_l1, l2, per_l2, bytes, depth] -> (
-          l1 floordiv (per_l1 * bytes) + (depth - 1) * l2, l2 floordiv (per_l2 * bytes * depth))>(
-          %l1, %per_l1, %l2, %per_l2, %bytes, %depth) : !n
-      %rows = transform.tinytile.param.min affine_map<()[depth] -> (depth * depth, 4)>(%depth) : !n
-      %block = transform.include @tile_and_fuse failures(propagate) (%root, %zero, %rows, %iterations) : (!op, !n, !n, !n) -> !op
-    }
+  transform.named_sequence private @tile_block(%op: !op {transform.consumed}) {
+    %bytes, %depth = transform.tinytile.query %op ["element_bytes", "reduction"] : !op -> !n, !n
+    %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
+    // A chain that ends elementwise passes over its block several times, so the block stays in the first cache.
+    // The blocks of a stencil overlap, so they are as large as the second allows.
+    %per_l1 = transform.tune.knob<"blocks_per_l1"> = 8 from options = [1, 2, 4, 8, 16] -> !n
+    %per_l2 = transform.tune.knob<"blocks_per_l2"> = 1 from options = [1, 2, 4, 8, 16] -> !n
+    %iterations = transform.tinytile.compute max(select(%depth > 1,
+        %l2 floordiv (%per_l2 * %bytes * %depth), %l1 floordiv (%per_l1 * %bytes)), 1) : !n
+    %rows = transform.tinytile.compute select(%depth > 1, 4, 1) : !n
+    %whole_rows = transform.param.constant 0 -> !n
+    %block = transform.include @tile_and_fuse failures(propagate) (%op, %whole_rows, %rows, %iterations) : (!op, !n, !n, !n) -> !op
     transform.yield
   }
 }

@@ -11,7 +11,19 @@ module attributes {transform.with_named_sequence} {
     %last_first = transform.tinytile.reverse %all : !op
     transform.foreach %last_first : !op {
     ^bb0(%op: !op):
-      transform.include @register_tile_reduction failures(suppress) (%op) : (!op) -> ()
+      %depth, %search = transform.tinytile.query %op ["reduction", "search"] : !op -> !n, !n
+      // In a short search, most blocks would hold a new record.
+      transform.tinytile.if %search and %depth >= 1024 {
+        %block = transform.param.constant 64 -> !n
+        transform.sequence %op : !op failures(suppress) {
+        ^bb0(%long: !op):
+          transform.tinytile.vectorize_search %long block %block : !op, !n
+        }
+      } else {
+        transform.tinytile.if %depth > 1 {
+          transform.include @register_tile failures(suppress) (%op) : (!op) -> ()
+        }
+      }
     }
     %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
     %backwards = transform.tinytile.reverse %ops : !op
@@ -20,17 +32,6 @@ module attributes {transform.with_named_sequence} {
       transform.include @register_tile failures(suppress) (%op) : (!op) -> ()
     }
     transform.include @cleanup failures(propagate) (%scope) : (!op) -> ()
-    transform.yield
-  }
-
-  transform.named_sequence private @register_tile_reduction(%op: !op {transform.consumed}) {
-    transform.sequence %op : !op failures(propagate) {
-    ^bb0(%reduction: !op):
-      %one = transform.param.constant 1 -> !n
-      %bytes, %extent, %parallel, %depth, %shared, %reuse = transform.tinytile.measure %reduction : (!op) -> (!n, !n, !n, !n, !n, !n)
-      transform.match.param.cmpi gt %depth, %one : !n
-      transform.include @register_tile failures(propagate) (%reduction) : (!op) -> ()
-    }
     transform.yield
   }
 

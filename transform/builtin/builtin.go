@@ -34,7 +34,7 @@ func Extension() payload.Extension {
 			handleOps, navigationOps, inspectionOps, matchOps, structuredMatchOps, registeredPassOps,
 			patternOps,
 			structuredOps, padOps, promotionOps, productOps, toAllocationOps, elementwiseOps, packOps(), linalgPatternSets(),
-			planningOps,
+			planningOps, formulaOps, propertyOps, graphOps,
 			tuningOps, constraintOps,
 			raisingOps, blasOps,
 			bufferizationOps(), memrefOps(), tensorOps(),

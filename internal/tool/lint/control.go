@@ -2,6 +2,7 @@ package lint
 
 import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
+	"github.com/tinytile/tinytile/internal/ir/dialect/formula"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )
@@ -17,7 +18,7 @@ func (w *walker) walkControl(step *payload.Op) bool {
 		w.walkForeach(step)
 	case "transform.alternatives":
 		w.walkAlternatives(step)
-	case choice.AlternativesName:
+	case choice.AlternativesName, formula.IfName:
 		w.walkChoice(step)
 	case "transform.foreach_match":
 		w.walkForeachMatch(step)

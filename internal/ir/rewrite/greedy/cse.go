@@ -111,6 +111,16 @@ func (c *cse) hash(op *payload.Op) uint64 {
 	for i := range op.NumOperands() {
 		hash += maphash.Comparable(c.seed, op.Operand(i))
 	}
+	// Many loops differ only in what their bodies take from outside.
+	if len(op.Regions()) > 0 {
+		op.Walk(func(inner *payload.Op) {
+			for i := range inner.NumOperands() {
+				if inner != op && !inner.Operand(i).IsInside(op) {
+					hash += maphash.Comparable(c.seed, inner.Operand(i))
+				}
+			}
+		})
+	}
 	for _, attr := range op.Attrs() {
 		hash = hash*31 + maphash.Comparable(c.seed, attr.Value)
 	}

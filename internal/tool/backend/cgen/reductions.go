@@ -91,11 +91,16 @@ func (f *function) reduce(op *payload.Op, form reduction) {
 	pieces := f.pieces(t, -1)
 	across := f.cut(steps, r.elem)
 	// Registers run along the result, unless that is a scalar or its operands would have to be gathered.
-	if len(across[0]) > 1 && (len(pieces[0]) == 1 || !r.suits(pieces[0], steps[:1]) && r.suits([]int{0}, across[0])) {
+	switch {
+	case r.isDot(pieces):
+		for _, piece := range pieces {
+			result.hold(piece, r.dot(piece))
+		}
+	case len(across[0]) > 1 && (len(pieces[0]) == 1 || !r.suits(pieces[0], steps[:1]) && r.suits([]int{0}, across[0])):
 		for index := range result.size {
 			result.hold([]int{index}, r.horizontal(index, across))
 		}
-	} else {
+	default:
 		for i, name := range r.vertical(pieces, steps) {
 			result.hold(pieces[i], name)
 		}

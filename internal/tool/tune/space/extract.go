@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
+	"github.com/tinytile/tinytile/internal/ir/dialect/formula"
 	"github.com/tinytile/tinytile/internal/ir/dialect/smt"
 	"github.com/tinytile/tinytile/internal/ir/solver"
 	"github.com/tinytile/tinytile/payload"
@@ -174,6 +175,10 @@ func (e *extractor) step(op *payload.Op, s scope) (results []*value) {
 	case "transform.tinytile.param.min":
 		numbers, known := integers(args)
 		return []*value{leastResult(op.Map("map"), numbers, known)}
+	case formula.ComputeName:
+		return []*value{computed(op, args)}
+	case formula.IfName:
+		return e.conditional(op, s)
 	case include:
 		return e.call(op, e.symbols.Resolve(op, op.Attr("target")), s.under(op), args)
 	case sequence:
@@ -251,6 +256,17 @@ func (e *extractor) alternatives(op *payload.Op, s scope) []*value {
 		e.lacksValues = e.lacksValues || !known.Is(true)
 		e.require(op, s, known, solver.And(solver.Le(solver.Int(0), selected), solver.Lt(selected, solver.Int(int64(len(op.Regions()))))))
 	}
+	return e.branches(op, s, selected, known)
+}
+
+func (e *extractor) conditional(op *payload.Op, s scope) []*value {
+	condition, known := computed(op, s.operands(op)).integer()
+	e.lacksValues = e.lacksValues || !known.Is(true) && !s.fatal.Is(false)
+	return e.branches(op, s, solver.Ite(solver.Eq(condition, solver.Int(0)), solver.Int(1), solver.Int(0)), known)
+}
+
+// branches runs each region of an op under the condition that it is the selected one.
+func (e *extractor) branches(op *payload.Op, s scope, selected, known *solver.Term) []*value {
 	results := make([]*value, op.NumResults())
 	first := true
 	for i, region := range op.Regions() {
@@ -258,7 +274,7 @@ func (e *extractor) alternatives(op *payload.Op, s scope) []*value {
 		inner := s
 		inner.reached = solver.And(s.reached, solver.Implies(known, taken))
 		inner.fatal = solver.And(s.fatal, known, taken)
-		if inner.reached.Is(false) {
+		if inner.reached.Is(false) || region.Entry() == nil {
 			continue
 		}
 		for j, yielded := range e.run(region.Entry(), inner, nil) {
@@ -295,12 +311,12 @@ func (e *extractor) checked(op *payload.Op, s scope) (numbers []*solver.Term, kn
 
 func (e *extractor) constrain(op *payload.Op, s scope) (results []*value) {
 	numbers, known := e.checked(op, s)
-	formula := smt.Translate(op.Body(), numbers)
-	e.hidden = append(e.hidden, formula.Free...)
-	for _, assertion := range formula.Assertions {
+	translated := smt.Translate(op.Body(), numbers)
+	e.hidden = append(e.hidden, translated.Free...)
+	for _, assertion := range translated.Assertions {
 		e.require(assertion.Op, s, known, assertion.Holds)
 	}
-	for i, term := range formula.Yields {
+	for i, term := range translated.Yields {
 		if smt.IsBool(op.Body().Last().Operand(i).Type()) {
 			term = solver.Ite(term, solver.Int(1), solver.Int(0))
 		}

@@ -21,11 +21,15 @@ type Roles struct {
 	Lanes, Rows int
 	// Shared is the input whose vectors serve every row while the rest is broadcast, as in a matrix product; or -1.
 	Shared int
+	// Pair is the last loop of a product of integers, if a dot-product instruction can do it at once; or -1.
+	Pair int
 	// Extents bounds each loop.
 	Extents []int64
 
 	kinds []payload.LoopKind
 	maps  []*payload.AffineMap
+	// movable, if set, marks the inputs that could be laid out to suit any lanes.
+	movable []bool
 }
 
 // With fewer rows or lanes than this, sharing an input between rows does not pay.
@@ -37,19 +41,28 @@ const leastSharing = 4
 //	c[i, j] += a[i, k] * b[k, j]  =>  Lanes j, Rows i, Shared b
 //	s[i] += x[i, k]               =>  Lanes k, Rows i
 func RolesOf(s linalg.Structured) Roles {
-	r := Roles{Lanes: -1, Rows: -1, Shared: -1, Extents: extentBounds(s), kinds: s.Loops(), maps: s.Maps()}
-	if s.NumInits() == 0 || r.findSharing(s) {
-		return r
+	r := Roles{Lanes: -1, Rows: -1, Shared: -1, Pair: -1, Extents: extentBounds(s), kinds: s.Loops(), maps: s.Maps()}
+	switch {
+	case s.NumInits() == 0:
+	case r.findSharing(s):
+		r.Pair = pairLoop(s)
+	default:
+		r.Lanes = r.bestLanes(s)
+		r.Rows = r.bestRows(s)
 	}
+	return r
+}
+
+func (r Roles) bestLanes(s linalg.Structured) int {
+	lanes := -1
 	best := 0.0
 	for loop := range r.kinds {
 		if score := r.laneScore(s, loop); score >= best && score > 0 {
-			r.Lanes = loop
+			lanes = loop
 			best = score
 		}
 	}
-	r.Rows = r.bestRows(s)
-	return r
+	return lanes
 }
 
 // bestRows prefers a loop along which some operand is contiguous, since a transpose then uses whole cache lines;
@@ -168,6 +181,7 @@ const (
 	typicalLanes      = 16
 	laneReductionCost = 0.25 // For each vector, so that a parallel loop wins among equals.
 	combineLaneCost   = 4    // For each lane, once at the end of a reduction.
+	alternateLoadCost = 2    // For each vector of every second element: one more load, and a shuffle.
 	stridedLoadCost   = 1    // For each lane.
 	stridedStoreCost  = 1.5  // For each lane.
 )
@@ -184,14 +198,17 @@ func (r Roles) laneScore(s linalg.Structured, loop int) float64 {
 			if !hasNeutral(s, init) {
 				return 0
 			}
-			cost += laneReductionCost + combineLaneCost*lanes/float64(r.Extents[loop])
+			cost += laneReductionCost + combineLaneCost*lanes/float64(max(r.Iterations(payload.Reduction), 1))
 		}
 	}
 	for operand, m := range r.maps {
-		switch dim, _, ok := axisOf(m, loop); {
+		dim, step, ok := axisOf(m, loop)
+		switch {
 		case !ok:
 			return 0
-		case dim < 0 || r.isContiguous(m, loop):
+		case dim < 0 || r.isContiguous(m, loop) || operand < len(r.movable) && r.movable[operand]:
+		case operand < s.NumInputs() && step == 2 && dim == m.NumResults()-1:
+			cost += alternateLoadCost
 		case operand < s.NumInputs():
 			cost += stridedLoadCost * lanes
 		case s.IsAllParallel(): // A reduction stores too seldom to count.

@@ -26,6 +26,9 @@ const (
 	l2LoadCycles      = 0.1    // For each vector of the shared input, which streams from L2.
 	rowConflictCycles = 0.0042 // Times the square of the rows, which compete for the sets of L1.
 
+	// Panels that do not divide the lanes have a size that is known only at run time, and masks at the edge.
+	raggedPenalty = 1.15
+
 	// So many independent vectors hide the overhead of a loop, and the latency of a reduction.
 	elementwiseChains = 4
 	reductionChains   = multiplyAddsPerCycle * multiplyAddLatency
@@ -74,8 +77,15 @@ func (r Roles) fitProduct(file File, needed, mostVectors, mostRows int64) (lanes
 	for across := int64(1); across <= min(mostVectors, needed, file.Count); across++ {
 		// Besides the accumulators, there must be room for one row of the shared input and a broadcast.
 		accumulators := file.Count - across - 1
+		if r.Pair >= 0 { // A dot product is added by an instruction of its own.
+			accumulators--
+		}
 		for down := int64(1); down <= min(mostRows, accumulators/across); down++ {
-			if cycles := productCycles(needed, r.Extent(r.Rows), across, down); cycles < least {
+			cycles := productCycles(needed, r.Extent(r.Rows), across, down)
+			if needed%across != 0 && r.Extent(r.Lanes) != Unbounded {
+				cycles *= raggedPenalty
+			}
+			if cycles < least {
 				lanes = across * file.Lanes
 				rows = down
 				least = cycles
@@ -108,7 +118,7 @@ func productCycles(vectors, rows, tileVectors, tileRows int64) (cycles float64) 
 	return cycles
 }
 
-// VectorSizes gives the lanes and the rows their sizes, and every other loop 1.
+// VectorSizes gives the lanes and the rows their sizes, a pair 2, and every other loop 1.
 func (r Roles) VectorSizes(lanes, rows int64) []int64 {
 	sizes := slices.Repeat([]int64{1}, len(r.kinds))
 	if r.Lanes >= 0 {
@@ -116,6 +126,9 @@ func (r Roles) VectorSizes(lanes, rows int64) []int64 {
 	}
 	if r.Rows >= 0 {
 		sizes[r.Rows] = max(rows, 1)
+	}
+	if r.Pair >= 0 {
+		sizes[r.Pair] = PairSize
 	}
 	return sizes
 }
@@ -179,13 +192,13 @@ func (r Roles) isTransposing() bool {
 func (r Roles) ReductionSizes(iterations int64) []int64 {
 	var order []int
 	for loop, kind := range r.kinds {
-		if kind == payload.Reduction {
+		if kind == payload.Reduction && loop != r.Pair {
 			order = append(order, loop)
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.Extents[a], r.Extents[b]) })
 	sizes := make([]int64, len(r.kinds))
-	left := iterations
+	left := iterations / r.Extent(r.Pair)
 	for _, loop := range order {
 		size := evenSize(r.Extents[loop], left, 1)
 		left /= max(size, 1)

@@ -111,7 +111,7 @@ func (k *kernel) plan() error {
 		if size < 0 || elements > mostElements {
 			return fmt.Errorf("the sizes %v must not be negative, nor multiply to more than %d", k.sizes, mostElements)
 		}
-		if size > 1 && k.Extents[loop] > 1 {
+		if size > 1 && k.Extents[loop] > 1 && (loop != k.Pair || !k.usesDot()) {
 			k.vectorLoops = append(k.vectorLoops, loop)
 		}
 	}
@@ -213,7 +213,12 @@ func (k *kernel) reduce(b *payload.Builder, at []span, destinations []*payload.V
 	accumulate := func(b *payload.Builder, at []span, totals []*payload.Value) []*payload.Value {
 		return k.accumulate(b, at, destinations, totals, payload.Mapping{})
 	}
-	totals = k.nest(b, k.LoopsOfKind(payload.Reduction), at, totals, accumulate)
+	reductions := k.LoopsOfKind(payload.Reduction)
+	if k.usesDot() {
+		reductions = reductions[:len(reductions)-1]
+		accumulate = k.dot
+	}
+	totals = k.nest(b, reductions, at, totals, accumulate)
 	for i := 0; i < len(totals) && k.reducesAlongVector(); i++ {
 		combiner, _ := k.Combiner(i)
 		kind, _ := vector.KindOfCombiner(combiner.Name())

@@ -1,0 +1,67 @@
+!op = !transform.any_op
+!n = !transform.param<i64>
+module attributes {transform.with_named_sequence} {
+  // Has the convolutions that can fill a vector with output channels keep their channels contiguous, and with them
+  // the layers that follow.
+  transform.named_sequence @choose_layouts(%scope: !op {transform.readonly}) {
+    %convolutions = transform.collect_matching @wide_convolution in %scope : (!op) -> !op
+    transform.tinytile.channels_last %convolutions : !op
+    transform.yield
+  }
+
+  transform.named_sequence private @wide_convolution(%op: !op {transform.readonly}) -> !op {
+    %filters = transform.tinytile.query %op ["filters"] : !op -> !n
+    %least = transform.param.constant 8 -> !n
+    transform.match.param.cmpi ge %filters, %least : !n
+    transform.yield %op : !op
+  }
+
+  // Takes the reshapes, transposes and broadcasts out from between the ops that compute, so that those can be fused.
+  transform.named_sequence @connect_layers(%scope: !op {transform.readonly}) {
+    // Shorter runs would leave vectors partly empty.
+    %least_run = transform.param.constant 32 -> !n
+    transform.tinytile.dissolve_reshapes %scope least_run %least_run : !op, !n
+    transform.include @cleanup failures(propagate) (%scope) : (!op) -> ()
+    %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
+    transform.tinytile.fold_moves %ops : !op
+    transform.yield
+  }
+
+  // Takes out of the inner loops what need be done only once for each element of an input: conversions in products of
+  // more than %few rows, costly functions, and gathering. What depends on constants alone is then done at build time.
+  transform.named_sequence @prepare_operands(%scope: !op {transform.readonly}, %few: !n {transform.readonly}) {
+    %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
+    transform.foreach %ops : !op {
+    ^bb0(%op: !op):
+      %product, %reuse, %pairable, %contiguous = transform.tinytile.query %op ["product", "reuse", "pairable", "contiguous"] : !op -> !n, !n, !n, !n
+      transform.tinytile.if %product and (%reuse > %few or not(%contiguous)) {
+        transform.tinytile.if %pairable {
+          transform.tinytile.pair_products %op : !op
+        } else {
+          transform.tinytile.widen_inputs %op : !op
+        }
+      }
+    }
+    %often = transform.param.constant 16 -> !n
+    %repeating = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
+    transform.tinytile.hoist_invariants %repeating least_repeats %often : !op, !n
+    %gathering = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
+    transform.tinytile.align_inputs %gathering least_reads %often : !op, !n
+    // A type of twice the width is worth its bytes. Quantized weights stay as small as they are.
+    %growth = transform.param.constant 2 -> !n
+    %all = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
+    transform.tinytile.fold_constants %all most_growth %growth : !op, !n
+    transform.include @cleanup failures(propagate) (%scope) : (!op) -> ()
+    transform.yield
+  }
+
+  // Has what is padded be computed inside its borders. A pad of dynamic size stays a copy.
+  transform.named_sequence @pad_in_place(%scope: !op {transform.readonly}) {
+    %pads = transform.structured.match ops{["tensor.pad"]} in %scope : (!op) -> !op
+    transform.sequence %pads : !op failures(suppress) {
+    ^bb0(%all: !op):
+      transform.tinytile.pad_in_place %all : !op
+    }
+    transform.yield
+  }
+}
