@@ -45,6 +45,15 @@ func gather(ctx *payload.Context, module *payload.Op, options LoadOptions) (libr
 		linking.Modules = []*payload.Op{schedule, module}
 	}
 	loader := library.Loader{Context: ctx}
+	if options.Read != nil {
+		loader.Read = func(path string) (*payload.Op, error) {
+			source, err := options.Read(path)
+			if err != nil {
+				return nil, err
+			}
+			return grammar.Parse(ctx, source, grammar.ParseOptions{})
+		}
+	}
 	imported, err := loader.Imports(linking.Modules[0])
 	if err != nil {
 		return linking, err

@@ -24,6 +24,8 @@ type LoadOptions struct {
 	StockVersion int
 	// Libraries lists files and folders of named sequences, beside those that the files import.
 	Libraries []string
+	// Read, if set, gives the text of each library's file in place of the disk, as for an editor's unsaved text.
+	Read func(path string) (*payload.Source, error)
 	// Entry names the sequence to run. The default is DefaultEntry, else the only top-level transform.sequence.
 	Entry string
 	// Optional accepts a file with no schedule at all, and leaves Program.Entry nil.

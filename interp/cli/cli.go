@@ -15,7 +15,7 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
-// Main runs the process's command line, and exits. Called as mlir-opt, it runs the opt command.
+// Main runs the process's command line, and exits. Called as mlir-opt, it runs the opt command; as mlir-lsp-server, lsp.
 func Main(extensions ...payload.Extension) {
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(400)
@@ -28,6 +28,10 @@ func Main(extensions ...payload.Extension) {
 	if strings.HasPrefix(name, "mlir-opt") {
 		name = ""
 		args = append([]string{"opt"}, args...)
+	}
+	if strings.HasPrefix(name, "mlir-lsp-server") {
+		name = ""
+		args = append([]string{"lsp"}, args...)
 	}
 	ctx, _ := signal.NotifyContext(context.Background(), os.Interrupt, syscall.SIGTERM)
 	context.AfterFunc(ctx, func() {

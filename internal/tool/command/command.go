@@ -47,6 +47,7 @@ func subcommands() []*command {
 		&buildCommand,
 		&tuneCommand,
 		&lintCommand,
+		&lspCommand,
 		&testCommand,
 		&opsCommand,
 		&schedulesCommand,

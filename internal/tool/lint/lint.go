@@ -4,6 +4,7 @@ package lint
 import (
 	"cmp"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 
@@ -24,6 +25,8 @@ type Linter struct {
 	Read func(path string) (*payload.Source, error)
 	// Elsewhere, if set, reports whether a sequence that is not found may still be given to a run.
 	Elsewhere func(name string) bool
+	// Probe, if set, is a place whose step fills in Unit.Probed.
+	Probe payload.Loc
 }
 
 // Unit is some files, linked with all that they need. Its IR may be damaged.
@@ -36,6 +39,8 @@ type Unit struct {
 	Findings []*payload.Diagnostic
 	// IsSound says that every file was read, linked and verified, so that the schedule can be run.
 	IsSound bool
+	// Probed is what is known of the handles before the step at Linter.Probe, and of that step's results.
+	Probed map[*payload.Value]Knowledge
 
 	linter   Linter
 	bySource map[*payload.Source]*File
@@ -59,6 +64,13 @@ func (l Linter) File(source *payload.Source, part Part) *Unit {
 	u := l.newUnit()
 	module := u.survey(source, part, true)
 	loader := u.loader(nil)
+	read := loader.Read
+	loader.Read = func(path string) (*payload.Op, error) {
+		if isSameFile(path, source.Name()) { // Its own folder is among the libraries.
+			return grammar.Parse(l.Context, payload.NewSource(path, ""), grammar.ParseOptions{})
+		}
+		return read(path)
+	}
 	libraries, err := loader.Imports(module)
 	u.noteUnread(err)
 	u.check([]*payload.Op{module}, append(libraries, u.load(loader, l.Libraries)...))
@@ -70,6 +82,12 @@ func (l Linter) Library(paths []string) *Unit {
 	u := l.newUnit()
 	u.check(nil, u.load(u.loader(paths), slices.Concat(paths, l.Libraries)))
 	return u
+}
+
+func isSameFile(a, b string) bool {
+	first, _ := os.Stat(a) // A file that is missing is the same as none.
+	second, _ := os.Stat(b)
+	return os.SameFile(first, second)
 }
 
 func (l Linter) newUnit() *Unit {

@@ -1,6 +1,8 @@
 package lint
 
 import (
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/tinytile/tinytile/internal/support/spell"
@@ -73,6 +75,11 @@ func (w *walker) block(block *payload.Block) []*payload.Value {
 }
 
 func (w *walker) walkStep(step *payload.Op) {
+	if w.isProbed(step) {
+		w.unit.Probed = map[*payload.Value]Knowledge{}
+		w.probe(slices.Collect(maps.Keys(w.handles)))
+		defer w.probe(step.Results())
+	}
 	w.misled = false
 	for i := range step.NumOperands() {
 		w.use(step.Use(i))
