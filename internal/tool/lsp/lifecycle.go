@@ -15,6 +15,9 @@ func (s *server) initialize(ctx context.Context, data []byte) (any, error) {
 		WorkspaceFolders []struct {
 			URI string `json:"uri"`
 		} `json:"workspaceFolders"`
+		ClientInfo struct {
+			Name string `json:"name"`
+		} `json:"clientInfo"`
 		Capabilities protocol.LSPAny `json:"capabilities"`
 	}](data)
 	if err != nil {
@@ -24,6 +27,9 @@ func (s *server) initialize(ctx context.Context, data []byte) (any, error) {
 		snippets:       offers(params.Capabilities, "textDocument", "completion", "completionItem", "snippetSupport"),
 		showsDocuments: offers(params.Capabilities, "window", "showDocument", "support"),
 		refreshesHints: offers(params.Capabilities, "workspace", "inlayHint", "refreshSupport"),
+	}
+	if params.ClientInfo.Name == "helix" { // It shows documents without saying so, and only one line of a message.
+		s.client.showsDocuments = true
 	}
 	s.disk = &disk{}
 	s.disk.addRoot(params.RootURI)
