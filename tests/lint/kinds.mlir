@@ -30,6 +30,14 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
+  transform.named_sequence @one_finding_for_one_mistake(%root: !h {transform.readonly}) {
+    %loops = transform.structured.match ops{["scf.for"]} in %root : (!h) -> !h
+    // CHECK: :[[@LINE+1]]:{{.*}} error: transform.structured.tile_using_for takes an op that can be tiled
+    %tile, %loop = transform.structured.tile_using_for %loops tile_sizes [8] : (!h) -> (!h, !h)
+    transform.structured.vectorize %tile : !h
+    transform.yield
+  }
+
   transform.named_sequence @is_fill(%op: !h {transform.readonly}) -> !h {
     transform.match.operation_name %op ["linalg.fill"] : !h
     transform.yield %op : !h

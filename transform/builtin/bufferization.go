@@ -38,7 +38,7 @@ func bufferizationOps() []*payload.OpDef {
 				return nil
 			},
 			Impls: []any{
-				&renews,
+				&renewsIsolated,
 				&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: oneShotBufferize},
 			},
 		},

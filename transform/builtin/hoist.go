@@ -20,7 +20,7 @@ var hoistingOps = []*payload.OpDef{
 			"With verify_non_zero_trip, it leaves every loop that may not run.",
 		Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Attrs: []payload.AttrSlot{{Name: "verify_non_zero_trip", Kind: payload.Unit}},
-		Impls: []any{&renews, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: hoistTransfers}},
+		Impls: []any{&renewsIsolated, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: hoistTransfers}},
 	},
 	{
 		Name: "transform.structured.hoist_redundant_vector_broadcasts",

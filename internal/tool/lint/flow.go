@@ -124,7 +124,7 @@ func (w *walker) Finds(result, scope *payload.Value) {
 		isPart := w.kinds.all(earlier.sorts[0].kind, isFound)
 		isInside := isOfFunctions && w.kinds.all(earlier.sorts[0].kind, isCode)
 		switch {
-		case !isPart && !isInside || !slices.Contains(w.ancestors(earlier.set), within):
+		case !isPart && !isInside || !w.isWithin(earlier.set, within):
 		case isPart:
 			addPart(found.set, earlier.set)
 		default:

@@ -49,8 +49,8 @@ func (k *kinds) defs(kind *transform.Kind) []*payload.OpDef {
 				found = append(found, def)
 			}
 		}
-		k.members[kind] = found
 	}
+	k.members[kind] = found
 	return found
 }
 

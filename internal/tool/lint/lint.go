@@ -170,6 +170,9 @@ func (u *Unit) check(modules, libraries []*payload.Op) {
 	faulty := map[payload.Loc]bool{}
 	for _, module := range append(slices.Clip(modules), schedule) {
 		for _, fault := range payload.VerifyAll(module, func(op *payload.Op) bool { return u.damaged[op] }) {
+			if strings.HasSuffix(fault.Message, "is consumed twice") { // The mistake is the second use, not the definition.
+				fault.Loc = fault.Notes[len(fault.Notes)-1].Loc
+			}
 			faulty[fault.Loc] = true
 			u.report(u.withHelp(fault))
 		}

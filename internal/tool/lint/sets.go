@@ -70,7 +70,7 @@ const mostAround = 16
 // around lists the sets that a set is known to be directly nested in, the latest first.
 func (w *world) around(set *opSet) (found []*opSet) {
 	for _, n := range slices.Backward(set.outer[max(len(set.outer)-mostAround, 0):]) {
-		if n.set.isIsolated || n.hoists == w.hoists {
+		if w.holds(n.set, n) {
 			found = append(found, n.set)
 		}
 	}
@@ -89,6 +89,28 @@ func (w *world) ancestors(set *opSet) []*opSet {
 	}
 	return found
 }
+
+// isWithin reports whether a set is known to be nested in a scope.
+func (w *world) isWithin(set, scope *opSet) bool {
+	budget := mostAround
+	var search func(*opSet) bool
+	search = func(inner *opSet) bool {
+		for _, n := range inner.outer {
+			budget--
+			if budget < 0 {
+				return false
+			}
+			if w.holds(n.set, n) && (n.set == scope || search(n.set)) {
+				return true
+			}
+		}
+		return false
+	}
+	return search(set)
+}
+
+// holds reports whether a nesting in an outer set is still certain.
+func (w *world) holds(outer *opSet, n nesting) bool { return outer.isIsolated || n.hoists == w.hoists }
 
 func (w *world) placeBeside(set, other *opSet) {
 	for _, outer := range slices.Backward(w.around(other)) {
@@ -112,7 +134,7 @@ func (w *world) wipe(set *opSet, why *staleness) {
 		w.wipe(part, why)
 	}
 	for _, n := range set.inner {
-		if set.isIsolated || n.hoists == w.hoists {
+		if w.holds(set, n) {
 			w.wipe(n.set, &staleness{by: why.by, consumed: why.consumed, isNested: true})
 		}
 	}

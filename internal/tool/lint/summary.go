@@ -152,7 +152,7 @@ func (w *walker) call(callee *summary, operands, results []*payload.Value) {
 	if callee.hoists {
 		w.Hoists()
 	}
-	if len(results) != len(callee.results) {
+	if w.misled || len(results) != len(callee.results) {
 		return
 	}
 	for i, r := range callee.results {

@@ -31,7 +31,7 @@ type walker struct {
 	step *payload.Op
 	// tolerant counts the regions around the step that expect failures, and conditional those that may not run.
 	tolerant, conditional int
-	// misled says that the step has a stale operand. Its results are then unknown, so that one mistake gives one finding.
+	// misled says that the step cannot take an operand. Its results are then unknown, so that one mistake gives one finding.
 	misled bool
 }
 
@@ -99,6 +99,8 @@ func (w *walker) walkStep(step *payload.Op) {
 		}
 	}
 	switch {
+	case w.misled:
+		w.walkUnknownRegions(step)
 	case facts != nil && facts.Describe != nil:
 		facts.Describe(w, step)
 		w.walkUnknownRegions(step)
@@ -169,6 +171,7 @@ func (w *walker) require(value *payload.Value, n need) {
 	for _, s := range w.handle(value).sorts {
 		if w.kinds.excludes(s.kind, n.kind) {
 			w.report(w.kindFinding(value, s, n))
+			w.misled = true
 			return
 		}
 		if s.argument != nil && w.conditional == 0 {
