@@ -36,7 +36,8 @@ func checkUses(rw *payload.Rewriter, root *payload.Op, _ payload.PassOptions) er
 			if !transform.AnyHandle.Allows(handle.Type()) {
 				continue
 			}
-			consumers := slices.DeleteFunc(Consumers(handle, &symbols), func(consumer *payload.Op) bool { return !mayPrecede(consumer, step) })
+			isLater := func(consumer *payload.Op) bool { return !mayPrecede(consumer, step) }
+			consumers := slices.DeleteFunc(Consumers(handle, &symbols), isLater)
 			if len(consumers) == 0 {
 				continue
 			}

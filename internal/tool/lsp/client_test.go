@@ -260,7 +260,8 @@ func (c *client) diagnostics(name string, count int) []diagnostic {
 	}
 	c.await(func(m message) bool {
 		published.Diagnostics = nil
-		return m.Method == "textDocument/publishDiagnostics" && json.Unmarshal(m.Params, &published) == nil && published.Diagnostics != nil &&
+		return m.Method == "textDocument/publishDiagnostics" && json.Unmarshal(m.Params, &published) == nil &&
+published.Diagnostics != nil &&
 			published.URI == c.uri(name) && published.Version == c.versions[name] && len(published.Diagnostics) == count
 	})
 	return published.Diagnostics
@@ -317,8 +318,8 @@ type action struct {
 func (c *client) actions(name, marked string) (actions []action) {
 	c.Helper()
 	at := c.find(name, marked)
-	c.call("textDocument/codeAction", object{"textDocument": c.file(name), "range": span{at, at}, "context": object{"diagnostics": []int{}}},
-		&actions)
+	params := object{"textDocument": c.file(name), "range": span{at, at}, "context": object{"diagnostics": []int{}}}
+	c.call("textDocument/codeAction", params, &actions)
 	return actions
 }
 

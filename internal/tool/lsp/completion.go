@@ -99,7 +99,8 @@ func (s *snapshot) complete(params *protocol.CompletionParams) (any, error) {
 func (c *completer) add(label string, kind protocol.CompletionItemKind, detail string) *protocol.CompletionItem {
 	label = validText(label)
 	c.items = append(c.items, protocol.CompletionItem{
-		Label: label, Kind: kind, Detail: protocol.NewOptional(validText(detail)), TextEdit: &protocol.TextEdit{Range: c.typed, NewText: label},
+		Label: label, Kind: kind, Detail: protocol.NewOptional(validText(detail)),
+TextEdit: &protocol.TextEdit{Range: c.typed, NewText: label},
 	})
 	return &c.items[len(c.items)-1]
 }
@@ -208,8 +209,9 @@ func (c *completer) sequences(before string) {
 func (c *completer) ops(names string) {
 	var parent *payload.Op
 	start := -1
+	ownLine := lineStart(c.Source.Text(), c.offset)
 	for op, extent := range c.Extents {
-		if len(op.Regions()) > 0 && extent.Offset() > start && holds(extent, c.offset) && extent.Offset() < lineStart(c.Source.Text(), c.offset) {
+		if len(op.Regions()) > 0 && extent.Offset() > start && holds(extent, c.offset) && extent.Offset() < ownLine {
 			parent = op
 			start = extent.Offset()
 		}

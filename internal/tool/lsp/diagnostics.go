@@ -104,7 +104,7 @@ func (s *snapshot) staticFindings(source *payload.Source) (findings []*payload.D
 	for _, part := range s.check(source) {
 		for _, finding := range part.Findings {
 			switch {
-			case finding.Loc.Source() == source:
+			case finding.Loc.Source() == part.Source:
 				findings = append(findings, finding)
 			case finding.Loc.Source() == nil:
 				findings = append(findings, moved(finding, source.At(0)))

@@ -70,7 +70,8 @@ func openSchedule(t *testing.T) *client {
 
 func TestDiagnosticsAsYouType(t *testing.T) {
 	c := openSchedule(t)
-	c.edit(mainFile, "// more", "transform.print %ops : !h\n    transform.annotate %tile seen : !h\n    transform.loop.unroll %loops#1 : !h")
+	c.edit(mainFile, "// more",
+"transform.print %ops : !h\n    transform.annotate %tile seen : !h\n    transform.loop.unroll %loops#1 : !h")
 	found := c.diagnostics(mainFile, 3)
 	var texts []string
 	for _, d := range found {
@@ -87,7 +88,8 @@ func TestRunReportsAtItsSteps(t *testing.T) {
     transform.debug.emit_remark_at %a, "first" : !h
     %x, %y, %z = transform.split_handle %tile : (!h) -> (!h, !h, !h)`)
 	found := c.diagnostics(mainFile, 2)
-	assert.Equal(t, diagnostic{Range: found[0].Range, Severity: 3, Message: "first", RelatedInformation: found[0].RelatedInformation}, found[0])
+	assert.Equal(t, "first", found[0].Message)
+	assert.Equal(t, 3, found[0].Severity, "information")
 	assert.Equal(t, "transform.debug.emit_remark_at", textIn(c.texts[mainFile], found[0].Range))
 	assert.Contains(t, found[1].Message, "the handle has 2 entries")
 	assert.Equal(t, c.find(mainFile, "%z = |transform"), found[1].Range.Start)
@@ -111,7 +113,8 @@ func TestHover(t *testing.T) {
 	c := openSchedule(t)
 	assert.Contains(t, c.hover(mainFile, "%o|ps = "), "**2 x linalg.matmul 64x32**")
 	assert.Contains(t, c.hover(mainFile, "%o|ps = "), "Consumed by `transform.structured.tile_using_for` on line 11")
-	assert.Contains(t, c.hover(mainFile, "|%tile,"), "linalg.matmul : (tensor<8x16xf32>, tensor<16x4xf32>, tensor<8x4xf32>) -> tensor<8x4xf32>")
+	assert.Contains(t, c.hover(mainFile, "|%tile,"),
+"linalg.matmul : (tensor<8x16xf32>, tensor<16x4xf32>, tensor<8x4xf32>) -> tensor<8x4xf32>")
 	assert.Contains(t, c.hover(mainFile, "%loops|:2"), "%loops#1")
 	assert.Contains(t, c.hover(mainFile, "in %ro|ot"), "builtin.module")
 	assert.Contains(t, c.hover(mainFile, "%c|ount"), "2 : i64")
@@ -177,7 +180,8 @@ func TestScheduleRunsOnAnOpenPayload(t *testing.T) {
 
 func TestEachPartOfASplitTestRuns(t *testing.T) {
 	second := strings.NewReplacer("[8, 4]", "[2, 2]", "%tile", "%other").Replace(schedule)
-	c := start(t, map[string]string{mainFile: "// RUN: mlir-opt %s --split-input-file --transform-interpreter\n" + schedule + "// -----\n" + second})
+	text := "// RUN: mlir-opt %s --split-input-file --transform-interpreter\n" + schedule + "// -----\n" + second
+	c := start(t, map[string]string{mainFile: text})
 	c.open(mainFile)
 	c.diagnostics(mainFile, 0)
 	assert.Contains(t, c.hover(mainFile, "|%other"), "linalg.matmul 2x2")
@@ -326,7 +330,8 @@ func TestCompletedStepsParse(t *testing.T) {
 }
 
 func TestQuickFixes(t *testing.T) {
-	right := strings.Replace(schedule, "    // more\n", `    transform.include @inner failures(propagate) (%tile, %count) : (!h, !transform.param<i64>) -> ()
+	right := strings.Replace(schedule, "    // more\n",
+`    transform.include @inner failures(propagate) (%tile, %count) : (!h, !transform.param<i64>) -> ()
     transform.yield
   }
   transform.named_sequence @inner(%op: !h {transform.consumed}, %n: !transform.param<i64> {transform.readonly}) {
@@ -344,7 +349,8 @@ func TestQuickFixes(t *testing.T) {
 		{"deduplicate", "dedupicate", ""},
 		{"in %root", "in %rot", ""},
 		{"%op: !h {transform.consumed}", "%op: !h {transform.readonly}", ""},
-		{"%op: !h {transform.consumed}, %n: !transform.param<i64> {transform.readonly}", "%op: !h, %n: !transform.param<i64>", "include @inner"},
+		{"%op: !h {transform.consumed}, %n: !transform.param<i64> {transform.readonly}",
+"%op: !h, %n: !transform.param<i64>", "include @inner"},
 		{"[2] : (!h) -> (!h, !h)", "[2] : (!h) -> !h", ""},
 		{"%t, %loop = transform.structured.tile_using_for %op tile_sizes [2] : (!h) -> (!h, !h)",
 			"%t = transform.structured.tile_using_for %op tile_sizes [2] : (!h) -> !h", ""},
@@ -386,7 +392,8 @@ module attributes {transform.with_named_sequence} {
 		c := start(t, map[string]string{mainFile: text})
 		c.open(mainFile)
 		var edits []textEdit
-		c.call("textDocument/formatting", object{"textDocument": c.file(mainFile), "options": object{"tabSize": 2, "insertSpaces": true}}, &edits)
+		c.call("textDocument/formatting",
+object{"textDocument": c.file(mainFile), "options": object{"tabSize": 2, "insertSpaces": true}}, &edits)
 		return applied(text, edits)
 	}
 	assert.Equal(t, formatted, format(formatted))

@@ -29,7 +29,8 @@ func (s *snapshot) format(params *protocol.DocumentFormattingParams) (any, error
 	}
 	edits := []protocol.TextEdit{}
 	for _, part := range lint.Parts(doc.source) {
-		outline := grammar.Survey(s.Context, doc.source, grammar.ParseOptions{AllowUnregistered: true, Start: part.Start, End: part.End})
+		parsing := grammar.ParseOptions{AllowUnregistered: true, Start: part.Start, End: part.End}
+		outline := grammar.Survey(s.Context, forParser(doc.source), parsing)
 		if len(outline.Damaged) > 0 {
 			return nil, errors.New("a file with syntax errors cannot be formatted")
 		}

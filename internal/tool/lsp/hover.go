@@ -166,11 +166,8 @@ func (s *snapshot) explainValue(c *checked, token payload.Loc) (string, error) {
 
 func consumerOf(handle *payload.Value) (found *payload.Op) {
 	defer func() { _ = recover() }() // The effects of a step that does not verify may not be defined.
-	var symbols payload.Symbols
-	for use := range handle.Uses() {
-		if transform.Consumes(use.Owner(), use.Index(), &symbols) {
-			found = use.Owner()
-		}
+	for _, consumer := range lint.Consumers(handle, &payload.Symbols{}) {
+		found = consumer
 	}
 	return found
 }

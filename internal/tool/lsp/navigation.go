@@ -196,7 +196,8 @@ func (c *checked) symbolOf(op *payload.Op) protocol.DocumentSymbol {
 	for _, knob := range op.Find(choice.KnobName, choice.AlternativesName) {
 		if name := knob.Text("name"); name != "" {
 			symbol.Children = append(symbol.Children, protocol.DocumentSymbol{
-				Name: validText(name), Kind: protocol.SymbolKindProperty, Range: rangeOf(c.Extent(knob)), SelectionRange: rangeOf(knob.Loc()),
+				Name: validText(name), Kind: protocol.SymbolKindProperty,
+Range: rangeOf(c.Extent(knob)), SelectionRange: rangeOf(knob.Loc()),
 			})
 		}
 	}

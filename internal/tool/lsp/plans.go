@@ -230,7 +230,7 @@ func (s *snapshot) librariesOf(source *payload.Source) (paths []string) {
 		return paths
 	}
 	for _, path := range filesAt(filepath.Dir(source.Name())) {
-		if sibling, err := s.readFile(path); err == nil && sibling != source && !lint.StandsAlone(sibling.Text()) {
+		if sibling, err := s.readFile(path); err == nil && path != source.Name() && !lint.StandsAlone(sibling.Text()) {
 			paths = append(paths, path)
 		}
 	}

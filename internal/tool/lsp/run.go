@@ -12,6 +12,7 @@ import (
 
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
+	"github.com/tinytile/tinytile/internal/ir/pipeline"
 	"github.com/tinytile/tinytile/internal/tool/lint"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
@@ -81,7 +82,7 @@ func stoppedAt(step *interp.Step, cause error) report {
 }
 
 func (s *snapshot) runParts(r *recorder, extra func(*interp.Program) interp.Observer) error {
-	source, err := s.readPlanned(r.plan.payload)
+	source, err := s.readFile(r.plan.payload)
 	if err != nil {
 		return nil // A test may name a file that an earlier command of it makes.
 	}
@@ -94,13 +95,6 @@ func (s *snapshot) runParts(r *recorder, extra func(*interp.Program) interp.Obse
 		}
 	}
 	return nil
-}
-
-func (s *snapshot) readPlanned(name string) (*payload.Source, error) {
-	if doc := s.open[name]; doc != nil { // It need not be a path.
-		return doc.source, nil
-	}
-	return s.readFile(name)
 }
 
 // isolate blanks what precedes a part, so that the part keeps its offsets and lines.
@@ -123,7 +117,7 @@ func (s *snapshot) load(r *recorder, source *payload.Source) (program *interp.Pr
 		Stock: p.named, Entry: p.entry, Libraries: p.libraries, Read: s.readFile, Optional: true, AllowUnregistered: true,
 	}
 	if p.schedule != "" {
-		options.Schedule, err = s.readPlanned(p.schedule)
+		options.Schedule, err = s.readFile(p.schedule)
 		if err != nil {
 			return nil, err
 		}
@@ -281,8 +275,15 @@ func (r *recorder) reported(d *payload.Diagnostic) {
 	r.add(report{d, append(pathTo(r.current.Load()), d.Loc)})
 }
 
+var missingPassPattern = pattern(`^no built-in pass is named "([^"]+)"`)
+
 // failed takes a failure, whose notes lead from its step out through the includes.
 func (r *recorder) failed(d *payload.Diagnostic) {
+	if match := missingPassPattern().FindStringSubmatch(d.Message); match != nil && pipeline.IsUpstream(match[1]) {
+		d.Severity = payload.SeverityRemark
+		d.Message = fmt.Sprintf("the run ends here: the pass %s needs mlir-opt, and the editor starts no program", match[1])
+		d.Help = ""
+	}
 	path := []payload.Loc{d.Loc}
 	for _, note := range d.Notes {
 		if strings.HasPrefix(note.Message, "in ") {

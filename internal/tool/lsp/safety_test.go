@@ -92,7 +92,7 @@ func TestRequestsOnBrokenText(t *testing.T) {
 			c.edit(mainFile, c.texts[mainFile], text)
 			params := c.at(mainFile, schedule[:cut]+"|")
 			params["range"] = span{End: position{Line: 99}}
-			for _, method := range []string{"hover", "completion", "definition", "references", "codeAction", "inlayHint", "documentSymbol"} {
+			for _, method := range strings.Fields("hover completion definition references codeAction inlayHint documentSymbol") {
 				require.Nil(t, c.response(c.begin("textDocument/"+method, params)).Error, "%s on\n%s", method, text)
 			}
 		}
@@ -109,7 +109,8 @@ func TestPanicsAreSurvived(t *testing.T) {
 	assert.Equal(t, "transform.mine.step", textIn(c.texts[mainFile], found[0].Range))
 	assert.Contains(t, c.hover(mainFile, "mine.s|tep"), "A step of my own.")
 
-	c = withStep(t, lsp.Options{}, func(transform.State) {}, &transform.Facts{Describe: func(transform.Flow, *payload.Op) { panic("a bug") }})
+	c = withStep(t, lsp.Options{}, func(transform.State) {},
+&transform.Facts{Describe: func(transform.Flow, *payload.Op) { panic("a bug") }})
 	assert.Equal(t, internalError, c.refusal("textDocument/hover", c.at(mainFile, "|%ops")).Code)
 	c.edit(mainFile, "transform.mine.step", "")
 	assert.Contains(t, c.hover(mainFile, "|%ops"), "linalg.matmul")
@@ -142,7 +143,7 @@ func TestLimits(t *testing.T) {
 
 	c := connect(t, lsp.Options{OpLimit: 100}, map[string]string{mainFile: schedule}).initialize(modernEditor)
 	c.open(mainFile)
-	c.edit(mainFile, "// more", "transform.loop.unroll %loops#0 {factor = 8} : !h\n    %all = transform.structured.match in %root : (!h) -> !h")
+	c.edit(mainFile, "// more", "transform.loop.unroll %loops#0 {factor = 8} : !h")
 	found := c.diagnostics(mainFile, 1)
 	assert.Contains(t, found[0].Message, "makes this many ops")
 	assert.Equal(t, "transform.loop.unroll", textIn(c.texts[mainFile], found[0].Range))
@@ -166,7 +167,7 @@ func TestItRunsNothingAndWritesNothingInTheFolder(t *testing.T) {
 	require.NoError(t, os.Chmod(filepath.Join(c.root, "tool"), 0o755))
 	t.Setenv("TINYTILE_MLIR_OPT", filepath.Join(c.root, "tool"))
 	c.open(mainFile)
-	assert.Contains(t, c.diagnostics(mainFile, 1)[0].Message, "affine-loop-fusion")
+	assert.Contains(t, c.diagnostics(mainFile, 1)[0].Message, "the pass affine-loop-fusion needs mlir-opt")
 	c.call("workspace/executeCommand", c.actions(mainFile, "|%tile,")[0].Command, nil)
 	var stock []location
 	c.call("textDocument/definition", c.at(mainFile, "@cl|eanup"), &stock)
@@ -194,14 +195,21 @@ func TestMemoryDoesNotGrow(t *testing.T) {
 	novel := func(n int) string {
 		return fmt.Sprintf(`"theirs.op%d"() {a = [tensor<%[1]dxf32>, {b = affine_map<(i) -> (i + %[1]d)>}]} : () -> ()`, n)
 	}
-	c := start(t, map[string]string{mainFile: strings.Replace(schedule, "    return", novel(0)+"\n    return", 1)})
+	text := novel(0) + `
+transform.sequence failures(propagate) {
+^bb0(%root: !transform.any_op):
+  transform.debug.emit_remark_at %root, "it ran" : !transform.any_op
+}
+func.func private @f()`
+	c := start(t, map[string]string{mainFile: text, "idle.mlir": "func.func private @f() loc(\"here\")"})
+	c.open("idle.mlir") // It is read again at each edit of the other.
 	c.open(mainFile)
 	edits := 0
 	heapAfter := func(count int) int64 {
 		for range count {
 			c.edit(mainFile, novel(edits), novel(edits+1))
 			edits++
-			c.diagnostics(mainFile, 0)
+			c.diagnostics(mainFile, 1)
 			c.unread = nil
 		}
 		runtime.GC()

@@ -59,17 +59,27 @@ type readResult struct {
 	err    error
 }
 
-// readFile gives the text of a file as the editor has it.
+// forParser is a copy of a source. The parser records in its source each loc(...) that it reads, so no two may share one.
+func forParser(source *payload.Source) *payload.Source {
+	return payload.NewSource(source.Name(), source.Text())
+}
+
+// readFile gives the text of a file as the editor has it, for a parser.
 func (s *snapshot) readFile(path string) (*payload.Source, error) {
-	path = filepath.Clean(path)
+	if s.open[path] == nil { // The name of an open file need not be a path.
+		path = filepath.Clean(path)
+	}
 	if doc := s.open[path]; doc != nil {
-		return doc.source, nil
+		return forParser(doc.source), nil
 	}
 	result := s.sources.get(path, func() readResult {
 		source, err := readSaved(path)
 		return readResult{source, err}
 	})
-	return result.source, result.err
+	if result.err != nil {
+		return nil, result.err
+	}
+	return forParser(result.source), nil
 }
 
 // workspace lists the open files, and then the others that the editor's folders hold or that stand beside an open one.
@@ -126,7 +136,7 @@ func (s *snapshot) check(source *payload.Source) []*checked {
 	return s.checks.get(source.Name(), func() (parts []*checked) {
 		linter := s.linter(source)
 		for _, part := range lint.Parts(source) {
-			unit := linter.File(source, part)
+			unit := linter.File(forParser(source), part)
 			parts = append(parts, &checked{unit, unit.Files[0], part})
 		}
 		return parts
@@ -145,6 +155,7 @@ func (s *snapshot) checkAt(source *payload.Source, offset int) *checked {
 
 // probe lints anew, to learn of the handles at a place.
 func (s *snapshot) probe(source *payload.Source, offset int) *checked {
+	source = forParser(source)
 	linter := s.linter(source)
 	linter.Probe = source.At(offset)
 	part := s.checkAt(source, offset).part

@@ -144,7 +144,8 @@ func snippetOf(text, label string) string {
 		if !slices.Contains(places, text[start:end]) {
 			places = append(places, text[start:end])
 		}
-		fmt.Fprintf(&out, "%s${%d:%s}", escaper.Replace(text[done:start]), slices.Index(places, text[start:end])+1, escaper.Replace(text[start:end]))
+		stop := slices.Index(places, text[start:end]) + 1
+		fmt.Fprintf(&out, "%s${%d:%s}", escaper.Replace(text[done:start]), stop, escaper.Replace(text[start:end]))
 		done = end
 	}
 	return out.String() + escaper.Replace(text[done:])
