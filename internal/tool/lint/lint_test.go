@@ -18,7 +18,7 @@ import (
 
 func module(attrs string, sequences ...string) string {
 	return "!h = !transform.any_op\nmodule attributes {transform.with_named_sequence" + attrs + "} {\n" +
-strings.Join(sequences, "") + "}\n"
+		strings.Join(sequences, "") + "}\n"
 }
 
 // sequence starts on line 3 of its module, if it is the first.

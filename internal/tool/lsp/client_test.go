@@ -261,7 +261,7 @@ func (c *client) diagnostics(name string, count int) []diagnostic {
 	c.await(func(m message) bool {
 		published.Diagnostics = nil
 		return m.Method == "textDocument/publishDiagnostics" && json.Unmarshal(m.Params, &published) == nil &&
-published.Diagnostics != nil &&
+			published.Diagnostics != nil &&
 			published.URI == c.uri(name) && published.Version == c.versions[name] && len(published.Diagnostics) == count
 	})
 	return published.Diagnostics

@@ -100,7 +100,7 @@ func (c *completer) add(label string, kind protocol.CompletionItemKind, detail s
 	label = validText(label)
 	c.items = append(c.items, protocol.CompletionItem{
 		Label: label, Kind: kind, Detail: protocol.NewOptional(validText(detail)),
-TextEdit: &protocol.TextEdit{Range: c.typed, NewText: label},
+		TextEdit: &protocol.TextEdit{Range: c.typed, NewText: label},
 	})
 	return &c.items[len(c.items)-1]
 }

@@ -71,7 +71,7 @@ func openSchedule(t *testing.T) *client {
 func TestDiagnosticsAsYouType(t *testing.T) {
 	c := openSchedule(t)
 	c.edit(mainFile, "// more",
-"transform.print %ops : !h\n    transform.annotate %tile seen : !h\n    transform.loop.unroll %loops#1 : !h")
+		"transform.print %ops : !h\n    transform.annotate %tile seen : !h\n    transform.loop.unroll %loops#1 : !h")
 	found := c.diagnostics(mainFile, 3)
 	var texts []string
 	for _, d := range found {
@@ -114,7 +114,7 @@ func TestHover(t *testing.T) {
 	assert.Contains(t, c.hover(mainFile, "%o|ps = "), "**2 x linalg.matmul 64x32**")
 	assert.Contains(t, c.hover(mainFile, "%o|ps = "), "Consumed by `transform.structured.tile_using_for` on line 11")
 	assert.Contains(t, c.hover(mainFile, "|%tile,"),
-"linalg.matmul : (tensor<8x16xf32>, tensor<16x4xf32>, tensor<8x4xf32>) -> tensor<8x4xf32>")
+		"linalg.matmul : (tensor<8x16xf32>, tensor<16x4xf32>, tensor<8x4xf32>) -> tensor<8x4xf32>")
 	assert.Contains(t, c.hover(mainFile, "%loops|:2"), "%loops#1")
 	assert.Contains(t, c.hover(mainFile, "in %ro|ot"), "builtin.module")
 	assert.Contains(t, c.hover(mainFile, "%c|ount"), "2 : i64")
@@ -331,7 +331,7 @@ func TestCompletedStepsParse(t *testing.T) {
 
 func TestQuickFixes(t *testing.T) {
 	right := strings.Replace(schedule, "    // more\n",
-`    transform.include @inner failures(propagate) (%tile, %count) : (!h, !transform.param<i64>) -> ()
+		`    transform.include @inner failures(propagate) (%tile, %count) : (!h, !transform.param<i64>) -> ()
     transform.yield
   }
   transform.named_sequence @inner(%op: !h {transform.consumed}, %n: !transform.param<i64> {transform.readonly}) {
@@ -350,7 +350,7 @@ func TestQuickFixes(t *testing.T) {
 		{"in %root", "in %rot", ""},
 		{"%op: !h {transform.consumed}", "%op: !h {transform.readonly}", ""},
 		{"%op: !h {transform.consumed}, %n: !transform.param<i64> {transform.readonly}",
-"%op: !h, %n: !transform.param<i64>", "include @inner"},
+			"%op: !h, %n: !transform.param<i64>", "include @inner"},
 		{"[2] : (!h) -> (!h, !h)", "[2] : (!h) -> !h", ""},
 		{"%t, %loop = transform.structured.tile_using_for %op tile_sizes [2] : (!h) -> (!h, !h)",
 			"%t = transform.structured.tile_using_for %op tile_sizes [2] : (!h) -> !h", ""},
@@ -393,7 +393,7 @@ module attributes {transform.with_named_sequence} {
 		c.open(mainFile)
 		var edits []textEdit
 		c.call("textDocument/formatting",
-object{"textDocument": c.file(mainFile), "options": object{"tabSize": 2, "insertSpaces": true}}, &edits)
+			object{"textDocument": c.file(mainFile), "options": object{"tabSize": 2, "insertSpaces": true}}, &edits)
 		return applied(text, edits)
 	}
 	assert.Equal(t, formatted, format(formatted))

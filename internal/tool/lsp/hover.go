@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 
 	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/tool/lint"
 	"github.com/tinytile/tinytile/internal/tool/reference"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"

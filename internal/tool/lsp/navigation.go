@@ -197,7 +197,7 @@ func (c *checked) symbolOf(op *payload.Op) protocol.DocumentSymbol {
 		if name := knob.Text("name"); name != "" {
 			symbol.Children = append(symbol.Children, protocol.DocumentSymbol{
 				Name: validText(name), Kind: protocol.SymbolKindProperty,
-Range: rangeOf(c.Extent(knob)), SelectionRange: rangeOf(knob.Loc()),
+				Range: rangeOf(c.Extent(knob)), SelectionRange: rangeOf(knob.Loc()),
 			})
 		}
 	}

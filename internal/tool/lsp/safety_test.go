@@ -110,7 +110,7 @@ func TestPanicsAreSurvived(t *testing.T) {
 	assert.Contains(t, c.hover(mainFile, "mine.s|tep"), "A step of my own.")
 
 	c = withStep(t, lsp.Options{}, func(transform.State) {},
-&transform.Facts{Describe: func(transform.Flow, *payload.Op) { panic("a bug") }})
+		&transform.Facts{Describe: func(transform.Flow, *payload.Op) { panic("a bug") }})
 	assert.Equal(t, internalError, c.refusal("textDocument/hover", c.at(mainFile, "|%ops")).Code)
 	c.edit(mainFile, "transform.mine.step", "")
 	assert.Contains(t, c.hover(mainFile, "|%ops"), "linalg.matmul")
