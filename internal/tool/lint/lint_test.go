@@ -77,7 +77,7 @@ func TestFoldersAndFiles(t *testing.T) {
 
 func TestGoesOnAfterErrors(t *testing.T) {
 	text := module("", sequence("a", "transform.print %op !h", vectorize, printOp), sequence("b", include("c")), sequence("c", printOp))
-	text = strings.NewReplacer("module attributes", "module atributes", "@c(%op: !h", "@c(%op !h").Replace(text)
+	text = strings.NewReplacer("module attributes", "module with", "@c(%op: !h", "@c(%op !h").Replace(text)
 	findings := lintText(interp.NewContext(), text)
 	assert.Equal(t, []string{"in.mlir:2", "in.mlir:4", "in.mlir:6", "in.mlir:13"}, places(findings))
 	for _, finding := range findings {
