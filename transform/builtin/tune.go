@@ -25,12 +25,7 @@ var tuningOps = []*payload.OpDef{
 		Verify:  verifyKnob,
 		Impls: []any{
 			&grammar.Syntax{Directives: []grammar.Directive{{Name: "Options", Parse: parseKnobOptions, Print: printKnobOptions}}},
-			&transform.Semantics{Apply: func(_ transform.State, op *payload.Op) ([]handles.Binding, error) {
-				if !op.HasAttr("selected") {
-					return nil, unselected(op, "VALUE")
-				}
-				return []handles.Binding{handles.Params(op.Attr("selected"))}, nil
-			}},
+			&transform.Semantics{Apply: readKnob},
 		},
 	},
 	{
@@ -59,6 +54,18 @@ var tuningOps = []*payload.OpDef{
 		Format:   handleFormat,
 		Impls:    []any{&transform.Semantics{Matcher: true, Apply: unpackParam}},
 	},
+}
+
+func readKnob(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	var subject []*payload.Op
+	if op.HasAttr(choice.ByLineAttr) && choice.Subject(op) != nil {
+		subject = s.Binding(choice.Subject(op)).Ops()
+	}
+	selection := choice.Choice{Op: op}.SelectionFor(subject)
+	if selection == nil {
+		return nil, unselected(op, "VALUE")
+	}
+	return []handles.Binding{handles.Params(selection)}, nil
 }
 
 func unselected(op *payload.Op, placeholder string) error {
@@ -101,7 +108,7 @@ func verifyKnob(op *payload.Op) error {
 	if selected := op.Attr("selected"); selected != nil && !(choice.Choice{Op: op}).Options().Contains(selected) {
 		return op.Errorf("the selection %v is not one of %v", selected, op.Attr("options"))
 	}
-	return nil
+	return choice.Choice{Op: op}.VerifyByLine()
 }
 
 func parseSelectedRegion(p *grammar.Parser, d *grammar.Draft, _ []string) {

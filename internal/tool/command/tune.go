@@ -42,6 +42,7 @@ type tuneFlags struct {
 	inputs inputFlags
 
 	count, list, smtlib, retune, noCheck bool
+	layers                               bool
 	solver, strategy, shardText, command string
 	output, report                       string
 	logs                                 []string
@@ -59,6 +60,7 @@ func declareTune(s *session, flags *pflag.FlagSet) func([]string) error {
 	flags.BoolVar(&f.smtlib, "emit-smtlib", false, "print the constraints in SMT-LIB, and measure nothing")
 	flags.StringVar(&f.solver, "solver", "builtin", "the solver, by `NAME`: builtin, z3 or cvc5")
 	flags.BoolVar(&f.retune, "retune", false, "treat choices that already have a selection as open, except those given with --set")
+	flags.BoolVar(&f.layers, "layers", false, "give each distinct layer its own choices, measured alone (default: for a model, with --retune)")
 	flags.StringVar(&f.strategy, "search", tune.Strategies[0], "`HOW` to choose candidates: model, random or exhaustive")
 	flags.IntVar(&f.trials, "trials", 0, "stop once there are `N` trials, counting those in the log")
 	flags.DurationVar(&f.budget, "budget", 0, "stop after this `TIME` (default 1m, unless --trials is given or the search is exhaustive)")
@@ -82,9 +84,12 @@ func declareTune(s *session, flags *pflag.FlagSet) func([]string) error {
 			return err
 		}
 		start := time.Now()
-		subject, err := f.loggedSubject(s, args)
+		subject, layers, err := f.layeredSubject(s, flags, args)
 		if err != nil {
 			return err
+		}
+		if layers != nil {
+			return (&tuning{session: s, flags: &f, subject: subject, start: start}).runLayers(layers)
 		}
 		if f.smtlib {
 			return s.writeText(f.output, subject.Space.Problem.SMTLIB())

@@ -58,7 +58,7 @@ func (t *tuning) run(solutions *solver.Solutions) (err error) {
 	if f.command != "" {
 		err = t.useCommand()
 	} else {
-		err = t.useTimer()
+		_, err = t.useTimer()
 	}
 	if err != nil {
 		return err
@@ -91,9 +91,9 @@ func (t *tuning) useCommand() error {
 	return t.openLog(scorer.Method())
 }
 
-func (t *tuning) useTimer() error {
+func (t *tuning) useTimer() (*tune.Timer, error) {
 	if _, err := backend.Compiler(); err != nil {
-		return payload.AsDiagnostic(err, payload.Loc{}).Helpf("install clang or gcc, set CC, or score candidates with --measure-with")
+		return nil, payload.AsDiagnostic(err, payload.Loc{}).Helpf("install clang or gcc, set CC, or score candidates with --measure-with")
 	}
 	f := t.flags
 	module := t.subject.Program.Payload
@@ -101,7 +101,7 @@ func (t *tuning) useTimer() error {
 	if f.kernel.function != "" || f.inputs.files != nil || len(functions) < 2 {
 		function, err := f.kernel.chosen(module)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		functions = []*payload.Op{function}
 	}
@@ -109,11 +109,11 @@ func (t *tuning) useTimer() error {
 	counted := true
 	for _, function := range functions {
 		if err := backend.CheckSignature(function); err != nil {
-			return err
+			return nil, err
 		}
 		args, err := f.inputs.arrays(function)
 		if err != nil {
-			return err
+			return nil, err
 		}
 		timer.Workloads = append(timer.Workloads, &tune.Workload{Function: function, Args: args, Given: len(f.inputs.files)})
 		flops, known := backend.Flops(function)
@@ -124,7 +124,7 @@ func (t *tuning) useTimer() error {
 		t.results.Flops = 0
 	}
 	if err := t.openLog(timer.Method()); err != nil {
-		return err
+		return nil, err
 	}
 	if isTerminal(t.stderr) {
 		fmt.Fprintln(t.stderr, "running the kernel without a schedule, for the results that each candidate must give")
@@ -139,7 +139,7 @@ func (t *tuning) useTimer() error {
 	t.search.Scorer = timer.Candidate
 	t.search.Margin = 0.02
 	t.search.Limit = cmp.Or(f.timeout, max(10*time.Second, tune.Patience*took.Round(time.Second)))
-	return err
+	return timer, err
 }
 
 // conclude writes the report even if there is no winner, since it then says why.
@@ -153,8 +153,13 @@ func (t *tuning) conclude() error {
 	if winner == nil {
 		return cmp.Or(t.noWinner(), pageErr)
 	}
-	program := t.subject.Program
 	t.subject.Space.Select(payload.NewRewriter(t.ir), winner.Point)
+	return cmp.Or(t.writeSchedule(t.subject.Space.Describe(winner.Point)), pageErr)
+}
+
+// writeSchedule writes the schedule with its selections resolved, under a comment on how it was tuned.
+func (t *tuning) writeSchedule(how string) error {
+	program := t.subject.Program
 	resolved, err := resolve.Resolve(t.ctx, program, t.subject.AllowUnsafe)
 	if err != nil {
 		return err
@@ -163,8 +168,8 @@ func (t *tuning) conclude() error {
 	if t.flags.kernel.schedule.schedule != "" {
 		kernel = nil // The schedule had a file of its own, and so does the result.
 	}
-	heading := strings.TrimSpace("// Tuned: " + oneLine(t.subject.Space.Describe(winner.Point)))
-	return cmp.Or(t.writeText(t.flags.output, heading+"\n"+resolved.Text(t.ir, kernel)), pageErr)
+	heading := strings.TrimSpace("// Tuned: " + oneLine(how))
+	return t.writeText(t.flags.output, heading+"\n"+resolved.Text(t.ir, kernel))
 }
 
 // oneLine keeps text inside a comment, which a line break in a knob's name would end.

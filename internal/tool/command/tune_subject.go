@@ -6,6 +6,7 @@ import (
 	"github.com/tinytile/tinytile/internal/tool/tune"
 	"github.com/tinytile/tinytile/internal/tool/tune/space"
 	"github.com/tinytile/tinytile/internal/tool/tune/triallog"
+	"github.com/tinytile/tinytile/interp"
 )
 
 // loggedSubject is what to tune. If the logs were written with the stock library of the first
@@ -35,7 +36,11 @@ func (f *tuneFlags) subject(s *session, args []string) (tune.Subject, error) {
 	if err != nil {
 		return tune.Subject{}, err
 	}
-	subject := tune.Subject{Program: program, AllowUnsafe: f.kernel.schedule.allowUnsafe}
+	return f.subjectOf(s, program)
+}
+
+func (f *tuneFlags) subjectOf(s *session, program *interp.Program) (subject tune.Subject, err error) {
+	subject = tune.Subject{Program: program, AllowUnsafe: f.kernel.schedule.allowUnsafe}
 	options := space.Options{Retune: f.retune, Pinned: f.kernel.schedule.pinned, AllowUnsafe: subject.AllowUnsafe}
 	options.Logged = triallog.ChoicesOf(f.logs)
 	subject.Space, err = space.Extract(s.ctx, program, options)

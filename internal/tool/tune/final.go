@@ -77,6 +77,11 @@ func (s *Search) race(ctx context.Context, entrants []*Finalist) (field []*Final
 			field = append(field, f)
 		}
 	}
+	return s.rounds(ctx, field)
+}
+
+// rounds measures a field in turns, and ranks it.
+func (s *Search) rounds(ctx context.Context, field []*Finalist) ([]*Finalist, error) {
 	for round, running := 0, field; round < mostRounds; round++ {
 		if round >= fewestRounds {
 			running = contenders(running)

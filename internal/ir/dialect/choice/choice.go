@@ -68,8 +68,11 @@ func (c Choice) selectionAttr() string {
 // Selection is the selected value or the number of the selected region; or nil.
 func (c Choice) Selection() payload.Attr { return c.Op.Attr(c.selectionAttr()) }
 
-// Select makes one of the options the selection.
+// Select makes one of the options the selection, for every line.
 func (c Choice) Select(rw *payload.Rewriter, option payload.Attr) {
+	if c.Op.HasAttr(ByLineAttr) {
+		rw.SetAttr(c.Op, ByLineAttr, nil)
+	}
 	rw.SetAttr(c.Op, c.selectionAttr(), option)
 }
 

@@ -57,7 +57,7 @@ func (f *folder) block(original, copied *payload.Block) {
 func (f *folder) step(step, copied *payload.Op) {
 	switch step.Name() {
 	case choice.KnobName:
-		if step.HasAttr("selected") {
+		if step.HasAttr("selected") && !step.HasAttr(choice.ByLineAttr) {
 			constant := f.constants(copied, 0, step.Attr("selected"))
 			f.names[constant] = f.nameFor(choice.FullName(step))
 			f.replace(copied, constant)
