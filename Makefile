@@ -1,12 +1,14 @@
 GO            ?= go
 GOLANGCI_LINT ?= golangci-lint
+RUFF          ?= ruff
+MYPY          ?= mypy
 VERSION       ?= $(shell git describe --tags --always --dirty 2>/dev/null || echo devel)
 PLATFORMS     ?= linux-amd64 linux-arm64 darwin-amd64 darwin-arm64
 BENCH         ?= .
 DIST          ?= dist
 STAMP          = -X github.com/tinytile/tinytile/internal/tool/command.release=$(VERSION)
 
-.PHONY: build test lint generate bench bench-go bench-interpreter bench-kernels dist clean
+.PHONY: build test lint lint-python generate bench bench-go bench-interpreter bench-kernels bench-models dist clean
 
 # A static binary starts 2 ms sooner.
 build:
@@ -20,6 +22,11 @@ lint:
 	$(GO) build ./...
 	$(GO) vet ./...
 	$(GOLANGCI_LINT) run ./...
+
+# Each folder is a program of its own, and two have a module of the same name.
+lint-python:
+	$(RUFF) check --no-cache .
+	set -e; for folder in benchmarks/kernels benchmarks/models examples/embed; do $(MYPY) --cache-dir=/dev/null $$folder; done
 
 generate:
 	$(GO) generate ./...
@@ -35,6 +42,11 @@ bench-interpreter: build
 bench-kernels: build
 	benchmarks/kernels/compare.py
 	benchmarks/kernels/blas.py
+
+# Needs the peers that `benchmarks/models/compare.py --help` lists.
+bench-models: build
+	benchmarks/models/compare.py --constants
+	benchmarks/models/compare.py
 
 dist:
 	mkdir -p $(DIST) && rm -f $(DIST)/tinytile-interp-*.tar.gz

@@ -3,7 +3,13 @@
 from __future__ import annotations
 
 COLOURS = {"cpu": "#0b62d6", "hand": "#7db2f5", "MLIR": "#d9822b", "NumPy": "#7a8591", "Halide": "#3d9a62"}
-LEGEND = {"cpu": "--schedule=cpu", "hand": "hand schedule, ours", "MLIR": "hand schedule, LLVM", "NumPy": "NumPy, OpenBLAS", "Halide": "Halide"}
+LEGEND = {
+    "cpu": "--schedule=cpu",
+    "hand": "hand schedule, ours",
+    "MLIR": "hand schedule, LLVM",
+    "NumPy": "NumPy, OpenBLAS",
+    "Halide": "Halide",
+}
 LEFT, UNIT, BAR, GAP = 100, 500, 9, 12
 
 

@@ -73,7 +73,8 @@ def scaling(options: argparse.Namespace) -> None:
     inputs = {work.name: work.inputs() for work in (conv, matmul)}
     for threads in (1, 2):
         for work in (conv, matmul):
-            kernels[f"{work.name}/{threads}"] = peers.tinytile(work, inputs[work.name], options.tool, "--schedule=cpu", f"--threads={threads}")
+            flags = ["--schedule=cpu", f"--threads={threads}"]
+            kernels[f"{work.name}/{threads}"] = peers.tinytile(work, inputs[work.name], options.tool, *flags)
     times = best_times(kernels, options.seconds)
     for threads in (1, 2):  # Apart from ours, since its idle threads spin.
         peers.openblas(threads)

@@ -67,7 +67,8 @@ def upstream(work: Workload, inputs: list[Array]) -> Kernel:
     """The hand-written schedule, through mlir-opt and LLVM."""
     target = ["-O3", f"-mtriple={pipe('', [LLVM / 'llvm-config', '--host-target']).strip()}", "-mcpu=native"]
     preload = f"--transform-preload-library=transform-library-paths={work.hand_schedule()}"
-    ir = pipe(work.source(), [LLVM / "mlir-opt", preload, "--transform-interpreter", *LOWERING], [LLVM / "mlir-translate", "--mlir-to-llvmir"])
+    lower: list[str | Path] = [LLVM / "mlir-opt", preload, "--transform-interpreter", *LOWERING]
+    ir = pipe(work.source(), lower, [LLVM / "mlir-translate", "--mlir-to-llvmir"])
     # llc ignores -fp-contract on x86, so fused multiply-adds have to be allowed instruction by instruction.
     ir = re.sub(r"= (fadd|fsub|fmul) ", r"= \1 contract ", ir)
     assembly = pipe(ir, [LLVM / "opt", "-S", *target], [LLVM / "llc", *target, "-relocation-model=pic"])

@@ -11,7 +11,7 @@ from pathlib import Path
 import numpy as np
 import numpy.typing as npt
 
-Array = npt.NDArray[np.float32]
+Array = npt.NDArray[np.floating]
 Shape = tuple[int, ...]
 FOLDER = Path(__file__).resolve().parent / "workloads"
 
@@ -149,7 +149,8 @@ STANDARD = [Workload(function) for function in KERNELS]
 
 OTHER_SHAPES = [
     *(conv_of(*s) for s in [(1, 56, 56, 64, 64), (4, 14, 14, 256, 256), (2, 7, 7, 512, 512), (1, 112, 112, 3, 32), (3, 37, 53, 40, 72)]),
-    *(matmul_of(*s) for s in [(128, 128, 128), (384, 640, 896), (2048, 2048, 2048), (333, 1555, 277), (64, 4096, 1024), (4096, 64, 512), (4096, 1024, 24)]),
+    *(matmul_of(*s) for s in [(128, 128, 128), (384, 640, 896), (2048, 2048, 2048), (333, 1555, 277)]),
+    *(matmul_of(*s) for s in [(64, 4096, 1024), (4096, 64, 512), (4096, 1024, 24)]),
     *(resized("mlp", batch=(256, b), width=(1024, w)) for b, w in [(8, 1024), (64, 2048), (500, 600)]),
     *(resized("softmax", rows=(4096, r), columns=(1024, c)) for r, c in [(64, 50257), (1000, 3001), (30000, 77)]),
     *(resized("attention", tokens=(2048, n), depth=(64, d)) for n, d in [(512, 32), (1500, 80), (4096, 128)]),

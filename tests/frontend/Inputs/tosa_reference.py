@@ -1,6 +1,5 @@
 """Writes, for line N of tosa_ops.txt, N.mlir, the inputs N.in.I.npy and the expected N.want.npy."""
 
-import math
 import re
 import sys
 
@@ -45,7 +44,7 @@ def resized(x, scale, offset, size, nearest=False):
     for i in (0, 1):
         at = (np.arange(size[i]) * scale[2 * i + 1] + offset[i]) / scale[2 * i]
         at = np.floor(at + 0.5) if nearest else at
-        x = np.apply_along_axis(lambda line: np.interp(at, np.arange(len(line)), line), 1 + i, x)
+        x = np.apply_along_axis(lambda line, at=at: np.interp(at, np.arange(len(line)), line), 1 + i, x)
     return x
 
 
