@@ -23,8 +23,16 @@ type Array struct {
 // Supports reports whether arrays can hold elements of a type.
 func Supports(elem *payload.Type) bool {
 	return elem.IsIntOrIndex() && elem.Width() >= 1 && elem.Width() <= 64 ||
-		slices.Contains([]*payload.Type{payload.F16, payload.BF16, payload.F32, payload.F64}, elem)
+		slices.Contains([]*payload.Type{payload.F16, payload.BF16, payload.F32, payload.F64}, elem) || isByteFloat(elem)
 }
+
+// isByteFloat reports whether elem is a float of 8 bits, with a sign.
+func isByteFloat(elem *payload.Type) bool {
+	return elem.IsFloat() && elem.Width() == 8 && payload.Float(elem, -1).Value() == -1
+}
+
+// isBeyondNumPy reports whether elem is a float that NumPy has no type for.
+func isBeyondNumPy(elem *payload.Type) bool { return elem == payload.BF16 || isByteFloat(elem) }
 
 // ElemSize is the bytes of one element: 1, 2, 4 or 8.
 func ElemSize(elem *payload.Type) int {

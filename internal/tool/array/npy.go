@@ -85,6 +85,8 @@ func elemOfDescr(descr string) *payload.Type {
 		return payload.I1
 	case "V2": // NumPy saves the bfloat16 of ml_dtypes as two raw bytes.
 		return payload.BF16
+	case "V1", "f1": // The same for its 8-bit floats, whose format the file does not tell.
+		return payload.IntTypeOf(8, payload.Unsigned)
 	case "f2", "f4", "f8":
 		return payload.FloatType(fmt.Sprint("f", 8*int(descr[1]-'0')))
 	case "i1", "i2", "i4", "i8":
@@ -110,13 +112,15 @@ func (a *Array) fromColumnMajor() *Array {
 }
 
 // As returns the array with the element type that a kernel takes, if its own stands for that:
-// integers of the same size, or f32 for bf16, which NumPy lacks.
+// integers of the same size, f32 for a float that NumPy lacks, or bytes for the bits of an 8-bit float.
 func (a *Array) As(elem *payload.Type) (*Array, bool) {
 	switch {
 	case a.Elem == elem:
 		return a, true
-	case a.Elem == payload.F32 && elem == payload.BF16:
+	case a.Elem == payload.F32 && isBeyondNumPy(elem):
 		return a.converted(elem), true
+	case a.Elem == payload.IntTypeOf(8, payload.Unsigned) && isByteFloat(elem):
+		return &Array{elem, a.Shape, a.Data}, true
 	case a.Elem.IsInt() && elem.IsIntOrIndex() && ElemSize(a.Elem) == ElemSize(elem) && a.Elem != payload.I1 && elem != payload.I1:
 		return a.converted(elem), true
 	}
@@ -135,9 +139,9 @@ func (a *Array) converted(elem *payload.Type) *Array {
 	return to
 }
 
-// WriteNPY writes a NumPy file. It widens bf16 to f32.
+// WriteNPY writes a NumPy file. It widens bf16 and the 8-bit floats to f32.
 func (a *Array) WriteNPY(w io.Writer) error {
-	if a.Elem == payload.BF16 {
+	if isBeyondNumPy(a.Elem) {
 		a = a.converted(payload.F32)
 	}
 	kind := "i"

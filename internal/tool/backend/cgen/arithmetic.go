@@ -62,9 +62,8 @@ func (f *function) expand(text string, o operation) string {
 
 // narrowed wraps or rounds the lanes of a variable's C type to the element type.
 func (f *function) narrowed(expr string, elem *payload.Type, n int) string {
-	if isHalf(elem) {
-		wide := f.let(f.ctype(elem, n), expr)
-		return f.gather(elem, n, func(lane int) string { return fromStorage(elem, toStorage(elem, laneOf(wide, n, lane))) })
+	if isNarrowFloat(elem) {
+		return f.rounded(expr, elem, n)
 	}
 	if spare := f.bits(elem) - elem.Width(); spare > 0 {
 		return fmt.Sprintf("(%s)((%s)(%s) << %d) >> %[4]d", f.ctype(elem, n), f.unsigned(elem, n), expr, spare)
@@ -75,17 +74,18 @@ func (f *function) narrowed(expr string, elem *payload.Type, n int) string {
 // compute returns the expression for an operation.
 func (f *function) compute(o operation) string {
 	to := f.ctype(o.to, o.n)
-	if text := halfFormula(o.name, o.from.Width()); text != "" && isHalf(o.to) {
+	if text := narrowFormula(o.name, o.from.Width()); text != "" && isNarrowFloat(o.to) {
 		return f.narrowed(f.expand(text, o), o.to, o.n)
 	}
-	if o.name == "isnormal" && o.from == payload.F16 { // Its subnormal numbers are normal in the float that holds it.
-		return f.narrowed(f.expand("|__builtin_isfinite($a) && __builtin_fabsf($a) >= 0x1p-14f ? -1 : 0", o), o.to, o.n)
+	if o.name == "isnormal" && isNarrowFloat(o.from) { // Its subnormal numbers are normal in the float that holds it.
+		test := "|__builtin_isfinite($a) && __builtin_fabsf($a) >= " + formatOf(o.from).smallestNormal() + " ? -1 : 0"
+		return f.narrowed(f.expand(test, o), o.to, o.n)
 	}
 	switch conversionOf(o.name) {
 	case byValue:
-		return f.narrowed(convert(o.args[0], to, o.n), o.to, o.n)
+		return f.narrowed(f.converted(o.args[0], 'i', o), o.to, o.n)
 	case fromUnsigned:
-		return f.narrowed(convert(f.zeroExtended("("+o.args[0]+")", o.from, o.n), to, o.n), o.to, o.n)
+		return f.narrowed(f.converted(f.zeroExtended("("+o.args[0]+")", o.from, o.n), 'u', o), o.to, o.n)
 	case toUnsigned:
 		return f.narrowed(convert(o.args[0], f.unsigned(o.to, o.n), o.n), o.to, o.n)
 	case byBits:
@@ -100,13 +100,32 @@ func (f *function) compute(o operation) string {
 	if helper := f.floatHelper(o.name, o.from, o.n); helper != "" {
 		return f.narrowed(helper+"("+strings.Join(o.args, ", ")+")", o.to, o.n)
 	}
+	if call := f.floatInstruction(o); call != "" {
+		return f.narrowed(call, o.to, o.n)
+	}
 	return f.narrowed(f.expand(formula(o.name), o), o.to, o.n)
+}
+
+// converted changes the value of each lane to the result's type. kind is 'i' or 'u', for an operand that is an integer.
+func (f *function) converted(expr string, kind byte, o operation) string {
+	const wordBits = 32 // Processors convert only signed integers of this size to floats.
+	switch {
+	case !o.from.IsIntOrIndex():
+	case !o.to.IsFloat():
+		return f.widened(expr, kind, f.bits(o.from), f.bits(o.to), o.n)
+	case f.bits(o.from) < wordBits:
+		expr = f.widened(expr, kind, f.bits(o.from), wordBits, o.n)
+	}
+	return convert(expr, f.ctype(o.to, o.n), o.n)
 }
 
 // reinterpreted gives the bits of each lane another type.
 func (f *function) reinterpreted(o operation) string {
 	if o.n > 1 && isPlain(o.from) && isPlain(o.to) {
 		return fmt.Sprintf("(%s)(%s)", f.ctype(o.to, o.n), o.args[0])
+	}
+	if o.n > 1 && o.from != payload.I1 && isNarrowFloat(o.from) != isNarrowFloat(o.to) {
+		return f.decoded(f.encoded(o.args[0], o.from, o.n), o.to, o.n)
 	}
 	return f.gather(o.to, o.n, func(lane int) string {
 		stored := toStorage(o.from, laneOf(o.args[0], o.n, lane))
@@ -134,11 +153,37 @@ func (f *function) speller(op *payload.Op) func(operation) string {
 	if name == "select" && mayOverflow(op.Result(0)) {
 		return f.chooseByLane
 	}
+	if name == "uitofp" && isSmall(op.Operand(0), longestLook) {
+		name = "sitofp"
+	}
+	extremum := extremumOf(op)
 	return func(o operation) string {
+		if extremum != "" && o.n > 1 {
+			return f.compute(operation{name: extremum, from: o.to, to: o.to, n: o.n, args: []string{o.args[2], o.args[1]}})
+		}
 		o.name = name
 		o.predicate = predicate
 		return f.compute(o)
 	}
+}
+
+// longestLook bounds how many ops isSmall goes back.
+const longestLook = 4
+
+// isSmall reports whether an integer is known to have its top bit clear, so that it can be converted as a signed one.
+func isSmall(v *payload.Value, reach int) bool {
+	if n, ok := splatOf(v).(payload.IntAttr); ok {
+		return n.Value >= 0
+	}
+	switch op := v.Op(); {
+	case op.Is("arith.extui"):
+		return true
+	case reach > 0 && op.Is("arith.andi"):
+		return isSmall(op.Operand(0), reach-1) || isSmall(op.Operand(1), reach-1)
+	case reach > 0 && op.Is("arith.shrui", "vector.broadcast", "vector.transpose", "vector.shape_cast"):
+		return isSmall(op.Operand(0), reach-1)
+	}
+	return false
 }
 
 func (f *function) arithmetic(op *payload.Op) {
@@ -190,7 +235,14 @@ func (f *function) elementwise(op *payload.Op, result int, compute func(operatio
 			operands[i] = slices.Repeat(operands[i], int(t.NumElements()))
 		}
 	}
-	expression := func(piece []int) string {
+	widest := max(f.bits(t.Elem()), f.bits(op.Operand(0).Type().Elem()))
+	var expression func(piece []int) string
+	expression = func(piece []int) string {
+		// GCC takes a vector that is wider than a register apart into scalars.
+		if half := len(piece) / 2; half > 1 && int64(len(piece)*widest) > 8*f.options.Target.VectorBytes && f.bits(t.Elem()) < widest {
+			part := f.ctype(t.Elem(), half)
+			return shuffled(f.let(part, expression(piece[:half])), f.let(part, expression(piece[half:])), upTo(len(piece)))
+		}
 		o := operation{from: op.Operand(0).Type().Elem(), to: t.Elem(), n: len(piece)}
 		for i, lanes := range operands {
 			arg := f.fetch(lists.Pick(lanes, piece))
@@ -206,6 +258,7 @@ func (f *function) elementwise(op *payload.Op, result int, compute func(operatio
 		return
 	}
 	n := f.lazy(t, expression)
+	recordOrigin(n, op, operands)
 	answers := map[string]bool{}
 	n.suits = func(piece []int) bool {
 		key := fmt.Sprint(piece)

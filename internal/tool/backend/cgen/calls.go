@@ -7,6 +7,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -23,7 +24,7 @@ func (f *function) call(op *payload.Op) {
 		return
 	}
 	if isLanewise(callee) {
-		f.elementwise(op, 0, func(o operation) string { return f.lanewise(callee, o.n) + "(" + strings.Join(o.args, ", ") + ")" })
+		f.elementwise(op, 0, func(o operation) string { return f.callLanewise(callee, o) })
 		return
 	}
 	args := []string{"call"}
@@ -90,12 +91,36 @@ func isLanewise(function *payload.Op) bool {
 	})
 }
 
+func (f *function) callsLanewise(op *payload.Op) bool {
+	if !op.Is("func.call") {
+		return false
+	}
+	callee := f.symbols.Resolve(op, op.Attr("callee"))
+	return callee.Body() != nil && isLanewise(callee)
+}
+
 // splatOf returns the number in every lane of a constant vector, or nil.
 func splatOf(v *payload.Value) payload.Attr {
 	if dense, ok := v.Constant().(payload.DenseAttr); ok && dense.IsSplat() {
 		return dense.At(0)
 	}
 	return nil
+}
+
+// callLanewise applies a function to some lanes: to half of them at a time, if it widens them beyond a register.
+func (f *function) callLanewise(callee *payload.Op, o operation) string {
+	overflows := func(op *payload.Op) bool {
+		return int64(o.n*f.bits(op.Result(0).Type().Elem())) > 8*f.options.Target.VectorBytes
+	}
+	if o.n <= 2 || !slices.ContainsFunc(callee.Body().BodyOps(), overflows) {
+		return f.lanewise(callee, o.n) + "(" + strings.Join(o.args, ", ") + ")"
+	}
+	half := func(lanes []int) string {
+		args := lists.Map(o.args, func(arg string) string { return shuffled(arg, arg, lanes) })
+		return f.callLanewise(callee, operation{n: len(lanes), args: args})
+	}
+	all := upTo(o.n)
+	return shuffled(half(all[:o.n/2]), half(all[o.n/2:]), all)
 }
 
 // lanewise emits, once, the inline function that applies a lanewise one to n lanes, and returns its name.

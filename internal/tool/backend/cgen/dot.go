@@ -2,59 +2,109 @@ package cgen
 
 import (
 	"fmt"
-	"slices"
 
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
-// isDot reports whether a reduction adds two products of 16 bits into each lane of 32, as a dot-product instruction does.
-func (r reducer) isDot(pieces [][]int) bool {
-	isWide := func(of factor) bool { return of.elem != payload.I16 }
-	return r.combine == "arith.addi" && r.elem == payload.I32 && r.mask == nil && slices.Equal(r.stepShape, []int64{2}) &&
-		len(r.factors) == 2 && !slices.ContainsFunc(r.factors, isWide) && len(pieces[len(pieces)-1]) > 1
+// A sum of products in i32, whose factors fit i16, takes two steps of its reduction at once: one instruction multiplies
+// pairs of 16-bit lanes and adds each pair. Sums of integers wrap, so their order does not matter. It is fastest where the
+// two steps of each factor are neighbours in memory.
+
+// extension says that the lanes of a node are those of a narrower integer.
+type extension struct {
+	of       []lane
+	unsigned bool
 }
 
-// dot computes one piece of a reduction that isDot.
-func (r reducer) dot(piece []int) string {
-	n := len(piece)
-	products := fmt.Sprintf("%s(%s, %s)", r.dotHelper(n), r.pairs(r.factors[0], piece), r.pairs(r.factors[1], piece))
-	return r.combined(n, r.start(piece), r.let(r.ctype(r.elem, n), products))
+// fitsShort reports whether each value of an integer type is one of i16.
+func fitsShort(elem *payload.Type, unsigned bool) bool {
+	return elem == payload.I8 || elem == payload.I16 && !unsigned
 }
 
-// pairs has, in each lane of 32 bits, the two elements of a factor that go into that lane of the result.
-func (r reducer) pairs(of factor, piece []int) string {
-	n := len(piece)
-	lanes := r.lanesAt(of, piece, []int{0, 1})
-	if slices.Equal(lanes[2:], lanes[:len(lanes)-2]) {
-		return r.splat(r.elem, n, fmt.Sprintf("TT_BITCAST(%s, i32, %s)", r.ctype(of.elem, 2), r.let(r.ctype(of.elem, 2), r.fetch(lanes[:2]))))
+// recordOrigin notes on the node of an op what shortFactors wants to know.
+func recordOrigin(n *node, op *payload.Op, operands [][]lane) {
+	switch {
+	case op.Is("arith.muli"):
+		n.factors = operands
+	case op.Is("arith.extsi", "arith.extui") && fitsShort(op.Operand(0).Type().Elem(), op.Is("arith.extui")):
+		n.extends = &extension{operands[0], op.Is("arith.extui")}
 	}
-	return fmt.Sprintf("(%s)%s", r.ctype(r.elem, n), r.let(r.ctype(of.elem, len(lanes)), r.fetch(lanes)))
 }
 
-// dotInstructions has, by the lanes of the result, when x86 has the instruction, and how it is called.
-var dotInstructions = []struct {
-	lanes           int
-	condition, call string
-}{
-	{4, "defined(__SSE2__)", "__builtin_ia32_pmaddwd128(x, y)"},
-	{8, "defined(__AVX2__)", "__builtin_ia32_pmaddwd256(x, y)"},
-	{16, "defined(__AVX512BW__) && defined(__clang__)", "__builtin_ia32_pmaddwd512(x, y)"},
-	{16, "defined(__AVX512BW__) && !defined(__clang__)", "__builtin_ia32_pmaddwd512_mask(x, y, a, -1)"},
+// short returns what some lanes extend, if that fits i16. The lanes of a narrow factor are extended by their sign.
+func short(lanes []lane) (narrow extension, ok bool) {
+	piece, _ := indicesIn(lanes)
+	switch n := lanes[0].node; {
+	case piece != nil && n.extends != nil:
+		return extension{lists.Pick(n.extends.of, piece), n.extends.unsigned}, true
+	default:
+		return extension{of: lanes}, fitsShort(n.elem, false)
+	}
 }
 
-func (f *function) dotHelper(n int) string {
-	t := f.ctype(payload.I32, n)
-	unsigned := f.unsigned(payload.I32, n)
-	halves := f.ctype(payload.I16, 2*n)
-	return f.once("dot_"+t, func() string {
-		text := fmt.Sprintf("INLINE %[1]s dot_%[1]s(%[1]s a, %[1]s b) {\n", t)
-		for _, instruction := range dotInstructions {
-			if instruction.lanes == n {
-				text += fmt.Sprintf("#if %s\n  %[2]s x = (%[2]s)a, y = (%[2]s)b;\n  return (%s)%s;\n#endif\n",
-					instruction.condition, halves, t, instruction.call)
-			}
-		}
-		low := func(v string) string { return fmt.Sprintf("((%s)((%s)%s << 16) >> 16)", t, unsigned, v) }
-		return text + fmt.Sprintf("  return (%[1]s)((%[2]s)(%[3]s * %[4]s) + (%[2]s)((a >> 16) * (b >> 16)));\n}", t, unsigned, low("a"), low("b"))
-	})
+// shortFactors returns the two factors of a reduction at some points, if it is such a sum.
+func (r reducer) shortFactors(results, steps []int) (x, y extension, ok bool) {
+	if r.elem != payload.I32 || r.combine != "arith.addi" || r.mask != nil || len(steps)%2 != 0 || len(results)*len(steps) < 4 {
+		return x, y, false
+	}
+	factors := lists.Map(r.factors, func(of factor) []lane { return r.lanesAt(of, results, steps) })
+	if piece, _ := indicesIn(factors[0]); len(factors) == 1 && piece != nil {
+		factors = lists.Map(factors[0][0].node.factors, func(lanes []lane) []lane { return lists.Pick(lanes, piece) })
+	}
+	if len(factors) != 2 {
+		return x, y, false
+	}
+	x, isShort := short(factors[0])
+	y, ok = short(factors[1])
+	return x, y, ok && isShort
+}
+
+func (r reducer) isDot(results, steps []int) bool {
+	_, _, ok := r.shortFactors(results, steps)
+	return ok
+}
+
+// dot adds the products at some points to a register that has a lane for each two of them.
+func (r reducer) dot(total string, results, steps []int) string {
+	x, y, _ := r.shortFactors(results, steps)
+	n := len(x.of) / 2
+	if total == "" {
+		total = r.neutral(n)
+	}
+	return r.let(r.ctype(r.elem, n), r.addPairs(total, r.shorts(x), r.shorts(y), n))
+}
+
+// shorts returns narrow lanes as i16.
+func (f *function) shorts(narrow extension) string {
+	n := len(narrow.of)
+	elem := narrow.of[0].node.elem
+	fetched := f.fetchPairs(narrow.of)
+	switch {
+	case elem == payload.I16:
+		return fetched
+	case narrow.unsigned:
+		return f.widened(fmt.Sprintf("(%s)(%s)", f.unsigned(elem, n), fetched), 'u', 8, 16, n)
+	}
+	return f.widened(fetched, 'i', 8, 16, n)
+}
+
+// fetchPairs is fetch for lanes of which the even ones and the odd ones may each be a row.
+func (f *function) fetchPairs(lanes []lane) string {
+	half := len(lanes) / 2
+	if half < 2 {
+		return f.fetch(lanes)
+	}
+	even := lists.Map(upTo(half), func(i int) lane { return lanes[2*i] })
+	odd := lists.Map(upTo(half), func(i int) lane { return lanes[2*i+1] })
+	if isCheap(lanes) || !isCheap(even) || !isCheap(odd) {
+		return f.fetch(lanes)
+	}
+	return shuffled(f.fetch(even), f.fetch(odd), lists.Map(upTo(len(lanes)), func(i int) int { return i%2*half + i/2 }))
+}
+
+// hasCheapPairs reports whether a reduction is a dot product whose factors are loaded whole at some points.
+func (r reducer) hasCheapPairs(results, steps []int) bool {
+	x, y, ok := r.shortFactors(results, steps)
+	return ok && isCheap(x.of) && isCheap(y.of)
 }

@@ -118,12 +118,21 @@ func (f *function) braces(head string, body func()) {
 	f.line("}")
 }
 
-// reserve ends the current place and returns it, for code that is only written if it is needed.
-func (f *function) reserve() *place {
-	reserved := f.out
-	f.out = &place{depth: reserved.depth}
+// endPlace starts a new place, so that what is added to the last one later stands before all that follows.
+func (f *function) endPlace() {
+	f.out = &place{depth: f.out.depth}
 	f.text = append(f.text, f.out)
-	return reserved
+}
+
+// endsPlace reports whether a load must not move past an op, or would leave its scope if it did.
+func endsPlace(op *payload.Op) bool {
+	if op.Has(payload.Terminator) {
+		return !op.Parent().Is("vector.mask")
+	}
+	if len(op.Regions()) > 0 && !op.Is("vector.mask") {
+		return true
+	}
+	return op.Access()&^payload.Reads != 0 || op.Is("cf.assert")
 }
 
 // let names an expression.
@@ -256,6 +265,9 @@ func (f *function) block(block *payload.Block, end func(terminator *payload.Op))
 	outer := f.op
 	for op := range block.Ops() {
 		f.op = op
+		if endsPlace(op) && !f.callsLanewise(op) {
+			f.endPlace()
+		}
 		switch {
 		case !op.Has(payload.Terminator):
 			f.emit(op)

@@ -100,8 +100,8 @@ func formula(name string) string {
 	return ""
 }
 
-// halfFormula is for an op whose result is an f16 or a bf16, and would be rounded twice on its way through f32; or is "".
-func halfFormula(name string, fromWidth int) string {
+// narrowFormula is for an op whose result is a float below 32 bits, and would be rounded twice on its way through f32; or is "".
+func narrowFormula(name string, fromWidth int) string {
 	const exactInF32 = 24
 	switch {
 	case name == "fma":
@@ -182,7 +182,8 @@ func comparison(predicate string, floats bool) string {
 	case predicate[0] != 'u':
 		return "?($a " + operator + " $b)"
 	case floats:
-		return unordered + " | ?($a " + operator + " $b)"
+		opposite := map[string]string{"==": "one", "!=": "oeq", "<": "oge", "<=": "ogt", ">": "ole", ">=": "olt"}[operator]
+		return "~(" + comparison(opposite, floats) + ")"
 	}
 	return "?($A " + operator + " $B)"
 }

@@ -34,6 +34,9 @@ type node struct {
 	at *place
 	// rereads is set if computing again is cheaper than shuffling.
 	rereads bool
+	// factors are the operands, if the node is a product of integers, and extends is set if it is an extension.
+	factors [][]lane
+	extends *extension
 
 	pieces map[string]string
 	held   map[int]register
@@ -57,10 +60,12 @@ func (f *function) newNode(t *payload.Type, compute func([]int) string) *node {
 	return &node{elem: t.Elem(), size: int(t.NumElements()), compute: compute, pieces: map[string]string{}, held: map[int]register{}}
 }
 
-// lazy returns a node whose pieces are defined here, once they are asked for.
+// lazy returns a node whose pieces are defined once they are asked for, at the end of the current place. That ends only
+// where memory changes or a scope begins. So a piece stands next to its first use, and few registers are live at once,
+// which GCC, that keeps the order it is given, relies on.
 func (f *function) lazy(t *payload.Type, compute func([]int) string) *node {
 	n := f.newNode(t, compute)
-	n.at = f.reserve()
+	n.at = f.out
 	return n
 }
 
@@ -131,6 +136,9 @@ func (f *function) fetch(lanes []lane) string {
 		return name
 	}
 	if !n.rereads && !slices.ContainsFunc(piece, func(index int) bool { return n.held[index].name == "" }) {
+		if column := f.shuffleColumn(n, piece); column != "" {
+			return column
+		}
 		return f.shuffle(lanes)
 	}
 	here := f.out

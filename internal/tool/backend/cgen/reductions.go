@@ -91,16 +91,12 @@ func (f *function) reduce(op *payload.Op, form reduction) {
 	pieces := f.pieces(t, -1)
 	across := f.cut(steps, r.elem)
 	// Registers run along the result, unless that is a scalar or its operands would have to be gathered.
-	switch {
-	case r.isDot(pieces):
-		for _, piece := range pieces {
-			result.hold(piece, r.dot(piece))
-		}
-	case len(across[0]) > 1 && (len(pieces[0]) == 1 || !r.suits(pieces[0], steps[:1]) && r.suits([]int{0}, across[0])):
+	suitsResult := r.suits(pieces[0], steps[:1]) || r.hasCheapPairs(pieces[0], steps[:min(len(steps), 2)])
+	if len(across[0]) > 1 && (len(pieces[0]) == 1 || !suitsResult && r.suits([]int{0}, across[0])) {
 		for index := range result.size {
 			result.hold([]int{index}, r.horizontal(index, across))
 		}
-	default:
+	} else {
 		for i, name := range r.vertical(pieces, steps) {
 			result.hold(pieces[i], name)
 		}
@@ -135,7 +131,8 @@ func (r reducer) term(results, steps []int) string {
 	n := len(results) * len(steps)
 	var terms []string
 	for _, of := range r.factors {
-		terms = append(terms, r.let(r.ctype(r.elem, n), convert(r.fetch(r.lanesAt(of, results, steps)), r.ctype(r.elem, n), n)))
+		fetched := r.fetch(r.lanesAt(of, results, steps))
+		terms = append(terms, r.let(r.ctype(r.elem, n), r.converted(fetched, 'i', operation{from: of.elem, to: r.elem, n: n})))
 	}
 	switch {
 	case len(terms) == 1:
@@ -173,10 +170,20 @@ func (r reducer) vertical(pieces [][]int, steps []int) []string {
 	for i, piece := range pieces {
 		totals[i] = r.start(piece)
 	}
-	for _, step := range steps {
+	stride := 1
+	if r.isDot(pieces[0], steps[:min(len(steps), 2)]) {
+		stride = 2
+	}
+	for some := range slices.Chunk(steps, stride) {
 		for i, piece := range pieces {
-			next := r.combined(len(piece), totals[i], r.term(piece, []int{step}))
-			totals[i] = r.masked(piece, step, next, totals[i])
+			if r.isDot(piece, some) {
+				totals[i] = r.dot(totals[i], piece, some)
+				continue
+			}
+			for _, step := range some {
+				next := r.combined(len(piece), totals[i], r.term(piece, []int{step}))
+				totals[i] = r.masked(piece, step, next, totals[i])
+			}
 		}
 	}
 	return totals
@@ -204,6 +211,13 @@ func (r reducer) masked(piece []int, step int, next, old string) string {
 func (r reducer) horizontal(index int, across [][]int) string {
 	total := ""
 	n := len(across[0])
+	for ; len(across) > 1 && len(across[1]) == n; across = across[2:] {
+		both := slices.Concat(across[0], across[1])
+		if !r.isDot([]int{index}, both) {
+			break
+		}
+		total = r.dot(total, []int{index}, both)
+	}
 	for _, steps := range across {
 		total = r.halved(total, n, len(steps))
 		n = len(steps)

@@ -76,14 +76,13 @@ func (f *function) allowed(w window, index, except int) (conditions []string) {
 	return conditions
 }
 
-// run returns the dimension along which a piece is consecutive in memory, or may be at run time; or -1.
-func (w window) run(piece []int) int {
-	if len(piece) < 2 || !isPlain(w.t.Elem()) || w.mask != nil {
+// line returns the dimension along which a piece runs, if its lanes have no masks of their own; or -1.
+func (w window) line(piece []int) int {
+	if len(piece) < 2 || w.t.Elem() == payload.I1 || w.mask != nil {
 		return -1
 	}
 	for dim, step := range rowMajor(w.t.Shape()) {
-		stride, static := known(w.strides[dim])
-		fits := (!static || stride == 1) && coordinates(piece[0], w.t.Shape())[dim]+int64(len(piece)) <= w.t.Dim(dim)
+		fits := coordinates(piece[0], w.t.Shape())[dim]+int64(len(piece)) <= w.t.Dim(dim)
 		for i := 1; fits && i < len(piece); i++ {
 			fits = piece[i] == piece[0]+i*int(step)
 		}
@@ -92,6 +91,18 @@ func (w window) run(piece []int) int {
 		}
 	}
 	return -1
+}
+
+// run returns the dimension along which a piece is consecutive in memory, or may be at run time; or -1.
+func (w window) run(piece []int) int {
+	dim := w.line(piece)
+	if dim < 0 {
+		return -1
+	}
+	if stride, static := known(w.strides[dim]); static && stride != 1 {
+		return -1
+	}
+	return dim
 }
 
 // count is how many lanes of a run may be touched; "" if all may, with a stride of 1.
@@ -128,26 +139,18 @@ func (f *function) partial(verb string, elem *payload.Type, n int) string {
 // read returns lanes that are loaded here. Those of a broadcast dimension are one lane, repeated.
 func (f *function) read(w window) []lane {
 	elem := w.t.Elem()
-	load := func(index int) string {
-		loaded := fromStorage(elem, "*"+w.address(index))
-		if conditions := f.allowed(w, index, -1); conditions != nil {
-			return fmt.Sprintf("(%s ? %s : %s)", strings.Join(conditions, " && "), loaded, f.fetch(w.padding[index:index+1]))
+	var n *node
+	n = f.lazy(w.t, func(piece []int) string {
+		if column := f.loadColumn(w, n, piece); column != "" {
+			return column
 		}
-		return loaded
-	}
-	n := f.lazy(w.t, func(piece []int) string {
-		dim := w.run(piece)
-		if dim < 0 {
-			return f.gather(elem, len(piece), func(i int) string { return load(piece[i]) })
+		if stored := f.loadWhole(w, piece); stored != "" {
+			return f.decoded(stored, elem, len(piece))
 		}
-		if count := f.count(w, piece, dim); count != "" {
-			helper := f.partial("load", elem, len(piece))
-			return fmt.Sprintf("%s(%s, %s, %s, %s)", helper, w.address(piece[0]), w.strides[dim], count, f.fetch(lists.Pick(w.padding, piece)))
-		}
-		return fmt.Sprintf("*(%s_mem*)%s", f.ctype(elem, len(piece)), w.address(piece[0]))
+		return f.gather(elem, len(piece), func(i int) string { return f.loadLane(w, piece[i]) })
 	})
 	n.rereads = true
-	n.suits = func(piece []int) bool { return w.run(piece) >= 0 }
+	n.suits = func(piece []int) bool { return w.run(piece) >= 0 || w.isConsecutive(piece) || f.period(w, piece) > 0 }
 	strides := rowMajor(w.t.Shape())
 	for dim := range strides {
 		if w.strides[dim] == "0" && w.limits[dim] == "" && w.mask == nil {
@@ -155,6 +158,30 @@ func (f *function) read(w window) []lane {
 		}
 	}
 	return lists.Pick(n.lanes(), offsets(w.t.Shape(), strides, 0))
+}
+
+func (f *function) loadLane(w window, index int) string {
+	loaded := fromStorage(w.t.Elem(), "*"+w.address(index))
+	if conditions := f.allowed(w, index, -1); conditions != nil {
+		return fmt.Sprintf("(%s ? %s : %s)", strings.Join(conditions, " && "), loaded, f.fetch(w.padding[index:index+1]))
+	}
+	return loaded
+}
+
+// loadWhole returns a piece as it is stored, or "" if that takes a load for each lane.
+func (f *function) loadWhole(w window, piece []int) string {
+	n := len(piece)
+	stored := asStored(w.t.Elem())
+	dim := w.run(piece)
+	if dim < 0 {
+		return f.loadNearby(w, piece)
+	}
+	count := f.count(w, piece, dim)
+	if count == "" {
+		return fmt.Sprintf("*(%s_mem*)%s", f.ctype(stored, n), w.address(piece[0]))
+	}
+	padding := f.encoded(f.fetch(lists.Pick(w.padding, piece)), w.t.Elem(), n)
+	return fmt.Sprintf("%s((void*)%s, %s, %s, %s)", f.partial("load", stored, n), w.address(piece[0]), w.strides[dim], count, padding)
 }
 
 func (f *function) write(w window, lanes []lane) {
@@ -165,18 +192,29 @@ func (f *function) write(w window, lanes []lane) {
 			along = dim
 		}
 	}
-	for _, piece := range f.pieces(w.t, along) {
-		n := len(piece)
-		dim := w.run(piece)
-		stored := f.let(f.ctype(elem, n), f.fetch(lists.Pick(lanes, piece)))
-		if dim < 0 {
-			for i, index := range piece {
-				f.when(f.allowed(w, index, -1), "*%s = %s;", w.address(index), toStorage(elem, laneOf(stored, n, i)))
-			}
-		} else if count := f.count(w, piece, dim); count != "" {
-			f.line("%s(%s, %s, %s, %s);", f.partial("store", elem, n), w.address(piece[0]), w.strides[dim], count, stored)
-		} else {
-			f.line("*(%s_mem*)%s = %s;", f.ctype(elem, n), w.address(piece[0]), stored)
+	pieces := f.pieces(w.t, along)
+	// Short rows that follow each other in memory fill registers together.
+	if whole := upTo(len(lanes)); f.bits(elem)*len(pieces[0]) < 8*xmm && w.isConsecutive(whole) {
+		pieces = f.cut(whole, elem)
+	}
+	for _, piece := range pieces {
+		f.writePiece(w, piece, f.let(f.ctype(elem, len(piece)), f.fetchPairs(lists.Pick(lanes, piece))))
+	}
+}
+
+func (f *function) writePiece(w window, piece []int, held string) {
+	elem := w.t.Elem()
+	n := len(piece)
+	dim := w.run(piece)
+	switch {
+	case w.isConsecutive(piece) || dim >= 0 && f.count(w, piece, dim) == "":
+		f.line("*(%s_mem*)%s = %s;", f.ctype(asStored(elem), n), w.address(piece[0]), f.encoded(held, elem, n))
+	case dim >= 0:
+		helper := f.partial("store", asStored(elem), n)
+		f.line("%s((void*)%s, %s, %s, %s);", helper, w.address(piece[0]), w.strides[dim], f.count(w, piece, dim), f.encoded(held, elem, n))
+	default:
+		for i, index := range piece {
+			f.when(f.allowed(w, index, -1), "*%s = %s;", w.address(index), toStorage(elem, laneOf(held, n, i)))
 		}
 	}
 }
@@ -285,40 +323,4 @@ func (f *function) maskedLoad(op *payload.Op) {
 
 func (f *function) maskedStore(op *payload.Op) {
 	f.write(f.plainWindow(op, op.Named("valueToStore").Type(), op.Named("mask")), f.lanesOf(op.Named("valueToStore")))
-}
-
-// indirect emits the ops whose lanes each have an address of their own.
-func (f *function) indirect(op *payload.Op) {
-	groups := op.Groups()
-	mask := f.lanesOf(op.Named("mask"))
-	b := f.get(groups[0][0]).buffer
-	data := op.Operand(op.NumOperands() - 1)
-	elem := data.Type().Elem()
-	start := f.index(b.position(f.scalars(groups[1])))
-	cursor := f.let("i64", "0")
-	_, outer := vector.Masking(op)
-	var loaded []lane
-	for i, given := range f.lanesOf(data) {
-		conditions := []string{f.fetch(mask[i : i+1])}
-		step := cursor + "++"
-		if outer != nil {
-			conditions = append(conditions, f.fetch(f.lanesOf(outer)[i:i+1]))
-		}
-		if op.Is("vector.gather", "vector.scatter") {
-			step = f.fetch(f.lanesOf(groups[2][0])[i : i+1])
-		}
-		held := f.let(f.ctype(elem, 1), f.fetch([]lane{given}))
-		element := b.base + "[" + b.flat(plus(start, step)) + "]"
-		if op.NumResults() == 0 {
-			f.when(conditions, "%s = %s;", element, toStorage(elem, held))
-			continue
-		}
-		f.when(conditions, "%s = %s;", held, fromStorage(elem, element))
-		n := f.newNode(elem, nil)
-		n.hold([]int{0}, held)
-		loaded = append(loaded, lane{n, 0})
-	}
-	if op.NumResults() > 0 {
-		f.setLanes(op.Result(0), loaded)
-	}
 }

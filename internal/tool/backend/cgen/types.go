@@ -10,17 +10,15 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
-// In variables, f16 and bf16 are floats that are rounded after each op, and an integer is
+// In variables, the floats below 32 bits are f32 that are rounded after each op, and an integer is
 // sign-extended to its C type. So i1 is 0 or -1, which makes a vector of them a bit mask.
-
-func isHalf(elem *payload.Type) bool { return elem == payload.F16 || elem == payload.BF16 }
 
 // bits is the width of the C type that holds an element in a variable.
 func (f *function) bits(elem *payload.Type) int {
 	if !array.Supports(elem) {
 		f.failf("the C back end does not support the type %v", elem)
 	}
-	if isHalf(elem) || elem == payload.I1 {
+	if isNarrowFloat(elem) || elem == payload.I1 {
 		return 32
 	}
 	return 8 * array.ElemSize(elem)
@@ -51,8 +49,12 @@ func (u *unit) sized(kind byte, bits, n int) string {
 // storage is the type of an element in memory.
 func (f *function) storage(elem *payload.Type) string {
 	switch {
-	case isHalf(elem):
-		return "u16"
+	case isNarrowFloat(elem):
+		f.bits(elem) // It refuses the formats that arrays do not hold.
+		if elem.Width() == 8 {
+			f.declareScalarCoders(elem)
+		}
+		return f.sized('u', elem.Width(), 1)
 	case elem == payload.I1:
 		return "u8"
 	}
@@ -60,11 +62,11 @@ func (f *function) storage(elem *payload.Type) string {
 }
 
 // isPlain reports whether an element is the same in memory and in a variable.
-func isPlain(elem *payload.Type) bool { return !isHalf(elem) && elem != payload.I1 }
+func isPlain(elem *payload.Type) bool { return !isNarrowFloat(elem) && elem != payload.I1 }
 
 func fromStorage(elem *payload.Type, expr string) string {
 	switch {
-	case isHalf(elem):
+	case isNarrowFloat(elem):
 		return fmt.Sprintf("tt_from_%v(%s)", elem, expr)
 	case elem == payload.I1:
 		return "(-(" + expr + " & 1))"
@@ -74,7 +76,7 @@ func fromStorage(elem *payload.Type, expr string) string {
 
 func toStorage(elem *payload.Type, expr string) string {
 	switch {
-	case isHalf(elem):
+	case isNarrowFloat(elem):
 		return fmt.Sprintf("tt_to_%v(%s)", elem, expr)
 	case elem == payload.I1:
 		return "(" + expr + " & 1)"
@@ -149,14 +151,4 @@ func (f *function) choose(elem *payload.Type, n int, mask, a, b string) string {
 		return fmt.Sprintf("(%s ? %s : %s)", mask, a, b)
 	}
 	return fmt.Sprintf("%s(%s, %s, %s)", f.selectHelper(elem, n), convert(mask, f.sized('i', f.bits(elem), n), n), a, b)
-}
-
-// selectHelper names the function that blends two vectors by a mask of their own width.
-func (f *function) selectHelper(elem *payload.Type, n int) string {
-	t := f.ctype(elem, n)
-	ints := f.sized('i', f.bits(elem), n)
-	return f.once("select_"+t, func() string {
-		const text = "INLINE %[1]s select_%[1]s(%[2]s m, %[1]s a, %[1]s b) { return (%[1]s)((m & (%[2]s)a) | (~m & (%[2]s)b)); }"
-		return fmt.Sprintf(text, t, ints)
-	})
 }

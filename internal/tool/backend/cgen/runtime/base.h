@@ -16,10 +16,14 @@ typedef float f32; typedef double f64;
 #ifdef __clang__
 #define TT_ROLLED _Pragma("nounroll")
 #define TT_UNROLLED_A_LITTLE _Pragma("unroll 4")
+#define TT_OR_MEMORY(class) class // Given the choice, clang would store a register.
 #else
 #define TT_ROLLED _Pragma("GCC unroll 1")
-#define TT_UNROLLED_A_LITTLE
+#define TT_UNROLLED_A_LITTLE _Pragma("GCC unroll 4")
+#define TT_OR_MEMORY(class) class "m"
 #endif
+#define TT_CONVERT(To, vector) __builtin_convertvector(vector, To)
+#define TT_LOAD(Type, from) (((const struct __attribute__((packed, may_alias)) { Type unaligned; }*)(from))->unaligned)
 #define TT_BITCAST(From, To, x) ((union { From from; To to; }){x}.to)
 #define TT_TEXT(x) #x
 #define TT_LABEL(prefix, name) __asm__(TT_TEXT(prefix) name)
@@ -47,6 +51,8 @@ typedef float f32; typedef double f64;
 
 // Kernels share what follows.
 #define TT_PICK(c, a, b) ((c) ? (a) : (b))
+#define TT_MAX(a, b) ((a) > (b) ? (a) : (b))
+#define TT_MIN(a, b) ((a) < (b) ? (a) : (b))
 #define TT_BELOW_HALF(x) (sizeof(x) == 4 ? 0x1.fffffep-2 : 0x1.fffffffffffffp-2)
 
 INLINE i64 tt_min(i64 a, i64 b) { return a < b ? a : b; }
