@@ -74,7 +74,7 @@ func hostPasses(options Options) string {
 	if options.Threads != 1 {
 		passes = "tinytile-share-loops," + passes
 	}
-	return "tinytile-outline-layers," + passes
+	return fmt.Sprintf("tinytile-outline-layers{merge=%t},%s", !options.apart, passes)
 }
 
 // extract copies functions, with all that they refer to, into a module of their own.

@@ -30,6 +30,8 @@ type Options struct {
 	Link []string
 	// Original has the Signatures from before a schedule bufferized them. What was a tensor is not written to.
 	Original map[string]*payload.Type
+	// apart keeps equal layers from sharing code, and so their locations.
+	apart bool
 }
 
 func (o Options) target() target.Target {

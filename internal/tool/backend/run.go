@@ -24,6 +24,8 @@ import (
 type Timing struct {
 	Least, Most int
 	Budget      time.Duration
+	// samples receives the count for each site of a kernel that has sites.
+	samples []int64
 }
 
 // Run returns the function's results or, if it has none, its memref arguments afterwards. It does not change args.
@@ -80,6 +82,8 @@ func (k *Kernel) Time(ctx context.Context, args []*array.Array, printed io.Write
 	}
 	return outputs, times, nil
 }
+
+const samplesFollow = -1
 
 // converse follows the protocol in cgen/runtime/harness.h.
 func (k *Kernel) converse(requests io.Writer, answers io.Reader, args []*array.Array, timing Timing) (outputs []*array.Array,
@@ -140,7 +144,11 @@ func (k *Kernel) converse(requests io.Writer, answers io.Reader, args []*array.A
 		_, err = io.ReadFull(answers, outputs[i].Data)
 	}
 	for elapsed := time.Duration(0); err == nil && binary.Read(answers, binary.LittleEndian, &elapsed) == nil; {
-		times = append(times, elapsed)
+		if elapsed == samplesFollow {
+			err = binary.Read(answers, binary.LittleEndian, timing.samples)
+		} else {
+			times = append(times, elapsed)
+		}
 	}
 	slices.Sort(times)
 	return outputs, times, err

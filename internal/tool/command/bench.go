@@ -16,22 +16,23 @@ var benchCommand = command{
 	name:     "bench",
 	operands: "[flags] FILE",
 	summary:  "Applies the schedule, if there is one, then compiles the kernel and times it.",
-	examples: []string{"--threads=1 examples/conv_relu.mlir", "--schedule=cpu --json kernel.mlir"},
+	examples: []string{"--threads=1 examples/conv_relu.mlir", "--schedule=cpu --json kernel.mlir", "--schedule=cpu --profile model.mlir"},
 	declare:  declareBench,
 }
 
 // benchResult is what --json prints. The rates are left out if the work depends on run-time values.
 type benchResult struct {
-	Function      string  `json:"function"`
-	Threads       int     `json:"threads"`
-	Device        string  `json:"device,omitempty"`
-	Runs          int     `json:"runs"`
-	MinSeconds    float64 `json:"min_seconds"`
-	MedianSeconds float64 `json:"median_seconds"`
-	Flops         float64 `json:"flops,omitempty"`
-	GFlops        float64 `json:"gflops,omitempty"`
-	CorePeak      float64 `json:"core_peak_gflops,omitempty"`
-	ShareOfPeak   float64 `json:"share_of_peak,omitempty"`
+	Function      string       `json:"function"`
+	Threads       int          `json:"threads"`
+	Device        string       `json:"device,omitempty"`
+	Runs          int          `json:"runs"`
+	MinSeconds    float64      `json:"min_seconds"`
+	MedianSeconds float64      `json:"median_seconds"`
+	Flops         float64      `json:"flops,omitempty"`
+	GFlops        float64      `json:"gflops,omitempty"`
+	CorePeak      float64      `json:"core_peak_gflops,omitempty"`
+	ShareOfPeak   float64      `json:"share_of_peak,omitempty"`
+	Profile       []profileRow `json:"profile,omitempty"`
 }
 
 func declareBench(s *session, flags *pflag.FlagSet) func([]string) error {
@@ -41,6 +42,7 @@ func declareBench(s *session, flags *pflag.FlagSet) func([]string) error {
 	inputs.declare(flags)
 	budget := flags.Duration("time", time.Second, "how long to go on repeating the kernel, after three runs")
 	asJSON := flags.Bool("json", false, "print one JSON object")
+	profiled := flags.Bool("profile", false, "also give the time of each source line, and say what is not in vectors")
 	return func(args []string) error {
 		p, err := kernel.load(s, args)
 		if err != nil {
@@ -51,6 +53,7 @@ func declareBench(s *session, flags *pflag.FlagSet) func([]string) error {
 			return err
 		}
 		flops, counted := backend.Flops(function) // Before the schedule, so that padding and recomputation do not count.
+		profiler := backend.NewProfiler(function)
 		function, arrays, err := kernel.scheduledWith(s, p, &inputs)
 		if err != nil {
 			return err
@@ -59,7 +62,8 @@ func declareBench(s *session, flags *pflag.FlagSet) func([]string) error {
 		if err != nil {
 			return err
 		}
-		_, times, err := compiled.Time(s.ctx, arrays, io.Discard, backend.Timing{Least: 3, Most: 100_000, Budget: *budget})
+		timing := backend.Timing{Least: 3, Most: 100_000, Budget: *budget}
+		_, times, err := compiled.Time(s.ctx, arrays, io.Discard, timing)
 		if err != nil {
 			return err
 		}
@@ -80,6 +84,13 @@ func declareBench(s *session, flags *pflag.FlagSet) func([]string) error {
 				return err
 			}
 			r.ShareOfPeak = r.GFlops / r.CorePeak / float64(min(r.Threads, runtime.NumCPU()))
+		}
+		if *profiled {
+			lines, err := profiler.Profile(s.ctx, s.ir, function, kernel.native, arrays, timing)
+			if err != nil {
+				return err
+			}
+			r.addProfile(lines)
 		}
 		if *asJSON {
 			return json.NewEncoder(s.stdout).Encode(r)
@@ -105,5 +116,5 @@ func (r benchResult) String() string {
 		text += fmt.Sprintf("%.1f GFLOP/s, %.0f%% of the measured f32 peak, at %.1f GFLOP/s a core\n", r.GFlops, 100*r.ShareOfPeak,
 			r.CorePeak)
 	}
-	return text
+	return text + profileTable(r.Profile)
 }

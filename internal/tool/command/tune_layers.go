@@ -74,11 +74,13 @@ func (f *tuneFlags) layersOf(program *interp.Program) ([]*layer.Layer, error) {
 }
 
 // runLayers measures the model first, which tells how much of the budget to keep for measuring it again at the end.
+// Those results are the reference, since a model takes too long without a schedule; each layer is compared with its plain loops.
 func (t *tuning) runLayers(layers []*layer.Layer) error {
 	f := t.flags
-	t.search = tune.Search{Strategy: f.strategy, Seed: f.seed, MostTrials: f.trials, Lenient: f.timeout == 0}
+	t.search = tune.Search{Strategy: f.strategy, Seed: f.seed, MostTrials: f.trials, Lenient: f.timeout == 0, Margin: timingMargin}
+	t.search.Limit = cmp.Or(f.timeout, leastLimit)
 	t.results.Timed = true
-	timer, err := t.useTimer()
+	timer, err := t.newTimer()
 	if err != nil {
 		return err
 	}

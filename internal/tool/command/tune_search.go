@@ -58,7 +58,7 @@ func (t *tuning) run(solutions *solver.Solutions) (err error) {
 	if f.command != "" {
 		err = t.useCommand()
 	} else {
-		_, err = t.useTimer()
+		err = t.useTimer()
 	}
 	if err != nil {
 		return err
@@ -91,7 +91,7 @@ func (t *tuning) useCommand() error {
 	return t.openLog(scorer.Method())
 }
 
-func (t *tuning) useTimer() (*tune.Timer, error) {
+func (t *tuning) newTimer() (*tune.Timer, error) {
 	if _, err := backend.Compiler(); err != nil {
 		return nil, payload.AsDiagnostic(err, payload.Loc{}).Helpf("install clang or gcc, set CC, or score candidates with --measure-with")
 	}
@@ -123,8 +123,23 @@ func (t *tuning) useTimer() (*tune.Timer, error) {
 	if !counted {
 		t.results.Flops = 0
 	}
+	return timer, nil
+}
+
+// timingMargin is the share by which a timed candidate must beat the default.
+const timingMargin = 0.02
+
+// leastLimit is the time for each stage of a trial, unless the user or a slow kernel says otherwise.
+const leastLimit = 10 * time.Second
+
+func (t *tuning) useTimer() error {
+	f := t.flags
+	timer, err := t.newTimer()
+	if err != nil {
+		return err
+	}
 	if err := t.openLog(timer.Method()); err != nil {
-		return nil, err
+		return err
 	}
 	if isTerminal(t.stderr) {
 		fmt.Fprintln(t.stderr, "running the kernel without a schedule, for the results that each candidate must give")
@@ -137,9 +152,9 @@ func (t *tuning) useTimer() (*tune.Timer, error) {
 		)
 	}
 	t.search.Scorer = timer.Candidate
-	t.search.Margin = 0.02
-	t.search.Limit = cmp.Or(f.timeout, max(10*time.Second, tune.Patience*took.Round(time.Second)))
-	return timer, err
+	t.search.Margin = timingMargin
+	t.search.Limit = cmp.Or(f.timeout, max(leastLimit, tune.Patience*took.Round(time.Second)))
+	return err
 }
 
 // conclude writes the report even if there is no winner, since it then says why.

@@ -21,8 +21,10 @@ type Workload struct {
 	Function *payload.Op
 	Args     []*array.Array
 	// Given counts the first arguments that are the user's own. The others are random, and may be adjusted.
-	Given    int
-	expected []*array.Array
+	Given int
+	// expected is what reference gave: the function without a schedule, or else the first candidate.
+	expected  []*array.Array
+	reference *payload.Op
 }
 
 // Timer scores a candidate by the sum of its workloads' shortest times, once their results are found right.
@@ -65,21 +67,41 @@ func (t *Timer) RunUnscheduled(ctx context.Context) (took time.Duration, err err
 			if err != nil {
 				return err
 			}
-			// Floats of few bits keep long sums exact in any order. A NaN would hide a fault, and mostly comes from a negative input.
-			for _, adjust := range []func(float64) float64{func(x float64) float64 { return math.Copysign(math.Ceil(math.Abs(x)*16)/16, x) }, math.Abs} {
-				w.adjustFloats(adjust)
-				if w.expected, err = kernel.Run(ctx, w.Args, nil); err != nil {
-					return fmt.Errorf("without a schedule, %w", err)
-				}
-				if !slices.ContainsFunc(w.expected, hasNaN) {
-					break
-				}
+			if err := w.takeAsReference(ctx, w.Function, kernel); err != nil {
+				return fmt.Errorf("without a schedule, %w", err)
 			}
 		}
 		took = time.Since(start)
 		return nil
 	})
 	return took, err
+}
+
+// takeAsReference settles the random inputs, and keeps a kernel's results for them. Floats of few bits keep long sums exact
+// in any order. A NaN would hide a fault, and mostly comes from a negative input.
+func (w *Workload) takeAsReference(ctx context.Context, function *payload.Op, kernel *backend.Kernel) (err error) {
+	const steps = 16
+	fewBits := func(x float64) float64 { return math.Copysign(math.Ceil(math.Abs(x)*steps)/steps, x) }
+	w.reference = function
+	for _, adjust := range []func(float64) float64{fewBits, math.Abs} {
+		w.adjustFloats(adjust)
+		w.expected, err = kernel.Run(ctx, w.argsFor(function), nil)
+		if err != nil || !slices.ContainsFunc(w.expected, hasNaN) {
+			break
+		}
+	}
+	return err
+}
+
+// argsFor adds room for the results that a schedule has made arguments.
+func (w *Workload) argsFor(function *payload.Op) []*array.Array {
+	args := slices.Clone(w.Args)
+	for _, added := range function.Body().Args()[min(len(args), function.Body().NumArgs()):] {
+		if added.Type().NumDynamic() == 0 {
+			args = append(args, array.New(added.Type().Elem(), added.Type().Shape()))
+		}
+	}
+	return args
 }
 
 func (w *Workload) adjustFloats(adjust func(float64) float64) {
@@ -161,12 +183,12 @@ func (t *Timer) time(
 	kernel *backend.Kernel,
 	limit time.Duration,
 ) (time.Duration, error) {
-	args := slices.Clone(w.Args)
-	for _, added := range function.Body().Args()[min(len(args), function.Body().NumArgs()):] { // Results that became arguments.
-		if added.Type().NumDynamic() == 0 {
-			args = append(args, array.New(added.Type().Elem(), added.Type().Shape()))
+	if w.reference == nil {
+		if err := w.takeAsReference(ctx, function, kernel); err != nil {
+			return 0, err
 		}
 	}
+	args := w.argsFor(function)
 	if limit > 0 {
 		limit += t.Time
 	}
@@ -183,7 +205,7 @@ func (t *Timer) time(
 	}); err != nil {
 		return 0, err
 	}
-	if err := check.SameOutputs(w.Function, function, w.expected, outputs); err != nil {
+	if err := check.SameOutputs(w.reference, function, w.expected, outputs); err != nil {
 		return 0, &Failure{triallog.WrongResult, err}
 	}
 	return times[0], nil

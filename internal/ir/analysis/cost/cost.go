@@ -44,7 +44,7 @@ func total(op *payload.Op, ofLeaf func(*payload.Op) Count) Count {
 			once.Amount += part.Amount
 		}
 	}
-	runs := repetitions(op)
+	runs := Repetitions(op)
 	return Count{Amount: runs.Amount * once.Amount, Exact: once.Exact && (runs.Exact || once.Amount == 0)}
 }
 
@@ -63,8 +63,8 @@ func regionTotal(region *payload.Region, ofLeaf func(*payload.Op) Count) Count {
 	return sum
 }
 
-// repetitions is how often op runs its regions.
-func repetitions(op *payload.Op) Count {
+// Repetitions is how often op runs its regions.
+func Repetitions(op *payload.Op) Count {
 	unknown := Count{Amount: 1}
 	var extents []int64
 	if structured, ok := linalg.AsStructured(op); ok {

@@ -18,6 +18,8 @@ var (
 	threadsText string
 	//go:embed runtime/harness.h
 	harnessText string
+	//go:embed runtime/sampling.h
+	samplingText string
 )
 
 // Options describes the target.
@@ -26,6 +28,8 @@ type Options struct {
 	Target target.Target
 	// Threads is how many share a parallel loop; 0 means one per core, counted at run time.
 	Threads int
+	// Sites numbers, from 1, the ops whose time a program counts apart. What none of them holds counts for site 0.
+	Sites map[*payload.Op]int
 }
 
 // Flags are what GCC and Clang need to compile the generated code for a target.
@@ -59,6 +63,9 @@ func generate(options Options, write func(u *unit) string) (source Source, err e
 	source.runtime += fmt.Sprintf("#define TT_THREADS %d\n%s", options.Threads, baseText)
 	if u.threaded {
 		source.runtime += threadsText
+	}
+	if options.Sites != nil {
+		source.runtime += fmt.Sprintf("#define TT_SITES %d\n%s", 1+len(options.Sites), samplingText)
 	}
 	source.runtime += "\n"
 	source.globals = u.globals

@@ -294,6 +294,11 @@ func (f *function) emit(op *payload.Op) {
 	if spell == nil {
 		f.failf("the C back end does not support this op")
 	}
+	if site := f.options.Sites[op]; site != 0 {
+		outer := f.let("i32", "tt_site")
+		f.line("tt_site = %d;", site)
+		defer f.line("tt_site = %s;", outer)
+	}
 	spell(f, op)
 }
 

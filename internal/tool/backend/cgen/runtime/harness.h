@@ -5,6 +5,7 @@
 //   Out: the dynamic result sizes.
 //   In:  for each argument and result, how many of its bytes to send.
 //   Out: those bytes, as the first run left them; then the nanoseconds of each timed run.
+//        With TT_SITES, then -1, and for each site how often the timed runs were found in it.
 #include <poll.h>
 #include <pthread.h>
 #include <time.h>
@@ -42,6 +43,19 @@ static void* tt_exit_when_unheard(void* unused) {
   return 0;
 }
 
+#ifdef TT_SITES
+static i64 tt_samples[TT_SITES], tt_sampled_enough;
+
+// The pauses vary, so that they keep in step with no loop.
+static void* tt_sample(void* site) {
+  for (u32 n = 0; !__atomic_load_n(&tt_sampled_enough, __ATOMIC_RELAXED); n++) {
+    tt_samples[*(volatile i32*)site]++;
+    nanosleep(&(struct timespec){0, 100000 + n * 2654435761u % 100000}, 0);
+  }
+  return 0;
+}
+#endif
+
 int main(void) {
   pthread_t watcher;
   pthread_create(&watcher, 0, tt_exit_when_unheard, 0);
@@ -65,6 +79,10 @@ int main(void) {
   fwrite(result_sizes, 8, num_result_sizes, out);
   fflush(out);
   for (i64 i = 0; i < arguments + results; i++) fwrite(data[i], 1, tt_word(), out);
+#ifdef TT_SITES
+  pthread_t sampler;
+  if (pthread_create(&sampler, 0, tt_sample, (void*)&tt_site)) tt_fail("cannot start the thread that takes samples");
+#endif
   for (i64 run = 0, spent = 0; run < least || (run < most && spent < budget); run++) {
     i64 start = tt_now(), untimed = TT_UNTIMED_NANOSECONDS;
     tt_run(TT_KERNEL, data, sizes, 0);
@@ -73,6 +91,12 @@ int main(void) {
     elapsed -= TT_UNTIMED_NANOSECONDS - untimed;
     fwrite(&elapsed, 8, 1, out);
   }
+#ifdef TT_SITES
+  __atomic_store_n(&tt_sampled_enough, 1, __ATOMIC_RELAXED);
+  pthread_join(sampler, 0);
+  fwrite(&(i64){-1}, 8, 1, out);
+  fwrite(tt_samples, 8, TT_SITES, out);
+#endif
   for (i64 i = 0; i < arguments + results; i++) free(data[i]); // So that a leak checker sees only the kernel's.
   free(data);
   free(sizes);
