@@ -85,3 +85,21 @@ func.func @narrow_edges(%h: memref<11xf16>, %q: memref<11xf8E4M3FN>, %x: f8E5M2)
   %y = arith.mulf %x, %x : f8E5M2
   return %h, %q, %y : memref<11xf16>, memref<11xf8E4M3FN>, f8E5M2
 }
+
+// The shorts are multiplied until their sums wrap.
+func.func @dots(%a: vector<3x5xi8>, %b: vector<5x19xi8>, %x: vector<70xi8>, %s: vector<8x2xi16>, %acc: vector<3x19xi32>, %sums: vector<8xi32>)
+    -> (vector<3x19xi32>, i32, vector<8xi32>) {
+  %0 = vector.contract {iterator_types = ["parallel", "parallel", "reduction"],
+      indexing_maps = [affine_map<(m, n, k) -> (m, k)>, affine_map<(m, n, k) -> (k, n)>, affine_map<(m, n, k) -> (m, n)>]}
+      %a, %b, %acc : vector<3x5xi8>, vector<5x19xi8> into vector<3x19xi32>
+  %signed = arith.extsi %x : vector<70xi8> to vector<70xi32>
+  %unsigned = arith.extui %x : vector<70xi8> to vector<70xi32>
+  %products = arith.muli %signed, %unsigned : vector<70xi32>
+  %1 = vector.reduction <add>, %products : vector<70xi32> into i32
+  %least = arith.constant dense<-32768> : vector<8x2xi16>
+  %large = arith.muli %s, %least : vector<8x2xi16>
+  %2 = vector.contract {iterator_types = ["parallel", "reduction"],
+      indexing_maps = [affine_map<(n, k) -> (n, k)>, affine_map<(n, k) -> (n, k)>, affine_map<(n, k) -> (n)>]}
+      %large, %least, %sums : vector<8x2xi16>, vector<8x2xi16> into vector<8xi32>
+  return %0, %1, %2 : vector<3x19xi32>, i32, vector<8xi32>
+}
