@@ -2,6 +2,7 @@ package random
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 )
 
@@ -18,6 +19,12 @@ type nestWriter struct {
 	functionWriter
 	isAffine bool
 	ivs      []string
+}
+
+// begin defines %zero, and %unknown: a bound of which no analysis knows anything, and which is often negative.
+func (w *nestWriter) begin() {
+	w.line("%%zero = arith.constant 0 : i32")
+	w.line("%%unknown = arith.index_cast %s : i32 to index", w.param("i32"))
 }
 
 func (w *nestWriter) constant(n int) string { return w.define("arith.constant %d : index", n) }
@@ -54,6 +61,9 @@ func (w *nestWriter) limits() string {
 	lower := w.bound(text, iv, "max", 0)
 	text, iv = w.expr(!w.oneIn(3), 2, reach)
 	upper := w.bound(text, iv, "min", reach)
+	if w.oneIn(8) {
+		upper = "%unknown"
+	}
 	step := pick(w.drawer, []int{1, 1, 1, 2, 3})
 	if w.isAffine {
 		return fmt.Sprintf("%s to %s step %d", lower, upper, step)
@@ -113,7 +123,8 @@ func memrefLoops(d drawer) kernel {
 		t := fmt.Sprintf("memref<%dxi32>", short)
 		w.rows = append(w.rows, row{w.param(t, short), t})
 	}
-	w.line("%%zero = arith.constant 0 : i32\n%%stage = memref.alloc() : memref<3xi32>")
+	w.begin()
+	w.line("%%stage = memref.alloc() : memref<3xi32>")
 	for range d.IntN(3) {
 		w.rows = append(w.rows, w.view())
 	}
@@ -141,6 +152,9 @@ func (w *memrefWriter) loop(limits string, depth int) {
 	iv := w.name()
 	w.line("%s.for %s = %s {", w.dialect(), iv, limits)
 	w.inside(iv, func() {
+		if w.oneIn(6) {
+			defer w.localRow()()
+		}
 		if depth == 0 || w.oneIn(4) {
 			w.statement()
 		}
@@ -151,6 +165,16 @@ func (w *memrefWriter) loop(limits string, depth int) {
 			w.statement()
 		}
 	})
+}
+
+// localRow allocates a row for the rest of an iteration. The function that it returns ends that.
+func (w *memrefWriter) localRow() (end func()) {
+	outer := w.rows
+	source := w.rows[0]
+	local := row{w.define("memref.%s() : %s", w.oneOf("alloc", "alloca"), source.typ), source.typ}
+	w.line("memref.copy %s, %s : %s to %[3]s", source.name, local.name, source.typ)
+	w.rows = append(slices.Clone(outer), local, local)
+	return func() { w.rows = outer }
 }
 
 func (w *memrefWriter) row() row {
@@ -252,7 +276,7 @@ func tensorLoops(d drawer) kernel {
 	size := pick(d, []int{side, side, side, side, reach})
 	w.typ = fmt.Sprintf("tensor<%sxi32>", d.oneOf(fmt.Sprint(size), "?"))
 	w.source = w.param(w.typ, size)
-	w.line("%%zero = arith.constant 0 : i32")
+	w.begin()
 	return w.finish(w.loop(w.param(w.typ, size), d.number(0, 2)), w.typ)
 }
 

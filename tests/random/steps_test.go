@@ -50,6 +50,8 @@ var tilingSteps = []string{
 	transform.tinytile.fuse_consumer %consumer into %t#1 : (!h, !h) -> (!h, !h)`,
 	`transform.structured.vectorize %op {vectorize_nd_extract} : !h`,
 	`transform.structured.vectorize %op vector_sizes $LANES : !h`,
+	`%t:2 = transform.structured.tile_using_$LOOPKIND %op tile_sizes $ONESIZE : (!h) -> (!h, !h)
+	transform.structured.vectorize %t#0 vector_sizes $LANES : !h`,
 	`transform.structured.bufferize_to_allocation %op {bufferize_destination_only} : !h`,
 }
 
@@ -118,6 +120,10 @@ var loopSteps = []string{
 	`transform.loop.fuse_sibling %op into %other : (!h, !h) -> !h`,
 	`transform.loop.outline %op {func_name = "part"} : (!h) -> (!h, !h)`,
 	`transform.loop.hoist_loop_invariant_subsets %op : !h`,
+	`transform.apply_licm to %op : !h
+	transform.loop.hoist_loop_invariant_subsets %op : !h`,
+	`transform.loop.outline %op {func_name = "part"} : (!h) -> (!h, !h)
+	transform.include @$STOCK failures(propagate) (%root) : (!h) -> ()`,
 	`transform.loop.promote_if_one_iteration %op : !h`,
 	`transform.apply_licm to %op : !h`,
 }
@@ -326,7 +332,7 @@ func (t *trial) filled(step string, op *payload.Op) string {
 		case "$ORDER":
 			return list(t.Perm(rank))
 		case "$LANES":
-			return list(slices.Repeat([]int{max(12-2*rank, 2)}, rank))
+			return list(slices.Repeat([]int{max(16-3*rank, 2)}, rank))
 		case "$LOOP":
 			return fmt.Sprint(loop)
 		case "$ZEROS":

@@ -51,6 +51,8 @@ func judgeExtraIterations(s linalg.Structured, loop int, padding []payload.Attr)
 			e.known[s.Arg(i)] = s.Operand(i).Constant()
 		} else if m.ResultOfDim(loop) >= 0 && !arith.IsPoison(padding[i]) {
 			e.known[s.Arg(i)] = padding[i]
+		} else if m.UsesDim(loop) && (arith.IsPoison(padding[i]) || isInfiniteOrNaN(padding[i])) {
+			e.unbounded[s.Arg(i)] = s.Op
 		}
 	}
 	var verdict Verdict
@@ -141,10 +143,10 @@ func isInfiniteOrNaN(value payload.Attr) bool {
 	return ok && (math.IsInf(number.Value(), 0) || math.IsNaN(number.Value()))
 }
 
-// dividesByZero reports whether a value is a quotient with a divisor of 0.
+// dividesByZero reports whether a value is computed from a quotient with a divisor of 0.
 func (e extraIteration) dividesByZero(v *payload.Value) bool {
 	cause := e.unbounded[v]
-	return cause.Is("arith.divf") && cause == v.Op() && arith.IsZero(e.constant(cause.Operand(1)))
+	return cause.Is("arith.divf") && arith.IsZero(e.constant(cause.Operand(1)))
 }
 
 // isZeroProduct reports whether a product of two values is 0, given that real data is finite, as for reassociation.

@@ -92,7 +92,7 @@ func (t Tiles) overlappingOperands() Verdict {
 	start, end, _ := trait.InitRange(t.Op)
 	for out := start; out < end && t.Maps != nil && len(t.Cuts) > 0; out++ {
 		for in, v := range t.Op.Operands() {
-			same := v == t.Op.Operand(out) && t.Maps[in] == t.Maps[out]
+			same := t.Maps[in] == t.Maps[out] && alias.SameView(v, t.Op.Operand(out))
 			if !same && v.Type().IsMemRef() && alias.MayOverlap(v, t.Op.Operand(out)) {
 				return Doubt("operand %d may share memory with operand %d, which is written, so the order of the iterations may matter",
 					in, out)

@@ -43,3 +43,13 @@ func SameSlice(a, b shaped.Slice) bool {
 	same := func(x, y []payload.Mixed) bool { return slices.EqualFunc(x, y, bounds.Equal) }
 	return same(a.Offsets, b.Offsets) && same(a.Sizes, b.Sizes) && same(a.Strides, b.Strides)
 }
+
+// SameView reports whether two values are one, or memrefs that are shown to have each element in the same place.
+func SameView(a, b *payload.Value) bool {
+	x := a.DefinedBy("memref.subview")
+	y := b.DefinedBy("memref.subview")
+	if a == b || x == nil || y == nil {
+		return a == b
+	}
+	return a.Type() == b.Type() && SameView(x.Operand(0), y.Operand(0)) && SameSlice(shaped.SliceOf(x), shaped.SliceOf(y))
+}

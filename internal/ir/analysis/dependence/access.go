@@ -44,15 +44,30 @@ func hasOnlyNestedEffects(op *payload.Op) bool {
 	return op.Def().Effects == payload.NestedEffects && !slices.ContainsFunc(op.Def().Operands, isAccessed)
 }
 
-// isExact reports whether an access touches every element of its footprint.
+// isExact reports whether an access touches every element of its footprint that is in its memref.
 func (a Access) isExact() bool {
 	if transfer, ok := vector.AsTransfer(a.Op); ok {
-		return a.hasLanes() && !transfer.HasAnyMask() && !transfer.MayOverrun()
+		return a.hasLanes() && !transfer.HasAnyMask()
 	}
 	if s, ok := linalg.AsStructured(a.Op); ok {
 		return s.HasProjectedMaps() && slices.Contains(s.Operands(), a.Memref)
 	}
-	return a.Op.Is("memref.load", "memref.store", affine.LoadName, affine.StoreName, "memref.copy", "memref.dealloc")
+	return a.Op.Is("memref.load", "memref.store", affine.LoadName, affine.StoreName, "memref.copy", "memref.dealloc") || a.row() != nil
+}
+
+// row is the type of the vector of a plain load or store of consecutive elements; or nil.
+func (a Access) row() *payload.Type {
+	if !a.Op.Is(vector.LoadName, vector.StoreName) || a.Memref.Type().Elem().IsVector() {
+		return nil
+	}
+	t := a.Op.Operand(0).Type()
+	if a.Op.NumResults() > 0 {
+		t = a.Op.Result(0).Type()
+	}
+	if t.Rank() != 1 || t.IsScalable() {
+		return nil
+	}
+	return t
 }
 
 // hasLanes reports whether an access is a transfer of a known number of the memref's own elements.
@@ -104,6 +119,10 @@ func (a Access) ownFootprint(s *bounds.Solver) Box {
 			box[dim] = Point(s.Value(a.Op.Group("indices")[dim]))
 		case a.Op.Is(affine.LoadName, affine.StoreName):
 			box[dim] = Point(s.Results(affine.Subscripts(a.Op).Only(dim))[0])
+		case a.row() != nil && dim < len(box)-1:
+			box[dim] = Point(s.Value(a.Op.Group("indices")[dim]))
+		case a.row() != nil:
+			box[dim] = span(s.Value(a.Op.Group("indices")[dim]), bounds.Const(a.row().Dim(0)))
 		case a.hasLanes():
 			transfer := vector.Transfer{Op: a.Op}
 			lanes := int64(1)

@@ -141,6 +141,11 @@ func (ivs iteration) extended(iv *payload.Value, most int) (inner []iteration, k
 
 func (a Access) instanceAt(ivs iteration) (instance, bool) {
 	s := ivs.solver()
+	for dim, own := range a.ownFootprint(s) {
+		if s.AtMost(s.Dim(a.Memref, dim), own.Last) {
+			return instance{}, false // The lanes past the end touch nothing.
+		}
+	}
 	base, box := a.footprint(s)
 	at := instance{ivs: ivs, base: base}
 	for _, interval := range box {

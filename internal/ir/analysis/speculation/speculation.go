@@ -6,13 +6,15 @@
 //	for j = i to 4 { read t[i] }, where t has 4 elements and i goes up to 8
 //
 // So may one that the ranges of the indices can break, and one about an index that changes along with the loop's bounds.
-// Any other is the payload's own, and is believed, as MLIR does.
+// Any other is the payload's own. It is believed of a loop over a size, which is idle only if some tensor is empty;
+// and of every loop where the output must be MLIR's.
 package speculation
 
 import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
+	"github.com/tinytile/tinytile/internal/ir/compat"
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
@@ -22,7 +24,7 @@ import (
 )
 
 // NeedsIteration reports whether an op, or one in it, might fault if it ran where a loop around it has no iteration.
-func NeedsIteration(op, around *payload.Op) bool {
+func NeedsIteration(context *payload.Context, op, around *payload.Op) bool {
 	loop, counted := scf.AsLoop(around)
 	if !counted {
 		return false
@@ -36,16 +38,40 @@ func NeedsIteration(op, around *payload.Op) bool {
 	if len(promisers) == 0 || bounds.Runs(loop) {
 		return false
 	}
-	return slices.ContainsFunc(promisers, func(promiser *payload.Op) bool { return restsOn(promiser, loop) })
+	isBelieved := compat.FollowsMLIR(context) || isNeverReversed(loop)
+	return slices.ContainsFunc(promisers, func(promiser *payload.Op) bool {
+		p := promisesBy(promiser)
+		return len(p.unproved) > 0 && (!isBelieved || p.restOn(loop) || changesWithBounds(promiser, loop))
+	})
 }
 
-func restsOn(op *payload.Op, loop scf.Loop) bool {
+func isNeverReversed(loop scf.Loop) bool {
+	var s bounds.Solver
+	for dim := range loop.Rank() {
+		if !s.AtMost(bounds.Const(0), s.Span(loop, dim)) {
+			return false
+		}
+	}
+	return true
+}
+
+// IsOutOfBoundsWithout reports whether a load or a store is shown to be in bounds only because a loop around it runs.
+func IsOutOfBoundsWithout(access *payload.Op, loop scf.Loop) bool {
+	if bounds.Runs(loop) {
+		return false
+	}
+	p := promisesBy(access)
+	return len(p.unproved) > 0 && p.restOn(loop)
+}
+
+func promisesBy(op *payload.Op) *promises {
 	var p promises
 	promisesOf(op)(&p, op)
-	if len(p.unproved) == 0 || p.breakable {
-		return p.breakable
-	}
-	return !p.AssumeRuns(loop) || slices.ContainsFunc(p.unproved, p.holds) || changesWithBounds(op, loop)
+	return &p
+}
+
+func (p *promises) restOn(loop scf.Loop) bool {
+	return p.breakable || !p.AssumeRuns(loop) || slices.ContainsFunc(p.unproved, p.holds)
 }
 
 // changesWithBounds reports whether an op's indices and a loop's bounds depend on one induction variable.
@@ -108,9 +134,11 @@ func promisesOf(op *payload.Op) func(*promises, *payload.Op) {
 		return func(p *promises, op *payload.Op) { p.slice(op.Operand(0), shaped.SliceOf(op)) }
 	case "tensor.insert_slice":
 		return func(p *promises, op *payload.Op) { p.slice(op.Operand(1), shaped.SliceOf(op)) }
-	case "tensor.extract":
+	case "tensor.extract", "memref.load":
 		return func(p *promises, op *payload.Op) { p.element(op.Operand(0), op.Group("indices")) }
-	case "tensor.insert":
+	case affine.LoadName, affine.StoreName:
+		return (*promises).affineElement
+	case "tensor.insert", "memref.store":
 		return func(p *promises, op *payload.Op) { p.element(op.Operand(1), op.Group("indices")) }
 	case vector.TransferReadName, vector.TransferWriteName:
 		return (*promises).transfer
@@ -138,6 +166,12 @@ func (p *promises) slice(whole *payload.Value, slice shaped.Slice) {
 func (p *promises) element(whole *payload.Value, indices []*payload.Value) {
 	for dim, index := range indices {
 		p.inside(whole, dim, p.Value(index), bounds.Const(1))
+	}
+}
+
+func (p *promises) affineElement(op *payload.Op) {
+	for dim, index := range p.Results(affine.Subscripts(op)) {
+		p.inside(op.Named("memref"), dim, index, bounds.Const(1))
 	}
 }
 

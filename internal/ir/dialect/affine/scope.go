@@ -21,6 +21,9 @@ func IsInductionVar(v *payload.Value) bool {
 // IsSymbol reports whether v is fixed for the affine ops in its scope, so that a map may multiply or divide by it.
 func IsSymbol(v *payload.Value) bool { return new(classifier).isSymbol(v) }
 
+// IsDim reports whether v may be a dimension of the map of an affine loop or access.
+func IsDim(v *payload.Value) bool { return new(classifier).isDim(v) }
+
 // classifier remembers the values it has accepted, since definitions share operands.
 type classifier struct{ symbols, dims map[*payload.Value]bool }
 

@@ -32,7 +32,7 @@ func LICM(rw *payload.Rewriter, loop *payload.Op) {
 		for _, block := range region.Blocks() {
 			for op := range block.Ops() {
 				isMovable := !op.Has(payload.Terminator) && IsInvariant(op, loop) && op.IsSpeculatable()
-				if isMovable && !speculation.NeedsIteration(op, loop) {
+				if isMovable && !speculation.NeedsIteration(rw.Context(), op, loop) {
 					rw.Move(op, payload.Before(loop))
 				}
 			}

@@ -3,6 +3,7 @@ package raise
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/speculation"
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
@@ -116,6 +117,8 @@ func (n *nest) readOp(op *payload.Op, loops []*loop) *Refusal {
 	case IsLoop(op):
 		return n.readLoop(scf.Loop{Op: op}, loops)
 	case n.absorbed[op]:
+	case (isLoad(op) || isStore(op)) && n.needsIteration(op):
+		return refuse(op, "%s is out of bounds where a loop has no iteration, and a view would be made there too", op.Name())
 	case isLoad(op):
 		at, refusal := n.placeOf(op, loops)
 		n.reads[op.Result(0)] = n.access(op, at, op.Result(0), loops)
@@ -139,6 +142,15 @@ func (n *nest) readOp(op *payload.Op, loops []*loop) *Refusal {
 		return refuse(op, "%s works on more than scalars", op.Name())
 	}
 	return nil
+}
+
+func (n *nest) needsIteration(access *payload.Op) bool {
+	for op := access.Parent(); n.root.Contains(op); op = op.Parent() {
+		if speculation.IsOutOfBoundsWithout(access, scf.Loop{Op: op}) {
+			return true
+		}
+	}
+	return false
 }
 
 func isLoad(op *payload.Op) bool  { return op.Is(affine.LoadName, "memref.load") }

@@ -122,7 +122,7 @@ func accessesAlong(loop scf.Loop, carried int, found []access) ([]access, bool) 
 // pair is an extraction, and the insertion that puts a new value of the part back.
 type pair struct{ take, put access }
 
-func hoistablePairs(loop scf.Loop, accesses []access, judge legality.Judge) []pair {
+func hoistablePairs(context *payload.Context, loop scf.Loop, accesses []access, judge legality.Judge) []pair {
 	var pairs []pair
 	all := make([]shaped.Slice, len(accesses))
 	for i, a := range accesses {
@@ -130,7 +130,7 @@ func hoistablePairs(loop scf.Loop, accesses []access, judge legality.Judge) []pa
 	}
 	places := placesOf(all)
 	fixed := func(a access) bool {
-		return a.Block() == loop.Body() && a.isFixedIn(loop.Op) && !speculation.NeedsIteration(a.Op, loop.Op)
+		return a.Block() == loop.Body() && a.isFixedIn(loop.Op) && !speculation.NeedsIteration(context, a.Op, loop.Op)
 	}
 	for i, take := range accesses {
 		if take.inserts() || !fixed(take) {
@@ -159,7 +159,7 @@ func Subsets(rw *payload.Rewriter, op *payload.Op, judge legality.Judge) *payloa
 			continue
 		}
 		if accesses, single := accessesAlong(loop, i, nil); single {
-			loop = hoistPairs(rw, loop, i, hoistablePairs(loop, accesses, judge))
+			loop = hoistPairs(rw, loop, i, hoistablePairs(rw.Context(), loop, accesses, judge))
 		}
 		op = loop.Op
 	}

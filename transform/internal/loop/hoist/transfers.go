@@ -38,7 +38,10 @@ func Transfers(rw *payload.Rewriter, root *payload.Op, o TransferOptions) {
 		accessors := sync.OnceValue(func() []*payload.Op { return accessorsIn(loop) })
 		for op := range loop.Body().Ops() {
 			read, ok := vector.AsRead(op)
-			if !ok || read.OnTensor() || !greedy.IsInvariant(op, loop.Op) || !runs && (o.OnlyIfLoopRuns || needsIteration(read, loop)) {
+			if !ok || read.OnTensor() || !greedy.IsInvariant(op, loop.Op) {
+				continue
+			}
+			if !runs && (o.OnlyIfLoopRuns || needsIteration(read) || speculation.NeedsIteration(rw.Context(), op, loop.Op)) {
 				continue
 			}
 			if carried[read.Mask()] || carried[read.Padding()] { // It only looks invariant, until the loop is rebuilt.
@@ -97,13 +100,13 @@ func untilSettled(rw *payload.Rewriter, root *payload.Op, hoist func(scf.Loop) b
 
 // needsIteration reports whether a transfer promises to be in bounds without that being shown:
 // the promise may hold only when the loop around it runs.
-func needsIteration(t vector.Transfer, loop scf.Loop) bool {
+func needsIteration(t vector.Transfer) bool {
 	for i, inBounds := range t.InBounds() {
 		if axis := t.Axes()[i]; inBounds && axis != vector.Broadcasted && !staysInside(t, axis) {
 			return true
 		}
 	}
-	return speculation.NeedsIteration(t.Op, loop.Op)
+	return false
 }
 
 // accessorsIn lists the ops in a loop that may access memory.

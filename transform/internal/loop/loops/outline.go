@@ -82,16 +82,14 @@ func (o *Outliner) Outline(rw *payload.Rewriter, op *payload.Op) (function, call
 			{Name: "sym_name", Value: payload.StringAttr(name)},
 			{Name: "function_type", Value: payload.FunctionOf(payload.TypesOf(captured), op.ResultTypes())},
 		}})
-	for _, arg := range sharingMemory(op, captured) {
-		fn.Func{Op: function}.SetArgAttr(rw, arg, alias.SharedAttr, payload.UnitAttr{})
-	}
+	markAliases(rw, function, op, captured)
 	rw.ReplaceOp(op, wrapper)
 	return function, call, nil
 }
 
-// sharingMemory lists the positions of the captured memrefs that may overlap another, or a global that op names.
-// As plain arguments they would be taken to be distinct. Memory that op only reads is left out, since no order depends on it.
-func sharingMemory(op *payload.Op, captured []*payload.Value) (positions []int) {
+// markAliases tells a function that was made from op which of its arguments may overlap another, or a global that op names.
+// They would else be taken to be distinct. Memory that op only reads is left out, since no order depends on it.
+func markAliases(rw *payload.Rewriter, function, op *payload.Op, captured []*payload.Value) {
 	memrefs := slices.DeleteFunc(slices.Clone(captured), func(v *payload.Value) bool { return !v.Type().IsMemRef() })
 	op.Walk(func(inner *payload.Op) {
 		if trait.Has[trait.Global](inner) {
@@ -103,8 +101,7 @@ func sharingMemory(op *payload.Op, captured []*payload.Value) (positions []int) 
 			return other != v && alias.MayOverlap(v, other) && legality.MayWrite(op, v, other)
 		}
 		if v.Type().IsMemRef() && slices.ContainsFunc(memrefs, conflicts) {
-			positions = append(positions, i)
+			fn.Func{Op: function}.SetArgAttr(rw, i, alias.SharedAttr, payload.UnitAttr{})
 		}
 	}
-	return positions
 }

@@ -68,8 +68,10 @@ func checkSiblings(target, source *payload.Op) error {
 	if !slices.EqualFunc(a.Ranges(), b.Ranges(), scf.Range.Equal) || a.Rank() > 0 && a.IVs()[0].Type() != b.IVs()[0].Type() {
 		return fmt.Errorf("the loops' ranges (lower bound, upper bound, step) are %v and %v, and must be the same", a.Ranges(), b.Ranges())
 	}
-	if target.Attr("mapping") != source.Attr("mapping") || target.Attr("unsignedCmp") != source.Attr("unsignedCmp") {
-		return errors.New("the loops differ in their mapping, or in how they compare their bounds")
+	for _, name := range []string{"mapping", "unsignedCmp"} {
+		if target.Attr(name) != source.Attr(name) {
+			return fmt.Errorf("the two %s loops differ in their attribute %s", target.Name(), name)
+		}
 	}
 	return nil
 }

@@ -23,7 +23,7 @@ import (
 func HoistFromLoops(rw *payload.Rewriter, root *payload.Op) {
 	for _, alloc := range append(root.Find("memref.alloc"), root.Find("memref.alloca")...) {
 		dealloc, movable := movableDealloc(alloc.Result(0))
-		place := outermostHoistable(alloc)
+		place := outermostHoistable(rw.Context(), alloc)
 		if !movable || place == nil {
 			continue
 		}
@@ -52,11 +52,11 @@ func movableDealloc(buffer *payload.Value) (dealloc *payload.Op, ok bool) {
 }
 
 // outermostHoistable is the outermost loop that an allocation can leave, or nil.
-func outermostHoistable(alloc *payload.Op) (outermost *payload.Op) {
+func outermostHoistable(context *payload.Context, alloc *payload.Op) (outermost *payload.Op) {
 	aliases := alias.Aliases(alloc.Result(0))
 	for loop := alloc.Parent(); trait.RunsAs(loop, trait.InSequence) && greedy.IsInvariant(alloc, loop); loop = loop.Parent() {
 		outlivesIteration := func(v *payload.Value) bool { return v.Owner() == loop || !v.IsInside(loop) }
-		if slices.ContainsFunc(aliases, outlivesIteration) || speculation.NeedsIteration(alloc, loop) {
+		if slices.ContainsFunc(aliases, outlivesIteration) || speculation.NeedsIteration(context, alloc, loop) {
 			break
 		}
 		outermost = loop

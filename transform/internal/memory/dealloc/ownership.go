@@ -56,6 +56,7 @@ func Insert(rw *payload.Rewriter, root *payload.Op, dynamicOwnership bool) (err 
 	if err != nil {
 		return err
 	}
+	warnOfTensors(rw.Context(), root)
 	var symbols payload.Symbols
 	for _, f := range functions {
 		in := inserter{rw: rw, symbols: &symbols, dynamicOwnership: dynamicOwnership}
@@ -68,6 +69,17 @@ func Insert(rw *payload.Rewriter, root *payload.Op, dynamicOwnership bool) (err 
 		}
 	}
 	return nil
+}
+
+// warnOfTensors warns where a tensor stands for a buffer that is about to be freed: only the uses of memrefs keep one alive.
+func warnOfTensors(context *payload.Context, root *payload.Op) {
+	for _, op := range root.Find(bufferization.ToTensorName) {
+		if alloc := alias.Base(op.Operand(0)).DefinedBy("memref.alloc"); alloc != nil && !alloc.HasAttr(manualAttr) {
+			context.Report(payload.Warningf(op.Loc(), "%s: its buffer may be freed while a tensor that is made from it is still in use", op.Name()).
+				Helpf("bufferize all tensors before freeing buffers"))
+			return
+		}
+	}
 }
 
 func isBuffer(v *payload.Value) bool { return v.Type().IsMemRef() }

@@ -111,7 +111,7 @@ func (o Options) judge(s linalg.Structured, promoted []int) legality.Verdict {
 	for _, i := range promoted {
 		operand := s.Operand(i)
 		for j := s.NumInputs(); j < s.NumOperands(); j++ {
-			inPlace := operand == s.Operand(j) && maps[i] == maps[j] && s.IsAllParallel()
+			inPlace := maps[i] == maps[j] && s.IsAllParallel() && alias.SameView(operand, s.Operand(j))
 			if i != j && !inPlace && alias.MayOverlap(operand, s.Operand(j)) {
 				verdict = verdict.And(legality.Doubt("operand %d may overlap operand %d, whose writes its copy would miss", i, j))
 			}

@@ -104,9 +104,11 @@ func checkSplit(s linalg.Structured, o SplitOptions) (loop int, err error) {
 		return 0, err
 	}
 	reductions := s.LoopsOfKind(payload.Reduction)
-	if len(reductions) == 0 || !o.Scaling && (len(reductions) > 1 || s.NumInits() != 1) {
-		return 0, fmt.Errorf("splitting needs one reduction loop and one init, and %s has %d and %d",
-			s.Name(), len(reductions), s.NumInits())
+	if len(reductions) == 0 || !o.Scaling && len(reductions) > 1 {
+		return 0, fmt.Errorf("splitting needs one reduction loop, and %s has %d", s.Name(), len(reductions))
+	}
+	if !o.Scaling && s.NumInits() != 1 {
+		return 0, fmt.Errorf("splitting needs one init, and %s has %d", s.Name(), s.NumInits())
 	}
 	loop = reductions[0]
 	switch extent := s.KnownRanges()[loop]; {

@@ -15,8 +15,11 @@ import (
 
 // TransposeMatmulInput has a linalg.matmul or linalg.batch_matmul read a transposed copy of an input.
 func TransposeMatmulInput(rw *payload.Rewriter, s linalg.Structured, input int) (linalg.Structured, error) {
-	if !s.Is(linalg.MatmulName, linalg.BatchMatmulName) || !s.HasDefaultMaps() {
-		return s, fmt.Errorf("this step needs a linalg.matmul or linalg.batch_matmul without indexing_maps, and has %s", s.Name())
+	if !s.Is(linalg.MatmulName, linalg.BatchMatmulName) {
+		return s, fmt.Errorf("this step takes a linalg.matmul or linalg.batch_matmul, and not %s", s.Name())
+	}
+	if !s.HasDefaultMaps() {
+		return s, fmt.Errorf("the %s has indexing_maps of its own", s.Name())
 	}
 	if err := emit.NeedTensors(s); err != nil {
 		return s, err

@@ -63,7 +63,7 @@ func PackPads(rw *payload.Rewriter, pad tensor.PadOp, loop *payload.Op, permutat
 			return PackedPads{}, fmt.Errorf("the pad cannot be moved out of the %s that lies between", between.Name())
 		}
 	}
-	n := newPackingNest(loop)
+	n := newPackingNest(rw.Context(), loop)
 	if err := n.need(pad.Result(0)); err != nil {
 		return PackedPads{}, fmt.Errorf("the pad cannot be hoisted: %w", err)
 	}
@@ -105,7 +105,7 @@ func HoistPad(rw *payload.Rewriter, pad tensor.PadOp, loop *payload.Op, permutat
 	if err := checkHoisting(pad, permutation); err != nil {
 		return nil, err
 	}
-	if tile, ok := matchCarriedTile(pad, loop); ok && len(permutation) == 0 {
+	if tile, ok := matchCarriedTile(rw.Context(), pad, loop); ok && len(permutation) == 0 {
 		return tile.hoist(rw), nil
 	}
 	packed, err := PackPads(rw, pad, loop, permutation)
@@ -131,8 +131,8 @@ type carriedTile struct {
 	invariant               *packingNest
 }
 
-func matchCarriedTile(pad tensor.PadOp, loop *payload.Op) (t carriedTile, ok bool) {
-	t = carriedTile{loop: scf.Loop{Op: loop}, pad: pad, extract: pad.Source().Op(), invariant: newPackingNest(loop)}
+func matchCarriedTile(context *payload.Context, pad tensor.PadOp, loop *payload.Op) (t carriedTile, ok bool) {
+	t = carriedTile{loop: scf.Loop{Op: loop}, pad: pad, extract: pad.Source().Op(), invariant: newPackingNest(context, loop)}
 	carried := t.extract.Operand(0)
 	t.position = t.loop.CarriedBy(carried)
 	if t.position < 0 || pad.Parent() != loop || pad.Source().OnlyUse() == nil || len(carried.Users()) != 2 {
@@ -159,7 +159,7 @@ func matchCarriedTile(pad tensor.PadOp, loop *payload.Op) (t carriedTile, ok boo
 			return t, false
 		}
 	}
-	return t, len(t.invariant.levels) == 0 && !speculation.NeedsIteration(t.extract, loop)
+	return t, len(t.invariant.levels) == 0 && !speculation.NeedsIteration(context, t.extract, loop)
 }
 
 func (t carriedTile) hoist(rw *payload.Rewriter) *payload.Op {

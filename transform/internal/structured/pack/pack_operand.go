@@ -187,7 +187,7 @@ type packedTile struct {
 
 func planTiles(rw *payload.Rewriter, s linalg.Structured, operand int, outer *payload.Op) (*packingNest, packedTile, error) {
 	rw.InsertBefore(s.Op)
-	n := newPackingNest(outer)
+	n := newPackingNest(rw.Context(), outer)
 	tile := packedTile{source: s.Operand(operand)}
 	for dim := range tile.source.Type().Rank() {
 		size := sizeOf(rw.Builder, tile.source, dim)

@@ -18,7 +18,8 @@ import (
 // packingNest computes, ahead of a loop nest, a value that the nest needs in each iteration.
 // It has a copy of each loop on which the value depends.
 type packingNest struct {
-	outer *payload.Op // The copies go before this op.
+	context *payload.Context
+	outer   *payload.Op // The copies go before this op.
 	// ops computes the value, in order. after has the innermost loop that each value depends on.
 	ops    []*payload.Op
 	after  map[*payload.Value]*payload.Value
@@ -31,8 +32,8 @@ type packingLevel struct {
 	scf.Range
 }
 
-func newPackingNest(outer *payload.Op) *packingNest {
-	return &packingNest{outer: outer, after: map[*payload.Value]*payload.Value{}, copies: payload.Mapping{}}
+func newPackingNest(context *payload.Context, outer *payload.Op) *packingNest {
+	return &packingNest{context: context, outer: outer, after: map[*payload.Value]*payload.Value{}, copies: payload.Mapping{}}
 }
 
 // innerOf returns the induction variable of the inner of two nested loops. Either may be nil.
@@ -60,7 +61,7 @@ func (n *packingNest) need(v *payload.Value) error {
 		inputs = append(inputs, slices.DeleteFunc(inner.Operands(), func(input *payload.Value) bool { return input.IsInside(op) })...)
 	})
 	for loop := op.Parent(); n.outer.Contains(loop); loop = loop.Parent() {
-		if speculation.NeedsIteration(op, loop) { // It then runs in a copy of that loop too.
+		if speculation.NeedsIteration(n.context, op, loop) { // It then runs in a copy of that loop too.
 			inputs = append(inputs, scf.Loop{Op: loop}.IVs()...)
 		}
 	}

@@ -31,7 +31,14 @@ func ToLoops(rw *payload.Rewriter, s linalg.Structured, style LoopStyle) ([]*pay
 	}
 	rw.InsertBefore(s.Op)
 	b := rw.At(rw.Point())
-	loops, ivs := style.nest(b, s.Loops(), s.Ranges(b))
+	var extents []payload.Mixed
+	if err := rw.Try(func() error {
+		extents = s.Ranges(b)
+		return style.checkExtents(s, extents)
+	}); err != nil {
+		return nil, err
+	}
+	loops, ivs := style.nest(b, s.Loops(), extents)
 	linalg.RemapIndices(rw, s.Body(), func(_ *payload.Builder, loop int) *payload.Value { return ivs[loop] })
 	maps := s.Maps()
 	elements := s.Operands()
@@ -45,6 +52,16 @@ func ToLoops(rw *payload.Rewriter, s linalg.Structured, style LoopStyle) ([]*pay
 	}
 	rw.Erase(s.Op)
 	return loops, nil
+}
+
+func (style LoopStyle) checkExtents(s linalg.Structured, extents []payload.Mixed) error {
+	for loop, extent := range extents {
+		if style == AffineLoops && extent.Value != nil && !affine.IsDim(extent.Value) {
+			return s.Errorf("the extent of loop %d cannot bound an affine.for, as it is neither a symbol nor an affine loop's variable", loop).
+				Helpf("convert-linalg-to-loops takes any extent")
+		}
+	}
+	return nil
 }
 
 // nest builds empty loops, and leaves b in the innermost.

@@ -26,8 +26,11 @@ func DecomposeWinograd(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error
 		transformed = from
 	}
 	shape := transformed.Type().Shape()
-	if slices.Contains(shape[:2], payload.Dynamic) || !to.Type().Elem().IsFloat() {
-		return nil, fmt.Errorf("it needs windows of a static size and floating-point elements, and has %v and %v", from.Type(), to.Type())
+	if slices.Contains(shape[:2], payload.Dynamic) {
+		return nil, fmt.Errorf("the windows of %s are in a %v, and need a static size", op.Name(), transformed.Type())
+	}
+	if !to.Type().Elem().IsFloat() {
+		return nil, fmt.Errorf("%s gives %v, and needs floating-point elements", op.Name(), to.Type())
 	}
 	rw.InsertBefore(op)
 	d := decomposition{from: from, elem: to.Type().Elem(), high: axisOf(op.Attr("fmr"), shape[0]), wide: axisOf(op.Attr("fmr"), shape[1])}

@@ -118,8 +118,13 @@ func Winograd(rw *payload.Rewriter, s linalg.Structured, fmr payload.Attr) (*pay
 }
 
 func checkWinograd(s linalg.Structured, fmr payload.Attr) error {
-	if !s.Is("linalg.conv_2d_nhwc_fhwc") || !s.OnTensors() || s.HasDynamicShape() {
-		return fmt.Errorf("this step needs a linalg.conv_2d_nhwc_fhwc on tensors of static shape, and has %s", s.Name())
+	switch {
+	case !s.Is("linalg.conv_2d_nhwc_fhwc"):
+		return fmt.Errorf("this step takes a linalg.conv_2d_nhwc_fhwc, and not %s", s.Name())
+	case !s.OnTensors():
+		return emit.NeedTensors(s)
+	case s.HasDynamicShape():
+		return fmt.Errorf("the shapes of %s are not static", s.Name())
 	}
 	if steps := slices.Concat(s.Ints("strides"), s.Ints("dilations")); !shaped.AllAre(shaped.Statics(steps), 1) {
 		return fmt.Errorf("the strides and dilations are %v, and must all be 1", steps)

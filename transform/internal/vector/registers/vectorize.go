@@ -149,7 +149,7 @@ func (k *kernel) checkOperand(operand int) error {
 		return fmt.Errorf("a reduction can only run along a vector if one op such as a sum or a maximum updates init %d", init)
 	}
 	for other, w := range k.Operands() {
-		inPlace := w == v && k.maps[other] == m && k.IsAllParallel()
+		inPlace := k.maps[other] == m && k.IsAllParallel() && alias.SameView(w, v)
 		if other != operand && !inPlace && v.Type().IsMemRef() && w.Type().IsMemRef() && alias.MayAlias(v, w) {
 			return fmt.Errorf("operand %d may share memory with init %d", other, init)
 		}

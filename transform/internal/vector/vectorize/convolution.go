@@ -33,11 +33,17 @@ func planConvolution(s linalg.Structured, sizes []vector.Dim, o Options) (func(*
 	dims, ok := s.ConvolutionDims()
 	kind, combines := combiningKind(s, 0)
 	rank := s.Init(0).Type().Rank()
-	if !ok || !combines || s.NumInputs() != 2 || len(dims.OutputImage) != 1 ||
-		rank != s.Operand(0).Type().Rank() || rank != 1 && rank != 3 {
-		return nil, refuse("%s slides its window in more than one dimension, or has a multiplier or zero points, "+
-			"but only plain 1-D convolutions and pooling are vectorized", s.Name()).
+	const onlyPlain = "only plain 1-D convolutions and pooling are vectorized"
+	switch {
+	case s.NumInputs() != 2:
+		return nil, refuse("%s has zero points, but %s", s.Name(), onlyPlain)
+	case !ok || !combines:
+		return nil, refuse("%s does not accumulate its window by one plain op, but %s", s.Name(), onlyPlain)
+	case len(dims.OutputImage) != 1:
+		return nil, refuse("%s slides its window in more than one dimension, but %s", s.Name(), onlyPlain).
 			try("tile the other window and image loops to 1, then apply transform.structured.decompose")
+	case rank != s.Operand(0).Type().Rank() || rank != 1 && rank != 3:
+		return nil, refuse("%s has a multiplier or groups of channels, but %s", s.Name(), onlyPlain)
 	}
 	c := &convolution{
 		Structured: s, sizes: fixed(s.KnownRanges()), width: dims.OutputImage[0], window: dims.FilterLoop[0],

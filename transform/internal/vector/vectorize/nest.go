@@ -40,7 +40,7 @@ func (n *nest) verdict() legality.Verdict {
 	maps := n.Maps()
 	for i, input := range n.Inputs() {
 		for j, init := range n.Inits() {
-			inPlace := input == init && maps[i] == n.InitMap(j)
+			inPlace := maps[i] == n.InitMap(j) && alias.SameView(input, init)
 			if input.Type().IsMemRef() && n.Reads(i) && !inPlace && alias.MayOverlap(input, init) {
 				verdict = verdict.And(legality.Doubt("input %d may overlap output %d, and vectors are read whole before any is written",
 					i, j))

@@ -152,8 +152,13 @@ func planFor(op *payload.Op, o Options) (plan, *Refusal) {
 		}
 	}
 	for i, operand := range op.Operands() {
-		if t := operand.Type(); t.IsShaped() && (!t.IsRanked() || !isLaneType(t.Elem())) || slices.Contains(t.Shape(), 0) && structured {
-			return plan{}, refuse("operand %d is %v, but a vector needs a rank, some elements, and integers or floats for them", i, t)
+		switch t := operand.Type(); {
+		case t.IsShaped() && !t.IsRanked():
+			return plan{}, refuse("operand %d of %s is %v, but a vector needs a rank", i, op.Name(), t)
+		case t.IsShaped() && !isLaneType(t.Elem()):
+			return plan{}, refuse("operand %d of %s is %v, but a vector holds integers or floats", i, op.Name(), t)
+		case structured && slices.Contains(t.Shape(), 0):
+			return plan{}, refuse("operand %d of %s is %v, but a vector needs some elements", i, op.Name(), t)
 		}
 	}
 	switch {
