@@ -41,7 +41,8 @@ module attributes {transform.with_named_sequence} {
     ^bb0(%target: !op):
       %lanes, %rows = transform.include @register_shape failures(propagate) (%target) : (!op) -> (!n, !n)
       %sizes = transform.tinytile.sizes_by_role %target lanes %lanes rows %rows : !op -> !n
-      transform.tinytile.vectorize_loops %target sizes *(%sizes) : !op, !n
+      // Computing an element of a stencil's input again, in up to so many ops, costs less than storing and loading it.
+      transform.tinytile.vectorize_loops %target sizes *(%sizes) {most_repeated = 12} : !op, !n
     }
     transform.yield
   }

@@ -18,6 +18,9 @@ import (
 	"github.com/tinytile/tinytile/transform/internal/vector/registers"
 )
 
+// So many scalar ops cost about as much as storing an element to the second cache, and loading it again.
+const defaultRepeatedOps = 10
+
 // planningOps let one schedule serve any op on any machine: they measure both, and compute sizes.
 var planningOps = []*payload.OpDef{
 	{
@@ -126,12 +129,14 @@ var planningOps = []*payload.OpDef{
 		Name: "transform.tinytile.vectorize_loops",
 		Doc: "Replaces each structured op by loops over vectors of the given sizes, one per loop, for any extents and any strided " +
 			"or windowed maps. The parallel loops go outside; the reductions keep their accumulators in vectors, on which they " +
-			"also run the elementwise ops just before and after them, and the first half of a separable stencil. Silenceable if a " +
+			"also run the elementwise ops just before and after them, and an op that they read through a sliding window, if " +
+			"that repeats at most `most_repeated` of its scalar ops for each element. Silenceable if a " +
 			"map moves backwards or diagonally, the body has more than arithmetic and tensor.extract, or a memref input may alias " +
 			"an init.",
 		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("sizes"),
 			{Name: "packed_sizes", Type: transform.Param, Arity: payload.Optional}},
-		Attrs:  []payload.AttrSlot{listAttr("static_sizes")},
+		Attrs: []payload.AttrSlot{listAttr("static_sizes"),
+			{Name: "most_repeated", Kind: payload.NaturalInt, Default: payload.IntAttr{Type: payload.I64, Value: defaultRepeatedOps}}},
 		Format: "$target `sizes` custom<PackedOrDynamicIndexList>($packed_sizes, $sizes, $static_sizes) attr-dict `:` type(operands)",
 		Impls: []any{&packedListSyntax, &takesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true,
 			Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
@@ -143,7 +148,7 @@ var planningOps = []*payload.OpDef{
 				if !ok {
 					return nil, transform.Silenceable(target, "%s is not a structured op", target.Name())
 				}
-				return nil, declined(target, registers.Vectorize(s.Rewriter(), structured, sizes))
+				return nil, declined(target, registers.Vectorize(s.Rewriter(), structured, sizes, op.Int("most_repeated")))
 			}}},
 	},
 	{

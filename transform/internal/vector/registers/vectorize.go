@@ -18,14 +18,15 @@ const mostElements = 1 << 14
 // Vectorize replaces an op by loops over vectors, in which each loop with a size above 1 is a dimension.
 // The parallel loops go outside, and the reductions carry their accumulators as vectors. What a size
 // does not divide is done by one more, partial, vector. The elementwise ops just before and after a
-// reduction are done on the accumulators, and so is the first half of a separable stencil.
+// reduction are done on the accumulators, and so is an op that it reads through a window, if that repeats
+// at most so many of its scalar ops for each element.
 // An op of at most one iteration needs no more than scalar registers, and stays. If it fails, nothing has changed.
 //
 //	fill, matmul, relu  =>  for i, j: { acc = 0; for k: { acc += a[i, k] * b[k, j] }; c[i, j] = relu(acc) }
 //
 // Each element of a result belongs to one tile, which reads it at most once and writes it once. So only the order
 // within a reduction can change, and that only if the reduction runs along a vector.
-func Vectorize(rw *payload.Rewriter, s linalg.Structured, sizes []int64) error {
+func Vectorize(rw *payload.Rewriter, s linalg.Structured, sizes []int64, mostRepeated int64) error {
 	k := kernel{Structured: s, Roles: RolesOf(s), sizes: sizes}
 	if len(sizes) == s.NumLoops() && hasAtMostOneIteration(s) {
 		return nil
@@ -49,7 +50,7 @@ func Vectorize(rw *payload.Rewriter, s linalg.Structured, sizes []int64) error {
 	}
 	k.destinationMaps = last.maps[last.NumInputs():]
 	rw.InsertBefore(last.Op)
-	k.producer = k.findProducer()
+	k.producer = k.findProducer(mostRepeated)
 	if k.producer != nil {
 		k.producer.takePrologues(rw)
 		k.producer.ranges = k.producer.Ranges(rw.Builder)
@@ -88,7 +89,7 @@ type kernel struct {
 	vectorLoops, resultLoops []int
 	prologues                []*stage  // For each init, the op that gives its first value, or nil.
 	epilogue                 *stage    // The op that takes the result, or nil.
-	producer                 *producer // The stencil that gives an input, or nil.
+	producer                 *producer // The op that gives a windowed input, or nil.
 	// destinations is where the results go, as they are before the loops, and destinationMaps how the loops index them.
 	destinations    []*payload.Value
 	destinationMaps []*payload.AffineMap
