@@ -29,12 +29,13 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
-  // On buffers: while a block is passed over for the second time, fetches the next one.
+  // On buffers: while a block is passed over for the second time, or a panel of weights is multiplied, fetches the next one.
   transform.named_sequence @prefetch(%scope: !op {transform.readonly}) {
     %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
     %most = transform.tinytile.compute %l2 floordiv 2 : !n
     %loops = transform.structured.match ops{["scf.forall"]} in %scope : (!op) -> !op
     transform.tinytile.prefetch_next_block %loops up_to %most : !op, !n
+    transform.tinytile.prefetch_next_panel %loops least_bytes %l2 : !op, !n
     transform.yield
   }
 

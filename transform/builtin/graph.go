@@ -40,7 +40,8 @@ var graphOps = []*payload.OpDef{
 		Name: "transform.tinytile.fold_moves", Operands: targetOperand, Format: targetFormat,
 		Doc: "Has the structured ops of the handle read through the transposes, broadcasts and copies among them, which then need " +
 			"no tensor of their own. A product does so for its shared input, and for the other if that stays contiguous along a " +
-			"reduction. Other ops are passed over.",
+			"reduction. A reduction that reads an input too seldom to be a product also decodes it from narrower elements as it " +
+			"reads. Other ops are passed over.",
 		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, Apply: foldMoves}},
 	},
 	{
@@ -176,15 +177,19 @@ func dissolveReshapes(s transform.State, op, target *payload.Op) ([]handles.Bind
 	return nil, err
 }
 
-// isFreeToReadThrough allows a producer that only moves data, unless a product would then have to gather its rows.
+// isFreeToReadThrough allows a producer that only moves data, unless a product would then have to gather its rows;
+// and one that decodes what a reduction reads only a few times.
 func isFreeToReadThrough(use *payload.Use) bool {
 	producer, isProducer := linalg.AsStructured(use.Value().Op())
 	consumer, isConsumer := linalg.AsStructured(use.Owner())
-	if !isProducer || !isConsumer || !producer.Forwards() || !producer.InitMap(0).IsPermutation() {
+	if !isProducer || !isConsumer || !producer.IsAllParallel() || !producer.InitMap(0).IsPermutation() {
 		return false
 	}
 	roles := registers.RolesOf(consumer)
-	if roles.Shared < 0 {
+	switch {
+	case !producer.Forwards():
+		return roles.IsStreamed(use.Index()) && elementwise.SingleUse(use) && elementwise.IsDecoded(use.Value())
+	case roles.Shared < 0:
 		return true
 	}
 	loops, direct := producer.Maps()[0].Compose(producer.InitMap(0).Inverse()).Compose(consumer.Maps()[use.Index()]).Projection()

@@ -192,19 +192,16 @@ var planningOps = []*payload.OpDef{
 			"loop.",
 		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "most_bytes", Type: transform.Param}},
 		Format:   "$target `up_to` $most_bytes attr-dict `:` type(operands)",
-		Impls: []any{&transform.Semantics{WritesPayload: true,
-			Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-				most, err := singleNumbers(s, op.Operands()[1:])
-				if err != nil {
-					return nil, err
-				}
-				loop, ok := scf.AsLoop(target)
-				if !ok {
-					return nil, transform.Silenceable(target, "%s is not an scf.for, scf.forall or scf.parallel", target.Name())
-				}
-				buffers.PrefetchNextBlock(s.Rewriter(), loop, most[0])
-				return nil, nil
-			}}},
+		Impls:    []any{prefetches(buffers.PrefetchNextBlock)},
+	},
+	{
+		Name: "transform.tinytile.prefetch_next_panel",
+		Doc: "In each loop whose iterations read one contiguous subview after another of an argument or global of at least " +
+			"`least_bytes`, has the busiest accumulating loop prefetch the next subview, a little in each step. " +
+			"Silenceable if a target is not an scf loop.",
+		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, {Name: "least_bytes", Type: transform.Param}},
+		Format:   "$target `least_bytes` $least_bytes attr-dict `:` type(operands)",
+		Impls:    []any{prefetches(buffers.PrefetchNextPanel)},
 	},
 	{
 		Name: "transform.tinytile.lower_custom_ops", Operands: targetOperand, Format: targetFormat,
@@ -229,6 +226,22 @@ var planningOps = []*payload.OpDef{
 				return nil, err
 			}}},
 	},
+}
+
+// prefetches is the meaning of a step on loops that takes a number of bytes.
+func prefetches(insert func(*payload.Rewriter, scf.Loop, int64)) *transform.Semantics {
+	return &transform.Semantics{WritesPayload: true, Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
+		bytes, err := singleNumbers(s, op.Operands()[1:])
+		if err != nil {
+			return nil, err
+		}
+		loop, ok := scf.AsLoop(target)
+		if !ok {
+			return nil, transform.Silenceable(target, "%s is not an scf.for, scf.forall or scf.parallel", target.Name())
+		}
+		insert(s.Rewriter(), loop, bytes[0])
+		return nil, nil
+	}}
 }
 
 func splitK(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {

@@ -77,7 +77,8 @@ func PairProducts(rw *payload.Rewriter, s linalg.Structured) (linalg.Structured,
 	nest.Loops = append(nest.Loops, payload.Reduction)
 	for i, m := range nest.Maps {
 		indices := slices.Clone(m.Results())
-		if dim := m.ResultOfDim(loop); i < len(nest.Inputs) {
+		dim := m.ResultOfDim(loop)
+		if i < len(nest.Inputs) {
 			indices = slices.Insert(indices, dim+1, pair)
 			nest.Inputs[i] = inPairs(rw.Builder, nest.Inputs[i], dim)
 		}

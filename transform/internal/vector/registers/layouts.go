@@ -30,6 +30,13 @@ func MisalignedInputs(s linalg.Structured, leastReads int64) []int {
 	return dims
 }
 
+// IsStreamed reports whether a reduction reads the elements of an input too seldom for rows to share them.
+func (r Roles) IsStreamed(input int) bool {
+	m := r.maps[input]
+	return r.Shared < 0 && m.IsProjectedPermutation() && r.movesWithReduction(m) &&
+		r.iterationsOf(func(loop int) bool { return !m.UsesDim(loop) }) < leastSharing
+}
+
 // IsContiguous reports whether every operand that moves with the lanes has them side by side in memory.
 func (r Roles) IsContiguous() bool {
 	return r.Lanes >= 0 &&

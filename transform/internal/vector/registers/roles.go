@@ -28,6 +28,8 @@ type Roles struct {
 
 	kinds []payload.LoopKind
 	maps  []*payload.AffineMap
+	// isLong says that the body has so much other work that a few accumulators hide its latency, and more would be spilled.
+	isLong bool
 	// movable, if set, marks the inputs that could be laid out to suit any lanes.
 	movable []bool
 }
@@ -42,6 +44,7 @@ const leastSharing = 4
 //	s[i] += x[i, k]               =>  Lanes k, Rows i
 func RolesOf(s linalg.Structured) Roles {
 	r := Roles{Lanes: -1, Rows: -1, Shared: -1, Pair: -1, Extents: extentBounds(s), kinds: s.Loops(), maps: s.Maps()}
+	r.isLong = len(s.Body().BodyOps()) > multiplyAddLatency
 	switch {
 	case s.NumInits() == 0:
 	case r.findSharing(s):

@@ -57,6 +57,9 @@ func (r Roles) Fit(file File, mostVectors, mostRows int64) (lanes, rows int64) {
 	chains := int64(elementwiseChains)
 	if r.Iterations(payload.Reduction) > 1 {
 		chains = reductionChains
+		if r.isLong {
+			chains = elementwiseChains
+		}
 	}
 	if r.Rows >= 0 {
 		mostVectors = linear.CeilDiv(mostVectors*file.Count, referenceRegisters)
