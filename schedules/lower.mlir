@@ -30,7 +30,7 @@ module attributes {transform.with_named_sequence} {
     %ordered = transform.apply_registered_pass "scf-forall-to-for" to %grown : (!op) -> !op
     %sequential = transform.apply_registered_pass "scf-parallel-for-to-nested-fors" to %ordered : (!op) -> !op
     %placed = transform.apply_registered_pass "tinytile-place-buffers" to %sequential : (!op) -> !op
-    %expanded = transform.apply_registered_pass "tinytile-expand-math" to %placed : (!op) -> !op
+    %expanded = transform.apply_registered_pass "tinytile-expand-math" with options = {inline = true} to %placed : (!op) -> !op
     transform.apply_patterns to %expanded {
       transform.apply_patterns.vector.lower_masked_transfers
       transform.apply_patterns.vector.transfer_permutation_patterns
@@ -40,8 +40,10 @@ module attributes {transform.with_named_sequence} {
     %frames = transform.apply_registered_pass "tinytile-hoist-allocas" to %copies : (!op) -> !op
     %indices = transform.apply_registered_pass "lower-affine" to %frames : (!op) -> !op
 
-    %vectors = transform.apply_registered_pass "convert-vector-to-llvm" with options = {"vector-contract-lowering" = "outerproduct"}
-        to %indices : (!op) -> !op
+    // As in the C that `run` compiles, a product may fuse with its sum, and the lanes of a vector are added in any order.
+    %fused = transform.apply_registered_pass "tinytile-allow-fma" to %indices : (!op) -> !op
+    %vectors = transform.apply_registered_pass "convert-vector-to-llvm" with options = {
+        "vector-contract-lowering" = "outerproduct", "reassociate-fp-reductions" = true} to %fused : (!op) -> !op
     %math = transform.apply_registered_pass "convert-math-to-llvm" with options = {"approximate-log1p" = false} to %vectors : (!op) -> !op
     %calls = transform.apply_registered_pass "convert-math-to-libm" to %math : (!op) -> !op
     %branches = transform.apply_registered_pass "convert-scf-to-cf" to %calls : (!op) -> !op

@@ -52,6 +52,10 @@ var stressed = []workload{
 	{name: "fold-transfers", size: 2000, module: func(n int) string {
 		return module(accumulators(n, true), onFunctions(pass("canonicalize")))
 	}},
+	{name: "branches", size: 1000, module: func(n int) string {
+		return loweredToLLVM("func.func @kernel(%a: memref<16xf32>) {\n" +
+			strings.Repeat("linalg.add ins(%a, %a : memref<16xf32>, memref<16xf32>) outs(%a : memref<16xf32>)\n", n) + "return\n}\n")
+	}},
 	{name: "outline", size: 1000, module: func(n int) string {
 		return module(additions(n),
 			match("all", "linalg.add")+tile("all")+"%0:2 = transform.loop.outline %tiles#1 {func_name = \"loop\"} : (!h) -> (!h, !h)\n")

@@ -20,6 +20,7 @@ var compared = []workload{
 		return module(repeat(n, denseLayer), match("adds", "linalg.add")+
 			"%tiles:3 = transform.structured.fuse %adds tile_sizes [4, 8] : (!h) -> (!h, !h, !h)\n"+onFunctions(vectorize, bufferize))
 	}},
+	{name: "to-llvm", size: 1000, module: func(n int) string { return loweredToLLVM(repeat(n, bufferedLayer)) }},
 	{name: "foreach", size: 3000, module: func(n int) string {
 		return module(additions(n), match("all", "linalg.add")+"transform.foreach %all : !h {\n^bb0(%op: !h):\n"+tile("op")+"}\n")
 	}},
@@ -55,6 +56,35 @@ const denseLayer = `func.func @layer$I(%a: !t, %b: !t) -> !t {
 return %sum : !t
 }
 `
+
+const bufferedLayer = `func.func @layer$I(%a: memref<16x16xf32>, %b: memref<16x?xf32>, %c: memref<16x?xf32>, %n: index) {
+%zero = arith.constant 0.0 : f32
+%c0 = arith.constant 0 : index
+%c8 = arith.constant 8 : index
+%product = memref.alloc(%n) : memref<16x?xf32>
+linalg.fill ins(%zero : f32) outs(%product : memref<16x?xf32>)
+linalg.matmul ins(%a, %b : memref<16x16xf32>, memref<16x?xf32>) outs(%product : memref<16x?xf32>)
+scf.for %j = %c0 to %n step %c8 {
+%row = vector.transfer_read %product[%c0, %j], %zero : memref<16x?xf32>, vector<8xf32>
+%grown = math.exp %row : vector<8xf32>
+vector.transfer_write %grown, %c[%c0, %j] : vector<8xf32>, memref<16x?xf32>
+}
+memref.dealloc %product : memref<16x?xf32>
+return
+}
+`
+
+// loweredToLLVM applies upstream's passes, one by one, to a module of its own that holds the functions.
+func loweredToLLVM(functions string) string {
+	schedule := match("all", "func.func") + "%f0 = transform.get_parent_op %all {deduplicate} : (!h) -> !h\n"
+	for i, name := range []string{
+		"convert-linalg-to-loops", "convert-scf-to-cf", "convert-vector-to-llvm", "convert-math-to-llvm", "finalize-memref-to-llvm",
+		"convert-func-to-llvm", "convert-arith-to-llvm", "convert-cf-to-llvm", "convert-ub-to-llvm", "reconcile-unrealized-casts",
+	} {
+		schedule += numbered(i, pass(name))
+	}
+	return module("module {\n"+functions+"}\n", schedule)
+}
 
 // These steps take the functions from %f$I to %f$J.
 const (

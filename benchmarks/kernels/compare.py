@@ -1,7 +1,7 @@
 #!/usr/bin/python3
 """Times tinytile-interp's kernels beside their peers, in one process, after checking every result.
 
-Prints Markdown tables. Needs Debian's mlir-22-tools, llvm-22, clang, python3-numpy, libopenblas-dev and python3-halide.
+Prints Markdown tables. Needs Debian's mlir-22-tools, llvm-22, clang, clang-22, python3-numpy, libopenblas-dev and python3-halide.
 """
 
 from __future__ import annotations
@@ -12,6 +12,7 @@ import json
 import statistics
 import sys
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
@@ -35,15 +36,15 @@ def check(work: Workload, inputs: list[Array], kernels: dict[str, peers.Kernel])
                 sys.exit(f"{who} gets {work.name} wrong: relative error {error:.1e}")
 
 
-def best_times(kernels: dict[str, peers.Kernel], seconds: float) -> dict[str, float]:
+def best_times(kernels: dict[str, peers.Kernel], seconds: float, clock: Callable[[], float] = time.perf_counter) -> dict[str, float]:
     """The kernels take turns, so that a slow spell of the machine falls on all of them."""
     best, end = dict.fromkeys(kernels, float("inf")), time.perf_counter() + seconds * len(kernels)
     while time.perf_counter() < end:
         for who, kernel in kernels.items():
             for _ in range(3):
-                start = time.perf_counter()
+                start = clock()
                 kernel()
-                best[who] = min(best[who], time.perf_counter() - start)
+                best[who] = min(best[who], clock() - start)
     return best
 
 
@@ -64,6 +65,20 @@ def compare(works: list[Workload], options: argparse.Namespace, peak: float) -> 
         print(f"| {work.name} | {cells} | {work.flops() / times['cpu'] / 1e9 / peak:.0%} | {ratios[-1]:.2f}x |", flush=True)
     print(f"\nGeometric mean {statistics.geometric_mean(ratios):.2f}x, lowest {min(ratios):.2f}x.")
     return seconds
+
+
+def beside_llvm(works: list[Workload], options: argparse.Namespace) -> None:
+    """The cpu schedule through C, and through @lower_to_llvm, in CPU time."""
+    print("\n| Kernel | C, ms | LLVM, ms | LLVM's time over C's |\n|---|---:|---:|---:|")
+    for work in works:
+        inputs = work.inputs()
+        kernels = {
+            "C": peers.tinytile(work, inputs, options.tool, "--schedule=cpu", "--threads=1"),
+            "LLVM": peers.through_llvm(work, inputs, options.tool),
+        }
+        check(work, inputs, kernels)
+        times = best_times(kernels, options.seconds, time.thread_time)
+        print(f"| {work.name} | {times['C'] * 1e3:.3g} | {times['LLVM'] * 1e3:.3g} | {times['LLVM'] / times['C']:.2f} |", flush=True)
 
 
 def scaling(options: argparse.Namespace) -> None:
@@ -95,7 +110,7 @@ def keep_freed_memory() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("only", nargs="*", metavar="TEXT", help="time only the kernels whose names hold one of these")
-    parser.add_argument("--tables", default="standard,shapes,threads", help="which tables to print (default: %(default)s)")
+    parser.add_argument("--tables", default="standard,shapes,llvm,threads", help="which tables to print (default: %(default)s)")
     parser.add_argument("--tool", default="bin/tinytile-interp")
     parser.add_argument("--flag", action="append", default=[], help="a flag for the tool, such as --flag=--set=most_rows=4")
     parser.add_argument("--seconds", type=float, default=1, help="how long to time each kernel")
@@ -113,6 +128,8 @@ def main() -> None:
             seconds = compare(works, options, peak)
             if options.chart and table == "standard":
                 options.chart.write_text(chart.svg(seconds))
+    if "llvm" in options.tables:
+        beside_llvm([work for work in STANDARD if any(text in work.name for text in options.only or [""])], options)
     if "threads" in options.tables and not options.only:
         scaling(options)
 

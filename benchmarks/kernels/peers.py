@@ -9,10 +9,12 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
+import numpy as np
 from workloads import Array, Workload, aligned
 
 Kernel = Callable[[], Array]
 LLVM = Path("/usr/lib/llvm-22/bin")
+ALLOCATED, ALIGNED = 0, 1  # The first fields of a memref's descriptor.
 
 LOWERING = [
     "--buffer-results-to-out-params=hoist-static-allocs modify-public-functions",
@@ -61,6 +63,46 @@ def compiled(work: Workload, inputs: list[Array], text: str, command: list[str |
 
 def tinytile(work: Workload, inputs: list[Array], tool: str, *flags: str) -> Kernel:
     return compiled(work, inputs, work.source(), [tool, "build", *flags, "-"])
+
+
+def through_llvm(work: Workload, inputs: list[Array], tool: str) -> Kernel:
+    """The cpu schedule and @lower_to_llvm, through clang. It is called through its C wrapper, and its last result is freed."""
+    ir = pipe(
+        work.source(),
+        [tool, "--schedule=cpu", "--threads=1", "-"],
+        [tool, "opt", "--llvm-request-c-wrappers", "-"],
+        [tool, "--schedule=lower_to_llvm", "-"],
+        [LLVM / "mlir-translate", "--mlir-to-llvmir"],
+    )
+    with tempfile.TemporaryDirectory() as scratch:
+        library = Path(scratch, "kernel.so")
+        flags = ["-O2", "-march=native", "-Wno-override-module", "-shared", "-fPIC"]
+        pipe(ir, [LLVM / "clang", *flags, "-x", "ir", "-", "-lm", "-o", library])
+        function = ctypes.CDLL(str(library))[f"_mlir_ciface_{work.function}"]
+    like = aligned(work.numpy(*inputs).shape)
+    if work.in_place:
+        like[...] = inputs[-1]
+        inputs = [*inputs[:-1], like]
+    arguments = [descriptor(array) for array in inputs]
+    returned = descriptor(like)
+    returned[ALLOCATED] = 0
+    free = ctypes.CDLL(None).free
+
+    def run(_alive: object = inputs) -> Array:
+        if work.in_place:
+            function(*arguments)
+            return like
+        free(ctypes.c_void_p(returned[ALLOCATED]))
+        function(returned, *arguments)
+        return np.ctypeslib.as_array(ctypes.cast(returned[ALIGNED], ctypes.POINTER(ctypes.c_float)), like.shape)
+
+    return run
+
+
+def descriptor(array: Array) -> ctypes.Array[ctypes.c_int64]:
+    """A memref as MLIR passes it: two pointers, the offset, the sizes and the strides."""
+    fields = [array.ctypes.data, array.ctypes.data, 0, *array.shape, *(stride // array.itemsize for stride in array.strides)]
+    return (ctypes.c_int64 * len(fields))(*fields)
 
 
 def upstream(work: Workload, inputs: list[Array]) -> Kernel:

@@ -1,6 +1,6 @@
 // The passes that leave ops of the same level, for the conversions to take.
 // RUN: tinytile-interp opt %s --convert-math-to-libm --arith-expand=include-bf16 --tinytile-hoist-allocas --tinytile-expand-copies \
-// RUN:   | FileCheck %s
+// RUN:   --tinytile-allow-fma | FileCheck %s
 
 // CHECK:       func.func private @erff(f32) -> f32 attributes {llvm.readnone}
 // CHECK-LABEL: @calls(
@@ -42,4 +42,15 @@ func.func @stack(%n: index, %first: memref<2xf32>) {
 func.func @gaps(%from: memref<4xf32, strided<[2]>>, %to: memref<4xf32>) {
   memref.copy %from, %to : memref<4xf32, strided<[2]>> to memref<4xf32>
   return
+}
+
+// CHECK-LABEL: @fuses(
+// CHECK-NEXT:  arith.mulf %arg0, %arg0 fastmath<nnan,contract>
+// CHECK-NEXT:  arith.addf %{{.*}}, %arg0 fastmath<contract>
+// CHECK-NEXT:  arith.mulf %{{.*}}, %arg0 : f32
+func.func @fuses(%x: f32) -> f32 {
+  %square = arith.mulf %x, %x fastmath<nnan> : f32
+  %sum = arith.addf %square, %x : f32
+  %product = arith.mulf %sum, %x : f32
+  return %product : f32
 }

@@ -74,8 +74,11 @@ var codegenPasses = []*payload.Pass{
 		Name: "tinytile-expand-math", Anchor: "builtin.module",
 		Doc: "Replaces exponentials, logarithms, powers, erf, erfc, sin, cos, tan, tanh, rsqrt and round on vectors of f32 or narrower floats " +
 			"by plain arithmetic, mostly in private functions. Infinities and NaN are treated as in the C library.",
-		Run: func(rw *payload.Rewriter, op *payload.Op, _ payload.PassOptions) error {
-			approximate.Expand(rw, op)
+		Options: []payload.PassOption{{
+			Name: "inline", Kind: payload.BoolOption, Default: "false", Doc: "Put the arithmetic in place of each op, and make no functions.",
+		}},
+		Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
+			approximate.Expand(rw, op, options.Bool("inline"))
 			return nil
 		},
 	},

@@ -19,9 +19,6 @@ const (
 )
 
 func memrefOps() []*payload.OpDef {
-	optionalSwitch := func(name string) payload.AttrSlot {
-		return payload.AttrSlot{Name: name, Kind: payload.Boolean, Optional: true, Default: payload.Bool(false)}
-	}
 	return []*payload.OpDef{
 		patternSet("memref.expand_ops", expandOpsDoc, views.ExpandReshapes),
 		patternSet("memref.expand_strided_metadata", expandMetadataDoc, views.ExpandStridedMetadata),
@@ -57,16 +54,6 @@ func memrefOps() []*payload.OpDef {
 			Doc:      "Forwards vector writes to the reads that follow them, and erases the writes and buffers that nothing reads.",
 			Operands: targetOperand, Format: functionalFormat,
 			Impls: []any{&transform.Semantics{WritesPayload: true, Each: eraseDeadBuffers}},
-		},
-		{
-			Name: "transform.apply_conversion_patterns.memref.memref_to_llvm_type_converter",
-			Doc:  "Converts memref types to those of the LLVM dialect.",
-			Attrs: []payload.AttrSlot{
-				optionalSwitch("use_aligned_alloc"), optionalSwitch("use_generic_functions"), optionalSwitch("use_bare_ptr_call_conv"),
-				{Name: "index_bitwidth", Kind: payload.Int64, Optional: true, Default: payload.Int(payload.I64, 64)},
-				{Name: "data_layout", Kind: payload.AnyString, Optional: true},
-			},
-			Format: "attr-dict",
 		},
 	}
 }

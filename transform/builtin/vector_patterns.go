@@ -84,14 +84,6 @@ func vectorPatternOps() []*payload.OpDef {
 					TargetRank: op.Int("max_transfer_rank"), Unroll: op.Flag("full_unroll"),
 				})
 			}, maxTransferRank, switchSlot("full_unroll", false)),
-		{
-			Name: "transform.apply_conversion_patterns.vector.vector_to_llvm", Doc: "Converts vector ops to the LLVM dialect.",
-			Format: "attr-dict",
-			Attrs: []payload.AttrSlot{
-				switchSlot("reassociate_fp_reductions", false), switchSlot("force_32bit_vector_indices", true),
-				switchSlot("use_vector_alignment", false),
-			},
-		},
 	}
 }
 

@@ -56,8 +56,8 @@ func functions() []function {
 	}
 }
 
-// Expand replaces the ops in a module that have an expansion by calls.
-func Expand(rw *payload.Rewriter, module *payload.Op) {
+// Expand replaces the ops in a module that have an expansion by calls or, with inline, by the arithmetic itself.
+func Expand(rw *payload.Rewriter, module *payload.Op, inline bool) {
 	for _, op := range module.Find("math.powf", "math.fpowi") {
 		n, isWhole := smallWholeNumber(op.Operand(1))
 		if isWhole && isExpanded(op.Result(0).Type()) {
@@ -75,12 +75,15 @@ func Expand(rw *payload.Rewriter, module *payload.Op) {
 				continue
 			}
 			replace(rw, op, op.NumOperands(), func(e emitter, args []value) value {
+				if inline {
+					return row.withinReach(e, row.build(e, args), args)
+				}
 				key := instance{op.SymbolTable(), e.floats}
 				if defined[key] == "" {
 					defined[key] = freeName(key.table, row.op, key.t)
 					define(e.At(payload.AtEnd(key.table.Body())), defined[key], payload.TypesOf(args), row.build)
 				}
-				return row.call(e, defined[key], args)
+				return row.withinReach(e, call(e, defined[key], args), args)
 			})
 		}
 	}
@@ -95,12 +98,15 @@ func replace(rw *payload.Rewriter, op *payload.Op, operands int, build expansion
 	rw.Replace(op, resized(e.Builder, "arith.truncf", build(e, args), t))
 }
 
-// call calls the expansion. Lanes beyond its reach, if there are any, are then left to the op itself.
-func (f function) call(e emitter, name string, args []value) value {
-	result := e.Create("func.call", payload.Spec{
+func call(e emitter, name string, args []value) value {
+	return e.Create("func.call", payload.Spec{
 		Args: args, Results: []*payload.Type{e.floats},
 		Attrs: []payload.NamedAttr{{Name: "callee", Value: payload.SymbolRefAttr{Name: name}}},
 	}).Result(0)
+}
+
+// withinReach keeps the result of the expansion. Lanes beyond its reach, if there are any, are left to the op itself.
+func (f function) withinReach(e emitter, result value, args []value) value {
 	if f.reach == 0 {
 		return result
 	}

@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/convert/expand"
 	"github.com/tinytile/tinytile/transform/internal/vector/lowervector"
@@ -187,6 +188,25 @@ func transferPatterns() []*payload.Pattern {
 	return append(boundsChecks, lowervector.Transfers(1)...)
 }
 
+// multiReductionPatterns reduces along rows if the last dimension is reduced, and else across them, so that neither transposes.
+func multiReductionPatterns() []*payload.Pattern {
+	var patterns []*payload.Pattern
+	for _, alongRows := range []bool{true, false} {
+		for _, pattern := range lowervector.MultiReduction(alongRows) {
+			guarded := *pattern
+			guarded.Rewrite = func(rw *payload.Rewriter, op *payload.Op) error {
+				reduced := vector.ReducedDims(op)
+				if (len(reduced) > 0 && reduced[len(reduced)-1]) != alongRows {
+					return payload.NoMatch("the other strategy suits it")
+				}
+				return pattern.Rewrite(rw, op)
+			}
+			patterns = append(patterns, &guarded)
+		}
+	}
+	return patterns
+}
+
 func transposePatterns(options Options) []*payload.Pattern {
 	if options.Transpose == "" {
 		return nil
@@ -198,7 +218,7 @@ func vectorRows() []row {
 	return []row{
 		{ops: "vector.contract", patterns: func(options Options) []*payload.Pattern { return lowervector.Contraction(options.Contraction) }},
 		{ops: "vector.outerproduct", patterns: always(lowervector.OuterProduct)},
-		{ops: "vector.multi_reduction", patterns: func(Options) []*payload.Pattern { return lowervector.MultiReduction(false) }},
+		{ops: "vector.multi_reduction", patterns: always(multiReductionPatterns)},
 		{ops: "vector.scan", patterns: always(lowervector.Scan)},
 		{ops: "vector.transfer_read vector.transfer_write", patterns: always(transferPatterns)},
 		{ops: "vector.mask", patterns: always(lowervector.MaskedTransfers), rule: (*converter).masked},
