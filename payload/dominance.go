@@ -55,10 +55,7 @@ func (d *Dominance) BlockDominates(a, b *Block) bool {
 	tree := d.tree(a.region)
 	ancestor, reachable := tree.position[a]
 	at, needed := tree.position[b]
-	for at > ancestor {
-		at = tree.parent[at]
-	}
-	return !needed || reachable && at == ancestor
+	return !needed || reachable && tree.first[ancestor] <= tree.first[at] && tree.first[at] < tree.first[ancestor]+tree.size[ancestor]
 }
 
 // IsReachable reports whether a path leads to the block from its region's entry.
@@ -74,6 +71,8 @@ func (d *Dominance) IsReachable(b *Block) bool {
 type dominatorTree struct {
 	position map[*Block]int
 	parent   []int
+	// In a pre-order of the tree, the blocks that one dominates are the size that start at its first.
+	first, size []int
 }
 
 func (d *Dominance) tree(region *Region) *dominatorTree {
@@ -105,7 +104,7 @@ func newDominatorTree(region *Region) *dominatorTree {
 	}
 	visit(region.blocks[0])
 	slices.Reverse(order)
-	tree := &dominatorTree{map[*Block]int{}, slices.Repeat([]int{-1}, len(order))}
+	tree := &dominatorTree{position: make(map[*Block]int, len(order)), parent: slices.Repeat([]int{-1}, len(order))}
 	for i, block := range order {
 		tree.position[block] = i
 	}
@@ -123,7 +122,23 @@ func newDominatorTree(region *Region) *dominatorTree {
 			tree.parent[i] = common
 		}
 	}
+	tree.numberSubtrees()
 	return tree
+}
+
+// numberSubtrees needs no recursion, since a parent comes before its children.
+func (t *dominatorTree) numberSubtrees() {
+	t.size = slices.Repeat([]int{1}, len(t.parent))
+	for i := len(t.parent) - 1; i > 0; i-- {
+		t.size[t.parent[i]] += t.size[i]
+	}
+	t.first = make([]int, len(t.parent))
+	taken := make([]int, len(t.parent))
+	for i := 1; i < len(t.parent); i++ {
+		parent := t.parent[i]
+		t.first[i] = t.first[parent] + 1 + taken[parent]
+		taken[parent] += t.size[i]
+	}
 }
 
 func (t *dominatorTree) meet(a, b int) int {

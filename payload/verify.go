@@ -50,8 +50,10 @@ func (v *verifier) op(op *Op) error {
 		}
 	}
 	outer := v.isolated
+	outerInDoubt := v.scopesInDoubt
 	if op.Has(Isolated) {
 		v.isolated = op
+		v.scopesInDoubt = false
 	}
 	for _, region := range op.Regions() {
 		v.scopesInDoubt = v.scopesInDoubt || len(region.blocks) > 1
@@ -62,6 +64,10 @@ func (v *verifier) op(op *Op) error {
 		}
 	}
 	v.isolated = outer
+	if op.Has(Isolated) {
+		// A function's own doubt is settled here, on this thread and while it is in the cache. A fault waits for its turn.
+		v.scopesInDoubt = outerInDoubt || v.scopesInDoubt && new(verifier).scopes(op, nil) != nil
+	}
 	if op.Has(SymbolTable) {
 		if err := v.symbolTable(op); err != nil {
 			return err
