@@ -23,11 +23,11 @@ module attributes {transform.with_named_sequence} {
   // buffers that they do not return, and need only the C library, unless they print. Parallel loops run in order.
   transform.named_sequence @lower_to_llvm(%module: !op {transform.consumed}) {
     %loops = transform.include @lower_to_loops failures(propagate) (%module) : (!op) -> !op
-    transform.include @free_buffers failures(propagate) (%loops) : (!op) -> ()
-    // A function that returns one of its arguments now returns a clone of it.
-    %copied = transform.apply_registered_pass "convert-bufferization-to-memref" to %loops : (!op) -> !op
-    %grown = transform.apply_registered_pass "expand-realloc" to %copied : (!op) -> !op
-    %ordered = transform.apply_registered_pass "scf-forall-to-for" to %grown : (!op) -> !op
+    %grown = transform.apply_registered_pass "expand-realloc" to %loops : (!op) -> !op
+    // Loops no longer carry a buffer that they never change, which shows whose a result is.
+    %simple = transform.apply_registered_pass "canonicalize" to %grown : (!op) -> !op
+    %owned = transform.apply_registered_pass "tinytile-own-results" to %simple : (!op) -> !op
+    %ordered = transform.apply_registered_pass "scf-forall-to-for" to %owned : (!op) -> !op
     %sequential = transform.apply_registered_pass "scf-parallel-for-to-nested-fors" to %ordered : (!op) -> !op
     %placed = transform.apply_registered_pass "tinytile-place-buffers" to %sequential : (!op) -> !op
     %expanded = transform.apply_registered_pass "tinytile-expand-math" with options = {inline = true} to %placed : (!op) -> !op
@@ -60,21 +60,6 @@ module attributes {transform.with_named_sequence} {
     } with type_converter {
       transform.apply_conversion_patterns.memref.memref_to_llvm_type_converter
     } {legal_dialects = ["llvm", "nvvm", "omp", "rocdl"], legal_ops = ["builtin.module"]} : !op
-    transform.yield
-  }
-
-  // Frees the buffers that each function allocates and does not return. One that frees any by itself is left as it is.
-  transform.named_sequence private @free_buffers(%module: !op {transform.readonly}) {
-    %functions = transform.structured.match ops{["func.func"]} in %module : (!op) -> !op
-    transform.foreach %functions : !op {
-    ^bb0(%function: !op):
-      transform.sequence %function : !op failures(suppress) {
-      ^bb0(%candidate: !op):
-        %frees = transform.structured.match ops{["memref.dealloc"]} in %candidate : (!op) -> !op
-        transform.match.operation_empty %frees : !op
-        %freed = transform.apply_registered_pass "buffer-deallocation-pipeline" to %candidate : (!op) -> !op
-      }
-    }
     transform.yield
   }
 }

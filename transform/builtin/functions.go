@@ -35,7 +35,8 @@ var functionOps = []*payload.OpDef{
 			{Name: "function", Type: transform.OpHandle, Arity: payload.Optional},
 		},
 		Results: oneResult,
-		Attrs:   []payload.AttrSlot{{Name: "insert_after", Kind: payload.Unit}, {Name: "function_name", Kind: payload.SymbolRef, Optional: true}},
+		Attrs: []payload.AttrSlot{{Name: "insert_after", Kind: payload.Unit},
+			{Name: "function_name", Kind: payload.SymbolRef, Optional: true}},
 		Regions: []payload.RegionSlot{{Name: "conversions", Blocks: payload.Optional}},
 		Format: "($function_name^)? ($function^)? (`(` $inputs^ `)`)? (`->` $outputs^)? (`after` $insert_after^):(`before`)?" +
 			" $insertion_point ($conversions^)? attr-dict `:` functional-type(operands, results)",
@@ -75,7 +76,9 @@ func onlyOp(s transform.State, op *payload.Op, slot string) (*payload.Op, error)
 	return ops[0], nil
 }
 
-func onNamedFunction(change func(transform.State, *payload.Op, fn.Func) error) func(transform.State, *payload.Op) ([]handles.Binding, error) {
+type functionChange func(s transform.State, op *payload.Op, f fn.Func) error
+
+func onNamedFunction(change functionChange) func(transform.State, *payload.Op) ([]handles.Binding, error) {
 	return func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 		module, err := onlyOp(s, op, "module")
 		if err != nil {
@@ -162,7 +165,8 @@ func addsStaticSizes(from, to *payload.Type) bool {
 	if !from.IsRanked() || !to.IsRanked() {
 		return to.IsRanked()
 	}
-	return !slices.EqualFunc(from.Shape(), to.Shape(), func(known, stated int64) bool { return stated == known || stated == payload.Dynamic })
+	isImplied := func(known, stated int64) bool { return stated == known || stated == payload.Dynamic }
+	return !slices.EqualFunc(from.Shape(), to.Shape(), isImplied)
 }
 
 func castAndCall(s transform.State, op *payload.Op) ([]handles.Binding, error) {

@@ -19,7 +19,8 @@ var llvmSources = []string{"arith", "cf", "func", "index", "math", "memref", "ub
 
 func checkLLVMSource(dialect string) error {
 	if !slices.Contains(llvmSources, dialect) {
-		return fmt.Errorf("converting the dialect %q to LLVM is not supported; those that convert are %s", dialect, strings.Join(llvmSources, ", "))
+		return fmt.Errorf("converting the dialect %q to LLVM is not supported; those that convert are %s", dialect,
+			strings.Join(llvmSources, ", "))
 	}
 	return nil
 }
@@ -48,9 +49,10 @@ var (
 
 // conversionPass defines the pass that converts a dialect. It leaves the ops that it cannot convert, as upstream's does.
 func conversionPass(name, dialect, doc string, options ...payload.PassOption) *payload.Pass {
-	return &payload.Pass{Name: name, Doc: doc, Options: options, Run: func(rw *payload.Rewriter, op *payload.Op, given payload.PassOptions) error {
+	run := func(rw *payload.Rewriter, op *payload.Op, given payload.PassOptions) error {
 		return convertToLLVM(rw, op, given, dialect)
-	}}
+	}
+	return &payload.Pass{Name: name, Doc: doc, Options: options, Run: run}
 }
 
 // convertToLLVM reads the options of any of the conversions. One that a pass lacks has its default.
@@ -90,15 +92,18 @@ func convertVectors(rw *payload.Rewriter, op *payload.Op, given payload.PassOpti
 func vectorConversionOptions() []payload.PassOption {
 	options := []payload.PassOption{
 		reassociateOption,
-		{Name: "force-32bit-vector-indices", Kind: payload.BoolOption, Default: "true", Doc: "Compare lane numbers in 32 bits to make a mask."},
+		{Name: "force-32bit-vector-indices", Kind: payload.BoolOption, Default: "true",
+			Doc: "Compare lane numbers in 32 bits to make a mask."},
 		boolOption("use-vector-alignment", "Promise that each vector in memory is aligned to its size."),
 		{
-			Name: "vector-contract-lowering", Kind: payload.TextOption, Default: "dot", Choices: []string{"dot", "outerproduct", "parallelarith"},
-			Doc: "What a vector.contract becomes first.",
+			Name: "vector-contract-lowering", Kind: payload.TextOption, Default: "dot",
+			Choices: []string{"dot", "outerproduct", "parallelarith"},
+			Doc:     "What a vector.contract becomes first.",
 		},
 		{
-			Name: "vector-transpose-lowering", Kind: payload.TextOption, Default: "eltwise", Choices: []string{"eltwise", "shuffle1d", "shuffle16x16"},
-			Doc: "Shuffle each row of a transpose together from its lanes, or first make shuffles of the whole matrix.",
+			Name: "vector-transpose-lowering", Kind: payload.TextOption, Default: "eltwise",
+			Choices: []string{"eltwise", "shuffle1d", "shuffle16x16"},
+			Doc:     "Shuffle each row of a transpose together from its lanes, or first make shuffles of the whole matrix.",
 		},
 	}
 	for _, name := range vendorSwitches {
@@ -133,9 +138,11 @@ func llvmPasses() []*payload.Pass {
 	functions.Anchor = "builtin.module"
 	return []*payload.Pass{
 		functions,
-		conversionPass("convert-scf-to-cf", "scf", "Lowers loops and conditionals to branches. Parallel loops run in order.", rollbackOption),
+		conversionPass("convert-scf-to-cf", "scf", "Lowers loops and conditionals to branches. Parallel loops run in order.",
+			rollbackOption),
 		conversionPass("convert-cf-to-llvm", "cf", "Converts branches and assertions to the LLVM dialect.", indexWidthOption),
-		conversionPass("convert-arith-to-llvm", "arith", "Converts arithmetic on scalars and vectors to the LLVM dialect.", indexWidthOption),
+		conversionPass("convert-arith-to-llvm", "arith", "Converts arithmetic on scalars and vectors to the LLVM dialect.",
+			indexWidthOption),
 		conversionPass("convert-index-to-llvm", "index", "Converts the index dialect to the LLVM dialect.", indexWidthOption),
 		conversionPass("convert-ub-to-llvm", "ub", "Converts the ub dialect to the LLVM dialect.", indexWidthOption),
 		conversionPass("convert-math-to-llvm", "math", "Converts the math ops for which LLVM has intrinsics.", payload.PassOption{
@@ -157,7 +164,8 @@ func llvmPasses() []*payload.Pass {
 				boolOption("dynamic", "Changes nothing: a module's dlti.dl_spec always counts."),
 			},
 		},
-		plainPass("convert-math-to-libm", "builtin.module", "Replaces math ops by calls of the C library, one for each lane.", llvm.CallLibm),
+		plainPass("convert-math-to-libm", "builtin.module", "Replaces math ops by calls of the C library, one for each lane.",
+			llvm.CallLibm),
 		plainPass("reconcile-unrealized-casts", "", "Removes the casts that the conversions have left and that undo each other.",
 			infallible(conversion.Reconcile)),
 		plainPass("llvm-request-c-wrappers", "func.func",
@@ -178,11 +186,17 @@ func llvmPasses() []*payload.Pass {
 			},
 		},
 		{
-			Name: "test-lower-to-llvm", Anchor: "builtin.module", Options: []payload.PassOption{reassociateOption}, Run: lowerToLLVMForTests,
+			Name: "test-lower-to-llvm", Anchor: "builtin.module", Options: []payload.PassOption{reassociateOption},
+			Run: lowerToLLVMForTests,
 			Doc: "Lowers linalg ops on buffers, and all below them, to the LLVM dialect, as the pipeline of LLVM's own tests does.",
 		},
+		plainPass("tinytile-own-results", "builtin.module",
+			"Copies each buffer that a function returns and did not allocate, so that its caller may free all its results. "+
+				"It leaves a function that frees buffers itself, and one that the module calls and that returns only views.",
+			infallible(placement.OwnResults)),
 		plainPass("tinytile-hoist-allocas", "",
-			"Moves each memref.alloca of static size out of sequential loops and conditionals, since LLVM frees none before its function returns.",
+			"Moves each memref.alloca of static size out of sequential loops and conditionals, "+
+				"since LLVM frees none before its function returns.",
 			infallible(placement.HoistAllocas)),
 		plainPass("tinytile-allow-fma", "",
 			"Marks each product of floats that is added or subtracted, and that sum, with fastmath<contract>, so that LLVM may fuse them.",

@@ -18,8 +18,6 @@ var loopOps = []*payload.OpDef{
 	patternSet("scf.for_loop_canonicalization",
 		"Resolves the affine.min and affine.max ops that the range of a loop decides, and measures a carried tensor by its first value.",
 		loops.Canonicalization),
-	{Name: "transform.apply_conversion_patterns.scf.structural_conversions", Doc: "Converts the types in scf ops.", Format: "attr-dict"},
-	{Name: "transform.apply_conversion_patterns.scf.scf_to_control_flow", Doc: "Lowers scf ops to branches.", Format: "attr-dict"},
 }
 
 var (

@@ -46,7 +46,7 @@ func tensorOps() []*payload.OpDef {
 		loopIndependenceOp("tensor", tensorfold.MakeIndependent, "tensor.empty", tensor.PadName),
 		{
 			Name:   "transform.type_conversion.tensor.cast_shape_dynamic_dims",
-			Doc:    "Converts between tensor types with tensor.cast.",
+			Doc:    "Lets transform.func.cast_and_call use tensor.cast: to make a dynamic size static, only with ignore_dynamic_info.",
 			Attrs:  []payload.AttrSlot{{Name: "ignore_dynamic_info", Kind: payload.Unit}},
 			Format: "(`ignore_dynamic_info` $ignore_dynamic_info^)? attr-dict",
 		},

@@ -146,9 +146,10 @@ func arithmeticOps() []*payload.OpDef {
 		},
 		{
 			Name: "llvm.select", Doc: "Chooses one of two values, whole or lane by lane.", Attrs: fastMathSlots, Effects: payload.Pure,
-			Operands: []payload.Slot{{Name: "condition", Type: bits}, {Name: "trueValue", SameAs: "res"}, {Name: "falseValue", SameAs: "res"}},
-			Results:  result(anyType),
-			Format:   "$condition `,` $trueValue `,` $falseValue attr-dict `:` type($condition) `,` type($res)",
+			Operands: []payload.Slot{{Name: "condition", Type: bits}, {Name: "trueValue", SameAs: "res"},
+				{Name: "falseValue", SameAs: "res"}},
+			Results: result(anyType),
+			Format:  "$condition `,` $trueValue `,` $falseValue attr-dict `:` type($condition) `,` type($res)",
 			Verify: func(op *payload.Op) error {
 				if op.Operand(0).Type().IsVector() {
 					return verifyLanes(op)

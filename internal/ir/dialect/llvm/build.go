@@ -123,7 +123,8 @@ func (b Builder) Member(container value, position ...int64) value {
 	if len(position) == 0 {
 		return container
 	}
-	return b.Typed(ExtractValueName, llvmtype.Member(container.Type(), position...), []value{container}, Attr("position", payload.I64s(position)))
+	return b.Typed(ExtractValueName, llvmtype.Member(container.Type(), position...), []value{container},
+		Attr("position", payload.I64s(position)))
 }
 
 // WithMember replaces a member of an aggregate; with no position, the whole.
@@ -145,7 +146,8 @@ func (b Builder) Pack(t *payload.Type, members ...value) value {
 
 // Shuffle picks lanes from two vectors of one type.
 func (b Builder) Shuffle(first, second value, mask []int64) value {
-	return b.Typed("llvm.shufflevector", shuffled(first.Type(), mask), []value{first, second}, Attr("mask", payload.DenseInts(payload.I32, mask)))
+	return b.Typed("llvm.shufflevector", shuffled(first.Type(), mask), []value{first, second},
+		Attr("mask", payload.DenseInts(payload.I32, mask)))
 }
 
 // Splat repeats a scalar in each lane of a vector.
@@ -173,7 +175,8 @@ func (b Builder) Address(base value, elem *payload.Type, indices ...payload.Mixe
 			}
 		}
 	}
-	return b.Typed("llvm.getelementptr", t, args, Attr("elem_type", elem), Attr("rawConstantIndices", payload.DenseInts(payload.I32, constants)))
+	return b.Typed("llvm.getelementptr", t, args, Attr("elem_type", elem),
+		Attr("rawConstantIndices", payload.DenseInts(payload.I32, constants)))
 }
 
 // Alloca makes room on the stack for count values of a type.

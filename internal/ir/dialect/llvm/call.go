@@ -62,7 +62,8 @@ var functionOps = []*payload.OpDef{
 		Attrs: []payload.AttrSlot{
 			{Name: "asm_string", Kind: payload.AnyString}, {Name: "constraints", Kind: payload.AnyString},
 			unitSlot("has_side_effects"), unitSlot("is_align_stack"), {Name: "tail_call_kind", Kind: tailCallKind, Default: noTailCall},
-			{Name: "asm_dialect", Optional: true, Kind: &payload.AttrKind{Name: "a syntax", Type: payload.I64, Cases: []string{"att", "intel"}}},
+			{Name: "asm_dialect", Optional: true,
+				Kind: &payload.AttrKind{Name: "a syntax", Type: payload.I64, Cases: []string{"att", "intel"}}},
 			{Name: "operand_attrs", Kind: payload.AnyArray, Optional: true},
 		},
 		Format: "(`has_side_effects` $has_side_effects^)? (`is_align_stack` $is_align_stack^)? (`tail_call_kind` `=` $tail_call_kind^)?" +

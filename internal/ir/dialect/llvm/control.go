@@ -33,7 +33,8 @@ var controlOps = []*payload.OpDef{
 		Name: "llvm.switch", Doc: "Branches to the block whose case equals an integer, or else to the default.",
 		Traits: payload.Terminator, Effects: payload.Pure,
 		Operands: []payload.Slot{
-			{Name: "value", Type: integer}, {Name: "defaultOperands", Arity: payload.Variadic}, {Name: "caseOperands", Arity: payload.Variadic},
+			{Name: "value", Type: integer}, {Name: "defaultOperands", Arity: payload.Variadic},
+			{Name: "caseOperands", Arity: payload.Variadic},
 		},
 		Attrs: []payload.AttrSlot{
 			{Name: "case_values", Optional: true}, {Name: "case_operand_segments", Kind: payload.DenseI32s}, weightsSlot,

@@ -30,8 +30,9 @@ var (
 		return ok
 	}}
 
-	nameSlot       = payload.AttrSlot{Name: "sym_name", Kind: payload.SymbolName}
-	linkageSlot    = payload.AttrSlot{Name: "linkage", Kind: linkageKind, Default: payload.DialectAttr{Name: "llvm.linkage", Body: "external"}}
+	nameSlot    = payload.AttrSlot{Name: "sym_name", Kind: payload.SymbolName}
+	linkageSlot = payload.AttrSlot{Name: "linkage", Kind: linkageKind,
+		Default: payload.DialectAttr{Name: "llvm.linkage", Body: "external"}}
 	conventionSlot = payload.AttrSlot{Name: "CConv", Kind: conventionKind, Default: payload.DialectAttr{Name: "llvm.cconv", Body: "ccc"}}
 	visibilitySlot = payload.AttrSlot{Name: "visibility_", Default: zero64, Kind: &payload.AttrKind{
 		Name: "a visibility", Type: payload.I64, Cases: []string{"default", "hidden", "protected"},
@@ -217,7 +218,8 @@ func parseVScaleRange(p *grammar.Parser, d *grammar.Draft) {
 	p.Expect(",")
 	most := payload.Int(payload.I32, p.Int())
 	p.Expect(")")
-	d.SetAttr("vscale_range", payload.DialectAttr{Name: "llvm.vscale_range", Body: "minRange = " + least.String() + ", maxRange = " + most.String()})
+	d.SetAttr("vscale_range", payload.DialectAttr{Name: "llvm.vscale_range",
+		Body: "minRange = " + least.String() + ", maxRange = " + most.String()})
 }
 
 func parseComdat(p *grammar.Parser, d *grammar.Draft) {
@@ -256,7 +258,8 @@ func printFunc(p *grammar.Printer, op *payload.Op) {
 		printResult(p, op, signature.Result)
 	}
 	if op.HasAttr("vscale_range") {
-		p.Print(" vscale_range(", strings.NewReplacer("minRange = ", "", "maxRange = ", "", " : i32", "").Replace(op.Text("vscale_range")), ")")
+		p.Print(" vscale_range(",
+			strings.NewReplacer("minRange = ", "", "maxRange = ", "", " : i32", "").Replace(op.Text("vscale_range")), ")")
 	}
 	printComdat(p, op)
 	p.AttrDictWithKeyword(op, append([]string{"sym_name", "function_type", "arg_attrs", "res_attrs", "vscale_range", "comdat"},

@@ -63,7 +63,8 @@ func mathIntrinsics() []*payload.OpDef {
 	}}
 	exceptions := &payload.AttrKind{Name: "a way to treat exceptions", Type: payload.I64, Cases: []string{"ignore", "maytrap", "strict"}}
 	return slices.Concat(
-		family("acos asin atan ceil cos cosh exp exp10 exp2 fabs floor log log10 log2 nearbyint rint round roundeven sin sinh sqrt tan tanh trunc",
+		family("acos asin atan ceil cos cosh exp exp10 exp2 fabs floor log log10 log2 "+
+			"nearbyint rint round roundeven sin sinh sqrt tan tanh trunc",
 			uniform(floats, fastMathSlots, callFormat, "in")),
 		family("atan2 copysign maximum maxnum minimum minnum pow", uniform(floats, fastMathSlots, callFormat, "a", "b")),
 		family("fma fmuladd", uniform(floats, fastMathSlots, callFormat, "a", "b", "c")),
@@ -73,8 +74,9 @@ func mathIntrinsics() []*payload.OpDef {
 		family("ctlz cttz", uniform(integers, required(payload.Boolean, "is_zero_poison"), "", "in")),
 		family("abs", uniform(integers, required(payload.Boolean, "is_int_min_poison"), "", "in")),
 		family("ldexp powi", payload.OpDef{
-			Doc: "of floats and one integer.", Operands: []payload.Slot{like("val", "res"), slot("power", integer)}, Results: result(floats),
-			Attrs: fastMathSlots, Format: callFormat, Effects: payload.Pure,
+			Doc: "of floats and one integer.", Operands: []payload.Slot{like("val", "res"), slot("power", integer)},
+			Results: result(floats),
+			Attrs:   fastMathSlots, Format: callFormat, Effects: payload.Pure,
 		}),
 		family("frexp sincos", payload.OpDef{
 			Doc: "which gives a struct of two results.", Operands: []payload.Slot{slot("val", floats)}, Results: result(aggregate),
@@ -122,7 +124,8 @@ func vectorIntrinsics() []*payload.OpDef {
 	return slices.Concat(
 		family("vector.reduce.add vector.reduce.and vector.reduce.mul vector.reduce.or vector.reduce.xor vector.reduce.smax "+
 			"vector.reduce.smin vector.reduce.umax vector.reduce.umin", reduction(integers, nil, "")),
-		family("vector.reduce.fmax vector.reduce.fmin vector.reduce.fmaximum vector.reduce.fminimum", reduction(floats, fastMathSlots, callFormat)),
+		family("vector.reduce.fmax vector.reduce.fmin vector.reduce.fmaximum vector.reduce.fminimum",
+			reduction(floats, fastMathSlots, callFormat)),
 		family("vector.reduce.fadd vector.reduce.fmul", reduction(floats, fastMathSlots, "", like("start_value", "res"))),
 		family("masked.load", payload.OpDef{
 			Doc: "which reads the lanes that a mask sets.", Operands: []payload.Slot{slot("data", pointer), maskOf("res"), passThrough},
@@ -134,8 +137,9 @@ func vectorIntrinsics() []*payload.OpDef {
 			Format:   "$value `,` $data `,` $mask attr-dict `:` type($value) `,` type($mask) `into` type($data)",
 		}),
 		family("masked.gather", payload.OpDef{
-			Doc: "which reads each lane from its own address.", Operands: []payload.Slot{slot("ptrs", pointers), maskOf("res"), passThrough},
-			Results: result(vector), Attrs: alignment, Format: operandsFormat, Verify: verifyLanes,
+			Doc:      "which reads each lane from its own address.",
+			Operands: []payload.Slot{slot("ptrs", pointers), maskOf("res"), passThrough},
+			Results:  result(vector), Attrs: alignment, Format: operandsFormat, Verify: verifyLanes,
 		}),
 		family("masked.scatter", payload.OpDef{
 			Doc: "which writes each lane to its own address.", Attrs: alignment,
@@ -151,10 +155,12 @@ func vectorIntrinsics() []*payload.OpDef {
 			Operands: []payload.Slot{slot("value", vector), slot("ptr", pointer), maskOf("value")}, Attrs: []payload.AttrSlot{argAttrsSlot},
 		}),
 		family("get.active.lane.mask", payload.OpDef{
-			Doc: "which sets the lanes below a bound.", Operands: []payload.Slot{slot("base", integer), slot("n", integer)}, Results: result(bits),
-			Format: "$base `,` $n attr-dict `:` type($base) `,` type($n) `to` type($res)", Effects: payload.Pure,
+			Doc: "which sets the lanes below a bound.", Operands: []payload.Slot{slot("base", integer), slot("n", integer)},
+			Results: result(bits),
+			Format:  "$base `,` $n attr-dict `:` type($base) `,` type($n) `to` type($res)", Effects: payload.Pure,
 		}),
-		family("vscale", payload.OpDef{Doc: "the factor in the length of a scalable vector.", Results: result(integer), Effects: payload.Pure}),
+		family("vscale", payload.OpDef{Doc: "the factor in the length of a scalable vector.", Results: result(integer),
+			Effects: payload.Pure}),
 		family("stepvector", payload.OpDef{
 			Doc: "which numbers the lanes.", Results: result(vector), Format: nullaryFormat, Effects: payload.Pure,
 		}),
@@ -192,8 +198,9 @@ func vectorIntrinsics() []*payload.OpDef {
 		}),
 		family("matrix.column.major.store", payload.OpDef{
 			Doc: "which writes a matrix.", Operands: []payload.Slot{slot("matrix", vector), slot("data", pointer), slot("stride", integer)},
-			Attrs:  matrixAccess,
-			Format: "$matrix `,` $data `,` `<` `stride` `=` $stride `>` attr-dict `:` type($matrix) `to` type($data) `stride` type($stride)",
+			Attrs: matrixAccess,
+			Format: "$matrix `,` $data `,` `<` `stride` `=` $stride `>` attr-dict" +
+				" `:` type($matrix) `to` type($data) `stride` type($stride)",
 		}),
 	)
 }
@@ -203,11 +210,13 @@ func otherIntrinsics() []*payload.OpDef {
 	address := []payload.Slot{slot("ptr", pointer)}
 	return slices.Concat(
 		family("memcpy memmove", payload.OpDef{
-			Doc: "which copies bytes.", Operands: []payload.Slot{slot("dst", pointer), slot("src", pointer), slot("len", integer)}, Attrs: bulk,
+			Doc: "which copies bytes.", Operands: []payload.Slot{slot("dst", pointer), slot("src", pointer), slot("len", integer)},
+			Attrs: bulk,
 		}),
 		family("memset", payload.OpDef{
 			Doc: "which fills bytes.", Attrs: bulk,
-			Operands: []payload.Slot{slot("dst", pointer), slot("val", &payload.Constraint{Name: "i8", Only: payload.I8}), slot("len", integer)},
+			Operands: []payload.Slot{slot("dst", pointer), slot("val", &payload.Constraint{Name: "i8", Only: payload.I8}),
+				slot("len", integer)},
 		}),
 		family("prefetch", payload.OpDef{
 			Doc: "which asks for a cache line.", Operands: address, Attrs: required(payload.Int32, "rw", "hint", "cache"),

@@ -74,7 +74,8 @@ var memoryOps = []*payload.OpDef{
 		Operands: []payload.Slot{{Name: "base", Type: pointers}, {Name: "dynamicIndices", Type: integers, Arity: payload.Variadic}},
 		Results:  result(pointers),
 		Attrs: []payload.AttrSlot{
-			{Name: "rawConstantIndices", Kind: payload.DenseI32s}, elemTypeSlot, {Name: "noWrapFlags", Kind: payload.Int32, Default: zero32},
+			{Name: "rawConstantIndices", Kind: payload.DenseI32s}, elemTypeSlot,
+			{Name: "noWrapFlags", Kind: payload.Int32, Default: zero32},
 		},
 		Format: "(custom<NoWrap>($noWrapFlags)^)? $base `[` custom<Indices>($dynamicIndices, $rawConstantIndices) `]` attr-dict" +
 			" `:` functional-type(operands, results) `,` $elem_type",
@@ -87,7 +88,8 @@ var memoryOps = []*payload.OpDef{
 		Name: "llvm.load", Doc: "Reads memory.",
 		Operands: []payload.Slot{{Name: "addr", Type: pointer}}, Results: result(storable),
 		Attrs: append(plainAccessSlots, unitSlot("invariant"),
-			payload.AttrSlot{Name: "dereferenceable", Optional: true, Kind: &payload.AttrKind{Name: "a size", Dialect: "llvm.dereferenceable"}}),
+			payload.AttrSlot{Name: "dereferenceable", Optional: true,
+				Kind: &payload.AttrKind{Name: "a size", Dialect: "llvm.dereferenceable"}}),
 		Format: volatileFormat + "$addr" + atomicFormat + "(`invariant` $invariant^)? (`invariant_group` $invariantGroup^)?" +
 			" (`dereferenceable` `` $dereferenceable^)? attr-dict `:` type($addr) `->` type($res)",
 		Verify: verifyAccess("release", "acq_rel"),

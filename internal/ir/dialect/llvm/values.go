@@ -138,7 +138,8 @@ var aggregateOps = []*payload.OpDef{
 	{
 		Name: "llvm.insertelement", Doc: "Replaces a lane of a vector.", Effects: payload.Pure,
 		Operands: []payload.Slot{
-			{Name: "vector", Type: vector}, {Name: "value", SameAs: "vector", Derive: (*payload.Type).Elem}, {Name: "position", Type: integer},
+			{Name: "vector", Type: vector}, {Name: "value", SameAs: "vector", Derive: (*payload.Type).Elem},
+			{Name: "position", Type: integer},
 		},
 		Results: []payload.Slot{{Name: "res", SameAs: "vector"}},
 		Format:  "$value `,` $vector `[` $position `:` type($position) `]` attr-dict `:` type($vector)",

@@ -114,7 +114,8 @@ func orderingZeros(b *payload.Builder, op *payload.Op, extremum value, merge str
 		return extremum
 	}
 	merged := b.Value(merge, bitsOf(b, op.Operand(0)), bitsOf(b, op.Operand(1)))
-	return arith.Select(b, arith.CmpF(b, "oeq", op.Operand(0), op.Operand(1)), arith.Convert(b, "arith.bitcast", merged, extremum.Type()), extremum)
+	return arith.Select(b, arith.CmpF(b, "oeq", op.Operand(0), op.Operand(1)), arith.Convert(b, "arith.bitcast", merged, extremum.Type()),
+		extremum)
 }
 
 // scaled converts, and multiplies or divides by the power of 2 that is the scale's exponent.

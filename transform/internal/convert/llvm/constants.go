@@ -49,15 +49,17 @@ func maskFolds() []*payload.Pattern {
 	return []*payload.Pattern{{Name: "fold-mask", Roots: []string{vector.CreateMaskName, vector.ConstantMaskName}, Rewrite: foldMask}}
 }
 
+func foldInsertSlice(rw *payload.Rewriter, op *payload.Op) error {
+	source := insertSliceLanes(op)
+	return foldToLanes(rw, op, func(position []int64) payload.Attr {
+		from := source(position)
+		if dense, isConstant := from.vector.Constant().(payload.DenseAttr); isConstant {
+			return dense.At(int(from.number))
+		}
+		return nil
+	})
+}
+
 func sliceFolds() []*payload.Pattern {
-	return []*payload.Pattern{{Name: "fold-insert-slice", Root: vector.InsertStridedSliceName, Rewrite: func(rw *payload.Rewriter, op *payload.Op) error {
-		source := insertSliceLanes(op)
-		return foldToLanes(rw, op, func(position []int64) payload.Attr {
-			from := source(position)
-			if dense, isConstant := from.vector.Constant().(payload.DenseAttr); isConstant {
-				return dense.At(int(from.number))
-			}
-			return nil
-		})
-	}}}
+	return []*payload.Pattern{{Name: "fold-insert-slice", Root: vector.InsertStridedSliceName, Rewrite: foldInsertSlice}}
 }

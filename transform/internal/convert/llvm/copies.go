@@ -40,7 +40,8 @@ func copyInLoops(b *payload.Builder, source, target value) {
 		}
 		length := sizes[len(ivs):]
 		row := shaped.UnitSlice(append(payload.MixedValues(ivs), payload.Static(0)), append(shaped.Repeated(1, len(ivs)), length...))
-		memref.Copy(b, memref.ReducedSubView(b, source, row, shaped.ShapeOf(length)), memref.ReducedSubView(b, target, row, shaped.ShapeOf(length)))
+		memref.Copy(b, memref.ReducedSubView(b, source, row, shaped.ShapeOf(length)),
+			memref.ReducedSubView(b, target, row, shaped.ShapeOf(length)))
 		return nil
 	})
 }

@@ -33,7 +33,9 @@ func (c *converter) print(op *payload.Op) error {
 			return err
 		}
 	}
-	name := map[string]string{"newline": "printNewline", "comma": "printComma", "open": "printOpen", "close": "printClose"}[op.Text("punctuation")]
+	name := map[string]string{
+		"newline": "printNewline", "comma": "printComma", "open": "printOpen", "close": "printClose",
+	}[op.Text("punctuation")]
 	if name != "" {
 		function, err := c.runtime(op, name, nil)
 		if err != nil {

@@ -45,7 +45,9 @@ func Supports(def *payload.OpDef) bool { return rowFor(def.Name) != nil || libmN
 func integerRows() []row {
 	return []row{
 		{ops: "arith.constant index.constant index.bool.constant", rule: (*converter).constant},
-		{ops: "index.sizeof", rule: func(c *converter, op *payload.Op) error { return c.replace(op, c.indexConst(int64(c.index.Width()))) }},
+		{ops: "index.sizeof", rule: func(c *converter, op *payload.Op) error {
+			return c.replace(op, c.indexConst(int64(c.index.Width())))
+		}},
 		{ops: "ub.poison", rule: func(c *converter, op *payload.Op) error { return c.replace(op, c.b.Poison(c.resultType(op))) }},
 		{ops: "arith.addi index.add", rule: like("llvm.add")},
 		{ops: "arith.subi index.sub", rule: like("llvm.sub")},
@@ -216,7 +218,9 @@ func transposePatterns(options Options) []*payload.Pattern {
 
 func vectorRows() []row {
 	return []row{
-		{ops: "vector.contract", patterns: func(options Options) []*payload.Pattern { return lowervector.Contraction(options.Contraction) }},
+		{ops: "vector.contract", patterns: func(options Options) []*payload.Pattern {
+			return lowervector.Contraction(options.Contraction)
+		}},
 		{ops: "vector.outerproduct", patterns: always(lowervector.OuterProduct)},
 		{ops: "vector.multi_reduction", patterns: always(multiReductionPatterns)},
 		{ops: "vector.scan", patterns: always(lowervector.Scan)},

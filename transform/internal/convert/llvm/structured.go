@@ -208,7 +208,8 @@ func (f *flattener) switchTo(op *payload.Op, entries []*payload.Block) {
 		values = append(values, payload.Int(payload.I64, n))
 	}
 	flag := arith.Convert(f.Builder, "arith.index_cast", op.Operand(0), payload.I64)
-	f.Create("cf.switch", payload.Spec{Operands: [][]value{{flag}}, Successors: entries, Attrs: cf.CaseAttrs(values, make([]int64, len(values)))})
+	f.Create("cf.switch", payload.Spec{Operands: [][]value{{flag}}, Successors: entries,
+		Attrs: cf.CaseAttrs(values, make([]int64, len(values)))})
 }
 
 // retypeStructure converts the values that an op of scf carries, and keeps the op.

@@ -129,7 +129,8 @@ func (c *converter) cString(user *payload.Op, stem, text string) value {
 	name := c.symbols.freeName(table, stem)
 	text += "\x00"
 	c.symbols.add(c.At(payload.AtEnd(table.Body())).Create(llvm.GlobalName, payload.Spec{Attrs: []payload.NamedAttr{
-		llvm.Attr("sym_name", payload.StringAttr(name)), llvm.Attr("value", payload.StringAttr(text)), llvm.Attr("constant", payload.UnitAttr{}),
+		llvm.Attr("sym_name", payload.StringAttr(name)), llvm.Attr("value", payload.StringAttr(text)),
+		llvm.Attr("constant", payload.UnitAttr{}),
 		llvm.Attr("global_type", llvmtype.ArrayOf(int64(len(text)), payload.I8)), llvm.Linkage("private"),
 	}}))
 	return c.addressOf(payload.SymbolRefAttr{Name: name}, llvmtype.Pointer(0))

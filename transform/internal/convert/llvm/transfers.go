@@ -66,7 +66,9 @@ func reading(read func(a rowAccess) value) rule {
 		if holdsWholeVectors(op) {
 			return c.replace(op, read(access(nil)))
 		}
-		return c.replace(op, c.fromRows(t, func(position []int64) value { return c.b.Cast("llvm.trunc", read(access(position)), c.rowType(t)) }))
+		return c.replace(op, c.fromRows(t, func(position []int64) value {
+			return c.b.Cast("llvm.trunc", read(access(position)), c.rowType(t))
+		}))
 	}
 }
 
