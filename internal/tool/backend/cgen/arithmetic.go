@@ -95,10 +95,13 @@ func (f *function) compute(o operation) string {
 		return f.choose(o.to, o.n, o.args[0], o.args[1], o.args[2])
 	}
 	if o.predicate != "" {
-		return convert(f.expand(comparison(o.predicate, o.from.IsFloat()), o), to, o.n)
+		return convert(f.compared(o), to, o.n)
 	}
 	if helper := f.floatHelper(o.name, o.from, o.n); helper != "" {
 		return f.narrowed(helper+"("+strings.Join(o.args, ", ")+")", o.to, o.n)
+	}
+	if o.name == "andi" || o.name == "ori" || o.name == "xori" { // They keep a sign extended.
+		return f.expand("("+formula(o.name)+")", o)
 	}
 	if call := f.floatInstruction(o); call != "" {
 		return f.narrowed(call, o.to, o.n)

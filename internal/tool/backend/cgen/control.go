@@ -2,9 +2,11 @@ package cgen
 
 import (
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/cost"
 	"github.com/tinytile/tinytile/internal/ir/dialect/cf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
@@ -111,11 +113,33 @@ func (f *function) region(region *payload.Region, leave func(*payload.Op)) {
 	f.line("%s:;", end)
 }
 
-// unrollHint reins in the compiler on a loop that carries a tile of accumulators.
-func unrollHint(op *payload.Op, carried int) string {
+const shortLoop = 8
+
+// unrolledLength estimates the instructions of an op whose loops are all unrolled. It is infinite if one is long.
+func (f *function) unrolledLength(op *payload.Op) float64 {
+	const f32Bytes = 4
+	if len(op.Regions()) == 0 {
+		return max(cost.Elements(op).Amount*f32Bytes/float64(max(f.options.Target.VectorBytes, f32Bytes)), 1)
+	}
+	runs := cost.Repetitions(op)
+	if !runs.Exact || runs.Amount > shortLoop {
+		return math.Inf(1)
+	}
+	length := 0.0
+	op.WalkDown(func(inner *payload.Op) bool {
+		if inner != op {
+			length += f.unrolledLength(inner)
+		}
+		return inner == op
+	})
+	return max(runs.Amount, 1) * length
+}
+
+// unrollHint reins in the compiler on a loop that carries a tile of accumulators, and has GCC unroll a short one, as clang does.
+func (f *function) unrollHint(op *payload.Op, carried int) string {
 	const (
 		halfTheRegisters = 8
-		shortLoop        = 8
+		shortCode        = 400
 	)
 	loop, _ := scf.AsLoop(op)
 	trips, static := loop.Ranges()[0].TripCount()
@@ -123,6 +147,8 @@ func unrollHint(op *payload.Op, carried int) string {
 	switch {
 	case nests && carried > halfTheRegisters: // The copies would share loads, for which there is no room.
 		return "TT_ROLLED"
+	case carried > 0 && !f.onDevice() && f.unrolledLength(op) <= shortCode:
+		return "TT_UNROLLED"
 	case !nests && carried >= halfTheRegisters && (!static || trips > shortLoop):
 		// More would give loads a stride that no prefetcher follows.
 		return "TT_UNROLLED_A_LITTLE"
@@ -144,7 +170,7 @@ func (f *function) loop(op *payload.Op) {
 			bounds[n] = f.zeroExtended(bound, t, 1)
 		}
 	}
-	if hint := unrollHint(op, len(carried)); hint != "" {
+	if hint := f.unrollHint(op, len(carried)); hint != "" {
 		f.line("%s", hint)
 	}
 	f.braces(fmt.Sprintf("for (i64 %[1]s = %[2]s; %[1]s < %[3]s; %[1]s += %[4]s)", i, bounds[0], bounds[1], bounds[2]), func() {

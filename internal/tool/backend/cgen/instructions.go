@@ -149,6 +149,28 @@ func IsLaneByLane(op *payload.Op) bool {
 		!slices.Contains([]string{"fma", "absf", "copysign"}, name)
 }
 
+// comparisonCodes gives the operand of vcmpps for the predicates that C needs several comparisons for.
+var comparisonCodes = [...]struct {
+	predicate string
+	code      int
+}{{"uno", 3}, {"uge", 5}, {"ugt", 6}, {"ord", 7}, {"ueq", 8}, {"ult", 9}, {"ule", 10}, {"one", 12}}
+
+// compared returns the mask, as wide as the operands, of a comparison.
+func (f *function) compared(o operation) string {
+	text := comparison(o.predicate, o.from.IsFloat())
+	bits := f.bits(o.from)
+	for _, row := range comparisonCodes {
+		if row.predicate == o.predicate && o.from.IsFloat() && o.n > 1 && bits/8*o.n < zmm {
+			t := f.ctype(o.from, o.n)
+			forms := forGCC(x86(bits/8*o.n, "AVX", fmt.Sprintf("vcmp%s $%d, %%2, %%1, %%0", floatSuffix(bits), row.code), "a", "*b"))
+			args := o.args
+			o.args = []string{"a", "b"}
+			return f.helper(o.predicate+"_"+t, f.sized('i', bits, o.n), []string{t, t}, args, func() string { return f.expand(text, o) }, forms...)
+		}
+	}
+	return f.expand(text, o)
+}
+
 // extremumHelper names the function `a > b ? a : b` for "max", or `a < b ? a : b` for "min", on vectors of floats.
 func (f *function) extremumHelper(which string, elem *payload.Type, n int) string {
 	relation := map[string]string{"max": ">", "min": "<"}[which]
@@ -192,16 +214,30 @@ func (f *function) addPairs(total, x, y string, n int) string {
 	words := f.sized('u', 32, n)
 	shorts := f.sized('i', 16, 2*n)
 	bytes := 4 * n
-	forms := x86(bytes, "AVX2", "vpmaddwd %2, %1, %0", "b", "*c")
-	if forms != nil {
-		forms[0].statement += fmt.Sprintf("; r = (%s)((%s)r + (%[2]s)a)", t, words)
-		forms = append([]form{
-			{"defined __AVX512VNNI__ && defined __AVX512VL__", `r = a; __asm__("vpdpwssd %2, %1, %0" : "+v"(r) : "v"(b), "v"(c))`},
-		}, forms...)
+	var forms []form
+	// For clang the sum is part of the assembly, since it would reorder the sums of an unrolled loop and run out of registers.
+	add := func(condition, class, text string) {
+		const statement = `%s products; r = a; __asm__("%s" : "+%s"(r), "=&%[3]s"(products) : "%[3]s"(b), "%[3]s"(c))`
+		forms = append(forms, form{condition, fmt.Sprintf(statement, t, text, class)})
 	}
-	if forms != nil && bytes < zmm {
-		vnni := form{"defined __AVXVNNI__", `r = a; __asm__("%{vex%} vpdpwssd %2, %1, %0" : "+x"(r) : "x"(b), "x"(c))`}
-		forms = append([]form{vnni}, forms...)
+	const (
+		fused    = "vpdpwssd %3, %2, %0"
+		separate = `vpmaddwd %3, %2, %1\n vpaddd %1, %0, %0`
+	)
+	switch bytes {
+	case zmm:
+		add("defined __AVX512VNNI__", "v", fused)
+		add("defined __AVX512BW__", "v", separate)
+	case xmm, ymm:
+		add("defined __AVX512VNNI__ && defined __AVX512VL__", "v", fused)
+		add("defined __AVXVNNI__", "x", "%{vex%} "+fused)
+		add("defined __AVX2__ && defined __clang__", "x", separate)
+		multiply := x86(bytes, "AVX2", "vpmaddwd %2, %1, %0", "b", "c")[0]
+		multiply.statement += fmt.Sprintf("; r = (%s)((%s)r + (%[2]s)a)", t, words)
+		forms = append(forms, multiply)
+	}
+	if bytes == xmm {
+		add("defined __SSE2__", "x", `movdqa %2, %1\n pmaddwd %3, %1\n paddd %1, %0`)
 	}
 	portable := func() string {
 		low := func(v string) string { return fmt.Sprintf("(%[1]s)((%[2]s)((%[1]s)%[3]s << 16) >> 16)", words, t, v) }

@@ -15,10 +15,13 @@ typedef float f32; typedef double f64;
 #define ALIGNED(bytes) __attribute__((aligned(bytes)))
 #ifdef __clang__
 #define TT_ROLLED _Pragma("nounroll")
+#define TT_UNROLLED
 #define TT_UNROLLED_A_LITTLE _Pragma("unroll 4")
 #define TT_OR_MEMORY(class) class // Given the choice, clang would store a register.
 #else
+#pragma GCC optimize("no-predictive-commoning") // It keeps loads for the next iteration, on the stack.
 #define TT_ROLLED _Pragma("GCC unroll 1")
+#define TT_UNROLLED _Pragma("GCC unroll 8")
 #define TT_UNROLLED_A_LITTLE _Pragma("GCC unroll 4")
 #define TT_OR_MEMORY(class) class "m"
 #endif
