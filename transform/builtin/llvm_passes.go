@@ -61,7 +61,7 @@ func convertToLLVM(rw *payload.Rewriter, op *payload.Op, given payload.PassOptio
 		return err
 	}
 	options := llvm.Options{
-		Dialects: dialects, Target: conversion.Target{Partial: true}, IndexWidth: int(given.Int("index-bitwidth")),
+		Dialects: dialects, IndexWidth: int(given.Int("index-bitwidth")),
 		BarePointers: given.Bool("use-bare-ptr-memref-call-conv"),
 		AlignedAlloc: given.Bool("use-aligned-alloc"), GenericAlloc: given.Bool("use-generic-functions"),
 		ExactNearZero: given["approximate-log1p"] == "false",

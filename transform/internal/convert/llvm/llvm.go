@@ -61,15 +61,15 @@ type converter struct {
 	Options
 	b     llvm.Builder
 	index *payload.Type
-	// rules holds, for each kind of op that was met, its row of the table, or nil.
-	rules   map[*payload.OpDef]*row
+	// rules holds, for each kind of op that was met, the rule of its row in the table, or nil.
+	rules   map[*payload.OpDef]conversion.Rule
 	symbols symbols
 	// branching holds, for each region that was asked about, why its branches cannot be converted, or nil.
 	branching map[*payload.Region]error
 }
 
 func newConverter(rw *payload.Rewriter, root *payload.Op, options Options) *converter {
-	c := &converter{Options: options, rules: map[*payload.OpDef]*row{}, branching: map[*payload.Region]error{}}
+	c := &converter{Options: options, rules: map[*payload.OpDef]conversion.Rule{}, branching: map[*payload.Region]error{}}
 	c.Contraction = cmp.Or(c.Contraction, lowervector.ToOuterProducts)
 	c.index = indexType(root, options.IndexWidth)
 	c.Driver = conversion.NewDriver(rw, &conversion.TypeConverter{Rule: c.convertType})
@@ -78,7 +78,7 @@ func newConverter(rw *payload.Rewriter, root *payload.Op, options Options) *conv
 	return c
 }
 
-// Convert converts the ops inside root. It leaves those that it cannot convert, unless the target says that they must go.
+// Convert converts the ops inside root. It leaves those that it cannot convert.
 func Convert(rw *payload.Rewriter, root *payload.Op, options Options) error {
 	c := newConverter(rw, root, options)
 	if options.Simplify {
@@ -86,7 +86,14 @@ func Convert(rw *payload.Rewriter, root *payload.Op, options Options) error {
 			return err
 		}
 	}
-	return c.run(conversion.PreOrder(root)[1:])
+	var ops []*payload.Op
+	root.WalkDown(func(op *payload.Op) bool {
+		if op != root && c.ruleFor(op) != nil {
+			ops = append(ops, op)
+		}
+		return true
+	})
+	return c.run(ops)
 }
 
 // ErrUntouched is wrapped by an error that was found before anything changed.
@@ -105,7 +112,10 @@ func ConvertWhole(rw *payload.Rewriter, roots []*payload.Op, options Options) er
 	if stuck != nil {
 		return untouched{conversion.Unconverted(stuck, nil)}
 	}
-	return c.run(conversion.PreOrder(roots...))
+	if err := c.run(conversion.PreOrder(roots...)); err != nil {
+		return err
+	}
+	return c.Leftover(c.Target)
 }
 
 func isCast(op *payload.Op) bool { return op.Is("builtin.unrealized_conversion_cast") }
@@ -115,11 +125,7 @@ type untouched struct{ error }
 func (u untouched) Unwrap() []error { return []error{u.error, ErrUntouched} }
 
 func (c *converter) run(ops []*payload.Op) error {
-	err := c.Run(ops, c.ruleFor, func(op *payload.Op) bool { return strings.HasPrefix(op.Name(), "llvm.") })
-	if err != nil {
-		return err
-	}
-	return c.Leftover(c.Target)
+	return c.Run(ops, c.ruleFor, func(op *payload.Op) bool { return strings.HasPrefix(op.Name(), "llvm.") })
 }
 
 // simplify applies the table's patterns greedily. What they create counts as the conversion's own.
@@ -149,16 +155,18 @@ func (c *converter) isChosen(op *payload.Op) bool {
 }
 
 func (c *converter) ruleFor(op *payload.Op) conversion.Rule {
-	r, known := c.rules[op.Def()]
+	rule, known := c.rules[op.Def()]
 	if !known {
-		r = rowFor(op.Name())
-		c.rules[op.Def()] = r
+		if r := rowFor(op.Name()); r != nil {
+			rule = func(op *payload.Op) error { return c.apply(r, op) }
+		}
+		c.rules[op.Def()] = rule
 	}
 	switch {
-	case r == nil:
+	case rule == nil:
 		return nil
 	case c.isChosen(op):
-		return func(op *payload.Op) error { return c.apply(r, op) }
+		return rule
 	case c.RetypeSCF && op.Dialect() == "scf":
 		return c.retypeStructure
 	}
