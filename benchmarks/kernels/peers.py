@@ -9,15 +9,14 @@ import tempfile
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
 from workloads import Array, Workload, aligned
 
 Kernel = Callable[[], Array]
 LLVM = Path("/usr/lib/llvm-22/bin")
-ALLOCATED, ALIGNED = 0, 1  # The first fields of a memref's descriptor.
 
+OUT_PARAMETERS = "--buffer-results-to-out-params=hoist-static-allocs modify-public-functions"
 LOWERING = [
-    "--buffer-results-to-out-params=hoist-static-allocs modify-public-functions",
+    OUT_PARAMETERS,
     "--buffer-deallocation-pipeline",
     "--convert-bufferization-to-memref",
     "--convert-linalg-to-loops",
@@ -66,11 +65,11 @@ def tinytile(work: Workload, inputs: list[Array], tool: str, *flags: str) -> Ker
 
 
 def through_llvm(work: Workload, inputs: list[Array], tool: str) -> Kernel:
-    """The cpu schedule and @lower_to_llvm, through clang. It is called through its C wrapper, and its last result is freed."""
+    """The cpu schedule and @lower_to_llvm, through clang. As in C, the result is written to the caller's array."""
     ir = pipe(
         work.source(),
         [tool, "--schedule=cpu", "--threads=1", "-"],
-        [tool, "opt", "--llvm-request-c-wrappers", "-"],
+        [tool, "opt", OUT_PARAMETERS, "--llvm-request-c-wrappers", "-"],
         [tool, "--schedule=lower_to_llvm", "-"],
         [LLVM / "mlir-translate", "--mlir-to-llvmir"],
     )
@@ -79,22 +78,14 @@ def through_llvm(work: Workload, inputs: list[Array], tool: str) -> Kernel:
         flags = ["-O2", "-march=native", "-Wno-override-module", "-shared", "-fPIC"]
         pipe(ir, [LLVM / "clang", *flags, "-x", "ir", "-", "-lm", "-o", library])
         function = ctypes.CDLL(str(library))[f"_mlir_ciface_{work.function}"]
-    like = aligned(work.numpy(*inputs).shape)
+    result = aligned(work.numpy(*inputs).shape)
     if work.in_place:
-        like[...] = inputs[-1]
-        inputs = [*inputs[:-1], like]
-    arguments = [descriptor(array) for array in inputs]
-    returned = descriptor(like)
-    returned[ALLOCATED] = 0
-    free = ctypes.CDLL(None).free
+        result[...], inputs = inputs[-1], inputs[:-1]
+    arguments = [descriptor(array) for array in [*inputs, result]]
 
-    def run(_alive: object = inputs) -> Array:
-        if work.in_place:
-            function(*arguments)
-            return like
-        free(ctypes.c_void_p(returned[ALLOCATED]))
-        function(returned, *arguments)
-        return np.ctypeslib.as_array(ctypes.cast(returned[ALIGNED], ctypes.POINTER(ctypes.c_float)), like.shape)
+    def run() -> Array:
+        function(*arguments)
+        return result
 
     return run
 
