@@ -35,6 +35,16 @@ func (op *Op) Accesses(visit func(access Access, memref *Value)) (known bool) {
 	case Pure:
 		return true
 	}
+	op.ownAccesses(visit)
+	known = true
+	op.allNested(func(inner *Op) bool {
+		known = inner.Accesses(visit) && known
+		return true
+	})
+	return known
+}
+
+func (op *Op) ownAccesses(visit func(access Access, memref *Value)) {
 	each := func(slots []Slot, span func(int) (int, int), at func(int) *Value) {
 		for i := range slots {
 			if slots[i].Access == 0 {
@@ -49,12 +59,6 @@ func (op *Op) Accesses(visit func(access Access, memref *Value)) (known bool) {
 	}
 	each(op.def.Operands, op.GroupRange, op.Operand)
 	each(op.def.Results, op.ResultRange, op.Result)
-	known = true
-	op.allNested(func(inner *Op) bool {
-		known = inner.Accesses(visit) && known
-		return true
-	})
-	return known
 }
 
 // allNested reports whether test holds for the ops whose effects count as op's own.
@@ -92,5 +96,18 @@ func (op *Op) cannotTrap() bool {
 
 // IsDead reports whether erasing the op would change nothing.
 func (op *Op) IsDead() bool {
-	return !op.IsUsed() && op.def.Traits&(Terminator|Symbol) == 0 && op.Access()&(Writes|Frees) == 0
+	return !op.IsUsed() && op.def.Traits&(Terminator|Symbol) == 0 && op.changesNoMemory()
+}
+
+// changesNoMemory stops at the first write, since the pattern driver asks it of a loop after each change inside.
+func (op *Op) changesNoMemory() bool {
+	switch op.def.Effects {
+	case UnknownEffects:
+		return false
+	case Pure:
+		return true
+	}
+	var own Access
+	op.ownAccesses(func(access Access, _ *Value) { own |= access })
+	return own&(Writes|Frees) == 0 && op.allNested((*Op).changesNoMemory)
 }

@@ -219,7 +219,8 @@ func channelsLast(s transform.State, op *payload.Op) ([]handles.Binding, error) 
 			return nil, err
 		}
 		if _, slides := structured.ConvolutionDims(); !slides {
-			return nil, transform.Silenceable(target, "%s is not a convolution or pooling: no window slides over its first input", target.Name())
+			return nil, transform.Silenceable(target, "%s is not a convolution or pooling: no window slides over its first input",
+				target.Name())
 		}
 	}
 	layout.ChannelsLast(s.Rewriter(), targets)

@@ -44,7 +44,8 @@ func dropUnitLoops(rw *payload.Rewriter, op *payload.Op) error {
 	hasUnit := func(v *payload.Value) bool { return slices.Contains(linalg.ShapeOf(v), 1) }
 	isEncoded := func(v *payload.Value) bool { return v.Type().Encoding() != nil }
 	switch {
-	case !s.OnTensors() || s.Is(linalg.FillName) || !slices.ContainsFunc(s.Operands(), hasUnit) || slices.ContainsFunc(s.Operands(), isEncoded):
+	case !s.OnTensors() || s.Is(linalg.FillName) || !slices.ContainsFunc(s.Operands(), hasUnit) ||
+		slices.ContainsFunc(s.Operands(), isEncoded):
 		return payload.NoMatch("it is a fill, or has no plain tensor with a unit dimension")
 	case !s.Is(linalg.GenericName):
 		named.Generalize(rw, s)

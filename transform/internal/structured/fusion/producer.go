@@ -107,7 +107,8 @@ func (p Producers) Fuse(rw *payload.Rewriter, start []*payload.Op) (fused []*pay
 		}
 		var next []*payload.Op
 		next, err = p.cleaned(rw, piece.Slices())
-		queue = append(queue, next...)
+		// A slice of an empty tensor has nothing to fuse, and a long chain would leave one in the queue for each link.
+		queue = append(queue, slices.DeleteFunc(next, isOfEmpty)...)
 	}
 	if p.Tidy {
 		EraseUnused(rw, originals)
@@ -118,6 +119,10 @@ func (p Producers) Fuse(rw *payload.Rewriter, start []*payload.Op) (fused []*pay
 		}
 	}
 	return fused, err
+}
+
+func isOfEmpty(slice *payload.Op) bool {
+	return !slice.IsErased() && slice.Operand(0).DefinedBy("tensor.empty") != nil
 }
 
 // sharedTile is a part of a producer's result that the loop already computes.
