@@ -74,7 +74,7 @@ func (f *tuneFlags) layersOf(program *interp.Program) ([]*layer.Layer, error) {
 }
 
 // runLayers measures the model first, which tells how much of the budget to keep for measuring it again at the end.
-// Those results are the reference, since a model takes too long without a schedule; each layer is compared with its plain loops.
+// Those results are the reference, since a model takes too long without a schedule.
 func (t *tuning) runLayers(layers []*layer.Layer) error {
 	f := t.flags
 	t.search = tune.Search{Strategy: f.strategy, Seed: f.seed, MostTrials: f.trials, Lenient: f.timeout == 0, Margin: timingMargin}

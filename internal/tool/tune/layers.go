@@ -34,6 +34,7 @@ type LayerResult struct {
 }
 
 // Run searches one layer until a deadline, and leaves the schedule as it was. There is no result if no knob concerns the layer.
+// The default is tried first, and so gives the results that the others must give.
 func (s *LayerSearch) Run(ctx context.Context, l *layer.Layer, deadline time.Time) (*LayerResult, error) {
 	whole := s.Whole.Program
 	timer := *s.Whole
@@ -62,9 +63,6 @@ func (s *LayerSearch) Run(ctx context.Context, l *layer.Layer, deadline time.Tim
 		work.Args = append(work.Args, array.Random(arg.Type().Elem(), arg.Type().Shape(), uint64(i)))
 	}
 	timer.Workloads = []*Workload{work}
-	if _, err := timer.RunUnscheduled(ctx); err != nil {
-		return nil, err
-	}
 	rw := payload.NewRewriter(whole.Context)
 	for _, c := range timer.Space.Choices {
 		defer c.Select(rw, c.Selection())
