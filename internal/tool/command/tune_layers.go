@@ -124,7 +124,8 @@ func (t *tuning) searchLayers(whole *tune.Timer, layers []*layer.Layer, deadline
 	}
 	for i, l := range layers {
 		until := deadline
-		if left := time.Until(deadline); !deadline.IsZero() {
+		if !deadline.IsZero() {
+			left := time.Until(deadline)
 			// A search may overrun its own deadline by its final rounds, so the last one ends early.
 			until = time.Now().Add(min(max(time.Duration(float64(left)*l.Work/work), leastTime), left*3/4))
 		}

@@ -23,12 +23,19 @@ func Plain(text string) Source { return Source{ending: text} }
 
 // Text returns one C file that needs no other.
 func (s Source) Text() string {
+	const widestEscape = len(`\377`)
+	code := s.common + strings.Join(s.layers, "") + s.ending
+	length := len(s.runtime) + len(code)
+	for _, g := range s.globals {
+		length += widestEscape * len(g.bytes)
+	}
 	var out strings.Builder
+	out.Grow(length) // Growing by steps would leave several times a model's weights behind as garbage.
 	out.WriteString(s.runtime)
 	for _, g := range s.globals {
 		g.define(&out)
 	}
-	out.WriteString(s.common + strings.Join(s.layers, "") + s.ending)
+	out.WriteString(code)
 	return out.String()
 }
 
