@@ -1,7 +1,7 @@
 // A small convolutional classifier in TOSA, taken to native code in two ways.
 //
 //   tinytile-interp run examples/convnet.mlir
-//   tinytile-interp examples/convnet.mlir --entry=to_llvm --mlir-opt=mlir-opt-22 -o convnet.llvm.mlir
+//   tinytile-interp examples/convnet.mlir --entry=to_llvm -o convnet.llvm.mlir
 //   mlir-runner-22 convnet.llvm.mlir --entry-point-result=void --shared-libs=/usr/lib/llvm-22/lib/libmlir_c_runner_utils.so.22.1
 !op = !transform.any_op
 !images = tensor<2x16x16x3xf32>
