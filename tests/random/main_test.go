@@ -115,5 +115,6 @@ func (w *functionWriter) finish(value, t string) kernel {
 	if value != "" {
 		value += " : " + t
 	}
-	return kernel{fmt.Sprintf("func.func @kernel(%s) -> (%s) {\n%sreturn %s\n}\n", strings.Join(w.params, ", "), t, &w.body, value), w.shapes}
+	text := fmt.Sprintf("func.func @kernel(%s) -> (%s) {\n%sreturn %s\n}\n", strings.Join(w.params, ", "), t, &w.body, value)
+	return kernel{text, w.shapes}
 }

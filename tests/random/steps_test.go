@@ -303,7 +303,8 @@ func (t *trial) fileFor(module *payload.Op, step string, handles map[string]*pay
 	unmark(t.context, module)
 	body, _ := strings.CutSuffix(strings.TrimSpace(text), "}")
 	return fmt.Sprintf("!h = !transform.any_op\n!n = !transform.param<i64>\n%smodule attributes {transform.with_named_sequence} {\n"+
-		"transform.named_sequence @__transform_main(%%root: !h {transform.consumed}) {\n%s%s\ntransform.yield\n}\n}\n}\n", body, &matches, step)
+		"transform.named_sequence @__transform_main(%%root: !h {transform.consumed}) {\n%s%s\ntransform.yield\n}\n}\n}\n",
+		body, &matches, step)
 }
 
 var word = regexp.MustCompile(`\$[A-Z]+`)

@@ -129,7 +129,8 @@ func (w *chainWriter) generic(source tensor) tensor {
 		maps = append(maps, fmt.Sprintf("affine_map<(%s) -> (%s)>", strings.Join(loops, ", "), strings.Join(results, ", ")))
 	}
 	return w.into(out, "linalg.generic {indexing_maps = [%s], iterator_types = [%s]} ins(%s, %s : %s, %s) outs(%v) {\n%s\n} -> %s",
-		strings.Join(maps, ", "), strings.Join(kinds, ", "), source.name, side.name, source.typ, side.typ, out, w.scalarBody(len(loops)), out.typ)
+		strings.Join(maps, ", "), strings.Join(kinds, ", "), source.name, side.name, source.typ, side.typ, out,
+		w.scalarBody(len(loops)), out.typ)
 }
 
 // scalarBody combines %x with a second number, which may be infinite where %x is a padding of 0.
@@ -148,7 +149,8 @@ func (w *chainWriter) scalarBody(loops int) string {
 	if second == "" {
 		operand = "%y"
 	}
-	body := fmt.Sprintf("^bb0(%%x: T, %%y: T, %%acc: T):\n%s\n%%t = arith.%s %%x, %s : T\n%%s = arith.%s %%acc, %%t : T\nlinalg.yield %%s : T",
+	body := fmt.Sprintf("^bb0(%%x: T, %%y: T, %%acc: T):\n%s\n"+
+		"%%t = arith.%s %%x, %s : T\n%%s = arith.%s %%acc, %%t : T\nlinalg.yield %%s : T",
 		second, term, operand, combine)
 	return strings.ReplaceAll(body, "T", w.elem)
 }

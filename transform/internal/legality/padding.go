@@ -194,7 +194,8 @@ func (e extraIteration) judgeUpdate(s linalg.Structured, init, loop int) Verdict
 			continue
 		}
 		if step.Is("math.fma") && cannotMask(s) {
-			return Unsafe("loop %d is a reduction, and each added iteration feeds math.fma a product that the padding does not cancel", loop)
+			return Unsafe("loop %d is a reduction, and each added iteration feeds math.fma a product that the padding does not cancel",
+				loop)
 		}
 		if step == nil || step.NumOperands() != 2 {
 			return Doubt("loop %d is a reduction, and its added iterations may change init %d", loop, init)

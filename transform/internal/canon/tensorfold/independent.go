@@ -138,7 +138,8 @@ func MakeIndependent(rw *payload.Rewriter, op, loop *payload.Op) (*payload.Op, e
 		slice := shaped.Whole(shaped.Statics(t.Shape()))
 		for dim, amount := range p.Low() {
 			if t.Dim(dim) == payload.Dynamic {
-				slice.Sizes[dim] = affine.Apply(b, affine.D(0).Add(affine.D(1)).Add(affine.D(2)), amount, p.High()[dim], shaped.Dim(b, p.Source(), dim))
+				size := affine.Apply(b, affine.D(0).Add(affine.D(1)).Add(affine.D(2)), amount, p.High()[dim], shaped.Dim(b, p.Source(), dim))
+				slice.Sizes[dim] = b.IndexValue(size).Mixed() // The type says dynamic, even if it folds.
 			}
 			slice.Offsets[dim] = affine.Sub(b, low[dim], amount)
 		}

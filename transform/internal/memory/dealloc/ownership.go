@@ -75,7 +75,8 @@ func Insert(rw *payload.Rewriter, root *payload.Op, dynamicOwnership bool) (err 
 func warnOfTensors(context *payload.Context, root *payload.Op) {
 	for _, op := range root.Find(bufferization.ToTensorName) {
 		if alloc := alias.Base(op.Operand(0)).DefinedBy("memref.alloc"); alloc != nil && !alloc.HasAttr(manualAttr) {
-			context.Report(payload.Warningf(op.Loc(), "%s: its buffer may be freed while a tensor that is made from it is still in use", op.Name()).
+			context.Report(payload.Warningf(op.Loc(),
+				"%s: its buffer may be freed while a tensor that is made from it is still in use", op.Name()).
 				Helpf("bufferize all tensors before freeing buffers"))
 			return
 		}

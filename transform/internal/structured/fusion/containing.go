@@ -96,7 +96,8 @@ func (c *Container) fuseOneUse(rw *payload.Rewriter, op *payload.Op) ([]*payload
 	}
 	own := slices.IndexFunc(uses, func(use *payload.Use) bool { return use.Owner() == c.Op })
 	if own >= 0 && !c.Op.Is(scf.ForallName) {
-		return nil, fmt.Errorf("%s is an operand of the %s itself, and cannot move inside: only the initial value of an scf.forall can be fused",
+		return nil, fmt.Errorf("%s is an operand of the %s itself, and cannot move inside: "+
+			"only the initial value of an scf.forall can be fused",
 			op.Name(), c.Op.Name())
 	}
 	producer, err := tiling.Of(op)

@@ -57,7 +57,8 @@ func ToLoops(rw *payload.Rewriter, s linalg.Structured, style LoopStyle) ([]*pay
 func (style LoopStyle) checkExtents(s linalg.Structured, extents []payload.Mixed) error {
 	for loop, extent := range extents {
 		if style == AffineLoops && extent.Value != nil && !affine.IsDim(extent.Value) {
-			return s.Errorf("the extent of loop %d cannot bound an affine.for, as it is neither a symbol nor an affine loop's variable", loop).
+			return s.Errorf("the extent of loop %d cannot bound an affine.for, as it is neither a symbol nor an affine loop's variable",
+				loop).
 				Helpf("convert-linalg-to-loops takes any extent")
 		}
 	}

@@ -153,7 +153,8 @@ func (s splitter) scratchAsVector(b *payload.Builder) *payload.Value {
 func (s splitter) warnIfUnguarded(context *payload.Context) {
 	for dim := range s.Indices() {
 		if s.followsMLIR && s.strategy == ByCopy && bounds.MayStartPastEnd(s.Transfer, dim) {
-			context.Report(payload.Warningf(s.Loc(), "%s: once it is split, index %d must not be past the end of the memref", s.Name(), dim).
+			context.Report(payload.Warningf(s.Loc(),
+				"%s: once it is split, index %d must not be past the end of the memref", s.Name(), dim).
 				Helpf("split_transfer_strategy = %q allows any index, and so does the main command", ByTransfer))
 			return
 		}
