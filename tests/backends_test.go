@@ -69,6 +69,7 @@ func needsRule(def *payload.OpDef) bool {
 }
 
 // finishingRemoves reports whether @finish rewrites an op: it bufferizes, and lowers linalg and affine ops to scf.
+// tinytile-prepare-kernels rewrites the gpu ops that kernels do not spell; tests/gpu runs each on a device.
 func finishingRemoves(def *payload.OpDef) bool {
 	dialect, name, _ := strings.Cut(def.Name, ".")
 	switch dialect {

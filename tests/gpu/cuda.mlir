@@ -11,3 +11,6 @@
 // RUN: nvcc -w -ptx %t.cu -o - | FileCheck --check-prefix=PTX %s
 // PTX: .entry {{.*}}tt_kernel_0
 // PTX: atom.{{.*}}cas.b32
+// RUN: tinytile-interp --schedule=gpu --emit=cuda %S/Inputs/math.mlir -o %t.cu
+// RUN: nvcc -w -ptx %t.cu -o - | FileCheck --check-prefix=MATH %s
+// MATH: popc.b

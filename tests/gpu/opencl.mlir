@@ -16,3 +16,6 @@
 // RUN: tinytile-interp bench --target=opencl --time=1ms --json %S/../../examples/gpu_matmul.mlir | FileCheck --check-prefix=BENCH %s
 // BENCH: "device":"opencl",{{.*}}"flops":589824,"gflops":
 // BENCH-NOT: peak
+
+// RUN: tinytile-interp --schedule=gpu --check --target=opencl %S/Inputs/math.mlir 2>&1 | FileCheck --check-prefix=MATH %s
+// MATH-COUNT-2: checked: {{.*}} on the opencl device

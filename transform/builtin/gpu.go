@@ -29,7 +29,8 @@ func gpuPasses() []*payload.Pass {
 		plainPass("gpu-kernel-outlining", "builtin.module",
 			"Moves the body of each gpu.launch to a gpu.func in a gpu.module of its own, and launches that.", togpu.Outline),
 		plainPass("gpu-launch-sink-index-computations", "",
-			"Copies into each gpu.launch the constants, sizes, comparisons and selects that it uses.", infallible(togpu.SinkIndexComputations)),
+			"Copies into each gpu.launch the constants, sizes, comparisons and selects that it uses.",
+			infallible(togpu.SinkIndexComputations)),
 		patternPass("gpu-eliminate-barriers", eliminateBarriersDoc, listed(togpu.EliminateBarrier)),
 		&prepareKernelsPass,
 	}
@@ -75,7 +76,9 @@ var mapToThreadsDef = payload.OpDef{
 }
 
 func mapToThreads(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
-	options := togpu.ThreadOptions{Block: op.Ints("block_dims"), WarpSize: op.Int("warp_size"), Synchronize: op.Flag("sync_after_distribute")}
+	options := togpu.ThreadOptions{
+		Block: op.Ints("block_dims"), WarpSize: op.Int("warp_size"), Synchronize: op.Flag("sync_after_distribute"),
+	}
 	if err := togpu.MapToThreads(s.Rewriter(), target, options, legality.JudgedBy(s)); err != nil {
 		return nil, declined(target, err)
 	}

@@ -134,6 +134,6 @@ func missingOpenCL(messages string) error {
 	if !strings.Contains(messages, "CL/cl.h") && !strings.Contains(messages, "-lOpenCL") {
 		return nil
 	}
-	return DeviceError{payload.Errorf(payload.Loc{}, "--target=opencl needs OpenCL's headers and library, which the C compiler did not find").
-		Helpf("on Debian, install ocl-icd-opencl-dev, and pocl-opencl-icd to run kernels on the CPU")}
+	failure := payload.Errorf(payload.Loc{}, "--target=opencl needs OpenCL's headers and library, which the C compiler did not find")
+	return DeviceError{failure.Helpf("on Debian, install ocl-icd-opencl-dev, and pocl-opencl-icd to run kernels on the CPU")}
 }

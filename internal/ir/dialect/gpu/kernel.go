@@ -55,7 +55,8 @@ func NewKernel(b *payload.Builder, name string, inputs []*payload.Type, launch K
 	own := launch.Body().Args()[launch.numParameters():]
 	attrs := []payload.NamedAttr{
 		{Name: "sym_name", Value: payload.StringAttr(name)}, {Name: "function_type", Value: payload.FunctionOf(inputs, nil)},
-		{Name: KernelAttr, Value: payload.UnitAttr{}}, {Name: workgroupCount, Value: payload.Int(payload.I64, int64(launch.numWorkgroup()))},
+		{Name: KernelAttr, Value: payload.UnitAttr{}},
+		{Name: workgroupCount, Value: payload.Int(payload.I64, int64(launch.numWorkgroup()))},
 	}
 	for attr, level := range map[string]Level{"known_block_size": Threads, "known_grid_size": Blocks} {
 		sizes := level.KnownSizes(launch.Op)

@@ -333,10 +333,10 @@ func verifyLaunched(op *payload.Op, symbols *payload.Symbols) error {
 	if module == nil || !module.HasAttr(ContainerAttr) {
 		return op.Errorf("the module around it needs the attribute %s", ContainerAttr)
 	}
-	if symbols.In(module, op.Text("kernel")).Is("gpu.binary") {
+	kernel := symbols.Resolve(op, op.Attr("kernel"))
+	if kernel == nil && isCompiled(module, op.Text("kernel")) {
 		return nil
 	}
-	kernel := symbols.Resolve(op, op.Attr("kernel"))
 	if kernel == nil || !kernel.Parent().Is(ModuleName) {
 		return op.Errorf("no gpu.module holds a kernel named %v", op.Attr("kernel"))
 	}
@@ -348,4 +348,15 @@ func verifyLaunched(op *payload.Op, symbols *payload.Symbols) error {
 	}
 	inputs := kernel.Attr("function_type").(*payload.Type).Inputs()
 	return fn.MatchTypes(op, "arguments", payload.TypesOf(op.Group(KernelOperands)), op.Attr("kernel").String(), inputs)
+}
+
+// isCompiled reports whether a gpu.module has become a gpu.binary. That op is not built in, so its name is among its properties.
+func isCompiled(module *payload.Op, name string) bool {
+	for op := range module.Body().Ops() {
+		properties, _ := op.Properties().(*payload.DictAttr)
+		if op.Is("gpu.binary") && (op.SymbolName() == name || properties.Get("sym_name") == payload.StringAttr(name)) {
+			return true
+		}
+	}
+	return false
 }

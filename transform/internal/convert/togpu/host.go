@@ -72,7 +72,8 @@ func announceIn(rw *payload.Rewriter, parent *payload.Op) {
 func isPlainHostCode(root *payload.Op) bool {
 	plain := true
 	root.Walk(func(op *payload.Op) {
-		loadsMemRef := op.Access()&payload.Reads != 0 && len(op.Regions()) == 0 && slices.ContainsFunc(op.ResultTypes(), (*payload.Type).IsMemRef)
+		givesMemRef := slices.ContainsFunc(op.ResultTypes(), (*payload.Type).IsMemRef)
+		loadsMemRef := givesMemRef && len(op.Regions()) == 0 && op.Access()&payload.Reads != 0
 		plain = plain && !op.Is(gpu.LaunchFuncName, "func.call") && !trait.Has[trait.Global](op) && !loadsMemRef
 	})
 	return plain

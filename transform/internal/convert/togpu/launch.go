@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
@@ -67,6 +68,10 @@ func checkLaunchable(root *payload.Op) (err error) {
 	if root.NumResults() > 0 || root.Has(payload.Terminator) {
 		return errors.New("a kernel gives no results; bufferize first")
 	}
+	isOutside := func(buffer *payload.Value) bool { return !alias.Base(buffer).IsInside(root) }
+	isIn := func(space gpu.Space) func(*payload.Value) bool {
+		return func(buffer *payload.Value) bool { return gpu.SpaceOf(buffer.Type()) == space }
+	}
 	root.Walk(func(op *payload.Op) {
 		isFlow := trait.Has[trait.RegionFlow](op)
 		known := op.Accesses(func(payload.Access, *payload.Value) {})
@@ -80,6 +85,12 @@ func checkLaunchable(root *payload.Op) (err error) {
 			err = fmt.Errorf("%s stands in a loop that threads would share", describe(op))
 		case op.Is("memref.alloc", "memref.alloca") && boundedShape(op) == nil:
 			err = fmt.Errorf("the size of %s has no static bound, and a kernel cannot allocate", describe(op))
+		case !isFlow && slices.ContainsFunc(accessed(op, payload.Frees), isOutside):
+			err = fmt.Errorf("%s frees a buffer of the host", describe(op))
+		case !isFlow && slices.ContainsFunc(accessed(op, payload.Writes), isIn(gpu.Private)) && !isInThreadLoop(op, root):
+			err = fmt.Errorf("%s writes private memory, and threads would share it", describe(op))
+		case slices.ContainsFunc(accessed(op, payload.Allocates), isIn(gpu.Workgroup)) && isInThreadLoop(op, root):
+			err = fmt.Errorf("%s allocates workgroup memory in a loop that threads would share", describe(op))
 		case !known && len(op.Regions()) == 0 && !op.Is(gpu.BarrierName, "cf.assert"):
 			err = fmt.Errorf("%s has effects that are not known", describe(op))
 		case !isFlow && op.NumResults() > 0 && len(accessed(op, payload.Writes)) > 0 && !isInThreadLoop(op, root):
@@ -151,7 +162,8 @@ func holdsSharedWork(op *payload.Op) (found bool) {
 }
 
 func (t team) share(op *payload.Op) {
-	if op.Is("memref.copy") && op.Operand(0).Type().IsRanked() && op.Operand(1).Type().IsRanked() && !op.Operand(0).Type().Elem().IsShaped() {
+	isIrregular := func(v *payload.Value) bool { return !v.Type().IsRanked() || v.Type().Elem().IsShaped() }
+	if op.Is("memref.copy") && !slices.ContainsFunc(op.Operands(), isIrregular) {
 		structured := linalg.Copy(t.rw.Builder, op.Operand(0), op.Operand(1))
 		t.rw.Erase(op)
 		op = structured.Op

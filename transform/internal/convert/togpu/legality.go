@@ -105,7 +105,8 @@ func (r repetition) accumulation(op *payload.Op, written *payload.Value) (verdic
 		for _, buffer := range read(source) {
 			switch {
 			case buffer == written && slices.Equal(indicesOf(source), indicesOf(op)):
-				return legality.Unsafe("every %s would run %s, which updates what it reads; tile it with an scf.forall that is mapped to %[1]ss",
+				return legality.Unsafe("every %s would run %s, which updates what it reads; "+
+					"tile it with an scf.forall that is mapped to %[1]ss",
 					r.who, describe(op))
 			case alias.MayOverlap(buffer, written):
 				verdict = legality.Doubt("every %s would run %s, which may overwrite what it depends on", r.who, describe(op))
@@ -147,7 +148,7 @@ func nestingOf(loops []mapped, o ThreadOptions) (verdict legality.Verdict) {
 			switch {
 			case inner == outer.Op:
 			case shaped.Product(outer.sizes) > 1 && (outer.scale() == 1 || gpu.UnitOf(inner) != gpu.Lane):
-				verdict = verdict.And(legality.Unsafe("a loop on #%s stands in one on #%s, so only some pairs of their iterations would run",
+				verdict = verdict.And(legality.Unsafe("a loop on #%s stands in one on #%s, so only some pairs of iterations would run",
 					gpu.UnitOf(inner), outer.Unit))
 			case idle && o.Synchronize:
 				verdict = verdict.And(legality.Doubt("some threads skip the outer loop, and would miss the barrier after the inner one"))

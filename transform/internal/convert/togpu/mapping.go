@@ -107,7 +107,8 @@ func (m mapped) fits(available []int64) error {
 		units = int64(bits.OnesCount64(m.Mask << (64 - units)))
 	}
 	if shaped.Product(m.sizes) > units {
-		return fmt.Errorf("the scf.forall has %d iterations, and %v gives only %d of #%s", shaped.Product(m.sizes), available, units, m.Unit)
+		return fmt.Errorf("the scf.forall has %d iterations, and %v gives only %d of #%s",
+			shaped.Product(m.sizes), available, units, m.Unit)
 	}
 	for axis, needed := range m.needed() {
 		if !m.Linear && needed > available[axis] {

@@ -64,7 +64,8 @@ func moveTo(rw *payload.Rewriter, allocation *payload.Op, room *payload.Value) {
 		for dim := range strides {
 			strides[dim] = product(rw.Builder, sizes[dim+1:])
 		}
-		room = memref.ReinterpretCast(rw.Builder, room, old.Type(), memref.Layout{Offset: payload.Static(0), Sizes: sizes, Strides: strides})
+		layout := memref.Layout{Offset: payload.Static(0), Sizes: sizes, Strides: strides}
+		room = memref.ReinterpretCast(rw.Builder, room, old.Type(), layout)
 	}
 	replaceAllocation(rw, allocation, room)
 }

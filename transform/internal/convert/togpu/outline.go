@@ -66,7 +66,7 @@ func outline(rw *payload.Rewriter, launch, holder *payload.Op, name string) {
 	}
 	args = append(args, kernel.Body().Args()[len(captured):]...)
 	for i, v := range captured {
-		rw.ReplaceUsesIf(v, kernel.Body().Arg(i), func(use *payload.Use) bool { return use.Owner() != launch && launch.Contains(use.Owner()) })
+		rw.ReplaceUsesIf(v, kernel.Body().Arg(i), inBodyOf(launch))
 	}
 	blocks := slices.Clone(launch.Region(0).Blocks())
 	rw.InsertBlocks(kernel.Region(0), 1, blocks[1:]...)
@@ -82,6 +82,10 @@ func outline(rw *payload.Rewriter, launch, holder *payload.Op, name string) {
 		Results:  launch.ResultTypes(),
 		Attrs:    []payload.NamedAttr{{Name: "kernel", Value: reference}},
 	})
+}
+
+func inBodyOf(launch *payload.Op) func(*payload.Use) bool {
+	return func(use *payload.Use) bool { return use.Owner() != launch && launch.Contains(use.Owner()) }
 }
 
 // copySymbols gives a gpu.module its own copy of each function and global that it refers to.
@@ -121,11 +125,10 @@ func SinkIndexComputations(rw *payload.Rewriter, root *payload.Op) {
 // sink recomputes, at the start of a launch, the values from outside it that are chosen.
 func sink(rw *payload.Rewriter, launch *payload.Op, chosen func(*payload.Value) bool) {
 	b := rw.At(payload.AtStart(launch.Body()))
-	inside := func(use *payload.Use) bool { return use.Owner() != launch && launch.Contains(use.Owner()) }
 	copies := payload.Mapping{}
 	for _, v := range scf.Captured(launch) {
 		if chosen(v) {
-			rw.ReplaceUsesIf(v, recompute(b, v, chosen, copies), inside)
+			rw.ReplaceUsesIf(v, recompute(b, v, chosen, copies), inBodyOf(launch))
 		}
 	}
 }
