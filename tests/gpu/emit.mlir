@@ -20,6 +20,9 @@
 // RUN: tinytile-interp build --schedule=gpu --target=cuda -o %t.cuda.cu %S/Inputs/kernels.mlir
 // RUN: diff %t.cpu.h %t.opencl.h
 // RUN: diff %t.cpu.h %t.cuda.h
+// RUN: tinytile-interp build --target=opencl -o %t.example.c %S/../../examples/gpu_matmul.mlir
+// RUN: FileCheck --check-prefix=HEADER %s < %t.example.h
+// HEADER: void matmul(const float* arg0, const float* arg1, float* arg2);
 
 // RUN: tinytile-interp --schedule=finish --emit=opencl %S/Inputs/kernels.mlir 2>&1 | FileCheck --check-prefix=HOST %s
 // HOST: warning: there is no kernel for opencl, so all the code runs on the host

@@ -3,6 +3,7 @@ package alias
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/gpu"
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
@@ -128,6 +129,9 @@ func MayWrite(use *payload.Use) bool {
 	op := use.Owner()
 	if op.Has(payload.Terminator) || trait.Has[trait.RegionFlow](op) || trait.Has[trait.Hint](op) {
 		return false
+	}
+	if parameter := gpu.ParameterFor(use); parameter != nil {
+		return MayBeWritten(parameter)
 	}
 	writes := IsStored(use)
 	known := op.Accesses(func(access payload.Access, v *payload.Value) {

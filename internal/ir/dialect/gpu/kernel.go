@@ -86,3 +86,17 @@ func (k Kernel) verify() error {
 	}
 	return nil
 }
+
+// ParameterFor returns what an operand of a gpu.launch_func becomes in its gpu.func. It is nil for any other use.
+func ParameterFor(use *payload.Use) *payload.Value {
+	launch := use.Owner()
+	if !launch.Is(LaunchFuncName) || launch.Named("asyncObject") != nil {
+		return nil
+	}
+	kernel := new(payload.Symbols).Resolve(launch, launch.Attr("kernel"))
+	position := use.Index() - (launch.NumOperands() - len(launch.Group(KernelOperands)))
+	if !kernel.Is(FuncName) || position < 0 {
+		return nil
+	}
+	return kernel.Body().Arg(position)
+}

@@ -194,7 +194,7 @@ func (f *function) variables(t *payload.Type, prefix string) (v value, list []va
 	}
 	switch {
 	case t.IsMemRef():
-		v.buffer = f.bufferOf(t, add(f.storage(t.Elem().Elem())+"*"), func(string, int) string { return add("i64") })
+		v.buffer = f.bufferOf(t, add(f.pointerTo(t)), func(string, int) string { return add("i64") })
 	case t.IsVector():
 		registers := f.newNode(t, nil)
 		for _, piece := range f.pieces(t, -1) {

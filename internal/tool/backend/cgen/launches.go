@@ -63,16 +63,6 @@ func (f *function) span(v *payload.Value) string {
 	return fmt.Sprintf("(void*)%s, %s ? 0 : %s * sizeof *%[1]s", b.base, isEmpty, b.extent())
 }
 
-// kernelParameter returns what an operand of a gpu.launch_func becomes in the kernel. It is nil for any other use.
-func (u *unit) kernelParameter(use *payload.Use) *payload.Value {
-	launch := use.Owner()
-	if !launch.Is(gpu.LaunchFuncName) {
-		return nil
-	}
-	first := launch.NumOperands() - len(launch.Group(gpu.KernelOperands))
-	return u.symbols.Resolve(launch, launch.Attr("kernel")).Body().Arg(use.Index() - first)
-}
-
 func (f *function) prefetchOrFetchBack(op *payload.Op) {
 	if !op.HasAttr(gpu.HostAttr) {
 		f.prefetch(op)
