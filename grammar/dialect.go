@@ -39,6 +39,7 @@ var helperDefs = sync.OnceValue(func() map[string]*payload.OpDef {
 		def.Attrs = attrs
 		defs[name] = &def
 	}
+	defs["test.constant"].Effects = payload.SlotEffects
 	return defs
 })
 
@@ -63,6 +64,8 @@ func (p *Parser) dialectParts(spelling string) (name, body string) {
 		body = strings.TrimSpace(body)
 	}
 	switch name {
+	case "transform.any_op", "transform.any_value", "transform.any_param": // MLIR reads past what follows these, and schedules rely on it.
+		return name, ""
 	case "arith.fastmath":
 		body = sortFastMath(body, []string{"reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn"}, ",")
 	case "llvm.fastmath":

@@ -114,10 +114,11 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
   transform.named_sequence @padding(%root: !transform.any_op {transform.readonly}) {
+    // A name after any_op means nothing.
     transform.apply_patterns to %root {
       transform.apply_patterns.linalg.data_layout_propagation {poison_padding = true}
       transform.apply_patterns.canonicalization
-    } : !transform.any_op
+    } : !transform.any_op<"builtin.module">
     transform.yield
   }
 }
