@@ -54,3 +54,19 @@ func TestFaultsOfUpstreamsToolAreLocated(t *testing.T) {
 		})
 	}
 }
+
+func TestTheEnvironmentNamesUpstreamsTool(t *testing.T) {
+	mock := filepath.Join(t.TempDir(), "mock-opt")
+	script := "#!" + testenv.Program(t, "sh") + "\necho \"[$TINYTILE_MLIR_OPT] $*\"\n"
+	require.NoError(t, os.WriteFile(mock, []byte(script), 0o700))
+	for variable, want := range map[string]string{
+		mock:              "[] --foreign=a=1 --cse --split-input-file\n",
+		mock + ".missing": "TINYTILE_MLIR_OPT=" + mock + ".missing is not a program",
+		"":                `no built-in pass is named "foreign"`,
+	} {
+		t.Setenv("TINYTILE_MLIR_OPT", variable)
+		var out bytes.Buffer
+		command.Tool{}.Run(t.Context(), []string{"opt", "--foreign=a=1", "--cse", "--split-input-file"}, strings.NewReader(""), &out, &out)
+		assert.Contains(t, out.String(), want)
+	}
+}

@@ -28,7 +28,8 @@ var cleanupPasses = []*payload.Pass{
 	},
 	inlinePass,
 	symbolDCEPass,
-	patternPass("math-uplift-to-fma", "Turns a product and a sum that both have fastmath<contract> into math.fma.", listed(&canon.UpliftToFMA)),
+	patternPass("math-uplift-to-fma", "Turns a product and a sum that both have fastmath<contract> into math.fma.",
+		listed(&canon.UpliftToFMA)),
 	{
 		Name: "cse",
 		Doc:  "Merges equal ops.",

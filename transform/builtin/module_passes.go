@@ -11,10 +11,12 @@ var inlinePass = &payload.Pass{
 	Doc: "Replaces calls by the bodies of their callees, and erases the private functions that are then unused. " +
 		"It leaves calls that are recursive or marked no_inline, and those of functions with unknown ops.",
 	Options: []payload.PassOption{
-		{Name: "default-pipeline", Kind: payload.TextOption, Default: "canonicalize", Doc: "what to run on each function, before and after"},
+		{Name: "default-pipeline", Kind: payload.TextOption, Default: "canonicalize",
+			Doc: "what to run on each function, before and after"},
 		{Name: "op-pipelines", Kind: payload.TextListOption, Doc: "the same by op, as in func.func(cse), in place of the default"},
 		{Name: "max-iterations", Kind: payload.IntOption, Default: "4", Doc: "the most rounds of inlining in one function"},
-		{Name: "inlining-threshold", Kind: payload.IntOption, Default: "-1", Doc: "the largest callee, in percent of its caller; -1 for no limit"},
+		{Name: "inlining-threshold", Kind: payload.IntOption, Default: "-1",
+			Doc: "the largest callee, in percent of its caller; -1 for no limit"},
 	},
 	Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
 		simplify, err := pipeline.Parse(rw.Context(), options["default-pipeline"])

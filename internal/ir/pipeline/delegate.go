@@ -28,13 +28,14 @@ type Unrunnable struct{ Err error }
 func (u Unrunnable) Error() string { return u.Err.Error() }
 
 // IsGap reports whether an error is about something that is not built in, rather than a fault in the input.
-// It goes by the two phrases that all such errors use, since a diagnostic carries nothing but words.
+// It goes by the phrases that all such errors use, since a diagnostic carries nothing but words.
 func IsGap(err error) bool {
 	if err == nil {
 		return false
 	}
 	message := payload.AsDiagnostic(err, payload.Loc{}).Message
-	return strings.HasPrefix(message, "unknown op '") || strings.Contains(message, "is not supported")
+	return strings.HasPrefix(message, "unknown op '") || strings.Contains(message, "is not supported") ||
+		strings.Contains(message, "it cannot be converted")
 }
 
 // HoldsForeignOps reports whether there is an op in root that upstream defines and we only carry along.

@@ -44,7 +44,8 @@ func (r runner) verify(op *payload.Op) error {
 
 func (r runner) pipeline(p Pipeline, op *payload.Op) error {
 	if len(p) > 0 && !op.Has(payload.Isolated) {
-		return payload.Errorf(op.Loc(), "a pass runs on an op that uses no outer values, such as a function or a module, not on %s", op.Name())
+		return payload.Errorf(op.Loc(), "a pass runs on an op that uses no outer values, such as a function or a module, not on %s",
+			op.Name())
 	}
 	for len(p) > 0 {
 		count := 1

@@ -108,7 +108,8 @@ func (r *optRun) describe() error {
 func (r *optRun) readStages() (err error) {
 	f := &r.flags
 	if f.pipeline != "" && f.passes != nil && r.upstream == nil {
-		return cmp.Or(f.misspeltFlag(f.passes[0].name), usagef("--pass-pipeline cannot go with single passes, such as --%s", f.passes[0].name))
+		return cmp.Or(f.misspeltFlag(f.passes[0].name),
+			usagef("--pass-pipeline cannot go with single passes, such as --%s", f.passes[0].name))
 	}
 	if f.pipeline != "" && f.passes != nil { // They may be flags of upstream's that no table here has.
 		f.needsUpstream = true

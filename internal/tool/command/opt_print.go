@@ -22,7 +22,8 @@ func (f *printFlags) table() []optFlag {
 		{name: "mlir-print-debuginfo", on: &f.options.DebugInfo, doc: "print locations"},
 		{name: "mlir-print-skip-regions", on: &f.options.SkipRegions, doc: "print {...} for each region"},
 		{name: "mlir-elide-elementsattrs-if-larger", count: &f.mostElements, doc: "leave out constants with more elements than this"},
-		{name: "mlir-elide-resource-strings-if-larger", count: &f.mostBlobDigits, doc: "leave out resources that take more characters than this"},
+		{name: "mlir-elide-resource-strings-if-larger", count: &f.mostBlobDigits,
+			doc: "leave out resources that take more characters than this"},
 	}
 	for i := range table {
 		table[i].role = rolePrinting

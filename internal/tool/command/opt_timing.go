@@ -73,5 +73,6 @@ func (s *stopwatch) report(w io.Writer, flags timingFlags) {
 	}
 	const rule = "===-------------------------------------------------------------------------==="
 	fmt.Fprintf(w, "%s\n                         ... Execution time report ...\n%s\n", rule, rule)
-	fmt.Fprintf(w, "  Total Execution Time: %.4f seconds\n\n  ----Wall Time----  ----Name----\n%s\n", total.Seconds(), strings.Join(rows, "\n"))
+	fmt.Fprintf(w, "  Total Execution Time: %.4f seconds\n\n  ----Wall Time----  ----Name----\n%s\n",
+		total.Seconds(), strings.Join(rows, "\n"))
 }

@@ -170,7 +170,8 @@ func (e *expander) cutConditional(text string) (branch, rest string, err error) 
 	otherwise := ""
 	if afterElse, hasElse := strings.CutPrefix(strings.TrimLeft(rest, " \t"), "%else"); hasElse {
 		body, opened := strings.CutPrefix(strings.TrimLeft(afterElse, " \t"), "%{")
-		if otherwise, rest, closed = cutBranch(body); !opened || !closed {
+		otherwise, rest, closed = cutBranch(body)
+		if !opened || !closed {
 			return "", "", malformed
 		}
 	}

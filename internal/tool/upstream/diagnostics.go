@@ -39,9 +39,9 @@ func (r reply) diagnostics() (list []*payload.Diagnostic, printed string) {
 	pattern := regexp.MustCompile(`(?m)^(?:([^:\n]*):(\d+)(?::(\d+))?: )?(error|warning|remark|note): (.*)(?:\n.*\n[ \t~]*\^.*)?\n?`)
 	for _, match := range pattern.FindAllStringSubmatch(r.messages, -1) {
 		file := match[1]
-		severity := match[4]
+		severity := payload.Severity(slices.Index(severities, match[4]))
 		message := match[5]
-		d := &payload.Diagnostic{Severity: payload.Severity(slices.Index(severities, severity)), Loc: r.loc(), Message: strings.TrimSpace(message)}
+		d := &payload.Diagnostic{Severity: severity, Loc: r.loc(), Message: strings.TrimSpace(message)}
 		if line, _ := strconv.Atoi(match[2]); line > 0 && file == inputName {
 			column, _ := strconv.Atoi(match[3])
 			d.Loc = r.at(line, column)

@@ -55,7 +55,8 @@ func (t *Tool) runPasses(rw *payload.Rewriter, target *payload.Op, passes string
 	}
 	if err != nil {
 		d := payload.AsDiagnostic(err, payload.Loc{})
-		return payload.Errorf(target.Loc(), "what %s printed cannot be used", t.path).Note(d.Loc, "%s", d.Message).Helpf("it must be mlir-opt 22")
+		return payload.Errorf(target.Loc(), "what %s printed cannot be used", t.path).
+			Note(d.Loc, "%s", d.Message).Helpf("it must be mlir-opt 22")
 	}
 	return nil
 }
@@ -78,7 +79,8 @@ func (t *Tool) launchOn(target *payload.Op, text, passes string) (output, messag
 		return output, messages, err
 	}
 	if stages, _ := pipeline.Split(passes); len(stages) > 1 { // The others may be meant for the module.
-		return "", "", pipeline.Unrunnable{Err: fmt.Errorf("%s refuses it: a pass in %q needs to be nested in %s(...)", t.path, passes, anchor)}
+		refusal := fmt.Errorf("%s refuses it: a pass in %q needs to be nested in %s(...)", t.path, passes, anchor)
+		return "", "", pipeline.Unrunnable{Err: refusal}
 	}
 	t.anchors.Store(passes, anchor)
 	return t.launch(text, anchor+"("+passes+")")

@@ -14,7 +14,8 @@ func IsBytecode(data string) bool { return strings.HasPrefix(data, "ML\xEFR") }
 func (t *Tool) Disassemble(name, bytecode string) (*payload.Source, error) {
 	text, messages, err := t.filter(bytecode, "--mlir-print-debuginfo")
 	if err != nil {
-		d := payload.AsDiagnostic(t.failure(err, reply{messages: messages, at: func(int, int) payload.Loc { return payload.Loc{} }}), payload.Loc{})
+		said := reply{messages: messages, at: func(int, int) payload.Loc { return payload.Loc{} }}
+		d := payload.AsDiagnostic(t.failure(err, said), payload.Loc{})
 		d.Message = "cannot read " + name + ": " + d.Message
 		return nil, d
 	}

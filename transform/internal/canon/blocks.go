@@ -181,7 +181,8 @@ func isLocal(v *payload.Value) bool {
 func isAlike(a, b *payload.Op) bool {
 	sameSize := func(x, y []*payload.Value) bool { return len(x) == len(y) }
 	return a.Def() == b.Def() && len(a.Regions())+len(b.Regions()) == 0 && slices.Equal(a.Attrs(), b.Attrs()) &&
-		a.Properties() == b.Properties() && slices.Equal(a.Successors(), b.Successors()) && slices.EqualFunc(a.Groups(), b.Groups(), sameSize)
+		a.Properties() == b.Properties() && slices.Equal(a.Successors(), b.Successors()) &&
+		slices.EqualFunc(a.Groups(), b.Groups(), sameSize)
 }
 
 // mergeTwoBlocks joins the first two that are alike. The values in which they differ become arguments.

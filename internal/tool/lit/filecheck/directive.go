@@ -85,8 +85,8 @@ func parseSteps(file, text string, opts *Options, vars *variables) ([]step, erro
 	}
 	onlyImplicit := len(implicit) > 0 && len(opts.Prefixes) == 0
 	if !onlyImplicit && len(unused) > 0 && (len(unused) == len(prefixes) || !opts.AllowUnusedPrefixes) {
-		return nil, fmt.Errorf("%s: error: no line has the prefix %s:",
-			file, strings.Join(unused, ": or ")) //nolint:staticcheck // The colon is part of the prefix.
+		return nil, fmt.Errorf("%s: error: no line has the prefix %s:", //nolint:staticcheck // The colon is part of the prefix.
+			file, strings.Join(unused, ": or "))
 	}
 	return append(steps, step{&directive{kind: endOfOutput}, before}), nil
 }

@@ -3,6 +3,7 @@ package littest
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -10,6 +11,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/support/testenv"
 	"github.com/tinytile/tinytile/internal/tool/lit"
+	"github.com/tinytile/tinytile/internal/tool/upstream"
 )
 
 // Run makes each test under dir a parallel subtest, named by its path from dir. Each must check something.
@@ -21,6 +23,9 @@ func Run(t *testing.T, dir string, opts lit.Options) {
 	}
 	if len(paths) == 0 {
 		t.Fatalf("there is no .mlir test in %s", dir)
+	}
+	if err := os.Unsetenv(upstream.Variable); err != nil { // A test that wants upstream's tool names it.
+		t.Fatal(err)
 	}
 	opts.RequireChecks = true
 	if testenv.HasOpenCL() {

@@ -151,7 +151,8 @@ func (j jam) outermost(loop scf.Loop) scf.Loop {
 		uses := slices.Collect(loop.Result(i).Uses())
 		total := loop.Result(i)
 		for part := len(j.copies); part > 0; part-- {
-			total = b.CreateFrom(reducer.Def(), payload.Spec{Args: []*payload.Value{total, loop.Result(part*count + i)}, Attrs: reducer.Attrs()}).Result(0)
+			terms := []*payload.Value{total, loop.Result(part*count + i)}
+			total = b.CreateFrom(reducer.Def(), payload.Spec{Args: terms, Attrs: reducer.Attrs()}).Result(0)
 		}
 		j.rw.ReplaceUsesIf(loop.Result(i), total, func(use *payload.Use) bool { return slices.Contains(uses, use) })
 	}

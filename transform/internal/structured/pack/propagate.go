@@ -68,8 +68,9 @@ func (p propagation) packedLike(s linalg.Structured, operand int, layout linalg.
 func (n packedNest) check() error {
 	for _, m := range n.Maps() {
 		for _, loop := range n.loops.Dims {
-			uses := slices.DeleteFunc(slices.Clone(m.Results()), func(e *payload.AffineExpr) bool { return !e.Uses(payload.DimExpr(int(loop))) })
-			if len(uses) > 1 || len(uses) == 1 && uses[0] != payload.DimExpr(int(loop)) {
+			index := payload.DimExpr(int(loop))
+			uses := slices.DeleteFunc(slices.Clone(m.Results()), func(e *payload.AffineExpr) bool { return !e.Uses(index) })
+			if len(uses) > 1 || len(uses) == 1 && uses[0] != index {
 				return payload.NoMatch("a tiled loop is part of a larger index")
 			}
 		}

@@ -16,7 +16,8 @@ func packedPadding(pad tensor.PadOp, p linalg.Packing) (tensor.Padding, bool) {
 	order := p.OuterOrder(len(plain.Low))
 	none := shaped.Repeated(0, len(p.Dims))
 	packed := tensor.Padding{
-		Low: append(linalg.Permuted(plain.Low, order), none...), High: append(linalg.Permuted(plain.High, order), none...), NoFold: plain.NoFold,
+		Low: append(linalg.Permuted(plain.Low, order), none...), High: append(linalg.Permuted(plain.High, order), none...),
+		NoFold: plain.NoFold,
 	}
 	isPadded := func(dim int64) bool { return !plain.Low[dim].Is(0) || !plain.High[dim].Is(0) }
 	return packed, pad.ConstantValue() != nil && !slices.ContainsFunc(p.Dims, isPadded)

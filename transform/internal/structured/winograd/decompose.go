@@ -47,9 +47,10 @@ func DecomposeWinograd(rw *payload.Rewriter, op *payload.Op) (*payload.Op, error
 	for _, extent := range extents {
 		ranges = append(ranges, scf.Upto(extent))
 	}
-	loops, results := scf.BuildNest(rw.Builder, ranges, emit.Values(to), func(b *payload.Builder, ivs, carried []*payload.Value) []*payload.Value {
-		return emit.Values(window(b, payload.MixedValues(ivs), carried[0]))
-	})
+	loops, results := scf.BuildNest(rw.Builder, ranges, emit.Values(to),
+		func(b *payload.Builder, ivs, carried []*payload.Value) []*payload.Value {
+			return emit.Values(window(b, payload.MixedValues(ivs), carried[0]))
+		})
 	rw.Replace(op, results...)
 	return loops[0].Op, nil
 }

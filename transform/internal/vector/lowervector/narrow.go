@@ -17,7 +17,8 @@ const (
 // NarrowTypes rewrites conversions of integers that are no whole number of bytes as shuffles, shifts and masks on wider ones.
 func NarrowTypes() []*payload.Pattern {
 	return []*payload.Pattern{
-		{Name: "widen-through-bytes", Roots: []string{"arith.extsi", "arith.extui", "arith.sitofp", "arith.uitofp"}, Rewrite: widenThroughBytes},
+		{Name: "widen-through-bytes", Rewrite: widenThroughBytes,
+			Roots: []string{"arith.extsi", "arith.extui", "arith.sitofp", "arith.uitofp"}},
 		{Name: "truncate-to-nibbles", Root: "arith.trunci", Rewrite: truncateToNibbles},
 		{Name: "bitcast-of-truncation", Root: "vector.bitcast", Rewrite: bitCastOfTruncation},
 		{Name: "extension-of-bitcast", Roots: []string{"arith.extsi", "arith.extui"}, Rewrite: extensionOfBitCast},
@@ -59,7 +60,10 @@ func widenThroughBytes(rw *payload.Rewriter, op *payload.Op) error {
 		above := byteBits - (i+1)*bits
 		if signed {
 			fields[i] = withSplat(b, "arith.shrsi", withSplat(b, "arith.shli", bytes, above), byteBits-bits)
-		} else if fields[i] = withSplat(b, "arith.shrui", bytes, i*bits); above > 0 {
+			continue
+		}
+		fields[i] = withSplat(b, "arith.shrui", bytes, i*bits)
+		if above > 0 {
 			fields[i] = withSplat(b, "arith.andi", fields[i], 1<<bits-1)
 		}
 	}
@@ -176,7 +180,8 @@ func extensionOfBitCast(rw *payload.Rewriter, op *payload.Op) error {
 	b := rw.Builder
 	lanes := regroup(b, bitcast, bitcast.Operand(0))
 	signed := op.Is("arith.extsi")
-	if spare := widthOf(lanes) - widthOf(op.Operand(0)); signed {
+	if signed {
+		spare := widthOf(lanes) - widthOf(op.Operand(0))
 		lanes = withSplat(b, "arith.shrsi", withSplat(b, "arith.shli", lanes, spare), spare)
 	}
 	rw.Replace(op, arith.Cast(b, lanes, to.Type(), !signed))
@@ -190,6 +195,7 @@ func transposeBytes(rw *payload.Rewriter, op *payload.Op) error {
 		return payload.NoMatch("its elements are not integers narrower than a byte")
 	}
 	bytes := arith.Convert(rw.Builder, "arith.extsi", source, withWidth(source.Type(), byteBits))
-	rw.Replace(op, arith.Convert(rw.Builder, "arith.trunci", vector.Transpose(rw.Builder, bytes, vector.Permutation(op)), op.Result(0).Type()))
+	bytes = vector.Transpose(rw.Builder, bytes, vector.Permutation(op))
+	rw.Replace(op, arith.Convert(rw.Builder, "arith.trunci", bytes, op.Result(0).Type()))
 	return nil
 }
