@@ -24,6 +24,14 @@ func.func @short_runs(%x: tensor<5x3xf32>, %w: tensor<7x15xf32>, %c: tensor<7xf3
   return %y : tensor<7xf32>
 }
 
+// The image is longer than the result, so the window of size 1 has to stay.
+// CHECK-LABEL: func @longer_image(
+// CHECK:       linalg.conv_1d
+func.func @longer_image(%x: tensor<7xf32>, %w: tensor<1xf32>, %c: tensor<5xf32>) -> tensor<5xf32> {
+  %y = linalg.conv_1d ins(%x, %w : tensor<7xf32>, tensor<1xf32>) outs(%c : tensor<5xf32>) -> tensor<5xf32>
+  return %y : tensor<5xf32>
+}
+
 // CHECK-LABEL: func @unused_index(
 // CHECK-NOT:   arith.select
 // CHECK:       return

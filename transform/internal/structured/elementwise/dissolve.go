@@ -47,11 +47,35 @@ func dropUnitLoops(rw *payload.Rewriter, op *payload.Op) error {
 	case !s.OnTensors() || s.Is(linalg.FillName) || !slices.ContainsFunc(s.Operands(), hasUnit) ||
 		slices.ContainsFunc(s.Operands(), isEncoded):
 		return payload.NoMatch("it is a fill, or has no plain tensor with a unit dimension")
+	case mayReadOnlyAPart(s):
+		return payload.NoMatch("an input may be longer than its window of size 1 reaches")
 	case !s.Is(linalg.GenericName):
 		named.Generalize(rw, s)
 		return nil
 	}
 	return unitPattern(linalg.GenericName).Rewrite(rw, op)
+}
+
+// mayReadOnlyAPart reports whether an index such as y + k would become the plain loop y, although its dimension may be longer.
+func mayReadOnlyAPart(s linalg.Structured) bool {
+	extents := s.KnownRanges()
+	loops := make([]*payload.AffineExpr, len(extents))
+	for loop, extent := range extents {
+		loops[loop] = payload.DimExpr(loop)
+		if extent == 1 {
+			loops[loop] = payload.ConstExpr(0)
+		}
+	}
+	for operand, m := range s.Maps() {
+		for dim, index := range m.Results() {
+			_, wasPlain := index.Dim()
+			loop, isPlain := index.Replace(loops, nil).Dim()
+			if isPlain && !wasPlain && (extents[loop] == payload.Dynamic || s.Operand(operand).Type().Dim(dim) != extents[loop]) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // isWorthPassing judges a use that is, or is of, a reshape.
