@@ -312,9 +312,13 @@ func withRoles(use func(linalg.Structured, registers.Roles, []int64) []handles.B
 	*payload.Op) ([]handles.Binding, error) {
 	return func(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 		targets := s.Ops(op.Operand(0))
-		if len(targets) != 1 || !linalg.IsStructured(targets[0]) {
-			return nil, transform.Silenceable(nil, "this step takes one structured op, but the handle has %d ops, or one of another kind",
-				len(targets))
+		switch {
+		case len(targets) == 0:
+			return make([]handles.Binding, op.NumResults()), nil
+		case len(targets) > 1:
+			return nil, transform.Silenceable(nil, "this step takes one structured op, but the handle has %d ops", len(targets))
+		case !linalg.IsStructured(targets[0]):
+			return nil, transform.Silenceable(targets[0], "this step takes one structured op, which %s is not", targets[0].Name())
 		}
 		numbers, err := singleNumbers(s, op.Operands()[1:])
 		if err != nil {

@@ -2,6 +2,7 @@ package builtin
 
 import (
 	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/ir/compat"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
@@ -41,7 +42,8 @@ var productOps = []*payload.OpDef{
 	},
 	{
 		Name: "transform.structured.decompose_winograd_op", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-		Doc: "Replaces each Winograd transform by loops over its windows, with a linalg.matmul for each axis, and returns the outermost loop. " +
+		Doc: "Replaces each Winograd transform by two linalg.generic products with constant matrices, and returns the second. " +
+			"Under `opt`, if nothing uses the result, it gives the loops of matmuls that mlir-opt does. " +
 			"Silenceable on other ops, and on dynamic shapes.",
 		Impls: []any{&replaces, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: decomposeWinograd}},
 	},
@@ -69,7 +71,12 @@ func winogradConv(s transform.State, op, target *payload.Op) ([]handles.Binding,
 	return bind(last), declined(target, err)
 }
 
-func decomposeWinograd(s transform.State, _, target *payload.Op) ([]handles.Binding, error) {
-	last, err := winograd.DecomposeWinograd(s.Rewriter(), target)
+// decomposeWinograd has promised a structured op to the schedules that take its result.
+func decomposeWinograd(s transform.State, step, target *payload.Op) ([]handles.Binding, error) {
+	decompose := winograd.DecomposeToProducts
+	if compat.FollowsMLIR(s.Rewriter().Context()) && !step.IsUsed() {
+		decompose = winograd.DecomposeWinograd
+	}
+	last, err := decompose(s.Rewriter(), target)
 	return bind(last), declined(target, err)
 }

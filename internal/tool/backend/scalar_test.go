@@ -213,7 +213,7 @@ func printing(cases []scalarCase) string {
 		fmt.Fprintf(&module, "affine.for %%i = 0 to %d step %d {\n", len(bits), c.op.NumOperands())
 		for i, operand := range c.op.Operands() {
 			fmt.Fprintf(&module, "%%x%d = affine.load %%in[%%i + %[1]d] : %s\n", i, table)
-			module.WriteString(recast(fmt.Sprint("%", i), fmt.Sprint("%x", i), operand.Type(), false))
+			module.WriteString(recast(fmt.Sprint("%", i), "%x"+strconv.Itoa(i), operand.Type(), false))
 		}
 		fmt.Fprintf(&module, "%%r:%d = %s\n", c.op.NumResults(), c.text)
 		for i, result := range c.op.Results() {

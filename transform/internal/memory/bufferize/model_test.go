@@ -25,6 +25,9 @@ var exemptions = map[string][]string{
 		"linalg.pack", "linalg.unpack",
 		"linalg.winograd_filter_transform", "linalg.winograd_input_transform", "linalg.winograd_output_transform",
 	},
+	"it comes after bufferization": {
+		"llvm.extractvalue", "llvm.insertvalue", "llvm.switch", "gpu.launch_func", "gpu.return", "gpu.yield",
+	},
 	"lower-affine makes it an op of scf first": {"affine.for", "affine.if", "affine.parallel", "affine.yield"},
 	"what becomes of its tensors is not known": {"builtin.unrealized_conversion_cast", "func.call_indirect"},
 	"MLIR has no form on buffers for it": {
