@@ -37,7 +37,7 @@ var stressed = []workload{
 			"%0:3 = transform.structured.pad %all pad_to_multiple_of [5] {padding_dimensions = [0], copy_back_op = \"none\"} : (!h) -> (!h, !h, !h)\n"+onFunctions(pass("canonicalize"), bufferize))
 	}},
 	{name: "deallocate", size: 1000, module: func(n int) string {
-		return module(temporaries(n), onFunctions(pass("eliminate-empty-tensors"), bufferize,
+		return module("module {\n"+temporaries(n)+"}\n", onFunctions(pass("eliminate-empty-tensors"), bufferizeWithBoundaries,
 			pass("buffer-hoisting"), pass("buffer-deallocation-pipeline"), pass("optimize-allocation-liveness")))
 	}},
 	{name: "forward-stores", size: 1000, module: func(n int) string {

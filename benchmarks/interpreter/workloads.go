@@ -88,7 +88,11 @@ func loweredToLLVM(functions string) string {
 
 // These steps take the functions from %f$I to %f$J.
 const (
-	vectorize = "%f$J = transform.structured.vectorize_children_and_apply_patterns %f$I : (!h) -> !h\n"
+	vectorize               = "%f$J = transform.structured.vectorize_children_and_apply_patterns %f$I : (!h) -> !h\n"
+	bufferizeWithBoundaries = `%m$I = transform.get_parent_op %f$I : (!h) -> !h
+%m$J = transform.bufferization.one_shot_bufferize %m$I {bufferize_function_boundaries = true} : (!h) -> !h
+%f$J = transform.structured.match ops{["func.func"]} in %m$J : (!h) -> !h
+`
 	bufferize = "%f$J = transform.bufferization.one_shot_bufferize %f$I : (!h) -> !h\n"
 )
 
