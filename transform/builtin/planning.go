@@ -130,13 +130,13 @@ var planningOps = []*payload.OpDef{
 		Doc: "Replaces each structured op by loops over vectors of the given sizes, one per loop, for any extents and any strided " +
 			"or windowed maps. The parallel loops go outside; the reductions keep their accumulators in vectors, on which they " +
 			"also run the elementwise ops just before and after them, and an op that they read through a sliding window, if " +
-			"that repeats at most `most_repeated` of its scalar ops for each element. Silenceable if a " +
+			"that repeats at most `most_repeated` of its scalar ops, by default 10, for each element. Silenceable if a " +
 			"map moves backwards or diagonally, the body has more than arithmetic and tensor.extract, or a memref input may alias " +
 			"an init.",
 		Operands: []payload.Slot{{Name: "target", Type: transform.OpHandle}, sizesSlot("sizes"),
 			{Name: "packed_sizes", Type: transform.Param, Arity: payload.Optional}},
 		Attrs: []payload.AttrSlot{listAttr("static_sizes"),
-			{Name: "most_repeated", Kind: payload.NaturalInt, Default: payload.IntAttr{Type: payload.I64, Value: defaultRepeatedOps}}},
+			{Name: "most_repeated", Kind: payload.NaturalInt, Optional: true}},
 		Format: "$target `sizes` custom<PackedOrDynamicIndexList>($packed_sizes, $sizes, $static_sizes) attr-dict `:` type(operands)",
 		Impls: []any{&packedListSyntax, &takesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true,
 			Each: func(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
@@ -148,7 +148,7 @@ var planningOps = []*payload.OpDef{
 				if !ok {
 					return nil, transform.Silenceable(target, "%s is not a structured op", target.Name())
 				}
-				return nil, declined(target, registers.Vectorize(s.Rewriter(), structured, sizes, op.Int("most_repeated")))
+				return nil, declined(target, registers.Vectorize(s.Rewriter(), structured, sizes, mostRepeated(op)))
 			}}},
 	},
 	{
@@ -305,6 +305,14 @@ func leastResult(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 		}
 	}
 	return numberBindings(max(slices.Min(results), 1)), nil
+}
+
+// mostRepeated is not the attribute's Default, which would show in the generic form and so change the digest in tuning logs.
+func mostRepeated(op *payload.Op) int64 {
+	if op.HasAttr("most_repeated") {
+		return op.Int("most_repeated")
+	}
+	return defaultRepeatedOps
 }
 
 // withRoles serves an op that takes one structured op, and then parameters of one integer each.

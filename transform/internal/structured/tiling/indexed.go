@@ -200,7 +200,7 @@ func (x indexed) writers(b *payload.Builder, op Op, result int, part payload.Box
 		case op.Kinds[loop] == payload.Parallel || linalg.IsStructured(op.Op):
 			iterations.Offsets[loop] = part.Offsets[dim]
 			iterations.Sizes[loop] = part.Sizes[dim]
-		case !op.Is(linalg.SoftmaxName) && !(part.Offsets[dim].Is(0) && bounds.Equal(part.Sizes[dim], iterations.Sizes[loop])):
+		case !op.Is(linalg.SoftmaxName) && (!part.Offsets[dim].Is(0) || !bounds.Equal(part.Sizes[dim], iterations.Sizes[loop])):
 			return payload.Box{}, fmt.Errorf("it reduces along dimension %d of its result, of which the slice holds only a part", dim)
 		}
 	}

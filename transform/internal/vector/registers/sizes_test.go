@@ -27,7 +27,8 @@ func TestProductTileFillsTheRegistersAndSuitsTheEdges(t *testing.T) {
 		{avx2, 1024, 1024, 16, 6},
 		{avx2, Unbounded, Unbounded, 16, 6},
 		{avx2, 1024, 72, 24, 4},
-		{avx2, 8, 1024, 24, 4},
+		{avx2, 8, 1032, 24, 4},
+		{avx2, 8, 1024, 16, 4}, // Three vectors would leave a ragged edge.
 		{avx2, 1020, 8, 8, 12},
 		{avx512, 1020, 1024, 64, 6},
 	} {
