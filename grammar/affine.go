@@ -6,6 +6,7 @@ import (
 	"github.com/antlr4-go/antlr/v4"
 
 	"github.com/tinytile/tinytile/grammar/internal/closed"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -19,7 +20,7 @@ type affineBuilder struct {
 func (p *Parser) buildAffine(node closed.IAttributeContext) payload.Attr {
 	b := affineBuilder{Parser: p, inputs: map[string]*payload.AffineExpr{}}
 	declare := func(names []closed.INameContext, input func(int) *payload.AffineExpr) int {
-		for i, name := range buildAll(names, closed.INameContext.GetWord) {
+		for i, name := range lists.Map(names, closed.INameContext.GetWord) {
 			if b.inputs[name.GetText()] != nil {
 				p.failAt(name.GetStart(), "'%s' is declared twice", name.GetText())
 			}
@@ -30,13 +31,13 @@ func (p *Parser) buildAffine(node closed.IAttributeContext) payload.Attr {
 	dims := declare(node.GetInputs().GetDims(), payload.DimExpr)
 	symbols := declare(node.GetInputs().GetSymbols(), payload.SymbolExpr)
 	if node.GetHead().GetTokenType() == closed.ClosedAFFINE_MAP {
-		return payload.MapOf(dims, symbols, buildAll(node.GetResults(), b.sum)...)
+		return payload.MapOf(dims, symbols, lists.Map(node.GetResults(), b.sum)...)
 	}
 	if len(node.GetTests()) == 0 {
 		return payload.SetOf(payload.MapOf(dims, symbols, payload.ConstExpr(0)), []bool{true})
 	}
 	var equalities []bool
-	constraints := buildAll(node.GetTests(), func(test closed.IConstraintContext) *payload.AffineExpr {
+	constraints := lists.Map(node.GetTests(), func(test closed.IConstraintContext) *payload.AffineExpr {
 		left := b.sum(test.GetLeft())
 		right := b.sum(test.GetRight())
 		relation := test.GetRelation().GetText()

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/grammar/internal/closed"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -171,7 +172,7 @@ func (p *Parser) buildAttr(node closed.IAttributeContext) payload.Attr {
 	case closed.ClosedSYMBOL:
 		return p.buildSymbolRef(node)
 	case closed.ClosedLSQUARE:
-		return payload.Array(buildAll(node.GetMembers(), p.buildAttr)...)
+		return payload.Array(lists.Map(node.GetMembers(), p.buildAttr)...)
 	case closed.ClosedLBRACE:
 		return p.buildDict(node.GetEntries())
 	case closed.ClosedARRAY:
@@ -226,7 +227,7 @@ func (p *Parser) buildDenseArray(node closed.IAttributeContext, elem *payload.Ty
 	if !elem.IsInt() && !elem.IsFloat() || elem.Width() == 0 || elem.Width() != 1 && elem.Width()%8 != 0 {
 		p.failAt(node.GetStart().GetStart(), "an array holds i1, or integers or floats of whole bytes, not %v", elem)
 	}
-	return payload.DenseArray(elem, buildAll(node.GetScalars(), func(scalar closed.IScalarContext) payload.Attr {
+	return payload.DenseArray(elem, lists.Map(node.GetScalars(), func(scalar closed.IScalarContext) payload.Attr {
 		if word := scalar.GetWord(); word != nil {
 			return p.number(literal{digits: word.GetText(), offset: word.GetStart()}, elem)
 		}
@@ -248,7 +249,7 @@ func (p *Parser) buildStrided(node closed.IAttributeContext) payload.Attr {
 		}
 		offset = size(node.GetOffset())
 	}
-	return payload.Strided(buildAll(node.GetSizes(), size), offset)
+	return payload.Strided(lists.Map(node.GetSizes(), size), offset)
 }
 
 func (p *Parser) buildDistinct(node closed.IAttributeContext) payload.Attr {

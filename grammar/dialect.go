@@ -5,6 +5,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -87,7 +88,7 @@ func sortFastMath(body string, all []string, separator string) string {
 
 // sortFlags puts flags in order, each once. It leaves a list with unknown flags for the verifier.
 func sortFlags(body string, order []string, separator string) string {
-	given := buildAll(strings.Split(body, ","), strings.TrimSpace)
+	given := lists.Map(strings.Split(body, ","), strings.TrimSpace)
 	if slices.ContainsFunc(given, func(flag string) bool { return flag != "none" && !slices.Contains(order, flag) }) {
 		return body
 	}

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -132,7 +133,7 @@ func (r *elementReader) attr(t *payload.Type) payload.Attr {
 	items := r.strings
 	if len(slices.Compact(slices.Clone(items))) > 1 {
 		for _, size := range slices.Backward(r.shape) {
-			items = buildAll(slices.Collect(slices.Chunk(items, int(size))),
+			items = lists.Map(slices.Collect(slices.Chunk(items, int(size))),
 				func(row []string) string { return "[" + strings.Join(row, ", ") + "]" })
 		}
 	}

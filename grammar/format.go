@@ -6,6 +6,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -289,7 +290,7 @@ func (c *formatCompiler) custom() *element {
 	e := &element{kind: customElement, text: c.word()}
 	c.expect('>')
 	e.parts = c.arguments()
-	e.args = buildAll(e.parts, func(part *element) string { return part.text })
+	e.args = lists.Map(e.parts, func(part *element) string { return part.text })
 	directives := syntaxOf(c.def).Directives
 	switch i := slices.IndexFunc(directives, func(d Directive) bool { return d.Name == e.text }); {
 	case i >= 0:

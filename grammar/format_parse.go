@@ -3,6 +3,7 @@ package grammar
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/holes"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -83,7 +84,7 @@ func (p *Parser) readOperands(e *element, d *Draft) {
 func (p *Parser) readAttr(e *element, d *Draft) {
 	start := p.pos
 	value := payload.Attr(payload.UnitAttr{})
-	if numberType(e.attr.Kind) != nil && p.atParameters(d) {
+	if holes.NumberType(e.attr.Kind) != nil && p.atParameters(d) {
 		value = p.attrWithHoles(d)
 	} else if !e.silent {
 		value = p.AttrOf(e.attr.Kind)
@@ -130,7 +131,7 @@ func (p *Parser) mayStart(e *element, d *Draft) bool {
 	case operandElement:
 		return p.At("%")
 	case attrElement:
-		return p.atAttr(e.attr.Kind) || p.At("%") && numberType(e.attr.Kind) != nil && takesParameters(d.def)
+		return p.atAttr(e.attr.Kind) || p.At("%") && holes.NumberType(e.attr.Kind) != nil && holes.Allowed(d.def)
 	case regionElement:
 		return p.At("{")
 	case successorElement:

@@ -3,6 +3,7 @@ package grammar
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -31,7 +32,7 @@ func ParseFunction(p *Parser, d *Draft) {
 		}
 	}
 	typeOf := func(arg Argument) *payload.Type { return arg.Type }
-	d.SetAttr("function_type", payload.FunctionOf(buildAll(args, typeOf), buildAll(results, typeOf)))
+	d.SetAttr("function_type", payload.FunctionOf(lists.Map(args, typeOf), lists.Map(results, typeOf)))
 	d.SetAttr("arg_attrs", attrsOf(args))
 	d.SetAttr("res_attrs", attrsOf(results))
 	p.AttrDictWithKeyword(d)
@@ -62,7 +63,7 @@ func attrsOf(args []Argument) payload.Attr {
 	if !slices.ContainsFunc(args, func(arg Argument) bool { return len(arg.Attrs.Entries()) > 0 }) {
 		return nil
 	}
-	return payload.ArrayOf(buildAll(args, func(arg Argument) *payload.DictAttr { return payload.Dict(arg.Attrs.Entries()...) }))
+	return payload.ArrayOf(lists.Map(args, func(arg Argument) *payload.DictAttr { return payload.Dict(arg.Attrs.Entries()...) }))
 }
 
 // PrintFunction is the Print hook that goes with ParseFunction.

@@ -1,6 +1,9 @@
 package grammar
 
-import "github.com/tinytile/tinytile/payload"
+import (
+	"github.com/tinytile/tinytile/internal/holes"
+	"github.com/tinytile/tinytile/payload"
+)
 
 // indexList is one use of the directive DynamicIndexList.
 type indexList struct {
@@ -60,7 +63,7 @@ func (l indexList) parse(p *Parser, d *Draft, _ []string) {
 }
 
 func (l indexList) print(p *Printer, op *payload.Op, _ []string) {
-	if _, whole := holeNumber(op.Attr(l.static)); whole {
+	if _, whole := holes.Number(op.Attr(l.static)); whole {
 		p.Print("*(", op.Attr(l.static), ")")
 		return
 	}

@@ -6,6 +6,7 @@ import (
 	"github.com/antlr4-go/antlr/v4"
 
 	"github.com/tinytile/tinytile/grammar/internal/closed"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -50,7 +51,7 @@ func (p *Parser) locationAlias(name antlr.Token) payload.LocationAttr {
 }
 
 func (p *Parser) buildLocation(node closed.ILocationContext) payload.LocationAttr {
-	parts := buildAll(node.GetParts(), p.buildLocation)
+	parts := lists.Map(node.GetParts(), p.buildLocation)
 	switch head := node.GetHead(); head.GetTokenType() {
 	case closed.ClosedATTR_ALIAS:
 		return p.locationAlias(head)

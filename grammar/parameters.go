@@ -1,190 +1,154 @@
 package grammar
 
 import (
-	"fmt"
 	"slices"
 	"strconv"
 	"strings"
-	"sync"
 
+	"github.com/tinytile/tinytile/internal/holes"
 	"github.com/tinytile/tinytile/payload"
 )
 
-// A step may name a parameter wherever its syntax has a number or a list of numbers, and no definition need provide for that.
-// The attribute keeps a hole in that place, and the parameter becomes an operand in one last slot. Such an op has a variant of
-// the step's definition, under the same name, so a step without holes is just as MLIR has it. The interpreter fills the holes.
-//
-// 	unroll %loop {factor = %n}  =>  "unroll"(%loop, %n) <{factor = #transform.tinytile.param<0>}>
+// atParameters reports whether a step's next attribute is a parameter, or may hold some.
+func (p *Parser) atParameters(d *Draft) bool {
+	switch {
+	case !holes.Allowed(d.def):
+		return false
+	case p.At("[") || p.At("{"):
+		return strings.Contains(string(p.text[p.pos:max(p.text.bracketsEnd(p.pos), p.pos)]), "%")
+	}
+	return p.At("%") || p.At("*")
+}
 
-const (
-	holeName       = "transform.tinytile.param"
-	parametersSlot = "tinytile_params"
-)
+// attrWithHoles reads %n, *(%list), [%n, 4], or an attribute that has no parameter.
+func (p *Parser) attrWithHoles(d *Draft) payload.Attr {
+	switch {
+	case p.Accept("*"):
+		p.Expect("(")
+		hole := p.hole(d)
+		p.Expect(")")
+		return hole
+	case p.At("%"):
+		return p.hole(d)
+	case !p.At("["):
+		return p.Attr()
+	}
+	var elems []payload.Attr
+	p.List("[", func() {
+		if p.At("%") {
+			elems = append(elems, p.hole(d))
+		} else {
+			elems = append(elems, p.Attr())
+		}
+	})
+	return payload.Array(elems...)
+}
 
-// Parameterized is the capability of a step that was written with parameters in place of numbers. They are its last operands.
-type Parameterized struct{ plain *payload.OpDef }
+func (p *Parser) hole(d *Draft) payload.Attr {
+	ref := p.Ref()
+	defined, isDefined := p.values.defined[ref.name]
+	if !isDefined || ref.number >= defined.count {
+		p.Failf(p.refLoc(ref), "%s is not defined before this step", p.spelling(ref))
+	}
+	t := defined.at(ref.number).Type()
+	if !holes.IsParameter(t) {
+		p.Failf(p.refLoc(ref), "only a parameter can stand for a number here, and %s is %v", p.spelling(ref), t)
+	}
+	d.parameters.refs = append(d.parameters.refs, ref)
+	d.parameters.types = append(d.parameters.types, t)
+	return payload.DialectAttr{Name: holes.AttrName, Body: strconv.Itoa(len(d.parameters.refs) - 1)}
+}
 
-// Fill returns the definition and the spec of the same step with numbers in their places, given what each parameter holds.
-// The spec has the step's other operands. The step's own verifier has not yet seen the numbers.
-func (v *Parameterized) Fill(op *payload.Op, held func(*payload.Value) []payload.Attr) (*payload.OpDef, payload.Spec, error) {
-	groups := op.Groups()
-	last := len(groups) - 1
-	spec := payload.Spec{Operands: groups[:last], Results: append([]*payload.Type{}, op.ResultTypes()...)}
-	inHole := func(hole int) []payload.Attr { return held(groups[last][hole]) }
-	for _, attr := range op.Attrs() {
-		if len(holesIn(attr.Value)) > 0 {
-			filled, err := fill(attr.Value, v.plain.AttrSlot(attr.Name).Kind, inHole)
-			if err != nil {
-				return nil, spec, fmt.Errorf("a parameter of '%s' %w", strings.TrimPrefix(attr.Name, "static_"), err)
+// dictWithHoles reads {name = value, ...}.
+func (p *Parser) dictWithHoles(d *Draft) (entries []payload.NamedAttr) {
+	p.List("{", func() {
+		start := p.pos
+		entry := payload.NamedAttr{Name: p.name(), Value: payload.UnitAttr{}}
+		if slices.ContainsFunc(entries, func(earlier payload.NamedAttr) bool { return earlier.Name == entry.Name }) {
+			p.failAt(start, "attribute '%s' is given twice", entry.Name)
+		}
+		if p.Accept("=") {
+			entry.Value = p.attrWithHoles(d)
+		}
+		entries = append(entries, entry)
+	})
+	return entries
+}
+
+// dropParameterTypes lets a step list the types of its parameters among those of its operands, or leave them out.
+func (p *Parser) dropParameterTypes(d *Draft) {
+	if len(d.parameters.refs) == 0 {
+		return
+	}
+	for p.Accept(",") {
+		p.Type()
+	}
+	drop := func(types []*payload.Type, wanted int) []*payload.Type {
+		for _, t := range d.parameters.types {
+			if i := slices.Index(types, t); i >= 0 && len(types) > wanted {
+				types = slices.Delete(types, i, i+1)
 			}
-			attr.Value = filled
 		}
-		spec.Attrs = append(spec.Attrs, attr)
+		return types
 	}
-	return v.plain, spec, nil
+	total := len(d.all.refs)
+	for i := range d.def.Operands {
+		slot := &d.slots[i]
+		slot.types = drop(slot.types, len(slot.refs))
+		total += len(slot.refs)
+	}
+	d.all.types = drop(d.all.types, total)
 }
 
-func fill(attr payload.Attr, kind *payload.AttrKind, inHole func(int) []payload.Attr) (payload.Attr, error) {
-	entries, err := entriesOf(attr, inHole)
-	switch {
-	case err != nil:
-		return nil, err
-	case kind == payload.AnyArray:
-		return payload.Array(entries...), nil
-	case kind == payload.DenseBools: // The marks of scalable sizes, for a list that has none.
-		return payload.DenseInts(payload.I1, make([]int64, len(entries))), nil
+// useVariant gives a step whose attributes have holes the definition that allows them.
+func (p *Parser) useVariant(d *Draft) {
+	if !holes.Allowed(d.def) {
+		return
 	}
-	for i, entry := range entries {
-		n, isInt := entry.(payload.IntAttr)
-		number := payload.Int(numberType(kind), n.Value)
-		if !isInt || n.Wide != "" || n.Value == payload.Dynamic || number.Value != n.Value {
-			return nil, fmt.Errorf("holds %v, which is not an integer that fits %v", entry, number.Type)
-		}
-		entries[i] = number
-	}
-	switch {
-	case kind.Elem != nil:
-		return payload.DenseArray(kind.Elem, entries...), nil
-	case kind.Type == nil:
-		return payload.Array(entries...), nil
-	case len(entries) != 1:
-		return nil, fmt.Errorf("holds %d values, and must hold one", len(entries))
-	}
-	return entries[0], nil
-}
-
-// entriesOf lists what an attribute with holes stands for. A parameter for a whole list has an entry for each number, or one array.
-func entriesOf(attr payload.Attr, inHole func(int) []payload.Attr) ([]payload.Attr, error) {
-	if hole, whole := holeNumber(attr); whole {
-		entries := inHole(hole)
-		if len(entries) != 1 {
-			return slices.Clone(entries), nil
-		}
-		attr = entries[0]
-		if dense, isDense := attr.(payload.DenseArrayAttr); isDense {
-			return buildAll(payload.IntsOf(dense), func(n int64) payload.Attr { return payload.Int(payload.I64, n) }), nil
-		}
-		if array, isArray := attr.(*payload.ArrayAttr); isArray {
-			return slices.Clone(array.Elems()), nil
-		}
-		return []payload.Attr{attr}, nil
-	}
-	entries := slices.Clone(attr.(*payload.ArrayAttr).Elems())
-	for i, entry := range entries {
-		hole, isHole := holeNumber(entry)
-		if !isHole {
+	var open []string
+	for _, attr := range d.attrs {
+		if holes.In(attr.Value) == nil {
 			continue
 		}
-		if count := len(inHole(hole)); count != 1 {
-			return nil, fmt.Errorf("holds %d values, and must hold one for entry %d of the list", count, i)
+		slot := d.def.AttrSlot(attr.Name)
+		if slot == nil || holes.NumberType(slot.Kind) == nil && slot.Kind != payload.DenseBools {
+			p.Failf(d.loc, "%s has no option '%s' that takes numbers, so no parameter can stand there", d.def.Name, attr.Name)
 		}
-		entries[i] = inHole(hole)[0]
+		open = append(open, attr.Name)
 	}
-	return entries, nil
+	if open != nil {
+		slices.Sort(open)
+		d.slots = slices.Insert(d.slots, len(d.def.Operands), d.parameters)
+		d.def = holes.Variant(d.def, open)
+	}
 }
 
-// numberType is the type of the numbers in an attribute of a kind, or nil if it takes no parameter.
-func numberType(kind *payload.AttrKind) *payload.Type {
-	switch {
-	case kind == nil || kind.Cases != nil:
+func isParameterized(op *payload.Op) bool {
+	slots := op.Def().Operands
+	return len(slots) > 0 && slots[len(slots)-1].Name == holes.Slot
+}
+
+// parametersOf is the operands that stand in an op's attributes.
+func parametersOf(op *payload.Op) []*payload.Value {
+	if !isParameterized(op) {
 		return nil
-	case kind == payload.IntList || kind == payload.AnyArray:
-		return payload.I64
 	}
-	for _, t := range [...]*payload.Type{kind.Type, kind.Elem} {
-		if t != nil && t != payload.I1 && t.IsIntOrIndex() {
-			return t
+	return op.Group(holes.Slot)
+}
+
+// formWithHoles writes a step with the name of each parameter in its hole. A hand-written syntax would not know them.
+func (p *Printer) formWithHoles(op *payload.Op, syntax *Syntax) {
+	if syntax.Print != nil {
+		p.genericForm(op)
+		return
+	}
+	parameters := parametersOf(op)
+	p.speller.Alias = func(attr payload.Attr) string {
+		if hole, isHole := holes.Number(attr); isHole {
+			return string(p.names.appendValue(nil, parameters[hole]))
 		}
+		return p.spelling(attr)
 	}
-	return nil
-}
-
-func holeNumber(attr payload.Attr) (int, bool) {
-	hole, _ := attr.(payload.DialectAttr)
-	if hole.Name != holeName {
-		return 0, false
-	}
-	n, err := strconv.Atoi(hole.Body)
-	return n, err == nil
-}
-
-// holesIn lists the holes that an attribute is, or has as elements.
-func holesIn(attr payload.Attr) (holes []int) {
-	entries := []payload.Attr{attr}
-	if array, isArray := attr.(*payload.ArrayAttr); isArray {
-		entries = array.Elems()
-	}
-	for _, entry := range entries {
-		if hole, isHole := holeNumber(entry); isHole {
-			holes = append(holes, hole)
-		}
-	}
-	return holes
-}
-
-// takesParameters holds for the steps that can run apart from the place where they stand.
-func takesParameters(def *payload.OpDef) bool {
-	return strings.HasPrefix(def.Name, "transform.") && len(def.Operands) > 0 &&
-		def.Regions == nil && def.Parents == nil && def.VerifySymbols == nil && def.Traits&payload.EqualGroups == 0
-}
-
-func isParameter(t *payload.Type) bool {
-	name, _ := t.Dialect()
-	return name == "transform.param" || name == "transform.any_param"
-}
-
-type variantKey struct {
-	plain *payload.OpDef
-	open  string
-}
-
-var variants sync.Map
-
-// variantOf is the definition of a step whose named attributes have holes.
-func variantOf(plain *payload.OpDef, open []string) *payload.OpDef {
-	key := variantKey{plain, strings.Join(open, " ")}
-	if known, ok := variants.Load(key); ok {
-		return known.(*payload.OpDef)
-	}
-	variant := *plain
-	parameters := &payload.Constraint{Name: "a parameter", Match: isParameter}
-	variant.Operands = append(slices.Clip(plain.Operands), payload.Slot{Name: parametersSlot, Type: parameters, Arity: payload.Variadic})
-	variant.Impls = append(slices.Clip(plain.Impls), &Parameterized{plain})
-	variant.Verify = verifyHoles
-	variant.Attrs = slices.Clone(plain.Attrs)
-	for _, name := range open {
-		variant.AttrSlot(name).Kind = nil
-	}
-	known, _ := variants.LoadOrStore(key, &variant)
-	return known.(*payload.OpDef)
-}
-
-func verifyHoles(op *payload.Op) error {
-	count := len(op.Group(parametersSlot))
-	for _, attr := range op.Attrs() {
-		if slices.ContainsFunc(holesIn(attr.Value), func(hole int) bool { return hole < 0 || hole >= count }) {
-			return op.Errorf("'%s' is %v, but the step has %d such parameters", attr.Name, attr.Value, count)
-		}
-	}
-	return nil
+	p.customForm(op, syntax)
+	p.speller.Alias = p.spelling
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -202,7 +203,7 @@ func (p *Printer) genericForm(op *payload.Op) {
 	p.entries(false, extra)
 	p.aliases.frozen = false
 	p.write(" : ")
-	p.FunctionType(buildAll(op.Operands(), typeOrNil), op.ResultTypes())
+	p.FunctionType(lists.Map(op.Operands(), typeOrNil), op.ResultTypes())
 	if p.aliases.surveying {
 		p.entries(false, payload.Dict(append(inherent, extra...)...).Entries())
 	}
@@ -217,7 +218,7 @@ func typeOrNil(v *payload.Value) *payload.Type {
 
 // segmentSizesOf is the operandSegmentSizes of an op whose definition has segments.
 func segmentSizesOf(op *payload.Op) payload.NamedAttr {
-	sizes := buildAll(op.Groups(), func(group []*payload.Value) int64 { return int64(len(group)) })
+	sizes := lists.Map(op.Groups(), func(group []*payload.Value) int64 { return int64(len(group)) })
 	return payload.NamedAttr{Name: segmentSizes, Value: payload.DenseInts(payload.I32, sizes)}
 }
 

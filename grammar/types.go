@@ -9,6 +9,7 @@ import (
 	"github.com/antlr4-go/antlr/v4"
 
 	"github.com/tinytile/tinytile/grammar/internal/closed"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -96,32 +97,24 @@ func scalarType(word string) *payload.Type {
 	return nil
 }
 
-func buildAll[Node, T any](nodes []Node, build func(Node) T) []T {
-	built := make([]T, len(nodes))
-	for i, node := range nodes {
-		built[i] = build(node)
-	}
-	return built
-}
-
 func (p *Parser) buildType(node closed.IAnyTypeContext) *payload.Type {
 	function := node.GetFunction()
 	if function == nil {
 		return p.buildPlainType(node.GetPlain())
 	}
-	inputs := buildAll(function.GetInputs().GetMembers(), p.buildType)
+	inputs := lists.Map(function.GetInputs().GetMembers(), p.buildType)
 	if function.GetResult() != nil {
 		return payload.FunctionOf(inputs, []*payload.Type{p.buildPlainType(function.GetResult())})
 	}
-	return payload.FunctionOf(inputs, buildAll(function.GetResults().GetMembers(), p.buildType))
+	return payload.FunctionOf(inputs, lists.Map(function.GetResults().GetMembers(), p.buildType))
 }
 
 func (p *Parser) buildPlainType(node closed.IPlainTypeContext) *payload.Type {
 	head := node.GetHead()
-	members := buildAll(node.GetMembers(), p.buildType)
+	members := lists.Map(node.GetMembers(), p.buildType)
 	switch head.GetTokenType() {
 	case closed.ClosedSHAPE:
-		return p.buildShaped(head, members[0], buildAll(node.GetExtras(), p.buildAttr))
+		return p.buildShaped(head, members[0], lists.Map(node.GetExtras(), p.buildAttr))
 	case closed.ClosedTUPLE:
 		return payload.TupleOf(members...)
 	case closed.ClosedCOMPLEX:

@@ -23,8 +23,6 @@ func NewContext(extensions ...payload.Extension) *payload.Context {
 type Options struct {
 	// AllowUnsafe turns the refusal of a step that changes the kernel's result into a warning.
 	AllowUnsafe bool
-	// SizePerTarget makes it a failure, as in mlir-opt, to give one tile size for a handle of several ops.
-	SizePerTarget bool
 	// Output receives what transform.print prints. Nil drops it.
 	Output io.Writer
 	// Args binds the entry's arguments after the first.

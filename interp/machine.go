@@ -4,8 +4,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/holes"
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
@@ -195,7 +195,7 @@ func (m *machine) apply(op *payload.Op, onlyMatch bool) ([]handles.Binding, erro
 	if err := m.consumeOperands(op, semantics); err != nil {
 		return nil, err
 	}
-	if parameterized := payload.Impl[grammar.Parameterized](op.Def()); parameterized != nil {
+	if parameterized := payload.Impl[holes.Parameterized](op.Def()); parameterized != nil {
 		filled, err := m.withNumbers(op, parameterized)
 		if err != nil {
 			return nil, err

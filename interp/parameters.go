@@ -1,14 +1,14 @@
 package interp
 
 import (
-	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/holes"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )
 
 // withNumbers returns a copy of a step in which numbers stand for the parameters in its attributes. The copy has a block
 // of its own, whose arguments point where the step's operands do, so the schedule never changes. The caller must leave that block.
-func (m *machine) withNumbers(op *payload.Op, parameterized *grammar.Parameterized) (*payload.Op, error) {
+func (m *machine) withNumbers(op *payload.Op, parameterized *holes.Parameterized) (*payload.Op, error) {
 	def, spec, err := parameterized.Fill(op, m.Params)
 	if err != nil {
 		return nil, transform.Silenceable(nil, "%w", err)

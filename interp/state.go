@@ -18,9 +18,6 @@ func (m *machine) Values(handle *payload.Value) []*payload.Value { return m.tabl
 func (m *machine) Params(handle *payload.Value) []payload.Attr   { return m.table.Get(handle).Params() }
 func (m *machine) Follow(op, replacement *payload.Op)            { m.table.Follow(op, replacement) }
 
-// SizePerTarget is for the built-in steps, so transform.State does not have it.
-func (m *machine) SizePerTarget() bool { return m.options.SizePerTarget }
-
 func (m *machine) Run(block *payload.Block, args ...handles.Binding) ([]handles.Binding, error) {
 	if len(args) != block.NumArgs() {
 		return nil, payload.Errorf(block.Parent().Loc(), "this sequence takes %d arguments, but is given %d", block.NumArgs(), len(args))

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/ir/compat"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
@@ -44,7 +45,7 @@ func sizeLists(s transform.State, op *payload.Op, attr, group string, count int)
 				return nil, err
 			}
 		}
-		if len(column) == 1 && !wantsSizePerTarget(s) {
+		if len(column) == 1 && !compat.FollowsMLIR(s.Rewriter().Context()) { // In mlir-opt, one size cannot serve several targets.
 			column = slices.Repeat(column, count)
 		}
 		if len(column) != count {
@@ -77,12 +78,6 @@ func wholeList(s transform.State, handle *payload.Value) ([]payload.Mixed, error
 		return shaped.Statics(payload.IntsOf(params[0])), nil
 	}
 	return indicesOf(s, handle)
-}
-
-// wantsSizePerTarget reports whether the run keeps mlir-opt's rule that one size cannot serve several targets.
-func wantsSizePerTarget(s transform.State) bool {
-	run, knows := s.(interface{ SizePerTarget() bool })
-	return knows && run.SizePerTarget()
 }
 
 // constantList is sizeList for numbers that must be known when the schedule runs.

@@ -136,7 +136,7 @@ func (p *schedulePasses) interpret(rw *payload.Rewriter, module *payload.Op, opt
 		}
 	}
 	program := interp.Program{Context: rw.Context(), Payload: root, Entry: entry}
-	return program.Apply(interp.Options{AllowUnsafe: true, SizePerTarget: true, Output: p.session.stdout, Args: args,
+	return program.Apply(interp.Options{AllowUnsafe: true, Output: p.session.stdout, Args: args,
 		Observers: []interp.Observer{p.session.interruption()}})
 }
 

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/holes"
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -142,7 +142,7 @@ func (f *folder) constants(op *payload.Op, result int, entries ...payload.Attr) 
 
 // fillNumbers writes constant parameters into a step that mlir-opt knows only with numbers.
 func (f *folder) fillNumbers(step *payload.Op) {
-	parameterized := payload.Impl[grammar.Parameterized](step.Def())
+	parameterized := payload.Impl[holes.Parameterized](step.Def())
 	if parameterized == nil {
 		return
 	}
