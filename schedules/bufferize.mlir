@@ -13,7 +13,7 @@ module attributes {transform.with_named_sequence} {
     transform.yield %buffers : !op
   }
 
-  // The same, as a last step.
+  // Turns the tensors of a module into contiguous buffers, as the last step of a schedule. @bufferize_module also returns the module.
   transform.named_sequence @bufferize(%module: !op {transform.consumed}) {
     %buffers = transform.include @bufferize_module failures(propagate) (%module) : (!op) -> !op
     transform.yield

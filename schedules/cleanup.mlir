@@ -10,7 +10,7 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
-  // Moves out of each loop what does not change in it, and keeps in a vector what it reads and writes back.
+  // Hoists loop-invariant ops, and keeps accumulators in vectors across the loops that read and write them.
   transform.named_sequence @hoist(%scope: !op {transform.readonly}) {
     %loops = transform.structured.match ops{["scf.for"]} in %scope : (!op) -> !op
     transform.apply_licm to %loops : !op

@@ -29,7 +29,7 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
-  // On buffers: while a block is passed over for the second time, or a panel of weights is multiplied, fetches the next one.
+  // After bufferization, prefetches the next block during a second pass over a block, and the next panel of weights during a product.
   transform.named_sequence @prefetch(%scope: !op {transform.readonly}) {
     %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
     %most = transform.tinytile.compute %l2 floordiv 2 : !n
@@ -83,7 +83,7 @@ module attributes {transform.with_named_sequence} {
     transform.yield %few : !n
   }
 
-  // Tiles each contraction and convolution into panels, with what initializes it and what follows it.
+  // Tiles each contraction and convolution into panels, and fuses its fill and its consumers into them.
   transform.named_sequence @tile_products(%scope: !op {transform.readonly}) {
     %few = transform.include @few_rows failures(propagate) () : () -> !n
     %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
@@ -160,7 +160,7 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
-  // Tiles what is still outside any loop into blocks that take their neighbours along. Stencils go first,
+  // Tiles the ops that are still outside any loop into blocks, and fuses their producers and consumers. Stencils go first,
   // since they need the largest blocks.
   transform.named_sequence @tile_the_rest(%scope: !op {transform.readonly}) {
     %stencils = transform.param.constant 1 -> !n

@@ -1,13 +1,13 @@
 !op = !transform.any_op
 module attributes {transform.with_named_sequence} {
-  // Brings any payload down to loops over buffers, making no attempt at speed. `run`, `bench` and
+  // Lowers any payload to loops over buffers, without optimizing. `run`, `bench` and
   // `build` apply it to whatever a schedule leaves.
   transform.named_sequence @finish(%module: !op {transform.consumed}) {
     %loops = transform.include @lower_to_loops failures(propagate) (%module) : (!op) -> !op
     transform.yield
   }
 
-  // The same, for a schedule that goes on. Returns a fresh handle to the module.
+  // Lowers any payload to loops over buffers, without optimizing, and returns a fresh handle to the module for further steps.
   transform.named_sequence @lower_to_loops(%module: !op {transform.consumed}) -> !op {
     transform.tinytile.lower_custom_ops %module : !op
     transform.include @decompose failures(propagate) (%module) : (!op) -> ()

@@ -28,8 +28,8 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
-  // Puts each structured op that is in no scf.forall, and reduces fewer than %terms terms, into one over blocks, with the
-  // producers and consumers that cost no more there. Products choose their tiles first, then row reductions, then the rest.
+  // Tiles over GPU blocks each structured op that is in no scf.forall and reduces fewer than %terms terms, and fuses the
+  // producers and consumers that need no recomputation. Products choose their tiles first, then row reductions, then the rest.
   transform.named_sequence @gpu_tile_to_blocks(%scope: !op {transform.readonly}, %terms: !n {transform.readonly}) {
     %all = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
     transform.foreach %all : !op {
@@ -117,8 +117,8 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
-  // On buffers: takes each product of a block through its reduction in steps, whose inputs it stages in workgroup memory,
-  // and cuts its results into a register tile for each thread.
+  // After bufferization, tiles the reduction of each product in a GPU block, stages its inputs in workgroup memory,
+  // and gives each thread a register tile of the results.
   transform.named_sequence @gpu_tile_to_threads(%scope: !op {transform.readonly}) {
     %whole = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
     transform.foreach %whole : !op {
@@ -164,7 +164,7 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
-  // On buffers: makes a kernel of each outermost scf.forall, and of each structured op outside them. Accumulators go to
+  // After bufferization, makes a GPU kernel of each outermost scf.forall, and of each structured op outside them. Accumulators go to
   // private memory, and only the barriers that order something stay.
   transform.named_sequence @gpu_launch(%scope: !op {transform.readonly}) {
     %loops = transform.structured.match ops{["scf.forall"]} in %scope : (!op) -> !op

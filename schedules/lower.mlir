@@ -1,6 +1,6 @@
 !op = !transform.any_op
 module attributes {transform.with_named_sequence} {
-  // Lifts the loop nests over memrefs that can be to linalg ops, and leaves the others.
+  // Raises loop nests over memrefs to linalg ops. A nest that cannot be raised stays as it is.
   transform.named_sequence @raise_loops(%scope: !op {transform.readonly}) {
     %raised = transform.tinytile.raise_loops %scope : (!op) -> !op
     transform.yield
@@ -19,7 +19,7 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
-  // Brings any payload down to the LLVM dialect, or fails at the op that is left. Functions have upstream's ABI, free the
+  // Lowers any payload to the LLVM dialect, or fails at the op that is left. Functions have upstream's ABI, free the
   // buffers that they do not return, and need only the C library, unless they print. Parallel loops run in order.
   transform.named_sequence @lower_to_llvm(%module: !op {transform.consumed}) {
     %loops = transform.include @lower_to_loops failures(propagate) (%module) : (!op) -> !op

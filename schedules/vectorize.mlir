@@ -47,7 +47,7 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
-  // The lanes and the rows of the register tile for one structured op.
+  // Returns the width in lanes and the number of rows of the register tile for one structured op.
   transform.named_sequence @register_shape(%op: !op {transform.readonly}) -> (!n, !n) {
     %vector_bytes, %registers, %l1, %l2, %l3, %cores = transform.tinytile.machine : !n, !n, !n, !n, !n, !n
     %across = transform.tune.knob<"vectors_across"> = 4 from options = [1, 2, 3, 4, 6] -> !n

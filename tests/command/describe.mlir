@@ -10,11 +10,15 @@
 // RUN: tinytile-interp ops tile_using_for | FileCheck %s --check-prefix=ONE
 // ONE:      {{^}}transform.structured.tile_using_for{{$}}
 // ONE:      Example:
-// ONE-NEXT:   transform.structured.tile_using_for %matmul tile_sizes [
+// ONE-NEXT:   func.func @matmul(
+// ONE:        transform.structured.tile_using_for %matmul tile_sizes [
 // ONE:      operand target an op handle; consumed
 // ONE:      Format:
 
-// RUN: tinytile-interp ops loop.coalesce | grep -F "transform.loop.coalesce %%target : (!h) -> !h"
+// RUN: tinytile-interp ops --example loop.coalesce | tinytile-interp --check --strict - | grep -F floordiv
+// RUN: not tinytile-interp ops --example tile_using 2>&1 | grep -F '2 ops fit "tile_using"'
+// RUN: not tinytile-interp ops --example linalg.matmul 2>&1 | grep -F "linalg.matmul has no example to run"
+// RUN: not tinytile-interp ops --example 2>&1 | grep -F "needs the name of an op"
 // RUN: tinytile-interp ops --canonicalize | grep -F "option    max-iterations"
 // RUN: tinytile-interp ops cf | FileCheck %s --check-prefix=DIALECT --implicit-check-not=scf.
 // DIALECT: cf.br

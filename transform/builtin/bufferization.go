@@ -44,7 +44,7 @@ func bufferizationOps() []*payload.OpDef {
 		},
 		{
 			Name: "transform.bufferization.eliminate_empty_tensors",
-			Doc: "Makes what is computed into a tensor.empty and then inserted into another tensor be computed there directly. " +
+			Doc: "Replaces a tensor.empty whose contents end up inserted into another tensor by a slice of that tensor. " +
 				"Silenceable if the analysis fails.",
 			Operands: targetOperand, Format: targetFormat,
 			Impls: []any{&transform.Semantics{WritesPayload: true, Each: eliminateEmptyTensors}},

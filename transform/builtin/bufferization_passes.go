@@ -132,7 +132,7 @@ func bufferizationPasses() []*payload.Pass {
 			Options: []payload.PassOption{
 				{Name: "add-result-attr", Doc: "mark the new arguments with bufferize.result"},
 				{Name: "hoist-static-allocs", Doc: "compute into the argument, in place of a returned allocation of static shape"},
-				{Name: "hoist-dynamic-allocs", Doc: "the same for an allocation whose sizes are arguments"},
+				{Name: "hoist-dynamic-allocs", Doc: "compute into the argument, in place of a returned allocation whose sizes are arguments"},
 				{Name: "modify-public-functions", Doc: "also change public functions"},
 			},
 			Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {

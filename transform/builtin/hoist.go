@@ -24,7 +24,7 @@ var hoistingOps = []*payload.OpDef{
 	},
 	{
 		Name: "transform.structured.hoist_redundant_vector_broadcasts",
-		Doc: "Makes each loop that extracts from a vector it carries, and yields a broadcast in its place, carry the narrow value. " +
+		Doc: "Hoists a matching vector.extract and vector.broadcast out of each loop, which then carries the extracted value. " +
 			"If the loop may not run, a select keeps its initial value.",
 		Operands: targetOperand, Results: oneResult, Format: functionalFormat,
 		Impls: []any{&renews, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: hoistBroadcasts}},

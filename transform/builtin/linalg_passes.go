@@ -76,7 +76,7 @@ func linalgPasses() []*payload.Pass {
 			Doc:  "Converts between named ops, linalg.elementwise and linalg.generic.",
 			Options: []payload.PassOption{
 				{Name: "named-to-category", Default: "false", Doc: "replace ops such as linalg.add by linalg.elementwise"},
-				{Name: "category-to-generic", Default: "false", Doc: "the same as named-to-generic"},
+				{Name: "category-to-generic", Default: "false", Doc: "replace every named op, linalg.elementwise included, by linalg.generic"},
 				{Name: "named-to-generic", Default: "false", Doc: "replace every named op by linalg.generic"},
 				{Name: "generic-to-named", Default: "false", Doc: "replace linalg.generic by named ops"},
 			},

@@ -25,7 +25,7 @@ func memrefOps() []*payload.OpDef {
 		patternSet("memref.extract_address_computations", "Moves the indices of each load and store into a subview.",
 			views.ExtractAddresses),
 		patternSet("memref.fold_memref_alias_ops", foldAliasesDoc, views.FoldAliases),
-		patternSet("memref.resolve_ranked_shaped_type_result_dims", "Replaces the size of each result by what its op computes it from.",
+		patternSet("memref.resolve_ranked_shaped_type_result_dims", "Rewrites each tensor.dim or memref.dim of an op's result in terms of that op's operands.",
 			tensorfold.ResolveDims),
 		optionedPatternSet("memref.alloc_to_alloca",
 			"Moves to the stack the buffers that are freed in the block that allocates them, and have fewer bytes than any size_limit.",

@@ -13,7 +13,7 @@ var inlinePass = &payload.Pass{
 	Options: []payload.PassOption{
 		{Name: "default-pipeline", Kind: payload.TextOption, Default: "canonicalize",
 			Doc: "what to run on each function, before and after"},
-		{Name: "op-pipelines", Kind: payload.TextListOption, Doc: "the same by op, as in func.func(cse), in place of the default"},
+		{Name: "op-pipelines", Kind: payload.TextListOption, Doc: "what to run on each kind of op instead, as in func.func(cse)"},
 		{Name: "max-iterations", Kind: payload.IntOption, Default: "4", Doc: "the most rounds of inlining in one function"},
 		{Name: "inlining-threshold", Kind: payload.IntOption, Default: "-1",
 			Doc: "the largest callee, in percent of its caller; -1 for no limit"},

@@ -23,12 +23,12 @@ var productOps = []*payload.OpDef{
 	},
 	{
 		Name: "transform.structured.transpose_conv2d", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-		Doc:   "Has each convolution with an FHWC filter read an HWCF copy of it. Silenceable on any other op.",
+		Doc:   "Transposes the FHWC filter of each convolution to HWCF. Silenceable on any other op.",
 		Impls: []any{&replacesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: transposeFilter}},
 	},
 	{
 		Name: "transform.structured.transpose_matmul", Operands: targetOperand, Results: oneResult,
-		Doc:    "Has each matmul or batch_matmul read a transposed copy of its lhs, or of its rhs. Silenceable on any other op.",
+		Doc:    "Makes each matmul or batch_matmul read a transposed copy of its lhs, or of its rhs. Silenceable on any other op.",
 		Attrs:  []payload.AttrSlot{{Name: "inputToTranspose", Kind: matmulInputKind, Default: payload.IntAttr{Type: payload.I32}}},
 		Format: "$target (`<` $inputToTranspose^ `>`)? attr-dict `:` functional-type(operands, results)",
 		Impls:  []any{&rewritesStructured, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: transposeMatmul}},

@@ -14,7 +14,7 @@ import (
 var promotionOps = []*payload.OpDef{
 	{
 		Name: "transform.structured.promote", Operands: targetOperand, Results: oneResult, Format: semiFunctionFormat,
-		Doc: "Has each target on memrefs work on contiguous copies of its subview operands. " +
+		Doc: "Makes each target on memrefs work on contiguous copies of its subview operands. " +
 			"With `mapping = [#gpu.memory_space<workgroup>]` or `private` they are in that memory of a GPU, and barriers surround each " +
 			"copy to workgroup memory. It fails definitely if no operand is a subview.",
 		Attrs: []payload.AttrSlot{

@@ -22,7 +22,7 @@ var raisingPasses = []*payload.Pass{{
 	Name: "raise-loops-to-linalg",
 	Doc:  "Lifts affine.for and scf.for nests over memrefs to linalg ops: named ones where they fit, else linalg.generic.",
 	Options: []payload.PassOption{
-		{Name: "explain", Kind: payload.BoolOption, Default: "false", Doc: "Say in a remark why each loop stays that does."},
+		{Name: "explain", Kind: payload.BoolOption, Default: "false", Doc: "Give a remark for each loop that is not raised, with the reason."},
 	},
 	Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
 		raiseAll(rw, op, options.Bool("explain"))

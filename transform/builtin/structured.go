@@ -88,7 +88,7 @@ var structuredOps = []*payload.OpDef{
 	},
 	{
 		Name: "transform.structured.insert_slice_to_copy", Operands: targetOperand, Results: oneResult, Format: functionalFormat,
-		Doc:   "Makes the copy that each slice insertion implies a linalg.copy, which it returns. Silenceable on any other op.",
+		Doc:   "Turns the implicit copy of each slice insertion into a linalg.copy, and returns that. Silenceable on any other op.",
 		Impls: []any{&replaces, &transform.Semantics{Consumes: onTarget, WritesPayload: true, Each: insertionToCopy}},
 	},
 	{

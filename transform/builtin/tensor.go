@@ -89,7 +89,7 @@ func loopIndependenceOp(dialect string, rewrite func(rw *payload.Rewriter, op, l
 func tensorPasses() []*payload.Pass {
 	resolveDims := func(name string) *payload.Pass {
 		return &payload.Pass{
-			Name: name, Doc: "Replaces the size of each result by what its op computes it from.",
+			Name: name, Doc: "Rewrites each tensor.dim or memref.dim of an op's result in terms of that op's operands.",
 			Options: []payload.PassOption{
 				{Name: "error-on-pattern-iteration-limit", Default: "true", Doc: "fail if the rewrites do not settle"},
 			},

@@ -15,7 +15,7 @@ import (
 var toAllocationOps = []*payload.OpDef{
 	{
 		Name: "transform.structured.bufferize_to_allocation", Operands: targetOperand, Format: targetFormat,
-		Doc: "Has each target compute its result in a new buffer, and returns the buffers and all new ops. " +
+		Doc: "Makes each target compute its result in a new buffer, and returns the buffers and all new ops. " +
 			"Silenceable unless the target is a pad, an allocation, or an op that writes into one init.",
 		Attrs: []payload.AttrSlot{
 			{Name: "memory_space", Optional: true},
@@ -45,7 +45,7 @@ var toAllocationOps = []*payload.OpDef{
 	},
 	{
 		Name: "transform.structured.promote_tensor",
-		Doc: "Has the users of each tensor use a new allocation in a memory space, which it returns. " +
+		Doc: "Copies each tensor to a new allocation in a memory space, redirects its users there, and returns the allocation. " +
 			"Silenceable on a value that is not a ranked tensor.",
 		Operands: []payload.Slot{{Name: "tensor", Type: transform.ValueHandle}},
 		Attrs:    []payload.AttrSlot{{Name: "memory_space", Optional: true}},

@@ -13,7 +13,7 @@ import (
 var vectorPasses = []*payload.Pass{
 	{
 		Name: "loop-invariant-subset-hoisting",
-		Doc:  "Makes each loop that takes the same part out of a tensor in every iteration, and puts it back, carry that part instead.",
+		Doc:  "Hoists out of every loop the extraction and reinsertion of a loop-invariant slice or vector, which the loop then carries.",
 		Run:  hoistAllSubsets,
 	},
 	{

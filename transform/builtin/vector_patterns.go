@@ -39,7 +39,7 @@ func vectorPatternOps() []*payload.OpDef {
 		set("lower_shape_cast", "Lowers shape casts to extracts and inserts of the longest runs that both shapes share.",
 			lowervector.ShapeCast),
 		set("lower_bitcast", "Lowers bitcasts to rank 1.", lowervector.BitCast),
-		set("lower_create_mask", "The same as lower_masks.", lowervector.Masks),
+		set("lower_create_mask", "Lowers vector.create_mask to rank 1, and vector.constant_mask to constants, exactly as lower_masks does.", lowervector.Masks),
 		set("lower_masks", "Lowers vector.create_mask to rank 1, and vector.constant_mask to constants.", lowervector.Masks),
 		set("lower_masked_transfers", "Turns a vector.mask around a transfer or a gather into that op's mask operand.",
 			lowervector.MaskedTransfers),

@@ -62,7 +62,7 @@ func declareApply(s *session, flags *pflag.FlagSet) func([]string) error {
 	f.watchers = declareWatchers(s, flags, &f.schedule)
 	f.sweep.declare(flags)
 	flags.StringVar(&f.verify, "verify-diagnostics", "",
-		"hold the messages to the expected-... comments; `MODE` is all, only-expected or lines")
+		"check the messages against the expected-... comments; `MODE` is all, only-expected or lines")
 	flags.Lookup("verify-diagnostics").NoOptDefVal = verifyAll
 	return func(args []string) error {
 		if !slices.Contains([]string{"mlir", "generic", "c", target.OpenCL, target.CUDA, "bytecode"}, f.emit) {

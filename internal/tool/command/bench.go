@@ -42,7 +42,7 @@ func declareBench(s *session, flags *pflag.FlagSet) func([]string) error {
 	inputs.declare(flags)
 	budget := flags.Duration("time", time.Second, "how long to go on repeating the kernel, after three runs")
 	asJSON := flags.Bool("json", false, "print one JSON object")
-	profiled := flags.Bool("profile", false, "also give the time of each source line, and say what is not in vectors")
+	profiled := flags.Bool("profile", false, "also give the time of each source line, and say what was not vectorized")
 	return func(args []string) error {
 		p, err := kernel.load(s, args)
 		if err != nil {

@@ -23,7 +23,7 @@ type checkFlags struct {
 func declareCheck(s *session, flags *pflag.FlagSet, schedule *scheduleFlags) watcher {
 	var f checkFlags
 	flags.BoolVar(&f.enabled, "check", false, "run the kernels before and after; fail, naming the step, if the results differ")
-	flags.StringVar(&f.kernel.function, "function", "", "with --check, the only function to check, by `NAME`")
+	flags.StringVar(&f.kernel.function, "function", "", "with --check, check only the function `NAME`")
 	flags.StringArrayVar(&f.inputs.files, "input", nil, "with --check, an .npy `FILE` for each argument in order, or a number for a scalar")
 	flags.Int64Var(&f.inputs.size, "dynamic-size", 0, "with --check, the size `N` of each dynamic dimension (default: several)")
 	flags.StringVar(&f.engine, "engine", "", "with --check, native or eval (default: the cheaper)")

@@ -17,15 +17,22 @@ import (
 
 var opsCommand = command{
 	name:     "ops",
-	operands: "[NAME]",
+	operands: "[flags] [NAME]",
 	summary:  "Lists the ops and passes, or explains one.",
 	details:  "NAME may be the end of a name. Any other word lists what has it in its name or, failing that, in its description.",
-	examples: []string{"", "tile_using_forall", "canonicalize", "vector", "passes"},
-	declare: func(s *session, _ *pflag.FlagSet) func([]string) error {
+	examples: []string{"", "tile_using_forall", "canonicalize", "vector", "passes", "--example fuse > fuse.mlir"},
+	declare: func(s *session, flags *pflag.FlagSet) func([]string) error {
+		example := flags.Bool("example", false, "print only the op's example, as a file that can be run")
 		return func(args []string) error {
 			name, err := optionalName(args)
 			if err != nil {
 				return err
+			}
+			if *example && name == "" {
+				return usagef("--example needs the name of an op")
+			}
+			if *example {
+				return s.print(reference.ExampleFile(s.tool.fullContext(), name))
 			}
 			return s.print(reference.Ops(s.tool.fullContext(), name))
 		}
@@ -40,7 +47,7 @@ var schedulesCommand = command{
 		"NAME_v1, such as cpu_v1, is the sequence as the first release had it.",
 	examples: []string{"", "cpu > mine.mlir", "-L steps/"},
 	declare: func(s *session, flags *pflag.FlagSet) func([]string) error {
-		paths := flags.StringArrayP("library", "L", nil, "also take the sequences of the file or folder at `PATH`; repeatable")
+		paths := flags.StringArrayP("library", "L", nil, "load named sequences from the file or folder `PATH`; repeatable")
 		return func(args []string) error {
 			name, err := optionalName(args)
 			if err != nil {

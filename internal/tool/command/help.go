@@ -14,7 +14,7 @@ func spelledOut(args []string) []string {
 		return append(args[1:len(args):len(args)], "--help")
 	case len(args) > 0 && len(args) <= 2 && (args[len(args)-1] == "--version" || args[len(args)-1] == "-version"):
 		return []string{"version"}
-	case len(args) == 2 && args[0] == "ops" && args[1] != "--help":
+	case len(args) == 2 && args[0] == "ops" && args[1] != "--help" && args[1] != "--example":
 		return []string{"ops", strings.TrimPrefix(args[1], "--")}
 	}
 	return args

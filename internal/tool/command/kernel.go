@@ -24,8 +24,8 @@ type kernelFlags struct {
 func (f *kernelFlags) declare(flags *pflag.FlagSet) {
 	f.schedule.declare(flags)
 	f.schedule.load.Optional = true
-	flags.StringVar(&f.function, "function", "", "the function, by `NAME` (default: the only public one)")
-	flags.StringArrayVar(&f.link, "link", nil, "a C library that the kernel calls, by `NAME` or path; repeatable")
+	flags.StringVar(&f.function, "function", "", "use the function `NAME` (default: the only public one)")
+	flags.StringArrayVar(&f.link, "link", nil, "link the C library `NAME`, which may be a path; repeatable")
 }
 
 // load reads the program, and notes its signatures before the schedule changes them.

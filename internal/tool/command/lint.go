@@ -17,7 +17,7 @@ var lintCommand = command{
 		"stands alone, and a folder is one library. The status is 1 after an error or a warning; remarks leave it 0.",
 	examples: []string{"schedule.mlir", "steps/", "-L steps/ kernels/"},
 	declare: func(s *session, flags *pflag.FlagSet) func([]string) error {
-		libraries := flags.StringArrayP("library", "L", nil, "also take the sequences of the file or folder at `PATH`; repeatable")
+		libraries := flags.StringArrayP("library", "L", nil, "load named sequences from the file or folder `PATH`; repeatable")
 		return func(paths []string) error {
 			if len(paths) == 0 {
 				return usagef("name a file or a folder, or - for standard input")

@@ -9,7 +9,7 @@ import (
 var lspCommand = command{
 	name:     "lsp",
 	operands: "[flags]",
-	summary:  "Serves an editor: what each handle holds, errors as you type, navigation and fixes.",
+	summary:  "Runs a language server: what each handle holds, errors as you type, navigation and fixes.",
 	details:  "It speaks the Language Server Protocol on standard input and output. Called as mlir-lsp-server, the program is this command.",
 	examples: []string{"", "--time-limit=10s"},
 	declare: func(s *session, flags *pflag.FlagSet) func([]string) error {

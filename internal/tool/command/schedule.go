@@ -31,14 +31,14 @@ type scheduleFlags struct {
 func (f *scheduleFlags) declare(flags *pflag.FlagSet) {
 	flags.StringVar(&f.load.Entry, "entry", "",
 		"the named sequence to run (default __transform_main, else the only top-level transform.sequence)")
-	flags.StringVar(&f.schedule, "schedule", "", "take the schedule from another `FILE`, or name a library's or a stock one, such as cpu")
-	flags.StringArrayVarP(&f.load.Libraries, "library", "L", nil, "a file or folder of named sequences, at `PATH`; repeatable")
+	flags.StringVar(&f.schedule, "schedule", "", "take the schedule from `FILE`, or run a library or stock sequence by name, such as cpu")
+	flags.StringArrayVarP(&f.load.Libraries, "library", "L", nil, "load named sequences from the file or folder `PATH`; repeatable")
 	flags.StringArrayVar(&f.settings, "set", nil,
-		"give a knob, an alternative or an entry's parameter its value, as `NAME=VALUE`; repeatable")
+		"set a knob, an alternative or a parameter of the entry: `NAME=VALUE`; repeatable")
 	flags.BoolVar(&f.load.NoSchedule, "no-schedule", false, "use the payload as it stands")
 	flags.BoolVar(&f.allowUnsafe, "allow-unsafe", false, "warn, instead of failing, on a step that changes the result")
-	flags.BoolVar(&f.strict, "strict", false, "make each warning an error, also that a kernel was not checked")
-	flags.StringVar(&f.mlirOpt, "mlir-opt", "", "hand what is not built in to upstream's tool, at `PATH` (default $"+mlirOptVariable+")")
+	flags.BoolVar(&f.strict, "strict", false, "treat warnings as errors, including that a kernel was not checked")
+	flags.StringVar(&f.mlirOpt, "mlir-opt", "", "run the mlir-opt at `PATH` for what is not built in (default $"+mlirOptVariable+")")
 	flags.BoolVar(&f.load.AllowUnregistered, "allow-unregistered-dialect", false, "accept unknown ops in generic form")
 	f.target.declare(flags)
 }

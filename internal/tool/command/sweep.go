@@ -27,9 +27,9 @@ type sweepFlags struct {
 }
 
 func (f *sweepFlags) declare(flags *pflag.FlagSet) {
-	flags.StringVar(&f.extent, "sweep", "", "do all this at `N` random points of the tuning space, or at all of them")
+	flags.StringVar(&f.extent, "sweep", "", "repeat the command at `N` random points of the tuning space; without N, at every point")
 	flags.Lookup("sweep").NoOptDefVal = "all"
-	flags.Int64Var(&f.seed, "seed", 0, "the seed, `N`, that chooses the points of --sweep")
+	flags.Int64Var(&f.seed, "seed", 0, "choose the points of --sweep with seed `N`")
 }
 
 // run calls apply with the program at each point, and returns the outputs, each under its choices. It stops at the first failure.

@@ -19,7 +19,7 @@ type targetFlags struct {
 
 func (f *targetFlags) declare(flags *pflag.FlagSet) {
 	names := strings.Join(target.Names(), ", ")
-	flags.StringVar(&f.name, "target", target.HostName, "the processor to schedule and compile for, by `NAME`: "+names)
+	flags.StringVar(&f.name, "target", target.HostName, "schedule and compile for `NAME`: "+names)
 	flags.IntVar(&f.threads, "threads", 0, "the threads to plan for, and to share parallel loops among (default: one per core)")
 }
 

@@ -58,26 +58,26 @@ func declareTune(s *session, flags *pflag.FlagSet) func([]string) error {
 	flags.BoolVar(&f.count, "count", false, "print the number of distinct schedules, and measure nothing")
 	flags.BoolVar(&f.list, "list", false, "print the choices of each schedule, and measure nothing")
 	flags.BoolVar(&f.smtlib, "emit-smtlib", false, "print the constraints in SMT-LIB, and measure nothing")
-	flags.StringVar(&f.solver, "solver", "builtin", "the solver, by `NAME`: builtin, z3 or cvc5")
-	flags.BoolVar(&f.retune, "retune", false, "treat choices that already have a selection as open, except those given with --set")
+	flags.StringVar(&f.solver, "solver", "builtin", "solve constraints with `NAME`: builtin, z3 or cvc5")
+	flags.BoolVar(&f.retune, "retune", false, "also search the choices that have a selection, except those given with --set")
 	flags.BoolVar(&f.layers, "layers", false, "give each distinct layer its own choices, measured alone (default: for a model, with --retune)")
 	flags.StringVar(&f.strategy, "search", tune.Strategies[0], "`HOW` to choose candidates: model, random or exhaustive")
 	flags.IntVar(&f.trials, "trials", 0, "stop once there are `N` trials, counting those in the log")
 	flags.DurationVar(&f.budget, "budget", 0, "stop after this `TIME` (default 1m, unless --trials is given or the search is exhaustive)")
-	flags.Uint64Var(&f.seed, "seed", 0, "the seed, `N`, of the search's random numbers")
+	flags.Uint64Var(&f.seed, "seed", 0, "seed the search's random numbers with `N`")
 	flags.StringArrayVar(&f.logs, "log", nil, "add each trial to `FILE`, and resume from it; further logs are merged into the first")
 	flags.StringVar(&f.shardText, "shard", "", "search only part `K/N` of the space; K runs from 1 to N, or from 0 to N-1")
 	flags.DurationVar(&f.timeout, "timeout", 0,
-		"the `TIME` that a candidate may take to apply, to compile and to run (default: from 10s up, by the kernel; 5m for a command)")
+		"limit each of applying, compiling and running a candidate to `TIME` (default: 10s, or more for a slow kernel; 5m with --measure-with)")
 	flags.DurationVar(&f.time, "time", 50*time.Millisecond, "the `TIME` for which each candidate is repeated")
 	flags.StringVar(&f.command, "measure-with", "",
 		"a shell `COMMAND` that is given each scheduled payload as a file and prints its score, lower being better")
 	flags.BoolVar(&f.noCheck, "no-check", false, "with --measure-with, leave it to the command to check the results")
 	flags.StringVarP(&f.output, "output", "o", "", "write to `FILE`, which a failure leaves as it was")
-	flags.StringVar(&f.report, "report", "", "write a page of plots to `FILE`.html")
+	flags.StringVar(&f.report, "report", "", "write an HTML page of plots to `FILE`")
 	f.kernel.declare(flags)
 	f.kernel.schedule.load.Optional = false
-	flags.Lookup("function").Usage = "the function to time, by `NAME` (default: every public one)"
+	flags.Lookup("function").Usage = "time only the function `NAME` (default: every public one)"
 	f.inputs.declare(flags)
 	return func(args []string) error {
 		if err := f.validate(flags); err != nil {

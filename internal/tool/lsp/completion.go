@@ -33,7 +33,7 @@ func newCatalog(ctx *payload.Context) *catalog {
 		examples: sync.OnceValue(func() map[string]string {
 			examples := map[string]string{}
 			for _, name := range ctx.OpNames() {
-				examples[name] = reference.Example(ctx, ctx.Def(name))
+				examples[name] = reference.Use(ctx, ctx.Def(name))
 			}
 			return examples
 		}),

@@ -2,69 +2,137 @@ package reference
 
 import (
 	_ "embed" // For the examples.
+	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
-	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/payload"
 )
 
-//go:embed examples.txt
-var examplesText string
+// The files are cut at lines of `//--- NAME`. CONTRIBUTING.md describes what the sections hold.
+var (
+	//go:embed examples/payloads.txt
+	payloadsText string
+	//go:embed examples/steps.txt
+	stepsText string
+	//go:embed examples/patterns.txt
+	patternsText string
+)
 
 // The aliases that examples use, in the order in which a made-up one tries them.
 var aliases = [...]struct{ short, name, body string }{
 	{"!h", "transform.any_op", ""}, {"!n", "transform.param", "i64"}, {"!v", "transform.any_value", ""},
 }
 
-// writtenExamples maps each op to the paragraph of examples.txt that starts with it.
-func writtenExamples() map[string]string {
-	examples := map[string]string{}
-	for paragraph := range strings.SplitSeq(strings.TrimSpace(strings.ReplaceAll(examplesText, "\r", "")), "\n\n") {
-		at := strings.Index(paragraph, "transform.")
-		if !strings.HasPrefix(paragraph, "//") {
-			examples[paragraph[at:at+strings.IndexAny(paragraph[at:]+" ", " <(\n")]] = paragraph
-		}
-	}
-	return examples
+// An example is a payload, and a schedule that uses one op on it.
+type example struct {
+	payload string
+	// sharedName is set if the payload is one of those that several examples use.
+	sharedName string
+	sequences  []string
+	// steps is the entry's body, or just a pattern set. It ends in a comment that states the effect.
+	steps string
 }
 
-// plainExample makes up an example of a step that needs nothing but handles; else it returns "".
-func plainExample(ctx *payload.Context, def *payload.OpDef) (text string) {
-	needed := func(slot payload.AttrSlot) bool {
-		return !slot.Optional && slot.Default == nil && slot.Kind != payload.Unit
+type section struct{ heading, text string }
+
+func sections(file string) (all []section) {
+	for _, part := range strings.Split(strings.ReplaceAll(file, "\r", ""), "//--- ")[1:] {
+		heading, text, _ := strings.Cut(part, "\n")
+		all = append(all, section{heading, strings.TrimSpace(text)})
 	}
-	if def.Format == "" || len(def.Regions) > 0 || slices.ContainsFunc(def.Attrs, needed) {
-		return ""
+	return all
+}
+
+var examplesByOp = sync.OnceValue(func() map[string]*example {
+	shared := map[string]string{}
+	for _, s := range sections(payloadsText) {
+		shared[s.heading] = s.text
 	}
-	defer func() { _ = recover() }() // An extension's hooks may expect more of the op.
-	typeFor := func(slot payload.Slot) *payload.Type {
-		for _, alias := range aliases {
-			if t := payload.DialectType(alias.name, alias.body); slot.Type.Allows(t) {
-				return t
+	examples := map[string]*example{}
+	for _, s := range slices.Concat(sections(stepsText), sections(patternsText)) {
+		op, sharedName, _ := strings.Cut(s.heading, " on ")
+		paragraphs := strings.Split(s.text, "\n\n")
+		last := len(paragraphs) - 1
+		e := &example{payload: shared[sharedName], sharedName: sharedName, steps: paragraphs[last]}
+		for _, paragraph := range paragraphs[:last] {
+			if strings.HasPrefix(paragraph, "transform.named_sequence") {
+				e.sequences = append(e.sequences, paragraph)
+			} else {
+				e.payload = paragraph
 			}
 		}
-		panic("no alias fits")
+		examples[op] = e
 	}
-	var spec payload.Spec
-	names := map[*payload.Value]string{}
-	for _, slot := range def.Operands {
-		handle := payload.NewBlock(typeFor(slot)).Arg(0)
-		names[handle], spec.Operands = slot.Name, append(spec.Operands, []*payload.Value{handle})
+	return examples
+})
+
+// schedule is the example's transform IR, without the entry around its steps.
+func (e *example) schedule() string {
+	return strings.Join(append(slices.Clip(e.sequences), e.steps), "\n\n")
+}
+
+// file is the whole example, as input for the main command.
+func (e *example) file() string {
+	steps := e.steps
+	if strings.HasPrefix(steps, "transform.apply_patterns.") {
+		steps = `%func = transform.structured.match ops{["func.func"]} in %root : (!h) -> !h` +
+			"\ntransform.apply_patterns to %func {\n" + indented(steps) + "} : !h"
 	}
-	for _, slot := range def.Results {
-		spec.Results = append(spec.Results, typeFor(slot))
+	argument := "%root: !h {transform.readonly}"
+	if strings.Contains(steps, "%module") {
+		argument = "%module: !h {transform.consumed}"
 	}
-	op := payload.NewRewriter(ctx).Create(def.Name, spec)
-	for i, slot := range def.Results {
-		names[op.Result(i)] = slot.Name
+	var schedule strings.Builder
+	for _, sequence := range e.sequences {
+		schedule.WriteString(sequence + "\n")
 	}
-	text = grammar.Text(op, grammar.PrintOptions{LocalScope: true, ValueName: func(v *payload.Value) string { return names[v] }})
-	for _, operand := range op.Operands() { // The printer names only what it has seen defined.
-		text = strings.Replace(text, "<<UNKNOWN SSA VALUE>>", "%"+names[operand], 1)
-	}
+	fmt.Fprintf(&schedule, "transform.named_sequence @__transform_main(%s) {\n%s  transform.yield\n}", argument, indented(steps))
+	module := "module attributes {transform.with_named_sequence} {\n" + indented(schedule.String()) + "}\n"
+	return e.payload + "\n\n" + aliasesIn(module, "") + module
+}
+
+// aliasesIn defines the aliases that a text uses, one to a line, each after lead.
+func aliasesIn(text, lead string) string {
+	var lines strings.Builder
 	for _, alias := range aliases {
-		text = strings.ReplaceAll(text, payload.DialectType(alias.name, alias.body).String(), alias.short)
+		if strings.Contains(text, alias.short) {
+			fmt.Fprintf(&lines, "%s%s = %v\n", lead, alias.short, payload.DialectType(alias.name, alias.body))
+		}
+	}
+	return lines.String()
+}
+
+// use cuts the first use of an op out of the example. An op ends before the next line that starts in its column,
+// unless that line opens a block or closes a region.
+func (e *example) use(op string) string {
+	lines := strings.Split(e.schedule(), "\n")
+	first := slices.IndexFunc(lines, func(line string) bool {
+		return slices.Contains(strings.FieldsFunc(line, func(c rune) bool { return strings.ContainsRune(" <(", c) }), op)
+	})
+	if first < 0 {
+		return ""
+	}
+	text := strings.TrimLeft(lines[first], " ")
+	indent := strings.TrimSuffix(lines[first], text)
+	for _, line := range lines[first+1:] {
+		rest, isAsDeep := strings.CutPrefix(line, indent)
+		if !isAsDeep || strings.IndexAny(rest, " ^}") != 0 {
+			break
+		}
+		text += "\n" + rest
 	}
 	return text
+}
+
+// Use shows how a step is written, with !h for an op handle, !n for an integer parameter and !v for a value handle; or is "".
+func Use(ctx *payload.Context, def *payload.OpDef) string {
+	if group := describeOp(def).group; group != transformOps && group != patternSets {
+		return ""
+	}
+	if e := examplesByOp()[def.Name]; e != nil {
+		return e.use(def.Name)
+	}
+	return plainUse(ctx, def)
 }

@@ -23,7 +23,9 @@ const (
 // An entry is all that is known of one op or pass.
 type entry struct {
 	name, group, doc string
-	example, format  string
+	format           string
+	example          *example
+	use              string // Shown if there is no example.
 	parts            []part
 	facts            []string
 }
@@ -41,12 +43,11 @@ func (e *entry) summary() string {
 // entries describes everything in a context: what schedules are made of, then the passes, then the payload ops.
 func entries(ctx *payload.Context) []*entry {
 	var all []*entry
-	examples := writtenExamples()
 	for _, name := range ctx.OpNames() {
 		e := describeOp(ctx.Def(name))
-		e.example = examples[name]
-		if e.example == "" && e.group == transformOps {
-			e.example = plainExample(ctx, ctx.Def(name))
+		e.example = examplesByOp()[name]
+		if e.example == nil && e.group == transformOps {
+			e.use = plainUse(ctx, ctx.Def(name))
 		}
 		all = append(all, e)
 	}
@@ -144,7 +145,7 @@ func describeAttr(slot payload.AttrSlot) string {
 		return "a flag"
 	}
 	if cases := slices.DeleteFunc(slices.Clone(kind.Cases), func(c string) bool { return c == "" }); len(cases) > 0 {
-		meaning += ": " + strings.Join(cases, ", ")
+		meaning = cmp.Or(meaning, "one of") + ": " + strings.Join(cases, ", ")
 	}
 	number, isNumber := slot.Default.(payload.IntAttr)
 	switch {
@@ -171,7 +172,8 @@ func describePass(pass *payload.Pass) *entry {
 		if option.Default != "" {
 			values += "; default " + option.Default
 		}
-		e.parts = append(e.parts, part{"option", option.Name, strings.TrimSpace(strings.TrimSuffix(option.Doc, ".") + " (" + values + ")")})
+		meaning := strings.TrimSuffix(option.Doc, ".") + " (" + values + ")"
+		e.parts = append(e.parts, part{"option", option.Name, strings.TrimSpace(meaning)})
 	}
 	return e
 }
