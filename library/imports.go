@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/support/inputfile"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -103,10 +104,10 @@ func (l *Loader) importsOf(module *payload.Op, chain []importer) ([]*payload.Op,
 		}
 		longer := append(slices.Clip(chain), importer{own, at})
 		for _, file := range files {
-			if file != path && isSameFile(file, own) {
+			if file != path && inputfile.Same(file, own) {
 				continue // A file may import the folder that it stands in.
 			}
-			if start := slices.IndexFunc(longer, func(i importer) bool { return isSameFile(i.path, file) }); start >= 0 {
+			if start := slices.IndexFunc(longer, func(i importer) bool { return inputfile.Same(i.path, file) }); start >= 0 {
 				return modules, importCycle(longer[start:])
 			}
 			loaded, err := l.load(file, longer)
@@ -139,19 +140,10 @@ func relativeTo(file, name string) string {
 		return spelt
 	}
 	actual := filepath.Join(filepath.Dir(target), name)
-	if isSameFile(actual, spelt) {
+	if inputfile.Same(actual, spelt) {
 		return spelt
 	}
 	return actual
-}
-
-func isSameFile(a, b string) bool {
-	first, err := os.Stat(a)
-	if err != nil {
-		return false
-	}
-	second, err := os.Stat(b)
-	return err == nil && os.SameFile(first, second)
 }
 
 func missingImport(at payload.Loc, path string, cause error) error {

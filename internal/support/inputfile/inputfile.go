@@ -46,3 +46,10 @@ func read(r io.Reader, expected, limit int) (string, error) {
 	}
 	return buffer.String(), nil
 }
+
+// Same reports whether two paths name one file that exists, through whatever links.
+func Same(a, b string) bool {
+	first, firstErr := os.Stat(a)
+	second, secondErr := os.Stat(b)
+	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}

@@ -10,6 +10,7 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/ir/pipeline"
+	"github.com/tinytile/tinytile/internal/support/inputfile"
 	"github.com/tinytile/tinytile/internal/tool/upstream"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
@@ -40,9 +41,7 @@ func findMLIROpt(flag string) (string, error) {
 
 func isThisProgram(path string) bool {
 	self, _ := os.Executable() // Without a path there is no file, and so no match.
-	ours, _ := os.Stat(self)
-	theirs, _ := os.Stat(path)
-	return os.SameFile(ours, theirs)
+	return inputfile.Same(self, path)
 }
 
 // extend gives the session's context more extensions and, if there is an mlir-opt to use, upstream's passes.

@@ -51,6 +51,7 @@ func runOpt(s *session, args []string) (err error) {
 	}
 	f.verify = s.verifyMode(f.verify)
 	f.input = cmp.Or(f.input, "-")
+	s.strict.enabled = f.strict
 	forTarget, err := f.target.extensions(s.ir)
 	if err != nil {
 		return err
@@ -68,6 +69,9 @@ func runOpt(s *session, args []string) (err error) {
 		return err
 	}
 	if r.source, err = s.readSource(f.input); err != nil {
+		return err
+	}
+	if err := r.protectLibraries(); err != nil {
 		return err
 	}
 	r.mayHandOver = s.upstream != nil
@@ -207,7 +211,7 @@ func (r *optRun) processFile() error {
 func (r *optRun) processPart(part [2]int) (write func(io.Writer) error, seen []*payload.Diagnostic, err error) {
 	ctx := r.ir.WithReporter(r.show)
 	if r.flags.verify != "" {
-		ctx = ctx.WithReporter(func(d *payload.Diagnostic) { seen = append(seen, d) })
+		ctx = ctx.WithReporter(func(d *payload.Diagnostic) { seen = append(seen, r.strict.raised(d)) })
 	}
 	r.schedules.preloaded = nil
 	var module *payload.Op
@@ -258,7 +262,8 @@ func faultsOfEachFunction(module *payload.Op) (faults []*payload.Diagnostic) {
 // show reports a diagnostic, as far as the flags want it.
 func (r *optRun) show(d *payload.Diagnostic) {
 	level := r.flags.verbosity
-	if level == "errors" && d.Severity != payload.SeverityError || level == "warnings" && d.Severity == payload.SeverityRemark {
+	severity := r.strict.raised(d).Severity
+	if level == "errors" && severity != payload.SeverityError || level == "warnings" && severity == payload.SeverityRemark {
 		return
 	}
 	if r.flags.noNotes {

@@ -26,8 +26,8 @@ type optFlags struct {
 	timing                  timingFlags
 	passes                  []namedPass
 
-	help, version, listPasses, showDialects bool
-	dumpPipeline, roundTrip, noNotes        bool
+	help, version, listPasses, showDialects  bool
+	dumpPipeline, roundTrip, noNotes, strict bool
 
 	// forwarded is the command line as upstream would take it, without the files.
 	forwarded []string
@@ -75,6 +75,7 @@ func (f *optFlags) table() []optFlag {
 		{name: "verify-diagnostics", role: roleOurs, text: &f.verify, bare: verifyAll,
 			choices: []string{verifyAll, verifyOnlyExpected, verifyLines},
 			doc:     "check the expected-* comments; =only-expected allows other diagnostics, =lines ignores wording"},
+		{name: "strict", role: roleOurs, on: &f.strict, doc: "make each warning an error"},
 		{name: "verify-roundtrip", on: &f.roundTrip, doc: "check that the input, once printed, reads back the same"},
 		{name: "allow-unregistered-dialect", on: &f.parse.AllowUnregistered, doc: "accept unknown ops in generic form"},
 		{name: "mlir-diagnostic-verbosity-level", text: &f.verbosity, choices: []string{"errors", "warnings", "remarks"},

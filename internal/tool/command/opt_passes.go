@@ -15,6 +15,8 @@ import (
 	"github.com/tinytile/tinytile/transform"
 )
 
+const libraryPathsOption = "transform-library-paths"
+
 // schedulePasses are the passes through which opt runs schedules, by mlir-opt's rules.
 type schedulePasses struct {
 	session   *session
@@ -38,7 +40,7 @@ func (p *schedulePasses) extension() payload.Extension {
 		{
 			Name: pipeline.PreloadPass,
 			Doc:  "Loads libraries of named sequences, for transform-interpreter.",
-			Options: []payload.PassOption{{Name: "transform-library-paths", Kind: payload.TextListOption,
+			Options: []payload.PassOption{{Name: libraryPathsOption, Kind: payload.TextListOption,
 				Doc: "files, and folders of .mlir files"}},
 			Run: p.preload,
 		},
@@ -69,7 +71,7 @@ func (p *schedulePasses) unevaluatedConstraint() *payload.OpDef {
 }
 
 func (p *schedulePasses) preload(rw *payload.Rewriter, _ *payload.Op, options payload.PassOptions) error {
-	return p.load(rw, options.List("transform-library-paths"))
+	return p.load(rw, options.List(libraryPathsOption))
 }
 
 // loadSuiteLibraries preloads those of `test -L`, for a run that has no others and lacks a sequence.

@@ -47,7 +47,7 @@ func (r *optRun) handOver() (done bool, err error) {
 	}
 	stdout := new(bytes.Buffer)
 	stderr := new(bytes.Buffer)
-	if r.stdout == r.stderr {
+	if r.stdout == r.stderr && !f.strict { // To keep their order.
 		stderr = stdout
 	}
 	toFile := f.output != "" && f.output != "-"
@@ -61,6 +61,10 @@ func (r *optRun) handOver() (done bool, err error) {
 	}
 	if err != nil && !f.needsUpstream {
 		return r.ctx.Err() != nil, err
+	}
+	if f.strict && bytes.Contains(stderr.Bytes(), []byte(": warning: ")) {
+		_, err = stderr.WriteTo(r.stderr)
+		return true, errors.Join(errors.New("upstream's tool gave a warning [--strict]"), err)
 	}
 	r.clock.laps = nil
 	_, stderrErr := stderr.WriteTo(r.stderr)

@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/pflag"
 
+	"github.com/tinytile/tinytile/internal/support/inputfile"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -81,7 +82,7 @@ func (s *session) protectFiles(command string, flags *pflag.FlagSet) error {
 	}
 	for i, output := range s.outputs {
 		for _, earlier := range s.outputs[:i] {
-			if isSameFile(output.path, earlier.path) {
+			if isSameOutput(output.path, earlier.path) {
 				return usagef("two outputs name the same file, %s", output.path)
 			}
 		}
@@ -100,7 +101,7 @@ func (s *session) protect(inputs ...namedFile) error {
 		for _, input := range inputs {
 			_, missing := os.Stat(input.path)
 			isRead := missing == nil || input.content == aLog // --schedule=cpu and --input=3 name no file.
-			if isRead && input.content != output.content && isSameFile(input.path, output.path) {
+			if isRead && input.content != output.content && isSameOutput(input.path, output.path) {
 				return usagef("%s holds %s, and would be overwritten with %s", output.path, input.content, output.content)
 			}
 		}
@@ -124,14 +125,10 @@ func (s *session) protectLibraries(p *interp.Program) error {
 	return s.protect(libraries...)
 }
 
-// isSameFile sees through links and other spellings. A device, such as /dev/null, holds nothing to lose.
-func isSameFile(a, b string) bool {
-	first, firstErr := os.Stat(a)
-	second, secondErr := os.Stat(b)
-	if firstErr == nil && secondErr == nil {
-		return first.Mode().IsRegular() && os.SameFile(first, second)
+// isSameOutput also holds for two spellings of a file that is yet to be made. A device, such as /dev/null, holds nothing to lose.
+func isSameOutput(a, b string) bool {
+	if info, err := os.Stat(a); err == nil {
+		return info.Mode().IsRegular() && inputfile.Same(a, b)
 	}
-	firstFolder, firstErr := os.Stat(filepath.Dir(a))
-	secondFolder, secondErr := os.Stat(filepath.Dir(b))
-	return firstErr == nil && secondErr == nil && os.SameFile(firstFolder, secondFolder) && filepath.Base(a) == filepath.Base(b)
+	return inputfile.Same(filepath.Dir(a), filepath.Dir(b)) && filepath.Base(a) == filepath.Base(b)
 }

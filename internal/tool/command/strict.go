@@ -15,10 +15,18 @@ type strictness struct {
 
 // judge returns a diagnostic as it is to be shown.
 func (s *strictness) judge(d *payload.Diagnostic) *payload.Diagnostic {
+	raised := s.raised(d)
+	if raised != d {
+		s.violated.Store(true)
+	}
+	return raised
+}
+
+// raised is judge for a diagnostic that may yet be dropped, or expected.
+func (s *strictness) raised(d *payload.Diagnostic) *payload.Diagnostic {
 	if !s.enabled || d.Severity != payload.SeverityWarning {
 		return d
 	}
-	s.violated.Store(true)
 	raised := *d
 	raised.Severity = payload.SeverityError
 	raised.Message += " [--strict]"

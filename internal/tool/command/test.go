@@ -2,10 +2,10 @@ package command
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"io"
 	"slices"
-	"strings"
 
 	"github.com/spf13/pflag"
 
@@ -38,9 +38,12 @@ func (f *suiteFlags) declare(flags *pflag.FlagSet) func(*lit.Options) error {
 	flags.StringVar(&f.coveragePath, "coverage", "",
 		"say which sequences, steps and matchers never ran, and write the counts as LCOV to `FILE`")
 	return func(options *lit.Options) error {
+		if err := checkReportPaths(flags); err != nil {
+			return err
+		}
 		if flags.Changed("coverage") {
-			if f.coveragePath == "" || strings.HasSuffix(f.coveragePath, ".mlir") {
-				return fmt.Errorf("--coverage names the file to write, as in --coverage=lcov.info, not %q", f.coveragePath)
+			if f.coveragePath == "" {
+				return errors.New("--coverage names the file to write, as in --coverage=lcov.info")
 			}
 			f.coverage = coverage.New()
 		}

@@ -4,7 +4,6 @@ package lint
 import (
 	"cmp"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -66,7 +65,7 @@ func (l Linter) File(source *payload.Source, part Part) *Unit {
 	loader := u.loader(nil)
 	read := loader.Read
 	loader.Read = func(path string) (*payload.Op, error) {
-		if isSameFile(path, source.Name()) { // Its own folder is among the libraries.
+		if inputfile.Same(path, source.Name()) { // Its own folder is among the libraries.
 			return grammar.Parse(l.Context, payload.NewSource(path, ""), grammar.ParseOptions{})
 		}
 		return read(path)
@@ -82,12 +81,6 @@ func (l Linter) Library(paths []string) *Unit {
 	u := l.newUnit()
 	u.check(nil, u.load(u.loader(paths), slices.Concat(paths, l.Libraries)))
 	return u
-}
-
-func isSameFile(a, b string) bool {
-	first, _ := os.Stat(a) // A file that is missing is the same as none.
-	second, _ := os.Stat(b)
-	return os.SameFile(first, second)
 }
 
 func (l Linter) newUnit() *Unit {
