@@ -19,8 +19,9 @@ import (
 )
 
 var (
-	cases = flag.Int("cases", 120, "how many kernels of each family to draw")
-	seed  = flag.Uint64("seed", 1, "the seed of the first case; each later one takes the next number")
+	cases     = flag.Int("cases", 120, "how many kernels of each family to draw")
+	sanitized = flag.Int("sanitized", 3, "how many of each family to compile too, and run under the sanitizers")
+	seed      = flag.Uint64("seed", 1, "the seed of the first case; each later one takes the next number")
 )
 
 func TestMain(m *testing.M) {
@@ -40,23 +41,30 @@ var families = []struct {
 }
 
 func TestRandomStepsKeepTheValuesOfRandomKernels(t *testing.T) {
+	searchFamilies(t, *cases, false, func(t *testing.T, total tally) {
+		assert.GreaterOrEqual(t, total.Compared, *cases/3, "too few of the kernels were changed and compared")
+	})
+}
+
+// searchFamilies tries count cases of each family. checkTally makes sure that they tested something.
+func searchFamilies(t *testing.T, count int, compiles bool, checkTally func(*testing.T, tally)) {
 	context := interp.NewContext()
 	steps := allSteps(context)
 	for _, family := range families {
 		t.Run(family.name, func(t *testing.T) {
 			var total tally
 			reported := map[string]bool{}
-			for number := *seed; number < *seed+uint64(*cases); number++ {
+			for number := *seed; number < *seed+uint64(count); number++ {
 				d := drawer{rand.New(rand.NewPCG(number, 0))}
-				run := trial{drawer: d, context: context, steps: steps, kernel: family.draw(d), tally: &total}
+				run := trial{drawer: d, context: context, steps: steps, kernel: family.draw(d), tally: &total, compiles: compiles}
 				found := run.search()
 				if found != nil && !reported[found.kind()] {
 					reported[found.kind()] = true
-					t.Errorf("-seed=%d -cases=1: %v\n%s", number, found.cause, found.file)
+					t.Errorf("-seed=%d -cases=1 -sanitized=1: %v\n%s", number, found.cause, found.file)
 				}
 			}
 			t.Logf("%+v", total)
-			assert.GreaterOrEqual(t, total.Compared, *cases/3, "too few of the kernels were changed and compared")
+			checkTally(t, total)
 		})
 	}
 }

@@ -30,6 +30,7 @@ const (
 type tally struct {
 	Cases, Undefined, Compared              int
 	Applied, Refused, Warned, WithoutEffect int
+	Compiled, NotCompiled                   int
 }
 
 // trial is one case.
@@ -39,6 +40,8 @@ type trial struct {
 	context *payload.Context
 	steps   []stepFamily
 	kernel  kernel
+	// compiles makes the case run its last version as C too.
+	compiles bool
 
 	args     []*array.Array
 	expected []*eval.Result
@@ -92,7 +95,10 @@ func (t *trial) search() *fault {
 			history = append(history, next)
 		}
 	}
-	return t.firstWrong(history[1:])
+	if found := t.firstWrong(history[1:]); found != nil || !t.compiles {
+		return found
+	}
+	return t.wrongAsC(history[len(history)-1])
 }
 
 // firstWrong compares the last version that can be run. Only if that is wrong does it look for the step to blame.
@@ -104,7 +110,7 @@ func (t *trial) firstWrong(history []version) (found *fault) {
 			continue
 		}
 		if err == nil {
-			err = t.compare(results)
+			err = compare(t.expected, results)
 		}
 		if err == nil {
 			t.Compared++
@@ -146,8 +152,8 @@ func (t *trial) evaluate(module *payload.Op) ([]*eval.Result, error) {
 	return eval.Evaluate(context.Background(), t.context, kernelIn(module).Op, t.args, eval.Options{MostWork: mostWork, Lenient: true})
 }
 
-func (t *trial) compare(results []*eval.Result) error {
-	for _, want := range t.expected {
+func compare(expected, results []*eval.Result) error {
+	for _, want := range expected {
 		at := slices.IndexFunc(results, func(got *eval.Result) bool { return got.Name == want.Name })
 		if at < 0 || !slices.Equal(want.Shape, results[at].Shape) {
 			return fmt.Errorf("%s is gone, or has another shape", want.Name)

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/gpu"
 	"github.com/tinytile/tinytile/internal/ir/pipeline"
 	"github.com/tinytile/tinytile/internal/tool/backend/cgen"
@@ -47,6 +48,9 @@ func finish(ir *payload.Context, functions []*payload.Op, options Options) ([]cg
 // lower brings a module down to loops over buffers, and then makes the decisions that an emitter only spells.
 // Layers and tasks are outlined first, since each has a stack frame of its own.
 func lower(ir *payload.Context, module *payload.Op, options Options) error {
+	if err := lowerAffineOnTensors(ir, module); err != nil {
+		return err
+	}
 	schedule, err := library.Link(ir, library.LinkOptions{Stock: []string{"finish"}})
 	if err != nil {
 		return err
@@ -67,6 +71,17 @@ func lower(ir *payload.Context, module *payload.Op, options Options) error {
 		return err
 	}
 	return decisions.Run(payload.NewRewriter(ir), module)
+}
+
+// lowerAffineOnTensors turns the affine loops and branches that carry tensors into those of scf, which can be bufferized.
+func lowerAffineOnTensors(ir *payload.Context, module *payload.Op) error {
+	carriesTensors := func(yield *payload.Op) bool {
+		return slices.ContainsFunc(payload.TypesOf(yield.Operands()), (*payload.Type).IsTensor)
+	}
+	if !slices.ContainsFunc(module.Find(affine.YieldName), carriesTensors) {
+		return nil
+	}
+	return pipeline.RunText(payload.NewRewriter(ir), module, "lower-affine")
 }
 
 func hostPasses(options Options) string {

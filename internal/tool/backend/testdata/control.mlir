@@ -100,3 +100,15 @@ func.func @narrow_exp(%v: vector<3x7xf16>) -> vector<3x7xf16> {
   %e = math.exp %v : vector<3x7xf16>
   return %e : vector<3x7xf16>
 }
+
+func.func @affine_loop_on_tensors(%start: tensor<8xi32>) -> tensor<8xi32> {
+  %sums = affine.for %i = 1 to 8 iter_args(%t = %start) -> (tensor<8xi32>) {
+    %previous = affine.apply affine_map<(i) -> (i - 1)>(%i)
+    %a = tensor.extract %t[%previous] : tensor<8xi32>
+    %b = tensor.extract %t[%i] : tensor<8xi32>
+    %sum = arith.addi %a, %b : i32
+    %next = tensor.insert %sum into %t[%i] : tensor<8xi32>
+    affine.yield %next : tensor<8xi32>
+  }
+  return %sums : tensor<8xi32>
+}
