@@ -134,9 +134,11 @@ func applyAlternatives(s transform.State, op *payload.Op) ([]handles.Binding, er
 		scopes = m.Ops(op.Operand(0))
 	}
 	for _, scope := range scopes {
-		if scope.Contains(op) || scope.Block() == nil && scope == m.root {
-			return nil, transform.Definite(scope, "the scope cannot be the whole payload, nor hold the running schedule").
-				Helpf("match a function, and use that")
+		if scope.Contains(op) {
+			return nil, transform.Definite(scope, "the scope holds the running schedule").Helpf("match a function, and use that")
+		}
+		if scope.Block() == nil && scope == m.root {
+			return nil, transform.Definite(scope, "the scope cannot be the whole payload").Helpf("match a function, and use that")
 		}
 		if !scope.Has(payload.Isolated) {
 			return nil, transform.Definite(scope, "the scope must use no outer values, so that it can be copied").

@@ -16,6 +16,8 @@ module attributes {transform.with_named_sequence} {
     %four = transform.param.constant 4 -> !transform.param<i64>
     %tiles, %loops = transform.structured.tile_using_for %none tile_sizes [%four] : (!h, !transform.param<i64>) -> (!h, !h)
     %parts = transform.structured.split %tiles after %four {dimension = 0} : !h, !transform.param<i64>
+    %sizes, %chunks = transform.structured.continuous_tile_sizes %parts {dimension = 0, target_size = 4} : (!h) -> !transform.param<i64>
+    %pieces = transform.structured.split %parts after %chunks {dimension = 0, multiway} : !h, !transform.param<i64>
     %typed = transform.structured.match ops{["linalg.elemwise_binary"]} in %root : (!h) -> !older
     %op = transform.cast %typed : !older to !h
     transform.structured.eliminate_empty_tensors %op : !h

@@ -64,8 +64,11 @@ func simplifyBounded(s transform.State, op *payload.Op) ([]handles.Binding, erro
 	boundOf := map[*payload.Value]int{}
 	for i, handle := range op.Group("bounded_values") {
 		for _, bounded := range s.Ops(handle) {
-			if bounded.NumResults() != 1 || !bounded.Result(0).Type().IsIndex() || slices.Contains(targets, bounded) {
-				return nil, transform.Definite(bounded, "a bounded op must give one index, and must not be a target")
+			if bounded.NumResults() != 1 || !bounded.Result(0).Type().IsIndex() {
+				return nil, transform.Definite(bounded, "a bounded op must give one index, and %s does not", bounded.Name())
+			}
+			if slices.Contains(targets, bounded) {
+				return nil, transform.Definite(bounded, "this %s is both bounded and a target", bounded.Name())
 			}
 			boundOf[bounded.Result(0)] = i
 		}

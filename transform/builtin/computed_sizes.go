@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/ir/compat"
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
@@ -127,6 +128,9 @@ var continuousTileSizesDef = payload.OpDef{
 func continuousTileSizes(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	targets := s.Ops(op.Operand(0))
 	rw := s.Rewriter()
+	if len(targets) == 0 && !compat.FollowsMLIR(rw.Context()) {
+		return nil, nil
+	}
 	if len(targets) != 1 {
 		return nil, transform.Silenceable(nil, "this step takes exactly one target, and is given %d", len(targets))
 	}

@@ -8,6 +8,7 @@ import (
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/payload"
@@ -232,9 +233,13 @@ func buildPackingLoops(s transform.State, op *payload.Op) ([]handles.Binding, er
 		return nil, err
 	}
 	padOp, ok := payload.As[tensor.PadOp](target)
-	if !ok || !loop.Is("scf.for") || !loop.Contains(target) {
-		return nil, transform.Definite(target, "this step needs a tensor.pad inside an scf.for, and has %s and %s", target.Name(),
-			loop.Name())
+	switch {
+	case !ok:
+		return nil, transform.Definite(target, "this step needs a tensor.pad, not %s", target.Name())
+	case !loop.Is(scf.ForName):
+		return nil, transform.Definite(loop, "this step needs an scf.for, not %s", loop.Name())
+	case !loop.Contains(target):
+		return nil, transform.Definite(target, "the tensor.pad is not inside the loop")
 	}
 	packed, err := pack.PackPads(s.Rewriter(), padOp, loop, op.Ints("transpose"))
 	outermost := packed.Pad

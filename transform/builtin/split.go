@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/ir/compat"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
@@ -146,6 +147,9 @@ func split(s transform.State, op *payload.Op) (_ []handles.Binding, err error) {
 }
 
 func splitIntoChunks(s transform.State, op *payload.Op, targets []*payload.Op, sizes []payload.Mixed) ([]handles.Binding, error) {
+	if len(targets) == 0 && !compat.FollowsMLIR(s.Rewriter().Context()) {
+		return nil, nil
+	}
 	if len(targets) != 1 {
 		return nil, transform.Silenceable(nil, "a multiway split takes exactly one target, and is given %d", len(targets))
 	}

@@ -79,8 +79,11 @@ func readNest(root *payload.Op) (*nest, *Refusal) {
 	if refusal := n.readLoop(scf.Loop{Op: root}, nil); refusal != nil {
 		return nil, refusal
 	}
-	if len(n.buffers) == 0 || len(n.writes) == 0 {
-		return nil, refuse(root, "it computes nothing from or into a memref")
+	if len(n.buffers) == 0 {
+		return nil, refuse(root, "it accesses no memref")
+	}
+	if len(n.writes) == 0 {
+		return nil, refuse(root, "it writes nothing")
 	}
 	return n, nil
 }

@@ -62,8 +62,11 @@ func Launch(rw *payload.Rewriter, op *payload.Op, o LaunchOptions) (*payload.Op,
 }
 
 func checkLaunchable(root *payload.Op) (err error) {
-	if gpu.KernelAround(root) != nil || root.Enclosing(scf.ForallName) != nil {
-		return errors.New("the op is inside a kernel or an scf.forall; launch the outermost loop")
+	if gpu.KernelAround(root) != nil {
+		return errors.New("the op is inside a kernel already")
+	}
+	if root.Enclosing(scf.ForallName) != nil {
+		return errors.New("the op is inside an scf.forall; launch the outermost loop")
 	}
 	if root.NumResults() > 0 || root.Has(payload.Terminator) {
 		return errors.New("a kernel gives no results; bufferize first")

@@ -47,8 +47,13 @@ func ToAllocation(rw *payload.Rewriter, op *payload.Op, o AllocationOptions) (*p
 		end = start + 1
 	}
 	hasBodyOnTensors := len(writer.Regions()) > 0 && !linalg.IsStructured(writer)
-	if m := z.model(writer); m == nil || m.rewrite == nil || end != start+1 || hasBodyOnTensors && !o.DestinationOnly {
-		return nil, fmt.Errorf("%s is not a pad, an allocation, or a bufferizable op that writes into one init", writer.Name())
+	switch m := z.model(writer); {
+	case m == nil || m.rewrite == nil:
+		return nil, fmt.Errorf("%s has no form on buffers", writer.Name())
+	case end != start+1:
+		return nil, fmt.Errorf("%s writes into %d inits, and must write into one", writer.Name(), end-start)
+	case hasBodyOnTensors && !o.DestinationOnly:
+		return nil, fmt.Errorf("%s has a body on tensors, so it needs bufferize_destination_only", writer.Name())
 	}
 	dest := writer.Operand(start)
 	buffer := o.allocate(rw.Builder, dest.Type(), shaped.DynamicSizes(rw.Builder, dest))

@@ -27,8 +27,11 @@ func Pack(rw *payload.Rewriter, s linalg.Structured, input, cut int, order []int
 	tile := s.Operand(input)
 	whole, cuts := slicesOf(tile)
 	dense, ok := elements(whole)
-	if !ok || dense.Len() == 0 {
-		return s, fmt.Errorf("input %d is not a constant with elements, nor a slice of one", input)
+	if !ok {
+		return s, fmt.Errorf("input %d is not a constant, nor a slice of one", input)
+	}
+	if dense.Len() == 0 {
+		return s, fmt.Errorf("input %d has no elements", input)
 	}
 	slice := shaped.Whole(shaped.Statics(linalg.ShapeOf(whole)))
 	if len(cuts) > 0 {

@@ -24,9 +24,15 @@ func PadInPlace(rw *payload.Rewriter, pad tensor.PadOp) error {
 		n, static := amount.Known()
 		return !static || n < 0
 	}
-	if pad.ConstantValue().Constant() == nil || slices.ContainsFunc(slices.Concat(pad.Low(), pad.High()), isBad) ||
-		!pad.Source().Type().IsStatic() || !pad.Result(0).Type().IsStatic() || pad.NoFold() {
-		return errors.New("it must pad a static tensor with a constant, by static amounts, and have no nofold")
+	switch {
+	case pad.ConstantValue().Constant() == nil:
+		return errors.New("its padding value is not a constant")
+	case slices.ContainsFunc(slices.Concat(pad.Low(), pad.High()), isBad):
+		return errors.New("its amounts are not all constants of at least 0")
+	case !pad.Source().Type().IsStatic() || !pad.Result(0).Type().IsStatic():
+		return errors.New("it has a dynamic size")
+	case pad.NoFold():
+		return errors.New("it is marked nofold")
 	}
 	init := freshInit(pad.Source(), pad.Block())
 	if init == nil {

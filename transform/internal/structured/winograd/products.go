@@ -25,9 +25,11 @@ func DecomposeToProducts(rw *payload.Rewriter, op *payload.Op) (*payload.Op, err
 	if op.Is(linalg.WinogradOutputName) {
 		transformed = from.Type().Shape()
 	}
-	if slices.Contains(transformed, payload.Dynamic) || !to.Type().Elem().IsFloat() {
-		return nil, fmt.Errorf("it needs static sizes in the Winograd domain and floating-point elements, and has %v and %v",
-			from.Type(), to.Type())
+	if slices.Contains(transformed, payload.Dynamic) {
+		return nil, fmt.Errorf("it needs static sizes in the Winograd domain, and takes %v to %v", from.Type(), to.Type())
+	}
+	if !to.Type().Elem().IsFloat() {
+		return nil, fmt.Errorf("it needs floating-point elements, not %v", to.Type().Elem())
 	}
 	rw.InsertBefore(op)
 	b := rw.Builder

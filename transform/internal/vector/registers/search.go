@@ -69,13 +69,19 @@ func IsSearch(s linalg.Structured) bool {
 //
 //	for k: best = choose(best, x[k])  =>  for block: if any(x[block] beats best) { for k in block: best = choose(best, x[k]) }
 func VectorizeSearch(rw *payload.Rewriter, s linalg.Structured, block int64) error {
-	if !IsSearch(s) || !s.OnTensors() {
-		return errors.New("it must be on tensors, and have one contiguous reduction whose results are selects and extrema")
+	if !s.OnTensors() {
+		return errors.New("it must be on tensors")
+	}
+	if !IsSearch(s) {
+		return errors.New("it must have one contiguous reduction whose results are selects and extrema")
 	}
 	loop := s.LoopsOfKind(payload.Reduction)[0]
 	k := kernel{Structured: s, Roles: RolesOf(s), sizes: slices.Repeat([]int64{1}, s.NumLoops())}
-	if block < 2 || block > mostElements || k.Extents[loop] < 2 {
-		return fmt.Errorf("a block must have from 2 to %d elements, and the reduction more than one", mostElements)
+	if block < 2 || block > mostElements {
+		return fmt.Errorf("a block must have from 2 to %d elements, not %d", mostElements, block)
+	}
+	if k.Extents[loop] < 2 {
+		return errors.New("the reduction must have more than one element")
 	}
 	// Each accumulator is a scalar, so its operand is checked as if nothing ran along a vector.
 	for operand := range k.maps {
