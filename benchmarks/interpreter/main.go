@@ -37,7 +37,7 @@ func main() {
 
 func run() error {
 	if *show != "" {
-		all := slices.Concat(compared, stressed)
+		all := slices.Concat(compared, stressed, models)
 		i := slices.IndexFunc(all, func(w workload) bool { return w.name == *show })
 		if i < 0 {
 			return fmt.Errorf("no generated row is named %s", *show)
