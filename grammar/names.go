@@ -73,7 +73,7 @@ func nameValues(op *payload.Op, options PrintOptions) *namer {
 		generic: options.Generic, chosen: options.ValueName, path: map[*payload.Op]bool{}, postponed: map[*payload.Op]bool{},
 	}
 	root := op
-	for root.Parent() != nil && (!options.LocalScope || !root.Has(payload.Isolated)) {
+	for !options.Excerpt && root.Parent() != nil && (!options.LocalScope || !root.Has(payload.Isolated)) {
 		root = root.Parent()
 		n.path[root] = true
 	}
@@ -231,6 +231,9 @@ func (n *namer) appendName(out []byte, name valueName) []byte {
 
 func (n *namer) appendValue(out []byte, v *payload.Value) []byte {
 	name, ok := n.values[v]
+	if !ok && v != nil && n.chosen != nil && n.chosen(v) != "" {
+		return append(append(out, '%'), n.chosen(v)...)
+	}
 	if !ok {
 		return append(out, "<<UNKNOWN SSA VALUE>>"...)
 	}

@@ -19,6 +19,8 @@ type PrintOptions struct {
 	Lines func(op *payload.Op, first, last int)
 	// ValueName, unless it returns "", chooses a value's name, without the %.
 	ValueName func(*payload.Value) string
+	// Excerpt writes the op as it stands in its parent's text, and reads nothing around it: ValueName must name the values from there.
+	Excerpt bool
 }
 
 // Print writes an op. Only one without a parent, and not in LocalScope, is written as a
@@ -77,6 +79,9 @@ func render(op *payload.Op, options PrintOptions) [][]byte {
 		p.out = nil
 		p.line = 1
 		p.dialect = "builtin"
+		if options.Excerpt && op.Parent() != nil {
+			p.dialect = syntaxOf(op.Parent().Def()).DefaultDialect
+		}
 		p.spans = nil
 		header = p.appendAliases(nil, false)
 		p.op(op)

@@ -18,6 +18,7 @@ type entry struct {
 	handle  *payload.Value
 	binding Binding // Holds nil where an op or value was erased.
 	stale   *Staleness
+	watcher func(position int, now *payload.Op)
 }
 
 // holder is one place in one binding.
@@ -61,6 +62,10 @@ func (h holders[T]) redirect(from, to *T, list func(Binding) []*T) {
 	delete(h, from)
 	for _, place := range held {
 		list(place.entry.binding)[place.position] = to
+		if place.entry.watcher != nil {
+			now, _ := any(to).(*payload.Op)
+			place.entry.watcher(place.position, now)
+		}
 	}
 	if to != nil {
 		h[to] = append(h[to], held...)
@@ -104,6 +109,14 @@ func (t *Table) Get(handle *payload.Value) Binding {
 	return Binding{present(e.binding.ops), present(e.binding.values), e.binding.params}
 }
 
+// Watch has changed called whenever a handle changes, until it is released or bound again. The position is one in the list
+// that it was bound to, or -1 if it has gone stale. now is the op that stands there, or nil for a dropped op and for a value.
+func (t *Table) Watch(handle *payload.Value, changed func(position int, now *payload.Op)) {
+	if e := t.entries[handle]; e != nil {
+		e.watcher = changed
+	}
+}
+
 // To lists the handles that point to an op and are not stale.
 func (t *Table) To(op *payload.Op) []*payload.Value {
 	var found []*payload.Value
@@ -143,9 +156,7 @@ func (t *Table) Consume(operand *payload.Use) {
 	if e == nil {
 		return
 	}
-	if e.stale == nil {
-		e.stale = &Staleness{By: operand}
-	}
+	e.spoil(Staleness{By: operand})
 	for _, op := range present(e.binding.ops) {
 		t.invalidate(operand, op)
 	}
@@ -188,9 +199,17 @@ func (t *Table) eachValue(op *payload.Op, visit func(*payload.Value)) {
 
 func spoil(held []holder, why Staleness) {
 	for _, place := range held {
-		if place.entry.stale == nil {
-			stale := why
-			place.entry.stale = &stale
-		}
+		place.entry.spoil(why)
+	}
+}
+
+func (e *entry) spoil(why Staleness) {
+	if e.stale != nil {
+		return
+	}
+	stale := why
+	e.stale = &stale
+	if e.watcher != nil {
+		e.watcher(-1, nil)
 	}
 }

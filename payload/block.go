@@ -23,6 +23,7 @@ func (r *Region) adopt(position int, blocks []*Block) {
 	// Each former region is filtered once, so that moving a whole body takes linear time.
 	var former []*Region
 	for _, block := range blocks {
+		block.tellWatcher(block.Parent())
 		if block.region != nil && (len(former) == 0 || former[len(former)-1] != block.region) {
 			former = append(former, block.region)
 		}
@@ -61,6 +62,7 @@ type Block struct {
 	argLocs     []Loc
 	first, last *Op
 	ordered     bool
+	watcher     func(*Op)
 }
 
 // NewBlock returns an empty block that is in no region.
@@ -139,6 +141,7 @@ func (b *Block) AncestorOf(op *Op) *Op {
 
 func (b *Block) leaveRegion() {
 	if r := b.region; r != nil {
+		b.tellWatcher(r.parent)
 		r.blocks = slices.DeleteFunc(slices.Clone(r.blocks), func(other *Block) bool { return other == b })
 		b.region = nil
 	}
@@ -179,6 +182,7 @@ func (b *Block) link(op, next *Op) {
 	if b.ordered {
 		b.ordered = numberAround(op)
 	}
+	b.tellWatcher(op)
 }
 
 // numberAround numbers a new op. Where there is no room it spreads out a growing
@@ -223,6 +227,7 @@ func numberAround(op *Op) bool {
 
 // unlink leaves op.next alone, so that a walk that already holds op can go on.
 func (b *Block) unlink(op *Op) {
+	b.tellWatcher(op)
 	if op.prev != nil {
 		op.prev.next = op.next
 	} else {

@@ -52,6 +52,7 @@ func (rw *Rewriter) notifyInserted(op *Op) {
 }
 
 func (rw *Rewriter) notifyModified(op *Op) {
+	op.touch()
 	for _, l := range rw.listeners {
 		if l.Modified != nil && op != nil {
 			l.Modified(op)
@@ -219,6 +220,9 @@ func (rw *Rewriter) SetSuccessor(op *Op, i int, block *Block) {
 // SetType changes the type of a value.
 func (rw *Rewriter) SetType(v *Value, t *Type) {
 	v.typ = t
+	for use := range v.Uses() {
+		use.owner.touch()
+	}
 	rw.notifyModified(v.Owner())
 }
 

@@ -5,9 +5,6 @@ import (
 	"fmt"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/sergi/go-diff/diffmatchpatch"
 )
 
 // Options shape a diff.
@@ -15,8 +12,8 @@ type Options struct {
 	OldName, NewName string // For the "---" and "+++" lines, which are left out if both are empty.
 	// Key, if set, gives the form in which a line is compared. Lines with equal keys show as in the new text.
 	Key func(line string) string
-	// Skipped is the number of like lines that precede both texts, for the line numbers.
-	Skipped int
+	// OldSkipped and NewSkipped are the numbers of lines that precede the texts, for the line numbers.
+	OldSkipped, NewSkipped int
 	// Section, if set, gives the words after a hunk's "@@", from where in the new text its first change is, counting from 0.
 	Section func(line int) string
 }
@@ -32,7 +29,11 @@ const ContextLines = 3
 
 // Unified returns a unified diff with three lines of context, or "" if the texts do not differ.
 func Unified(oldText, newText string, opts Options) string {
-	lines := Lines(oldText, newText, opts.Key)
+	return Format(Lines(oldText, newText, opts.Key), opts)
+}
+
+// Format is Unified, for lines that are already aligned.
+func Format(lines []Line, opts Options) string {
 	var out strings.Builder
 	oldAt := 0
 	newAt := 0
@@ -54,7 +55,7 @@ func Unified(oldText, newText string, opts Options) string {
 		if opts.Section != nil {
 			section = strings.TrimRight(" "+opts.Section(newAt+slices.IndexFunc(hunk, isChange)), " ")
 		}
-		fmt.Fprintf(&out, "@@ -%s +%s @@%s\n", lineRange(opts.Skipped+oldAt, oldCount), lineRange(opts.Skipped+newAt, newCount), section)
+		fmt.Fprintf(&out, "@@ -%s +%s @@%s\n", lineRange(opts.OldSkipped+oldAt, oldCount), lineRange(opts.NewSkipped+newAt, newCount), section)
 		for _, line := range hunk {
 			out.WriteByte(line.Mark)
 			out.WriteString(line.Text)
@@ -103,88 +104,4 @@ func lineRange(before, count int) string {
 		return fmt.Sprint(before + 1)
 	}
 	return fmt.Sprintf("%d,%d", before+1, count)
-}
-
-// Lines returns every line of both texts, aligned. key is as in Options, and may be nil.
-func Lines(oldText, newText string, key func(string) string) []Line {
-	olds := slices.Collect(strings.Lines(oldText))
-	news := slices.Collect(strings.Lines(newText))
-	a, b := encodeShared(keysOf(olds, key), keysOf(news, key))
-
-	lines := make([]Line, 0, max(len(olds), len(news)))
-	oldAt := 0
-	newAt := 0
-	changeUpTo := func(oldEnd, newEnd int) {
-		for ; oldAt < oldEnd; oldAt++ {
-			lines = append(lines, Line{'-', olds[oldAt]})
-		}
-		for ; newAt < newEnd; newAt++ {
-			lines = append(lines, Line{'+', news[newAt]})
-		}
-	}
-	differ := diffmatchpatch.New()
-	differ.DiffTimeout = 0 // The result must not depend on the machine's load.
-	for _, run := range differ.DiffMainRunes(a.runes, b.runes, false) {
-		n := utf8.RuneCountInString(run.Text)
-		if run.Type == diffmatchpatch.DiffEqual {
-			for i := range n {
-				changeUpTo(a.lines[i], b.lines[i])
-				lines = append(lines, Line{' ', news[newAt]})
-				oldAt++
-				newAt++
-			}
-		}
-		if run.Type != diffmatchpatch.DiffInsert {
-			a.lines = a.lines[n:]
-		}
-		if run.Type != diffmatchpatch.DiffDelete {
-			b.lines = b.lines[n:]
-		}
-	}
-	changeUpTo(len(olds), len(news))
-	return lines
-}
-
-func keysOf(lines []string, key func(string) string) []string {
-	if key == nil {
-		return lines
-	}
-	keys := make([]string, len(lines))
-	for i, line := range lines {
-		keys[i] = key(line)
-	}
-	return keys
-}
-
-// encoded is some lines of a text, one rune each, with their line numbers.
-type encoded struct {
-	runes []rune
-	lines []int
-}
-
-// encodeShared keeps only the lines that both texts have. The others are changes in any case,
-// and the search takes time in proportion to the number of changes that it has to find.
-func encodeShared(olds, news []string) (a, b encoded) {
-	const unshared, afterSurrogates = 0, 0xE000
-	codes := make(map[string]rune, len(olds))
-	for _, line := range olds {
-		codes[line] = unshared
-	}
-	next := rune(afterSurrogates)
-	for _, line := range news {
-		if code, inOld := codes[line]; inOld && code == unshared && next <= utf8.MaxRune {
-			codes[line] = next
-			next++
-		}
-	}
-	encode := func(lines []string) (e encoded) {
-		for i, line := range lines {
-			if code := codes[line]; code != unshared {
-				e.runes = append(e.runes, code)
-				e.lines = append(e.lines, i)
-			}
-		}
-		return e
-	}
-	return encode(olds), encode(news)
 }

@@ -19,45 +19,55 @@ func ignoreIndent(line string) string {
 	return line
 }
 
-// changedParts strips the parts that two snapshots start and end with, but for a margin, and counts the rows stripped at the start.
-func changedParts(before, after *snapshot, margin int) (olds, news []*part, skipped int) {
-	alike := func(a, b *part) bool { // The module's first row is made anew whenever its height changes.
-		return a == b || len(a.rows) == 1 && len(b.rows) == 1 && a.rows[0].text == b.rows[0].text
-	}
-	olds = before.parts
-	news = after.parts
-	start := 0
-	end := 0
-	shortest := min(len(olds), len(news))
-	for start < shortest && alike(olds[start], news[start]) {
-		start++
-	}
-	for start+end < shortest && alike(olds[len(olds)-1-end], news[len(news)-1-end]) {
-		end++
-	}
-	start = max(start-margin, 0)
-	end = max(end-margin, 0)
-	for _, p := range olds[:start] {
-		skipped += len(p.rows)
-	}
-	return olds[start : len(olds)-end], news[start : len(news)-end], skipped
+// compare aligns the rows that a splice removes with those that it adds.
+func (s splice) compare() []textdiff.Line {
+	return textdiff.Lines(textOf(s.olds), textOf(s.news), ignoreIndent)
 }
 
-func unified(before, after *snapshot) string {
-	if before == after {
-		return ""
+// unified is the diff from an earlier snapshot to the text as it is now.
+func (d *document) unified(before snapshot) string {
+	var out strings.Builder
+	var lines []textdiff.Line // Of the splices that are near enough to share a hunk, and around them.
+	var options textdiff.Options
+	done := 0 // The row that follows those lines.
+	keepUpTo := func(end int) {
+		for ; done < min(end, d.height()); done++ {
+			p, offset := d.find(done)
+			lines = append(lines, textdiff.Line{Mark: ' ', Text: p.rows[offset].text + "\n"})
+		}
 	}
-	olds, news, skipped := changedParts(before, after, textdiff.ContextLines)
-	return textdiff.Unified(textOf(olds), textOf(news), textdiff.Options{Key: ignoreIndent, Skipped: skipped, Section: func(line int) string {
-		for _, p := range news {
-			line -= len(p.rows)
-			if line < 0 {
-				return p.heading
-			}
+	flush := func() {
+		if lines != nil {
+			keepUpTo(done + textdiff.ContextLines)
+			out.WriteString(textdiff.Format(lines, options))
+			lines = nil
+		}
+	}
+	options.Section = func(line int) string {
+		if p, _ := d.find(options.NewSkipped + line); p != nil && p.top != nil {
+			return p.top.heading
 		}
 		return ""
-	}})
+	}
+	growth := 0
+	for _, s := range d.changes(before, d.latest()) {
+		at := s.at + growth
+		if lines == nil || at > done+2*textdiff.ContextLines {
+			flush()
+			done = max(at-textdiff.ContextLines, 0)
+			options.OldSkipped = done - growth
+			options.NewSkipped = done
+		}
+		keepUpTo(at)
+		lines = append(lines, s.compare()...)
+		done += len(s.news)
+		growth += s.growth()
+	}
+	flush()
+	return out.String()
 }
+
+var lineStyles = [256]ansi.Style{'+': ansi.Green, '-': ansi.Red, '@': ansi.Cyan}
 
 // printDiff shows a step that has ended, unless it only ran other steps, or only looked at the payload and found something.
 func (r *Recorder) printDiff(n *node) {
@@ -70,20 +80,21 @@ func (r *Recorder) printDiff(n *node) {
 	}
 	diff := ""
 	if len(n.children) == 0 || !n.op.Is("transform.alternatives") {
-		diff = unified(before, n.after)
+		diff = r.snapshotter.text.unified(before)
 	}
 	speaks := len(n.children) == 0 && declaresWrites(n.op) || (n.isOrigin() || n.reasons != nil) && !n.inMatcher()
 	if diff == "" && !speaks {
 		return
 	}
 	var out strings.Builder
+	out.Grow(len(diff) + len(diff)/8)
 	out.WriteString(r.paint(ansi.Bold, fmt.Sprintf("step %d: %s%s", n.number, place(n.op), callers(n))) + "\n")
 	for _, line := range excerpt(n.op) {
 		out.WriteString("  | " + line + "\n")
 	}
 	for line := range strings.Lines(diff) {
-		style := map[byte]ansi.Style{'+': ansi.Green, '-': ansi.Red, '@': ansi.Cyan}[line[0]]
-		out.WriteString(r.paint(style, strings.TrimSuffix(line, "\n")) + "\n")
+		out.WriteString(r.paint(lineStyles[line[0]], strings.TrimSuffix(line, "\n")))
+		out.WriteByte('\n')
 	}
 	for _, reason := range n.reasons {
 		out.WriteString(reason + "\n")
@@ -93,7 +104,8 @@ func (r *Recorder) printDiff(n *node) {
 	} else if diff == "" && n.reasons == nil {
 		out.WriteString(n.noChange() + "\n")
 	}
-	_, _ = io.WriteString(r.options.Diff, out.String()+"\n") // Like a log line, it must not fail the schedule.
+	out.WriteByte('\n')
+	_, _ = io.WriteString(r.options.Diff, out.String()) // Like a log line, it must not fail the schedule.
 }
 
 func (n *node) noChange() string {

@@ -2,7 +2,6 @@ package trace
 
 import (
 	"fmt"
-	"slices"
 	"strings"
 
 	"github.com/tinytile/tinytile/handles"
@@ -14,13 +13,24 @@ type handle struct {
 	value    *payload.Value
 	died     int // The tick at which it went out of scope, or 0.
 	versions []version
-	binding  handles.Binding // That of the last version.
+	// entries describes each op, value or parameter that it was bound to, and has "" where one was dropped.
+	entries  []string
+	count    int // Of the entries that are left.
+	holdsOps bool
+	moves    []move // Since the last version.
+}
+
+// A move puts another op, or nil, at a position of a handle.
+type move struct {
+	position int
+	op       *payload.Op
 }
 
 // A version is what a handle points to from some tick on.
 type version struct {
 	tick    int
-	ops     []*payload.Op // Those to highlight.
+	ops     []*payload.Op // Those to highlight; or else
+	moves   []move        // how they differ from the last version's.
 	summary string
 	stale   string // Why it may no longer be used, or "".
 }
@@ -28,15 +38,20 @@ type version struct {
 // handleLog records only changes, so that its size does not grow with steps times handles.
 type handleLog struct {
 	all     []*handle
-	watched []*handle // Those that can still change.
+	changed []*handle // Since the last update.
 }
 
 func (l *handleLog) declare(r *Recorder, table *handles.Table, values []*payload.Value) {
 	for _, v := range values {
 		h := &handle{value: v}
 		h.record(r, table.Get(v))
+		table.Watch(v, func(position int, now *payload.Op) {
+			if h.moves == nil {
+				l.changed = append(l.changed, h)
+			}
+			h.moves = append(h.moves, move{position, now})
+		})
 		l.all = append(l.all, h)
-		l.watched = append(l.watched, h)
 		r.open.declared = append(r.open.declared, h)
 	}
 }
@@ -44,23 +59,25 @@ func (l *handleLog) declare(r *Recorder, table *handles.Table, values []*payload
 func (l *handleLog) release(n *node, tick int) {
 	for _, h := range n.declared {
 		h.died = tick
+		h.entries = nil
 	}
 }
 
 func (l *handleLog) update(r *Recorder, table *handles.Table) {
-	l.watched = slices.DeleteFunc(l.watched, func(h *handle) bool {
-		if h.died != 0 || len(h.binding.Params()) > 0 {
-			return true
+	for _, h := range l.changed {
+		last := h.versions[len(h.versions)-1]
+		switch why := table.Stale(h.value); {
+		case h.died != 0 || last.stale != "":
+		case why != nil:
+			h.versions = append(h.versions, version{tick: r.tick, summary: last.summary, stale: describeStaleness(why)})
+		case h.holdsOps:
+			h.recordMoves(r)
+		default:
+			h.record(r, table.Get(h.value))
 		}
-		if why := table.Stale(h.value); why != nil {
-			h.versions = append(h.versions, version{tick: r.tick, summary: h.versions[len(h.versions)-1].summary, stale: describeStaleness(why)})
-			return true
-		}
-		if now := table.Get(h.value); !slices.Equal(now.Ops(), h.binding.Ops()) || !slices.Equal(now.Values(), h.binding.Values()) {
-			h.record(r, now)
-		}
-		return false
-	})
+		h.moves = nil
+	}
+	l.changed = l.changed[:0]
 }
 
 func describeStaleness(why *handles.Staleness) string {
@@ -81,58 +98,81 @@ func handleName(v *payload.Value) string {
 	return fmt.Sprintf("result %d", v.Index())
 }
 
+// highlighted is the op that shows op on the page: a body that is not printed is shown by its op.
+func (c *snapshotter) highlighted(op *payload.Op) *payload.Op {
+	for op != nil && !c.printed[op] {
+		op = op.Parent()
+	}
+	return op
+}
+
 func (h *handle) record(r *Recorder, b handles.Binding) {
 	now := version{tick: r.tick}
-	var entries []string
-	show := func(op *payload.Op) {
-		for op != nil && !r.snapshotter.printed[op] { // A body that is not printed is shown by its op.
-			op = op.Parent()
-		}
-		if op != nil {
-			now.ops = append(now.ops, op)
-		}
-	}
+	h.entries = nil
 	for _, op := range b.Ops() {
-		show(op)
-		entries = append(entries, title(op))
+		now.ops = append(now.ops, r.snapshotter.highlighted(op))
+		h.entries = append(h.entries, title(op))
 	}
 	for _, v := range b.Values() {
-		show(v.Owner())
+		now.ops = append(now.ops, r.snapshotter.highlighted(v.Owner()))
 		if name := r.snapshotter.names[v]; name != "" {
-			entries = append(entries, "%"+name)
+			h.entries = append(h.entries, "%"+name)
 		} else {
-			entries = append(entries, "a value of "+title(v.Owner()))
+			h.entries = append(h.entries, "a value of "+title(v.Owner()))
 		}
 	}
 	for _, param := range b.Params() {
-		entries = append(entries, shorten(fmt.Sprint(param)))
+		h.entries = append(h.entries, shorten(fmt.Sprint(param)))
 	}
-	now.summary = summarize(entries, len(b.Ops()) > 0)
-	h.binding = b
+	h.holdsOps = len(b.Ops()) > 0
+	h.count = len(h.entries)
+	now.summary = h.summarize()
 	h.versions = append(h.versions, now)
 }
 
+func (h *handle) recordMoves(r *Recorder) {
+	for i, m := range h.moves {
+		if m.op == nil {
+			h.entries[m.position] = ""
+			h.count--
+		} else {
+			h.entries[m.position] = title(m.op)
+		}
+		h.moves[i].op = r.snapshotter.highlighted(m.op)
+	}
+	h.versions = append(h.versions, version{tick: r.tick, moves: h.moves, summary: h.summarize()})
+}
+
 // summarize lists the first few entries, with runs of like ops counted.
-func summarize(entries []string, countRuns bool) string {
+func (h *handle) summarize() string {
 	const most = 6
-	if len(entries) == 0 {
+	if h.count == 0 {
 		return "empty"
 	}
 	var shown []string
-	for len(entries) > 0 && len(shown) < most {
-		text := entries[0]
-		run := 1
-		for countRuns && run < len(entries) && entries[run] == text {
-			run++
+	var runs []int
+	left := h.count
+	for _, text := range h.entries {
+		if text == "" {
+			continue
 		}
-		if run > 1 {
-			text = fmt.Sprintf("%d × %s", run, text)
+		if last := len(shown) - 1; last >= 0 && h.holdsOps && shown[last] == text {
+			runs[last]++
+		} else if len(shown) < most {
+			shown = append(shown, text)
+			runs = append(runs, 1)
+		} else {
+			break
 		}
-		shown = append(shown, text)
-		entries = entries[run:]
+		left--
 	}
-	if len(entries) > 0 {
-		shown = append(shown, fmt.Sprintf("and %d more", len(entries)))
+	for i, run := range runs {
+		if run > 1 {
+			shown[i] = fmt.Sprintf("%d × %s", run, shown[i])
+		}
+	}
+	if left > 0 {
+		shown = append(shown, fmt.Sprintf("and %d more", left))
 	}
 	return strings.Join(shown, ", ")
 }

@@ -1,7 +1,6 @@
 package trace
 
 import (
-	"fmt"
 	"strconv"
 	"strings"
 	"unicode"
@@ -13,18 +12,6 @@ import (
 
 // MLIR numbers values afresh at each print, so one new op changes every line after it. Here a value keeps its
 // name for life, and hands it on to the value that takes its place.
-
-// An opRecord is an op as it was at a snapshot.
-type opRecord struct {
-	op                *payload.Op
-	defined, operands []*payload.Value
-}
-
-func recordOf(op *payload.Op) opRecord {
-	s := opRecord{op: op, operands: op.Operands()}
-	eachDefined(op, func(v *payload.Value) { s.defined = append(s.defined, v) })
-	return s
-}
 
 // eachDefined visits the results of op and the arguments of its blocks.
 func eachDefined(op *payload.Op, visit func(*payload.Value)) {
@@ -56,24 +43,10 @@ func (c *snapshotter) adoptWrittenNames() {
 // isImplied reports whether op was made by the parser, such as the body of linalg.matmul, and so borrows its location.
 func isImplied(op *payload.Op) bool { return op.Parent() != nil && op.Loc() == op.Parent().Loc() }
 
-// name gives each value in top a name that no value in scope has.
-func (c *snapshotter) name(top *payload.Op, before, now []opRecord) {
-	c.inherit(before, now)
-	n := namer{snapshotter: c, used: map[string]bool{}, visible: map[string]bool{}, next: map[string]int{}}
-	for _, list := range [][]opRecord{before, now} {
-		for _, s := range list {
-			for _, v := range s.defined {
-				n.used[c.names[v]] = true
-			}
-		}
-	}
-	n.nameRegions(top)
-}
-
 // inherit passes the names of the values that are gone to new ones that are used, or defined, in the same place.
 // The surest matches come first.
 func (c *snapshotter) inherit(before, now []opRecord) {
-	gone := map[*payload.Value]bool{}
+	gone := make(map[*payload.Value]bool, len(before))
 	for _, s := range before {
 		for _, v := range s.defined {
 			gone[v] = true
@@ -133,105 +106,42 @@ func sameTypes(a, b []*payload.Value) bool {
 }
 
 // align pairs each op that is still there with itself, and the others with like ops in the same order.
-func align(before, now []opRecord) (pairs [][2]opRecord) {
-	earlier := map[*payload.Op]opRecord{}
-	kept := map[*payload.Op]bool{}
-	for _, s := range before {
-		earlier[s.op] = s
+func align(before, now []opRecord) [][2]*opRecord {
+	earlier := make(map[*payload.Op]int, len(before))
+	for i, s := range before {
+		earlier[s.op] = i
 	}
-	for _, s := range now {
-		if old, ok := earlier[s.op]; ok {
-			pairs = append(pairs, [2]opRecord{old, s})
-			kept[s.op] = true
-		}
-	}
-	keys := func(list []opRecord) string {
-		var text strings.Builder
-		for _, s := range list {
-			if kept[s.op] {
-				fmt.Fprintf(&text, "%p\n", s.op)
-			} else if s.op.Has(payload.ConstantLike) && len(s.defined) == 1 {
-				fmt.Fprintln(&text, s.op.Name(), hint(s.defined[0]))
-			} else {
-				fmt.Fprintf(&text, "%q %d\n", s.op.Name(), len(s.defined))
-			}
-		}
-		return text.String()
-	}
-	for _, line := range textdiff.Lines(keys(before), keys(now), nil) {
-		if line.Mark == ' ' && !kept[now[0].op] {
-			pairs = append(pairs, [2]opRecord{before[0], now[0]})
-		}
-		if line.Mark != '+' {
-			before = before[1:]
-		}
-		if line.Mark != '-' {
-			now = now[1:]
+	pairs := make([][2]*opRecord, 0, min(len(before), len(now)))
+	oldKeys := make([]string, len(before))
+	newKeys := make([]string, len(now))
+	for i, s := range now {
+		if old, kept := earlier[s.op]; kept {
+			pairs = append(pairs, [2]*opRecord{&before[old], &now[i]})
+			oldKeys[old] = strconv.Itoa(old)
+			newKeys[i] = oldKeys[old]
+		} else {
+			newKeys[i] = s.kind()
 		}
 	}
+	for i, s := range before {
+		if oldKeys[i] == "" {
+			oldKeys[i] = s.kind()
+		}
+	}
+	textdiff.Match(oldKeys, newKeys, func(old, heir int) {
+		if before[old].op != now[heir].op {
+			pairs = append(pairs, [2]*opRecord{&before[old], &now[heir]})
+		}
+	})
 	return pairs
 }
 
-type namer struct {
-	*snapshotter
-	used    map[string]bool // In this function, now or at the last snapshot.
-	visible map[string]bool
-	next    map[string]int // The next suffix to try for each hint.
-}
-
-func (n namer) nameRegions(op *payload.Op) {
-	if hidesBody(op) { // So that the numbers on show have no gaps.
-		return
+// kind is the same for ops of which one may have taken the place of the other.
+func (s opRecord) kind() string {
+	if s.op.Has(payload.ConstantLike) && len(s.defined) == 1 {
+		return s.op.Name() + " " + hint(s.defined[0])
 	}
-	for _, region := range op.Regions() {
-		var values, unnamed []*payload.Value
-		var inner []*payload.Op
-		for _, block := range region.Blocks() {
-			values = append(values, block.Args()...)
-			for op := range block.Ops() {
-				op = n.shown(op)
-				values = append(values, op.Results()...)
-				inner = append(inner, op)
-			}
-		}
-		for _, v := range values {
-			if name := n.names[v]; name == "" || n.visible[name] {
-				unnamed = append(unnamed, v)
-			} else {
-				n.visible[name] = true
-			}
-		}
-		for _, v := range unnamed {
-			n.names[v] = n.fresh(v)
-			n.visible[n.names[v]] = true
-			n.used[n.names[v]] = true
-		}
-		for _, op := range inner {
-			n.nameRegions(op)
-		}
-		for _, v := range values {
-			delete(n.visible, n.names[v])
-		}
-	}
-}
-
-func (n namer) fresh(v *payload.Value) string {
-	stem := hint(v)
-	if stem != "" && (!n.used[stem] || v.IsArg() && !n.visible[stem]) {
-		return stem
-	}
-	if stem != "" {
-		stem += "_"
-	} else if v.IsArg() {
-		stem = "arg"
-	}
-	for {
-		name := stem + strconv.Itoa(n.next[stem])
-		n.next[stem]++
-		if !n.used[name] {
-			return name
-		}
-	}
+	return s.op.Name() + "/" + strconv.Itoa(len(s.defined))
 }
 
 // hidesBody reports whether op is a named linalg op, whose body is not printed.

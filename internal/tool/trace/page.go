@@ -1,6 +1,7 @@
 package trace
 
 import (
+	"cmp"
 	"crypto/sha256"
 	"embed"
 	"encoding/base64"
@@ -10,7 +11,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tinytile/tinytile/internal/support/textdiff"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -66,6 +66,7 @@ type pageHandle struct {
 type pageVersion struct {
 	Tick    int   `json:"tick"`
 	Ops     []int `json:"ops,omitempty"`
+	Moves   []int `json:"moves,omitempty"`
 	Summary int   `json:"summary"`
 	Stale   int   `json:"stale,omitempty"`
 }
@@ -73,22 +74,29 @@ type pageVersion struct {
 // WritePage writes the recording as one page that needs no other file. name is that of the input.
 func (r *Recorder) WritePage(w io.Writer, name string) error {
 	e := encoder{
-		data:  pageData{Title: printable(name), Texts: []string{""}, Handles: []pageHandle{}},
-		texts: map[string]int{"": 0}, ops: map[*payload.Op]int{nil: 0}, states: map[*snapshot]int{},
-		parts: map[*part][]int{}, rows: map[row]int{}, runs: map[*payload.Value][]int{},
+		data: pageData{
+			Title: printable(name), Texts: []string{""},
+			Steps: make([]pageStep, 0, r.steps), Handles: make([]pageHandle, 0, len(r.handles.all)),
+		},
+		texts: map[string]int{"": 0}, ops: map[*payload.Op]int{nil: 0}, states: map[snapshot]int{},
+		written:  map[*payload.Op]writtenStep{},
+		document: &r.snapshotter.text, diffs: map[[2]snapshot][]int{}, rows: map[row]int{}, runs: map[*payload.Value][]int{},
 	}
 	for _, h := range r.handles.all {
 		e.addHandle(h)
 	}
 	e.addStep(r.root, -1)
-	data, err := json.Marshal(e.data) // It escapes <, so no text can end the element that holds it.
-	if err != nil {
-		return err
-	}
 	script := joined("*.js")
 	hash := sha256.Sum256([]byte(script))
-	_, err = strings.NewReplacer("{{style}}", joined("*.css"), "{{script}}", script, "{{data}}", string(data), "{{hash}}",
-		base64.StdEncoding.EncodeToString(hash[:])).WriteString(w, joined("*.html"))
+	filler := strings.NewReplacer("{{style}}", joined("*.css"), "{{script}}", script, "{{hash}}", base64.StdEncoding.EncodeToString(hash[:]))
+	opening, closing, _ := strings.Cut(joined("*.html"), "{{data}}")
+	if _, err := filler.WriteString(w, opening); err != nil {
+		return err
+	}
+	if err := json.NewEncoder(w).Encode(e.data); err != nil { // It escapes <, so no text can end the element that holds it.
+		return err
+	}
+	_, err := filler.WriteString(w, closing)
 	return err
 }
 
@@ -96,12 +104,14 @@ type encoder struct {
 	data     pageData
 	texts    map[string]int
 	ops      map[*payload.Op]int
-	states   map[*snapshot]int
-	parts    map[*part][]int
+	document *document
+	states   map[snapshot]int
+	written  map[*payload.Op]writtenStep
+	diffs    map[[2]snapshot][]int
 	rows     map[row]int
 	runs     map[*payload.Value][]int // The handles that a value of the schedule has been, oldest first.
-	last     []int                    // The rows of the last state.
-	position []int                    // For each of those rows, a place where it is.
+	last     snapshot                 // That of the last state.
+	height   int                      // Its number of rows.
 }
 
 func (e *encoder) text(text string) int {
@@ -137,6 +147,9 @@ func (e *encoder) addHandle(h *handle) {
 		for _, op := range v.ops {
 			version.Ops = append(version.Ops, e.op(op))
 		}
+		for _, m := range v.moves {
+			version.Moves = append(version.Moves, m.position, e.op(m.op))
+		}
 		encoded.Versions = append(encoded.Versions, version)
 	}
 	e.runs[h.value] = append(e.runs[h.value], len(e.data.Handles))
@@ -153,12 +166,25 @@ func (e *encoder) handleAt(v *payload.Value, tick int) (id int, ok bool) {
 	return runs[later-1], true
 }
 
+// A writtenStep is the texts that all runs of a step share.
+type writtenStep struct{ place, source int }
+
+func (e *encoder) writtenAs(op *payload.Op) writtenStep {
+	written, ok := e.written[op]
+	if !ok {
+		written = writtenStep{e.text(place(op)), e.text(strings.Join(excerpt(op), "\n"))}
+		e.written[op] = written
+	}
+	return written
+}
+
 func (e *encoder) addStep(n *node, parent int) {
 	index := len(e.data.Steps)
+	written := e.writtenAs(n.op)
 	step := pageStep{
-		Parent: parent, Number: n.number, Title: e.text(n.round), Place: e.text(place(n.op)), Micros: n.total().Microseconds(),
-		Ticks: [2]int{n.start, n.end}, Outcome: n.outcome, Origin: n.isOrigin(), Edits: edits(n.before, n.after),
-		Source: e.text(strings.Join(excerpt(n.op), "\n")),
+		Parent: parent, Number: n.number, Title: e.text(n.round), Place: written.place, Micros: n.total().Microseconds(),
+		Ticks: [2]int{n.start, n.end}, Outcome: n.outcome, Origin: n.isOrigin(), Edits: e.edits(n.before, n.after),
+		Source: written.source,
 	}
 	if n.round == "" {
 		step.Title = e.text(title(n.op))
@@ -192,67 +218,88 @@ func (e *encoder) addStep(n *node, parent int) {
 }
 
 // edits is a diff as triples: so many rows kept, then so many removed, then so many added.
-func edits(before, after *snapshot) []int {
+func (e *encoder) edits(before, after snapshot) []int {
 	if before == after {
 		return nil
 	}
-	olds, news, skipped := changedParts(before, after, 0)
-	runs := []int{skipped, 0, 0}
-	for _, line := range textdiff.Lines(textOf(olds), textOf(news), ignoreIndent) {
-		if last := runs[len(runs)-3:]; line.Mark == ' ' && last[1]+last[2] > 0 {
+	span := [2]snapshot{before, after}
+	if runs, ok := e.diffs[span]; ok { // A step and those that run it often span the same changes.
+		return runs
+	}
+	runs := []int{0, 0, 0}
+	count := func(mark byte, rows int) {
+		if last := runs[len(runs)-3:]; mark == ' ' && rows > 0 && last[1]+last[2] > 0 {
 			runs = append(runs, 0, 0, 0)
 		}
-		runs[len(runs)-3+strings.IndexByte(" -+", line.Mark)]++
+		runs[len(runs)-3+strings.IndexByte(" -+", mark)] += rows
+	}
+	done := 0
+	for _, s := range e.document.changes(before, after) {
+		count(' ', s.at-done)
+		for _, line := range s.compare() {
+			count(line.Mark, 1)
+		}
+		done = s.end()
 	}
 	if last := runs[len(runs)-3:]; last[1]+last[2] == 0 {
-		return runs[:len(runs)-3]
+		runs = runs[:len(runs)-3]
 	}
+	e.diffs[span] = runs
 	return runs
 }
 
 // state encodes a snapshot against the one before it: n >= 0 is that row, and -n, start copies n rows from there.
-func (e *encoder) state(s *snapshot) int {
+func (e *encoder) state(s snapshot) int {
 	if id, ok := e.states[s]; ok {
 		return id
 	}
-	rows := make([]int, 0, len(e.last))
-	for _, p := range s.parts {
-		rows = append(rows, e.rowsOf(p)...)
-	}
-	e.position = append(e.position, make([]int, len(e.data.Rows)-len(e.position))...)
-	for i, id := range e.last {
-		e.position[id] = i
-	}
-	var encoded []int
-	for i := 0; i < len(rows); {
-		start := e.position[rows[i]]
-		run := 0
-		for i+run < len(rows) && start+run < len(e.last) && rows[i+run] == e.last[start+run] {
-			run++
+	encoded := []int{}
+	copying := false
+	copyRows := func(start, count int) {
+		if last := len(encoded) - 1; copying && encoded[last]-encoded[last-1] == start {
+			encoded[last-1] -= count
+		} else if count > 0 {
+			encoded = append(encoded, -count, start)
+			copying = true
 		}
-		if run > 1 {
-			encoded = append(encoded, -run, start)
-		} else {
-			encoded = append(encoded, rows[i])
-		}
-		i += max(run, 1)
 	}
+	done := 0
+	height := e.height
+	for _, change := range e.document.changes(e.last, s) {
+		copyRows(done, change.at-done)
+		positions := make(map[row]int, len(change.olds)) // From 1.
+		for i, r := range change.olds {
+			positions[*r] = i + 1
+		}
+		next := len(change.olds) // The old row after the one that was last copied.
+		for _, r := range change.news {
+			if next >= len(change.olds) || *change.olds[next] != *r {
+				next = cmp.Or(positions[*r], len(change.olds)+1) - 1
+			}
+			if next < len(change.olds) {
+				copyRows(change.at+next, 1)
+				next++
+			} else {
+				encoded = append(encoded, e.row(r))
+				copying = false
+			}
+		}
+		done = change.end()
+		e.height += change.growth()
+	}
+	copyRows(done, height-done)
 	e.states[s] = len(e.data.States)
-	e.last = rows
+	e.last = s
 	e.data.States = append(e.data.States, encoded)
 	return e.states[s]
 }
 
-func (e *encoder) rowsOf(p *part) []int {
-	if e.parts[p] == nil {
-		for _, r := range p.rows {
-			id, ok := e.rows[r]
-			if !ok {
-				id = len(e.data.Rows)
-				e.rows[r], e.data.Rows = id, append(e.data.Rows, [4]int{e.text(r.text), e.op(r.op), r.height, e.text(r.outline)})
-			}
-			e.parts[p] = append(e.parts[p], id)
-		}
+func (e *encoder) row(r *row) int {
+	id, ok := e.rows[*r]
+	if !ok {
+		id = len(e.data.Rows)
+		e.rows[*r] = id
+		e.data.Rows = append(e.data.Rows, [4]int{e.text(r.text), e.op(r.op), r.height, e.text(r.outline)})
 	}
-	return e.parts[p]
+	return id
 }

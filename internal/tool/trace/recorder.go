@@ -2,6 +2,7 @@
 package trace
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"slices"
@@ -19,6 +20,8 @@ type Options struct {
 	Colour bool
 	// Page keeps the payloads and handles that WritePage needs.
 	Page bool
+	// leastFramed lets a test hold small payloads in many parts, or large ones in few.
+	leastFramed int
 }
 
 type outcome string
@@ -46,7 +49,7 @@ type node struct {
 	messages      []*payload.Diagnostic
 	emptyTarget   string   // Says so if a step's first handle was empty.
 	reasons       []string // Why it did nothing, or what its matchers said.
-	before, after *snapshot
+	before, after snapshot
 	start, end    int       // Ticks, which order the events of a run.
 	declared      []*handle // The handles of the block that it runs.
 }
@@ -69,8 +72,8 @@ func New(p *interp.Program, options Options) *Recorder {
 		r.root.round = title(p.Entry)
 	}
 	if options.Diff != nil || options.Page {
-		r.snapshotter = newSnapshotter(p.Payload)
-		r.root.before = r.snapshotter.take()
+		r.snapshotter = newSnapshotter(p.Payload, cmp.Or(options.leastFramed, leastFramedRows))
+		r.root.before = r.snapshotter.latest()
 	}
 	r.open = r.root
 	outer := p.Context
@@ -200,6 +203,9 @@ func (r *Recorder) finishStep(step *interp.Step, failure error) {
 		r.handles.declare(r, step.Handles, n.op.Results())
 	}
 	r.printDiff(n)
+	if r.snapshotter != nil && !r.options.Page {
+		r.snapshotter.text.forget()
+	}
 }
 
 // mayWrite does not trust WritesPayload, since an extension that forgets it is just what a trace should show.
@@ -256,6 +262,7 @@ func (r *Recorder) Finish(failure error) {
 	r.tick++
 	if r.snapshotter != nil {
 		r.snapshotter.take()
+		r.snapshotter.stopWatching()
 	}
 	for r.finishRound(); r.open != r.root; r.finishRound() {
 		n := r.open

@@ -1,285 +1,230 @@
 package trace
 
 import (
-	"fmt"
-	"hash/crc32"
+	"maps"
 	"slices"
-	"strings"
+	"sync"
 
-	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/payload"
 )
 
-// A row is one printed line of the payload.
-type row struct {
-	text    string
-	op      *payload.Op // The op that starts here, or nil.
-	height  int         // The lines of that op.
-	outline string      // That op's entry in the outline, or "".
-}
+// A snapshot costs as much as what changed since the last one. The text is held in parts, mostly one to each op of
+// a long function. Every block of the payload tells the snapshotter which of its ops were touched, and only the parts
+// of those are named and printed again. A short function is one part.
 
-// A part is a run of rows, mostly a function. Snapshots share the parts that a step left alone.
-type part struct {
-	heading string
-	rows    []row
-}
+// leastFramedRows is the height from which an op is held in several parts.
+const leastFramedRows = 128
 
-// A snapshot is the payload as text, at one moment.
-type snapshot struct{ parts []*part }
+// functionMargin is the indentation of the ops in a module of functions.
+const functionMargin = "  "
 
-func textOf(parts []*part) string {
-	var text strings.Builder
-	for _, p := range parts {
-		for _, r := range p.rows {
-			text.WriteString(r.text)
-			text.WriteByte('\n')
-		}
-	}
-	return text.String()
-}
-
-// A snapshotter takes snapshots. It prints only the functions that have changed, with names that last.
+// A snapshotter keeps the payload's text, with names that last.
 type snapshotter struct {
-	root      *payload.Op
-	last      *snapshot
-	printouts map[*payload.Op]*printout
-	names     map[*payload.Value]string
-	printed   map[*payload.Op]bool // The ops that have ever started a row.
-	scratch   []fact
+	root        *payload.Op
+	text        document
+	leastFramed int
+	frames      map[*payload.Block]*frame
+	names       map[*payload.Value]string
+	printed     map[*payload.Op]bool // The ops that have ever started a row.
+
+	watcher     func(*payload.Op)
+	touched     []*frame // Those with a touched op.
+	rootTouched bool
+	renamed     []*payload.Value // Those that lost their name, which their users may still show.
+
 	// transform.alternatives works on copies, each in a block of its own, which are shown in place of their originals.
-	copies map[*payload.Op]*payload.Block
-	copied map[*node][]*payload.Op
+	copies    map[*payload.Op]*payload.Block
+	originals map[*payload.Block]*payload.Op
+	copied    map[*node][]*payload.Op
 }
 
-// A printout is the latest print of one top-level op, with what it takes to tell a change and to pass names on.
-type printout struct {
-	part  *part
-	facts []fact
-	ops   []opRecord
-}
-
-// A fact is one thing that the printed form depends on.
-type fact struct {
-	name string
-	what any
-}
-
-func newSnapshotter(root *payload.Op) *snapshotter {
+func newSnapshotter(root *payload.Op, leastFramed int) *snapshotter {
 	c := &snapshotter{
-		root: root, names: map[*payload.Value]string{}, printed: map[*payload.Op]bool{},
-		copies: map[*payload.Op]*payload.Block{}, copied: map[*node][]*payload.Op{},
+		root: root, leastFramed: leastFramed, rootTouched: true,
+		frames: map[*payload.Block]*frame{}, names: map[*payload.Value]string{}, printed: map[*payload.Op]bool{},
+		copies: map[*payload.Op]*payload.Block{}, originals: map[*payload.Block]*payload.Op{}, copied: map[*node][]*payload.Op{},
+	}
+	var lock sync.Mutex
+	c.watcher = func(op *payload.Op) {
+		lock.Lock()
+		defer lock.Unlock()
+		c.touch(op)
 	}
 	c.adoptWrittenNames()
+	c.take()
 	return c
 }
 
-func (c *snapshotter) latest() *snapshot {
-	if c == nil {
-		return nil
-	}
-	return c.last
+// stopWatching lets the payload go on without the snapshotter.
+func (c *snapshotter) stopWatching() {
+	c.root.Walk(func(op *payload.Op) { watchBlocks(op, nil) })
 }
 
-func (c *snapshotter) showCopies(owner *node, originals, copies []*payload.Op) {
-	if len(originals) != len(copies) {
-		return
-	}
-	c.take() // An earlier alternative's changes are dropped first, so that the copies inherit the originals' names.
-	for i, original := range originals {
-		c.copies[original] = copies[i].Block()
-	}
-	c.copied[owner] = originals
-	c.take()
-}
-
-func (c *snapshotter) dropCopies(owner *node) bool {
-	if c == nil || c.copied[owner] == nil {
-		return false
-	}
-	for _, original := range c.copied[owner] {
-		delete(c.copies, original)
-	}
-	delete(c.copied, owner)
-	return true
-}
-
-// shown is the op that stands in op's place: itself, or its copy.
-func (c *snapshotter) shown(op *payload.Op) *payload.Op {
-	for len(c.copies) > 0 && c.copies[op] != nil && c.copies[op].Last() != nil {
-		op = c.copies[op].Last()
-	}
-	return op
-}
-
-// walk visits ops in the order in which they print.
-func (c *snapshotter) walk(op *payload.Op, visit func(*payload.Op)) {
-	op = c.shown(op)
-	visit(op)
+func watchBlocks(op *payload.Op, watcher func(*payload.Op)) {
 	for _, region := range op.Regions() {
 		for _, block := range region.Blocks() {
-			for inner := block.First(); inner != nil; inner = inner.Next() {
-				c.walk(inner, visit)
-			}
+			block.Watch(watcher)
 		}
 	}
 }
 
-// take returns the last snapshot again if nothing has changed.
-func (c *snapshotter) take() *snapshot {
-	tops := []*payload.Op{c.root}
-	indent := ""
-	separable := c.isSeparable()
-	if separable {
-		tops = slices.Collect(c.root.Body().Ops())
-		indent = "  "
+func (c *snapshotter) latest() snapshot {
+	if c == nil {
+		return 0
 	}
-	printouts := make(map[*payload.Op]*printout, len(tops))
+	return c.text.latest()
+}
+
+// take brings the text up to date.
+func (c *snapshotter) take() {
+	for c.rootTouched || len(c.touched) > 0 {
+		c.spreadTouches()
+		if c.rootTouched {
+			c.printRoot()
+		} else {
+			c.fill(c.gaps())
+		}
+		for _, f := range c.touched {
+			f.touched = nil
+		}
+		c.touched = nil
+		c.rootTouched = false
+		for _, v := range c.renamed {
+			for use := range v.Uses() {
+				c.touch(use.Owner())
+			}
+		}
+		c.renamed = nil
+	}
+}
+
+func (c *snapshotter) printRoot() {
+	olds := c.text.between(0, c.text.height())
+	clear(c.frames)
 	var parts []*part
-	for _, op := range tops {
-		op = c.shown(op)
-		printouts[op] = c.printIfChanged(op, indent)
-		parts = append(parts, printouts[op].part)
+	if isModuleOfFunctions(c.root) {
+		f := c.moduleFrame()
+		watchBlocks(c.root, c.watcher)
+		parts = append(parts, f.head)
+		formers := formerFunctionsIn(olds)
+		for op := range f.block.Ops() {
+			parts = c.printFunction(parts, op, f, formers.of(c.shown(op)))
+		}
+		parts = append(parts, f.tail)
+		for _, p := range parts {
+			f.head.rows[0].height += len(p.rows)
+		}
+	} else {
+		parts = c.printFunction(nil, c.root, nil, recordsIn(olds))
 	}
-	if separable {
-		parts = c.inModule(parts)
-	}
-	c.printouts = printouts
-	if c.last == nil || !slices.Equal(parts, c.last.parts) {
-		c.last = &snapshot{parts}
-	}
-	return c.last
+	c.text.replace(0, c.text.height(), parts)
 }
 
-// isSeparable reports whether the ops of the module share no values, and so can be printed one by one.
-func (c *snapshotter) isSeparable() bool {
-	if !c.root.Is("builtin.module") || c.root.Body() == nil {
-		return false
+// fill prints the ops in each gap, in place of the parts that are there.
+func (c *snapshotter) fill(gaps []*gap) {
+	var functions []*part
+	for _, g := range gaps {
+		g.frame.former = map[string]bool{}
 	}
-	for op := range c.root.Body().Ops() {
-		if op.NumResults() > 0 {
-			return false
+	for _, g := range gaps {
+		for _, p := range g.olds {
+			c.retire(p)
+		}
+		if g.frame.holdsFunctions() {
+			functions = append(functions, g.olds...)
 		}
 	}
-	return true
-}
-
-func (c *snapshotter) inModule(parts []*part) []*part {
-	opening := row{op: c.root, height: 2}
-	opening.text = shorten(strings.TrimSuffix(grammar.Text(c.root, grammar.PrintOptions{LocalScope: true, SkipRegions: true}), "...}"))
-	for _, p := range parts {
-		opening.height += len(p.rows)
-	}
-	c.printed[c.root] = true
-	first := &part{rows: []row{opening}}
-	last := &part{rows: []row{{text: "}"}}}
-	if c.last != nil && len(c.last.parts) > 1 {
-		last = c.last.parts[len(c.last.parts)-1]
-		if c.last.parts[0].rows[0] == opening {
-			first = c.last.parts[0]
+	formers := formerFunctionsIn(functions)
+	for rest := gaps; len(rest) > 0; {
+		top := rest[0].frame.head.top
+		count := 1
+		for count < len(rest) && rest[count].frame.head.top == top {
+			count++
 		}
-	}
-	return slices.Concat([]*part{first}, parts, []*part{last})
-}
-
-func (c *snapshotter) printIfChanged(op *payload.Op, indent string) *printout {
-	c.scratch = c.scratch[:0]
-	c.walk(op, c.noteFacts)
-	previous := c.printouts[op]
-	if previous != nil && slices.Equal(previous.facts, c.scratch) {
-		return previous
-	}
-	s := &printout{part: &part{heading: title(op)}, facts: slices.Clone(c.scratch)}
-	if previous == nil {
-		previous = c.replacedPrintout(op)
-	}
-	c.walk(op, func(op *payload.Op) { s.ops = append(s.ops, recordOf(op)) })
-	c.name(op, previous.ops, s.ops)
-	s.part.rows = c.print(op, indent)
-	return s
-}
-
-// replacedPrintout is the printout of the function that op has replaced, or an empty one.
-func (c *snapshotter) replacedPrintout(op *payload.Op) *printout {
-	if name := op.SymbolName(); name != "" {
-		for other, s := range c.printouts {
-			if other.SymbolName() == name {
-				return s
-			}
+		if top == nil {
+			c.fillWithFunctions(rest[:count], formers)
+		} else {
+			c.fillInFunction(rest[:count])
 		}
+		rest = rest[count:]
 	}
-	return &printout{}
+	for _, g := range gaps {
+		c.updateHeights(g.frame)
+	}
 }
 
-func (c *snapshotter) noteFacts(op *payload.Op) {
-	note := func(what any) { c.scratch = append(c.scratch, fact{what: what}) }
-	note(op)
-	note(op.Block())
-	for _, attr := range op.Attrs() {
-		c.scratch = append(c.scratch, fact{attr.Name, attr.Value})
-	}
-	for i := range op.NumOperands() {
-		note(op.Operand(i))
-	}
-	for _, block := range op.Successors() {
-		note(block)
-	}
-	eachDefined(op, func(v *payload.Value) { note(v); note(v.Type()) })
-}
-
-func (c *snapshotter) print(top *payload.Op, indent string) []row {
-	type span struct {
-		op          *payload.Op
-		first, last int
-	}
-	var spans []span
-	text := printAnyhow(top, grammar.PrintOptions{
-		LocalScope: true,
-		ValueName:  func(v *payload.Value) string { return c.names[v] },
-		Lines:      func(op *payload.Op, first, last int) { spans = append(spans, span{op, first, last}) },
-	})
-	var rows []row
-	for line := range strings.SplitSeq(text, "\n") {
-		rows = append(rows, row{text: indent + shorten(line)})
-	}
-	for _, s := range spans { // Inner ops come first, so a shared line goes to the outermost.
-		rows[s.first-1].op = s.op
-		rows[s.first-1].height = s.last - s.first + 1
-	}
-	for i := len(rows) - 1; i >= 0; i-- {
-		r := rows[i]
-		if r.op == nil {
-			continue
+func (c *snapshotter) fillWithFunctions(gaps []*gap, formers formerFunctions) {
+	for _, g := range gaps {
+		var parts []*part
+		for _, op := range g.ops {
+			parts = c.printFunction(parts, op, g.frame, formers.of(c.shown(op)))
 		}
-		c.printed[r.op] = true
-		rows[i].outline = c.outline(r.op)
-		if standIn := c.shown(r.op); standIn != r.op {
-			inner := c.print(standIn, r.text[:indentOf(r.text)])
-			rows = slices.Replace(rows, i, i+r.height, inner...)
-			for j := range i {
-				if j+rows[j].height > i {
-					rows[j].height += len(inner) - r.height
-				}
-			}
+		c.replace(g, parts)
+	}
+}
+
+// printFunction appends the parts of an op that has a namespace of its own. before is what stood in its place.
+func (c *snapshotter) printFunction(parts []*part, op *payload.Op, outer *frame, before []opRecord) []*part {
+	shown := c.shown(op)
+	top := newNamespace(shown, "")
+	if outer != nil {
+		top.margin = functionMargin
+	}
+	n := c.newNamer(top, before, c.appendRecords(nil, op))
+	renamed := c.renamed
+	n.nameRegions(shown)
+	c.renamed = renamed // All their users are about to be printed.
+	parts = c.divide(parts, op, c.print(shown, top.margin, ""), outer, top)
+	n.releaseUnused()
+	return parts
+}
+
+// fillInFunction fills all the gaps of one namespace. They are named together, since a value may move from one to another.
+func (c *snapshotter) fillInFunction(gaps []*gap) {
+	var before, now []opRecord
+	opsIn := map[*frame][]*payload.Op{}
+	for _, g := range gaps {
+		landmark := opRecord{op: g.after.op} // It keeps the ops of different gaps from being paired.
+		before = append(append(before, landmark), recordsIn(g.olds)...)
+		now = append(now, landmark)
+		for _, op := range g.ops {
+			now = c.appendRecords(now, op)
 		}
+		opsIn[g.frame] = append(opsIn[g.frame], g.ops...)
 	}
-	return rows
+	top := gaps[0].frame.head.top
+	n := c.newNamer(top, before, now)
+	outerFirst := slices.SortedFunc(maps.Keys(opsIn), func(a, b *frame) int { return a.head.position() - b.head.position() })
+	for _, f := range outerFirst {
+		n.nameInFrame(f, opsIn[f])
+	}
+	for _, g := range gaps {
+		n.frame = g.frame
+		var parts []*part
+		for _, op := range g.ops {
+			shown := c.shown(op)
+			n.nameRegions(shown)
+			parts = c.divide(parts, op, c.print(shown, top.margin, g.frame.indent), g.frame, top)
+		}
+		c.replace(g, parts)
+	}
+	n.releaseUnused()
 }
 
-// printAnyhow falls back on the generic form, since a step may leave IR that custom syntax cannot express.
-func printAnyhow(op *payload.Op, options grammar.PrintOptions) (text string) {
-	defer ifInvalid(op, func() {
-		options.Generic = true
-		text = grammar.Text(op, options)
-	})
-	return grammar.Text(op, options)
+func (c *snapshotter) replace(g *gap, parts []*part) {
+	start := g.after.end()
+	end := start
+	for _, p := range g.olds {
+		end += len(p.rows)
+	}
+	c.text.replace(start, end, parts)
 }
 
-// shorten cuts the middle from a huge constant. The checksum keeps a change in it visible.
-func shorten(line string) string {
-	const longest, kept = 2000, 200
-	if len(line) <= longest {
-		return line
+// updateHeights corrects the first row of a frame, and of those around it.
+func (c *snapshotter) updateHeights(f *frame) {
+	for ; f != nil; f = f.head.outer {
+		first := *f.head.rows[0]
+		first.height = f.tail.end() - f.head.position()
+		c.text.replaceFirstRow(f.head, &first)
 	}
-	cut := line[kept : len(line)-kept]
-	return fmt.Sprintf("%s<%d bytes, CRC %08x>%s", line[:kept], len(cut), crc32.ChecksumIEEE([]byte(cut)), line[len(line)-kept:])
 }

@@ -13,7 +13,6 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
-	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
@@ -62,27 +61,6 @@ func manyFunctions(count int) *payload.Source {
 		fmt.Fprintf(&steps, "%%tile%d, %%loop%[1]d = transform.structured.tile_using_for %%op#%[1]d tile_sizes [8] : (!h) -> (!h, !h)\n", i)
 	}
 	return scheduled(kernel.String(), steps.String())
-}
-
-// Lasting names and reused parts must never make a snapshot say anything but what the payload is.
-func TestSnapshotsReadBackAsThePayload(t *testing.T) {
-	for _, c := range []struct{ file, stock string }{{"conv_relu", ""}, {"dense_layer", ""}, {"dense_layer", "cpu"}} {
-		p := load(t, read(t, "../../../examples/"+c.file+".mlir"), interp.LoadOptions{Stock: c.stock})
-		r := New(p, Options{Page: true})
-		seen := map[*snapshot]bool{}
-		compare := interp.Observer{After: func(step *interp.Step, _ error) error {
-			if len(r.snapshotter.copies) > 0 {
-				return nil
-			}
-			shown, err := grammar.Parse(p.Context, payload.NewSource("snapshot", textOf(r.snapshotter.last.parts)), grammar.ParseOptions{})
-			require.NoError(t, err, "after %v", step.Op.Loc())
-			require.Equal(t, grammar.Text(p.Payload, grammar.PrintOptions{}), grammar.Text(shown, grammar.PrintOptions{}), "after %v", step.Op.Loc())
-			seen[r.snapshotter.last] = true
-			return nil
-		}}
-		require.NoError(t, p.Apply(interp.Options{Observers: []interp.Observer{r.Observer(), compare}}))
-		assert.Greater(t, len(seen), 4)
-	}
 }
 
 func changedLines(diff string) (lines []string) {

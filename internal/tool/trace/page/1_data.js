@@ -21,7 +21,8 @@
  * @property {number} [failure]
  * @property {number[]} [messages]
  *
- * @typedef {{tick: number, ops?: number[], summary: number, stale?: number}} Version
+ * @typedef {{tick: number, ops?: number[], moves?: number[], summary: number, stale?: number}} Version
+ *     moves has pairs of a position in the ops of the version before, and the op that now stands there, or 0.
  * @typedef {{name: number, type: number, sequence: number, died: number, versions: Version[]}} Handle
  * @typedef {[text: number, op: number, height: number, outline: number]} Row
  * @typedef {{title: string, texts: string[], rows: Row[], states: number[][], steps: Step[], handles: Handle[]}} Trace
@@ -100,25 +101,38 @@ const indentOf = (text) => text.length - text.trimStart().length;
 
 // The payloads. Each is stored as a change to the one before, so some are kept to start from.
 
-/** @type {Map<number, number[]>} */
-const checkpoints = new Map([[-1, []]]);
+/** @type {Map<number, Int32Array>} */
+const checkpoints = new Map([[-1, new Int32Array()]]);
+const CHECKPOINT_GAP = Math.max(8, Math.ceil(trace.states.length / 100));
+
+/** @type {(before: Int32Array, code: number[]) => Int32Array} */
+function decodeState(before, code) {
+  let length = 0;
+  for (let i = 0; i < code.length; i++) length += code[i] >= 0 ? 1 : -code[i++];
+  const list = new Int32Array(length);
+  for (let i = 0, filled = 0; i < code.length; i++) {
+    if (code[i] >= 0) {
+      list[filled++] = code[i];
+      continue;
+    }
+    const count = -code[i];
+    const from = code[++i];
+    list.set(before.subarray(from, from + count), filled);
+    filled += count;
+  }
+  return list;
+}
 
 /** @type {(state: number) => number[]} */
 function rowsOf(state) {
   let at = state;
   while (!checkpoints.has(at)) at--;
-  let list = checkpoints.get(at) ?? [];
+  let list = checkpoints.get(at) ?? new Int32Array();
   while (at < state) {
-    const code = trace.states[++at];
-    const next = [];
-    for (let i = 0; i < code.length; i++) {
-      if (code[i] >= 0) next.push(code[i]);
-      else for (let count = -code[i], from = code[++i]; count > 0; count--) next.push(list[from++]);
-    }
-    list = next;
-    if (at % 8 === 0) checkpoints.set(at, list);
+    list = decodeState(list, trace.states[++at]);
+    if (at % CHECKPOINT_GAP === 0) checkpoints.set(at, list);
   }
-  return list;
+  return Array.from(list);
 }
 
 /** @type {(step: Step) => HTMLElement[]} */

@@ -47,7 +47,7 @@ function alignedLines({ edits = [] }) {
 /** @type {(side: number) => Uint8Array} */
 function markRows(side) {
   const marked = new Uint8Array(sides[side].length);
-  const ops = new Set(chosenHandle < 0 ? [] : versionAt(chosenHandle, steps[current].ticks[side])?.ops);
+  const ops = new Set(chosenHandle < 0 ? [] : opsAt(chosenHandle, steps[current].ticks[side]));
   sides[side].forEach((id, at) => {
     const [, op, height] = rows[id];
     if (ops.has(op)) marked.fill(1, at + 1, at + height)[at] = 2;

@@ -4,6 +4,17 @@
 /** @type {(id: number, tick: number) => Version | undefined} */
 const versionAt = (id, tick) => handles[id].versions.findLast((version) => version.tick <= tick);
 
+/** @type {(id: number, tick: number) => number[]} */
+function opsAt(id, tick) {
+  /** @type {number[]} */
+  let held = [];
+  for (const { ops = [], moves } of handles[id].versions.filter((version) => version.tick <= tick)) {
+    if (moves) for (let i = 0; i < moves.length; i += 2) held[moves[i]] = moves[i + 1];
+    else held = [...ops];
+  }
+  return held.filter((op) => op !== 0);
+}
+
 /** The handles in scope once the step has ended: its results, its operands, and the others, newest first. */
 function liveHandles() {
   const { ticks, uses = [] } = steps[current];
