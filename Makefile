@@ -54,7 +54,7 @@ dist:
 		name=tinytile-interp-$(VERSION)-$$platform; \
 		CGO_ENABLED=0 GOOS=$${platform%-*} GOARCH=$${platform#*-} \
 			$(GO) build -trimpath -ldflags='-s -w $(STAMP)' -o $(DIST)/$$name/tinytile-interp ./cmd/tinytile-interp; \
-		cp -R $(wildcard LICENSE NOTICE README.md docs examples) $(DIST)/$$name/; \
+		cp -R $(wildcard LICENSE NOTICE README.md CONTRIBUTING.md docs examples) $(DIST)/$$name/; \
 		tar -C $(DIST) -czf $(DIST)/$$name.tar.gz $$name; \
 		rm -r $(DIST)/$$name; \
 	done

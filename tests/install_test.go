@@ -1,8 +1,10 @@
 package tests
 
 import (
+	"os"
 	"os/exec"
 	"path/filepath"
+	"regexp"
 	"runtime"
 	"testing"
 
@@ -30,6 +32,7 @@ func TestArchiveWorksAnywhere(t *testing.T) {
 	assert.FileExists(t, filepath.Join(dist, "SHA256SUMS"))
 	run(exec.Command(testenv.Program(t, "tar"), "-C", home, "-xzf", filepath.Join(dist, name+".tar.gz")))
 	assert.FileExists(t, filepath.Join(home, name, "docs", "tutorial.md"))
+	assertNoDeadLinks(t, filepath.Join(home, name))
 
 	installed := func(args ...string) string {
 		command := exec.Command(filepath.Join(home, name, "tinytile-interp"), args...)
@@ -40,4 +43,25 @@ func TestArchiveWorksAnywhere(t *testing.T) {
 	assert.Contains(t, installed("version"), "tinytile-interp v9.8.7\n")
 	assert.Contains(t, installed("--schedule=cpu", "--trace=steps.html", name+"/examples/dense_layer.mlir"), "vector.transfer_write")
 	assert.FileExists(t, filepath.Join(home, "steps.html"))
+}
+
+var (
+	code         = regexp.MustCompile("(?s)```.*?```|`[^`\n]*`")
+	relativeLink = regexp.MustCompile(`\]\(([^):#]+)(?:#[^)]*)?\)`)
+)
+
+// assertNoDeadLinks checks that the pages in an unpacked archive link only to files that came with them.
+func assertNoDeadLinks(t *testing.T, folder string) {
+	for _, pattern := range []string{"*.md", "docs/*.md"} {
+		pages, err := filepath.Glob(filepath.Join(folder, pattern))
+		require.NoError(t, err)
+		require.NotEmpty(t, pages)
+		for _, page := range pages {
+			text, err := os.ReadFile(page)
+			require.NoError(t, err)
+			for _, link := range relativeLink.FindAllStringSubmatch(code.ReplaceAllString(string(text), ""), -1) {
+				assert.FileExists(t, filepath.Join(filepath.Dir(page), link[1]), "%s links to it", filepath.Base(page))
+			}
+		}
+	}
 }

@@ -1,4 +1,4 @@
-// Package manual tests the README and docs/: it runs their commands, and checks their examples and links.
+// Package manual tests the README, CONTRIBUTING.md and docs/: it runs their commands, and checks their examples and links.
 package manual
 
 import (

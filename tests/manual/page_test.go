@@ -8,7 +8,7 @@ import (
 	"github.com/stretchr/testify/assert"
 )
 
-// A block is a fenced example of a page. docs/testing.md lists its marks.
+// A block is a fenced example of a page. CONTRIBUTING.md lists its marks.
 type block struct {
 	line     int
 	language string
