@@ -33,13 +33,9 @@ module attributes {transform.with_named_sequence} {
     %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
     transform.foreach %ops : !op {
     ^bb0(%op: !op):
-      %product, %reuse, %pairable, %contiguous = transform.tinytile.query %op ["product", "reuse", "pairable", "contiguous"] : !op -> !n, !n, !n, !n
+      %product, %reuse, %contiguous = transform.tinytile.query %op ["product", "reuse", "contiguous"] : !op -> !n, !n, !n
       transform.tinytile.if %product and (%reuse > %few or not(%contiguous)) {
-        transform.tinytile.if %pairable {
-          transform.tinytile.pair_products %op : !op
-        } else {
-          transform.tinytile.widen_inputs %op : !op
-        }
+        transform.include @convert_factors failures(propagate) (%op) : (!op) -> ()
       }
     }
     %often = transform.param.constant 16 -> !n
@@ -52,6 +48,22 @@ module attributes {transform.with_named_sequence} {
     %all = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
     transform.tinytile.fold_constants %all most_growth %growth : !op, !n
     transform.include @cleanup failures(propagate) (%scope) : (!op) -> ()
+    transform.yield
+  }
+
+  // Gives the inputs of a product the types that the fastest multiplication of this machine takes.
+  transform.named_sequence private @convert_factors(%op: !op {transform.consumed}) {
+    %byte_dot, %pairable, %columns = transform.tinytile.query %op ["byte_dot", "pairable", "lanes"] : !op -> !n, !n, !n
+    // Quads may need a sum of each row, which only many columns repay.
+    transform.tinytile.if %byte_dot and %columns >= 64 {
+      transform.tinytile.quad_products %op : !op
+    } else {
+      transform.tinytile.if %pairable {
+        transform.tinytile.pair_products %op : !op
+      } else {
+        transform.tinytile.widen_inputs %op : !op
+      }
+    }
     transform.yield
   }
 

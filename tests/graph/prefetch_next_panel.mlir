@@ -27,6 +27,27 @@ func.func @panels(%w: memref<3x7x8xf32>, %out: memref<3x5x8xf32>) {
   return
 }
 
+// A panel that is read once, at two cache lines a step, is asked for line by line.
+// CHECK-LABEL:   func @stream(
+// CHECK-COUNT-2: memref.prefetch
+// CHECK-NOT:     memref.prefetch
+func.func @stream(%w: memref<3x7x32xf32>, %out: memref<3x32xf32>) {
+  %c0 = arith.constant 0 : index
+  %c1 = arith.constant 1 : index
+  %c7 = arith.constant 7 : index
+  %zeros = arith.constant dense<0.0> : vector<32xf32>
+  scf.forall (%j) in (3) {
+    %panel = memref.subview %w[%j, 0, 0] [1, 7, 32] [1, 1, 1] : memref<3x7x32xf32> to memref<7x32xf32, strided<[32, 1], offset: ?>>
+    %total = scf.for %k = %c0 to %c7 step %c1 iter_args(%sum = %zeros) -> vector<32xf32> {
+      %row = vector.load %panel[%k, %c0] : memref<7x32xf32, strided<[32, 1], offset: ?>>, vector<32xf32>
+      %next = arith.addf %sum, %row : vector<32xf32>
+      scf.yield %next : vector<32xf32>
+    }
+    vector.store %total, %out[%j, %c0] : memref<3x32xf32>, vector<32xf32>
+  }
+  return
+}
+
 !op = !transform.any_op
 !n = !transform.param<i64>
 module attributes {transform.with_named_sequence} {

@@ -84,8 +84,16 @@ var graphOps = []*payload.OpDef{
 			"two neighbours along the reduction, of which transform.tinytile.vectorize_loops makes a vector.contract. Silenceable " +
 			"unless it sums in 32 bits, on static tensors, along a loop of even extent.",
 		Impls: []any{rewritesWithNumber(func(rw *payload.Rewriter, s linalg.Structured, _ int64) error {
-			_, err := layout.PairProducts(rw, s)
-			return err
+			return layout.PairProducts(rw, s)
+		})},
+	},
+	{
+		Name: "transform.tinytile.quad_products", Operands: targetOperand, Format: targetFormat,
+		Doc: "Like transform.tinytile.pair_products, for the instruction that multiplies four unsigned bytes by four signed ones. If " +
+			"both inputs are of one kind, it flips the top bit of the shared input and makes up for that in the init, which is exact. " +
+			"Silenceable unless the op sums products of bytes in 32 bits, on static tensors, along a loop that four divides.",
+		Impls: []any{rewritesWithNumber(func(rw *payload.Rewriter, s linalg.Structured, _ int64) error {
+			return layout.QuadProducts(rw, s)
 		})},
 	},
 	{

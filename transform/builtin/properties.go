@@ -7,6 +7,7 @@ import (
 
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/target"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
@@ -19,7 +20,8 @@ import (
 // measured is a structured op with the roles of its loops.
 type measured struct {
 	linalg.Structured
-	roles registers.Roles
+	roles   registers.Roles
+	context *payload.Context
 }
 
 // A property is a number that a schedule can ask of a structured op.
@@ -62,7 +64,9 @@ var properties = []property{
 	{"shared_decoded", "whether it is computed from narrower elements",
 		whether(func(m measured) bool { return m.roles.Shared >= 0 && elementwise.IsDecoded(m.Operand(m.roles.Shared)) })},
 	{"pairable", "whether transform.tinytile.pair_products applies",
-		whether(func(m measured) bool { return layout.PairableLoop(m.Structured) >= 0 })},
+		whether(func(m measured) bool { return layout.CanPair(m.Structured) })},
+	{"byte_dot", "whether transform.tinytile.quad_products does, and the target has that instruction",
+		whether(func(m measured) bool { return layout.CanQuad(m.Structured) && target.Of(m.context).HasByteDot() })},
 	{"search", "whether transform.tinytile.vectorize_search does",
 		whether(func(m measured) bool { return m.OnTensors() && registers.IsSearch(m.Structured) })},
 	{"filters", "the output channels of a convolution that sums over input channels, or else 0", countFilters},
@@ -131,7 +135,7 @@ func query(s transform.State, op *payload.Op) ([]handles.Binding, error) {
 	numbers := make([]int64, op.NumResults())
 	if len(targets) == 1 && linalg.IsStructured(targets[0]) {
 		structured := linalg.Structured{Op: targets[0]}
-		subject := measured{structured, registers.RolesOf(structured)}
+		subject := measured{structured, registers.RolesOf(structured), s.Rewriter().Context()}
 		for i, name := range op.Elems("names") {
 			numbers[i] = properties[propertyNamed(name)].of(subject)
 		}

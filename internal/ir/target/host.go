@@ -77,6 +77,14 @@ func (t Target) HasFMA() bool {
 	return t.Name != "sse2"
 }
 
+// HasByteDot reports whether the target adds products of four unsigned and four signed bytes in one instruction, as VNNI does.
+func (t Target) HasByteDot() bool {
+	if t.Name != HostName {
+		return false
+	}
+	return cpu.X86.HasAVX512VNNI && cpu.X86.HasAVX512VL || cpu.X86.HasAVXVNNI && t.VectorBytes < 64
+}
+
 // IsForeign reports whether the target has another architecture than this machine, and so needs a cross compiler.
 func (t Target) IsForeign() bool { return t.Arch != runtime.GOARCH }
 

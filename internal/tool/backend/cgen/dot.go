@@ -2,6 +2,7 @@ package cgen
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
@@ -9,7 +10,14 @@ import (
 
 // A sum of products in i32, whose factors fit i16, takes two steps of its reduction at once: one instruction multiplies
 // pairs of 16-bit lanes and adds each pair. Sums of integers wrap, so their order does not matter. It is fastest where the
-// two steps of each factor are neighbours in memory.
+// two steps of each factor are neighbours in memory. Some processors take four steps at once, if one factor is unsigned
+// bytes and the other signed ones.
+
+// How many steps one instruction takes.
+const (
+	pairSteps = 2
+	quadSteps = 4
+)
 
 // extension says that the lanes of a node are those of a narrower integer.
 type extension struct {
@@ -60,6 +68,31 @@ func (r reducer) shortFactors(results, steps []int) (x, y extension, ok bool) {
 	return x, y, ok && isShort
 }
 
+// byteFactors returns the unsigned and the signed factor of a sum that takes four steps at once.
+func (r reducer) byteFactors(results, steps []int) (unsigned, signed []lane, ok bool) {
+	x, y, ok := r.shortFactors(results, steps)
+	if !ok || len(steps) != quadSteps || 4*len(results) < xmm || !r.options.Target.HasByteDot() {
+		return nil, nil, false
+	}
+	if y.unsigned {
+		x, y = y, x
+	}
+	return x.of, y.of, x.unsigned && !y.unsigned && y.of[0].node.elem == payload.I8
+}
+
+// quad adds four steps to a register of results, or returns "" if no one instruction does.
+func (r reducer) quad(total string, results, steps []int) string {
+	unsigned, signed, ok := r.byteFactors(results, steps)
+	if !ok || !isCheap(unsigned) || !isCheap(signed) {
+		return ""
+	}
+	n := len(results)
+	if total == "" {
+		total = r.neutral(n)
+	}
+	return r.let(r.ctype(r.elem, n), r.addQuads(total, r.fetch(unsigned), r.fetch(signed), n))
+}
+
 func (r reducer) isDot(results, steps []int) bool {
 	_, _, ok := r.shortFactors(results, steps)
 	return ok
@@ -103,8 +136,10 @@ func (f *function) fetchPairs(lanes []lane) string {
 	return shuffled(f.fetch(even), f.fetch(odd), lists.Map(upTo(len(lanes)), func(i int) int { return i%2*half + i/2 }))
 }
 
-// hasCheapPairs reports whether a reduction is a dot product whose factors are loaded whole at some points.
-func (r reducer) hasCheapPairs(results, steps []int) bool {
-	x, y, ok := r.shortFactors(results, steps)
-	return ok && isCheap(x.of) && isCheap(y.of)
+// hasCheapGroups reports whether a reduction is a dot product whose factors are loaded whole for its first pair or quad of steps.
+func (r reducer) hasCheapGroups(results, steps []int) bool {
+	return slices.ContainsFunc([]int{pairSteps, quadSteps}, func(size int) bool {
+		x, y, ok := r.shortFactors(results, steps[:min(len(steps), size)])
+		return ok && isCheap(x.of) && isCheap(y.of)
+	})
 }

@@ -246,3 +246,23 @@ func (f *function) addPairs(total, x, y string, n int) string {
 	}
 	return f.helper("add_pairs_"+t, t, []string{t, shorts, shorts}, []string{total, x, y}, portable, forms...)
 }
+
+// addQuads is total plus the four products x[4i + k] * y[4i + k] for n lanes of i32, where x is unsigned bytes and y signed ones.
+func (f *function) addQuads(total, x, y string, n int) string {
+	t := f.sized('i', 32, n)
+	words := f.sized('u', 32, n)
+	bytes := f.sized('i', 8, quadSteps*n)
+	const statement = `r = a; __asm__("%svpdpbusd %%2, %%1, %%0" : "+%s"(r) : "%[2]s"(b), "%[2]s"(c))`
+	forms := []form{{"defined __AVX512VNNI__ && defined __AVX512VL__", fmt.Sprintf(statement, "", "v")}}
+	if 4*n < zmm {
+		forms = append(forms, form{"defined __AVXVNNI__", fmt.Sprintf(statement, "%{vex%} ", "x")})
+	}
+	portable := func() string {
+		sum := fmt.Sprintf("(%s)a", words)
+		for shift := 0; shift < 32; shift += 8 {
+			sum += fmt.Sprintf(" + ((%[1]s)b << %[3]d >> 24) * (%[1]s)((%[2]s)((%[1]s)c << %[3]d) >> 24)", words, t, shift)
+		}
+		return fmt.Sprintf("(%s)(%s)", t, sum)
+	}
+	return f.helper("add_quads_"+t, t, []string{t, bytes, bytes}, []string{total, x, y}, portable, forms...)
+}

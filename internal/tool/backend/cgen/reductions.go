@@ -91,7 +91,7 @@ func (f *function) reduce(op *payload.Op, form reduction) {
 	pieces := f.pieces(t, -1)
 	across := f.cut(steps, r.elem)
 	// Registers run along the result, unless that is a scalar or its operands would have to be gathered.
-	suitsResult := r.suits(pieces[0], steps[:1]) || r.hasCheapPairs(pieces[0], steps[:min(len(steps), 2)])
+	suitsResult := r.suits(pieces[0], steps[:1]) || r.hasCheapGroups(pieces[0], steps)
 	if len(across[0]) > 1 && (len(pieces[0]) == 1 || !suitsResult && r.suits([]int{0}, across[0])) {
 		for index := range result.size {
 			result.hold([]int{index}, r.horizontal(index, across))
@@ -171,22 +171,35 @@ func (r reducer) vertical(pieces [][]int, steps []int) []string {
 		totals[i] = r.start(piece)
 	}
 	stride := 1
-	if r.isDot(pieces[0], steps[:min(len(steps), 2)]) {
-		stride = 2
+	if _, _, ok := r.byteFactors(pieces[0], steps[:min(len(steps), quadSteps)]); ok {
+		stride = quadSteps
+	} else if r.isDot(pieces[0], steps[:min(len(steps), pairSteps)]) {
+		stride = pairSteps
 	}
 	for some := range slices.Chunk(steps, stride) {
 		for i, piece := range pieces {
-			if r.isDot(piece, some) {
-				totals[i] = r.dot(totals[i], piece, some)
-				continue
-			}
-			for _, step := range some {
-				next := r.combined(len(piece), totals[i], r.term(piece, []int{step}))
-				totals[i] = r.masked(piece, step, next, totals[i])
-			}
+			totals[i] = r.advanced(totals[i], piece, some)
 		}
 	}
 	return totals
+}
+
+// advanced takes a few steps for a piece of the result, as many at once as an instruction can.
+func (r reducer) advanced(total string, piece, steps []int) string {
+	if next := r.quad(total, piece, steps); next != "" {
+		return next
+	}
+	for pair := range slices.Chunk(steps, pairSteps) {
+		if r.isDot(piece, pair) {
+			total = r.dot(total, piece, pair)
+			continue
+		}
+		for _, step := range pair {
+			next := r.combined(len(piece), total, r.term(piece, []int{step}))
+			total = r.masked(piece, step, next, total)
+		}
+	}
+	return total
 }
 
 // masked keeps the old total where a step is masked off. A box needs no test of the kept dimensions,

@@ -120,22 +120,6 @@ func (f *function) count(w window, piece []int, dim int) string {
 	return count
 }
 
-// partial names the helper that loads or stores the first lanes of a register.
-func (f *function) partial(verb string, elem *payload.Type, n int) string {
-	t := f.ctype(elem, n)
-	return f.once(verb+"_"+t, func() string {
-		define := func(how string) string {
-			return fmt.Sprintf("TT_%s_%s(%s_%s, %[4]s, %s, %d)", how, strings.ToUpper(verb), verb, t, f.ctype(elem, 1), n)
-		}
-		if f.bits(elem) == 32 && n >= 4 && n <= 16 { // x86 has masked moves for these.
-			f.sized('f', 32, n)
-			f.sized('i', 32, n)
-			return fmt.Sprintf("#ifdef TT_MASKS_%d\n%s\n#else\n%s\n#endif", n, define("MASKED"), define("PARTIAL"))
-		}
-		return define("PARTIAL")
-	})
-}
-
 // read returns lanes that are loaded here. Those of a broadcast dimension are one lane, repeated.
 func (f *function) read(w window) []lane {
 	elem := w.t.Elem()
@@ -150,7 +134,10 @@ func (f *function) read(w window) []lane {
 		return f.gather(elem, len(piece), func(i int) string { return f.loadLane(w, piece[i]) })
 	})
 	n.rereads = true
-	n.suits = func(piece []int) bool { return w.run(piece) >= 0 || w.isConsecutive(piece) || f.period(w, piece) > 0 }
+	n.suits = func(piece []int) bool {
+		words, _ := f.wordRun(w, piece)
+		return w.run(piece) >= 0 || w.isConsecutive(piece) || f.period(w, piece) > 0 || words > 0
+	}
 	strides := rowMajor(w.t.Shape())
 	for dim := range strides {
 		if w.strides[dim] == "0" && w.limits[dim] == "" && w.mask == nil {
@@ -173,6 +160,9 @@ func (f *function) loadWhole(w window, piece []int) string {
 	n := len(piece)
 	stored := asStored(w.t.Elem())
 	dim := w.run(piece)
+	if words := f.loadWords(w, piece); words != "" {
+		return words
+	}
 	if dim < 0 {
 		return f.loadNearby(w, piece)
 	}
@@ -194,7 +184,9 @@ func (f *function) write(w window, lanes []lane) {
 	}
 	pieces := f.pieces(w.t, along)
 	// Short rows that follow each other in memory fill registers together.
-	if whole := upTo(len(lanes)); f.bits(elem)*len(pieces[0]) < 8*xmm && w.isConsecutive(whole) {
+	whole := upTo(len(lanes))
+	words, _ := f.wordRun(w, whole)
+	if f.bits(elem)*len(pieces[0]) < 8*xmm && (w.isConsecutive(whole) || words > 0) {
 		pieces = f.cut(whole, elem)
 	}
 	for _, piece := range pieces {
@@ -206,7 +198,11 @@ func (f *function) writePiece(w window, piece []int, held string) {
 	elem := w.t.Elem()
 	n := len(piece)
 	dim := w.run(piece)
+	words, count := f.wordRun(w, piece)
 	switch {
+	case words > 0:
+		helper := f.partial("store", payload.I32, words)
+		f.line("%s((void*)%s, 1, %s, (%s)(%s));", helper, w.address(piece[0]), count, f.ctype(payload.I32, words), f.encoded(held, elem, n))
 	case w.isConsecutive(piece) || dim >= 0 && f.count(w, piece, dim) == "":
 		f.line("*(%s_mem*)%s = %s;", f.ctype(asStored(elem), n), w.address(piece[0]), f.encoded(held, elem, n))
 	case dim >= 0:

@@ -14,39 +14,62 @@ import (
 // keepInL2 is the locality hint that leaves the nearest cache alone.
 const keepInL2 = 2
 
+const (
+	mostLinesPerStep = 2   // A step that reads more has enough loads under way by itself.
+	leastLinesAhead  = 128 // About so many arrive while memory answers one request.
+)
+
 // PrefetchNextPanel hides the time that a loop waits for a large input, of which each iteration reads the next
 // contiguous panel. The busiest accumulating loop inside it asks for that next panel, a few elements in each of its steps.
-// It does nothing if the input has less than leastBytes, and so is likely in a cache; if the steps are so few that memory
-// is the limit anyway; or if they are so many that the wait does not matter.
+// It does nothing if the input has less than leastBytes, and so is likely in a cache; or if the steps are so many that
+// the wait does not matter.
 //
 //	for j { for i, k { acc += a[i, k] * w[j][k] } }  =>  for j { for i, k { prefetch w[j + 1][(i * K + k) * stride]; ... } }
+//
+// A panel that takes a cache line or more in each step is streamed: each run of the innermost loop reads its own part once.
+// The processor's own prefetcher stops at the end of each page, so such a loop asks for the part that follows its own.
 func PrefetchNextPanel(rw *payload.Rewriter, loop scf.Loop, leastBytes int64) {
 	nest, steps := busiestNest(loop.Body())
 	if loop.Rank() == 0 || len(nest) == 0 {
 		return
 	}
+	innermost := nest[len(nest)-1]
 	for _, op := range loop.Body().BodyOps() {
 		if !isPanel(op, loop, leastBytes) || !op.Before(nest[0].Op) {
 			continue
 		}
 		panel := op.Result(0)
 		elements := panel.Type().NumElements()
+		perLine := max(cacheLineBytes/int64(payload.ElemBytes(panel.Type().Elem())), 1)
 		stride := linear.CeilDiv(elements, steps)
-		if stride*int64(payload.ElemBytes(panel.Type().Elem())) > cacheLineBytes/2 || steps > 2*elements {
+		if stride > mostLinesPerStep*perLine || steps > 2*elements {
 			continue
 		}
-		b := rw.At(payload.AtStart(nest[len(nest)-1].Body()))
-		// A prefetch reads nothing, so its index may run on past the last dimension, into the memory that follows.
-		indices := shaped.Repeated(0, panel.Type().Rank())
-		indices[len(indices)-1] = affine.Apply(b, affine.D(0).Times(stride).Plus(elements), stepNumber(b, nest))
-		b.Create("memref.prefetch", payload.Spec{
-			Operands: [][]*payload.Value{{panel}, b.IndexValues(indices)},
-			Attrs: []payload.NamedAttr{
-				{Name: "isDataCache", Value: payload.Bool(true)}, {Name: "isWrite", Value: payload.Bool(false)},
-				{Name: "localityHint", Value: payload.Int(payload.I32, keepInL2)},
-			},
-		})
+		ahead := elements
+		if stride >= perLine {
+			trips, _ := innermost.TripCount()
+			ahead = min(max(trips*stride, leastLinesAhead*perLine), elements)
+		}
+		b := rw.At(payload.AtStart(innermost.Body()))
+		step := stepNumber(b, nest)
+		for line := int64(0); line < stride; line += perLine {
+			prefetchElement(b, panel, affine.Apply(b, affine.D(0).Times(stride).Plus(ahead+line), step))
+		}
 	}
+}
+
+// prefetchElement asks for an element of a contiguous buffer by its row-major position. A prefetch reads nothing, so
+// its index may run on past the last dimension, into the memory that follows.
+func prefetchElement(b *payload.Builder, buffer *payload.Value, position payload.Mixed) {
+	indices := shaped.Repeated(0, buffer.Type().Rank())
+	indices[len(indices)-1] = position
+	b.Create("memref.prefetch", payload.Spec{
+		Operands: [][]*payload.Value{{buffer}, b.IndexValues(indices)},
+		Attrs: []payload.NamedAttr{
+			{Name: "isDataCache", Value: payload.Bool(true)}, {Name: "isWrite", Value: payload.Bool(false)},
+			{Name: "localityHint", Value: payload.Int(payload.I32, keepInL2)},
+		},
+	})
 }
 
 // busiestNest finds the static loops, outermost first, around the accumulating body that runs most often.

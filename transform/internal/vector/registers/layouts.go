@@ -44,7 +44,7 @@ func (r Roles) IsContiguous() bool {
 }
 
 // ReadingOrder lists the dimensions of an input in the order in which a register tile goes through them: those that are fixed
-// for a tile, the reductions, the lanes, and a pair. An input with a window keeps its order.
+// for a tile, the reductions, the lanes, and a group. An input with a window keeps its order.
 func (r Roles) ReadingOrder(input int) []int64 {
 	order := lists.Iota(0, r.maps[input].NumResults())
 	loops, ok := r.maps[input].Projection()
@@ -53,7 +53,7 @@ func (r Roles) ReadingOrder(input int) []int64 {
 	}
 	depth := func(dim int64) int {
 		switch loop := loops[dim]; {
-		case loop == r.Pair:
+		case loop == r.Group:
 			return 2*len(r.kinds) + 1
 		case loop == r.Lanes:
 			return 2 * len(r.kinds)

@@ -21,8 +21,8 @@ type Roles struct {
 	Lanes, Rows int
 	// Shared is the input whose vectors serve every row while the rest is broadcast, as in a matrix product; or -1.
 	Shared int
-	// Pair is the last loop of a product of integers, if a dot-product instruction can do it at once; or -1.
-	Pair int
+	// Group is the last loop of a product of integers, if a dot-product instruction can do it at once; or -1.
+	Group int
 	// Extents bounds each loop.
 	Extents []int64
 
@@ -43,12 +43,12 @@ const leastSharing = 4
 //	c[i, j] += a[i, k] * b[k, j]  =>  Lanes j, Rows i, Shared b
 //	s[i] += x[i, k]               =>  Lanes k, Rows i
 func RolesOf(s linalg.Structured) Roles {
-	r := Roles{Lanes: -1, Rows: -1, Shared: -1, Pair: -1, Extents: extentBounds(s), kinds: s.Loops(), maps: s.Maps()}
+	r := Roles{Lanes: -1, Rows: -1, Shared: -1, Group: -1, Extents: extentBounds(s), kinds: s.Loops(), maps: s.Maps()}
 	r.isLong = len(s.Body().BodyOps()) > multiplyAddLatency
 	switch {
 	case s.NumInits() == 0:
 	case r.findSharing(s):
-		r.Pair = pairLoop(s)
+		r.Group = groupLoop(s)
 	default:
 		r.Lanes = r.bestLanes(s)
 		r.Rows = r.bestRows(s)

@@ -80,7 +80,7 @@ func (r Roles) fitProduct(file File, needed, mostVectors, mostRows int64) (lanes
 	for across := int64(1); across <= min(mostVectors, needed, file.Count); across++ {
 		// Besides the accumulators, there must be room for one row of the shared input and a broadcast.
 		accumulators := file.Count - across - 1
-		if r.Pair >= 0 { // A dot product is added by an instruction of its own.
+		if r.Group >= 0 { // A dot product is added by an instruction of its own.
 			accumulators--
 		}
 		for down := int64(1); down <= min(mostRows, accumulators/across); down++ {
@@ -121,7 +121,7 @@ func productCycles(vectors, rows, tileVectors, tileRows int64) (cycles float64) 
 	return cycles
 }
 
-// VectorSizes gives the lanes and the rows their sizes, a pair 2, and every other loop 1.
+// VectorSizes gives the lanes and the rows their sizes, a group its extent, and every other loop 1.
 func (r Roles) VectorSizes(lanes, rows int64) []int64 {
 	sizes := slices.Repeat([]int64{1}, len(r.kinds))
 	if r.Lanes >= 0 {
@@ -130,8 +130,8 @@ func (r Roles) VectorSizes(lanes, rows int64) []int64 {
 	if r.Rows >= 0 {
 		sizes[r.Rows] = max(rows, 1)
 	}
-	if r.Pair >= 0 {
-		sizes[r.Pair] = PairSize
+	if r.Group >= 0 {
+		sizes[r.Group] = r.Extents[r.Group]
 	}
 	return sizes
 }
@@ -195,13 +195,13 @@ func (r Roles) isTransposing() bool {
 func (r Roles) ReductionSizes(iterations int64) []int64 {
 	var order []int
 	for loop, kind := range r.kinds {
-		if kind == payload.Reduction && loop != r.Pair {
+		if kind == payload.Reduction && loop != r.Group {
 			order = append(order, loop)
 		}
 	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(r.Extents[a], r.Extents[b]) })
 	sizes := make([]int64, len(r.kinds))
-	left := iterations / r.Extent(r.Pair)
+	left := iterations / r.Extent(r.Group)
 	for _, loop := range order {
 		size := evenSize(r.Extents[loop], left, 1)
 		left /= max(size, 1)

@@ -112,7 +112,7 @@ func (k *kernel) plan() error {
 		if size < 0 || elements > mostElements {
 			return fmt.Errorf("the sizes %v must not be negative, nor multiply to more than %d", k.sizes, mostElements)
 		}
-		if size > 1 && k.Extents[loop] > 1 && (loop != k.Pair || !k.usesDot()) {
+		if size > 1 && k.Extents[loop] > 1 && (loop != k.Group || !k.usesDot()) {
 			k.vectorLoops = append(k.vectorLoops, loop)
 		}
 	}

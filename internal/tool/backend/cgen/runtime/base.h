@@ -126,7 +126,7 @@ INLINE u16 tt_to_f16(f32 x) {
 // These load or store the first `count` lanes of a register. Their slow halves stay out of the caller's loop.
 #define TT_PARTIAL_LOAD(name, V, E, N) \
   static __attribute__((noinline)) void name##_slowly(E* lanes, const E* from, i64 stride, i64 count) { \
-    for (i64 i = 0; i < N && i < count; i++) lanes[i] = from[i * stride]; \
+    for (i64 i = 0; i < N && i < count; i++) __builtin_memcpy(lanes + i, (const char*)(from + i * stride), sizeof(E)); \
   } \
   INLINE V name(const E* from, i64 stride, i64 count, V padding) { \
     if (__builtin_expect(stride == 1 && count >= N, 1)) return *(const V##_mem*)from; \
@@ -138,37 +138,46 @@ INLINE u16 tt_to_f16(f32 x) {
   INLINE void name(E* to, i64 stride, i64 count, V vector) { \
     if (__builtin_expect(stride == 1 && count >= N, 1)) { *(V##_mem*)to = vector; return; } \
     union { V vector; E lanes[N]; } part = {vector}; \
-    for (i64 i = 0; i < N && i < count; i++) to[i * stride] = part.lanes[i]; \
+    for (i64 i = 0; i < N && i < count; i++) __builtin_memcpy((char*)(to + i * stride), part.lanes + i, sizeof(E)); \
   }
 
-// On x86, 32-bit lanes can be masked for free. These built-ins need no header, which would triple the compile time.
-#define TT_BITS(count, N) ((1u << tt_max(tt_min(count, N), 0)) - 1)
+// On x86, a move can be masked for free, in units of 32 bits or, with AVX-512, of 8. Each is named for the vector of those units.
+// These built-ins need no header, which would triple the compile time.
+#define TT_BITS(count) ((1ull << (count)) - 1)
 #if defined __AVX512VL__
-#define TT_MASKS_4
-#define TT_MASKS_8
-#define TT_MASKS_16
-#define TT_LOAD_4(from, count, padding) __builtin_ia32_loadups128_mask((const void*)from, padding, TT_BITS(count, 4))
-#define TT_LOAD_8(from, count, padding) __builtin_ia32_loadups256_mask((const void*)from, padding, TT_BITS(count, 8))
-#define TT_LOAD_16(from, count, padding) __builtin_ia32_loadups512_mask((const void*)from, padding, TT_BITS(count, 16))
-#define TT_STORE_4(to, count, vector) __builtin_ia32_storeups128_mask((void*)to, vector, TT_BITS(count, 4))
-#define TT_STORE_8(to, count, vector) __builtin_ia32_storeups256_mask((void*)to, vector, TT_BITS(count, 8))
-#define TT_STORE_16(to, count, vector) __builtin_ia32_storeups512_mask((void*)to, vector, TT_BITS(count, 16))
+#define TT_LOAD_f32x4(from, count, padding) __builtin_ia32_loadups128_mask(from, (f32x4)padding, TT_BITS(count))
+#define TT_LOAD_f32x8(from, count, padding) __builtin_ia32_loadups256_mask(from, (f32x8)padding, TT_BITS(count))
+#define TT_LOAD_f32x16(from, count, padding) __builtin_ia32_loadups512_mask(from, (f32x16)padding, TT_BITS(count))
+#define TT_STORE_f32x4(to, count, vector) __builtin_ia32_storeups128_mask(to, (f32x4)vector, TT_BITS(count))
+#define TT_STORE_f32x8(to, count, vector) __builtin_ia32_storeups256_mask(to, (f32x8)vector, TT_BITS(count))
+#define TT_STORE_f32x16(to, count, vector) __builtin_ia32_storeups512_mask(to, (f32x16)vector, TT_BITS(count))
 #elif defined __AVX2__
-#define TT_MASKS_8
-#define TT_LANES(count) ((i32x8){0, 1, 2, 3, 4, 5, 6, 7} < (i32)tt_max(tt_min(count, 8), 0))
-#define TT_LOAD_8(from, count, padding) \
-  ((i32x8)__builtin_ia32_maskloadps256((const void*)from, TT_LANES(count)) | ((i32x8)padding & ~TT_LANES(count)))
-#define TT_STORE_8(to, count, vector) __builtin_ia32_maskstoreps256((void*)to, TT_LANES(count), vector)
+#define TT_LANES(count) ((i32x8){0, 1, 2, 3, 4, 5, 6, 7} < (i32)(count))
+#define TT_LOAD_f32x8(from, count, padding) \
+  ((i32x8)__builtin_ia32_maskloadps256(from, TT_LANES(count)) | ((i32x8)padding & ~TT_LANES(count)))
+#define TT_STORE_f32x8(to, count, vector) __builtin_ia32_maskstoreps256(to, TT_LANES(count), (f32x8)vector)
 #endif
-#define TT_MASKED_LOAD(name, V, E, N) \
+#if defined __AVX512VL__ && defined __AVX512BW__
+#define TT_CHARS(N, vector) ((char __attribute__((vector_size(N))))vector)
+#define TT_BITS_64(count) ((count) == 64 ? ~0ull : TT_BITS(count))
+#define TT_LOAD_i8x16(from, count, padding) __builtin_ia32_loaddquqi128_mask(from, TT_CHARS(16, padding), TT_BITS(count))
+#define TT_LOAD_i8x32(from, count, padding) __builtin_ia32_loaddquqi256_mask(from, TT_CHARS(32, padding), TT_BITS(count))
+#define TT_LOAD_i8x64(from, count, padding) __builtin_ia32_loaddquqi512_mask(from, TT_CHARS(64, padding), TT_BITS_64(count))
+#define TT_STORE_i8x16(to, count, vector) __builtin_ia32_storedquqi128_mask(to, TT_CHARS(16, vector), TT_BITS(count))
+#define TT_STORE_i8x32(to, count, vector) __builtin_ia32_storedquqi256_mask(to, TT_CHARS(32, vector), TT_BITS(count))
+#define TT_STORE_i8x64(to, count, vector) __builtin_ia32_storedquqi512_mask(to, TT_CHARS(64, vector), TT_BITS_64(count))
+#endif
+// A lane takes K of the units.
+#define TT_MASKED_LOAD(name, V, E, N, units, K) \
   TT_PARTIAL_LOAD(name##_strided, V, E, N) \
   INLINE V name(const E* from, i64 stride, i64 count, V padding) { \
-    return stride == 1 ? (V)TT_LOAD_##N(from, count, (f32x##N)padding) : name##_strided(from, stride, count, padding); \
+    if (stride == 1) return (V)TT_LOAD_##units((const void*)from, tt_max(tt_min(count, N), 0) * K, padding); \
+    return name##_strided(from, stride, count, padding); \
   }
-#define TT_MASKED_STORE(name, V, E, N) \
+#define TT_MASKED_STORE(name, V, E, N, units, K) \
   TT_PARTIAL_STORE(name##_strided, V, E, N) \
   INLINE void name(E* to, i64 stride, i64 count, V vector) { \
-    if (stride == 1) TT_STORE_##N(to, count, (f32x##N)vector); \
+    if (stride == 1) TT_STORE_##units((void*)to, tt_max(tt_min(count, N), 0) * K, vector); \
     else name##_strided(to, stride, count, vector); \
   }
 
