@@ -13,8 +13,8 @@ module attributes {transform.with_named_sequence} {
     ^bb0(%op: !op):
       %depth, %search = transform.tinytile.query %op ["reduction", "search"] : !op -> !n, !n
       // In a short search, most blocks would hold a new record.
-      transform.tinytile.if %search and %depth >= 1024 {
-        %block = transform.param.constant 64 -> !n
+      transform.tinytile.if %search and %depth >= 256 {
+        %block = transform.tinytile.compute select(%depth >= 4096, 64, 16) : !n
         transform.sequence %op : !op failures(suppress) {
         ^bb0(%long: !op):
           transform.tinytile.vectorize_search %long block %block : !op, !n

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strconv"
 	"strings"
@@ -304,7 +305,11 @@ func TestScalarOpsAtTheirEdges(t *testing.T) {
 			"--convert-math-to-llvm", "--convert-math-to-libm", "--convert-scf-to-cf",
 			"--convert-vector-to-llvm", "--convert-arith-to-llvm", "--convert-to-llvm",
 			"--reconcile-unrealized-casts")
-		compareScalars(t, kept, testenv.Output(t, lowered, runner, "-e", "all", "--entry-point-result=void", "--shared-libs="+libraries[0]))
+		flags := []string{"-e", "all", "--entry-point-result=void", "--shared-libs=" + libraries[0]}
+		if runtime.GOARCH == "amd64" { // These extensions round to bf16 by an instruction that flushes subnormals.
+			flags = append(flags, "--mattr=-avx512bf16,-avxneconvert")
+		}
+		compareScalars(t, kept, testenv.Output(t, lowered, runner, flags...))
 	})
 }
 

@@ -9,7 +9,7 @@ import (
 )
 
 func product(m, n int64, reductions ...int64) Roles {
-	r := Roles{Pair: -1, Rows: 0, Lanes: 1, Shared: 1, Extents: append([]int64{m, n}, reductions...),
+	r := Roles{Group: -1, Rows: 0, Lanes: 1, Shared: 1, Extents: append([]int64{m, n}, reductions...),
 		kinds: []payload.LoopKind{payload.Parallel, payload.Parallel}}
 	for range reductions {
 		r.kinds = append(r.kinds, payload.Reduction)
