@@ -41,8 +41,12 @@ func rewriteConstant(z *bufferizer, op *payload.Op) {
 	module := op.SymbolTable()
 	value := op.Attr("value")
 	t := op.Result(0).Type()
-	if module == nil || !t.IsStatic() {
-		z.fail(op.Errorf("a constant becomes a global, so it needs a static shape and a module around it"))
+	if module == nil {
+		z.fail(op.Errorf("a constant becomes a global, so it needs a module around it"))
+		return
+	}
+	if !t.IsStatic() {
+		z.fail(op.Errorf("a constant of %v does not say its shape; give it a static type, and cast that with tensor.cast", t))
 		return
 	}
 	pool := z.globalsOf(module)
