@@ -1,8 +1,8 @@
 !op = !transform.any_op
 !n = !transform.param<i64>
 module attributes {transform.with_named_sequence} {
-  // Has the convolutions that can fill a vector with output channels keep their channels contiguous, and with them
-  // the layers that follow.
+  // Converts to a channels-last layout the convolutions whose output channels can fill a vector, along with
+  // the layers that follow them.
   transform.named_sequence @choose_layouts(%scope: !op {transform.readonly}) {
     %convolutions = transform.collect_matching @wide_convolution in %scope : (!op) -> !op
     transform.tinytile.channels_last %convolutions : !op
@@ -16,7 +16,7 @@ module attributes {transform.with_named_sequence} {
     transform.yield %op : !op
   }
 
-  // Takes the reshapes, transposes and broadcasts out from between the ops that compute, so that those can be fused.
+  // Removes the reshapes, transposes and broadcasts between compute ops, so that those can be fused.
   transform.named_sequence @connect_layers(%scope: !op {transform.readonly}) {
     // Shorter runs would leave vectors partly empty.
     %least_run = transform.param.constant 32 -> !n
@@ -27,7 +27,7 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
-  // Takes out of the inner loops what need be done only once for each element of an input: conversions in products of
+  // Hoists from the inner loops the work that is needed only once per input element: conversions in products of
   // more than %few rows, costly functions, and gathering. What depends on constants alone is then done at build time.
   transform.named_sequence @prepare_operands(%scope: !op {transform.readonly}, %few: !n {transform.readonly}) {
     %ops = transform.structured.match interface{LinalgOp} in %scope : (!op) -> !op
@@ -67,7 +67,7 @@ module attributes {transform.with_named_sequence} {
     transform.yield
   }
 
-  // Has what is padded be computed inside its borders. A pad of dynamic size stays a copy.
+  // Makes the producer of each tensor.pad write directly into the padded tensor. A pad of dynamic size stays a copy.
   transform.named_sequence @pad_in_place(%scope: !op {transform.readonly}) {
     %pads = transform.structured.match ops{["tensor.pad"]} in %scope : (!op) -> !op
     transform.sequence %pads : !op failures(suppress) {

@@ -38,7 +38,7 @@ var graphOps = []*payload.OpDef{
 	},
 	{
 		Name: "transform.tinytile.fold_moves", Operands: targetOperand, Format: targetFormat,
-		Doc: "Has the structured ops of the handle read through the transposes, broadcasts and copies among them, which then need " +
+		Doc: "Makes the structured ops of the handle read through the transposes, broadcasts and copies among them, which then need " +
 			"no tensor of their own. A product does so for its shared input, and for the other if that stays contiguous along a " +
 			"reduction. A reduction that reads an input too seldom to be a product also decodes it from narrower elements as it " +
 			"reads. Other ops are passed over.",
@@ -46,7 +46,7 @@ var graphOps = []*payload.OpDef{
 	},
 	{
 		Name: "transform.tinytile.channels_last", Operands: targetOperand, Format: targetFormat,
-		Doc: "Has each convolution or pooling of the handle work on images whose channels are contiguous, and carries that layout " +
+		Doc: "Makes each convolution or pooling of the handle work on images whose channels are contiguous, and carries that layout " +
 			"on through the pads and structured ops that follow, so that transposes remain only where it begins and ends. " +
 			"An op that has that layout, or is on memrefs, stays as it is. Silenceable if a target has no sliding window.",
 		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: channelsLast}},

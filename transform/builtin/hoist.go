@@ -31,8 +31,8 @@ var hoistingOps = []*payload.OpDef{
 	},
 	{
 		Name: "transform.loop.hoist_loop_invariant_subsets",
-		Doc: "Makes a loop that takes the same slice or vector out of a tensor in each iteration, and puts it back, " +
-			"carry that part instead. The handle follows to the new loop. Fails silenceably on an op that is no loop.",
+		Doc: "Hoists out of each loop the extraction and reinsertion of a loop-invariant slice or vector, which the loop " +
+			"then carries. The handle follows to the new loop. Fails silenceably on an op that is not a loop.",
 		Operands: targetOperand, Format: targetFormat,
 		Impls: []any{&hoistsFromLoop, &transform.Semantics{WritesPayload: true, Each: hoistSubsets}},
 	},

@@ -65,11 +65,11 @@ var planningOps = []*payload.OpDef{
 	{
 		Name: "transform.tinytile.measure",
 		Doc: "Finds, from the maps of one structured op, the loop to run along a vector (the lanes) and the one to run across " +
-			"several (the rows). Gives the bytes of its widest element, the extent of the lanes, the iterations of its parallel " +
-			"and of its reduction loops, the input whose vectors serve all rows, as in a matrix product, or -1, and how often a " +
-			"vector of the least reused input is read, or 0 unless the lanes are parallel and an input moves with them and with a " +
-			"reduction. An unbounded extent counts as 2^31 - 1. Silenceable unless the handle has exactly one op, and that is " +
-			"structured.",
+			"several (the rows). `element_bytes` is the size of its widest element, and `lanes` the extent of the lanes. " +
+			"`parallel` and `reduction` count the iterations of those loops; an unbounded extent counts as 2^31 - 1. " +
+			"`shared_input` is the number of the input whose vectors serve all rows, as in a matmul, or -1. " +
+			"`reuse` is how often a vector of the least reused input is read; it is 0 unless the lanes are parallel and " +
+			"some input is indexed by both the lanes and a reduction. Silenceable unless the handle has exactly one op, which is structured.",
 		Operands: targetOperand,
 		Results:  paramSlots("element_bytes", "lanes", "parallel", "reduction", "shared_input", "reuse"),
 		Format:   functionalFormat,

@@ -98,8 +98,8 @@ var structuredOps = []*payload.OpDef{
 	},
 	{
 		Name: "transform.structured.eliminate_empty_tensors", Operands: targetOperand, Format: targetFormat,
-		Doc: "Inside each target, has an input of an elementwise op be computed into an init that the op does not read, " +
-			"in place of a tensor.empty.",
+		Doc: "Inside each target, replaces the tensor.empty behind an elementwise op's input by that op's init, " +
+			"if the op does not read the init.",
 		Impls: []any{&transform.Semantics{WritesPayload: true, Each: eliminateEmptyInputs}},
 	},
 	{

@@ -51,7 +51,9 @@ func Pages(ctx *payload.Context) map[string]string {
 func introduction(group string) string {
 	switch group {
 	case transformOps:
-		return "[handles.md](handles.md) explains consumed operands and silenceable failures."
+		return "[handles.md](handles.md) explains consumed operands. \"Silenceable\" introduces the cases in which a step\n" +
+			"[fails silenceably](handles.md#three-outcomes). [graphs.md](graphs.md) defines lanes, rows, products and the other words " +
+			"of the `tinytile` steps."
 	case patternSets:
 		return "These go in the body of `transform.apply_patterns`. The conversions go in that of `transform.apply_conversion_patterns`\n" +
 			"or `transform.func.cast_and_call`, as their examples show."
