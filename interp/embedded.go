@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/library"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -35,13 +36,13 @@ func readEmbedded(ctx *payload.Context, source *payload.Source) (*payload.Op, er
 	}
 	var entry *payload.Op
 	module.WalkDown(func(op *payload.Op) bool {
-		if entry == nil && op.Is(namedSequence) && op.Body() != nil {
+		if entry == nil && op.Is(sequences.Name) && op.Body() != nil {
 			entry = op
 		}
 		return entry == nil
 	})
 	if entry == nil {
-		return nil, payload.Errorf(source.At(0), "it holds no %s", namedSequence)
+		return nil, payload.Errorf(source.At(0), "it holds no %s", sequences.Name)
 	}
 	schedule, err := library.Link(ctx, library.LinkOptions{Modules: []*payload.Op{module}})
 	if err != nil {

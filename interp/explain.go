@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )
@@ -93,7 +94,7 @@ func addContext(d *payload.Diagnostic, target *payload.Op, step *Step) {
 		case i == mostFramesShown/2 && len(frames) > mostFramesShown:
 			d.Note(payload.Loc{}, "through %d more levels", len(frames)-mostFramesShown)
 		case i > mostFramesShown/2 && i < len(frames)-mostFramesShown/2:
-		case caller.Is(include):
+		case caller.Is(sequences.IncludeName):
 			d.Note(caller.Loc(), "in @%s, included here with failures(%s)", callee, caller.Text("failure_propagation_mode"))
 		case callee != "":
 			d.Note(caller.Loc(), "in @%s, run by this %s", callee, caller.Name())

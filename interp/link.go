@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/library"
 	"github.com/tinytile/tinytile/payload"
@@ -73,7 +74,7 @@ func gather(ctx *payload.Context, module *payload.Op, options LoadOptions) (libr
 func publicSequences(modules ...*payload.Op) (found []*payload.Op) {
 	for _, module := range modules {
 		module.WalkDown(func(op *payload.Op) bool {
-			if op.Is(namedSequence) && op.Body() != nil && op.Text("sym_visibility") != "private" {
+			if op.Is(sequences.Name) && op.Body() != nil && !sequences.IsPrivate(op) {
 				found = append(found, op)
 			}
 			return op.Has(payload.SymbolTable)

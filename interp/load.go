@@ -6,6 +6,7 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/library"
 	"github.com/tinytile/tinytile/payload"
@@ -91,12 +92,12 @@ func dropSchedule(rw *payload.Rewriter, module *payload.Op) {
 	for op := range module.Body().Ops() {
 		if op.Is("builtin.module") {
 			dropSchedule(rw, op)
-		} else if op.Is(namedSequence, sequence) && !op.IsUsed() {
+		} else if op.Is(sequences.Name, sequence) && !op.IsUsed() {
 			rw.Erase(op)
 		}
 	}
-	if module.HasAttr(holdsSequences) || module.HasAttr(library.ImportsAttr) {
-		rw.SetAttr(module, holdsSequences, nil)
+	if module.HasAttr(sequences.ModuleMark) || module.HasAttr(library.ImportsAttr) {
+		rw.SetAttr(module, sequences.ModuleMark, nil)
 		rw.SetAttr(module, library.ImportsAttr, nil)
 		if module.Parent() != nil && module.Body().First() == nil {
 			rw.Erase(module)
@@ -142,7 +143,7 @@ func FindEntry(name string, modules ...*payload.Op) (entry *payload.Op, err erro
 	var names []string
 	for _, module := range modules {
 		module.WalkDown(func(op *payload.Op) bool {
-			if op.Is(namedSequence) && op.Body() != nil {
+			if op.Is(sequences.Name) && op.Body() != nil {
 				names = append(names, op.SymbolName())
 				if entry == nil && op.SymbolName() == name {
 					entry = op

@@ -3,18 +3,14 @@ package interp
 import (
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )
 
 const (
-	namedSequence  = "transform.named_sequence"
-	sequence       = "transform.sequence"
-	include        = "transform.include"
-	yield          = "transform.yield"
-	holdsSequences = "transform.with_named_sequence"
-	consumedMark   = "transform.consumed"
-	readOnlyMark   = "transform.readonly"
+	sequence = "transform.sequence"
+	yield    = "transform.yield"
 )
 
 var (
@@ -26,7 +22,7 @@ var (
 
 var sequenceOps = []*payload.OpDef{
 	{
-		Name: namedSequence,
+		Name: sequences.Name,
 		Doc: "A sequence of steps that others can include by name. Each argument is marked transform.readonly " +
 			"or transform.consumed. Without a body it is a declaration, for a library to define.",
 		Attrs: []payload.AttrSlot{
@@ -50,7 +46,7 @@ var sequenceOps = []*payload.OpDef{
 		Traits:   payload.Terminator,
 	},
 	{
-		Name: include,
+		Name: sequences.IncludeName,
 		Doc: "Runs a named sequence. With failures(propagate), a silenceable failure stops it and leaves its results empty; " +
 			"with failures(suppress), it goes on with the next step. Neither undoes what was done.",
 		Operands: anyOperands,
@@ -119,18 +115,9 @@ func printSequenceOperands(p *grammar.Printer, op *payload.Op, _ []string) {
 	}
 }
 
-func isMarked(sequence *payload.Op, argument int, mark string) bool {
-	all := sequence.Elems("arg_attrs")
-	if argument >= len(all) {
-		return false
-	}
-	attrs, _ := all[argument].(*payload.DictAttr)
-	return attrs.Get(mark) != nil
-}
-
 func includeConsumes(op *payload.Op, operand int, symbols *payload.Symbols) bool {
 	callee := symbols.Resolve(op, op.Attr("target"))
-	return callee != nil && isMarked(callee, operand, consumedMark)
+	return callee != nil && sequences.IsMarked(callee, operand, sequences.ConsumedMark)
 }
 
 // bodyConsumes serves an op whose operands become the arguments of its body.

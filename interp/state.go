@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )
@@ -34,7 +35,7 @@ func (m *machine) runOnce(block *payload.Block, how mode, args []handles.Binding
 }
 
 func (m *machine) Sequence(name string) *payload.Op {
-	if found := m.symbols.Resolve(m.step.Op, payload.SymbolRefAttr{Name: name}); found.Is(namedSequence) {
+	if found := m.symbols.Resolve(m.step.Op, payload.SymbolRefAttr{Name: name}); found.Is(sequences.Name) {
 		return found
 	}
 	return nil

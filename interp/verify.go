@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/formula"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
@@ -37,9 +38,9 @@ func verifySteps(op *payload.Op, block *payload.Block, results []*payload.Type) 
 }
 
 func verifyNamedSequence(op *payload.Op) error {
-	if table := op.Parent().SymbolTable(); table != nil && !table.HasAttr(holdsSequences) {
-		return op.Errorf("the module that holds it needs the attribute %s", holdsSequences).
-			Note(table.Loc(), "this is the module").Helpf("write: module attributes {%s} { ... }", holdsSequences)
+	if table := op.Parent().SymbolTable(); table != nil && !table.HasAttr(sequences.ModuleMark) {
+		return op.Errorf("the module that holds it needs the attribute %s", sequences.ModuleMark).
+			Note(table.Loc(), "this is the module").Helpf("write: module attributes {%s} { ... }", sequences.ModuleMark)
 	}
 	if !signature(op).IsFunction() {
 		return op.Errorf("its function_type is %v, which is not a function type", signature(op))
@@ -49,8 +50,8 @@ func verifyNamedSequence(op *payload.Op) error {
 		return op.Errorf("it has %d arguments, and attributes for %d", len(inputs), len(marks))
 	}
 	for i := range inputs {
-		if isMarked(op, i, consumedMark) && isMarked(op, i, readOnlyMark) {
-			return op.Errorf("argument %d cannot be both %s and %s", i, consumedMark, readOnlyMark)
+		if sequences.IsMarked(op, i, sequences.ConsumedMark) && sequences.IsMarked(op, i, sequences.ReadOnlyMark) {
+			return op.Errorf("argument %d cannot be both %s and %s", i, sequences.ConsumedMark, sequences.ReadOnlyMark)
 		}
 	}
 	if op.Body() == nil {
@@ -65,9 +66,9 @@ func verifyNamedSequence(op *payload.Op) error {
 // verifyMarked checks that a sequence says, for the sake of its user, what it does to each argument.
 func verifyMarked(user, callee *payload.Op) error {
 	for i := range signature(callee).Inputs() {
-		if !isMarked(callee, i, consumedMark) && !isMarked(callee, i, readOnlyMark) {
+		if !sequences.IsMarked(callee, i, sequences.ConsumedMark) && !sequences.IsMarked(callee, i, sequences.ReadOnlyMark) {
 			unmarked := payload.Errorf(user.Loc(), "argument %d of @%s must be marked {%s} or {%s}",
-				i, callee.SymbolName(), readOnlyMark, consumedMark)
+				i, callee.SymbolName(), sequences.ReadOnlyMark, sequences.ConsumedMark)
 			if user != callee {
 				unmarked.Note(callee.Loc(), "the sequence is here")
 			}
@@ -79,13 +80,13 @@ func verifyMarked(user, callee *payload.Op) error {
 
 func verifyAnnotationsAndCycles(op *payload.Op, symbols *payload.Symbols) error {
 	for i := 0; op.Body() != nil && i < op.Body().NumArgs(); i++ {
-		if users := consumers(op.Body().Arg(i), symbols); len(users) > 0 && isMarked(op, i, readOnlyMark) {
-			return op.Errorf("argument %d is marked %s, but the body consumes it", i, readOnlyMark).
-				Note(users[0].Loc(), "this step consumes it").Helpf("mark it %s", consumedMark)
+		if users := consumers(op.Body().Arg(i), symbols); len(users) > 0 && sequences.IsMarked(op, i, sequences.ReadOnlyMark) {
+			return op.Errorf("argument %d is marked %s, but the body consumes it", i, sequences.ReadOnlyMark).
+				Note(users[0].Loc(), "this step consumes it").Helpf("mark it %s", sequences.ConsumedMark)
 		}
 	}
 	for earlier := op.Prev(); earlier != nil; earlier = earlier.Prev() {
-		if earlier.Is(namedSequence) {
+		if earlier.Is(sequences.Name) {
 			return nil // The first sequence of a module checks them all.
 		}
 	}
@@ -106,7 +107,7 @@ type cycleFinder struct {
 
 func (f *cycleFinder) visit(op *payload.Op) error {
 	done, seen := f.done[op]
-	if done || !op.Is(namedSequence) {
+	if done || !op.Is(sequences.Name) {
 		return nil
 	}
 	if seen {
@@ -114,7 +115,7 @@ func (f *cycleFinder) visit(op *payload.Op) error {
 		names := []string{op.SymbolName()}
 		cycle := payload.Errorf(op.Loc(), "")
 		for _, call := range f.path {
-			caller := call.Enclosing(namedSequence)
+			caller := call.Enclosing(sequences.Name)
 			names = append(names, call.Text("target"))
 			if caller != op {
 				cycle.Note(caller.Loc(), "@%s is defined here", caller.SymbolName())
@@ -125,7 +126,7 @@ func (f *cycleFinder) visit(op *payload.Op) error {
 		return cycle
 	}
 	f.done[op] = false
-	for _, call := range op.Find(include) {
+	for _, call := range op.Find(sequences.IncludeName) {
 		f.path = append(f.path, call)
 		if err := f.visit(f.symbols.Resolve(call, call.Attr("target"))); err != nil {
 			return err
@@ -138,12 +139,12 @@ func (f *cycleFinder) visit(op *payload.Op) error {
 
 // resolve finds the sequence that op refers to, and checks that its arguments are marked.
 func resolve(op *payload.Op, ref payload.Attr, symbols *payload.Symbols) (*payload.Op, error) {
-	if callee := symbols.Resolve(op, ref); callee.Is(namedSequence) {
+	if callee := symbols.Resolve(op, ref); callee.Is(sequences.Name) {
 		return callee, verifyMarked(op, callee)
 	}
 	var names []string
 	if table := op.SymbolTable(); table != nil {
-		for _, candidate := range table.Find(namedSequence) {
+		for _, candidate := range table.Find(sequences.Name) {
 			names = append(names, "@"+candidate.SymbolName())
 		}
 	}
@@ -257,7 +258,7 @@ func resolveMatcher(op *payload.Op, ref payload.Attr, symbols *payload.Symbols) 
 		return nil, op.Errorf("it gives its matcher %v, but %v takes %v", given, ref, inputs).Note(matcher.Loc(), "the matcher is here")
 	}
 	for i := range op.NumOperands() {
-		if isMarked(matcher, i, consumedMark) {
+		if sequences.IsMarked(matcher, i, sequences.ConsumedMark) {
 			return nil, op.Errorf("a matcher only reads, but %v consumes its argument %d", ref, i).Note(matcher.Loc(), "the matcher is here")
 		}
 	}

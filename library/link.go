@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/sequences"
+	"github.com/tinytile/tinytile/internal/support/names"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -56,7 +58,7 @@ func Link(ctx *payload.Context, options LinkOptions) (*payload.Op, error) {
 		l.preferred[name] = cmp.Or(l.preferred[name], op)
 	}
 	for _, op := range l.found {
-		if op.Is(namedSequence) && !isDeclaration(op) && l.public[op.SymbolName()] == op {
+		if op.Is(sequences.Name) && !isDeclaration(op) && l.public[op.SymbolName()] == op {
 			l.add(op) // These come first, so that they keep their names.
 		}
 	}
@@ -74,7 +76,7 @@ func Link(ctx *payload.Context, options LinkOptions) (*payload.Op, error) {
 	module := newModule(rw)
 	for _, op := range l.linked {
 		rw.Move(op, payload.AtEnd(module.Body()))
-		if op.Is(namedSequence) {
+		if op.Is(sequences.Name) {
 			rw.SetAttr(op, "sym_name", payload.StringAttr(l.names[op]))
 		}
 	}
@@ -119,7 +121,7 @@ func (l *linker) collect(modules []*payload.Op, defined map[string]*payload.Op, 
 			continue
 		}
 		module.WalkDown(func(op *payload.Op) bool {
-			if !op.Is(namedSequence, "transform.sequence") {
+			if !op.Is(sequences.Name, "transform.sequence") {
 				return op.Has(payload.SymbolTable)
 			}
 			l.found = append(l.found, op)
@@ -130,7 +132,7 @@ func (l *linker) collect(modules []*payload.Op, defined map[string]*payload.Op, 
 			if first := l.symbols.In(op.Parent(), name); first != op {
 				l.fail(op, definedTwice(first, op))
 			}
-			if isDeclaration(op) || isPrivate(op) {
+			if isDeclaration(op) || sequences.IsPrivate(op) {
 				return false
 			}
 			if exclusive && defined[name] != nil {
@@ -153,7 +155,7 @@ func (l *linker) add(op *payload.Op) string {
 	}
 	name = op.SymbolName()
 	if l.taken[name] && name != "" {
-		name = unusedName(name, func(candidate string) bool { return l.taken[candidate] || l.public[candidate] != nil })
+		name = names.Unused(name, func(candidate string) bool { return l.taken[candidate] || l.public[candidate] != nil })
 	}
 	l.names[op] = name
 	l.taken[name] = true
@@ -173,24 +175,24 @@ func (l *linker) stockSequence(name string) *payload.Op {
 
 func (l *linker) retarget(user *payload.Op, ref payload.SymbolRefAttr) payload.SymbolRefAttr {
 	local := l.symbols.Resolve(user, ref)
-	if local.Is(namedSequence) && !isDeclaration(local) {
+	if local.Is(sequences.Name) && !isDeclaration(local) {
 		return payload.SymbolRefAttr{Name: l.add(local)}
 	}
 	definition := l.preferred[ref.Name]
 	if definition == nil {
 		definition = l.public[ref.Name]
-		if stock := l.stockSequence(ref.Name); stock != nil && !isPrivate(stock) {
+		if stock := l.stockSequence(ref.Name); stock != nil && !sequences.IsPrivate(stock) {
 			definition = stock
 		}
 	}
 	switch {
 	case l.err != nil:
-	case definition == nil && l.onFault != nil && local.Is(namedSequence):
+	case definition == nil && l.onFault != nil && local.Is(sequences.Name):
 		definition = local
 	case definition == nil:
 		l.fail(user, l.undefined(user, ref.Name))
 		return ref
-	case local.Is(namedSequence):
+	case local.Is(sequences.Name):
 		l.fail(user, checkDeclaration(local, definition))
 	}
 	return payload.SymbolRefAttr{Name: l.add(definition)}
@@ -201,7 +203,7 @@ func (l *linker) undefined(user *payload.Op, name string) error {
 		Helpf("name the file or folder that defines it with -L, or in %s", ImportsAttr)
 	candidates := slices.Sorted(maps.Keys(l.public))
 	for op := range l.stock.Body().Ops() {
-		if !isPrivate(op) {
+		if !sequences.IsPrivate(op) {
 			candidates = append(candidates, op.SymbolName())
 		}
 	}

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/support/inputfile"
@@ -68,15 +67,9 @@ func filesAt(path string) ([]string, error) {
 	if !info.IsDir() {
 		return []string{path}, nil
 	}
-	entries, err := os.ReadDir(path)
+	files, err := inputfile.InFolder(path)
 	if err != nil {
 		return nil, unreadable(path, err)
-	}
-	var files []string
-	for _, entry := range entries {
-		if !entry.IsDir() && filepath.Ext(entry.Name()) == ".mlir" && entry.Name()[0] != '.' {
-			files = append(files, filepath.Join(path, entry.Name()))
-		}
 	}
 	if files == nil {
 		return nil, fmt.Errorf("the library folder %s holds no .mlir file", path)

@@ -1,6 +1,10 @@
 package library
 
-import "github.com/tinytile/tinytile/payload"
+import (
+	"github.com/tinytile/tinytile/internal/sequences"
+	"github.com/tinytile/tinytile/internal/support/names"
+	"github.com/tinytile/tinytile/payload"
+)
 
 // Merge moves the symbols of one module to the end of another, by mlir-opt's rules: a declaration
 // gives way to a public definition, a private name that clashes is changed, and any other clash is an error.
@@ -13,10 +17,10 @@ func Merge(rw *payload.Rewriter, into, from *payload.Op) error {
 		other := ours[name]
 		switch {
 		case other == nil || givesWay(symbol, other) || givesWay(other, symbol):
-		case isPrivate(other):
-			rename(rw, into, ours, other, unusedName(name, taken))
-		case isPrivate(symbol):
-			rename(rw, from, theirs, symbol, unusedName(name, taken))
+		case sequences.IsPrivate(other):
+			rename(rw, into, ours, other, names.Unused(name, taken))
+		case sequences.IsPrivate(symbol):
+			rename(rw, from, theirs, symbol, names.Unused(name, taken))
 		default:
 			return definedTwice(symbol, other)
 		}
@@ -44,7 +48,7 @@ func Merge(rw *payload.Rewriter, into, from *payload.Op) error {
 
 func givesWay(declaration, other *payload.Op) bool {
 	return declaration.Name() == other.Name() && declaration.HasAttr("function_type") &&
-		isDeclaration(declaration) && (isDeclaration(other) || !isPrivate(other))
+		isDeclaration(declaration) && (isDeclaration(other) || !sequences.IsPrivate(other))
 }
 
 func symbolsOf(module *payload.Op) map[string]*payload.Op {

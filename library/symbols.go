@@ -1,39 +1,23 @@
 package library
 
 import (
-	"fmt"
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/payload"
-)
-
-const (
-	namedSequence  = "transform.named_sequence"
-	holdsSequences = "transform.with_named_sequence"
 )
 
 func newModule(rw *payload.Rewriter) *payload.Op {
 	return rw.At(payload.Point{}).Create("builtin.module", payload.Spec{
-		Attrs:   []payload.NamedAttr{{Name: holdsSequences, Value: payload.UnitAttr{}}},
+		Attrs:   []payload.NamedAttr{{Name: sequences.ModuleMark, Value: payload.UnitAttr{}}},
 		Regions: []*payload.Region{payload.NewRegion(payload.NewBlock())},
 	})
 }
 
 func isDeclaration(symbol *payload.Op) bool { return symbol.Body() == nil }
-func isPrivate(symbol *payload.Op) bool     { return symbol.Text("sym_visibility") == "private" }
-
 func definedTwice(first, second *payload.Op) error {
 	return payload.Errorf(second.Loc(), "@%s is defined twice", second.SymbolName()).
 		Note(first.Loc(), "the other definition is here").Helpf("rename one of them, or make it private")
-}
-
-func argumentHas(sequence *payload.Op, position int, mark string) bool {
-	all := sequence.Elems("arg_attrs")
-	if position >= len(all) {
-		return false
-	}
-	attrs, _ := all[position].(*payload.DictAttr)
-	return attrs.Get(mark) != nil
 }
 
 // checkDeclaration fails if a declaration promises something other than the definition does.
@@ -44,8 +28,8 @@ func checkDeclaration(declaration, definition *payload.Op) error {
 			Note(definition.Loc(), "the definition is here")
 	}
 	for i := range signature.Inputs() {
-		for _, marks := range [][2]string{{"transform.consumed", "transform.readonly"}, {"transform.readonly", "transform.consumed"}} {
-			if argumentHas(declaration, i, marks[0]) && argumentHas(definition, i, marks[1]) {
+		for _, marks := range [][2]string{{sequences.ConsumedMark, sequences.ReadOnlyMark}, {sequences.ReadOnlyMark, sequences.ConsumedMark}} {
+			if sequences.IsMarked(declaration, i, marks[0]) && sequences.IsMarked(definition, i, marks[1]) {
 				return payload.Errorf(declaration.Loc(), "argument %d of @%s is declared %s, but defined %s", i, declaration.SymbolName(), marks[0], marks[1]).
 					Note(definition.Loc(), "the definition is here")
 			}
@@ -84,12 +68,4 @@ func mapReferences(
 			}
 		}
 	})
-}
-
-func unusedName(name string, taken func(string) bool) string {
-	for n := 0; ; n++ {
-		if candidate := fmt.Sprintf("%s_%d", name, n); !taken(candidate) {
-			return candidate
-		}
-	}
 }

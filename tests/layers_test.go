@@ -22,7 +22,7 @@ const modulePrefix = "github.com/tinytile/tinytile/"
 var layers = [][]string{
 	{"internal/support"},
 	{"payload"},
-	{"internal/types", "internal/holes"},
+	{"internal/types", "internal/holes", "internal/sequences"},
 	{"grammar"},
 	{"handles"},
 	{"schedules"},

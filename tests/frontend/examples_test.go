@@ -35,7 +35,7 @@ func TestExamplesComputeWhatNumPyDoes(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			example, stem := exampleFiles(t, name)
 			for _, how := range []string{"--engine=native", "--no-schedule", "--schedule=cpu"} {
-				requireResult(t, readText(t, example), stem, outputs, how)
+				requireResult(t, testenv.ReadFile(t, example), stem, outputs, how)
 			}
 			scheduled := tool(t, "", example)
 			assert.Contains(t, scheduled, "scf.forall")
@@ -49,7 +49,7 @@ func TestGemmExampleCallsTheLibrary(t *testing.T) {
 	requireOpenBLAS(t)
 	example, stem := exampleFiles(t, "gemm_loops")
 	assert.Contains(t, tool(t, "", example, "--entry=with_cblas"), "call @cblas_sgemm")
-	requireResult(t, readText(t, example), stem, 3, "--entry=with_cblas", "--link=openblas")
+	requireResult(t, testenv.ReadFile(t, example), stem, 3, "--entry=with_cblas", "--link=openblas")
 }
 
 // runnerPrints runs @main in mlir-runner, and returns the numbers that it prints.

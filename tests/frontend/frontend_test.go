@@ -5,13 +5,13 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
 
 	"github.com/stretchr/testify/require"
 
+	"github.com/tinytile/tinytile/internal/support/testenv"
 	"github.com/tinytile/tinytile/internal/tool/array"
 	"github.com/tinytile/tinytile/internal/tool/command"
 	"github.com/tinytile/tinytile/payload"
@@ -25,16 +25,9 @@ func tool(t *testing.T, stdin string, args ...string) string {
 	return stdout.String()
 }
 
-func readText(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return string(text)
-}
-
 func readArray(t *testing.T, path string) *array.Array {
 	t.Helper()
-	a, err := array.ParseNPY([]byte(readText(t, path)))
+	a, err := array.ParseNPY([]byte(testenv.ReadFile(t, path)))
 	require.NoError(t, err)
 	return a
 }

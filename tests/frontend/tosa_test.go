@@ -16,7 +16,7 @@ func eachTosaOp(t *testing.T, test func(t *testing.T, stem string)) {
 	const table = "Inputs/tosa_ops.txt"
 	folder := t.TempDir()
 	testenv.Output(t, "", testenv.NumPy(t), "Inputs/tosa_reference.py", table, folder)
-	for i, line := range strings.Split(readText(t, table), "\n") {
+	for i, line := range strings.Split(testenv.ReadFile(t, table), "\n") {
 		if line != "" && line[0] != '#' {
 			t.Run(fmt.Sprintf("%s_line_%d", strings.Fields(line)[0], i+1), func(t *testing.T) {
 				t.Parallel()
@@ -29,7 +29,7 @@ func eachTosaOp(t *testing.T, test func(t *testing.T, stem string)) {
 func TestTosaOpsComputeWhatNumPyDoes(t *testing.T) {
 	testenv.CC(t)
 	eachTosaOp(t, func(t *testing.T, stem string) {
-		module := readText(t, stem+".mlir")
+		module := testenv.ReadFile(t, stem+".mlir")
 		requireResult(t, module, stem, 1, "--engine=eval")
 		requireResult(t, tool(t, module, "opt", "-", "--tosa-to-linalg-pipeline"), stem, 1, "--engine=eval")
 		requireResult(t, module, stem, 1, "--schedule=cpu")

@@ -16,7 +16,7 @@ import (
 func TestFrozenScheduleIsTheReleasedOne(t *testing.T) {
 	testenv.CC(t)
 	log := filepath.Join(t.TempDir(), "cpu.jsonl")
-	require.NoError(t, os.WriteFile(log, []byte(read(t, stored+"cpu.jsonl")), 0o600))
+	require.NoError(t, os.WriteFile(log, []byte(testenv.ReadFile(t, stored+"cpu.jsonl")), 0o600))
 	tuned, messages := tool(t, "tune", "--threads=1", "--log="+log, "--trials=0", "--schedule=cpu_v1", "--retune", kernel)
 	assert.True(t, strings.HasPrefix(tuned, "// Tuned: "))
 	assert.NotContains(t, messages, "the log is from the first release")

@@ -34,13 +34,6 @@ func tool(t *testing.T, args ...string) (stdout, stderr string) {
 	return out.String(), messages.String()
 }
 
-func read(t *testing.T, path string) string {
-	t.Helper()
-	text, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return string(text)
-}
-
 func TestEveryNameRemains(t *testing.T) {
 	names := map[string]bool{}
 	collect := func(kind, pattern, text string) {
@@ -59,10 +52,10 @@ func TestEveryNameRemains(t *testing.T) {
 	collect("op", `^  (--[\w-]+|\w+\.[\w.]+)`, ops)
 	sequences, _ := tool(t, "schedules")
 	collect("sequence", `^  (@\w+)`, sequences)
-	collect("go", `^(.+)$`, read(t, "../api.txt"))
+	collect("go", `^(.+)$`, testenv.ReadFile(t, "../api.txt"))
 
 	var lost []string
-	for name := range strings.SplitSeq(strings.TrimSpace(read(t, "Inputs/names.txt")), "\n") {
+	for name := range strings.SplitSeq(strings.TrimSpace(testenv.ReadFile(t, "Inputs/names.txt")), "\n") {
 		if !names[name] {
 			lost = append(lost, name)
 		}
@@ -108,13 +101,13 @@ func TestLogsResume(t *testing.T) {
 		"cpu.jsonl":     {"--schedule=cpu", "--retune"},
 	} {
 		t.Run(name, func(t *testing.T) {
-			fourTrials := read(t, stored+name)
+			fourTrials := testenv.ReadFile(t, stored+name)
 			log := filepath.Join(t.TempDir(), name)
 			require.NoError(t, os.WriteFile(log, []byte(fourTrials), 0o600))
 			_, messages := tool(t, append([]string{"tune", "--threads=1", "--log=" + log, "--trials=5", kernel}, flags...)...)
 			assert.Equal(t, name == "cpu.jsonl", strings.Contains(messages, "the search goes on with that release's stock sequences"),
 				"only a log of the stock schedule needs the frozen sequences")
-			added, kept := strings.CutPrefix(read(t, log), fourTrials)
+			added, kept := strings.CutPrefix(testenv.ReadFile(t, log), fourTrials)
 			assert.True(t, kept)
 			assert.Equal(t, 1, strings.Count(added, "\n"), "the four stored trials count towards the five")
 		})
@@ -125,6 +118,6 @@ func TestCSignaturesStay(t *testing.T) {
 	testenv.CC(t)
 	folder := t.TempDir()
 	tool(t, "build", "--schedule=cpu", "-o", filepath.Join(folder, "k.so"), kernel)
-	assert.Contains(t, read(t, filepath.Join(folder, "k.h")),
+	assert.Contains(t, testenv.ReadFile(t, filepath.Join(folder, "k.h")),
 		"void dense(const float* arg0, const float* arg1, const float* arg2, float* result0, int64_t arg0_size0, int64_t arg2_size0);")
 }

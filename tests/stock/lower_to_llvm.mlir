@@ -1,5 +1,5 @@
 // @lower_to_llvm leaves only the LLVM dialect, with no other program. A small temporary goes on the stack, and a large one is freed.
-// The result is an argument's buffer, so the caller gets a copy: that was once left as a bufferization.clone.
+// The result is an argument's buffer, so the caller gets a copy, which must be lowered too.
 // RUN: tinytile-interp --schedule=lower_to_llvm %s | FileCheck %s \
 // RUN:   --implicit-check-not='{{(linalg|scf|memref|arith|bufferization|builtin)\.}}' --implicit-check-not='call @free'
 

@@ -70,10 +70,9 @@ func implements(op *payload.Op, interfaceName string) bool {
 
 // wantedNames returns the names to match, and warns of those that can match nothing.
 func wantedNames(s transform.State, op *payload.Op, attr string) []string {
-	var names []string
-	for _, name := range op.Elems(attr) {
-		names = append(names, string(name.(payload.StringAttr)))
-		warnIfNoOp(s, names[len(names)-1])
+	names := stringsOf(op, attr)
+	for _, name := range names {
+		warnIfNoOp(s, name)
 	}
 	return names
 }

@@ -21,6 +21,14 @@ type Combiner struct {
 	Neutral func(elem *payload.Type) payload.Attr
 }
 
+// OpName is Op, or "" for a nil combiner.
+func (c *Combiner) OpName() string {
+	if c == nil {
+		return ""
+	}
+	return c.Op
+}
+
 // Accumulates is the trait of an op that is no combiner, but acts as one on one operand: x - y adds -y to x.
 type Accumulates struct {
 	Operand int

@@ -10,13 +10,9 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
-)
 
-func contents(t *testing.T, path string) string {
-	data, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return string(data)
-}
+	"github.com/tinytile/tinytile/internal/support/testenv"
+)
 
 func mode(t *testing.T, path string) fs.FileMode {
 	info, err := os.Lstat(path)
@@ -30,7 +26,7 @@ func TestKeepsPermissions(t *testing.T) {
 	assert.Equal(t, fs.FileMode(0o700), mode(t, path))
 	require.NoError(t, os.Chmod(path, 0o626))
 	require.NoError(t, Write(path, []byte("new")))
-	assert.Equal(t, "new", contents(t, path))
+	assert.Equal(t, "new", testenv.ReadFile(t, path))
 	assert.Equal(t, fs.FileMode(0o626), mode(t, path))
 }
 
@@ -45,7 +41,7 @@ func TestFailureLeavesTheOldFileAlone(t *testing.T) {
 		return broken
 	})
 	require.ErrorIs(t, err, broken)
-	assert.Equal(t, "old", contents(t, path))
+	assert.Equal(t, "old", testenv.ReadFile(t, path))
 	entries, err := os.ReadDir(dir)
 	require.NoError(t, err)
 	assert.Len(t, entries, 1)
@@ -57,7 +53,7 @@ func TestWritesThroughLinks(t *testing.T) {
 	require.NoError(t, os.Symlink("target", link))
 	for _, text := range []string{"while dangling", "once it exists"} {
 		require.NoError(t, Write(link, []byte(text)))
-		assert.Equal(t, text, contents(t, filepath.Join(dir, "target")))
+		assert.Equal(t, text, testenv.ReadFile(t, filepath.Join(dir, "target")))
 		assert.Equal(t, fs.ModeSymlink, mode(t, link).Type())
 	}
 }
@@ -76,7 +72,7 @@ func TestStandardOutputIsAppendedTo(t *testing.T) {
 	err = errors.Join(Write("/dev/stdout", []byte("a")), Write("/dev/stdout", []byte("b")), log.Close())
 	os.Stdout = stdout
 	require.NoError(t, err)
-	assert.Equal(t, "ab", contents(t, path))
+	assert.Equal(t, "ab", testenv.ReadFile(t, path))
 }
 
 func TestErrorsNameTheTarget(t *testing.T) {

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path/filepath"
 	"strings"
 )
 
@@ -52,4 +53,15 @@ func Same(a, b string) bool {
 	first, firstErr := os.Stat(a)
 	second, secondErr := os.Stat(b)
 	return firstErr == nil && secondErr == nil && os.SameFile(first, second)
+}
+
+// InFolder lists the .mlir files that stand directly in a folder, except hidden ones.
+func InFolder(folder string) (files []string, err error) {
+	entries, err := os.ReadDir(folder + string(filepath.Separator)) // The separator keeps a pipe from being opened.
+	for _, entry := range entries {
+		if !entry.IsDir() && filepath.Ext(entry.Name()) == ".mlir" && entry.Name()[0] != '.' {
+			files = append(files, filepath.Join(folder, entry.Name()))
+		}
+	}
+	return files, err
 }

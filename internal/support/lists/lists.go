@@ -11,8 +11,8 @@ func Map[A, B any](list []A, convert func(A) B) []B {
 }
 
 // Pick returns the entries at the given positions, in that order.
-func Pick[T any](list []T, positions []int) []T {
-	return Map(positions, func(position int) T { return list[position] })
+func Pick[T any, I int | int64](list []T, positions []I) []T {
+	return Map(positions, func(position I) T { return list[position] })
 }
 
 // Iota returns from, from+1, ... to-1.

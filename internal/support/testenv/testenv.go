@@ -151,3 +151,13 @@ func Output(t testing.TB, stdin, program string, args ...string) string {
 	}
 	return string(out)
 }
+
+// ReadFile returns the text of a file that must exist.
+func ReadFile(t testing.TB, path string) string {
+	t.Helper()
+	data, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return string(data)
+}

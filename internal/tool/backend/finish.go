@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/internal/ir/dialect/gpu"
 	"github.com/tinytile/tinytile/internal/ir/pipeline"
 	"github.com/tinytile/tinytile/internal/tool/backend/cgen"
@@ -31,7 +32,7 @@ func finish(ir *payload.Context, functions []*payload.Op, options Options) ([]cg
 	var symbols payload.Symbols
 	kernels := make([]cgen.Kernel, len(functions))
 	for i, function := range functions {
-		now := signatureOf(function)
+		now := fn.Func{Op: function}.Type()
 		before := options.Original[function.SymbolName()]
 		// A schedule that drops results returns them in the arguments.
 		if before == nil || len(before.Inputs()) != len(now.Inputs()) || len(before.Results()) != len(now.Results()) {

@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/cost"
+	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/internal/ir/target"
 	"github.com/tinytile/tinytile/internal/support/atomicfile"
 	"github.com/tinytile/tinytile/internal/tool/array"
@@ -43,10 +44,6 @@ func (o Options) target() target.Target {
 
 func (o Options) forC() cgen.Options { return cgen.Options{Target: o.target(), Threads: o.Threads} }
 
-func signatureOf(function *payload.Op) *payload.Type {
-	return function.Attr("function_type").(*payload.Type)
-}
-
 // Functions lists a module's functions that have a body: all, or only the public ones.
 func Functions(module *payload.Op, onlyPublic bool) []*payload.Op {
 	return slices.DeleteFunc(module.Find("func.func"), func(f *payload.Op) bool {
@@ -58,7 +55,7 @@ func Functions(module *payload.Op, onlyPublic bool) []*payload.Op {
 func Signatures(module *payload.Op) map[string]*payload.Type {
 	types := map[string]*payload.Type{}
 	for _, function := range Functions(module, false) {
-		types[function.SymbolName()] = signatureOf(function)
+		types[function.SymbolName()] = fn.Func{Op: function}.Type()
 	}
 	return types
 }
@@ -105,7 +102,7 @@ func Compile(ctx context.Context, ir *payload.Context, function *payload.Op, opt
 	if err != nil {
 		return nil, err
 	}
-	return &Kernel{program, function.SymbolName(), function.Loc(), signatureOf(function)}, nil
+	return &Kernel{program, function.SymbolName(), function.Loc(), fn.Func{Op: function}.Type()}, nil
 }
 
 // Library returns the C text of a module's public functions, and their header.
@@ -159,7 +156,7 @@ func Build(ctx context.Context, ir *payload.Context, functions []*payload.Op, pa
 
 // CheckSignature returns an error unless every argument and result can be given as an array.
 func CheckSignature(function *payload.Op) error {
-	signature := signatureOf(function)
+	signature := fn.Func{Op: function}.Type()
 	for i, t := range slices.Concat(signature.Inputs(), signature.Results()) {
 		if !array.Supports(t.Elem()) || t.IsShaped() && !t.IsRanked() || t.IsScalable() {
 			role := fmt.Sprint("argument ", i)

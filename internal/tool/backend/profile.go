@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/cost"
+	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/internal/tool/array"
@@ -105,7 +106,7 @@ func (p *Profiler) Profile(ctx context.Context, ir *payload.Context, function *p
 		return nil, err
 	}
 	timing.samples = make([]int64, len(sites))
-	kernel := Kernel{program, function.SymbolName(), function.Loc(), signatureOf(function)}
+	kernel := Kernel{program, function.SymbolName(), function.Loc(), fn.Func{Op: function}.Type()}
 	if _, _, err := kernel.Time(ctx, args, io.Discard, timing); err != nil {
 		return nil, err
 	}

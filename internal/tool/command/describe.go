@@ -9,6 +9,7 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/internal/tool/reference"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/library"
@@ -88,8 +89,8 @@ func (s *session) choicesBySequence(modules []*payload.Op, stock *payload.Op) ma
 	}
 	choices := map[payload.Loc][]choice.Choice{}
 	for _, module := range sources {
-		for _, sequence := range module.Find("transform.named_sequence") {
-			if module == linked && sequence.Text("sym_visibility") != "private" {
+		for _, sequence := range module.Find(sequences.Name) {
+			if module == linked && !sequences.IsPrivate(sequence) {
 				_ = choice.SeparateSites(rw, sequence) // Running the sequence reports a faulty site.
 			}
 			for _, c := range choice.All(sequence) {

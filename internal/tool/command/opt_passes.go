@@ -8,6 +8,7 @@ import (
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
 	"github.com/tinytile/tinytile/internal/ir/pipeline"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/internal/tool/lint"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/library"
@@ -83,7 +84,7 @@ func (p *schedulePasses) loadSuiteLibraries(rw *payload.Rewriter, module *payloa
 	}
 	_, noEntry := interp.FindEntry(entry, module)
 	isDeclaration := func(sequence *payload.Op) bool { return sequence.Body() == nil }
-	if noEntry == nil && !slices.ContainsFunc(module.Find("transform.named_sequence"), isDeclaration) {
+	if noEntry == nil && !slices.ContainsFunc(module.Find(sequences.Name), isDeclaration) {
 		return nil
 	}
 	return p.load(rw, paths)

@@ -31,14 +31,8 @@ func byRows(cases string) string {
 	return `--measure-with=case $(echo "$TINYTILE_CHOICES" | tr -cd 0-9) in ` + cases + ` esac # $1`
 }
 
-func fileText(t *testing.T, path string) string {
-	data, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return string(data)
-}
-
 func loggedTrials(t *testing.T, path string) (trials []triallog.Trial) {
-	for line := range strings.Lines(fileText(t, path)) {
+	for line := range strings.Lines(testenv.ReadFile(t, path)) {
 		var trial triallog.Trial
 		require.NoError(t, json.Unmarshal([]byte(line), &trial))
 		trials = append(trials, trial)
@@ -107,9 +101,9 @@ func TestTuneRecordsEachKindOfFailureAndGoesOn(t *testing.T) {
 	}, statuses(t, log, "step"))
 	assert.Contains(t, got.stdout, "%step.tuned = transform.param.constant 1 :")
 	for _, want := range []string{"Best so far", "The effect of each choice", "wrong-result", "not three", "running took more than", "&lt;stdin&gt;"} {
-		assert.Contains(t, fileText(t, page), want)
+		assert.Contains(t, testenv.ReadFile(t, page), want)
 	}
-	assert.NotRegexp(t, `src=|href=|url\(|<script|<stdin>|NaN|Inf\b|%!`, fileText(t, page))
+	assert.NotRegexp(t, `src=|href=|url\(|<script|<stdin>|NaN|Inf\b|%!`, testenv.ReadFile(t, page))
 
 	got = invoke(t.Context(), saboteur, sabotaged, "tune", "-", "--set=step=2")
 	assert.Equal(t, statusFault, got.status)
@@ -191,7 +185,7 @@ func TestRetuneStartsFromTheDefaultAndReplays(t *testing.T) {
 		best)
 	require.Zero(t, got.status, got.stderr)
 	assert.Contains(t, got.stderr, "the default")
-	assert.NotContains(t, fileText(t, best), "transform.tune")
+	assert.NotContains(t, testenv.ReadFile(t, best), "transform.tune")
 
 	scheduled := func(args ...string) string {
 		got := invoke(t.Context(), Tool{}, kernels, append(args, "-")...)
@@ -204,7 +198,7 @@ func TestRetuneStartsFromTheDefaultAndReplays(t *testing.T) {
 		first = append(first, "--set="+name+"="+value)
 	}
 	assert.Equal(t, scheduled("--schedule=cpu"), scheduled(first...))
-	heading, _, _ := strings.Cut(fileText(t, best), "\n")
+	heading, _, _ := strings.Cut(testenv.ReadFile(t, best), "\n")
 	for _, setting := range strings.Fields(heading)[2:] {
 		chosen = append(chosen, "--set="+setting)
 	}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
@@ -132,7 +133,7 @@ func (c *Counts) add(module *payload.Op, counts run) {
 		if op.Loc().Source() == nil {
 			return true
 		}
-		if op.Is("transform.named_sequence") && op.Body() != nil {
+		if op.Is(sequences.Name) && op.Body() != nil {
 			note(op, sequenceRan, 0, writtenName(op))
 		}
 		if payload.Impl[transform.Semantics](op.Def()) != nil && !standsForArgument(op) {

@@ -146,10 +146,7 @@ func (c *compiler) delinearize(op *payload.Op) step {
 
 // atomicCombiner is the op of arith for a kind of memref.atomic_rmw or affine.parallel; "" assigns.
 func atomicCombiner(kind int64) string {
-	if combiner := arith.AtomicCombiner(arith.AtomicKinds[kind]); combiner != nil {
-		return combiner.Op
-	}
-	return ""
+	return arith.AtomicCombiner(arith.AtomicKinds[kind]).OpName()
 }
 
 func (c *compiler) affineParallel(op *payload.Op) step {

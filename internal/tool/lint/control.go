@@ -3,6 +3,7 @@ package lint
 import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
 	"github.com/tinytile/tinytile/internal/ir/dialect/formula"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )
@@ -10,7 +11,7 @@ import (
 // walkControl follows the interpreter's own control flow. It reports false for any other step.
 func (w *walker) walkControl(step *payload.Op) bool {
 	switch step.Name() {
-	case "transform.include":
+	case sequences.IncludeName:
 		w.walkInclude(step)
 	case "transform.sequence", "transform.match.structured":
 		w.walkSequence(step)

@@ -8,12 +8,11 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/internal/support/inputfile"
 	"github.com/tinytile/tinytile/library"
 	"github.com/tinytile/tinytile/payload"
 )
-
-const namedSequence = "transform.named_sequence"
 
 // Linter says where files and libraries come from.
 type Linter struct {
@@ -187,7 +186,7 @@ func (u *Unit) check(modules, libraries []*payload.Op) {
 
 func (u *Unit) noteUnlinked(at *payload.Op, fault error) {
 	finding := payload.AsDiagnostic(fault, at.Loc())
-	if !at.Is(namedSequence) {
+	if !at.Is(sequences.Name) {
 		u.damaged[at] = true
 	}
 	if name := undefinedName(finding); name != "" {

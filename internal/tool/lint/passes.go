@@ -3,14 +3,9 @@ package lint
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
-)
-
-// The marks on the arguments of a sequence.
-const (
-	ConsumedMark = "transform.consumed"
-	ReadOnlyMark = "transform.readonly"
 )
 
 // Passes are mlir-opt's two passes that analyze schedules.
@@ -93,13 +88,13 @@ func inferEffects(rw *payload.Rewriter, root *payload.Op, _ payload.PassOptions)
 		for i, arg := range sequence.Body().Args() {
 			old, _ := marks[i].(*payload.DictAttr)
 			entries := slices.DeleteFunc(slices.Clone(old.Entries()), func(entry payload.NamedAttr) bool {
-				return entry.Name == ConsumedMark || entry.Name == ReadOnlyMark
+				return entry.Name == sequences.ConsumedMark || entry.Name == sequences.ReadOnlyMark
 			})
 			marks[i] = payload.Dict(append(entries, payload.NamedAttr{Name: MarkFor(arg, &symbols), Value: payload.UnitAttr{}})...)
 		}
 		rw.SetAttr(sequence, "arg_attrs", payload.Array(marks...))
 	}
-	for _, sequence := range root.Find(namedSequence) {
+	for _, sequence := range root.Find(sequences.Name) {
 		infer(sequence)
 	}
 	return nil
@@ -108,7 +103,7 @@ func inferEffects(rw *payload.Rewriter, root *payload.Op, _ payload.PassOptions)
 // MarkFor is the mark that an argument of a sequence should have.
 func MarkFor(arg *payload.Value, symbols *payload.Symbols) string {
 	if len(Consumers(arg, symbols)) > 0 {
-		return ConsumedMark
+		return sequences.ConsumedMark
 	}
-	return ReadOnlyMark
+	return sequences.ReadOnlyMark
 }

@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/library"
 	"github.com/tinytile/tinytile/payload"
@@ -54,12 +55,12 @@ func Parts(source *payload.Source) []Part {
 // StandsAlone reports whether a text is a schedule or a test, and so no part of its folder's library.
 func StandsAlone(text string) bool {
 	return strings.Contains(text, "// RUN:") || slices.Contains(PublicNames(text), interp.DefaultEntry) ||
-		!strings.Contains(text, namedSequence)
+		!strings.Contains(text, sequences.Name)
 }
 
 // PublicNames lists the public sequences that a text seems to define, without parsing it.
 func PublicNames(text string) (names []string) {
-	for _, after := range strings.Split(text, namedSequence+" @")[1:] {
+	for _, after := range strings.Split(text, sequences.Name+" @")[1:] {
 		name, _, _ := strings.Cut(after, "(")
 		names = append(names, strings.TrimSpace(name))
 	}

@@ -3,6 +3,7 @@ package lint
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -45,7 +46,7 @@ func (s *summary) addNeed(argument int, n need) {
 // callee summarizes the sequence that the step refers to. It is nil for one that is unknown, or that leads back here.
 func (w *walker) callee(ref payload.Attr) *summary {
 	sequence := w.symbols.Resolve(w.step, ref)
-	if !sequence.Is(namedSequence) {
+	if !sequence.Is(sequences.Name) {
 		return nil
 	}
 	if s := w.summarize(sequence); s.isDone {

@@ -2,6 +2,7 @@ package lint
 
 import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -18,7 +19,7 @@ func (u *Unit) remarkOnUnused() {
 		}
 	}
 	for op := range u.Schedule.Body().Ops() {
-		if !op.Is(namedSequence) || op.Text("sym_visibility") != "private" || op.SymbolName() == interp.DefaultEntry {
+		if !op.Is(sequences.Name) || !sequences.IsPrivate(op) || op.SymbolName() == interp.DefaultEntry {
 			reach(op)
 		}
 	}

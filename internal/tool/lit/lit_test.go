@@ -14,6 +14,8 @@ import (
 	"github.com/spf13/pflag"
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/tinytile/tinytile/internal/support/testenv"
 )
 
 // tool prints its arguments between bars, unless the first asks for something else.
@@ -40,12 +42,6 @@ func inFolder(t *testing.T, files map[string]string) {
 		require.NoError(t, os.MkdirAll(filepath.Dir(name), 0o777))
 		require.NoError(t, os.WriteFile(name, []byte(text), 0o644))
 	}
-}
-
-func contents(t *testing.T, path string) string {
-	data, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return string(data)
 }
 
 func TestVerdicts(t *testing.T) {
@@ -155,15 +151,15 @@ func TestGoldenFiles(t *testing.T) {
 
 	_, output = testCommand(t, "--update", "new.mlir", "old.mlir")
 	assert.Equal(t, "UPDATED: new.mlir.golden\nUPDATED: old.expected.mlir\n2 passed\n", output)
-	assert.Equal(t, "|%s|%t|%S/x|\n", contents(t, "new.mlir.golden"))
-	assert.Equal(t, "new\r\n", contents(t, "old.expected.mlir"))
+	assert.Equal(t, "|%s|%t|%S/x|\n", testenv.ReadFile(t, "new.mlir.golden"))
+	assert.Equal(t, "new\r\n", testenv.ReadFile(t, "old.expected.mlir"))
 	_, output = testCommand(t, "new.mlir", "old.mlir")
 	assert.Equal(t, "2 passed\n", output)
 
 	_, output = testCommand(t, "--update", "bad")
 	assert.Contains(t, output, "1 passed, 3 failed, 1 failed as expected\n")
 	assert.NotContains(t, output, "UPDATED")
-	assert.Equal(t, "kept\n", contents(t, "bad/kept.golden"))
+	assert.Equal(t, "kept\n", testenv.ReadFile(t, "bad/kept.golden"))
 }
 
 func TestCommand(t *testing.T) {
@@ -187,7 +183,7 @@ func TestCommand(t *testing.T) {
 		Failures []string   `xml:"testsuite>testcase>failure"`
 		Skipped  []struct{} `xml:"testsuite>testcase>skipped"`
 	}
-	require.NoError(t, xml.Unmarshal([]byte(contents(t, "out.xml")), &junit))
+	require.NoError(t, xml.Unmarshal([]byte(testenv.ReadFile(t, "out.xml")), &junit))
 	assert.Equal(t, 3, junit.Tests)
 	assert.Len(t, junit.Skipped, 1)
 	require.Len(t, junit.Failures, 1)

@@ -9,6 +9,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/internal/tool/reference"
 	"github.com/tinytile/tinytile/library"
 	"github.com/tinytile/tinytile/payload"
@@ -28,7 +29,7 @@ func newCatalog(ctx *payload.Context) *catalog {
 			if err != nil {
 				return nil
 			}
-			return stock.Find(namedSequence)
+			return stock.Find(sequences.Name)
 		}),
 		examples: sync.OnceValue(func() map[string]string {
 			examples := map[string]string{}
@@ -190,7 +191,7 @@ func (c *completer) liveValues() {
 // sequences offers what can be included. At the end of a line that ends in an include, it writes the whole call.
 func (c *completer) sequences(before string) {
 	rest, _, _ := strings.Cut(c.Source.Text()[c.offset:], "\n")
-	head, isInclude := strings.CutSuffix(strings.TrimRight(before, " "), "transform.include")
+	head, isInclude := strings.CutSuffix(strings.TrimRight(before, " "), sequences.IncludeName)
 	seen := map[string]bool{}
 	for _, sequence := range c.visibleSequences(c.checked) {
 		name := textOf(symbolToken(sequence))
@@ -222,7 +223,7 @@ func (c *completer) ops(names string) {
 		def := c.Context.Def(name)
 		isPattern := payload.Impl[transform.PatternSet](def) != nil
 		isOfSchedules := strings.HasPrefix(name, "transform.") || payload.Impl[transform.Semantics](def) != nil
-		if isPattern != parent.Is("transform.apply_patterns") || inSchedule != (isOfSchedules && name != namedSequence) {
+		if isPattern != parent.Is("transform.apply_patterns") || inSchedule != (isOfSchedules && name != sequences.Name) {
 			continue
 		}
 		example, fits := writer.adapt(def, c.catalog.examples()[name], names)

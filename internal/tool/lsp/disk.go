@@ -13,6 +13,7 @@ import (
 
 	"go.lsp.dev/uri"
 
+	"github.com/tinytile/tinytile/internal/support/inputfile"
 	"github.com/tinytile/tinytile/internal/tool/lint"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/schedules"
@@ -119,15 +120,10 @@ func (d *disk) refreshed(path string) *savedFile {
 }
 
 // filesAt lists a file, or the .mlir files of a folder.
-func filesAt(path string) (files []string) {
-	entries, err := os.ReadDir(path + string(filepath.Separator))
+func filesAt(path string) []string {
+	files, err := inputfile.InFolder(path)
 	if err != nil {
 		return []string{path}
-	}
-	for _, entry := range entries {
-		if !entry.IsDir() && filepath.Ext(entry.Name()) == ".mlir" && entry.Name()[0] != '.' {
-			files = append(files, filepath.Join(path, entry.Name()))
-		}
 	}
 	return files
 }

@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/protocol"
 	"go.lsp.dev/uri"
 
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/internal/tool/lint"
 	"github.com/tinytile/tinytile/payload"
@@ -103,7 +104,7 @@ func (c *checked) respell(finding *payload.Diagnostic) []fix {
 
 // markArguments gives the arguments of the sequence that a finding is about the marks that its body calls for.
 func (c *checked) markArguments(finding *payload.Diagnostic) (fixes []fix) {
-	if !strings.Contains(finding.Message, lint.ReadOnlyMark) || c.Schedule == nil {
+	if !strings.Contains(finding.Message, sequences.ReadOnlyMark) || c.Schedule == nil {
 		return nil
 	}
 	isMeant := func(d *payload.Diagnostic, sequence *payload.Op) bool { return d.Loc == sequence.Loc() }
@@ -135,13 +136,13 @@ func marking(arg *payload.Value, mark string) (edit, bool) {
 	source := arg.Loc().Source()
 	start := arg.Loc().Offset()
 	written := strings.TrimRight(listItems(source.Text()[start:])[0], " \t\n")
-	readOnly := strings.Index(written, lint.ReadOnlyMark)
+	readOnly := strings.Index(written, sequences.ReadOnlyMark)
 	brace := strings.IndexByte(written, '{')
 	switch {
-	case strings.Contains(written, mark) || strings.Contains(written, lint.ConsumedMark):
+	case strings.Contains(written, mark) || strings.Contains(written, sequences.ConsumedMark):
 		return edit{}, false
 	case readOnly >= 0:
-		return edit{source, start + readOnly, start + readOnly + len(lint.ReadOnlyMark), mark}, true
+		return edit{source, start + readOnly, start + readOnly + len(sequences.ReadOnlyMark), mark}, true
 	case brace < 0:
 		return edit{source, start + len(written), start + len(written), " {" + mark + "}"}, true
 	case strings.Trim(written[brace:], "{} ") != "":

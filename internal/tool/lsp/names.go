@@ -5,10 +5,9 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/payload"
 )
-
-const namedSequence = "transform.named_sequence"
 
 // symbolToken is where a symbol's definition names it. The linker may have given the op another name since.
 func symbolToken(symbol *payload.Op) payload.Loc {
@@ -63,13 +62,13 @@ func (s *snapshot) visibleSequences(c *checked) []*payload.Op {
 	var own, others []*payload.Op
 	var linked []*payload.Op
 	if c.Schedule != nil {
-		linked = c.Schedule.Find(namedSequence)
+		linked = c.Schedule.Find(sequences.Name)
 	}
 	for _, sequence := range append(linked, s.catalog.stock()...) {
 		switch {
 		case sequence.Loc().Source() == c.Source:
 			own = append(own, sequence)
-		case sequence.Text("sym_visibility") != "private":
+		case !sequences.IsPrivate(sequence):
 			others = append(others, sequence)
 		}
 	}

@@ -9,6 +9,7 @@ import (
 	"go.lsp.dev/uri"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/internal/tool/lint"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -209,11 +210,11 @@ func (s *snapshot) workspaceSymbols(params *protocol.WorkspaceSymbolParams) (any
 	found := []protocol.SymbolInformation{}
 	for _, source := range append(s.workspace(), stockSources()...) {
 		for _, name := range lint.PublicNames(source.Text()) {
-			at := strings.Index(source.Text(), namedSequence+" @"+name+"(")
+			at := strings.Index(source.Text(), sequences.Name+" @"+name+"(")
 			if at < 0 || !strings.Contains(strings.ToLower("@"+name), strings.ToLower(params.Query)) {
 				continue
 			}
-			if location, ok := s.location(source.At(at + len(namedSequence+" "))); ok {
+			if location, ok := s.location(source.At(at + len(sequences.Name+" "))); ok {
 				information := protocol.BaseSymbolInformation{Name: "@" + name, Kind: protocol.SymbolKindFunction}
 				found = append(found, protocol.SymbolInformation{BaseSymbolInformation: information, Location: location})
 			}

@@ -8,6 +8,7 @@ import (
 
 	"go.lsp.dev/protocol"
 
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -47,7 +48,7 @@ func (c *completer) newSnippetWriter() *snippetWriter {
 	}
 	scope := c.Source.Span(c.part.Start, c.part.End)
 	for op := c.opAt(c.offset); op != nil; op = op.Parent() {
-		if op.Is(namedSequence) {
+		if op.Is(sequences.Name) {
 			scope = c.Extent(op)
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -57,7 +58,7 @@ var examplesByOp = sync.OnceValue(func() map[string]*example {
 		last := len(paragraphs) - 1
 		e := &example{payload: shared[sharedName], sharedName: sharedName, steps: paragraphs[last]}
 		for _, paragraph := range paragraphs[:last] {
-			if strings.HasPrefix(paragraph, "transform.named_sequence") {
+			if strings.HasPrefix(paragraph, sequences.Name) {
 				e.sequences = append(e.sequences, paragraph)
 			} else {
 				e.payload = paragraph

@@ -6,6 +6,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/library"
 	"github.com/tinytile/tinytile/payload"
@@ -29,7 +30,7 @@ func TestPrintedSequencesAreLibraries(t *testing.T) {
 	require.NotEmpty(t, definitions(modules))
 	for _, op := range definitions(modules) {
 		text, err := PrintSequence(modules, op.SymbolName())
-		if isPrivate(op) {
+		if sequences.IsPrivate(op) {
 			assert.Error(t, err)
 			continue
 		}

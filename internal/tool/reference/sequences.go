@@ -6,30 +6,29 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/internal/support/helptext"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/payload"
 )
 
-func definitions(modules []*payload.Op) (sequences []*payload.Op) {
+func definitions(modules []*payload.Op) (found []*payload.Op) {
 	for _, module := range modules {
-		for _, op := range module.Find("transform.named_sequence") {
+		for _, op := range module.Find(sequences.Name) {
 			if op.Body() != nil {
-				sequences = append(sequences, op)
+				found = append(found, op)
 			}
 		}
 	}
 	return sequences
 }
 
-func isPrivate(op *payload.Op) bool { return op.Text("sym_visibility") == "private" }
-
 // ListSequences lists the public sequences of some libraries by file, each with the comment above it and the choices
 // that are given for its place.
 func ListSequences(modules []*payload.Op, choices map[payload.Loc][]choice.Choice) string {
 	var out strings.Builder
 	var file *payload.Source
-	for _, op := range slices.DeleteFunc(definitions(modules), isPrivate) {
+	for _, op := range slices.DeleteFunc(definitions(modules), sequences.IsPrivate) {
 		if file != op.Loc().Source() {
 			file = op.Loc().Source()
 			out.WriteString("\n" + file.Name() + ":\n")
@@ -63,7 +62,7 @@ func signature(op *payload.Op) string {
 	for i, arg := range op.Body().Args() {
 		name, _, _ := strings.Cut(arg.Loc().Source().Text()[arg.Loc().Offset():], ":")
 		text := strings.TrimSpace(name) + ": " + kind(arg.Type())
-		if marks := op.Elems("arg_attrs"); i < len(marks) && marks[i].(*payload.DictAttr).Get("transform.consumed") != nil {
+		if sequences.IsMarked(op, i, sequences.ConsumedMark) {
 			text += " consumed"
 		}
 		arguments = append(arguments, text)
@@ -94,7 +93,7 @@ func commentAbove(op *payload.Op) string {
 // with its file's aliases, and the private sequences that it needs.
 func PrintSequence(modules []*payload.Op, name string) (string, error) {
 	var names []string
-	for _, op := range slices.DeleteFunc(definitions(modules), isPrivate) {
+	for _, op := range slices.DeleteFunc(definitions(modules), sequences.IsPrivate) {
 		names = append(names, op.SymbolName())
 		if op.SymbolName() == name {
 			return asLibrary(op), nil
@@ -118,7 +117,7 @@ func asLibrary(sequence *payload.Op) string {
 					if _, ok := ref.(payload.SymbolRefAttr); !ok {
 						continue
 					}
-					if callee := symbols.Resolve(op, ref); callee != nil && callee.Body() != nil && isPrivate(callee) && !slices.Contains(needed, callee) {
+					if callee := symbols.Resolve(op, ref); callee != nil && callee.Body() != nil && sequences.IsPrivate(callee) && !slices.Contains(needed, callee) {
 						needed = append(needed, callee)
 					}
 				}

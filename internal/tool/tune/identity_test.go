@@ -1,7 +1,6 @@
 package tune
 
 import (
-	"os"
 	"path/filepath"
 	"strings"
 	"testing"
@@ -9,17 +8,12 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tinytile/tinytile/internal/support/testenv"
 	"github.com/tinytile/tinytile/internal/tool/tune/space"
 	"github.com/tinytile/tinytile/internal/tool/tune/triallog"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
 )
-
-func read(t testing.TB, path string) string {
-	data, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return string(data)
-}
 
 func load(t testing.TB, text string, options space.Options) (*interp.Program, *space.Space) {
 	program, err := interp.Load(interp.NewContext(), payload.NewSource("in.mlir", text), interp.LoadOptions{})
@@ -31,7 +25,7 @@ func load(t testing.TB, text string, options space.Options) (*interp.Program, *s
 
 // If this fails, logs that users have stored no longer open. The files are not to be updated.
 func TestALogOfVersion1StillBelongsToItsSchedule(t *testing.T) {
-	program, s := load(t, read(t, "triallog/testdata/v1.mlir"), space.Options{})
+	program, s := load(t, testenv.ReadFile(t, "triallog/testdata/v1.mlir"), space.Options{})
 	path := filepath.Join(t.TempDir(), "new.jsonl")
 	log, err := triallog.Open([]string{path, "triallog/testdata/v1.jsonl"}, Identify(program, s, "timing @kernel threads=1"))
 	require.NoError(t, err)
@@ -53,7 +47,7 @@ func TestALogOfVersion1StillBelongsToItsSchedule(t *testing.T) {
 }
 
 func TestIdentityFollowsMeaningAndNotLayout(t *testing.T) {
-	text := read(t, "triallog/testdata/v1.mlir")
+	text := testenv.ReadFile(t, "triallog/testdata/v1.mlir")
 	identity := func(old, now string) triallog.Identity {
 		program, s := load(t, strings.ReplaceAll(text, old, now), space.Options{})
 		return Identify(program, s, "")

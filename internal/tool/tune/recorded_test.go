@@ -16,6 +16,7 @@ import (
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
 
+	"github.com/tinytile/tinytile/internal/support/testenv"
 	"github.com/tinytile/tinytile/internal/tool/tune/space"
 	"github.com/tinytile/tinytile/internal/tool/tune/triallog"
 )
@@ -52,7 +53,7 @@ func rewriteRecord(t *testing.T, schedule string) {
 
 // recorded returns the measured time of each point of testdata/recorded.mlir, by its key.
 func recorded(t *testing.T, s *space.Space) map[string]float64 {
-	rows := strings.Fields(read(t, "testdata/recorded.csv"))
+	rows := strings.Fields(testenv.ReadFile(t, "testdata/recorded.csv"))
 	times := map[string]float64{}
 	for _, row := range rows[1:] {
 		cells := map[string]string{}
@@ -68,7 +69,7 @@ func recorded(t *testing.T, s *space.Space) map[string]float64 {
 
 // The search is the real one; only the measuring is replaced, by looking up what was measured.
 func TestModelBeatsRandomSearch(t *testing.T) {
-	schedule := read(t, "testdata/recorded.mlir")
+	schedule := testenv.ReadFile(t, "testdata/recorded.mlir")
 	if *record != "" {
 		rewriteRecord(t, schedule)
 	}

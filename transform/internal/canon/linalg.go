@@ -156,7 +156,7 @@ func linalgTransposeOfTranspose(rw *payload.Rewriter, op *payload.Op) error {
 	if first == nil {
 		return payload.NoMatch("its input is not a transpose")
 	}
-	permutation := linalg.Permuted(first.Ints("permutation"), op.Ints("permutation"))
+	permutation := lists.Pick(first.Ints("permutation"), op.Ints("permutation"))
 	rw.ReplaceOp(op, linalg.Transpose(rw.Builder, first.Operand(0), op.Operand(1), permutation).Op)
 	return nil
 }
@@ -171,10 +171,10 @@ func linalgTransposeOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
 	permutation := op.Ints("permutation")
 	added := broadcast.Ints("dimensions")
 	inner := linalg.WithoutDims(permutation, added)
-	init := tensor.Empty(rw.Builder, linalg.Permuted(shaped.Sizes(rw.Builder, source), inner), source.Type().Elem())
+	init := tensor.Empty(rw.Builder, lists.Pick(shaped.Sizes(rw.Builder, source), inner), source.Type().Elem())
 	transposed := linalg.Transpose(rw.Builder, source, init, inner).Result(0)
 	rw.ReplaceOp(op,
-		linalg.Broadcast(rw.Builder, transposed, op.Operand(1), linalg.Permuted(linalg.InversePermutation(permutation), added)).Op)
+		linalg.Broadcast(rw.Builder, transposed, op.Operand(1), lists.Pick(linalg.InversePermutation(permutation), added)).Op)
 	return nil
 }
 
@@ -185,7 +185,7 @@ func linalgBroadcastOfBroadcast(rw *payload.Rewriter, op *payload.Op) error {
 	}
 	added := op.Ints("dimensions")
 	kept := slices.DeleteFunc(lists.Iota(0, op.Operand(1).Type().Rank()), func(dim int64) bool { return slices.Contains(added, dim) })
-	added = append(added, linalg.Permuted(kept, first.Ints("dimensions"))...)
+	added = append(added, lists.Pick(kept, first.Ints("dimensions"))...)
 	slices.Sort(added)
 	rw.ReplaceOp(op, linalg.Broadcast(rw.Builder, first.Operand(0), op.Operand(1), added).Op)
 	return nil

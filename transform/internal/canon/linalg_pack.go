@@ -7,6 +7,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -35,7 +36,7 @@ func dropUnusedPadding(rw *payload.Rewriter, op *payload.Op) error {
 	packing := pack.Packing()
 	shape := pack.Source().Type().Shape()
 	if pack.Padding() == nil || len(op.Group("inner_tiles")) > 0 || !packing.Divides(shape) ||
-		slices.Contains(linalg.Permuted(shape, packing.Dims), payload.Dynamic) {
+		slices.Contains(lists.Pick(shape, packing.Dims), payload.Dynamic) {
 		return payload.NoMatch("it has no padding value to spare")
 	}
 	rw.SetGroup(op, "padding_value")

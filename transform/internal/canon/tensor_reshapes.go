@@ -85,7 +85,7 @@ func collapseOfExpand(rw *payload.Rewriter, op *payload.Op) error {
 		sizes := shaped.Statics(op.Result(0).Type().Shape())
 		for i, group := range shaped.ReassociationOf(op) {
 			if sizes[i].Const == payload.Dynamic {
-				sizes[i] = productOfSizes(rw.Builder, shaped.Pick(shaped.OutputShape(expand), group)).Mixed()
+				sizes[i] = productOfSizes(rw.Builder, shaped.InGroup(shaped.OutputShape(expand), group)).Mixed()
 			}
 		}
 		return sizes
@@ -132,8 +132,8 @@ func expandOfCollapse(rw *payload.Rewriter, op *payload.Op) error {
 	}
 	var counts []int
 	for i := range longGroups {
-		from := shaped.Pick(long, longGroups[i])
-		to := shaped.Pick(short, shortGroups[i])
+		from := shaped.InGroup(long, longGroups[i])
+		to := shaped.InGroup(short, shortGroups[i])
 		if shaped.NumDynamic(from) > 1 && shaped.NumDynamic(to) > 1 {
 			return errGroupsCross
 		}
@@ -164,7 +164,7 @@ func expandOfTensorCast(rw *payload.Rewriter, op *payload.Op) error {
 	groups := shaped.ReassociationOf(op)
 	sizes := shaped.OutputShape(op)
 	for i, group := range groups {
-		part := shaped.Pick(sizes, group)
+		part := shaped.InGroup(sizes, group)
 		if uncast.Type().Dim(i) != payload.Dynamic {
 			copy(part, shaped.FoldedSizes(part))
 		}

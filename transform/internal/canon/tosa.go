@@ -4,8 +4,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tosa"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -69,7 +69,7 @@ func mergeTosaTransposes(rw *payload.Rewriter, op *payload.Op) error {
 		return payload.NoMatch("the operand is no transpose")
 	}
 	rw.SetOperand(op, 0, inner.Operand(0))
-	rw.SetAttr(op, "perms", payload.DenseInts(payload.I32, linalg.Permuted(inner.Ints("perms"), op.Ints("perms"))))
+	rw.SetAttr(op, "perms", payload.DenseInts(payload.I32, lists.Pick(inner.Ints("perms"), op.Ints("perms"))))
 	return nil
 }
 

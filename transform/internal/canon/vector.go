@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -93,7 +94,7 @@ func reduceUnitDims(rw *payload.Rewriter, op *payload.Op) error {
 	source := op.Operand(0)
 	acc := op.Operand(1)
 	dims := vector.DimsOf(source.Type())
-	if len(vector.WithoutUnits(vector.Permute(dims, op.Ints("reduction_dims")))) > 0 || vector.KindOf(op).OpName(acc.Type().Elem()) == "" {
+	if len(vector.WithoutUnits(lists.Pick(dims, op.Ints("reduction_dims")))) > 0 || vector.KindOf(op).OpName(acc.Type().Elem()) == "" {
 		return payload.NoMatch("a reduced dimension has several lanes")
 	}
 	root, mask := vector.Masking(op)

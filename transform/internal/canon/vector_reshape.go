@@ -6,6 +6,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -100,18 +101,18 @@ func transposeIntoProducer(rw *payload.Rewriter, op *payload.Op) error {
 	t := op.Result(0).Type()
 	switch {
 	case producer.Is(vector.CreateMaskName) && t.Rank() > 0:
-		rw.Replace(op, vector.CreateMask(rw.Builder, t, vector.Permute(producer.Operands(), order)))
+		rw.Replace(op, vector.CreateMask(rw.Builder, t, lists.Pick(producer.Operands(), order)))
 	case producer.Is(vector.ConstantMaskName) && t.Rank() > 0:
-		rw.Replace(op, vector.ConstantMask(rw.Builder, t, vector.Permute(vector.MaskBounds(producer), order)))
+		rw.Replace(op, vector.ConstantMask(rw.Builder, t, lists.Pick(vector.MaskBounds(producer), order)))
 	case producer.Is(vector.ShapeCastName) && vector.KeepsOrder(op):
 		return replaceByShapeCast(rw, op, producer.Operand(0))
 	case producer.Is(vector.TransposeName):
-		rw.Replace(op, vector.Transpose(rw.Builder, producer.Operand(0), vector.Permute(vector.Permutation(producer), order)))
+		rw.Replace(op, vector.Transpose(rw.Builder, producer.Operand(0), lists.Pick(vector.Permutation(producer), order)))
 	case producer.Is(vector.FromElementsName):
 		elements := make([]*payload.Value, producer.NumOperands())
 		inverse := linalg.InversePermutation(order)
 		for lane := range elements {
-			position := vector.Permute(vector.Delinearize(int64(lane), t.Shape()), inverse)
+			position := lists.Pick(vector.Delinearize(int64(lane), t.Shape()), inverse)
 			elements[lane] = producer.Operand(int(vector.Linearize(position, op.Operand(0).Type().Shape())))
 		}
 		rw.Replace(op, vector.FromElements(rw.Builder, t, elements))

@@ -41,7 +41,7 @@ func readAfterWrite(rw *payload.Rewriter, op *payload.Op) error {
 	if slices.Contains(order, -1) {
 		return payload.NoMatch("the read leaves out a written dimension")
 	}
-	wide := vector.TypeOf(vector.Permute(vector.DimsOf(read.VectorType()), order), read.VectorType().Elem())
+	wide := vector.TypeOf(lists.Pick(vector.DimsOf(read.VectorType()), order), read.VectorType().Elem())
 	if !vector.CanBroadcast(write.VectorType(), wide) {
 		return payload.NoMatch("the vectors differ in element type or scalability")
 	}

@@ -139,13 +139,13 @@ func AccumulatesInAnyOrder(op *payload.Op) Verdict {
 	}
 	var verdict Verdict
 	for i, accumulator := range body.Args()[start:end] {
-		verdict = verdict.And(UpdateCommutes(accumulator, body.Last().Use(i)))
+		verdict = verdict.And(updateCommutes(accumulator, body.Last().Use(i)))
 	}
 	return verdict
 }
 
-// UpdateCommutes judges reordering the runs of a block that passes on a new value of an accumulator.
-func UpdateCommutes(accumulator *payload.Value, yielded *payload.Use) Verdict {
+// updateCommutes judges reordering the runs of a block that passes on a new value of an accumulator.
+func updateCommutes(accumulator *payload.Value, yielded *payload.Use) Verdict {
 	family := ""
 	for v := accumulator; v.IsUsed() && v.OnlyUse() != yielded; {
 		use := v.OnlyUse()

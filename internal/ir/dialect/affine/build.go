@@ -90,8 +90,8 @@ func MinMap(b *payload.Builder, m *payload.AffineMap, operands ...payload.Mixed)
 	return Bind(m, operands).composedByResult().Build(b, MinName)
 }
 
-// MaxMap computes the greatest result of a map, composed and folded.
-func MaxMap(b *payload.Builder, m *payload.AffineMap, operands ...payload.Mixed) payload.Mixed {
+// maxMap computes the greatest result of a map, composed and folded.
+func maxMap(b *payload.Builder, m *payload.AffineMap, operands ...payload.Mixed) payload.Mixed {
 	return Bind(m, operands).composedByResult().Build(b, MaxName)
 }
 
@@ -112,7 +112,7 @@ func Min(b *payload.Builder, list ...payload.Mixed) payload.Mixed {
 
 // Max computes the greatest of the indices.
 func Max(b *payload.Builder, list ...payload.Mixed) payload.Mixed {
-	return MaxMap(b, payload.IdentityMap(len(list)), list...)
+	return maxMap(b, payload.IdentityMap(len(list)), list...)
 }
 
 // Add computes x + y.

@@ -38,9 +38,6 @@ var (
 var FastMathKind = &payload.AttrKind{Name: "fast-math flags", Dialect: "arith.fastmath", Flags: true,
 	Cases: []string{"none", "reassoc", "nnan", "ninf", "nsz", "arcp", "contract", "afn", "fast"}}
 
-// NoFastMath is the default of FastMathKind.
-var NoFastMath payload.Attr = payload.DialectAttr{Name: "arith.fastmath", Body: "none"}
-
 // FastMathFormat is the clause that spells an attribute named fastmath.
 const FastMathFormat = " (`fastmath` `` $fastmath^)? "
 
@@ -67,8 +64,8 @@ func Uniform(name, doc string, constraint *payload.Constraint, clause string, op
 	return def
 }
 
-// MoveConstantRight is the FoldInPlace hook of a commutative op.
-func MoveConstantRight(rw *payload.Rewriter, op *payload.Op) bool {
+// moveConstantRight is the FoldInPlace hook of a commutative op.
+func moveConstantRight(rw *payload.Rewriter, op *payload.Op) bool {
 	lhs := op.Operand(0)
 	rhs := op.Operand(1)
 	if lhs.Constant() == nil || rhs.Constant() != nil {

@@ -76,6 +76,11 @@ func Convert(b *payload.Builder, name string, v *payload.Value, to *payload.Type
 	return b.Create(name, payload.Spec{Args: []*payload.Value{v}, Results: []*payload.Type{to}}).Result(0)
 }
 
+// Folded makes the named binary op, unless it folds.
+func Folded(b *payload.Builder, name string, x, y *payload.Value) *payload.Value {
+	return b.CreateOrFold(name, payload.Spec{Args: []*payload.Value{x, y}})
+}
+
 // CmpISpec describes an arith.cmpi, for CreateOrFold.
 func CmpISpec(predicate string, x, y *payload.Value) payload.Spec {
 	return payload.Spec{Args: []*payload.Value{x, y}, Attrs: []payload.NamedAttr{{Name: "predicate", Value: IntPredicate.Case(predicate)}}}

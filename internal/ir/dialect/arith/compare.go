@@ -50,8 +50,8 @@ func compareFloats(predicate string) Kernel {
 	}
 }
 
-// SwappedPredicate is the integer predicate that gives the same answer for swapped operands.
-func SwappedPredicate(predicate string) string {
+// swappedPredicate is the integer predicate that gives the same answer for swapped operands.
+func swappedPredicate(predicate string) string {
 	if strings.Contains(predicate, "l") {
 		return strings.Replace(predicate, "l", "g", 1)
 	}
@@ -80,10 +80,10 @@ func compareOps() []*payload.OpDef {
 	ints := define("arith.cmpi", "Compares integers.", "", IntLike, CompareInts, payload.AttrSlot{Name: "predicate", Kind: IntPredicate})
 	ints.Fold = simplifyThenFold(simplifyCompareInts)
 	ints.FoldInPlace = func(rw *payload.Rewriter, op *payload.Op) bool {
-		if !MoveConstantRight(rw, op) {
+		if !moveConstantRight(rw, op) {
 			return false
 		}
-		rw.SetAttr(op, "predicate", IntPredicate.Case(SwappedPredicate(op.Text("predicate"))))
+		rw.SetAttr(op, "predicate", IntPredicate.Case(swappedPredicate(op.Text("predicate"))))
 		return true
 	}
 	floats := define("arith.cmpf", "Compares floats.", FastMathFormat, FloatLike, compareFloats,

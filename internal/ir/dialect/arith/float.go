@@ -17,7 +17,7 @@ func (f FloatFunc) Lanewise() *Lanewise {
 func (f FloatFunc) on(t *payload.Type) Kernel {
 	if t == payload.F32 {
 		return func(a, b, c Word) (Word, bool) {
-			return FloatWord(float64(float32(f(a.Float(), b.Float(), c.Float())))), true
+			return floatWord(float64(float32(f(a.Float(), b.Float(), c.Float())))), true
 		}
 	}
 	return func(a, b, c Word) (Word, bool) { return Round(t, f(a.Float(), b.Float(), c.Float())), true }
@@ -91,7 +91,7 @@ func floatOps() []*payload.OpDef {
 		declareReduction(def)
 		if row.commutes {
 			def.Traits = def.Traits | payload.Commutative
-			def.FoldInPlace = MoveConstantRight
+			def.FoldInPlace = moveConstantRight
 		}
 		defs = append(defs, def)
 	}

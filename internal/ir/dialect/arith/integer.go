@@ -159,7 +159,7 @@ func integerOps() []*payload.OpDef {
 		}
 		if row.flags&commutes != 0 {
 			def.Traits = def.Traits | payload.Commutative
-			def.FoldInPlace = MoveConstantRight
+			def.FoldInPlace = moveConstantRight
 		}
 		if row.flags&(trapsSigned|trapsUnsigned) != 0 {
 			def.Impls = append(def.Impls, &trait.Divides{})
@@ -197,7 +197,7 @@ func extendedOps() []*payload.OpDef {
 				{Name: "lhs", Type: IntLike, SameAs: results[0].Name}, {Name: "rhs", Type: IntLike, SameAs: results[0].Name},
 			},
 			Traits: payload.Elementwise | payload.Commutative, Effects: payload.Pure,
-			Fold: simplifyThenFold(simplifyExtended), FoldInPlace: MoveConstantRight,
+			Fold: simplifyThenFold(simplifyExtended), FoldInPlace: moveConstantRight,
 			Impls: []any{&Lanewise{Kernel: func(op *payload.Op, result int) Kernel {
 				return [...]IntegerFunc{first, second}[result].Lanewise().Kernel(op, 0)
 			}}},

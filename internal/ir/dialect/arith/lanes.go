@@ -11,8 +11,8 @@ import (
 // or the float64 that equals a float.
 type Word int64
 
-// FloatWord holds a float.
-func FloatWord(v float64) Word { return Word(math.Float64bits(v)) }
+// floatWord holds a float.
+func floatWord(v float64) Word { return Word(math.Float64bits(v)) }
 
 // BoolWord holds an i1.
 func BoolWord(v bool) Word {
@@ -38,11 +38,11 @@ func FitsWord(t *payload.Type) bool { return t.Width() > 0 && t.Width() <= 64 }
 func Round(t *payload.Type, v float64) Word {
 	switch t {
 	case payload.F32:
-		return FloatWord(float64(float32(v)))
+		return floatWord(float64(float32(v)))
 	case payload.F64:
-		return FloatWord(v)
+		return floatWord(v)
 	}
-	return FloatWord(payload.Float(t, v).Value())
+	return floatWord(payload.Float(t, v).Value())
 }
 
 // fractionBits is the width of the field that holds a NaN's payload, or 0 where it is not kept.
@@ -67,7 +67,7 @@ func FromBits(t *payload.Type, bits uint64) Word {
 	if fraction := fractionBits(t); math.IsNaN(v) && fraction > 0 {
 		return Word(bits>>(t.Width()-1)<<63 | 0x7FF<<52 | bits<<(64-fraction)>>12)
 	}
-	return FloatWord(v)
+	return floatWord(v)
 }
 
 // Bits is the inverse of FromBits.

@@ -12,7 +12,7 @@ import (
 // FMA gives a * b + c in the float type t, rounded once.
 func FMA(t *payload.Type, a, b, c float64) Word {
 	if t == payload.F64 {
-		return FloatWord(math.FMA(a, b, c))
+		return floatWord(math.FMA(a, b, c))
 	}
 	return Round(t, sumToOdd(a*b, c)) // The product of two narrower floats is exact.
 }
@@ -34,7 +34,7 @@ func sumToOdd(a, b float64) float64 {
 // roundInteger gives the number of a float type that is nearest to an integer.
 func roundInteger[I Word | uint64](to *payload.Type, n I) Word {
 	if to == payload.F64 {
-		return FloatWord(float64(n))
+		return floatWord(float64(n))
 	}
 	low := I(uint32(n))
 	return Round(to, sumToOdd(float64(n-low), float64(low)))

@@ -1,6 +1,9 @@
 package choice
 
-import "github.com/tinytile/tinytile/payload"
+import (
+	"github.com/tinytile/tinytile/internal/sequences"
+	"github.com/tinytile/tinytile/payload"
+)
 
 // Callees lists the named sequences that an attribute of op refers to.
 func Callees(op *payload.Op, attr payload.Attr, symbols *payload.Symbols) (callees []*payload.Op) {
@@ -8,7 +11,7 @@ func Callees(op *payload.Op, attr payload.Attr, symbols *payload.Symbols) (calle
 		for _, elem := range array.Elems() {
 			callees = append(callees, Callees(op, elem, symbols)...)
 		}
-	} else if callee := symbols.Resolve(op, attr); callee.Is("transform.named_sequence") {
+	} else if callee := symbols.Resolve(op, attr); callee.Is(sequences.Name) {
 		callees = append(callees, callee)
 	}
 	return callees

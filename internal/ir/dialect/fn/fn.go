@@ -58,11 +58,11 @@ var funcDef = payload.OpDef{
 	Regions: []payload.RegionSlot{{Name: "body", Blocks: payload.Variadic}},
 	Traits:  payload.Isolated | payload.Symbol | payload.AllocationScope,
 	Impls:   []any{&grammar.Syntax{Parse: grammar.ParseFunction, Print: grammar.PrintFunction, DefaultDialect: "func"}},
-	Verify:  VerifyFunction,
+	Verify:  verifyFunction,
 }
 
-// VerifyFunction checks an op with FunctionAttrs against its type.
-func VerifyFunction(op *payload.Op) error {
+// verifyFunction checks an op with FunctionAttrs against its type.
+func verifyFunction(op *payload.Op) error {
 	f := Func{op}
 	if err := verifyAttrList(op, "arg_attrs", len(f.Type().Inputs())); err != nil {
 		return err

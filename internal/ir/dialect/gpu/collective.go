@@ -99,11 +99,7 @@ func AllReduce(b *payload.Builder, kind string, value *payload.Value) *payload.V
 
 // CombinerOf names the arith op by which a reduction combines, or is "" if its body does that.
 func CombinerOf(reduction *payload.Op) string {
-	combiner := arith.CombinerOfKind(Keyword(reduction, "op"), reduction.Operand(0).Type().Elem())
-	if combiner == nil {
-		return ""
-	}
-	return combiner.Op
+	return arith.CombinerOfKind(Keyword(reduction, "op"), reduction.Operand(0).Type().Elem()).OpName()
 }
 
 func verifyCombiner(op *payload.Op) error {

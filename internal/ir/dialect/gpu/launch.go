@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -79,7 +80,7 @@ func levelsOf(launch *payload.Op) []Level {
 
 // NewLaunch makes a launch of one block of one thread, whose body is only its terminator.
 func NewLaunch(b *payload.Builder) *payload.Op {
-	body := payload.NewBlock(slices.Repeat([]*payload.Type{payload.Index}, (len(launchParameters)-clusterParameters)*Axes)...)
+	body := payload.NewBlock(shaped.IndexTypes((len(launchParameters) - clusterParameters) * Axes)...)
 	b.At(payload.AtEnd(body)).Create(TerminatorName, payload.Spec{})
 	sizes := slices.Repeat([][]*payload.Value{{b.Index(1)}}, 2*Axes)
 	return b.Create(LaunchName, payload.Spec{

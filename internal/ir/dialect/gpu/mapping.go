@@ -22,11 +22,7 @@ const (
 	Lane      Unit = "gpu.lane"
 )
 
-const (
-	linearPrefix = "linear_dim_"
-	// MostLinearDims is how many dimensions a linear mapping may have.
-	MostLinearDims = 10
-)
+const linearPrefix = "linear_dim_"
 
 // Mapping is the attribute that ties the loops of an scf.forall to the units of a GPU.
 type Mapping struct {

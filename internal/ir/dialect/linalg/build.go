@@ -172,15 +172,6 @@ func (s Structured) CloneWith(b *payload.Builder, operands []*payload.Value) Str
 	return create(b, s.Name(), operands[:inputs], operands[inputs:], b.CloneRegion(s.Region(0), nil), s.Attrs()...)
 }
 
-// Permuted returns the list whose entry i is list[permutation[i]].
-func Permuted[T any](list []T, permutation []int64) []T {
-	permuted := make([]T, len(permutation))
-	for i, from := range permutation {
-		permuted[i] = list[from]
-	}
-	return permuted
-}
-
 // InversePermutation returns the permutation that undoes another.
 func InversePermutation(permutation []int64) []int64 {
 	inverse := make([]int64, len(permutation))

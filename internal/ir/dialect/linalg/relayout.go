@@ -101,7 +101,7 @@ func (p Packing) Shape(plain []int64) []int64 {
 			outer[dim] = (outer[dim]-1)/tiles[i] + 1
 		}
 	}
-	return append(Permuted(outer, p.OuterOrder(len(plain))), tiles...)
+	return append(lists.Pick(outer, p.OuterOrder(len(plain))), tiles...)
 }
 
 // Sizes builds the packed sizes for plain ones.
@@ -110,7 +110,7 @@ func (p Packing) Sizes(b *payload.Builder, plain []payload.Mixed) []payload.Mixe
 	for i, dim := range p.Dims {
 		outer[dim] = affine.Apply(b, affine.S(0).CeilDiv(affine.S(1)), outer[dim], p.Tiles[i])
 	}
-	return append(Permuted(outer, p.OuterOrder(len(plain))), p.Tiles...)
+	return append(lists.Pick(outer, p.OuterOrder(len(plain))), p.Tiles...)
 }
 
 // Divides reports whether every tile is known to be full for a plain shape.
@@ -125,7 +125,7 @@ func (p Packing) Divides(plain []int64) bool {
 
 // partialTile returns a plain dimension whose last tile is known not to be full, or -1.
 func (p Packing) partialTile(plain, packed []int64) int {
-	outer := Permuted(packed, InversePermutation(p.OuterOrder(len(plain))))
+	outer := lists.Pick(packed, InversePermutation(p.OuterOrder(len(plain))))
 	for i, dim := range p.Dims {
 		divisor, known := p.Tiles[i].Known()
 		if !known {

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -245,7 +246,7 @@ func verifyTranspose(op *payload.Op) error {
 	if !IsPermutation(permutation, input.Rank()) {
 		return op.Errorf("%v is not a permutation of the %d dimensions of %v", permutation, input.Rank(), input)
 	}
-	if err := verifyShape(op, 1, Permuted(input.Shape(), permutation), "permuting the input"); err != nil {
+	if err := verifyShape(op, 1, lists.Pick(input.Shape(), permutation), "permuting the input"); err != nil {
 		return err
 	}
 	return verifyStructured(op)

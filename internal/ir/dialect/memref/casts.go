@@ -196,7 +196,7 @@ func verifyReinterpretCast(op *payload.Op) error {
 }
 
 func metadataTypes(t *payload.Type) []*payload.Type {
-	return append([]*payload.Type{Reshaped(t, nil)}, slices.Repeat([]*payload.Type{payload.Index}, 1+2*t.Rank())...)
+	return append([]*payload.Type{Reshaped(t, nil)}, shaped.IndexTypes(1+2*t.Rank())...)
 }
 
 // ExtractStridedMetadata builds a memref.extract_strided_metadata. The layout has constants where the type states them.

@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/grammar"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -201,7 +202,7 @@ var dmaStartSyntax = grammar.Syntax{
 		if len(written) != len(buffers) {
 			p.Failf(loc, "expected the types of the source, the destination and the tag, found %d types", len(written))
 		}
-		types := slices.Repeat([]*payload.Type{payload.Index}, len(d.Operands("operands")))
+		types := shaped.IndexTypes(len(d.Operands("operands")))
 		for i, position := range buffers {
 			types[position] = written[i]
 		}

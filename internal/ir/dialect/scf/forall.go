@@ -33,8 +33,8 @@ var forallLists = [...]struct{ static, dynamic string }{
 	{"staticLowerBound", "dynamicLowerBound"}, {"staticUpperBound", "dynamicUpperBound"}, {"staticStep", "dynamicStep"},
 }
 
-// ForallSpec describes an scf.forall, except for its region. The mapping may be nil.
-func ForallSpec(ranges []Range, outputs []*payload.Value, mapping payload.Attr) payload.Spec {
+// forallSpec describes an scf.forall, except for its region. The mapping may be nil.
+func forallSpec(ranges []Range, outputs []*payload.Value, mapping payload.Attr) payload.Spec {
 	spec := payload.Spec{Results: payload.TypesOf(outputs), Attrs: []payload.NamedAttr{{Name: "mapping", Value: mapping}}}
 	lower, upper, step := splitRanges(ranges)
 	for i, list := range [...][]payload.Mixed{lower, upper, step} {
@@ -48,8 +48,8 @@ func ForallSpec(ranges []Range, outputs []*payload.Value, mapping payload.Attr) 
 
 // NewForall makes a loop with an empty body and an empty terminator. The mapping may be nil.
 func NewForall(b *payload.Builder, ranges []Range, outputs []*payload.Value, mapping payload.Attr) Forall {
-	spec := ForallSpec(ranges, outputs, mapping)
-	body := payload.NewBlock(append(indexTypes(len(ranges)), spec.Results...)...)
+	spec := forallSpec(ranges, outputs, mapping)
+	body := payload.NewBlock(append(shaped.IndexTypes(len(ranges)), spec.Results...)...)
 	newInParallel(b.At(payload.AtEnd(body)))
 	spec.Regions = regionsOf(body)
 	return Forall{b.Create(ForallName, spec)}

@@ -65,7 +65,7 @@ func (l Loop) SetRanges(rw *payload.Rewriter, ranges []Range) {
 		rw.SetOperands(l.Op, ParallelSpec(rw.At(payload.Before(l.Op)), ranges, inits).Operands...)
 		return
 	}
-	spec := ForallSpec(ranges, inits, l.Attr("mapping"))
+	spec := forallSpec(ranges, inits, l.Attr("mapping"))
 	rw.SetOperands(l.Op, spec.Operands...)
 	for _, attr := range spec.Attrs {
 		rw.SetAttr(l.Op, attr.Name, attr.Value)

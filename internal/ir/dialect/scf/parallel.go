@@ -1,6 +1,7 @@
 package scf
 
 import (
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -17,7 +18,7 @@ func ParallelSpec(b *payload.Builder, ranges []Range, inits []*payload.Value) pa
 // NewParallel makes an scf.parallel with an empty body and no reductions.
 func NewParallel(b *payload.Builder, ranges []Range) Loop {
 	spec := ParallelSpec(b, ranges, nil)
-	body := payload.NewBlock(indexTypes(len(ranges))...)
+	body := payload.NewBlock(shaped.IndexTypes(len(ranges))...)
 	b.At(payload.AtEnd(body)).Create(ReduceName, payload.Spec{})
 	spec.Regions = regionsOf(body)
 	return Loop{b.Create(ParallelName, spec)}

@@ -2,8 +2,6 @@
 package scf
 
 import (
-	"slices"
-
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -75,10 +73,6 @@ func verifyYield(terminator *payload.Op, skip int, toName string, to []*payload.
 		return fault.Note(terminator.Loc(), "they are yielded here")
 	}
 	return nil
-}
-
-func indexTypes(count int) []*payload.Type {
-	return slices.Repeat([]*payload.Type{payload.Index}, count)
 }
 
 func regionsOf(blocks ...*payload.Block) []*payload.Region {

@@ -53,8 +53,8 @@ func (r Reassociation) Equal(other Reassociation) bool {
 	return slices.EqualFunc(r, other, slices.Equal)
 }
 
-// Pick returns the entries of a list that belong to a group of a reassociation.
-func Pick[T any](list []T, group []int64) []T {
+// InGroup returns the entries of a list that belong to a group of a reassociation.
+func InGroup[T any](list []T, group []int64) []T {
 	return list[group[0] : group[len(group)-1]+1 : group[len(group)-1]+1]
 }
 
@@ -74,7 +74,7 @@ func Product(sizes []int64) int64 {
 func (r Reassociation) Collapse(expanded []int64) []int64 {
 	shape := make([]int64, len(r))
 	for i, group := range r {
-		shape[i] = Product(Pick(expanded, group))
+		shape[i] = Product(InGroup(expanded, group))
 	}
 	return shape
 }
@@ -83,7 +83,7 @@ func (r Reassociation) Collapse(expanded []int64) []int64 {
 func (r Reassociation) Compose(inner Reassociation) Reassociation {
 	groups := make(Reassociation, len(r))
 	for i, group := range r {
-		groups[i] = slices.Concat(Pick(inner, group)...)
+		groups[i] = slices.Concat(InGroup(inner, group)...)
 	}
 	return groups
 }
@@ -272,7 +272,7 @@ func (r Reassociation) ExpandSpec(b *payload.Builder, source *payload.Value, res
 
 // DeterminesSizes reports whether each group has at most one dynamic size in an expanded shape.
 func (r Reassociation) DeterminesSizes(expanded []int64) bool {
-	return !slices.ContainsFunc(r, func(group []int64) bool { return NumDynamic(Pick(expanded, group)) > 1 })
+	return !slices.ContainsFunc(r, func(group []int64) bool { return NumDynamic(InGroup(expanded, group)) > 1 })
 }
 
 // NumDynamic counts the dynamic sizes of a shape.
@@ -290,7 +290,7 @@ func NumDynamic(shape []int64) int {
 func (r Reassociation) ExpandedSizes(b *payload.Builder, expanded []int64, collapsed func(dim int) payload.Mixed) []payload.Mixed {
 	sizes := Statics(expanded)
 	for i, group := range r {
-		part := Pick(expanded, group)
+		part := InGroup(expanded, group)
 		if open := slices.Index(part, payload.Dynamic); open >= 0 {
 			operands := []*payload.Value{b.IndexValue(collapsed(i)), b.Index(Product(part[:open]) * Product(part[open+1:]))}
 			sizes[group[open]] = b.CreateOrFold("arith.divsi", payload.Spec{Args: operands}).Mixed()

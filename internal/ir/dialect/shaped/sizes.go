@@ -131,3 +131,8 @@ func AtLeastAsStatic(t, other *payload.Type) bool {
 		return a != payload.Dynamic || b == payload.Dynamic
 	})
 }
+
+// IndexTypes returns so many copies of the type index.
+func IndexTypes(count int) []*payload.Type {
+	return slices.Repeat([]*payload.Type{payload.Index}, count)
+}

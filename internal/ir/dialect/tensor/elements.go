@@ -171,7 +171,7 @@ var generateDef = payload.OpDef{
 func verifyElementBody(op *payload.Op) error {
 	t := op.Result(0).Type()
 	args := payload.TypesOf(op.Body().Args())
-	if !slices.Equal(args, indexTypes(t.Rank())) {
+	if !slices.Equal(args, shaped.IndexTypes(t.Rank())) {
 		return op.Errorf("its region takes %v, and must take one index per dimension of %v", args, t)
 	}
 	if yielded := op.Body().Last().Operand(0).Type(); yielded != t.Elem() {
@@ -180,13 +180,9 @@ func verifyElementBody(op *payload.Op) error {
 	return nil
 }
 
-func indexTypes(count int) []*payload.Type {
-	return slices.Repeat([]*payload.Type{payload.Index}, count)
-}
-
 // YieldingRegion builds the region of a tensor.pad or tensor.generate that gives one value everywhere.
 func YieldingRegion(b *payload.Builder, rank int, value *payload.Value) *payload.Region {
-	block := payload.NewBlock(indexTypes(rank)...)
+	block := payload.NewBlock(shaped.IndexTypes(rank)...)
 	b.At(payload.AtEnd(block)).Create("tensor.yield", payload.Spec{Args: []*payload.Value{value}})
 	return payload.NewRegion(block)
 }

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -273,7 +274,7 @@ func transposedShape(op *payload.Op) ([]int64, error) {
 	if !linalg.IsPermutation(perms, len(shape)) {
 		return nil, fmt.Errorf("%v is not a permutation of %d dimensions", perms, len(shape))
 	}
-	return linalg.Permuted(shape, perms), nil
+	return lists.Pick(shape, perms), nil
 }
 
 func gatheredShape(op *payload.Op) ([]int64, error) {

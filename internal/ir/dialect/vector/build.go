@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -37,8 +38,16 @@ func ShapeCast(b *payload.Builder, v *payload.Value, to *payload.Type) *payload.
 
 // Transpose builds a vector.transpose: dimension i of the result is dimension order[i] of v.
 func Transpose(b *payload.Builder, v *payload.Value, order []int64) *payload.Value {
-	t := TypeOf(Permute(DimsOf(v.Type()), order), v.Type().Elem())
+	t := TypeOf(lists.Pick(DimsOf(v.Type()), order), v.Type().Elem())
 	return build(b, TransposeName, t, present(v), attr("permutation", payload.I64s(order)))
+}
+
+// InOrder transposes a value that may be nil, unless the order leaves it as it is.
+func InOrder(b *payload.Builder, v *payload.Value, order []int64) *payload.Value {
+	if v == nil || slices.IsSorted(order) {
+		return v
+	}
+	return Transpose(b, v, order)
 }
 
 // Permutation is the order of a vector.transpose.

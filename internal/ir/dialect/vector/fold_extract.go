@@ -137,7 +137,7 @@ func throughInserts(start *payload.Value, position []int64) origin {
 	for v.DefinedBy(InsertName, TransposeName) != nil {
 		op := v.Op()
 		if op.Is(TransposeName) {
-			full = Permute(full, linalg.InversePermutation(Permutation(op)))
+			full = lists.Pick(full, linalg.InversePermutation(Permutation(op)))
 			v = op.Operand(0)
 			continue
 		}

@@ -32,11 +32,7 @@ func KindOfCombiner(opName string) (Kind, bool) {
 
 // OpName is the arith op that combines two values of an element type, or "" if there is none.
 func (k Kind) OpName(elem *payload.Type) string {
-	combiner := arith.CombinerOfKind(string(k), elem)
-	if combiner == nil {
-		return ""
-	}
-	return combiner.Op
+	return arith.CombinerOfKind(string(k), elem).OpName()
 }
 
 // Combine builds `value kind acc`. With a mask, the lanes that are off keep acc.

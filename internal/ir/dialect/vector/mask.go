@@ -107,8 +107,8 @@ func verifyConstantMask(op *payload.Op) error {
 	return nil
 }
 
-// ExpectedMaskType is the type of mask that an op takes in a vector.mask, or nil if it takes none.
-func ExpectedMaskType(op *payload.Op) *payload.Type {
+// expectedMaskType is the type of mask that an op takes in a vector.mask, or nil if it takes none.
+func expectedMaskType(op *payload.Op) *payload.Type {
 	switch op.Name() {
 	case TransferReadName, TransferWriteName:
 		return TransferMaskType(Transfer{op}.VectorType(), Transfer{op}.PermutationMap())
@@ -136,7 +136,7 @@ func verifyMask(op *payload.Op) error {
 	case masked == nil:
 		return nil
 	}
-	want := ExpectedMaskType(masked)
+	want := expectedMaskType(masked)
 	passthru := op.Named("passthru")
 	switch {
 	case want == nil:

@@ -112,8 +112,8 @@ func HasUnitInnerStride(t *payload.Type) bool {
 	return ok && (len(strides) == 0 || strides[len(strides)-1] == 1)
 }
 
-// ContiguousDims counts the last dimensions of a memref that form one unbroken run.
-func ContiguousDims(t *payload.Type) int {
+// contiguousDims counts the last dimensions of a memref that form one unbroken run.
+func contiguousDims(t *payload.Type) int {
 	if t.Layout() == nil {
 		return t.Rank()
 	}
@@ -183,7 +183,7 @@ func verifyTypeCast(op *payload.Op) error {
 	fullShape := func(t *payload.Type) []int64 { return slices.Concat(t.Shape(), t.Elem().Shape()) }
 	_, offset, _ := from.Strides()
 	switch {
-	case !from.IsStatic() || offset != 0 || ContiguousDims(from) < from.Rank() || to.Layout() != nil:
+	case !from.IsStatic() || offset != 0 || contiguousDims(from) < from.Rank() || to.Layout() != nil:
 		return op.Errorf("%v and %v must be static, with the identity layout", from, to)
 	case from.MemorySpace() != to.MemorySpace() || from.Elem().Elem() != to.Elem().Elem() || !slices.Equal(fullShape(from), fullShape(to)):
 		return op.Errorf("%v and %v must hold the same scalars in the same shape and memory space", from, to)

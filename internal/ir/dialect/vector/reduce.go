@@ -5,6 +5,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -113,7 +114,7 @@ func (c Contraction) verifyLoops(op *payload.Op) error {
 	for i, m := range c.Maps {
 		loops, _ := m.Projection()
 		t := c.Operands[i].Type()
-		if want := TypeOrScalar(Permute(extents, loops), t.Elem()); want.IsVector() != t.IsShaped() ||
+		if want := typeOrScalar(lists.Pick(extents, loops), t.Elem()); want.IsVector() != t.IsShaped() ||
 			!slices.Equal(want.Shape(), t.Shape()) {
 			return op.Errorf("operand %d is %v, but the other operands and its map, %v, give %v", i, t, m, want)
 		}
@@ -157,7 +158,7 @@ func verifyMultiReduction(op *payload.Op) error {
 			return op.Errorf("%v has no dimension %d to reduce", t, dim)
 		}
 	}
-	return verifyResultType(op, TypeOrScalar(shaped.Kept(DimsOf(t), ReducedDims(op)), t.Elem()))
+	return verifyResultType(op, typeOrScalar(shaped.Kept(DimsOf(t), ReducedDims(op)), t.Elem()))
 }
 
 func verifyScan(op *payload.Op) error {

@@ -170,7 +170,7 @@ func verifyTranspose(op *payload.Op) error {
 	if !linalg.IsPermutation(order, from.Rank()) {
 		return op.Errorf("%v is not an order of the %d dimensions of %v", payload.IntArray(order), from.Rank(), from)
 	}
-	return verifyResultType(op, TypeOf(Permute(DimsOf(from), order), from.Elem()))
+	return verifyResultType(op, TypeOf(lists.Pick(DimsOf(from), order), from.Elem()))
 }
 
 func foldTranspose(op *payload.Op, consts []payload.Attr) []payload.Folded {

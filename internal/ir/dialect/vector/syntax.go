@@ -185,7 +185,7 @@ func completeTransfer(p *grammar.Parser, d *grammar.Draft, base, vector *payload
 	}
 	d.SetTypes("base", base)
 	if d.Attr("permutation_map") == nil {
-		m := DefaultMap(base, vector)
+		m := defaultMap(base, vector)
 		if m == nil {
 			p.Failf(d.Loc(), "%v does not run along the last dimensions of %v, so the transfer needs a permutation_map", vector, base)
 		}

@@ -137,7 +137,7 @@ func MapOfAxes(rank int, axes []int) *payload.AffineMap {
 type Window struct {
 	Base    *payload.Value
 	Indices []*payload.Value
-	// Map defaults to DefaultMap.
+	// Map defaults to defaultMap.
 	Map *payload.AffineMap
 	// InBounds defaults to false in every dimension.
 	InBounds []bool
@@ -176,7 +176,7 @@ func (w Window) Like(b *payload.Builder, t Transfer) *payload.Op {
 
 func (w Window) attrs(t *payload.Type) []payload.NamedAttr {
 	if w.Map == nil {
-		w.Map = DefaultMap(w.Base.Type(), t)
+		w.Map = defaultMap(w.Base.Type(), t)
 	}
 	if w.InBounds == nil {
 		w.InBounds = make([]bool, w.Map.NumResults())
@@ -198,8 +198,8 @@ func BoolArray(marks []bool) *payload.ArrayAttr {
 
 var yes, no payload.Attr = payload.Bool(true), payload.Bool(false)
 
-// DefaultMap runs a vector along the last dimensions of a base. It is nil if there are too few.
-func DefaultMap(base, vector *payload.Type) *payload.AffineMap {
+// defaultMap runs a vector along the last dimensions of a base. It is nil if there are too few.
+func defaultMap(base, vector *payload.Type) *payload.AffineMap {
 	if base.Rank() == 0 && slices.Equal(vector.Shape(), []int64{1}) {
 		return payload.MapOf(0, 0, payload.ConstExpr(0))
 	}

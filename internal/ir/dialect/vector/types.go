@@ -36,8 +36,8 @@ func TypeOf(dims []Dim, elem *payload.Type) *payload.Type {
 	return payload.ScalableVectorOf(shape, scalable, elem)
 }
 
-// TypeOrScalar is TypeOf, but gives the element type where there are no dimensions.
-func TypeOrScalar(dims []Dim, elem *payload.Type) *payload.Type {
+// typeOrScalar is TypeOf, but gives the element type where there are no dimensions.
+func typeOrScalar(dims []Dim, elem *payload.Type) *payload.Type {
 	if len(dims) == 0 {
 		return elem
 	}
@@ -45,11 +45,11 @@ func TypeOrScalar(dims []Dim, elem *payload.Type) *payload.Type {
 }
 
 // DropLeading returns t without its first n dimensions; without any, it is the element type.
-func DropLeading(t *payload.Type, n int) *payload.Type { return TypeOrScalar(DimsOf(t)[n:], t.Elem()) }
+func DropLeading(t *payload.Type, n int) *payload.Type { return typeOrScalar(DimsOf(t)[n:], t.Elem()) }
 
 // DropDim returns t without one dimension; without any, it is the element type.
 func DropDim(t *payload.Type, dim int) *payload.Type {
-	return TypeOrScalar(slices.Delete(DimsOf(t), dim, dim+1), t.Elem())
+	return typeOrScalar(slices.Delete(DimsOf(t), dim, dim+1), t.Elem())
 }
 
 // WithDim returns t with another size in one dimension.
@@ -69,15 +69,6 @@ func MaskType(t *payload.Type) *payload.Type { return TypeOf(DimsOf(t), payload.
 
 // SameShape reports whether two types have the same dimensions.
 func SameShape(a, b *payload.Type) bool { return slices.Equal(DimsOf(a), DimsOf(b)) }
-
-// Permute returns list[order[0]], list[order[1]] and so on.
-func Permute[T any, I int | int64](list []T, order []I) []T {
-	permuted := make([]T, len(order))
-	for i, from := range order {
-		permuted[i] = list[from]
-	}
-	return permuted
-}
 
 // Repeat returns a list of n equal entries.
 func Repeat[T any](v T, n int) []T { return slices.Repeat([]T{v}, n) }

@@ -30,7 +30,7 @@ func (f *function) transposeVector(op *payload.Op) {
 	to := op.Result(0).Type()
 	lanes := f.lanesOf(op.Operand(0))
 	from := op.Operand(0).Type().Shape()
-	f.setLanes(op.Result(0), lists.Pick(lanes, offsets(to.Shape(), vector.Permute(rowMajor(from), vector.Permutation(op)), 0)))
+	f.setLanes(op.Result(0), lists.Pick(lanes, offsets(to.Shape(), lists.Pick(rowMajor(from), vector.Permutation(op)), 0)))
 }
 
 func (f *function) extractStrided(op *payload.Op) {

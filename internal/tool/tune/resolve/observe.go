@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -40,7 +41,7 @@ func (r *run) runOf(step *interp.Step) *run {
 		return r
 	}
 	outer := r.runOf(step.Parent)
-	if !step.Op.Parent().Is(namedSequence) {
+	if !step.Op.Parent().Is(sequences.Name) {
 		return outer
 	}
 	key := call{step.Parent.Op, step.Op.Parent()}

@@ -8,11 +8,10 @@ import (
 
 	"github.com/tinytile/tinytile/grammar"
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
 )
-
-const namedSequence = "transform.named_sequence"
 
 // Schedule is a module of the sequences that the entry needs, with interp.DefaultEntry among them.
 type Schedule struct {
@@ -60,7 +59,7 @@ func Resolve(ctx context.Context, program *interp.Program, allowUnsafe bool) (*S
 	r.taken = map[string]bool{interp.DefaultEntry: program.Entry.SymbolName() != interp.DefaultEntry}
 	r.names = map[*payload.Value]string{}
 	r.Module = rw.Create("builtin.module", payload.Spec{
-		Attrs:   []payload.NamedAttr{{Name: "transform.with_named_sequence", Value: payload.UnitAttr{}}},
+		Attrs:   []payload.NamedAttr{{Name: sequences.ModuleMark, Value: payload.UnitAttr{}}},
 		Regions: []*payload.Region{payload.NewRegion(payload.NewBlock())},
 	})
 	r.copyOf(program.Entry, top)
@@ -98,7 +97,7 @@ func (r *resolver) copyOf(sequence *payload.Op, observed *run) string {
 		name = equal
 	} else {
 		r.byText[text] = name
-		if copied.Is(namedSequence) {
+		if copied.Is(sequences.Name) {
 			r.rw.SetAttr(copied, "sym_name", payload.StringAttr(name))
 		}
 	}
@@ -150,10 +149,10 @@ func (r *resolver) wrap(entry *payload.Op) {
 		marks = entry.Elems("arg_attrs")
 	}
 	if len(marks) == 0 || len(marks[0].(*payload.DictAttr).Entries()) == 0 {
-		marks = []payload.Attr{payload.Dict(payload.NamedAttr{Name: "transform.consumed", Value: payload.UnitAttr{}})}
+		marks = []payload.Attr{payload.Dict(payload.NamedAttr{Name: sequences.ConsumedMark, Value: payload.UnitAttr{}})}
 	}
 	body := payload.NewBlock(handle)
-	r.rw.At(payload.AtStart(r.Module.Body())).Create(namedSequence, payload.Spec{
+	r.rw.At(payload.AtStart(r.Module.Body())).Create(sequences.Name, payload.Spec{
 		Regions: []*payload.Region{payload.NewRegion(body)},
 		Attrs: []payload.NamedAttr{
 			{Name: "sym_name", Value: payload.StringAttr(interp.DefaultEntry)},
@@ -161,15 +160,15 @@ func (r *resolver) wrap(entry *payload.Op) {
 			{Name: "arg_attrs", Value: payload.Array(marks...)},
 		},
 	})
-	if entry.Is(namedSequence) {
+	if entry.Is(sequences.Name) {
 		r.rw.SetAttr(entry, "arg_attrs", payload.Array(marks...))
-		r.rw.At(payload.AtEnd(body)).Create("transform.include", payload.Spec{
+		r.rw.At(payload.AtEnd(body)).Create(sequences.IncludeName, payload.Spec{
 			Args: body.Args(), Results: append([]*payload.Type{}, payload.TypesOf(entry.Body().Last().Operands())...),
 			Attrs: []payload.NamedAttr{
 				{Name: "target", Value: payload.SymbolRefAttr{Name: entry.SymbolName()}},
 				{
 					Name:  "failure_propagation_mode",
-					Value: r.rw.Context().Def("transform.include").AttrSlot("failure_propagation_mode").Kind.Case("propagate"),
+					Value: r.rw.Context().Def(sequences.IncludeName).AttrSlot("failure_propagation_mode").Kind.Case("propagate"),
 				},
 			},
 		})

@@ -9,6 +9,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/formula"
 	"github.com/tinytile/tinytile/internal/ir/dialect/smt"
 	"github.com/tinytile/tinytile/internal/ir/solver"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )
@@ -19,7 +20,6 @@ import (
 // schedules which differ only there count once.
 
 const (
-	include  = "transform.include"
 	sequence = "transform.sequence"
 	compare  = "transform.match.param.cmpi"
 	// A sequence is read once for each path of includes to it.
@@ -179,7 +179,7 @@ func (e *extractor) step(op *payload.Op, s scope) (results []*value) {
 		return []*value{computed(op, args)}
 	case formula.IfName:
 		return e.conditional(op, s)
-	case include:
+	case sequences.IncludeName:
 		return e.call(op, e.symbols.Resolve(op, op.Attr("target")), s.under(op), args)
 	case sequence:
 		return e.run(op.Body(), s.under(op), args)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/choice"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/interp"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -64,7 +65,7 @@ func (p *prober) before(step *interp.Step) error {
 	switch op := step.Op; {
 	case op.Is(choice.AlternativesName) && p.choices[p.original[op]] != nil:
 		return errChoiceMatters
-	case op.Is(include, sequence):
+	case op.Is(sequences.IncludeName, sequence):
 		for _, body := range p.bodies(op) {
 			for i, operand := range op.Operands() {
 				p.chosen[body.Arg(i)] = p.chosen[body.Arg(i)] || p.chosen[operand]
@@ -87,7 +88,7 @@ func (p *prober) after(step *interp.Step, failure error) error {
 		chosen := p.choices[p.original[op]] != nil || op.Is(choice.ConstrainName) || op.Is(choice.UnpackName) && p.chosen[op.Operand(0)]
 		for _, body := range p.bodies(op) {
 			yield := body.Last()
-			if op.Is(include, choice.AlternativesName) {
+			if op.Is(sequences.IncludeName, choice.AlternativesName) {
 				chosen = chosen || p.chosen[yield.Operand(i)]
 			} else if yield != nil {
 				chosen = chosen || slices.ContainsFunc(yield.Operands(), p.isChosen)
@@ -112,8 +113,8 @@ func (p *prober) callerOf(step *interp.Step) (caller *site, once bool) {
 		return nil, true
 	}
 	caller, once = p.callerOf(step.Parent)
-	if step.Parent.Op.Is(include) {
+	if step.Parent.Op.Is(sequences.IncludeName) {
 		caller = p.siteOf(caller, p.original[step.Parent.Op])
 	}
-	return caller, once && step.Parent.Op.Is(include, sequence, choice.AlternativesName)
+	return caller, once && step.Parent.Op.Is(sequences.IncludeName, sequence, choice.AlternativesName)
 }

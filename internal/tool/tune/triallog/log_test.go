@@ -8,17 +8,13 @@ import (
 
 	"github.com/stretchr/testify/assert"
 	"github.com/stretchr/testify/require"
+
+	"github.com/tinytile/tinytile/internal/support/testenv"
 )
 
 var sample = Identity{Schedule: "b46224010a310788", Payload: "f12d58b2de44a868", Method: "timing @kernel threads=1"}
 
-func sampleText(t *testing.T) string { return contents(t, "testdata/v1.jsonl") }
-
-func contents(t *testing.T, path string) string {
-	data, err := os.ReadFile(path)
-	require.NoError(t, err)
-	return string(data)
-}
+func sampleText(t *testing.T) string { return testenv.ReadFile(t, "testdata/v1.jsonl") }
 
 func fileOf(t *testing.T, text string) string {
 	path := filepath.Join(t.TempDir(), "log.jsonl")
@@ -47,7 +43,7 @@ func TestALogThatIsCutAnywhereLosesOnlyItsLastLine(t *testing.T) {
 	}
 	path := fileOf(t, strings.TrimSpace(whole))
 	assert.Len(t, trialsIn(t, path), 2)
-	assert.Equal(t, whole, contents(t, path))
+	assert.Equal(t, whole, testenv.ReadFile(t, path))
 }
 
 func TestMergingTwiceAddsNothing(t *testing.T) {
@@ -57,8 +53,8 @@ func TestMergingTwiceAddsNothing(t *testing.T) {
 	second := fileOf(t, torn)
 	for range 2 {
 		assert.Len(t, trialsIn(t, first, second), 8)
-		assert.Equal(t, sampleText(t), contents(t, first))
-		assert.Equal(t, torn, contents(t, second))
+		assert.Equal(t, sampleText(t), testenv.ReadFile(t, first))
+		assert.Equal(t, torn, testenv.ReadFile(t, second))
 	}
 }
 
@@ -77,7 +73,7 @@ func TestARefusedFileIsLeftAlone(t *testing.T) {
 		path := fileOf(t, text)
 		_, err := Open([]string{path}, sample)
 		assert.ErrorContains(t, err, want)
-		assert.Equal(t, text, contents(t, path))
+		assert.Equal(t, text, testenv.ReadFile(t, path))
 	}
 }
 

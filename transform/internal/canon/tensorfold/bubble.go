@@ -52,7 +52,7 @@ func sliceBeforeExpand(b *payload.Builder, expand *payload.Op, slice shaped.Slic
 			spread = spread || !slice.Sizes[dim].Is(1)
 			size = affine.Mul(b, size, slice.Sizes[dim])
 		}
-		start := affine.Linearize(b, b.IndexValues(shaped.Pick(slice.Offsets, group)), shaped.Pick(extents, group), true)
+		start := affine.Linearize(b, b.IndexValues(shaped.InGroup(slice.Offsets, group)), shaped.InGroup(extents, group), true)
 		offsets = append(offsets, start.Mixed())
 		sizes = append(sizes, size)
 	}
@@ -66,9 +66,9 @@ func sliceBeforeCollapse(b *payload.Builder, collapse *payload.Op, slice shaped.
 	groups := shaped.ReassociationOf(collapse)
 	part := shaped.Whole(shaped.Repeated(1, source.Type().Rank()))
 	for i, group := range groups {
-		extents := shaped.Pick(source.Type().Shape(), group)
-		offsets := shaped.Pick(part.Offsets, group)
-		sizes := shaped.Pick(part.Sizes, group)
+		extents := shaped.InGroup(source.Type().Shape(), group)
+		offsets := shaped.InGroup(part.Offsets, group)
+		sizes := shaped.InGroup(part.Sizes, group)
 		if long := slices.IndexFunc(extents, func(n int64) bool { return n != 1 }); long < 0 || shaped.Product(extents[long+1:]) == 1 {
 			offsets[max(long, 0)], sizes[max(long, 0)] = slice.Offsets[i], slice.Sizes[i]
 			continue

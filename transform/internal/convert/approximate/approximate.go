@@ -14,6 +14,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/internal/support/lists"
+	"github.com/tinytile/tinytile/internal/support/names"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -158,11 +159,7 @@ func freeName(table *payload.Op, op string, t *payload.Type) string {
 	}
 	stem += t.Elem().String()
 	var symbols payload.Symbols
-	name := stem
-	for n := 0; symbols.In(table, name) != nil; n++ {
-		name = fmt.Sprint(stem, "_", n)
-	}
-	return name
+	return names.Unused(stem, func(name string) bool { return symbols.In(table, name) != nil })
 }
 
 func define(b *payload.Builder, name string, parameters []*payload.Type, build expansion) {

@@ -6,6 +6,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -42,8 +43,8 @@ func transposed(c *converter, op *payload.Op, d *descriptor) {
 	source := op.Operand(0)
 	order := vector.AxesOf(op.Map("permutation"))
 	d.offset = c.offsetOf(source)
-	d.sizes = vector.Permute(c.sizesOf(source), order)
-	d.strides = vector.Permute(c.stridesOf(source), order)
+	d.sizes = lists.Pick(c.sizesOf(source), order)
+	d.strides = lists.Pick(c.stridesOf(source), order)
 }
 
 func expandedShape(c *converter, op *payload.Op, d *descriptor) {

@@ -8,13 +8,14 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tosa"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
 func transpose(l *lowering) (value, error) {
 	perms := l.op.Ints("perms")
 	return linalg.Transpose(l.Builder, l.in[0],
-		tensor.Empty(l.Builder, linalg.Permuted(l.mixedSizes(l.in[0]), perms), l.result.Elem()), perms).Result(0), nil
+		tensor.Empty(l.Builder, lists.Pick(l.mixedSizes(l.in[0]), perms), l.result.Elem()), perms).Result(0), nil
 }
 
 func reverse(l *lowering) (value, error) {

@@ -48,11 +48,11 @@ func CheckOrder(what string, order []int64, count int) error {
 // An argument that is left out must be unused.
 func Reorder(rw *payload.Rewriter, f fn.Func, calls []*payload.Op, args, results []int64) {
 	t := f.Type()
-	rw.SetAttr(f.Op, "function_type", payload.FunctionOf(pick(t.Inputs(), args), pick(t.Results(), results)))
+	rw.SetAttr(f.Op, "function_type", payload.FunctionOf(lists.Pick(t.Inputs(), args), lists.Pick(t.Results(), results)))
 	reorderAttrs(rw, f.Op, args, results)
 	if body := f.Body(); body != nil {
 		former := body.Args()
-		for _, arg := range pick(former, args) {
+		for _, arg := range lists.Pick(former, args) {
 			moved := rw.AddArg(body, arg.Type())
 			rw.SetArgLoc(moved, arg.Loc())
 			rw.ReplaceUses(arg, moved)
@@ -62,11 +62,11 @@ func Reorder(rw *payload.Rewriter, f fn.Func, calls []*payload.Op, args, results
 		}
 	}
 	for _, exit := range f.Returns() {
-		rw.SetOperands(exit, pick(exit.Operands(), results))
+		rw.SetOperands(exit, lists.Pick(exit.Operands(), results))
 	}
 	for _, call := range calls {
 		rw.InsertBefore(call)
-		spec := payload.Spec{Args: pick(call.Operands(), args), Results: f.Type().Results(), Attrs: call.Attrs()}
+		spec := payload.Spec{Args: lists.Pick(call.Operands(), args), Results: f.Type().Results(), Attrs: call.Attrs()}
 		adjusted := rw.Create("func.call", spec)
 		reorderAttrs(rw, adjusted, args, results)
 		values := make([]*payload.Value, len(results))
@@ -77,16 +77,12 @@ func Reorder(rw *payload.Rewriter, f fn.Func, calls []*payload.Op, args, results
 	}
 }
 
-func pick[T any](list []T, positions []int64) []T {
-	return lists.Map(positions, func(i int64) T { return list[i] })
-}
-
 func reorderAttrs(rw *payload.Rewriter, op *payload.Op, args, results []int64) {
 	if op.HasAttr("arg_attrs") {
-		rw.SetAttr(op, "arg_attrs", payload.Array(pick(op.Elems("arg_attrs"), args)...))
+		rw.SetAttr(op, "arg_attrs", payload.Array(lists.Pick(op.Elems("arg_attrs"), args)...))
 	}
 	if op.HasAttr("res_attrs") {
-		rw.SetAttr(op, "res_attrs", payload.Array(pick(op.Elems("res_attrs"), results)...))
+		rw.SetAttr(op, "res_attrs", payload.Array(lists.Pick(op.Elems("res_attrs"), results)...))
 	}
 }
 

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/support/linear"
 )
 
 // widestLoadBits is the most that a thread moves in one instruction.
@@ -19,7 +20,7 @@ func CopyThreads(shape []int64, elemBits, alignmentBits, threads int64) ([]int64
 		alignmentBits = elemBits
 	}
 	row := shape[len(shape)-1]
-	widest := gcd(gcd(alignmentBits/elemBits, row), max(widestLoadBits/elemBits, 1))
+	widest := linear.GCD(linear.GCD(alignmentBits/elemBits, row), max(widestLoadBits/elemBits, 1))
 	share := func(lanes int64) []int64 {
 		return mostThreads(append(slices.Clone(shape[:len(shape)-1]), row/lanes), threads)
 	}
@@ -54,11 +55,4 @@ func mostThreads(sizes []int64, limit int64) (best []int64) {
 		}
 	}
 	return best
-}
-
-func gcd(a, b int64) int64 {
-	for b != 0 {
-		a, b = b, a%b
-	}
-	return a
 }

@@ -2,11 +2,11 @@ package togpu
 
 import (
 	"cmp"
-	"fmt"
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/gpu"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/support/names"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -38,10 +38,7 @@ func Outline(rw *payload.Rewriter, module *payload.Op) error {
 }
 
 func unusedName(taken map[string]bool, wanted string) string {
-	name := wanted
-	for serial := 0; taken[name]; serial++ {
-		name = fmt.Sprint(wanted, "_", serial)
-	}
+	name := names.Unused(wanted, func(name string) bool { return taken[name] })
 	taken[name] = true
 	return name
 }

@@ -24,9 +24,12 @@ func mayCarry(read vector.Transfer, write *payload.Op, judge legality.Judge) boo
 }
 
 // mayLeaveBase reports whether some lane is neither promised nor shown to be in bounds.
-func mayLeaveBase(t vector.Transfer) bool {
+func mayLeaveBase(t vector.Transfer) bool { return hasUnprovedAxis(t, false) }
+
+// hasUnprovedAxis reports whether a transfer is not shown to stay inside its base along an axis whose in_bounds is as given.
+func hasUnprovedAxis(t vector.Transfer, promised bool) bool {
 	for i, inBounds := range t.InBounds() {
-		if axis := t.Axes()[i]; !inBounds && axis != vector.Broadcasted && !staysInside(t, axis) {
+		if axis := t.Axes()[i]; inBounds == promised && axis != vector.Broadcasted && !staysInside(t, axis) {
 			return true
 		}
 	}

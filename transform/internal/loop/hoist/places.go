@@ -7,6 +7,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/analysis/bounds"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/support/linear"
 )
 
 // places is the slices of one tensor or memref that a loop accesses. An unrolled loop has thousands, at
@@ -46,8 +47,8 @@ func placesOf(all []shaped.Slice) places {
 		}
 		cells := []cell{0}
 		for dim, offset := range start {
-			first := floorDiv(offset, pitch[dim])
-			last := floorDiv(offset+all[i].Sizes[dim].Folded().Const-1, pitch[dim])
+			first := linear.FloorDiv(offset, pitch[dim])
+			last := linear.FloorDiv(offset+all[i].Sizes[dim].Folded().Const-1, pitch[dim])
 			var extended []cell
 			for _, outer := range cells {
 				for position := first; position <= last; position++ {
@@ -76,8 +77,6 @@ func distances(solver *bounds.Solver, from, to shaped.Slice) []int64 {
 	}
 	return found
 }
-
-func floorDiv(a, b int64) int64 { return (a - (a%b+b)%b) / b }
 
 // near lists the slices that could overlap one, itself included, and some of them twice.
 func (p places) near(i int) iter.Seq[int] {

@@ -100,14 +100,7 @@ func untilSettled(rw *payload.Rewriter, root *payload.Op, hoist func(scf.Loop) b
 
 // needsIteration reports whether a transfer promises to be in bounds without that being shown:
 // the promise may hold only when the loop around it runs.
-func needsIteration(t vector.Transfer) bool {
-	for i, inBounds := range t.InBounds() {
-		if axis := t.Axes()[i]; inBounds && axis != vector.Broadcasted && !staysInside(t, axis) {
-			return true
-		}
-	}
-	return false
-}
+func needsIteration(t vector.Transfer) bool { return hasUnprovedAxis(t, true) }
 
 // accessorsIn lists the ops in a loop that may access memory.
 func accessorsIn(loop scf.Loop) (found []*payload.Op) {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
@@ -195,9 +196,7 @@ func linearizeIndices(b *payload.Builder, ranges []scf.Range) (*payload.Value, d
 
 func linearizeIntegers(b *payload.Builder, ranges []scf.Range) (total *payload.Value, _ delinearizer) {
 	counts := make([]*payload.Value, len(ranges))
-	fold := func(name string, x, y *payload.Value) *payload.Value {
-		return b.CreateOrFold(name, payload.Spec{Args: []*payload.Value{x, y}})
-	}
+	fold := func(name string, x, y *payload.Value) *payload.Value { return arith.Folded(b, name, x, y) }
 	for i, r := range ranges {
 		counts[i] = fold("arith.ceildivsi", fold("arith.subi", r.Upper.Value, r.Lower.Value), r.Step.Value)
 	}

@@ -155,11 +155,7 @@ func ExpandIndexOp(rw *payload.Rewriter, op *payload.Op) {
 
 // combinerOf names the arith op of a reduction of affine.parallel, or is "".
 func combinerOf(kind payload.Attr) string {
-	combiner := arith.AtomicCombiner(affine.Reduction.Keyword(kind))
-	if combiner == nil {
-		return ""
-	}
-	return combiner.Op
+	return arith.AtomicCombiner(affine.Reduction.Keyword(kind)).OpName()
 }
 
 // takeBody returns a region of an affine op, ended by scf.yield.

@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/cost"
+	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/payload"
@@ -79,17 +80,13 @@ func sharedWork(loop scf.Loop) float64 {
 	return work.Amount
 }
 
-func compute(b *payload.Builder, name string, x, y *payload.Value) *payload.Value {
-	return b.CreateOrFold(name, payload.Spec{Args: []*payload.Value{x, y}})
-}
-
 func tripCount(b *payload.Builder, r scf.Range) *payload.Value {
 	if trips, static := r.TripCount(); static {
 		return b.Index(trips)
 	}
-	distance := compute(b, "arith.subi", b.IndexValue(r.Upper), b.IndexValue(r.Lower))
-	trips := compute(b, "arith.ceildivsi", distance, b.IndexValue(r.Step))
-	return compute(b, "arith.maxsi", trips, b.Index(0))
+	distance := arith.Folded(b, "arith.subi", b.IndexValue(r.Upper), b.IndexValue(r.Lower))
+	trips := arith.Folded(b, "arith.ceildivsi", distance, b.IndexValue(r.Step))
+	return arith.Folded(b, "arith.maxsi", trips, b.Index(0))
 }
 
 // linearize replaces a loop by an scf.forall that counts its iterations.
@@ -101,7 +98,7 @@ func linearize(rw *payload.Rewriter, loop scf.Loop) scf.Loop {
 	total := before.Index(1)
 	for dim, r := range ranges {
 		counts[dim] = tripCount(before, r)
-		total = compute(before, "arith.muli", counts[dim], total)
+		total = arith.Folded(before, "arith.muli", counts[dim], total)
 	}
 	flat := scf.Loop{Op: scf.NewForall(before, []scf.Range{scf.Upto(total.Mixed())}, nil, nil).Op}
 	inside := rw.At(flat.InBody())
@@ -109,12 +106,12 @@ func linearize(rw *payload.Rewriter, loop scf.Loop) scf.Loop {
 	rest := flat.IVs()[0]
 	for dim, r := range slices.Backward(ranges) {
 		// The outermost remainder changes nothing, but tells a compiler the range that the call hides.
-		trip := compute(inside, "arith.remsi", rest, counts[dim])
+		trip := arith.Folded(inside, "arith.remsi", rest, counts[dim])
 		if dim > 0 {
-			rest = compute(inside, "arith.divsi", rest, counts[dim])
+			rest = arith.Folded(inside, "arith.divsi", rest, counts[dim])
 		}
-		offset := compute(inside, "arith.muli", trip, inside.IndexValue(r.Step))
-		ivs[dim] = compute(inside, "arith.addi", offset, inside.IndexValue(r.Lower))
+		offset := arith.Folded(inside, "arith.muli", trip, inside.IndexValue(r.Step))
+		ivs[dim] = arith.Folded(inside, "arith.addi", offset, inside.IndexValue(r.Lower))
 	}
 	rw.InlineBody(loop.Body(), flat.InBody(), ivs...)
 	rw.Erase(loop.Op)

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"strconv"
 
 	"errors"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/rewrite/greedy"
 	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/internal/support/names"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/memory/bufferize"
 )
@@ -221,10 +221,7 @@ func AllocaToGlobal(rw *payload.Rewriter, alloca *payload.Op) (get, global *payl
 		return nil, nil, fmt.Errorf("the memref.alloca makes a %v, and a global needs a static type", t)
 	}
 	var symbols payload.Symbols
-	name := "alloca"
-	for n := 0; symbols.In(module, name) != nil; n++ {
-		name = "alloca_" + strconv.Itoa(n)
-	}
+	name := names.Unused("alloca", func(name string) bool { return symbols.In(module, name) != nil })
 	global = rw.At(payload.AtEnd(module.Body())).Create("memref.global", payload.Spec{Attrs: []payload.NamedAttr{
 		{Name: "sym_name", Value: payload.StringAttr(name)}, {Name: "sym_visibility", Value: payload.StringAttr("private")},
 		{Name: "type", Value: t}, {Name: "alignment", Value: alloca.Attr("alignment")},

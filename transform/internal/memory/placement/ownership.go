@@ -68,10 +68,10 @@ func (p *plan) release(rw *payload.Rewriter, block *payload.Block, owners []owne
 			if same == nil {
 				continue
 			}
-			taken := logic(b, "arith.andi", left, same)
-			left = logic(b, "arith.xori", left, taken)
+			taken := arith.Folded(b, "arith.andi", left, same)
+			left = arith.Folded(b, "arith.xori", left, taken)
 			if owns[i] != nil {
-				taken = logic(b, "arith.ori", owns[i], taken)
+				taken = arith.Folded(b, "arith.ori", owns[i], taken)
 			}
 			owns[i] = taken
 		}
@@ -82,10 +82,6 @@ func (p *plan) release(rw *payload.Rewriter, block *payload.Block, owners []owne
 
 func hasSingleBlocks(op *payload.Op) bool {
 	return !slices.ContainsFunc(op.Regions(), func(region *payload.Region) bool { return len(region.Blocks()) != 1 })
-}
-
-func logic(b *payload.Builder, name string, x, y *payload.Value) *payload.Value {
-	return b.CreateOrFold(name, payload.Spec{Args: []*payload.Value{x, y}})
 }
 
 // isSameBuffer gives whether v is a view of an owner's buffer, or nil if it cannot be.

@@ -138,8 +138,8 @@ func accessThroughExpand(rw *payload.Rewriter, op *payload.Op) error {
 	for i, group := range groups {
 		indices[i] = a.indices()[group[0]]
 		if len(group) > 1 {
-			indices[i] = affine.Linearize(b, shaped.Pick(a.indices(), group),
-				shaped.Pick(shaped.OutputShape(expand), group), op.Is(scalarAccesses...))
+			indices[i] = affine.Linearize(b, shaped.InGroup(a.indices(), group),
+				shaped.InGroup(shaped.OutputShape(expand), group), op.Is(scalarAccesses...))
 		}
 	}
 	a.redirect(rw, expand.Operand(0), indices)
@@ -166,7 +166,7 @@ func accessThroughCollapse(rw *payload.Rewriter, op *payload.Op) error {
 		if len(group) == 1 {
 			indices = append(indices, a.indices()[i])
 		} else {
-			indices = append(indices, affine.Delinearize(rw.Builder, a.indices()[i], shaped.Pick(layout.Sizes, group), len(group))...)
+			indices = append(indices, affine.Delinearize(rw.Builder, a.indices()[i], shaped.InGroup(layout.Sizes, group), len(group))...)
 		}
 	}
 	for len(indices) < source.Type().Rank() {

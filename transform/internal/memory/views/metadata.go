@@ -62,12 +62,12 @@ func resolve(b *payload.Builder, op *payload.Op) (*payload.Value, memref.Layout)
 		layout.Sizes = shaped.OutputShape(op)
 		layout.Strides = shaped.Repeated(1, t.Rank())
 		for i, group := range shaped.ReassociationOf(op) {
-			expandGroup(b, source.Sizes[i], source.Strides[i], shaped.Pick(t.Shape(), group),
-				shaped.Pick(layout.Sizes, group), shaped.Pick(layout.Strides, group))
+			expandGroup(b, source.Sizes[i], source.Strides[i], shaped.InGroup(t.Shape(), group),
+				shaped.InGroup(layout.Sizes, group), shaped.InGroup(layout.Strides, group))
 		}
 	default:
 		for _, group := range shaped.ReassociationOf(op) {
-			layout.Sizes = append(layout.Sizes, product(b, shaped.Pick(source.Sizes, group)...))
+			layout.Sizes = append(layout.Sizes, product(b, shaped.InGroup(source.Sizes, group)...))
 			for len(group) > 1 && source.Sizes[group[len(group)-1]].Is(1) {
 				group = group[:len(group)-1]
 			}

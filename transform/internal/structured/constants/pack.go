@@ -11,6 +11,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/support/linear"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/structured/fusion"
 	"github.com/tinytile/tinytile/transform/internal/structured/named"
@@ -57,8 +58,8 @@ func Pack(rw *payload.Rewriter, s linalg.Structured, input, cut int, order []int
 	panel := affine.FloorDiv(rw.Builder, slice.Offsets[cut], payload.Static(width))
 	offsets := slices.Clone(slice.Offsets)
 	offsets[cut] = payload.Static(0)
-	sizes := linalg.Permuted(slice.Sizes, order)
-	offsets = slices.Insert(linalg.Permuted(offsets, order), 0, panel)
+	sizes := lists.Pick(slice.Sizes, order)
+	offsets = slices.Insert(lists.Pick(offsets, order), 0, panel)
 	place := shaped.UnitSlice(offsets, append([]payload.Mixed{payload.Static(1)}, sizes...))
 	rw.SetOperand(s.Op, input, tensor.ExtractSliceAs(rw.Builder, packed, place, tensor.SliceType(tile.Type(), sizes)))
 	s = named.PermuteOperand(rw, s, input, order)
@@ -89,7 +90,7 @@ func inPanels(dense payload.DenseAttr, cut int, width int64, order []int64) payl
 	shape := slices.Clone(dense.Type().Shape())
 	extent := shape[cut]
 	shape[cut] = width
-	t := dense.Type().WithShape(slices.Insert(linalg.Permuted(shape, order), 0, linear.CeilDiv(extent, width)))
+	t := dense.Type().WithShape(slices.Insert(lists.Pick(shape, order), 0, linear.CeilDiv(extent, width)))
 	if dense.IsSplat() {
 		return dense.Reshape(t)
 	}
@@ -99,7 +100,7 @@ func inPanels(dense payload.DenseAttr, cut int, width int64, order []int64) payl
 	from := stridesOf(dense)
 	for panel := range t.Dim(0) {
 		shape[cut] = min(width, extent-panel*width)
-		box := stridedCopy{linalg.Permuted(shape, order), to[1:], linalg.Permuted(from, order), size}
+		box := stridedCopy{lists.Pick(shape, order), to[1:], lists.Pick(from, order), size}
 		box.run(raw[int(panel)*to[0]:], dense.Bytes()[int(panel*width)*from[cut]:])
 	}
 	return payload.DenseFromBytes(t, string(raw))

@@ -97,7 +97,7 @@ func isWorthPassing(use *payload.Use, mayCut func(linalg.Structured, int, int64)
 	}
 	splits := false
 	for dim, group := range shaped.ReassociationOf(reshape) {
-		parts := slices.Clone(shaped.Pick(expanded.Type().Shape(), group))
+		parts := slices.Clone(shaped.InGroup(expanded.Type().Shape(), group))
 		parts = slices.DeleteFunc(parts, func(size int64) bool { return size == 1 })
 		if len(parts) < 2 {
 			continue

@@ -104,7 +104,7 @@ func newExpansion(b *payload.Builder, s linalg.Structured, operand int, groups s
 	counts := make([]int, len(e.extents))
 	for loop := range e.extents {
 		if dim := m.ResultOfDim(loop); dim >= 0 {
-			e.extents[loop] = shaped.Pick(sizes, groups[dim])
+			e.extents[loop] = shaped.InGroup(sizes, groups[dim])
 		} else {
 			other, dim, _ := s.DimOfLoop(loop)
 			e.extents[loop] = []payload.Mixed{shaped.Dim(b, s.Operand(other), dim)}
@@ -268,8 +268,8 @@ func expandBeforeCollapse(rw *payload.Rewriter, expand *payload.Op) error {
 	var first, second []int
 	for dim := range merged {
 		if len(merged[dim]) == 1 {
-			sizes = append(sizes, shaped.Pick(shaped.OutputShape(expand), split[dim])...)
-			shape = append(shape, shaped.Pick(expand.Result(0).Type().Shape(), split[dim])...)
+			sizes = append(sizes, shaped.InGroup(shaped.OutputShape(expand), split[dim])...)
+			shape = append(shape, shaped.InGroup(expand.Result(0).Type().Shape(), split[dim])...)
 			first = append(first, len(split[dim]))
 			second = append(second, slices.Repeat([]int{1}, len(split[dim]))...)
 			continue

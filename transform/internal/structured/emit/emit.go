@@ -9,6 +9,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/memref"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -54,7 +55,7 @@ func Written(s linalg.Structured) *payload.Value {
 
 // Transposed builds a transposed copy of a tensor.
 func Transposed(b *payload.Builder, v *payload.Value, permutation []int64) linalg.Structured {
-	return linalg.Transpose(b, v, Scratch(b, v.Type(), linalg.Permuted(shaped.Sizes(b, v), permutation)), permutation)
+	return linalg.Transpose(b, v, Scratch(b, v.Type(), lists.Pick(shaped.Sizes(b, v), permutation)), permutation)
 }
 
 // NeedTensors refuses an op on memrefs.

@@ -89,8 +89,8 @@ func (m *mover) inLayout(v *payload.Value, channel int) *payload.Value {
 	order := withLast(rank, channel)
 	m.leftovers = append(m.leftovers, v.Op())
 	if pad, ok := constantPad(v); ok {
-		padding := tensor.Padding{Low: linalg.Permuted(pad.Low(), order), High: linalg.Permuted(pad.High(), order)}
-		t := v.Type().WithShape(linalg.Permuted(v.Type().Shape(), order))
+		padding := tensor.Padding{Low: lists.Pick(pad.Low(), order), High: lists.Pick(pad.High(), order)}
+		t := v.Type().WithShape(lists.Pick(v.Type().Shape(), order))
 		return tensor.Pad(b, m.inLayout(pad.Source(), channel), t, padding, pad.OuterValue(b))
 	}
 	if fill := v.DefinedBy(linalg.FillName); fill != nil {
@@ -100,7 +100,7 @@ func (m *mover) inLayout(v *payload.Value, channel int) *payload.Value {
 }
 
 func emptyInLayout(b *payload.Builder, like *payload.Value, order []int64) *payload.Value {
-	return tensor.Empty(b, linalg.Permuted(shaped.Sizes(b, like), order), like.Type().Elem())
+	return tensor.Empty(b, lists.Pick(shaped.Sizes(b, like), order), like.Type().Elem())
 }
 
 // channels finds the loop over the channels of an op's result, and the channel dimension of each input that is to have the
@@ -150,7 +150,7 @@ func (m *mover) visit(s linalg.Structured) {
 	nest := s.Nest()
 	for i, dim := range append(dims, channel) {
 		if dim >= 0 {
-			nest.Maps[i] = nest.Maps[i].WithResults(linalg.Permuted(nest.Maps[i].Results(), withLast(nest.Maps[i].NumResults(), dim))...)
+			nest.Maps[i] = nest.Maps[i].WithResults(lists.Pick(nest.Maps[i].Results(), withLast(nest.Maps[i].NumResults(), dim))...)
 		}
 	}
 	for i, dim := range dims {

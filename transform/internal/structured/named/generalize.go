@@ -9,6 +9,7 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
 )
@@ -61,7 +62,7 @@ func PermuteLoops(rw *payload.Rewriter, s linalg.Structured, order []int64) {
 	for i, m := range maps {
 		maps[i] = m.Compose(oldLoops)
 	}
-	rw.SetAttr(s.Op, "iterator_types", linalg.IteratorTypes(linalg.Permuted(s.Loops(), order)))
+	rw.SetAttr(s.Op, "iterator_types", linalg.IteratorTypes(lists.Pick(s.Loops(), order)))
 	rw.SetAttr(s.Op, "indexing_maps", payload.ArrayOf(maps))
 	linalg.SubstituteIndices(rw, s.Body(), oldLoops)
 }
@@ -72,7 +73,7 @@ func PermuteOperand(rw *payload.Rewriter, s linalg.Structured, operand int, orde
 		return s
 	}
 	nest := s.Nest()
-	nest.Maps[operand] = nest.Maps[operand].WithResults(linalg.Permuted(nest.Maps[operand].Results(), order)...)
+	nest.Maps[operand] = nest.Maps[operand].WithResults(lists.Pick(nest.Maps[operand].Results(), order)...)
 	keepsBatchFirst := s.Is(linalg.BatchMatmulName) && len(order) == s.Init(0).Type().Rank() && order[0] == 0
 	if !s.Is(linalg.GenericName, linalg.MatmulName, linalg.ContractName, linalg.ElementwiseName) && !keepsBatchFirst {
 		return Rebuild(rw, s, nest)

@@ -8,6 +8,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/structured/emit"
 )
@@ -125,15 +126,15 @@ func denseImg2Col(b *payload.Builder, s linalg.Structured) (columns, result *pay
 
 func depthwiseImg2Col(b *payload.Builder, s linalg.Structured) (columns, result *payload.Value) {
 	permuted := func(v *payload.Value, order ...int64) *payload.Value {
-		return gathered(b, v, linalg.Permuted(v.Type().Shape(), order), payload.ProjectionMap(len(order), linalg.InversePermutation(order)))
+		return gathered(b, v, lists.Pick(v.Type().Shape(), order), payload.ProjectionMap(len(order), linalg.InversePermutation(order)))
 	}
 	image := permuted(s.Operand(0), 0, 3, 1, 2)
 	filter := permuted(s.Operand(1), 2, 0, 1)
 	init := permuted(s.Init(0), 0, 3, 1, 2)
 	order := []int64{0, 3, 1, 2, 4, 5}
 	windows := s.Maps()[0].Compose(payload.ProjectionMap(6, linalg.InversePermutation(order)))
-	columns = gathered(b, image, linalg.Permuted(s.StaticRanges(), order),
-		windows.WithResults(linalg.Permuted(windows.Results(), order[:4])...))
+	columns = gathered(b, image, lists.Pick(s.StaticRanges(), order),
+		windows.WithResults(lists.Pick(windows.Results(), order[:4])...))
 	matrices := emit.Values(tensor.CollapseShape(b, columns, shaped.GroupsOfSizes(2, 2, 2)),
 		tensor.CollapseShape(b, filter, shaped.GroupsOfSizes(1, 2)))
 	product := linalg.Named(b, "linalg.batch_matvec", matrices, emit.Values(tensor.CollapseShape(b, init, shaped.GroupsOfSizes(2, 2))))

@@ -54,7 +54,7 @@ func buildMove(b *payload.Builder, s linalg.Structured) (linalg.Structured, bool
 	case !ok:
 	case len(dims) == rank && slices.IsSorted(dims):
 		return linalg.Copy(b, source, init), true
-	case !slices.Equal(linalg.Permuted(init.Type().Shape(), dims), source.Type().Shape()):
+	case !slices.Equal(lists.Pick(init.Type().Shape(), dims), source.Type().Shape()):
 	case len(dims) == rank:
 		return linalg.Transpose(b, source, init, linalg.InversePermutation(dims)), true
 	case slices.IsSorted(dims):

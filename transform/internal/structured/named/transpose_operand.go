@@ -30,7 +30,7 @@ func TransposeMatmulInput(rw *payload.Rewriter, s linalg.Structured, input int) 
 	b := rw.Builder
 	v := s.Operand(input)
 	rw.SetOperand(s.Op, input,
-		linalg.Transpose(b, v, emit.Scratch(b, v.Type(), linalg.Permuted(shaped.Measured(b, v), order)), order).Result(0))
+		linalg.Transpose(b, v, emit.Scratch(b, v.Type(), lists.Pick(shaped.Measured(b, v), order)), order).Result(0))
 	return PermuteOperand(rw, s, input, order), nil
 }
 

@@ -4,6 +4,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -77,15 +78,15 @@ func permutePacked(p linalg.Packing, permutation []int64) (linalg.Packing, bool)
 		return p, false
 	}
 	inner := linalg.WithoutDims(permutation, permutation[:rank])
-	return linalg.Packing{Dims: linalg.Permuted(p.Dims, inner), Tiles: linalg.Permuted(p.Tiles, inner),
-		Outer: linalg.Permuted(p.OuterOrder(rank), permutation[:rank])}, true
+	return linalg.Packing{Dims: lists.Pick(p.Dims, inner), Tiles: lists.Pick(p.Tiles, inner),
+		Outer: lists.Pick(p.OuterOrder(rank), permutation[:rank])}, true
 }
 
 // permutePlain returns the packing whose plain tensor is a transpose of p's.
 func permutePlain(p linalg.Packing, permutation []int64) (linalg.Packing, bool) {
 	moved := linalg.InversePermutation(permutation)
 	return linalg.Packing{
-		Dims: linalg.Permuted(moved, p.Dims), Tiles: p.Tiles, Outer: linalg.Permuted(moved, p.OuterOrder(len(moved))),
+		Dims: lists.Pick(moved, p.Dims), Tiles: p.Tiles, Outer: lists.Pick(moved, p.OuterOrder(len(moved))),
 	}, true
 }
 
@@ -103,7 +104,7 @@ func transposeIntoEarlier(rw *payload.Rewriter, op *payload.Op) error {
 	if !ok {
 		return payload.NoMatch("it mixes tiles with outer dimensions")
 	}
-	dest := tensor.Empty(rw.Builder, linalg.Permuted(shaped.Sizes(rw.Builder, r.Dest()), permutation), r.Dest().Type().Elem())
+	dest := tensor.Empty(rw.Builder, lists.Pick(shaped.Sizes(rw.Builder, r.Dest()), permutation), r.Dest().Type().Elem())
 	rw.Replace(op, tensor.Cast(rw.Builder, r.Like(rw.Builder, p, r.Source(), dest).Result(0), op.Result(0).Type()))
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/structured/emit"
 )
@@ -92,7 +93,7 @@ func hoistedSizes(pad tensor.PadOp, permutation []int64) []payload.Mixed {
 	if len(permutation) == 0 {
 		return sizes
 	}
-	return linalg.Permuted(sizes, permutation)
+	return lists.Pick(sizes, permutation)
 }
 
 // HoistPad replaces a pad by a slice of what PackPads builds, and returns the hoisted pad.

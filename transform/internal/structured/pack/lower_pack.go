@@ -52,7 +52,7 @@ func LowerPack(rw *payload.Rewriter, pack linalg.Relayout, insertOneTile bool) (
 	rw.InsertBefore(pack.Op)
 	b := rw.Builder
 	order, groups := stripMining(p, plain.Rank())
-	stripMined := packed.WithShape(linalg.Permuted(packed.Shape(), order))
+	stripMined := packed.WithShape(lists.Pick(packed.Shape(), order))
 	padding := tensor.Padding{Low: shaped.Repeated(0, plain.Rank()), High: shaped.Repeated(0, plain.Rank())}
 	for i, dim := range p.Dims {
 		tiles := shaped.Dim(b, pack.Dest(), int(order[groups[dim][0]]))
@@ -76,7 +76,7 @@ func LowerPack(rw *payload.Rewriter, pack linalg.Relayout, insertOneTile bool) (
 	}
 	var sizes []payload.Mixed
 	if !groups.DeterminesSizes(stripMined.Shape()) {
-		sizes = linalg.Permuted(shaped.Sizes(b, pack.Dest()), order)
+		sizes = lists.Pick(shaped.Sizes(b, pack.Dest()), order)
 	}
 	expanded := tensor.ExpandShape(b, tensor.Cast(b, padded, whole), stripMined, groups, sizes)
 	made.Expand = expanded.Op()
@@ -155,9 +155,9 @@ func decomposePack(rw *payload.Rewriter, op *payload.Op) error {
 		source = emit.PadHigh(b, source, source.Type().WithShape(shaped.ShapeOf(sizes)), sizes, pack.Padding(), false)
 	}
 	sizes := tileSizes(b, source, p)
-	tile := linalg.Transpose(b, source, tensor.Empty(b, linalg.Permuted(sizes, permutation), source.Type().Elem()), permutation)
+	tile := linalg.Transpose(b, source, tensor.Empty(b, lists.Pick(sizes, permutation), source.Type().Elem()), permutation)
 	rw.Replace(op, tensor.InsertSlice(b, tile.Result(0), pack.Dest(),
-		shaped.Whole(shaped.Restored(linalg.Permuted(sizes, permutation), tiled, payload.Static(1)))))
+		shaped.Whole(shaped.Restored(lists.Pick(sizes, permutation), tiled, payload.Static(1)))))
 	return nil
 }
 
@@ -196,7 +196,7 @@ func decomposeUnpack(rw *payload.Rewriter, op *payload.Op) error {
 	read := append(shaped.Sizes(b, source)[:len(unit)], shaped.Folded(unpack.Packing().Tiles)...)
 	tile := emit.SliceOf(b, source, shaped.Whole(read), dropped)
 	tile = linalg.Transpose(b, tile,
-		tensor.Empty(b, linalg.Permuted(shaped.Kept(read, dropped), permutation), dest.Type().Elem()), permutation).Result(0)
+		tensor.Empty(b, lists.Pick(shaped.Kept(read, dropped), permutation), dest.Type().Elem()), permutation).Result(0)
 	sizes := shaped.Sizes(b, dest)
 	tile = tensor.ExtractSlice(b, tile, shaped.Whole(shaped.Kept(sizes, unit)))
 	rw.Replace(op, tensor.InsertSlice(b, tile, dest, shaped.Whole(sizes)))

@@ -174,10 +174,10 @@ func PackMatmul(rw *payload.Rewriter, s linalg.Structured, o MatmulPacking, judg
 		return s, err
 	}
 	order := slices.DeleteFunc(lists.Iota(0, len(sizes)), func(loop int64) bool { return slices.Contains(mnk, loop) })
-	order = append(order, linalg.Permuted(mnk, linalg.InversePermutation(o.Order))...)
+	order = append(order, lists.Pick(mnk, linalg.InversePermutation(o.Order))...)
 	s = named.Generalize(rw, s)
 	named.PermuteLoops(rw, s, order)
-	return Pack(rw, s, linalg.Permuted(sizes, order), judged)
+	return Pack(rw, s, lists.Pick(sizes, order), judged)
 }
 
 // judged is the judge of a rewrite that has been judged already.
@@ -215,11 +215,11 @@ func TransposePacking(rw *payload.Rewriter, pack linalg.Relayout, outer, inner [
 	}
 	permutation := lists.Iota(0, rank+len(p.Dims))
 	copy(permutation, outer)
-	p.Outer = linalg.Permuted(p.OuterOrder(rank), permutation[:rank])
+	p.Outer = lists.Pick(p.OuterOrder(rank), permutation[:rank])
 	if len(inner) > 0 {
-		p.Dims = linalg.Permuted(p.Dims, inner)
-		p.Tiles = linalg.Permuted(p.Tiles, inner)
-		copy(permutation[rank:], linalg.Permuted(permutation[rank:], inner))
+		p.Dims = lists.Pick(p.Dims, inner)
+		p.Tiles = lists.Pick(p.Tiles, inner)
+		copy(permutation[rank:], lists.Pick(permutation[rank:], inner))
 	}
 	rw.InsertBefore(pack.Op)
 	made := Repacked{Pack: p.Pack(rw.Builder, pack.Source(), packedEmpty(rw.Builder, p, pack.Source()), pack.Padding()).Op}
@@ -228,7 +228,7 @@ func TransposePacking(rw *payload.Rewriter, pack linalg.Relayout, outer, inner [
 	operands[operand] = made.Pack.Result(0)
 	nest.Inputs = operands[:s.NumInputs()]
 	nest.Inits = operands[s.NumInputs():]
-	nest.Maps[operand] = nest.Maps[operand].WithResults(linalg.Permuted(nest.Maps[operand].Results(), permutation)...)
+	nest.Maps[operand] = nest.Maps[operand].WithResults(lists.Pick(nest.Maps[operand].Results(), permutation)...)
 	made.Op = named.Rebuild(rw, s, nest).Op
 	rw.ReplaceOp(pack.Op, made.Pack)
 	for _, unpack := range unpacks {

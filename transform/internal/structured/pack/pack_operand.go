@@ -101,7 +101,7 @@ func PackOperand(rw *payload.Rewriter, s linalg.Structured, o OperandPacking, ju
 		memref.Dealloc(rw.At(payload.After(outer)), buffer)
 	}
 	rw.InsertBefore(s.Op)
-	rw.SetOperand(s.Op, o.Operand, readTile(rw.Builder, buffer, n.iteration(rw.Builder), linalg.Permuted(tile.sizes, order)))
+	rw.SetOperand(s.Op, o.Operand, readTile(rw.Builder, buffer, n.iteration(rw.Builder), lists.Pick(tile.sizes, order)))
 	eraseIfDead(rw, original.Op())
 	made.Op = named.PermuteOperand(rw, s, o.Operand, order)
 	// The size of a pad would keep that pad alive once it is merged with the next.
@@ -224,7 +224,7 @@ func (t packedTile) write(
 	b *payload.Builder, n *packingNest, buffer *payload.Value, iteration []payload.Mixed, order []int64,
 ) (*payload.Value, *payload.Op) {
 	if t.padding != nil {
-		sizes := linalg.Permuted(t.sizes, order)
+		sizes := lists.Pick(t.sizes, order)
 		for i, size := range sizes {
 			sizes[i] = n.copyOf(size)
 		}
@@ -232,7 +232,7 @@ func (t packedTile) write(
 			buffer, iteration, sizes)
 	}
 	source := n.copies.Get(t.source)
-	sizes := linalg.Permuted(shaped.Sizes(b, source), order)
+	sizes := lists.Pick(shaped.Sizes(b, source), order)
 	var copied linalg.Structured
 	dest := readTile(b, buffer, iteration, sizes)
 	if slices.IsSorted(order) {

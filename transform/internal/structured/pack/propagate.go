@@ -114,7 +114,7 @@ func (n packedNest) layout(operand int) (p linalg.Packing, indexing *payload.Aff
 			p.Outer[dim] = moved[i]
 		}
 	}
-	outer := lists.Map(linalg.Permuted(m.Results(), p.OuterOrder(m.NumResults())),
+	outer := lists.Map(lists.Pick(m.Results(), p.OuterOrder(m.NumResults())),
 		func(e *payload.AffineExpr) *payload.AffineExpr { return e.Replace(renamed, nil) })
 	return p, payload.MapOf(n.NumLoops()+len(n.loops.Dims), 0, append(outer, points...)...)
 }
@@ -145,7 +145,7 @@ func (n packedNest) overwritesInit() bool {
 func (n packedNest) build(b *payload.Builder, init *payload.Value, seeThrough bool) *payload.Value {
 	nest := n.Nest()
 	nest.Inits[0] = init
-	nest.Loops = append(linalg.Permuted(nest.Loops, n.loops.OuterOrder(n.NumLoops())), linalg.ParallelLoops(len(n.loops.Dims))...)
+	nest.Loops = append(lists.Pick(nest.Loops, n.loops.OuterOrder(n.NumLoops())), linalg.ParallelLoops(len(n.loops.Dims))...)
 	for i := range nest.Maps {
 		var p linalg.Packing
 		p, nest.Maps[i] = n.layout(i)

@@ -16,7 +16,7 @@ func packedPadding(pad tensor.PadOp, p linalg.Packing) (tensor.Padding, bool) {
 	order := p.OuterOrder(len(plain.Low))
 	none := shaped.Repeated(0, len(p.Dims))
 	packed := tensor.Padding{
-		Low: append(linalg.Permuted(plain.Low, order), none...), High: append(linalg.Permuted(plain.High, order), none...),
+		Low: append(lists.Pick(plain.Low, order), none...), High: append(lists.Pick(plain.High, order), none...),
 		NoFold: plain.NoFold,
 	}
 	isPadded := func(dim int64) bool { return !plain.Low[dim].Is(0) || !plain.High[dim].Is(0) }
@@ -82,7 +82,7 @@ func expandedPacking(p linalg.Packing, groups shaped.Reassociation, expanded []i
 		wide.Dims = append(wide.Dims, group[last])
 	}
 	if len(p.Outer) > 0 {
-		groups = linalg.Permuted(groups, p.Outer)
+		groups = lists.Pick(groups, p.Outer)
 		wide.Outer = slices.Concat(groups...)
 	}
 	sizes := lists.Map(groups, func(group []int64) int { return len(group) })

@@ -9,6 +9,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/trait"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -33,7 +34,7 @@ func describedBy(op *payload.Op) ([]payload.LoopKind, tiler, error) {
 			op.Name(), len(maps), len(values))
 	}
 	for i, m := range maps {
-		if t := values[i].Type(); m.NumInputs() != len(kinds) || isSliceable(t) && (!t.IsRanked() || m.NumResults() != t.Rank()) {
+		if t := values[i].Type(); m.NumInputs() != len(kinds) || linalg.IsIndexed(t) && (!t.IsRanked() || m.NumResults() != t.Rank()) {
 			return nil, nil, fmt.Errorf("%v does not take the %d loops of %s to the indices of %v", m, len(kinds), op.Name(), t)
 		}
 	}
@@ -62,8 +63,6 @@ func checkInits(op *payload.Op, maps []*payload.AffineMap) error {
 	}
 	return nil
 }
-
-func isSliceable(t *payload.Type) bool { return t.IsTensor() || t.IsMemRef() }
 
 // extentSource finds the first dimension of an operand, other than the skipped one, that is as
 // long as a loop. The operand is -1 if there is none.
@@ -125,7 +124,7 @@ func (x indexed) sliceOperands(b *payload.Builder, op Op, iterations payload.Box
 	operands = slices.Clone(op.operands)
 	parts = make([]payload.Box, len(op.operands))
 	for i, v := range operands[:count] {
-		if !isSliceable(v.Type()) {
+		if !linalg.IsIndexed(v.Type()) {
 			continue
 		}
 		parts[i], err = accessedPart(b, x.maps[i], iterations, v)
@@ -138,7 +137,7 @@ func (x indexed) sliceOperands(b *payload.Builder, op Op, iterations payload.Box
 	}
 	for i, v := range operands[:count] {
 		whole := !slices.ContainsFunc(x.maps[i].Results(), func(e *payload.AffineExpr) bool { return !e.IsSymbolic() })
-		if !isSliceable(v.Type()) || slices.Contains(gathered, i) || whole && trait.TiedResult(op.Use(i)) == nil {
+		if !linalg.IsIndexed(v.Type()) || slices.Contains(gathered, i) || whole && trait.TiedResult(op.Use(i)) == nil {
 			continue
 		}
 		operands[i], err = extract(b, v, parts[i])
@@ -155,7 +154,7 @@ func (x indexed) resultParts(b *payload.Builder, op Op, iterations payload.Box) 
 		if !ok {
 			return nil, nil, fmt.Errorf("result %d is not indexed directly by the loops", i)
 		}
-		part := payload.Box{Offsets: Pick(iterations.Offsets, loops), Sizes: Pick(iterations.Sizes, loops)}
+		part := payload.Box{Offsets: lists.Pick(iterations.Offsets, loops), Sizes: lists.Pick(iterations.Sizes, loops)}
 		parts = append(parts, part)
 		types = append(types, tensor.SliceType(result.Type(), part.Sizes))
 	}
@@ -178,15 +177,6 @@ func (x indexed) buildCustom(b *payload.Builder, op Op, iterations payload.Box) 
 	}
 	b.Rewriter().Erase(whole)
 	return Piece{tiled, tiled.Results(), places}, nil
-}
-
-// Pick returns the entries of a list at the given positions.
-func Pick[T any, I int | int64](list []T, positions []I) []T {
-	picked := make([]T, len(positions))
-	for i, position := range positions {
-		picked[i] = list[position]
-	}
-	return picked
 }
 
 func (x indexed) writers(b *payload.Builder, op Op, result int, part payload.Box) (payload.Box, error) {

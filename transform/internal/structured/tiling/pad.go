@@ -28,16 +28,16 @@ func (padTiler) readers(*payload.Builder, Op, int, payload.Box) (payload.Box, er
 }
 
 func (padTiler) tile(b *payload.Builder, op Op, part payload.Box) (Piece, error) {
-	return SliceOfPad(b, tensor.PadOp{Op: op.Op}, part, true)
+	return sliceOfPad(b, tensor.PadOp{Op: op.Op}, part, true)
 }
 
-// SliceOfPad builds a part of a tensor.pad's result as a pad of a slice of its source. With guard,
+// sliceOfPad builds a part of a tensor.pad's result as a pad of a slice of its source. With guard,
 // a part that turns out to hold nothing of the source is generated instead.
 //
 // In each dimension, the part is clipped to the source, and what was clipped off at either end becomes its padding.
 //
 //	extract_slice(pad(x)) => pad(extract_slice(x))
-func SliceOfPad(b *payload.Builder, pad tensor.PadOp, part payload.Box, guard bool) (Piece, error) {
+func sliceOfPad(b *payload.Builder, pad tensor.PadOp, part payload.Box, guard bool) (Piece, error) {
 	if pad.ConstantValue() == nil {
 		return Piece{}, errors.New("its padding value depends on the position")
 	}

@@ -148,7 +148,7 @@ func (r reduction) start(b *payload.Builder, g grid, init int) *payload.Op {
 			sizes[loop] = g.count(b, loop)
 		}
 	}
-	empty := tensor.Empty(b, Pick(sizes, r.partialLoops(init)), r.Init(init).Type().Elem())
+	empty := tensor.Empty(b, lists.Pick(sizes, r.partialLoops(init)), r.Init(init).Type().Elem())
 	return linalg.Fill(b, b.Constant(arith.NeutralFor(r.combiners[init])), empty).Op
 }
 
@@ -175,7 +175,7 @@ func (r reduction) tile(b *payload.Builder, g grid, at cell) (piece Piece, err e
 	for i, partial := range at.carried {
 		loops := r.partialLoops(i)
 		operand := r.NumInputs() + i
-		place := payload.Box{Offsets: Pick(offsets, loops), Sizes: Pick(sizes, loops)}
+		place := payload.Box{Offsets: lists.Pick(offsets, loops), Sizes: lists.Pick(sizes, loops)}
 		t := tensor.SliceType(partial.Type(), place.Sizes)
 		if g.Form != ForNest {
 			t = t.WithShape(t.Shape()[:len(loops)-len(r.split)])

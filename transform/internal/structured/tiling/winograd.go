@@ -7,6 +7,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -76,7 +77,7 @@ func (w winogradTiler) tile(b *payload.Builder, op Op, iterations payload.Box) (
 // imagePart is the part of the NHWC image that some windows cover. Those of the input overlap.
 func imagePart(b *payload.Builder, op Op, windows payload.Box) payload.Box {
 	order := []int{4, 2, 3, 5}
-	part := payload.Box{Offsets: Pick(windows.Offsets, order), Sizes: Pick(windows.Sizes, order)}
+	part := payload.Box{Offsets: lists.Pick(windows.Offsets, order), Sizes: lists.Pick(windows.Sizes, order)}
 	m, overlap := linalg.WinogradSizes(op.Attr("fmr"))
 	overlap--
 	if op.Is(linalg.WinogradOutputName) {

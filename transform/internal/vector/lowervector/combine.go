@@ -132,7 +132,7 @@ func contractBroadcasts(b *payload.Builder, op *payload.Op, mask *payload.Value)
 func skipTranspose(c *vector.Contraction, operand int) bool {
 	transpose := c.Operands[operand].DefinedBy(vector.TransposeName)
 	if transpose != nil {
-		loops := vector.Permute(loopsOf(*c, operand), linalg.InversePermutation(vector.Permutation(transpose)))
+		loops := lists.Pick(loopsOf(*c, operand), linalg.InversePermutation(vector.Permutation(transpose)))
 		c.Operands[operand] = transpose.Operand(0)
 		c.Maps[operand] = payload.ProjectionMap(len(c.Loops), loops)
 	}

@@ -90,7 +90,7 @@ func (p matrixProduct) byOuterProducts(b *payload.Builder, mask *payload.Value) 
 	columns := p.operand(b, p.rows, true)
 	rows := p.operand(b, 1-p.rows, true)
 	acc := p.Operands[2]
-	mask = transposed(b, mask, lists.Map(append([]int{p.summed}, loopsOf(p.Contraction, 2)...), func(loop int) int64 { return int64(loop) }))
+	mask = vector.InOrder(b, mask, lists.Map(append([]int{p.summed}, loopsOf(p.Contraction, 2)...), func(loop int) int64 { return int64(loop) }))
 	widen := func(v *payload.Value) *payload.Value { return arith.Cast(b, v, acc.Type().Elem(), false) }
 	for k := range columns.Type().Dim(0) {
 		lhs := row(b, columns, k)
@@ -157,7 +157,7 @@ func byParallelArith(b *payload.Builder, c vector.Contraction) *payload.Value {
 	for i, v := range factors {
 		have[i] = append(slices.DeleteFunc(slices.Clone(free), c.Maps[i].UsesDim), loopsOf(c, i)...)
 		summed[i] = slices.DeleteFunc(loopsOf(c, i), c.Maps[2].UsesDim)
-		factors[i] = vector.Broadcast(b, v, vector.TypeOf(vector.Permute(extents, have[i]), v.Type().Elem()))
+		factors[i] = vector.Broadcast(b, v, vector.TypeOf(lists.Pick(extents, have[i]), v.Type().Elem()))
 	}
 	for i, v := range factors {
 		factors[i] = vector.Transpose(b, v, lists.Map(slices.Concat(summed[i], free), func(loop int) int64 {

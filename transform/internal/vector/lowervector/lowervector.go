@@ -66,14 +66,6 @@ func row(b *payload.Builder, v *payload.Value, position ...int64) *payload.Value
 	return vector.Extract(b, v, position...)
 }
 
-// transposed transposes a value that may be nil, unless the order leaves it as it is.
-func transposed(b *payload.Builder, v *payload.Value, order []int64) *payload.Value {
-	if v == nil || slices.IsSorted(order) {
-		return v
-	}
-	return vector.Transpose(b, v, order)
-}
-
 // reshaped gives a value that may be nil other dimensions.
 func reshaped(b *payload.Builder, v *payload.Value, dims []vector.Dim) *payload.Value {
 	if v == nil {

@@ -66,8 +66,8 @@ func runsAlongLastDims(rank int, axes []int) bool {
 // reordered is the window of a transfer whose vector is transposed by order.
 func reordered(t vector.Transfer, order []int64) vector.Window {
 	w := t.Window()
-	w.Map = w.Map.WithResults(vector.Permute(w.Map.Results(), order)...)
-	w.InBounds = vector.Permute(w.InBounds, order)
+	w.Map = w.Map.WithResults(lists.Pick(w.Map.Results(), order)...)
+	w.InBounds = lists.Pick(w.InBounds, order)
 	return w
 }
 
@@ -82,7 +82,7 @@ func readThenTranspose(b *payload.Builder, op *payload.Op, mask *payload.Value) 
 	order := linalg.InversePermutation(places)
 	t := read.VectorType()
 	return vector.Transpose(b,
-		reordered(read, order).Read(b, vector.TypeOf(vector.Permute(vector.DimsOf(t), order), t.Elem())), places), nil
+		reordered(read, order).Read(b, vector.TypeOf(lists.Pick(vector.DimsOf(t), order), t.Elem())), places), nil
 }
 
 func transposeThenWrite(b *payload.Builder, op *payload.Op, mask *payload.Value) (*payload.Value, error) {

@@ -39,7 +39,7 @@ func lowerMultiReduction(b *payload.Builder, op *payload.Op, mask *payload.Value
 		outer = kept
 		inner = reduced
 	}
-	matrix := []vector.Dim{vector.Merged(vector.Permute(dims, outer)...), vector.Merged(vector.Permute(dims, inner)...)}
+	matrix := []vector.Dim{vector.Merged(lists.Pick(dims, outer)...), vector.Merged(lists.Pick(dims, inner)...)}
 	if kind.OpName(t.Elem()) == "" || matrix[0].Scalable || len(outer)+len(inner) != len(dims) ||
 		len(slices.DeleteFunc(source.Type().Scalable(), func(scalable bool) bool { return !scalable })) > 1 {
 		return nil, payload.NoMatch("the kind does not fit the elements, or a scalable dimension would be unrolled")
@@ -56,8 +56,8 @@ func lowerMultiReduction(b *payload.Builder, op *payload.Op, mask *payload.Value
 		source, mask, acc = asOneColumn(b, source, mask, acc)
 	} else {
 		order := slices.Concat(outer, inner)
-		mask = transposed(b, mask, order)
-		source = transposed(b, source, order)
+		mask = vector.InOrder(b, mask, order)
+		source = vector.InOrder(b, source, order)
 		mask = reshaped(b, mask, matrix)
 		source = reshaped(b, source, matrix)
 		acc = reshaped(b, acc, []vector.Dim{vector.Merged(vector.DimsOf(t)...)})
@@ -87,9 +87,9 @@ func asOneColumn(b *payload.Builder, source, mask, acc *payload.Value) (_, _, _ 
 	source = reshaped(b, source, []vector.Dim{vector.Unit, lanes})
 	acc = withLeadingUnits(b, acc, 1)
 	if mask != nil {
-		mask = transposed(b, withLeadingUnits(b, reshaped(b, mask, []vector.Dim{lanes}), 1), []int64{1, 0})
+		mask = vector.InOrder(b, withLeadingUnits(b, reshaped(b, mask, []vector.Dim{lanes}), 1), []int64{1, 0})
 	}
-	return transposed(b, source, []int64{1, 0}), mask, acc
+	return vector.InOrder(b, source, []int64{1, 0}), mask, acc
 }
 
 func lowerScan(rw *payload.Rewriter, op *payload.Op) error {

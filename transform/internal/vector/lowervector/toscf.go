@@ -59,7 +59,7 @@ func (r rows) maskOrder() []int64 {
 
 // window is the place for an op that does the whole transfer.
 func (r rows) window(b *payload.Builder) vector.Window {
-	r.Mask = transposed(b, r.Mask, linalg.InversePermutation(r.maskOrder()))
+	r.Mask = vector.InOrder(b, r.Mask, linalg.InversePermutation(r.maskOrder()))
 	return r.Window
 }
 
@@ -129,7 +129,7 @@ func (o LoopOptions) byRows(b *payload.Builder, op *payload.Op, mask *payload.Va
 	case o.Unroll && checkUnrollable(op) != nil:
 		return nil, checkUnrollable(op)
 	}
-	r.Mask = transposed(b, r.Mask, r.maskOrder())
+	r.Mask = vector.InOrder(b, r.Mask, r.maskOrder())
 	switch {
 	case o.Unroll && t.IsRead():
 		return o.unrollRead(b, r, vector.Broadcast(b, r.Padding, r.typ), nil), nil

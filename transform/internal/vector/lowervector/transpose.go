@@ -41,7 +41,7 @@ func (strategy TransposeStrategy) lower(b *payload.Builder, op *payload.Op, _ *p
 	leading := source.Type().Shape()[:len(order)]
 	for n := range vector.Product(leading) {
 		position := vector.Delinearize(n, leading)
-		result = vector.Insert(b, row(b, source, position...), result, vector.Permute(position, order)...)
+		result = vector.Insert(b, row(b, source, position...), result, lists.Pick(position, order)...)
 	}
 	return result, nil
 }

@@ -69,7 +69,7 @@ func squeezeTranspose(b *payload.Builder, op *payload.Op, _ *payload.Value) (*pa
 			order = append(order, int64(len(vector.WithoutUnits(dims[:from]))))
 		}
 	}
-	return vector.ShapeCast(b, transposed(b, reshaped(b, source, squeezed(source.Type())), order), op.Result(0).Type()), nil
+	return vector.ShapeCast(b, vector.InOrder(b, reshaped(b, source, squeezed(source.Type())), order), op.Result(0).Type()), nil
 }
 
 func squeezeLoop(rw *payload.Rewriter, op *payload.Op) error {

@@ -135,7 +135,7 @@ func (v *Body) steps(dim int) *payload.Value {
 	}
 	swap := lists.Iota(0, len(v.Sizes))
 	swap[dim], swap[last] = swap[last], swap[dim]
-	swapped := vector.TypeOf(vector.Permute(v.Sizes, swap), payload.Index)
+	swapped := vector.TypeOf(lists.Pick(v.Sizes, swap), payload.Index)
 	return vector.Transpose(v.b, vector.Broadcast(v.b, step, swapped), swap)
 }
 

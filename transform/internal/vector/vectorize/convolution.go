@@ -106,13 +106,6 @@ func (c *convolution) place(b *payload.Builder, operand int, zero *payload.Value
 	return w, mask
 }
 
-func reordered(b *payload.Builder, v *payload.Value, order []int64) *payload.Value {
-	if v == nil || slices.IsSorted(order) {
-		return v
-	}
-	return vector.Transpose(b, v, order)
-}
-
 func (c *convolution) build(b *payload.Builder) []*payload.Value {
 	var vectors [3]*payload.Value // Pooling has no filter to read.
 	zero := b.Index(0)
@@ -126,9 +119,9 @@ func (c *convolution) build(b *payload.Builder) []*payload.Value {
 		}
 	}
 	for i, v := range vectors {
-		vectors[i] = reordered(b, v, c.order[i])
+		vectors[i] = vector.InOrder(b, v, c.order[i])
 	}
-	result := reordered(b, c.slide(b, vectors[0], vectors[1], vectors[2]), linalg.InversePermutation(c.order[2]))
+	result := vector.InOrder(b, c.slide(b, vectors[0], vectors[1], vectors[2]), linalg.InversePermutation(c.order[2]))
 	w, mask := c.place(b, 2, zero)
 	return vector.Masked(b, w.Write(b, result), mask, nil).Results()
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
 )
@@ -56,7 +57,7 @@ func (n *nest) allLoops() []int {
 }
 
 func (n *nest) typeOver(loops []int, elem *payload.Type) *payload.Type {
-	return vector.TypeOf(vector.Permute(n.sizes, loops), elem)
+	return vector.TypeOf(lists.Pick(n.sizes, loops), elem)
 }
 
 func (n *nest) needsMask(loop int) bool {
@@ -79,7 +80,7 @@ func (n *nest) mask(loops []int) *payload.Value {
 	}
 	key := payload.ProjectionMap(len(n.sizes), loops)
 	if n.masks[key] == nil {
-		n.masks[key] = vector.CreateMask(n.b, n.typeOver(loops, payload.I1), vector.Permute(n.bounds, loops))
+		n.masks[key] = vector.CreateMask(n.b, n.typeOver(loops, payload.I1), lists.Pick(n.bounds, loops))
 	}
 	return n.masks[key]
 }
@@ -141,7 +142,7 @@ func (n *nest) build(b *payload.Builder) []*payload.Value {
 		operand := n.NumInputs() + i
 		loops := n.loopsOf(operand, maps[operand])
 		w, mask := n.window(operand, maps[operand], loops, zero)
-		write := w.Write(b, n.body.spread(n.Yielded(i), vector.Permute(n.sizes, loops)))
+		write := w.Write(b, n.body.spread(n.Yielded(i), lists.Pick(n.sizes, loops)))
 		results = append(results, vector.Masked(b, write, mask, nil).Results()...)
 	}
 	return results
@@ -178,7 +179,7 @@ func (n *nest) buildContraction(b *payload.Builder) []*payload.Value {
 	c := vector.Contraction{Maps: [3]*payload.AffineMap(n.Maps()), Loops: n.Loops(), Kind: kind}
 	for i, m := range c.Maps {
 		loops, _ := m.Projection()
-		c.Operands[i] = byMask.read(b, n.Operand(i), vector.Permute(n.sizes, loops), vector.Zero(b, n.Operand(i).Type().Elem()))
+		c.Operands[i] = byMask.read(b, n.Operand(i), lists.Pick(n.sizes, loops), vector.Zero(b, n.Operand(i).Type().Elem()))
 	}
 	// vector.contract widens by itself, but only two inputs of one type, and only as signed numbers.
 	lhs := c.Operands[0].Type().Elem()

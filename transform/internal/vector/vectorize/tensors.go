@@ -8,6 +8,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
 )
@@ -81,7 +82,7 @@ func planRelayout(r linalg.Relayout, o Options) (plan, *Refusal) {
 			v := vector.Transpose(b, o.edge().read(b, r.Source(), packed, nil), order)
 			return o.edge().write(b, vector.ShapeCast(b, v, vector.TypeOf(plain, elem)), r.Dest())
 		}
-		v := vector.ShapeCast(b, o.edge().read(b, r.Source(), plain, r.Padding()), vector.TypeOf(vector.Permute(packed, order), elem))
+		v := vector.ShapeCast(b, o.edge().read(b, r.Source(), plain, r.Padding()), vector.TypeOf(lists.Pick(packed, order), elem))
 		return byMask.write(b, vector.Transpose(b, v, linalg.InversePermutation(order)), r.Dest())
 	}}, nil
 }
@@ -150,7 +151,7 @@ func insertionMask(b *payload.Builder, insert tensor.InsertSliceOp, axes []int, 
 	if len(sizes) == 0 || slices.Equal(sizes, vector.DimsOf(insert.Source().Type())) {
 		return nil
 	}
-	limits := vector.Permute(insert.Slice().Sizes, axes)
+	limits := lists.Pick(insert.Slice().Sizes, axes)
 	for i, axis := range axes {
 		// Where both give the same mask, dest's size is the one that other masks on it use.
 		if limits[i].Is(sizes[i].Size) || bounds.IsDim(limits[i], dest, axis) {
