@@ -32,9 +32,11 @@ var helperDefs = sync.OnceValue(func() map[string]*payload.OpDef {
 	equal := payload.StringAttr("EQ")
 	defs := map[string]*payload.OpDef{}
 	for name, attrs := range map[string][]payload.AttrSlot{
-		"test.constant":    {{Name: "value"}},
-		"test.compare":     {{Name: "cmp", Default: equal}, {Name: "lhs_map"}, {Name: "rhs_map"}, {Name: "compose"}},
-		"test.reify_bound": {{Name: "type", Default: equal}, {Name: "dim"}, {Name: "constant"}, {Name: "scalable"}, {Name: "vscale_min"}, {Name: "vscale_max"}},
+		"test.constant": {{Name: "value"}},
+		"test.compare":  {{Name: "cmp", Default: equal}, {Name: "lhs_map"}, {Name: "rhs_map"}, {Name: "compose"}},
+		"test.reify_bound": {
+			{Name: "type", Default: equal}, {Name: "dim"}, {Name: "constant"}, {Name: "scalable"}, {Name: "vscale_min"}, {Name: "vscale_max"},
+		},
 	} {
 		def := *payload.NewContext().UnregisteredDef(name)
 		def.Attrs = attrs

@@ -157,7 +157,8 @@ func (p *Parser) hexString() string {
 }
 
 func (p *Parser) denseFromHex(t *payload.Type) payload.Attr {
-	start, raw := p.pos, p.hexString()
+	start := p.pos
+	raw := p.hexString()
 	size := int64(payload.ElemBytes(t.Elem()))
 	count := t.NumElements()
 	if t.Elem().Width() == 1 { // Booleans are packed, eight to a byte.
@@ -184,7 +185,8 @@ func (p *Parser) sparse(t *payload.Type) payload.Attr {
 	if p.At(">") {
 		return payload.TextAttr{Text: "sparse<>", Type: t}
 	}
-	start, r := p.pos, p.readElements(payload.I64)
+	start := p.pos
+	r := p.readElements(payload.I64)
 	shape := r.shape
 	if len(shape) == 0 {
 		shape = []int64{1, int64(t.Rank())}
@@ -210,7 +212,8 @@ func (p *Parser) sparse(t *payload.Type) payload.Attr {
 	spelled := bare(indices)
 	if spelled == "" || spelled[0] == '"' { // Coordinates are never hexadecimal.
 		rows := make([]payload.Attr, shape[0])
-		for i, all := 0, payload.IntsOf(indices); i < len(rows); i++ {
+		all := payload.IntsOf(indices)
+		for i := range rows {
 			rows[i] = payload.IntArray(all[i*t.Rank() : (i+1)*t.Rank()])
 			if len(shape) == 1 {
 				rows[i] = payload.Int(payload.I64, all[i])
@@ -232,7 +235,8 @@ func (p *Parser) resource(name string) *payload.Resource {
 func (p *Parser) metadata() {
 	p.Expect("{-#")
 	for more := !p.At("#-}"); more; more = p.Accept(",") {
-		start, section := p.pos, p.Keyword()
+		start := p.pos
+		section := p.Keyword()
 		if section != "dialect_resources" && section != "external_resources" {
 			p.failAt(start, "expected dialect_resources or external_resources, but found '%s'", section)
 		}
@@ -247,7 +251,8 @@ func (p *Parser) metadata() {
 }
 
 func (p *Parser) resourceEntry(keep bool) {
-	start, name := p.pos, p.name()
+	start := p.pos
+	name := p.name()
 	p.Expect(":")
 	if !keep {
 		p.name()

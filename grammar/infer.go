@@ -14,7 +14,8 @@ func (p *Parser) specOf(d *Draft) payload.Spec {
 			s.types = append(s.types, p.inferType(d, i))
 		}
 		if len(s.types) != len(s.refs) && (len(s.types) != 1 || s.spelled) {
-			p.Failf(d.loc, "%s: '%s' has %s, but %s", def.Name, def.Operands[i].Name, counted(len(s.refs), "value"), counted(len(s.types), "type"))
+			p.Failf(d.loc, "%s: '%s' has %s, but %s", def.Name, def.Operands[i].Name,
+				counted(len(s.refs), "value"), counted(len(s.types), "type"))
 		}
 		for j, ref := range s.refs {
 			t := s.types[min(j, len(s.types)-1)]

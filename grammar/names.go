@@ -147,7 +147,8 @@ func (n *namer) hint(result *payload.Value) string {
 	if n.generic {
 		return ""
 	}
-	slots, hook := op.Def().Results, syntaxOf(op.Def()).ResultName
+	slots := op.Def().Results
+	hook := syntaxOf(op.Def()).ResultName
 	if hook != nil {
 		if name := hook(result); name != "" {
 			return name

@@ -135,7 +135,8 @@ func (p *Parser) resultNames(names []resultName) ([]resultName, int) {
 func (p *Parser) op(block *payload.Block) {
 	var few [2]resultName
 	names, total := p.resultNames(few[:0])
-	start, generic := p.pos, p.At(`"`)
+	start := p.pos
+	generic := p.At(`"`)
 	if !generic && !startsWord(p.peek()) {
 		if total == 0 {
 			p.end = p.pos // The op before is complete, so the fault lies here.
@@ -292,7 +293,8 @@ func (p *Parser) splitAll(d *Draft) {
 	if len(d.all.refs) > 0 || !slices.ContainsFunc(slots, func(s draftSlot) bool { return len(s.refs) > 0 }) {
 		refs := d.all.refs
 		for i, size := range p.groupSizes(d) {
-			slots[i].refs, refs = append(slots[i].refs, refs[:size]...), refs[size:]
+			slots[i].refs = append(slots[i].refs, refs[:size]...)
+			refs = refs[size:]
 		}
 	}
 	count := 0
@@ -305,8 +307,10 @@ func (p *Parser) splitAll(d *Draft) {
 	if count != len(d.all.types) {
 		p.failAt(d.typesOffset, "%s has %s here, but %s", d.def.Name, counted(count, "operand"), counted(len(d.all.types), "type"))
 	}
-	for i, types := 0, d.all.types; i < len(slots); i++ {
-		slots[i].types, types = append(slots[i].types[:0], types[:len(slots[i].refs)]...), types[len(slots[i].refs):]
+	types := d.all.types
+	for i := range slots {
+		slots[i].types = append(slots[i].types[:0], types[:len(slots[i].refs)]...)
+		types = types[len(slots[i].refs):]
 	}
 }
 

@@ -89,7 +89,8 @@ func (p *Printer) AttrOf(kind *payload.AttrKind, attr payload.Attr) {
 		p.out = p.speller.AppendUntyped(p.out, attr)
 	case kind.Elem != nil:
 		p.write("[")
-		for i, array := 0, attr.(payload.DenseArrayAttr); i < array.Len(); i++ {
+		array := attr.(payload.DenseArrayAttr)
+		for i := range array.Len() {
 			p.comma(i)
 			p.out = p.speller.AppendUntyped(p.out, array.At(i))
 		}

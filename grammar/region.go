@@ -166,7 +166,8 @@ func (p *Parser) label() *label {
 func (p *Parser) Successor() *payload.Block { return p.label().block }
 
 func (p *Parser) blockHeader() *payload.Block {
-	start, l := p.pos, p.label()
+	start := p.pos
+	l := p.label()
 	if l.defined {
 		fail(
 			payload.Errorf(p.source.At(start), "%s is defined twice", p.text[start:p.end]).

@@ -234,7 +234,8 @@ func (p *Parser) peek() byte { return p.text.at(p.pos) }
 // take consumes the text up to end, and the space after it.
 func (p *Parser) take(end int) string {
 	taken := p.text[p.pos:end]
-	p.end, p.pos = end, p.text.skipSpace(end)
+	p.end = end
+	p.pos = p.text.skipSpace(end)
 	return string(taken)
 }
 

@@ -157,7 +157,8 @@ func (p *Parser) resolve(ref Ref, t *payload.Type) *payload.Value {
 func (p *Parser) define(ref Ref, first *payload.Value, count int) {
 	if earlier, ok := p.values.defined[ref.name]; ok {
 		fail(
-			payload.Errorf(p.refLoc(ref), "%s is defined twice", ref.name).Note(p.source.At(int(earlier.offset)), "the first definition is here"),
+			payload.Errorf(p.refLoc(ref), "%s is defined twice", ref.name).
+				Note(p.source.At(int(earlier.offset)), "the first definition is here"),
 		)
 	}
 	def := definition{first, int32(count), ref.offset}

@@ -17,7 +17,8 @@ func signature(sequence *payload.Op) *payload.Type {
 
 func sameKinds(a, b []*payload.Type) bool {
 	return slices.EqualFunc(a, b, func(x, y *payload.Type) bool {
-		return transform.OpHandle.Allows(x) == transform.OpHandle.Allows(y) && transform.ValueHandle.Allows(x) == transform.ValueHandle.Allows(y)
+		return transform.OpHandle.Allows(x) == transform.OpHandle.Allows(y) &&
+			transform.ValueHandle.Allows(x) == transform.ValueHandle.Allows(y)
 	})
 }
 

@@ -27,10 +27,12 @@ func checkDeclaration(declaration, definition *payload.Op) error {
 		return payload.Errorf(declaration.Loc(), "@%s is declared as %v, but defined as %v", declaration.SymbolName(), signature, actual).
 			Note(definition.Loc(), "the definition is here")
 	}
+	opposites := [][2]string{{sequences.ConsumedMark, sequences.ReadOnlyMark}, {sequences.ReadOnlyMark, sequences.ConsumedMark}}
 	for i := range signature.Inputs() {
-		for _, marks := range [][2]string{{sequences.ConsumedMark, sequences.ReadOnlyMark}, {sequences.ReadOnlyMark, sequences.ConsumedMark}} {
+		for _, marks := range opposites {
 			if sequences.IsMarked(declaration, i, marks[0]) && sequences.IsMarked(definition, i, marks[1]) {
-				return payload.Errorf(declaration.Loc(), "argument %d of @%s is declared %s, but defined %s", i, declaration.SymbolName(), marks[0], marks[1]).
+				return payload.Errorf(declaration.Loc(), "argument %d of @%s is declared %s, but defined %s",
+					i, declaration.SymbolName(), marks[0], marks[1]).
 					Note(definition.Loc(), "the definition is here")
 			}
 		}

@@ -167,7 +167,8 @@ func (b *Block) renumber() {
 func (b *Block) link(op, next *Op) {
 	prev := b.last
 	if next != nil {
-		prev, next.prev = next.prev, op
+		prev = next.prev
+		next.prev = op
 	} else {
 		b.last = op
 	}

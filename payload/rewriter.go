@@ -240,7 +240,8 @@ func (rw *Rewriter) AddArg(block *Block, t *Type) *Value {
 // InsertArg adds an argument to a block, at a position.
 func (rw *Rewriter) InsertArg(block *Block, position int, t *Type) *Value {
 	arg := &Value{typ: t, block: block}
-	block.args, block.argLocs = slices.Insert(block.args, position, arg), slices.Insert(block.argLocs, position, Loc{})
+	block.args = slices.Insert(block.args, position, arg)
+	block.argLocs = slices.Insert(block.argLocs, position, Loc{})
 	rw.renumberArgs(block, position)
 	return arg
 }
@@ -250,7 +251,8 @@ func (rw *Rewriter) EraseArg(block *Block, position int) {
 	if block.args[position].IsUsed() {
 		panic("erasing a block argument that is still used")
 	}
-	block.args, block.argLocs = slices.Delete(block.args, position, position+1), slices.Delete(block.argLocs, position, position+1)
+	block.args = slices.Delete(block.args, position, position+1)
+	block.argLocs = slices.Delete(block.argLocs, position, position+1)
 	rw.renumberArgs(block, position)
 }
 

@@ -218,7 +218,9 @@ func (p Problem) linearizer(fixed map[*Var]int64) (first *Var) {
 				return
 			}
 			v := fewest(culprits)
-			first, fixed[v], cases = cmp.Or(first, v), 0, cases*float64(v.Len())
+			first = cmp.Or(first, v)
+			fixed[v] = 0
+			cases *= float64(v.Len())
 		}
 	})
 	if cases > mostCases {

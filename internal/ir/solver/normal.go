@@ -172,10 +172,12 @@ func (l *linear) add(p *pool, n *node, factor *big.Int) {
 	default:
 		i, found := slices.BinarySearchFunc(l.atoms, n, byID)
 		if !found {
-			l.atoms, l.factors = slices.Insert(l.atoms, i, n), slices.Insert(l.factors, i, new(big.Int))
+			l.atoms = slices.Insert(l.atoms, i, n)
+			l.factors = slices.Insert(l.factors, i, new(big.Int))
 		}
 		if l.factors[i].Add(l.factors[i], factor).Sign() == 0 {
-			l.atoms, l.factors = slices.Delete(l.atoms, i, i+1), slices.Delete(l.factors, i, i+1)
+			l.atoms = slices.Delete(l.atoms, i, i+1)
+			l.factors = slices.Delete(l.factors, i, i+1)
 		}
 	}
 }

@@ -146,7 +146,9 @@ func caseOf(op *payload.Op, text string) scalarCase {
 }
 
 func (c *scalarCase) add(operands [3]arith.Word) {
-	x, y, z := operands[0], operands[1], operands[2]
+	x := operands[0]
+	y := operands[1]
+	z := operands[2]
 	switch {
 	case c.op.Is("arith.remsi", "index.rems") && y == -1 && x < 0: // The least integer traps here on x86.
 		return
@@ -229,7 +231,8 @@ func printing(cases []scalarCase) string {
 
 // agrees allows any NaN for another, and a few units in the last place where the C library does.
 func agrees(op *payload.Op, t *payload.Type, want, got arith.Word) bool {
-	a, b := want.Float(), got.Float()
+	a := want.Float()
+	b := got.Float()
 	if want == got || !t.IsFloat() {
 		return want == got
 	}

@@ -96,7 +96,8 @@ func firstDifference(want, got *eval.Result, tolerance float64, loc payload.Loc)
 			continue
 		}
 		if d := got.Uninitialized(i); d != nil {
-			d.Loc, d.Message = loc, d.Message+", and was "+want.Text(i)
+			d.Loc = loc
+			d.Message += ", and was " + want.Text(i)
 			return d
 		}
 		a := want.Float(i)

@@ -87,7 +87,8 @@ func (t *tuning) openLog(method string) (err error) {
 
 func (t *tuning) useCommand() error {
 	scorer := &tune.Command{Subject: t.subject, Line: t.flags.command, Check: !t.flags.noCheck, Warn: t.report}
-	t.search.Scorer, t.search.Limit = scorer.Candidate, cmp.Or(t.flags.timeout, 5*time.Minute)
+	t.search.Scorer = scorer.Candidate
+	t.search.Limit = cmp.Or(t.flags.timeout, 5*time.Minute)
 	return t.openLog(scorer.Method())
 }
 
@@ -147,7 +148,8 @@ func (t *tuning) useTimer() error {
 	took, err := timer.RunUnscheduled(t.ctx)
 	if f.budget > 0 && took > f.budget/2 {
 		t.report(
-			payload.Warningf(payload.Loc{}, "running the kernel without a schedule took %v, of a budget of %v", took.Round(time.Millisecond), f.budget).
+			payload.Warningf(payload.Loc{}, "running the kernel without a schedule took %v, of a budget of %v",
+				took.Round(time.Millisecond), f.budget).
 				Helpf("a larger --budget leaves more for the search"),
 		)
 	}

@@ -182,7 +182,8 @@ func lowered(ir *payload.Context, fn *payload.Op) (*payload.Op, error) {
 	}
 	rw := payload.NewRewriter(ir)
 	module = rw.Clone(module, nil)
-	for round, changed := 0, true; changed && round < mostLowerings; round++ {
+	changed := true
+	for round := 0; changed && round < mostLowerings; round++ {
 		changed = false
 		for _, op := range pending(module) {
 			if op.IsErased() {

@@ -60,6 +60,10 @@ func doesNotWrap(op *payload.Op) func(a, b, result arith.Word) bool {
 		if signed && compute(x.SetInt64(int64(a)), y.SetInt64(int64(b))).Cmp(wrapped.SetInt64(int64(result))) != 0 {
 			return false
 		}
-		return !unsigned || compute(x.SetUint64(a.Unsigned(from)), y.SetUint64(b.Unsigned(from))).Cmp(wrapped.SetUint64(result.Unsigned(to))) == 0
+		if !unsigned {
+			return true
+		}
+		exact := compute(x.SetUint64(a.Unsigned(from)), y.SetUint64(b.Unsigned(from)))
+		return exact.Cmp(wrapped.SetUint64(result.Unsigned(to))) == 0
 	}
 }

@@ -92,8 +92,10 @@ func product(sizes []int) int {
 
 func rowMajor(shape []int) []int {
 	strides := make([]int, len(shape))
-	for i, stride := len(shape)-1, 1; i >= 0; i-- {
-		strides[i], stride = stride, stride*shape[i]
+	stride := 1
+	for i, size := range slices.Backward(shape) {
+		strides[i] = stride
+		stride *= size
 	}
 	return strides
 }
@@ -196,7 +198,8 @@ func (m *machine) window(g *grid, offsets, sizes, steps []int) *grid {
 			m.demand(g, dim, max(first, last)+1)
 			m.failf("the slice at %v with sizes %v and strides %v is out of bounds for shape %v", offsets, sizes, steps, g.shape)
 		}
-		part.shape[dim], part.strides[dim] = size, g.strides[dim]*steps[dim]
+		part.shape[dim] = size
+		part.strides[dim] = g.strides[dim] * steps[dim]
 	}
 	return part
 }
@@ -226,7 +229,8 @@ func (m *machine) overwrite(part, source *grid) {
 
 // updated returns the version of a tensor or vector that has the lanes that edit sets.
 func (m *machine) updated(g *grid, edit func(set func(position int, l lane))) *grid {
-	old, next := g.storage, &storage{lanes: g.current(), logged: g.logged}
+	old := g.storage
+	next := &storage{lanes: g.current(), logged: g.logged}
 	// Lanes are set only at the end, since edit may read this very version.
 	var changes []change
 	edit(func(position int, l lane) { changes = append(changes, change{position, l}) })

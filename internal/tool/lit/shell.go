@@ -85,7 +85,8 @@ func (sh *shell) parse(s *script) (err error) {
 // Otherwise the sources are named as the user named the test.
 func (sh *shell) portable(text string, sources bool) string {
 	const slash = string(filepath.Separator)
-	self, folder := sh.path, strings.TrimSuffix(sh.path, filepath.Base(sh.path))
+	self := sh.path
+	folder := strings.TrimSuffix(sh.path, filepath.Base(sh.path))
 	if sources {
 		self = "%s"
 		folder = "%S" + slash

@@ -29,7 +29,8 @@ func plainUse(ctx *payload.Context, def *payload.OpDef) (text string) {
 	names := map[*payload.Value]string{}
 	for _, slot := range def.Operands {
 		handle := payload.NewBlock(typeFor(slot)).Arg(0)
-		names[handle], spec.Operands = slot.Name, append(spec.Operands, []*payload.Value{handle})
+		names[handle] = slot.Name
+		spec.Operands = append(spec.Operands, []*payload.Value{handle})
 	}
 	for _, slot := range def.Results {
 		spec.Results = append(spec.Results, typeFor(slot))

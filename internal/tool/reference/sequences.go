@@ -117,7 +117,8 @@ func asLibrary(sequence *payload.Op) string {
 					if _, ok := ref.(payload.SymbolRefAttr); !ok {
 						continue
 					}
-					if callee := symbols.Resolve(op, ref); callee != nil && callee.Body() != nil && sequences.IsPrivate(callee) && !slices.Contains(needed, callee) {
+					callee := symbols.Resolve(op, ref)
+					if callee != nil && callee.Body() != nil && sequences.IsPrivate(callee) && !slices.Contains(needed, callee) {
 						needed = append(needed, callee)
 					}
 				}

@@ -117,7 +117,9 @@ func (r *Recorder) stopClock() (restart func()) {
 }
 
 func (r *Recorder) push(n *node) {
-	n.parent, n.start, n.before = r.open, r.tick, r.snapshotter.latest()
+	n.parent = r.open
+	n.start = r.tick
+	n.before = r.snapshotter.latest()
 	r.open.children = append(r.open.children, n)
 	r.open = n
 }

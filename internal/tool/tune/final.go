@@ -72,7 +72,8 @@ func (s *Search) race(ctx context.Context, entrants []*Finalist) (field []*Final
 			return nil, err
 		}
 		if !slices.ContainsFunc(field, func(other *Finalist) bool {
-			return slices.Equal(f.Point, other.Point) || f.candidate != nil && other.candidate != nil && f.candidate.Code == other.candidate.Code
+			sameCode := f.candidate != nil && other.candidate != nil && f.candidate.Code == other.candidate.Code
+			return sameCode || slices.Equal(f.Point, other.Point)
 		}) {
 			field = append(field, f)
 		}
@@ -82,7 +83,8 @@ func (s *Search) race(ctx context.Context, entrants []*Finalist) (field []*Final
 
 // rounds measures a field in turns, and ranks it.
 func (s *Search) rounds(ctx context.Context, field []*Finalist) ([]*Finalist, error) {
-	for round, running := 0, field; round < mostRounds; round++ {
+	running := field
+	for round := range mostRounds {
 		if round >= fewestRounds {
 			running = contenders(running)
 			if len(running) < 2 || !s.Deadline.IsZero() && time.Now().After(s.Deadline) {

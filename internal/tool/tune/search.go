@@ -176,14 +176,17 @@ func (s *Search) try(ctx context.Context, p space.Point) (triallog.Trial, error)
 	candidate, err := s.candidate(ctx, p)
 	if err == nil {
 		if earlier, known := s.byCode[candidate.Code]; known {
-			trial, trial.Reused = earlier, true
+			trial = earlier
+			trial.Reused = true
 		} else {
 			trial.Code = candidate.Code
 			trial.Score, err = candidate.Measure(ctx)
 		}
 	}
 	if failure, ok := errors.AsType[*Failure](err); ok {
-		trial.Status, trial.Error, err = failure.Status, failure.Error(), nil
+		trial.Status = failure.Status
+		trial.Error = failure.Error()
+		err = nil
 	}
 	trial.Choices = s.Space.Labels(p)
 	trial.Elapsed = math.Round(time.Since(start).Seconds()*1e3) / 1e3

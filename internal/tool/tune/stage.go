@@ -40,7 +40,8 @@ func stage(ctx context.Context, limit time.Duration, name string, status triallo
 			time.Sleep(20 * time.Millisecond)
 		}
 		if timedOut {
-			status, err = triallog.TimedOut, fmt.Errorf("%s took more than %v", name, limit)
+			status = triallog.TimedOut
+			err = fmt.Errorf("%s took more than %v", name, limit)
 		}
 		err = cmp.Or(ctx.Err(), error(&Failure{status, err}))
 	}()

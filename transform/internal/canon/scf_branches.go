@@ -51,7 +51,8 @@ func yieldsOf(op *payload.Op) (yields []*payload.Op) {
 
 // singleSource returns the one value from outside op that can flow into v, or nil.
 func singleSource(op *payload.Op, v *payload.Value) (source *payload.Value) {
-	for reached, next := []*payload.Value{v}, 0; next < len(reached); next++ {
+	reached := []*payload.Value{v}
+	for next := 0; next < len(reached); next++ {
 		at := reached[next]
 		if at.Owner() != op {
 			if source != nil || at.IsInside(op) {

@@ -128,7 +128,8 @@ func insertsToFromElements(rw *payload.Rewriter, op *payload.Op) error {
 	needed := 0
 	for ; missing > 0 && needed < len(chain); needed++ {
 		part := chain[needed].Operand(0)
-		for lanes, i := elements[start(chain[needed]):], int64(0); i < part.Type().NumElements(); i++ {
+		lanes := elements[start(chain[needed]):]
+		for i := range part.Type().NumElements() {
 			if lanes[i] == nil {
 				lanes[i] = part
 				missing--

@@ -79,8 +79,8 @@ func elemsOfTypes(lists ...[]*payload.Type) []*payload.Type {
 func parseGeneric(p *grammar.Parser, d *grammar.Draft) {
 	if p.At("{") {
 		p.AttrDict(d)
-	} else if loc := p.Loc(); !p.At("#") {
-		p.Failf(loc, "linalg.generic starts with {indexing_maps = [...], iterator_types = [...]}")
+	} else if !p.At("#") {
+		p.Failf(p.Loc(), "linalg.generic starts with {indexing_maps = [...], iterator_types = [...]}")
 	} else if dict, ok := p.Attr().(*payload.DictAttr); ok {
 		for _, entry := range dict.Entries() {
 			d.SetAttr(entry.Name, entry.Value)

@@ -202,10 +202,11 @@ func power(base, exponent arith.Word, _ int) (arith.Word, bool) {
 		return 0, base != 0
 	}
 	result := arith.Word(1)
-	for n := uint64(exponent); n > 0; n, base = n>>1, base*base {
+	for n := uint64(exponent); n > 0; n >>= 1 {
 		if n&1 != 0 {
 			result *= base
 		}
+		base *= base
 	}
 	return result, true
 }

@@ -36,8 +36,8 @@ func Shape(b *payload.Builder, sizes ...int64) *payload.Value {
 		elems[i] = payload.Int(payload.Index, size)
 	}
 	values := payload.Dense(payload.TensorOf([]int64{int64(len(sizes))}, payload.Index), elems...)
-	return b.Create(ConstShapeName, payload.Spec{Results: []*payload.Type{shapeType(len(sizes))}, Attrs: []payload.NamedAttr{{Name: "values", Value: values}}}).
-		Result(0)
+	attrs := []payload.NamedAttr{{Name: "values", Value: values}}
+	return b.Create(ConstShapeName, payload.Spec{Results: []*payload.Type{shapeType(len(sizes))}, Attrs: attrs}).Result(0)
 }
 
 // Reshape makes a tosa.reshape to a shape with at most one dynamic size.

@@ -61,7 +61,9 @@ func parseSteps(file, text string, opts *Options, vars *variables) ([]step, erro
 		if d == nil {
 			continue
 		}
-		d.file, d.line, d.source = file, i+1, line
+		d.file = file
+		d.line = i + 1
+		d.source = line
 		if err == nil {
 			rest = canonical(rest, opts.StrictWhitespace)
 			if !opts.StrictWhitespace || !opts.MatchFullLines {

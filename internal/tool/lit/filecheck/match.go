@@ -32,7 +32,8 @@ type matcher struct {
 // run cuts the output into blocks that end with each label's match, and returns each block's first failure.
 func (m *matcher) run(steps []step) []*failure {
 	var failures []*failure
-	for at, first := 0, true; len(steps) > 0; first = false {
+	at := 0
+	for first := true; len(steps) > 0; first = false {
 		block := span{at, len(m.text)}
 		count := len(steps)
 		if i := slices.IndexFunc(steps, func(s step) bool { return s.kind == label }); i >= 0 {

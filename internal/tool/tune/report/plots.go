@@ -111,9 +111,11 @@ func (p *page) history() {
 	for i, t := range p.Trials {
 		improves := t.Status == triallog.OK && t.Score < best
 		if improves && line == "" {
-			best, line = t.Score, fmt.Sprintf("M%.1f %.1f", at(i+1), pl.y(t.Score))
+			best = t.Score
+			line = fmt.Sprintf("M%.1f %.1f", at(i+1), pl.y(t.Score))
 		} else if improves {
-			best, line = t.Score, line+fmt.Sprintf("H%.1fV%.1f", at(i+1), pl.y(t.Score))
+			best = t.Score
+			line += fmt.Sprintf("H%.1fV%.1f", at(i+1), pl.y(t.Score))
 		}
 		if improves || p.isDrawn(i) {
 			pl.dot(at(i+1), t)
@@ -187,7 +189,8 @@ func (p *page) effects() {
 	}
 	slices.SortStableFunc(effects, func(a, b effect) int { return cmp.Compare(b.spread, a.spread) })
 	p.printf(`<h2>The effect of each choice</h2><p class="aside">For each value, <b class="key">the best score</b> and the median, dashed. ` +
-		`The choice whose best scores differ most comes first; the chosen value is shaded. A search that learns tries good values more often.</p><div class="effects">`)
+		`The choice whose best scores differ most comes first; the chosen value is shaded. ` +
+		`A search that learns tries good values more often.</p><div class="effects">`)
 	for _, e := range effects {
 		p.effect(e)
 	}
@@ -202,7 +205,8 @@ func (p *page) effect(e effect) {
 	half := min(width*0.4, 28)
 	for n, col := range e.columns {
 		middle := pl.x(0) + width*(float64(n)+0.5)
-		if w := p.Winner(); w != nil && p.Space.IsReached(w.Point, e.choice) && col.first <= w.Point[e.choice] && w.Point[e.choice] <= col.last {
+		w := p.Winner()
+		if w != nil && p.Space.IsReached(w.Point, e.choice) && col.first <= w.Point[e.choice] && w.Point[e.choice] <= col.last {
 			p.printf(`<rect class="chosen" x="%.1f" y="2" width="%.1f" height="%g"/>`, middle-half-3, 2*half+6, pl.height-bottom+4)
 		}
 		for _, i := range col.trials {

@@ -131,7 +131,8 @@ func (r *Results) verdict() string {
 	case r.Finalists[i].Failure != nil:
 		return "the default fails: " + firstLine(r.Finalists[i].Failure.Error())
 	case r.Timed:
-		return fmt.Sprintf("%.2f times as fast as the default, at %s", r.Finalists[i].Score()/r.Winner().Score(), r.Score(r.Finalists[i].Score()))
+		byDefault := r.Finalists[i].Score()
+		return fmt.Sprintf("%.2f times as fast as the default, at %s", byDefault/r.Winner().Score(), r.Score(byDefault))
 	}
 	return "the default scores " + r.Score(r.Finalists[i].Score())
 }

@@ -87,7 +87,8 @@ func (f *folder) outcome(step, copied *payload.Op) (params [][]payload.Attr, kno
 		if !known && !f.warned[step] {
 			f.warned[step] = true
 			f.rw.Context().
-				Report(payload.Warningf(step.Loc(), "this step stays in the tuned schedule, since it fails or its outcome varies from one op to the next"))
+				Report(payload.Warningf(step.Loc(),
+					"this step stays in the tuned schedule, since it fails or its outcome varies from one op to the next"))
 		}
 		return o.params, known
 	}

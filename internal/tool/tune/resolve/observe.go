@@ -53,7 +53,9 @@ func (r *run) runOf(step *interp.Step) *run {
 
 func (r *run) observer() interp.Observer {
 	return interp.Observer{After: func(step *interp.Step, failure error) error {
-		op, values, here := step.Op, step.Op.Results(), r.runOf(step)
+		op := step.Op
+		values := step.Op.Results()
+		here := r.runOf(step)
 		if op.Is(choice.AlternativesName) {
 			here.cutShort[op] = here.cutShort[op] || failure != nil
 			values = op.Operands()

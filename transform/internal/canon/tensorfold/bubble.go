@@ -70,7 +70,8 @@ func sliceBeforeCollapse(b *payload.Builder, collapse *payload.Op, slice shaped.
 		offsets := shaped.InGroup(part.Offsets, group)
 		sizes := shaped.InGroup(part.Sizes, group)
 		if long := slices.IndexFunc(extents, func(n int64) bool { return n != 1 }); long < 0 || shaped.Product(extents[long+1:]) == 1 {
-			offsets[max(long, 0)], sizes[max(long, 0)] = slice.Offsets[i], slice.Sizes[i]
+			offsets[max(long, 0)] = slice.Offsets[i]
+			sizes[max(long, 0)] = slice.Sizes[i]
 			continue
 		}
 		offset, knownOffset := slice.Offsets[i].Known()

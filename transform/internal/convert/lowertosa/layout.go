@@ -134,12 +134,14 @@ func commonShape(a, b []int64) (common []int64) {
 	for len(a) > 0 && len(b) > 0 {
 		x := a[0]
 		y := b[0]
-		for a, b = a[1:], b[1:]; x != y; {
+		a = a[1:]
+		b = b[1:]
+		for x != y {
 			if x < y {
-				x = x * a[0]
+				x *= a[0]
 				a = a[1:]
 			} else {
-				y = y * b[0]
+				y *= b[0]
 				b = b[1:]
 			}
 		}

@@ -65,8 +65,9 @@ func Outline(rw *payload.Rewriter, root *payload.Op, options Options) {
 // enclose copies a nest into a closure, with the small buffers that only it uses, so that those can be on its stack.
 func enclose(rw *payload.Rewriter, nest *payload.Op) *closure.Closure {
 	layer := closure.New(rw)
+	isOutside := func(user *payload.Op) bool { return user == nest || !nest.Contains(user) }
 	for _, v := range append(nest.Operands(), scf.Captured(nest)...) {
-		if isSmallAllocation(v) && !slices.ContainsFunc(v.Users(), func(user *payload.Op) bool { return user == nest || !nest.Contains(user) }) {
+		if isSmallAllocation(v) && !slices.ContainsFunc(v.Users(), isOutside) {
 			layer.Mapping[v] = layer.Builder().Clone(v.Op(), nil).Result(0)
 		}
 		layer.Capture(v)

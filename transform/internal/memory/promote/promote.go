@@ -53,7 +53,8 @@ func Promote(rw *payload.Rewriter, s linalg.Structured, o Options, judge legalit
 				return fmt.Errorf("the size of %v, the element type of operand %d, is not known", operand.Type().Elem(), i)
 			}
 			for dim := range operand.Type().Rank() {
-				if _, bounded := bounds.UpperDim(operand, dim); o.Space != gpu.Global && (!bounded || o.ExactSizes || functionAround(s.Op) == nil) {
+				_, bounded := bounds.UpperDim(operand, dim)
+				if o.Space != gpu.Global && (!bounded || o.ExactSizes || functionAround(s.Op) == nil) {
 					return fmt.Errorf("%v memory needs a function, and a static bound for dimension %d of operand %d", o.Space, dim, i)
 				}
 			}

@@ -20,8 +20,9 @@ import (
 // EnclosingFor is the outermost of up to count scf.for loops that are nested directly around op, or nil.
 func EnclosingFor(op *payload.Op, count int64) *payload.Op {
 	var loop *payload.Op
-	for parent := op.Parent(); count > 0 && parent.Is("scf.for"); parent, count = parent.Parent(), count-1 {
+	for parent := op.Parent(); count > 0 && parent.Is("scf.for"); parent = parent.Parent() {
 		loop = parent
+		count--
 	}
 	return loop
 }

@@ -27,7 +27,6 @@ func PadLoops(
 	ranges := s.KnownRanges()
 	padded := make([]bool, len(ranges))
 	grown := make([]bool, len(ranges))
-	lanes := make([]payload.Attr, len(maps))
 	for loop, size := range sizes {
 		n, known := size.Known()
 		if known && (n < 0 || n > 0 && !toMultiples && n < ranges[loop]) {
@@ -36,21 +35,9 @@ func PadLoops(
 		padded[loop] = !size.Is(0)
 		grown[loop] = padded[loop] && (!known || ranges[loop] == payload.Dynamic || ranges[loop]%n != 0)
 	}
-	for i, m := range maps {
-		for _, index := range m.Results() {
-			if _, rises := reachOf(index, slices.Repeat([]int64{1}, len(ranges))); !rises && emit.UsesAny(index, padded) {
-				return Padded{}, fmt.Errorf("operand %d is indexed by %v, which padding at the end cannot be shown to cover", i, index)
-			}
-		}
-		switch t := s.Operand(i).Type(); { // As in MLIR, a tensor that does not grow gets a pad too.
-		case !t.IsTensor():
-		case i < len(values):
-			lanes[i] = values[i]
-		case len(values) == 0 && emit.HasZero(t.Elem()):
-			lanes[i] = arith.ScalarZero(t.Elem())
-		case slices.ContainsFunc(m.Results(), func(index *payload.AffineExpr) bool { return emit.UsesAny(index, padded) }):
-			return Padded{}, fmt.Errorf("operand %d needs padding, but padding_values has only %d entries", i, len(values))
-		}
+	lanes, err := paddingValues(s, padded, values)
+	if err != nil {
+		return Padded{}, err
 	}
 	verdict := legality.Padding(s, grown, lanes)
 	if !toMultiples {
@@ -60,41 +47,77 @@ func PadLoops(
 		return Padded{}, err
 	}
 	rw.InsertAfter(s.Op)
-	last := s.Ranges(rw.Builder)
-	for loop := range last {
-		if padded[loop] && toMultiples && !isWithinOne(last[loop], sizes[loop]) {
-			last[loop] = emit.RoundedUp(rw.Builder, last[loop], sizes[loop])
-		} else if padded[loop] {
-			last[loop] = sizes[loop]
-		}
-		last[loop] = affine.Sub(rw.Builder, last[loop], payload.Static(1))
-	}
+	last := lastIterations(rw.Builder, s, sizes, toMultiples)
 	var made Padded
 	operands := s.Operands()
 	for i, operand := range operands {
 		if lanes[i] == nil {
 			continue
 		}
-		extents := shaped.Statics(operand.Type().Shape())
-		for dim, index := range maps[i].Results() {
-			if emit.UsesAny(index, padded) {
-				extents[dim] = affine.ApplyMap(rw.Builder, maps[i].WithResults(index.Plus(1)), last...)[0]
-			}
-			// An operand may be larger than the part that such an index reaches, and must not shrink.
-			maySurpass := index.LHS() != nil && emit.UsesAny(index, padded) && !compat.FollowsMLIR(rw.Context())
-			if maySurpass && (extents[dim].Value != nil || operand.Type().Dim(dim) == payload.Dynamic) {
-				extents[dim] = affine.Max(rw.Builder, extents[dim], shaped.Dim(rw.Builder, operand, dim))
-			}
-			if extents[dim].Value == nil {
-				extents[dim].Const = max(extents[dim].Const, operand.Type().Dim(dim))
-			}
-		}
+		extents := paddedExtents(rw, operand, maps[i], padded, last)
 		value := emit.ScalarConstant(rw.Builder, lanes[i], operand.Type().Elem())
 		operands[i] = emit.PadHigh(rw.Builder, operand, operand.Type().WithShape(shaped.ShapeOf(extents)), extents, value, false)
 		made.Pads = append(made.Pads, operands[i].Op())
 	}
 	made.Op, _ = replaceByPadded(rw, s, operands, CopyNone)
 	return made, nil
+}
+
+// paddingValues has the value that each operand is padded with, or nil if it is not.
+func paddingValues(s linalg.Structured, padded []bool, values []payload.Attr) ([]payload.Attr, error) {
+	maps := s.Maps()
+	lanes := make([]payload.Attr, len(maps))
+	for i, m := range maps {
+		for _, index := range m.Results() {
+			if _, rises := reachOf(index, slices.Repeat([]int64{1}, len(padded))); !rises && emit.UsesAny(index, padded) {
+				return nil, fmt.Errorf("operand %d is indexed by %v, which padding at the end cannot be shown to cover", i, index)
+			}
+		}
+		switch t := s.Operand(i).Type(); { // As in MLIR, a tensor that does not grow gets a pad too.
+		case !t.IsTensor():
+		case i < len(values):
+			lanes[i] = values[i]
+		case len(values) == 0 && emit.HasZero(t.Elem()):
+			lanes[i] = arith.ScalarZero(t.Elem())
+		case slices.ContainsFunc(m.Results(), func(index *payload.AffineExpr) bool { return emit.UsesAny(index, padded) }):
+			return nil, fmt.Errorf("operand %d needs padding, but padding_values has only %d entries", i, len(values))
+		}
+	}
+	return lanes, nil
+}
+
+// lastIterations gives the last index of each loop, once it is padded.
+func lastIterations(b *payload.Builder, s linalg.Structured, sizes []payload.Mixed, toMultiples bool) []payload.Mixed {
+	last := s.Ranges(b)
+	for loop := range last {
+		padded := loop < len(sizes) && !sizes[loop].Is(0)
+		if padded && toMultiples && !isWithinOne(last[loop], sizes[loop]) {
+			last[loop] = emit.RoundedUp(b, last[loop], sizes[loop])
+		} else if padded {
+			last[loop] = sizes[loop]
+		}
+		last[loop] = affine.Sub(b, last[loop], payload.Static(1))
+	}
+	return last
+}
+
+// paddedExtents gives the sizes that an operand needs for the loops to reach their last iterations.
+func paddedExtents(rw *payload.Rewriter, operand *payload.Value, m *payload.AffineMap, padded []bool, last []payload.Mixed) []payload.Mixed {
+	extents := shaped.Statics(operand.Type().Shape())
+	for dim, index := range m.Results() {
+		if emit.UsesAny(index, padded) {
+			extents[dim] = affine.ApplyMap(rw.Builder, m.WithResults(index.Plus(1)), last...)[0]
+		}
+		// An operand may be larger than the part that such an index reaches, and must not shrink.
+		maySurpass := index.LHS() != nil && emit.UsesAny(index, padded) && !compat.FollowsMLIR(rw.Context())
+		if maySurpass && (extents[dim].Value != nil || operand.Type().Dim(dim) == payload.Dynamic) {
+			extents[dim] = affine.Max(rw.Builder, extents[dim], shaped.Dim(rw.Builder, operand, dim))
+		}
+		if extents[dim].Value == nil {
+			extents[dim].Const = max(extents[dim].Const, operand.Type().Dim(dim))
+		}
+	}
+	return extents
 }
 
 // isWithinOne reports whether a dynamic extent, such as that of a tile, is known not to exceed its first multiple.
