@@ -20,7 +20,7 @@ func definitions(modules []*payload.Op) (found []*payload.Op) {
 			}
 		}
 	}
-	return sequences
+	return found
 }
 
 // ListSequences lists the public sequences of some libraries by file, each with the comment above it and the choices

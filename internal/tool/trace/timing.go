@@ -37,9 +37,9 @@ func (t *tally) add(n *node, byKind map[string]time.Duration) time.Duration {
 			t.inner = append(t.inner, inner)
 		}
 		spent := inner.add(child, byKind)
-		inner.runs = inner.runs + 1
-		inner.total = inner.total + spent
-		total = total + spent
+		inner.runs++
+		inner.total += spent
+		total += spent
 		byKind[title(child.op)] += child.self
 	}
 	return total

@@ -49,11 +49,15 @@ func castOps() []*payload.OpDef {
 	sameWidth := castRule{func(from, to *payload.Type) bool { return from.Width() == to.Width() }, "both must have the same width"}
 	var defs []*payload.OpDef
 	for _, row := range []castRow{
-		{name: "arith.extui", doc: "Widens an integer with zeros.", from: fixedIntLike, to: fixedIntLike, rule: widens, convert: ResizeUnsigned},
-		{name: "arith.extsi", doc: "Widens an integer with its sign.", from: fixedIntLike, to: fixedIntLike, rule: widens, convert: ResizeSigned},
-		{"arith.trunci", "Drops an integer's high bits.", fixedIntLike, fixedIntLike, narrows, ResizeSigned, overflowFormat, overflowSlots, simplifyRoundTrip},
+		{name: "arith.extui", doc: "Widens an integer with zeros.",
+			from: fixedIntLike, to: fixedIntLike, rule: widens, convert: ResizeUnsigned},
+		{name: "arith.extsi", doc: "Widens an integer with its sign.",
+			from: fixedIntLike, to: fixedIntLike, rule: widens, convert: ResizeSigned},
+		{"arith.trunci", "Drops an integer's high bits.",
+			fixedIntLike, fixedIntLike, narrows, ResizeSigned, overflowFormat, overflowSlots, simplifyRoundTrip},
 		{"arith.extf", "Widens a float.", FloatLike, FloatLike, widens, resizeFloat, FastMathFormat, optionalFastMath, simplifyRoundTrip},
-		{"arith.truncf", "Rounds a float to a narrower type.", FloatLike, FloatLike, narrows, resizeFloat, roundingFormat, roundingSlots, simplifyRoundTrip},
+		{"arith.truncf", "Rounds a float to a narrower type.",
+			FloatLike, FloatLike, narrows, resizeFloat, roundingFormat, roundingSlots, simplifyRoundTrip},
 		{name: "arith.uitofp", doc: "Converts an unsigned integer to a float.", from: fixedIntLike, to: FloatLike,
 			convert: func(a Word, from, to *payload.Type) (Word, bool) {
 				return roundInteger(to, a.Unsigned(from.Width())), true
@@ -71,8 +75,10 @@ func castOps() []*payload.OpDef {
 				limit := math.Ldexp(1, to.Width()-1)
 				return Word(v).Wrap(to.Width()), v >= -limit && v < limit
 			}},
-		{name: "arith.index_cast", doc: "Converts between index and a signed integer.", from: indexCastable, to: indexCastable, rule: oneIndex, convert: ResizeSigned},
-		{name: "arith.index_castui", doc: "Converts between index and an unsigned integer.", from: indexCastable, to: indexCastable, rule: oneIndex, convert: ResizeUnsigned},
+		{name: "arith.index_cast", doc: "Converts between index and a signed integer.",
+			from: indexCastable, to: indexCastable, rule: oneIndex, convert: ResizeSigned},
+		{name: "arith.index_castui", doc: "Converts between index and an unsigned integer.",
+			from: indexCastable, to: indexCastable, rule: oneIndex, convert: ResizeUnsigned},
 		{name: "arith.bitcast", doc: "Reads a number's bits as another type.", from: bitCastable, to: bitCastable, rule: sameWidth,
 			convert: func(a Word, from, to *payload.Type) (Word, bool) { return FromBits(to, a.Bits(from)), true }},
 	} {
