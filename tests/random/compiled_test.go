@@ -12,6 +12,7 @@ import (
 	"github.com/tinytile/tinytile/internal/support/testenv"
 	"github.com/tinytile/tinytile/internal/tool/backend"
 	"github.com/tinytile/tinytile/internal/tool/eval"
+	"github.com/tinytile/tinytile/payload"
 )
 
 // The C of a scheduled kernel makes no access out of bounds, leaks nothing, does nothing undefined, and gives the evaluator's values.
@@ -26,7 +27,8 @@ func TestCodeOfRandomKernelsPassesTheSanitizers(t *testing.T) {
 // wrongAsC compiles and runs a version, if the evaluator can say what it should give.
 func (t *trial) wrongAsC(v version) *fault {
 	expected, err := t.evaluate(v.module)
-	if err != nil {
+	isExternal := func(global *payload.Op) bool { return !global.HasAttr("initial_value") } // As alloca_to_global leaves one.
+	if err != nil || slices.ContainsFunc(v.module.Find("memref.global"), isExternal) {
 		t.NotCompiled++
 		return nil
 	}
