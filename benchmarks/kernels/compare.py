@@ -9,15 +9,19 @@ from __future__ import annotations
 import argparse
 import ctypes
 import json
+import os
 import statistics
 import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
 
-import numpy as np
-
+# OpenBLAS reads these as it loads, and they could hold it to the kernels of an older processor.
+for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+    os.environ.pop(variable, None)
 sys.dont_write_bytecode = True
+
+import numpy as np  # noqa: E402
 
 import chart  # noqa: E402
 import peers  # noqa: E402
