@@ -34,7 +34,9 @@ module attributes {transform.with_named_sequence} {
     transform.foreach %ops : !op {
     ^bb0(%op: !op):
       %product, %reuse, %contiguous = transform.tinytile.query %op ["product", "reuse", "contiguous"] : !op -> !n, !n, !n
-      transform.tinytile.if %product and (%reuse > %few or not(%contiguous)) {
+      // Constant bytes cost nothing to group, so that pays even for a few rows.
+      %byte_dot, %constant = transform.tinytile.query %op ["byte_dot", "shared_constant"] : !op -> !n, !n
+      transform.tinytile.if %product and (%reuse > %few or not(%contiguous) or %byte_dot and %constant) {
         transform.include @convert_factors failures(propagate) (%op) : (!op) -> ()
       }
     }

@@ -26,6 +26,14 @@ func.func @unsigned_convolution(%x: tensor<11x10xi8>, %f: tensor<3x10x17xi8>, %c
   return %r : tensor<9x17xi32>
 }
 
+// CHECK-LABEL: func @dynamic_rows_and_odd_depth(
+// CHECK:       tensor.pad {{.*}} low[0, 0] high[0, 1]
+// CHECK:       vector.contract {{.*}}x2xi16>
+func.func @dynamic_rows_and_odd_depth(%a: tensor<?x7xi16>, %b: tensor<7x9xi8>, %c: tensor<?x9xi32>) -> tensor<?x9xi32> {
+  %r = linalg.matmul ins(%a, %b : tensor<?x7xi16>, tensor<7x9xi8>) outs(%c : tensor<?x9xi32>) -> tensor<?x9xi32>
+  return %r : tensor<?x9xi32>
+}
+
 !op = !transform.any_op
 module attributes {transform.with_named_sequence} {
   transform.named_sequence @__transform_main(%root: !op {transform.readonly}) {

@@ -54,6 +54,23 @@ func.func @already_mixed(%a: tensor<20x8xi8>, %b: tensor<65x8xi8>, %c: tensor<20
   return %r : tensor<20x65xi32>
 }
 
+// CHECK-LABEL: func @dynamic_rows_and_odd_depth(
+// CHECK:       tensor.pad {{.*}} low[0, 0] high[0, 1]
+// CHECK:       vector.contract {{.*}}x4xi16>
+func.func @dynamic_rows_and_odd_depth(%a: tensor<?x7xi8>, %b: tensor<7x66xi8>, %c: tensor<?x66xi32>) -> tensor<?x66xi32> {
+  %r = linalg.matmul ins(%a, %b : tensor<?x7xi8>, tensor<7x66xi8>) outs(%c : tensor<?x66xi32>) -> tensor<?x66xi32>
+  return %r : tensor<?x66xi32>
+}
+
+// CHECK-LABEL: func @constant_weights(
+// CHECK:       arith.constant dense<{{\[\[}}1, -2, 3, -128], [5, 6, 127, 8], [-9, 10, 11, 12], [0, 0, 0, 0]]>
+// CHECK:       vector.contract {{.*}}x4xi16>
+func.func @constant_weights(%a: tensor<5x3xi8>, %c: tensor<5x4xi32>) -> tensor<5x4xi32> {
+  %b = arith.constant dense<[[1, -2, 3, -128], [5, 6, 127, 8], [-9, 10, 11, 12]]> : tensor<3x4xi8>
+  %r = linalg.matmul ins(%a, %b : tensor<5x3xi8>, tensor<3x4xi8>) outs(%c : tensor<5x4xi32>) -> tensor<5x4xi32>
+  return %r : tensor<5x4xi32>
+}
+
 !op = !transform.any_op
 module attributes {transform.with_named_sequence} {
   transform.named_sequence @__transform_main(%root: !op {transform.readonly}) {

@@ -81,8 +81,8 @@ var graphOps = []*payload.OpDef{
 	{
 		Name: "transform.tinytile.pair_products", Operands: targetOperand, Format: targetFormat,
 		Doc: "Gives each product of narrow integers the form of a dot-product instruction: inputs of 16 bits, and a last loop over " +
-			"two neighbours along the reduction, of which transform.tinytile.vectorize_loops makes a vector.contract. Silenceable " +
-			"unless it sums in 32 bits, on static tensors, along a loop of even extent.",
+			"two neighbours along the reduction, of which transform.tinytile.vectorize_loops makes a vector.contract. Zeros fill " +
+			"up an odd extent. Silenceable unless it sums in 32 bits, on tensors, along a loop of static extent.",
 		Impls: []any{rewritesWithNumber(func(rw *payload.Rewriter, s linalg.Structured, _ int64) error {
 			return layout.PairProducts(rw, s)
 		})},
@@ -91,7 +91,7 @@ var graphOps = []*payload.OpDef{
 		Name: "transform.tinytile.quad_products", Operands: targetOperand, Format: targetFormat,
 		Doc: "Like transform.tinytile.pair_products, for the instruction that multiplies four unsigned bytes by four signed ones. If " +
 			"both inputs are of one kind, it flips the top bit of the shared input and makes up for that in the init, which is exact. " +
-			"Silenceable unless the op sums products of bytes in 32 bits, on static tensors, along a loop that four divides.",
+			"Silenceable unless the op sums products of bytes in 32 bits, on tensors, along a loop of static extent.",
 		Impls: []any{rewritesWithNumber(func(rw *payload.Rewriter, s linalg.Structured, _ int64) error {
 			return layout.QuadProducts(rw, s)
 		})},

@@ -64,3 +64,27 @@ func (f *function) loadWords(w window, piece []int) string {
 	return fmt.Sprintf("(%s)%s((void*)%s, 1, %s, (%s)(%s))", f.ctype(asStored(w.t.Elem()), n),
 		f.partial("load", payload.I32, words), w.address(piece[0]), count, f.ctype(payload.I32, words), padding)
 }
+
+// inOneRow gives the window without its limits, if a piece lies within one row that is touched whole or not at all.
+func (w window) inOneRow(piece []int) (window, bool) {
+	last := w.t.Rank() - 1
+	if last < 1 || w.mask != nil || w.limits[last] != "" {
+		return w, false
+	}
+	row := int(w.t.Dim(last))
+	w.limits = make([]string, len(w.limits))
+	return w, slices.Min(piece)/row == slices.Max(piece)/row
+}
+
+// isGuardedRepeat reports whether a piece repeats a few lanes of one row, which may lie beyond the limits.
+func (f *function) isGuardedRepeat(w window, piece []int) bool {
+	unlimited, ok := w.inOneRow(piece)
+	return ok && f.period(w, piece) == 0 && f.period(unlimited, piece) > 0
+}
+
+// loadGuardedRepeat returns the stored lanes of such a piece, with one test for all of them.
+func (f *function) loadGuardedRepeat(w window, piece []int) string {
+	unlimited, _ := w.inOneRow(piece)
+	padding := f.encoded(f.fetch(lists.Pick(w.padding, piece)), w.t.Elem(), len(piece))
+	return fmt.Sprintf("(%s ? %s : %s)", strings.Join(f.allowed(w, piece[0], -1), " && "), f.loadNearby(unlimited, piece), padding)
+}

@@ -136,7 +136,7 @@ func (f *function) read(w window) []lane {
 	n.rereads = true
 	n.suits = func(piece []int) bool {
 		words, _ := f.wordRun(w, piece)
-		return w.run(piece) >= 0 || w.isConsecutive(piece) || f.period(w, piece) > 0 || words > 0
+		return w.run(piece) >= 0 || w.isConsecutive(piece) || f.period(w, piece) > 0 || words > 0 || f.isGuardedRepeat(w, piece)
 	}
 	strides := rowMajor(w.t.Shape())
 	for dim := range strides {
@@ -162,6 +162,9 @@ func (f *function) loadWhole(w window, piece []int) string {
 	dim := w.run(piece)
 	if words := f.loadWords(w, piece); words != "" {
 		return words
+	}
+	if f.isGuardedRepeat(w, piece) {
+		return f.loadGuardedRepeat(w, piece)
 	}
 	if dim < 0 {
 		return f.loadNearby(w, piece)

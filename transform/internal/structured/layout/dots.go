@@ -11,6 +11,7 @@ import (
 	"github.com/tinytile/tinytile/internal/ir/dialect/tensor"
 	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
+	"github.com/tinytile/tinytile/transform/internal/structured/constants"
 	"github.com/tinytile/tinytile/transform/internal/structured/elementwise"
 	"github.com/tinytile/tinytile/transform/internal/structured/emit"
 	"github.com/tinytile/tinytile/transform/internal/structured/fusion"
@@ -26,10 +27,12 @@ func CanPair(s linalg.Structured) bool { return groupableLoop(s, registers.PairS
 //
 //	c[i, j] += ext(a[i, k]) * ext(b[k, j])  =>  c[i, j] += ext(a16[i, k, p]) * ext(b16[k, p, j])
 func PairProducts(rw *payload.Rewriter, s linalg.Structured) error {
-	if !CanPair(s) {
-		return errors.New("it must sum products of integers of up to 16 bits in 32, on static tensors, along a loop of even extent")
+	loop := groupableLoop(s, registers.PairSize)
+	if loop < 0 {
+		return errors.New("it must sum products of integers of up to 16 bits in 32, on tensors, along a loop of static extent")
 	}
-	s = group(rw, s, registers.PairSize)
+	fillUpGroups(rw, s, loop, registers.PairSize)
+	s = group(rw, s, loop, registers.PairSize)
 	for input := range s.NumInputs() {
 		if s.Arg(input).Type() != payload.I16 {
 			s = elementwise.WidenInput(rw, s, input, payload.I16)
@@ -54,36 +57,70 @@ func CanQuad(s linalg.Structured) bool {
 //	c[i, j] += s(a[i, k]) * s(b[k, j])  =>  c[i, j] += -128 * sum(s(a[i, k])); c[i, j] += s(a[i, k, q]) * u(b[k, q, j] ^ 0x80)
 func QuadProducts(rw *payload.Rewriter, s linalg.Structured) error {
 	if !CanQuad(s) {
-		return errors.New("it must be a product that sums 8-bit integers in 32 bits, on static tensors, along a multiple of four")
+		return errors.New("it must be a product that sums 8-bit integers in 32 bits, on tensors, along a loop of static extent")
 	}
+	loop := groupableLoop(s, registers.QuadSize)
+	fillUpGroups(rw, s, loop, registers.QuadSize)
 	if registers.IsUnsigned(s, 0) == registers.IsUnsigned(s, 1) {
 		s = flipSign(rw, s, registers.RolesOf(s).Shared)
 	}
-	group(rw, s, registers.QuadSize)
+	group(rw, s, loop, registers.QuadSize)
 	return nil
 }
 
-// groupableLoop finds a reduction of a product of narrow integers that can be split into groups of a size; or -1.
+// groupableLoop finds the reduction of a product of narrow integers that is best split into groups of a size; or -1.
+// It indexes one static dimension of each input by itself. The last that the size divides is best, and else the longest.
 func groupableLoop(s linalg.Structured, size int64) int {
-	if !s.OnTensors() || s.HasDynamicShape() || !registers.IsNarrowDot(s) {
+	if !s.OnTensors() || !registers.IsNarrowDot(s) {
 		return -1
 	}
-	maps := s.Maps()
+	extents := s.KnownRanges()
+	longest := -1
 	for _, loop := range slices.Backward(s.LoopsOfKind(payload.Reduction)) {
-		isIndirect := func(m *payload.AffineMap) bool {
-			dim := m.ResultOfDim(loop)
-			return dim < 0 || m.WithResults(slices.Delete(slices.Clone(m.Results()), dim, dim+1)...).UsesDim(loop)
-		}
-		if s.StaticRanges()[loop]%size == 0 && !slices.ContainsFunc(maps[:s.NumInputs()], isIndirect) {
+		switch {
+		case !indexesAlone(s, 0, loop) || !indexesAlone(s, 1, loop) || extents[loop] <= size/2:
+		case extents[loop]%size == 0:
 			return loop
+		case longest < 0 || extents[loop] > extents[longest]:
+			longest = loop
 		}
 	}
-	return -1
+	return longest
 }
 
-// group splits the groupable loop, and makes the loop over a group the last.
-func group(rw *payload.Rewriter, s linalg.Structured, size int64) linalg.Structured {
-	loop := groupableLoop(s, size)
+func indexesAlone(s linalg.Structured, input, loop int) bool {
+	m := s.Maps()[input]
+	dim := m.ResultOfDim(loop)
+	if dim < 0 || s.Operand(input).Type().Dim(dim) == payload.Dynamic {
+		return false
+	}
+	return !m.WithResults(slices.Delete(slices.Clone(m.Results()), dim, dim+1)...).UsesDim(loop)
+}
+
+// fillUpGroups adds zeros to both inputs along a loop, until a size divides it. Their products add nothing.
+func fillUpGroups(rw *payload.Rewriter, s linalg.Structured, loop int, size int64) {
+	extent := s.KnownRanges()[loop]
+	if extent%size == 0 {
+		return
+	}
+	rw.InsertBefore(s.Op)
+	for i, input := range slices.Clone(s.Inputs()) {
+		dim := s.Maps()[i].ResultOfDim(loop)
+		shape := slices.Clone(input.Type().Shape())
+		shape[dim] = emit.RoundUp(extent, size)
+		if padded, ok := constants.WithZeros(input, shape); ok {
+			rw.SetOperand(s.Op, i, rw.Constant(padded))
+			continue
+		}
+		sizes := shaped.Repeated(payload.Dynamic, len(shape))
+		sizes[dim] = payload.Static(shape[dim])
+		zero := emit.Zero(rw.Builder, input.Type().Elem())
+		rw.SetOperand(s.Op, i, emit.PadHigh(rw.Builder, input, input.Type().WithShape(shape), sizes, zero, false))
+	}
+}
+
+// group splits a loop that a size divides, and makes the loop over a group the last.
+func group(rw *payload.Rewriter, s linalg.Structured, loop int, size int64) linalg.Structured {
 	rw.InsertBefore(s.Op)
 	nest := s.Nest()
 	member := payload.DimExpr(len(nest.Loops))
@@ -104,8 +141,10 @@ func inGroups(b *payload.Builder, v *payload.Value, dim int, size int64) *payloa
 	t := v.Type()
 	counts := slices.Repeat([]int{1}, t.Rank())
 	counts[dim]++
-	shape := slices.Replace(slices.Clone(t.Shape()), dim, dim+1, t.Dim(dim)/size, size)
-	return tensor.ExpandShape(b, v, t.WithShape(shape), shaped.GroupsOfSizes(counts...), nil)
+	split := []int64{t.Dim(dim) / size, size}
+	shape := slices.Replace(slices.Clone(t.Shape()), dim, dim+1, split...)
+	sizes := slices.Replace(shaped.Sizes(b, v), dim, dim+1, shaped.Statics(split)...)
+	return tensor.ExpandShape(b, v, t.WithShape(shape), shaped.GroupsOfSizes(counts...), sizes)
 }
 
 // flipSign has a product read a signed input as unsigned, or the reverse, with the same result.
@@ -135,7 +174,7 @@ func withTopBitFlipped(b *payload.Builder, bytes *payload.Value) *payload.Value 
 	rank := bytes.Type().Rank()
 	topBit := b.Constant(payload.Int(payload.I8, math.MinInt8))
 	nest := linalg.Nest{
-		Inputs: emit.Values(bytes), Inits: emit.Values(tensor.EmptyOf(b, bytes.Type())),
+		Inputs: emit.Values(bytes), Inits: emit.Values(tensor.Empty(b, shaped.Sizes(b, bytes), payload.I8)),
 		Maps: linalg.IdentityMaps(2, rank), Loops: linalg.ParallelLoops(rank),
 	}
 	return nest.Build(b, func(b *payload.Builder, args []*payload.Value) []*payload.Value {
@@ -148,9 +187,10 @@ func correctedInit(b *payload.Builder, s linalg.Structured, input int, multiple 
 	sums, loops := sumsOf(b, s, input)
 	init := s.Init(0)
 	rank := init.Type().Rank()
+	_, dynamicSizes := payload.SplitMixed(shaped.Sizes(b, init))
 	dims := lists.Map(loops, s.InitMap(0).ResultOfDim)
 	nest := linalg.Nest{
-		Inputs: emit.Values(sums, init), Inits: emit.Values(tensor.EmptyOf(b, init.Type())), Loops: linalg.ParallelLoops(rank),
+		Inputs: emit.Values(sums, init), Inits: emit.Values(tensor.EmptyOf(b, init.Type(), dynamicSizes...)), Loops: linalg.ParallelLoops(rank),
 		Maps: []*payload.AffineMap{payload.ProjectionMap(rank, dims), payload.IdentityMap(rank), payload.IdentityMap(rank)},
 	}
 	if fill, ok := linalg.AsStructured(init.Op()); ok && fill.FillValue() != nil && fill.FillValue().Type() == payload.I32 {
@@ -176,9 +216,8 @@ func sumsOf(b *payload.Builder, s linalg.Structured, input int) (*payload.Value,
 	over := func(some []int) *payload.AffineMap {
 		return payload.ProjectionMap(s.NumLoops(), some).Replace(renumbered, nil, len(loops), 0)
 	}
-	emptyOver := func(some []int) *payload.Value {
-		return tensor.EmptyOf(b, payload.TensorOf(lists.Pick(s.StaticRanges(), some), payload.I32))
-	}
+	extents := s.Ranges(b)
+	emptyOver := func(some []int) *payload.Value { return tensor.Empty(b, lists.Pick(extents, some), payload.I32) }
 	zeros := linalg.Fill(b, emit.Zero(b, payload.I32), emptyOver(parallel)).Result(0)
 	nest := linalg.Nest{
 		Inputs: emit.Values(s.Operand(input)), Inits: emit.Values(zeros), Loops: lists.Pick(s.Loops(), loops),
