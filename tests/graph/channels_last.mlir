@@ -27,6 +27,24 @@ func.func @layers(%x: tensor<2x3x7x9xf32>, %w: tensor<5x3x3x3xf32>, %c: tensor<2
   return %r : tensor<2x5x3x4xf32>
 }
 
+// CHECK-LABEL: func @split_and_join(
+// CHECK:       linalg.generic
+// CHECK-NOT:   linalg.transpose
+// CHECK:       tensor.extract_slice {{.*}}[0, 0, 0, 1] [1, 3, 4, 2] [1, 1, 1, 2]
+// CHECK-NEXT:  tensor.empty
+// CHECK-NEXT:  linalg.transpose ins(%arg3
+// CHECK-NEXT:  tensor.concat dim(3) {{.*}} -> tensor<1x3x4x13xf32>
+// CHECK-NEXT:  tensor.empty
+// CHECK-NEXT:  linalg.transpose
+// CHECK-NEXT:  return
+func.func @split_and_join(%x: tensor<1x2x3x4xf32>, %w: tensor<5x2x1x1xf32>, %c: tensor<1x5x3x4xf32>, %skip: tensor<1x6x3x4xf32>)
+    -> tensor<1x13x3x4xf32> {
+  %y = linalg.conv_2d_nchw_fchw ins(%x, %w : tensor<1x2x3x4xf32>, tensor<5x2x1x1xf32>) outs(%c : tensor<1x5x3x4xf32>) -> tensor<1x5x3x4xf32>
+  %odd = tensor.extract_slice %y[0, 1, 0, 0] [1, 2, 3, 4] [1, 2, 1, 1] : tensor<1x5x3x4xf32> to tensor<1x2x3x4xf32>
+  %r = tensor.concat dim(1) %odd, %skip, %y : (tensor<1x2x3x4xf32>, tensor<1x6x3x4xf32>, tensor<1x5x3x4xf32>) -> tensor<1x13x3x4xf32>
+  return %r : tensor<1x13x3x4xf32>
+}
+
 !op = !transform.any_op
 module attributes {transform.with_named_sequence} {
   transform.named_sequence @__transform_main(%root: !op {transform.readonly}) {

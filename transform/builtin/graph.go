@@ -47,8 +47,8 @@ var graphOps = []*payload.OpDef{
 	{
 		Name: "transform.tinytile.channels_last", Operands: targetOperand, Format: targetFormat,
 		Doc: "Makes each convolution or pooling of the handle work on images whose channels are contiguous, and carries that layout " +
-			"on through the pads and structured ops that follow, so that transposes remain only where it begins and ends. " +
-			"An op that has that layout, or is on memrefs, stays as it is. Silenceable if a target has no sliding window.",
+			"on through the pads, slices, concatenations and structured ops that follow, so that transposes remain only where it " +
+			"begins and ends. An op that has that layout, or is on memrefs, stays as it is. Silenceable if a target has no sliding window.",
 		Impls: []any{&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Apply: channelsLast}},
 	},
 	{

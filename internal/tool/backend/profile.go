@@ -17,7 +17,7 @@ import (
 
 // A profile comes from sampling a second build of the kernel, which notes each site that it enters or leaves. A site is a
 // loop, a copy or a call of a C function. It counts for the line whose ops do most of the work that is directly in it, so
-// what is fused into a loop counts for that loop's main op.
+// what is fused into a loop counts for that loop's main op. So does the code that starts and stores a reduction's accumulators.
 
 // Line is the part of a kernel's time that one source line takes.
 type Line struct {
@@ -154,10 +154,14 @@ func (p *Profiler) describe(root *payload.Op) site {
 	s := site{line: p.lineOf(root), isScalar: trait.IsLoop(root)}
 	work := map[*Line]float64{}
 	var laneByLane []string
+	var reduction *payload.Op
 	root.WalkDown(func(op *payload.Op) bool {
 		isInnerLoop := op != root && trait.IsLoop(op)
 		hasVector := slices.ContainsFunc(append(op.Operands(), op.Results()...), func(v *payload.Value) bool { return v.Type().IsVector() })
 		s.isScalar = s.isScalar && !isInnerLoop && !hasVector && !op.Is("func.call", "memref.copy", "memref.prefetch")
+		if isInnerLoop && op.NumResults() > 0 && op.Result(0).Type().IsVector() {
+			reduction = op
+		}
 		if isInnerLoop {
 			return false
 		}
@@ -173,6 +177,9 @@ func (p *Profiler) describe(root *payload.Op) site {
 		}
 		return true
 	})
+	if reduction != nil {
+		s.line = p.describe(reduction).line
+	}
 	s.line.LaneByLane = slices.Compact(slices.Sorted(slices.Values(append(s.line.LaneByLane, laneByLane...))))
 	return s
 }

@@ -16,7 +16,7 @@ import (
 )
 
 // ChannelsLast has convolutions read and write images whose channels are contiguous, and carries that layout on
-// through the pads, poolings and elementwise ops that follow them.
+// through the pads, slices, concatenations, poolings and elementwise ops that follow them.
 //
 // The ops of a block are visited in order. Each one that is moved gets permuted operands and maps, so it computes the same
 // elements, and a transpose gives its users the old layout. A user that is moved too reads from before that transpose,
@@ -36,6 +36,10 @@ func ChannelsLast(rw *payload.Rewriter, convolutions []*payload.Op) {
 		for _, op := range block.BodyOps() {
 			if s, ok := linalg.AsStructured(op); ok {
 				m.visit(s)
+			} else if slice, ok := payload.As[tensor.ExtractSliceOp](op); ok {
+				m.visitSlice(slice)
+			} else if op.Is("tensor.concat") {
+				m.visitConcat(op)
 			}
 		}
 	}
@@ -131,7 +135,6 @@ func (m *mover) channels(s linalg.Structured) (loop int, dims []int) {
 }
 
 func (m *mover) visit(s linalg.Structured) {
-	isEncoded := func(v *payload.Value) bool { return v.Type().Encoding() != nil }
 	if s.NumResults() != 1 || !s.OnTensors() || !s.InitMap(0).IsProjectedPermutation() || slices.ContainsFunc(s.Operands(), isEncoded) {
 		return
 	}
@@ -165,12 +168,51 @@ func (m *mover) visit(s linalg.Structured) {
 	}
 	made := nest.BuildWith(b, m.rw.TakeRegion(s.Region(0)))
 	named.PermuteLoops(m.rw, made, loopOrder(made, m.seeds[s.Op]))
-	restored := emit.Transposed(b, made.Result(0), linalg.InversePermutation(order))
-	result := tensor.Cast(b, restored.Result(0), s.Result(0).Type())
-	m.rw.Replace(s.Op, result)
-	m.moved[result] = image{made.Result(0), channel}
+	m.replace(s.Op, image{made.Result(0), channel})
+}
+
+func (m *mover) visitSlice(op tensor.ExtractSliceOp) {
+	channel := m.channelOf(op.Source())
+	if channel < 0 || op.IsRankReducing() {
+		return
+	}
+	m.rw.InsertBefore(op.Op)
+	order := withLast(op.Source().Type().Rank(), channel)
+	old := op.Slice()
+	slice := shaped.Slice{Offsets: lists.Pick(old.Offsets, order), Sizes: lists.Pick(old.Sizes, order), Strides: lists.Pick(old.Strides, order)}
+	m.replace(op.Op, image{tensor.ExtractSlice(m.rw.Builder, m.inLayout(op.Source(), channel), slice), channel})
+}
+
+// visitConcat moves a concatenation if any of its inputs has the new layout.
+func (m *mover) visitConcat(op *payload.Op) {
+	channel := slices.Max(lists.Map(op.Operands(), m.channelOf))
+	if channel < 0 || slices.ContainsFunc(slices.Concat(op.Operands(), op.Results()), isEncoded) {
+		return
+	}
+	m.rw.InsertBefore(op)
+	t := op.Result(0).Type()
+	order := withLast(t.Rank(), channel)
+	inputs := lists.Map(op.Operands(), func(input *payload.Value) *payload.Value { return m.inLayout(input, channel) })
+	along := slices.Index(order, op.Int("dim"))
+	joined := m.rw.Create(op.Name(), payload.Spec{
+		Args: inputs, Results: []*payload.Type{t.WithShape(lists.Pick(t.Shape(), order))},
+		Attrs: []payload.NamedAttr{emit.Attr("dim", payload.Int(payload.I64, int64(along)))},
+	})
+	m.replace(op, image{joined.Result(0), channel})
+}
+
+// replace gives the users of an op the old layout of an image, and notes the image for those that are moved later.
+func (m *mover) replace(op *payload.Op, moved image) {
+	b := m.rw.Builder
+	order := withLast(moved.Type().Rank(), moved.channel)
+	restored := emit.Transposed(b, moved.Value, linalg.InversePermutation(order))
+	result := tensor.Cast(b, restored.Result(0), op.Result(0).Type())
+	m.rw.Replace(op, result)
+	m.moved[result] = moved
 	m.leftovers = append(m.leftovers, result.Op())
 }
+
+func isEncoded(v *payload.Value) bool { return v.Type().Encoding() != nil }
 
 // loopOrder follows the result, and then the reductions. A sum of products takes the input channels, which are
 // contiguous, last; any other reduction keeps its order.

@@ -84,6 +84,7 @@ func (k *kernel) usesDot() bool {
 //
 //	acc[i, j] += a[i, 0] * b[j, 0] + a[i, 1] * b[j, 1]
 func (k *kernel) dot(b *payload.Builder, at []span, totals []*payload.Value) []*payload.Value {
+	b = locatedAt(b, k.Op)
 	at = slices.Clone(at)
 	at[k.Group] = span{offset: payload.Static(0), width: k.sizes[k.Group]}
 	rows := k.factor(b, 1-k.Shared, k.Rows, at)

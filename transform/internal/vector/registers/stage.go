@@ -124,6 +124,7 @@ func (k *kernel) latest(v *payload.Value, m *payload.AffineMap, destinations []*
 func (k *kernel) compute(
 	b *payload.Builder, s stage, loops []int, at []span, destinations []*payload.Value, vectors payload.Mapping,
 ) []*payload.Value {
+	b = locatedAt(b, s.Op)
 	for i, operand := range s.Operands() {
 		if s.Reads(i) && vectors[s.Arg(i)] == nil {
 			vectors[s.Arg(i)] = k.read(b, k.latest(operand, s.maps[i], destinations), s.maps[i], loops, at)
@@ -142,6 +143,13 @@ func (k *kernel) compute(
 		yielded[i] = body.Yielded(i)
 	}
 	return yielded
+}
+
+// locatedAt returns a builder at the same place, whose ops have the location of the fused op that they come from.
+func locatedAt(b *payload.Builder, op *payload.Op) *payload.Builder {
+	own := *b
+	own.Loc = op.Loc()
+	return &own
 }
 
 func spread(b *payload.Builder, scalar *payload.Value, t *payload.Type) *payload.Value {
