@@ -16,10 +16,16 @@ var codegenPasses = []*payload.Pass{
 		Doc: "Moves each outermost loop without results into a private function, marked `tinytile.layer`, that can be compiled by itself.",
 		Options: []payload.PassOption{
 			{Name: "least-layers", Kind: payload.IntOption, Default: "4", Doc: "Leave a function that has fewer such loops."},
+			{
+				Name: "deep", Kind: payload.IntOption, Default: "48",
+				Doc: "With so many outermost loops in the module, leave no function, and also move each run of ops whose results only the run uses.",
+			},
 			{Name: "merge", Kind: payload.BoolOption, Default: "true", Doc: "Let equal loops share one function."},
 		},
 		Run: func(rw *payload.Rewriter, op *payload.Op, options payload.PassOptions) error {
-			layers.Outline(rw, op, layers.Options{Least: options.Int("least-layers"), Merge: options.Bool("merge")})
+			layers.Outline(rw, op, layers.Options{
+				Least: options.Int("least-layers"), Deep: options.Int("deep"), Merge: options.Bool("merge"),
+			})
 			return nil
 		},
 	},

@@ -49,6 +49,8 @@ func (u *unit) internal(op *payload.Op) string {
 		linkage = "TT_LAYER"
 		f.home = &strings.Builder{}
 		u.layers = append(u.layers, f.home)
+	} else if slices.ContainsFunc(op.Find("func.call"), u.callsLayer) {
+		linkage = "static __attribute__((noinline))" // It would gain nothing, and a compiler is slow to inline thousands into one.
 	}
 	parameters := []string{"tt_call* call"}
 	for _, arg := range op.Body().Args() {
@@ -71,6 +73,10 @@ func (u *unit) internal(op *payload.Op) string {
 	f.yielding(op.Region(0), results)
 	f.finish(signature)
 	return u.named[op]
+}
+
+func (u *unit) callsLayer(call *payload.Op) bool {
+	return u.symbols.Resolve(call, call.Attr("callee")).HasAttr(fn.LayerAttr)
 }
 
 // isLanewise reports whether a function does the same to each lane of some vectors of one shape, as expanded math does.

@@ -25,54 +25,99 @@ import (
 type Options struct {
 	// Least is how many nests a function must have.
 	Least int64
+	// Deep is how many outermost loops, in all functions together, make a module deep. Each of its nests is outlined, since a
+	// compiler would inline short functions into one long one; and so are the closed runs between the nests.
+	Deep int64
 	// Merge lets equal nests share a function, which then has the locations of the first.
 	Merge bool
 }
 
 // Outline outlines the layers of each function in root.
 func Outline(rw *payload.Rewriter, root *payload.Op, options Options) {
-	type identity struct {
-		table  *payload.Op
-		digest [sha256.Size]byte
+	o := outliner{rw: rw, merge: options.Merge, defined: map[identity]string{}}
+	hosts := slices.DeleteFunc(root.Find("func.func"), func(f *payload.Op) bool { return f.Body() == nil || fn.IsOutlined(f) })
+	loops := 0
+	for _, host := range hosts {
+		loops += len(outermostLoops(host))
 	}
-	var namer closure.Namer
-	defined := map[identity]string{}
-	for _, host := range root.Find("func.func") {
-		if host.Body() == nil || fn.IsOutlined(host) {
-			continue
-		}
-		nests := slices.DeleteFunc(host.Body().BodyOps(), func(op *payload.Op) bool { return !trait.IsLoop(op) || op.NumResults() > 0 })
-		if int64(len(nests)) < options.Least {
+	isDeep := int64(loops) >= options.Deep
+	for _, host := range hosts {
+		nests := slices.DeleteFunc(outermostLoops(host), func(loop *payload.Op) bool { return loop.NumResults() > 0 })
+		if !isDeep && int64(len(nests)) < options.Least {
 			continue
 		}
 		for _, nest := range nests {
-			rw.InsertBefore(nest)
-			layer := enclose(rw, nest)
-			id := identity{host.SymbolTable(), digestOf(layer.Body)}
-			if options.Merge && defined[id] != "" {
-				layer.Discard()
-			} else {
-				defined[id] = namer.Next(host, "layer")
-				layer.Define(host, defined[id], fn.LayerAttr)
-			}
-			layer.Call(rw.At(payload.Before(nest)), defined[id])
-			rw.Erase(nest)
+			o.outline(host, []*payload.Op{nest})
 		}
 		eraseUnused(rw, host.Body())
+		if isDeep {
+			for _, run := range closedRuns(host.Body()) {
+				o.outline(host, run)
+			}
+			eraseUnused(rw, host.Body())
+		}
 	}
 }
 
-// enclose copies a nest into a closure, with the small buffers that only it uses, so that those can be on its stack.
-func enclose(rw *payload.Rewriter, nest *payload.Op) *closure.Closure {
-	layer := closure.New(rw)
-	isOutside := func(user *payload.Op) bool { return user == nest || !nest.Contains(user) }
-	for _, v := range append(nest.Operands(), scf.Captured(nest)...) {
-		if isSmallAllocation(v) && !slices.ContainsFunc(v.Users(), isOutside) {
-			layer.Mapping[v] = layer.Builder().Clone(v.Op(), nil).Result(0)
-		}
-		layer.Capture(v)
+func outermostLoops(function *payload.Op) []*payload.Op {
+	return slices.DeleteFunc(function.Body().BodyOps(), func(op *payload.Op) bool { return !trait.IsLoop(op) })
+}
+
+type identity struct {
+	table  *payload.Op
+	digest [sha256.Size]byte
+}
+
+type outliner struct {
+	rw      *payload.Rewriter
+	merge   bool
+	namer   closure.Namer
+	defined map[identity]string
+}
+
+// outline replaces ops of host's body, whose results no others use, by a call in the place of the last.
+func (o *outliner) outline(host *payload.Op, ops []*payload.Op) {
+	last := ops[len(ops)-1]
+	o.rw.InsertBefore(last)
+	layer := enclose(o.rw, ops)
+	id := identity{host.SymbolTable(), digestOf(layer.Body)}
+	if o.merge && o.defined[id] != "" {
+		layer.Discard()
+	} else {
+		o.defined[id] = o.namer.Next(host, "layer")
+		layer.Define(host, o.defined[id], fn.LayerAttr)
 	}
-	layer.Builder().Clone(nest, layer.Mapping)
+	layer.Call(o.rw.At(payload.Before(last)), o.defined[id])
+	for _, op := range slices.Backward(ops) {
+		o.rw.Erase(op)
+	}
+}
+
+// enclose copies ops into a closure, with the small buffers that only they use, so that those can be on its stack.
+func enclose(rw *payload.Rewriter, ops []*payload.Op) *closure.Closure {
+	body := ops[0].Block()
+	enclosed := map[*payload.Op]bool{}
+	for _, op := range ops {
+		enclosed[op] = true
+	}
+	isPrivate := func(buffer *payload.Value) bool {
+		for use := range buffer.Uses() {
+			if user := use.Owner(); !enclosed[body.AncestorOf(user)] || enclosed[user] && trait.IsLoop(user) {
+				return false
+			}
+		}
+		return true
+	}
+	layer := closure.New(rw)
+	for _, op := range ops {
+		for _, v := range append(op.Operands(), scf.Captured(op)...) {
+			if layer.Mapping[v] == nil && isSmallAllocation(v) && isPrivate(v) {
+				layer.Mapping[v] = layer.Builder().Clone(v.Op(), nil).Result(0)
+			}
+			layer.Capture(v)
+		}
+		layer.Builder().Clone(op, layer.Mapping)
+	}
 	return layer
 }
 
