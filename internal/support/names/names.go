@@ -11,3 +11,29 @@ func Unused(wanted string, taken func(name string) bool) string {
 	}
 	return name
 }
+
+// Set is the names that are taken. The zero value is empty.
+type Set struct {
+	taken map[string]bool
+	tried map[string]int // How many serial numbers each wanted name has used up.
+}
+
+// Add takes a name.
+func (s *Set) Add(name string) {
+	if s.taken == nil {
+		s.taken = map[string]bool{}
+		s.tried = map[string]int{}
+	}
+	s.taken[name] = true
+}
+
+// AddUnused takes and returns the name that Unused would, without trying any a second time.
+func (s *Set) AddUnused(wanted string) string {
+	name := wanted
+	for s.taken[name] {
+		name = wanted + "_" + strconv.Itoa(s.tried[wanted])
+		s.tried[wanted]++
+	}
+	s.Add(name)
+	return name
+}

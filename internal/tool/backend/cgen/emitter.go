@@ -27,6 +27,7 @@ type unit struct {
 	declared map[string]bool
 	exported map[string]bool        // The names of the functions that others call.
 	named    map[*payload.Op]string // Functions and globals that have been emitted.
+	kernels  map[*payload.Op]int    // The position of each GPU kernel, once one is launched.
 	serial   int
 	threaded bool
 }

@@ -47,8 +47,18 @@ func (f *function) launchKernel(op *payload.Op) {
 		}
 	}
 	sizes := f.scalars(slices.Concat(gpu.Blocks.Sizes(op), gpu.Threads.Sizes(op)))
-	f.line("tt_launch(%d, %s, (i64[]){%s}, %d, (tt_argument[]){%s});", slices.Index(KernelsOf(op.SymbolTable()), kernel),
+	f.line("tt_launch(%d, %s, (i64[]){%s}, %d, (tt_argument[]){%s});", f.positionOf(kernel, op.SymbolTable()),
 		quoted(op.Loc().String()), strings.Join(sizes, ", "), len(args), strings.Join(append(args, "{0}"), ", "))
+}
+
+func (u *unit) positionOf(kernel, module *payload.Op) int {
+	if u.kernels == nil {
+		u.kernels = map[*payload.Op]int{}
+		for position, other := range KernelsOf(module) {
+			u.kernels[other] = position
+		}
+	}
+	return u.kernels[kernel]
 }
 
 // span spells the start of a memref's buffer, and the bytes from there to its last element.

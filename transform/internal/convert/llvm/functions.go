@@ -202,10 +202,8 @@ func (c *converter) function(op *payload.Op) error {
 func (k convention) convertBody(f fn.Func, signature llvmtype.Function, copier unrankedCopier) {
 	entry := f.Body()
 	args := entry.Args()
-	parts := make([]value, len(signature.Params))
-	for i, t := range signature.Params {
-		parts[i] = k.AddArg(entry, t)
-	}
+	converted := payload.NewBlock(signature.Params...) // Erasing the old arguments would renumber the new ones each time.
+	parts := converted.Args()
 	k.SetPoint(payload.AtStart(entry))
 	for _, arg := range args {
 		for _, part := range parts[:len(k.spreadPositions(arg.Type()))] {
@@ -215,9 +213,8 @@ func (k convention) convertBody(f fn.Func, signature llvmtype.Function, copier u
 		whole, parts = k.gather(parts, arg.Type())
 		k.Redirect(arg, k.fromPassed(whole, arg.Type()), k.Point())
 	}
-	for i := range slices.Backward(args) {
-		k.EraseArg(entry, i)
-	}
+	k.InsertBlocks(f.Region(0), 0, converted)
+	k.InlineBlock(entry, payload.AtEnd(converted))
 	for _, exit := range f.Returns() {
 		k.InsertBefore(exit)
 		results := exit.Operands()

@@ -18,6 +18,7 @@ import (
 // back; it stands before the outermost op that launches nothing, so a loop nest asks once. A function that others may call
 // ends in a gpu.wait, at which all buffers return.
 func announceHostAccesses(rw *payload.Rewriter, module *payload.Op) {
+	var symbols payload.Symbols
 	called := map[string]bool{}
 	for _, call := range module.Find("func.call") {
 		called[call.Text("callee")] = true
@@ -28,7 +29,7 @@ func announceHostAccesses(rw *payload.Rewriter, module *payload.Op) {
 			continue
 		}
 		keepOffStack(rw, op)
-		announceIn(rw, op)
+		announceIn(rw, op, &symbols)
 		for _, exit := range function.Returns() {
 			if function.IsPublic() || !called[op.SymbolName()] {
 				rw.InsertBefore(exit)
@@ -52,16 +53,16 @@ func keepOffStack(rw *payload.Rewriter, function *payload.Op) {
 	}
 }
 
-func announceIn(rw *payload.Rewriter, parent *payload.Op) {
+func announceIn(rw *payload.Rewriter, parent *payload.Op, symbols *payload.Symbols) {
 	for _, region := range parent.Regions() {
 		for _, block := range region.Blocks() {
 			for _, op := range block.BodyOps() {
 				switch {
 				case op.Is(gpu.LaunchFuncName):
 				case len(op.Regions()) > 0 && !isPlainHostCode(op):
-					announceIn(rw, op)
+					announceIn(rw, op, symbols)
 				default:
-					announce(rw, op)
+					announce(rw, op, symbols)
 				}
 			}
 		}
@@ -79,8 +80,7 @@ func isPlainHostCode(root *payload.Op) bool {
 	return plain
 }
 
-func announce(rw *payload.Rewriter, op *payload.Op) {
-	var symbols payload.Symbols
+func announce(rw *payload.Rewriter, op *payload.Op, symbols *payload.Symbols) {
 	if op.Is("func.call") && symbols.Resolve(op, op.Attr("callee")).Body() != nil || trait.Has[trait.Hint](op) {
 		return // A function announces its own accesses.
 	}

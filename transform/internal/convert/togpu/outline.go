@@ -14,9 +14,10 @@ import (
 //
 //	gpu.launch { body(%x) }  =>  gpu.launch_func @f_kernel::@f_kernel args(%x)
 func Outline(rw *payload.Rewriter, module *payload.Op) error {
-	taken := map[string]bool{}
+	var symbols payload.Symbols
+	var taken names.Set
 	for op := range module.Body().Ops() {
-		taken[op.SymbolName()] = true
+		taken.Add(op.SymbolName())
 	}
 	for _, function := range slices.Collect(module.Body().Ops()) {
 		if function.SymbolName() == "" || function.Has(payload.SymbolTable) {
@@ -28,19 +29,13 @@ func Outline(rw *payload.Rewriter, module *payload.Op) error {
 				return launch.Errorf("a kernel cannot launch another")
 			}
 			usual := function.SymbolName() + "_kernel"
-			holder := newModule(rw, launch, after, unusedName(taken, cmp.Or(launch.Text("module"), usual)))
+			holder := newModule(rw, launch, after, taken.AddUnused(cmp.Or(launch.Text("module"), usual)))
 			outline(rw, launch, holder, cmp.Or(launch.Text("function"), usual))
-			copySymbols(rw, module, holder)
+			copySymbols(rw, module, holder, &symbols)
 			rw.SetAttr(module, gpu.ContainerAttr, payload.UnitAttr{})
 		}
 	}
 	return nil
-}
-
-func unusedName(taken map[string]bool, wanted string) string {
-	name := names.Unused(wanted, func(name string) bool { return taken[name] })
-	taken[name] = true
-	return name
 }
 
 func newModule(rw *payload.Rewriter, launch *payload.Op, at payload.Point, name string) *payload.Op {
@@ -62,9 +57,9 @@ func outline(rw *payload.Rewriter, launch, holder *payload.Op, name string) {
 		args = append(args, gpu.ID(b, name, axis))
 	}
 	args = append(args, kernel.Body().Args()[len(captured):]...)
-	for i, v := range captured {
-		rw.ReplaceUsesIf(v, kernel.Body().Arg(i), inBodyOf(launch))
-	}
+	parameters := payload.Mapping{}
+	parameters.SetAll(captured, kernel.Body().Args()[:len(captured)])
+	replaceInBody(rw, launch, parameters)
 	blocks := slices.Clone(launch.Region(0).Blocks())
 	rw.InsertBlocks(kernel.Region(0), 1, blocks[1:]...)
 	rw.InlineBlock(blocks[0], b.Point(), args...)
@@ -81,13 +76,23 @@ func outline(rw *payload.Rewriter, launch, holder *payload.Op, name string) {
 	})
 }
 
-func inBodyOf(launch *payload.Op) func(*payload.Use) bool {
-	return func(use *payload.Use) bool { return use.Owner() != launch && launch.Contains(use.Owner()) }
+// replaceInBody visits the launch, not the uses of each value, which every other launch may share.
+func replaceInBody(rw *payload.Rewriter, launch *payload.Op, replacements payload.Mapping) {
+	var uses []*payload.Use
+	launch.Walk(func(op *payload.Op) {
+		for i := range op.NumOperands() {
+			if op != launch && replacements[op.Operand(i)] != nil {
+				uses = append(uses, op.Use(i))
+			}
+		}
+	})
+	for _, use := range slices.Backward(uses) {
+		rw.SetOperand(use.Owner(), use.Index(), replacements[use.Value()])
+	}
 }
 
 // copySymbols gives a gpu.module its own copy of each function and global that it refers to.
-func copySymbols(rw *payload.Rewriter, module, holder *payload.Op) {
-	var symbols payload.Symbols
+func copySymbols(rw *payload.Rewriter, module, holder *payload.Op, symbols *payload.Symbols) {
 	copied := map[*payload.Op]bool{}
 	for user := holder.Body().First(); user != nil; user = user.Next() {
 		user.Walk(func(op *payload.Op) {
@@ -123,11 +128,13 @@ func SinkIndexComputations(rw *payload.Rewriter, root *payload.Op) {
 func sink(rw *payload.Rewriter, launch *payload.Op, chosen func(*payload.Value) bool) {
 	b := rw.At(payload.AtStart(launch.Body()))
 	copies := payload.Mapping{}
+	replacements := payload.Mapping{}
 	for _, v := range scf.Captured(launch) {
 		if chosen(v) {
-			rw.ReplaceUsesIf(v, recompute(b, v, chosen, copies), inBodyOf(launch))
+			replacements[v] = recompute(b, v, chosen, copies)
 		}
 	}
+	replaceInBody(rw, launch, replacements)
 }
 
 // recompute clones the ops behind v for as long as their values are chosen.

@@ -151,8 +151,22 @@ func isReadOnlyArg(_ *analysis, v *payload.Value) bool {
 	return v.Block() == v.Owner().Body() && fn.Func{Op: v.Owner()}.ArgAttr(v.Index(), writableAttr) == payload.Bool(false)
 }
 
-// signature is the type that a function has, or will have, on buffers.
+// A header is all of a function that its signature depends on.
+type header struct {
+	functionType *payload.Type
+	argAttrs     payload.Attr
+}
+
+// signature is the type that a function has, or will have, on buffers. Each argument asks for it, so it is kept.
 func (z *bufferizer) signature(f fn.Func) *payload.Type {
+	key := header{f.Type(), f.Attr("arg_attrs")}
+	if z.signatures[key] == nil {
+		z.signatures[key] = z.convertSignature(f)
+	}
+	return z.signatures[key]
+}
+
+func (z *bufferizer) convertSignature(f fn.Func) *payload.Type {
 	convert := func(types []*payload.Type) []*payload.Type {
 		types = slices.Clone(types)
 		for i, t := range types {

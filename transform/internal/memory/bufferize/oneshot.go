@@ -70,9 +70,10 @@ type bufferizer struct {
 	symbols   payload.Symbols
 	summaries map[*payload.Op]*summary
 	// called holds the functions to which a call was rewritten, so that their types must stay.
-	called  map[*payload.Op]bool
-	types   typeMemo
-	globals map[*payload.Op]*globalPool
+	called     map[*payload.Op]bool
+	types      typeMemo
+	signatures map[header]*payload.Type
+	globals    map[*payload.Op]*globalPool
 	// The numbers of the next marks of a conflict and of a read-only buffer.
 	conflicts, readOnly int
 	// err is the first failure of the rewriting step.
@@ -81,7 +82,7 @@ type bufferizer struct {
 
 func newBufferizer(rw *payload.Rewriter, options Options) *bufferizer {
 	return &bufferizer{
-		Options: options, rw: rw, table: models(), byDef: map[*payload.OpDef]*model{},
+		Options: options, rw: rw, table: models(), byDef: map[*payload.OpDef]*model{}, signatures: map[header]*payload.Type{},
 		called: map[*payload.Op]bool{}, summaries: map[*payload.Op]*summary{}, globals: map[*payload.Op]*globalPool{},
 	}
 }

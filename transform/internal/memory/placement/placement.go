@@ -35,6 +35,8 @@ type plan struct {
 	// escaping holds the buffers that leave their block, and carriers the ops that pass one on.
 	escaping map[*payload.Value]bool
 	carriers map[*payload.Op]bool
+	// harmless holds the callees' parameters that are known not to be disposed of.
+	harmless map[*payload.Value]bool
 }
 
 // Place places the buffers of every function in root.
@@ -67,7 +69,7 @@ func Place(rw *payload.Rewriter, root *payload.Op, limits Limits) {
 }
 
 func planFor(rw *payload.Rewriter, function *payload.Op, symbols *payload.Symbols) *plan {
-	p := &plan{function: function, escaping: map[*payload.Value]bool{}, carriers: map[*payload.Op]bool{}}
+	p := &plan{function: function, escaping: map[*payload.Value]bool{}, carriers: map[*payload.Op]bool{}, harmless: map[*payload.Value]bool{}}
 	for _, op := range function.Find("memref.alloc", "memref.alloca", "func.call") {
 		if op.Is("func.call") && !returnsNewBuffers(symbols.Resolve(op, op.Attr("callee"))) {
 			continue
@@ -92,8 +94,9 @@ func (p *plan) add(rw *payload.Rewriter, buffer *payload.Value, symbols *payload
 	for _, use := range uses {
 		if use.Owner().Is("memref.dealloc") && alias.Base(use.Value()) == buffer {
 			deallocs = append(deallocs, use.Owner())
-		} else if mayDispose(use, symbols, map[*payload.Value]bool{}) {
+		} else if mayDispose(use, symbols, p.harmless) {
 			freedElsewhere = true
+			clear(p.harmless) // The search has left there the parameters that led to the disposal.
 		}
 	}
 	onStack := buffer.DefinedBy("memref.alloca") != nil

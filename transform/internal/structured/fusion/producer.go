@@ -222,6 +222,23 @@ func startsEachElementOnce(nest []scf.Loop, slice *payload.Op, whole *payload.Va
 	return partition.Once.And(partition.Whole)
 }
 
+// eraseUnusedDims erases the unused tensor.dim ops that take v.
+func eraseUnusedDims(rw *payload.Rewriter, v *payload.Value) {
+	// Tiling asks only for sizes that are not known. The users of any other value, which all layers may share, matter only if v can die.
+	tilingAsks := v.Type().IsIndex() || v.Type().IsTensor() && !v.Type().IsStatic()
+	var dims []*payload.Op
+	for use := range v.Uses() {
+		if user := use.Owner(); user.Is("tensor.dim") && !user.IsUsed() {
+			dims = append(dims, user)
+		} else if !tilingAsks {
+			break
+		}
+	}
+	for _, dim := range dims {
+		rw.Erase(dim)
+	}
+}
+
 // EraseUnused erases those of the ops that are dead, and the ops that this leaves dead.
 func EraseUnused(rw *payload.Rewriter, ops []*payload.Op) {
 	for ops = slices.Clone(ops); len(ops) > 0; {
@@ -231,11 +248,7 @@ func EraseUnused(rw *payload.Rewriter, ops []*payload.Op) {
 			continue
 		}
 		for _, result := range op.Results() {
-			for _, user := range result.Users() {
-				if user.Is("tensor.dim") && !user.IsUsed() {
-					rw.Erase(user)
-				}
-			}
+			eraseUnusedDims(rw, result)
 		}
 		if op.IsDead() {
 			for _, operand := range op.Operands() {
