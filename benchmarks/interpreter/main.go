@@ -1,5 +1,6 @@
 // Command interpreter times `tinytile-interp opt` beside mlir-opt, as whole processes, and measures how its
-// time grows with the work. It prints Markdown tables. Run it from the project's root, after `make build`.
+// time grows with the work, and that of each command with the depth of a model.
+// It prints Markdown tables. Run it from the project's root, after `make build`.
 package main
 
 import (
@@ -22,6 +23,7 @@ var (
 	tool    = flag.String("tool", "bin/tinytile-interp", "the binary to measure")
 	mlirOpt = flag.String("mlir-opt", "mlir-opt-22", "upstream's tool")
 	rows    = flag.String("rows", "", "measure only the rows that match this `regexp`")
+	inFull  = flag.String("models", "mlp", "measure every command, not only the schedule, on the models that match this `regexp`")
 	runs    = flag.Int("runs", 3, "take the best of this many runs, and of five times as many for a kernel")
 	show    = flag.String("show", "", "print the module of this `row`, and measure nothing")
 	scale   = flag.Float64("scale", 1, "multiply the size of each generated module")
@@ -42,11 +44,18 @@ func run() error {
 		if i < 0 {
 			return fmt.Errorf("no generated row is named %s", *show)
 		}
-		_, err := fmt.Print(all[i].module(max(int(float64(all[i].size)**scale), 1)))
+		_, err := fmt.Print(all[i].module(all[i].scaled(*scale)))
 		return err
 	}
 	chosen, err := regexp.Compile(*rows)
 	if err != nil {
+		return err
+	}
+	inEveryUse, err := regexp.Compile(*inFull)
+	if err != nil {
+		return err
+	}
+	if *tool, err = absolutePath(*tool); err != nil {
 		return err
 	}
 	if _, err := exec.LookPath(*mlirOpt); err != nil {
@@ -80,8 +89,19 @@ func run() error {
 			b.row("| `%s` | %v | %s |", w.name, ours, b.growth(w, ours))
 		}
 	}
+	b.depthTable(chosen, inEveryUse)
 	return b.err
 }
+
+func absolutePath(program string) (string, error) {
+	path, err := exec.LookPath(program)
+	if err != nil {
+		return "", err
+	}
+	return filepath.Abs(path)
+}
+
+func (w workload) scaled(factor float64) int { return max(int(math.Round(float64(w.size)*factor)), 1) }
 
 // bench keeps its first error, after which it measures and prints nothing.
 type bench struct {
@@ -89,10 +109,10 @@ type bench struct {
 	err    error
 }
 
-// cost is the least wall time of some runs, and their peak memory.
+// cost is the least wall time and the least processor time of some runs, and their peak memory.
 type cost struct {
-	time  time.Duration
-	bytes int64
+	time, processor time.Duration
+	bytes           int64
 }
 
 func (c cost) String() string {
@@ -106,7 +126,7 @@ func (b *bench) row(format string, args ...any) {
 }
 
 // write has another process make the module: a child's peak memory starts from that of its parent.
-func (b *bench) write(w workload, times int) (path string) {
+func (b *bench) write(w workload, times float64) (path string) {
 	path = filepath.Join(b.folder, w.name+".mlir")
 	if b.err != nil {
 		return path
@@ -115,7 +135,7 @@ func (b *bench) write(w workload, times int) (path string) {
 	if b.err = err; err != nil {
 		return path
 	}
-	generator := exec.Command(os.Args[0], "-show", w.name, "-scale", fmt.Sprint(float64(times)**scale))
+	generator := exec.Command(os.Args[0], "-show", w.name, "-scale", fmt.Sprint(times**scale))
 	generator.Stdout = file
 	b.err = errors.Join(generator.Run(), file.Close())
 	return path
@@ -135,15 +155,28 @@ func (b *bench) growth(w workload, base cost) string {
 }
 
 func (b *bench) measure(runs int, program string, args ...string) cost {
-	best := cost{time: math.MaxInt64}
+	return b.measureCommand(runs, "", program, append(args, "--transform-interpreter", "-o", filepath.Join(b.folder, "out.mlir")))
+}
+
+// measureCommand runs a program in a folder, each time with an empty cache of compiled kernels.
+func (b *bench) measureCommand(runs int, folder, program string, args []string) cost {
+	best := cost{time: math.MaxInt64, processor: math.MaxInt64}
+	cache := filepath.Join(b.folder, "cache")
 	for ; runs > 0 && b.err == nil; runs-- {
-		command := exec.Command(program, append(args, "--transform-interpreter", "-o", filepath.Join(b.folder, "out.mlir"))...)
+		command := exec.Command(program, args...)
+		command.Dir = folder
+		command.Env = append(os.Environ(), "TINYTILE_CACHE="+cache)
+		var messages ending
+		command.Stdout = &messages
+		command.Stderr = &messages
 		start := time.Now()
-		if messages, err := command.CombinedOutput(); err != nil {
-			b.err = fmt.Errorf("%v: %w\n%.2000s", command, err, messages)
+		if err := command.Run(); err != nil {
+			b.err = fmt.Errorf("%v: %w\n%s", command, err, messages)
 			break
 		}
 		best.time = min(best.time, time.Since(start))
+		best.processor = min(best.processor, command.ProcessState.UserTime()+command.ProcessState.SystemTime())
+		b.err = os.RemoveAll(cache)
 		peak := command.ProcessState.SysUsage().(*syscall.Rusage).Maxrss
 		if runtime.GOOS != "darwin" {
 			peak <<= 10
@@ -151,4 +184,14 @@ func (b *bench) measure(runs int, program string, args ...string) cost {
 		best.bytes = max(best.bytes, peak)
 	}
 	return best
+}
+
+// ending keeps the last of what is written to it. All of a long diff would count towards the next child's peak memory.
+type ending []byte
+
+func (e *ending) Write(data []byte) (int, error) {
+	const kept = 2000
+	*e = append(*e, data...)
+	*e = slices.Delete(*e, 0, max(len(*e)-kept, 0))
+	return len(data), nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"io"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -41,6 +42,30 @@ func TestFusionDoesNotFollowEveryPathToAProducer(t *testing.T) {
 	var fused strings.Builder
 	apply(t, stressed[slices.IndexFunc(stressed, func(w workload) bool { return w.name == "fuse-shared" })].module(links), &fused, "--check")
 	assert.Less(t, strings.Count(fused.String(), "linalg.add"), links*links)
+}
+
+func TestEachModelKeepsItsValues(t *testing.T) {
+	for _, model := range models {
+		t.Run(model.name, func(t *testing.T) { apply(t, model.module(2), io.Discard, "--schedule=cpu", "--check", "--strict") })
+	}
+}
+
+// allocatedBytes stands in for time, which a test cannot rely on.
+func allocatedBytes(t *testing.T, module string, args ...string) float64 {
+	var before, after runtime.MemStats
+	runtime.ReadMemStats(&before)
+	require.Zero(t, command.Tool{}.Run(t.Context(), append(args, "-"), strings.NewReader(module), io.Discard, io.Discard))
+	runtime.ReadMemStats(&after)
+	return float64(after.TotalAlloc - before.TotalAlloc)
+}
+
+func TestAllocationGrowsWithTheLayersNotTheirSquare(t *testing.T) {
+	const layers, factor = 40, 8
+	for _, flags := range []string{"cpu --diff", "cpu --emit=c", "gpu --emit=opencl", "lower_to_llvm"} {
+		args := strings.Fields("--schedule=" + flags)
+		shallow := allocatedBytes(t, perceptron(layers), args...)
+		assert.Less(t, allocatedBytes(t, perceptron(factor*layers), args...), 1.15*factor*shallow, flags)
+	}
 }
 
 func BenchmarkWorkloads(b *testing.B) {
