@@ -15,8 +15,8 @@ import (
 
 // NewContext returns a context with every built-in op and pass, and those of the extensions.
 func NewContext(extensions ...payload.Extension) *payload.Context {
-	return payload.NewContext(
-		append([]payload.Extension{builtin.Extension(), {Ops: slices.Concat(sequenceOps, controlOps)}}, extensions...)...)
+	own := payload.Extension{Ops: slices.Concat(sequenceOps, controlOps)}
+	return payload.NewContext(append([]payload.Extension{builtin.OnDemand(), own}, extensions...)...)
 }
 
 // Options adjusts a run. Warnings and remarks go to the context's reporter.

@@ -3,12 +3,13 @@
 package builtin
 
 import (
+	"maps"
 	"slices"
+	"sync"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/bufferization"
-	builtindialect "github.com/tinytile/tinytile/internal/ir/dialect/builtin"
 	"github.com/tinytile/tinytile/internal/ir/dialect/cf"
 	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/internal/ir/dialect/gpu"
@@ -28,45 +29,65 @@ import (
 
 // Extension returns every built-in op and pass, except the control flow that package interp adds.
 func Extension() payload.Extension {
-	return payload.Extension{
-		Ops: slices.Concat(
-			dialectOps(),
-			handleOps, navigationOps, inspectionOps, matchOps, structuredMatchOps, registeredPassOps,
-			patternOps,
-			structuredOps, padOps, promotionOps, productOps, toAllocationOps, elementwiseOps, packOps(), linalgPatternSets(),
-			planningOps, formulaOps, propertyOps, graphOps,
-			tuningOps, constraintOps,
-			raisingOps, blasOps,
-			bufferizationOps(), memrefOps(), tensorOps(),
-			tilingOps, loopOps, gpuOps(),
-			vectorizeOps, hoistingOps, vectorPatternOps(),
-			conversionOps(), functionOps,
-		),
-		Passes: slices.Concat(cleanupPasses, vectorPasses, linalgPasses(), bufferizationPasses(), memrefPasses(), tensorPasses(), loopPasses,
-			raisingPasses, codegenPasses, tosaPasses(), gpuPasses(), llvmPasses()),
+	all := payload.Extension{Passes: passes()}
+	listers := dialects()
+	for _, name := range slices.Sorted(maps.Keys(listers)) {
+		all.Ops = append(all.Ops, listers[name]()...)
+	}
+	return all
+}
+
+// OnDemand is Extension with the ops in Dialects, so that a context defines only the dialects that it is asked for.
+func OnDemand() payload.Extension {
+	return payload.Extension{Dialects: dialects(), Passes: slices.Clone(sharedPasses())}
+}
+
+var (
+	sharedPasses = sync.OnceValue(passes)
+	sharedSteps  = sync.OnceValue(steps)
+)
+
+func dialects() map[string]func() []*payload.OpDef {
+	return map[string]func() []*payload.OpDef{
+		"affine":        affine.Ops,
+		"arith":         arith.Ops,
+		"bufferization": bufferization.Ops,
+		"builtin":       builtinOps,
+		"cf":            cf.Ops,
+		"func":          fn.Ops,
+		"gpu":           gpu.Ops,
+		"index":         index.Ops,
+		"linalg":        linalg.Ops,
+		"llvm":          llvm.Ops,
+		"math":          math.Ops,
+		"memref":        memref.Ops,
+		"ml_program":    mlprogram.Ops,
+		"scf":           scf.Ops,
+		"smt":           smt.Ops,
+		"tensor":        tensor.Ops,
+		"tosa":          tosaOps,
+		"transform":     sharedSteps,
+		"ub":            ub.Ops,
+		"vector":        vector.Ops,
 	}
 }
 
-func dialectOps() []*payload.OpDef {
-	return slices.Concat([][]*payload.OpDef{
-		cf.Ops(),
-		index.Ops(),
-		math.Ops(),
-		vector.Ops(),
-		bufferization.Ops(),
-		memref.Ops(),
-		tensor.Ops(),
-		linalg.Ops(),
-		llvm.Ops(),
-		arith.Ops(),
-		builtindialect.Ops(),
-		fn.Ops(),
-		mlprogram.Ops(),
-		ub.Ops(),
-		affine.Ops(),
-		scf.Ops(),
-		smt.Ops(),
-		gpu.Ops(),
-		tosaOps(),
-	}...)
+func steps() []*payload.OpDef {
+	return slices.Concat(
+		handleOps, navigationOps, inspectionOps, matchOps, structuredMatchOps, registeredPassOps,
+		patternOps,
+		structuredOps, padOps, promotionOps, productOps, toAllocationOps, elementwiseOps, packOps(), linalgPatternSets(),
+		planningOps, formulaOps, propertyOps, graphOps,
+		tuningOps, constraintOps,
+		raisingOps, blasOps,
+		bufferizationOps(), memrefOps(), tensorOps(),
+		tilingOps, loopOps, gpuOps(),
+		vectorizeOps, hoistingOps, vectorPatternOps(),
+		conversionOps(), functionOps,
+	)
+}
+
+func passes() []*payload.Pass {
+	return slices.Concat(cleanupPasses, vectorPasses, linalgPasses(), bufferizationPasses(), memrefPasses(), tensorPasses(), loopPasses,
+		raisingPasses, codegenPasses, tosaPasses(), gpuPasses(), llvmPasses())
 }

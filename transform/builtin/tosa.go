@@ -10,16 +10,27 @@ import (
 	"github.com/tinytile/tinytile/transform/internal/convert/lowertosa"
 )
 
-// tosaOps is the dialect, and a copy of the cast that its lowerings leave, to take the place of the plain one.
-// Each has a lowering, so that a model can be run and checked as it stands.
+// tosaOps gives each op its lowering, which the dialect cannot import.
 func tosaOps() []*payload.OpDef {
-	plain := builtindialect.Ops()
-	cast := *plain[slices.IndexFunc(plain, func(def *payload.OpDef) bool { return def.Name == lowertosa.SignCast })]
-	defs := append(tosa.Ops(), &cast)
+	defs := tosa.Ops()
 	for _, def := range defs {
-		def.Impls = append(slices.Clip(def.Impls), lowertosa.Lowering(def.Name))
+		addTosaLowering(def)
 	}
 	return defs
+}
+
+// builtinOps does the same for the cast with which TOSA changes an integer's sign.
+func builtinOps() []*payload.OpDef {
+	defs := slices.Clone(builtindialect.Ops())
+	i := slices.IndexFunc(defs, func(def *payload.OpDef) bool { return def.Name == lowertosa.SignCast })
+	cast := *defs[i]
+	addTosaLowering(&cast)
+	defs[i] = &cast
+	return defs
+}
+
+func addTosaLowering(def *payload.OpDef) {
+	def.Impls = append(slices.Clip(def.Impls), lowertosa.Lowering(def.Name))
 }
 
 const (
