@@ -232,6 +232,7 @@ func (e *firstError) RecoverInline(parser antlr.Parser) antlr.Token {
 }
 
 func (e *firstError) ReportError(parser antlr.Parser, _ antlr.RecognitionException) {
+	e.p.generated.Interpreter = closed.NewClosed(&e.p.tokens).Interpreter
 	e.p.generated = nil // It is left in the middle of a rule.
 	expected := parser.GetExpectedTokens().GetIntervals()
 	if kind := expected[0].Start; len(expected) == 1 && expected[0].Length() == 1 && kind >= closed.ClosedLPAREN {
@@ -258,7 +259,8 @@ func (e *firstError) ReportError(parser antlr.Parser, _ antlr.RecognitionExcepti
 func (p *Parser) rules() *closed.Closed {
 	if p.generated == nil {
 		p.tokens.p = p
-		p.generated = closed.NewClosed(&p.tokens)
+		// An LL(1) parser predicts nothing. So it goes without the automaton that NewClosed unpacks, until it must word an error.
+		p.generated = &closed.Closed{BaseParser: antlr.NewBaseParser(&p.tokens)}
 		p.generated.BuildParseTrees = false
 		p.generated.SetErrorHandler(&firstError{antlr.NewDefaultErrorStrategy(), p})
 	}
