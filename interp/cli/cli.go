@@ -6,23 +6,18 @@ import (
 	"os"
 	"os/signal"
 	"path/filepath"
-	"runtime/debug"
 	"strings"
 	"syscall"
 	"time"
 
+	"github.com/tinytile/tinytile/internal/support/heap"
 	"github.com/tinytile/tinytile/internal/tool/command"
 	"github.com/tinytile/tinytile/payload"
 )
 
 // Main runs the process's command line, and exits. Called as mlir-opt, it runs the opt command; as mlir-lsp-server, lsp.
 func Main(extensions ...payload.Extension) {
-	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(400)
-	}
-	if os.Getenv("GOMEMLIMIT") == "" {
-		debug.SetMemoryLimit(4 << 30)
-	}
+	heap.Tune()
 	name := filepath.Base(os.Args[0])
 	args := os.Args[1:]
 	if strings.HasPrefix(name, "mlir-opt") {
