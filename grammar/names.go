@@ -1,10 +1,12 @@
 package grammar
 
 import (
+	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -40,37 +42,91 @@ type namer struct {
 	counters
 	// path holds the ancestors of the op that is printed; other ops' regions need no names.
 	path map[*payload.Op]bool
-	// postponed holds the functions that inherit nothing. Each is named while it is printed,
-	// in spare, which keeps the table small enough for the processor's cache.
-	postponed map[*payload.Op]bool
+	// postponed holds the regions with many ops that have regions. Those ops are named one by one as they are printed,
+	// each in a table of its own, which stays in the processor's cache.
+	postponed map[*payload.Region]*inheritance
+	inherited *inheritance                   // The one whose stems are taken.
+	outer     []map[*payload.Value]valueName // The tables of the ops around, outermost first.
 	spare     map[*payload.Value]valueName
 }
 
-// within runs print with the names of a postponed op in effect.
+// inheritance is the state in which naming a region's own values leaves the ops in it.
+type inheritance struct {
+	counters
+	taken []string
+}
+
+const leastPostponed = 32
+
+// within runs print with the names inside op in effect.
 func (n *namer) within(op *payload.Op, print func(*payload.Op)) {
-	outer := n.values
+	if len(n.postponed) == 0 || len(op.Regions()) == 0 || op.Block() == nil || n.postponed[op.Block().Region()] == nil {
+		print(op)
+		return
+	}
+	n.inherit(n.postponed[op.Block().Region()])
 	inner := n.spare
 	if inner == nil {
 		inner = map[*payload.Value]valueName{}
 	}
+	n.outer = append(n.outer, n.values)
 	n.values = inner
 	n.spare = nil
-	n.counters = counters{}
 	n.nameRegions(op, nil)
 	print(op)
+	n.values = n.outer[len(n.outer)-1]
+	n.outer = n.outer[:len(n.outer)-1]
 	// Clearing takes time for the table's capacity, so a large one is dropped.
-	n.values = outer
 	if len(inner) <= 256 {
 		clear(inner)
 		n.spare = inner
 	}
 }
 
+func (n *namer) inherit(from *inheritance) {
+	n.counters = from.counters
+	if n.inherited == from {
+		return
+	}
+	n.inherited = from
+	n.release(0)
+	for _, text := range from.taken {
+		n.take(n.stem(text))
+	}
+}
+
+func (n *namer) take(stem int32) {
+	n.stems[stem].taken = true
+	n.order = append(n.order, stem)
+}
+
+// release frees the stems that were taken after the first few.
+func (n *namer) release(kept int) {
+	for _, stem := range n.order[kept:] {
+		n.stems[stem].taken = false
+	}
+	n.order = n.order[:kept]
+}
+
+// fork returns a namer for another goroutine. It reads n's tables, which must not change meanwhile.
+func (n *namer) fork() *namer {
+	fork := *n
+	fork.blocks = maps.Clone(n.blocks)
+	fork.stems = slices.Clone(n.stems)
+	fork.stemOf = maps.Clone(n.stemOf)
+	fork.order = slices.Clone(n.order)
+	fork.postponed = maps.Clone(n.postponed)
+	fork.outer = slices.Clone(n.outer)
+	fork.spare = nil
+	return &fork
+}
+
 func nameValues(op *payload.Op, options PrintOptions) *namer {
 	n := &namer{
 		values: map[*payload.Value]valueName{}, blocks: map[*payload.Block]int{},
 		stems: []stem{noStem: {}, argStem: {text: "arg"}}, stemOf: map[string]int32{},
-		generic: options.Generic, chosen: options.ValueName, path: map[*payload.Op]bool{}, postponed: map[*payload.Op]bool{},
+		generic: options.Generic, chosen: options.ValueName, path: map[*payload.Op]bool{},
+		postponed: map[*payload.Region]*inheritance{},
 	}
 	root := op
 	for !options.Excerpt && root.Parent() != nil && (!options.LocalScope || !root.Has(payload.Isolated)) {
@@ -89,21 +145,16 @@ func (n *namer) nameRegions(op, printed *payload.Op) {
 		outer := n.counters
 		taken := len(n.order)
 		nested := n.nameRegion(region)
+		if len(nested) >= leastPostponed && !n.generic && !n.path[op] && n.chosen == nil {
+			n.postponed[region] = &inheritance{n.counters, lists.Map(n.order, func(stem int32) string { return n.stems[stem].text })}
+			nested = nil
+		}
 		for _, inner := range slices.Backward(nested) {
-			switch {
-			case n.generic, n.path[inner], inner == printed:
-				n.nameRegions(inner, printed)
-			case n.path[op]:
-			case inner.Has(payload.Isolated) && inner.NumOperands() == 0 && n.counters == counters{} && len(n.order) == 0 && n.chosen == nil:
-				n.postponed[inner] = true
-			default:
+			if n.generic || !n.path[op] || n.path[inner] || inner == printed {
 				n.nameRegions(inner, printed)
 			}
 		}
-		for _, stem := range n.order[taken:] {
-			n.stems[stem].taken = false
-		}
-		n.order = n.order[:taken]
+		n.release(taken)
 		if !n.generic {
 			n.counters = outer
 		}
@@ -200,8 +251,7 @@ func (n *namer) newName(v *payload.Value, hint string) valueName {
 		n.conflict++
 		return valueName{stem: stem, number: n.conflict - 1}
 	}
-	n.stems[stem].taken = true
-	n.order = append(n.order, stem)
+	n.take(stem)
 	return valueName{stem: stem, number: -1}
 }
 
@@ -232,6 +282,9 @@ func (n *namer) appendName(out []byte, name valueName) []byte {
 
 func (n *namer) appendValue(out []byte, v *payload.Value) []byte {
 	name, ok := n.values[v]
+	for i := len(n.outer) - 1; !ok && i >= 0; i-- {
+		name, ok = n.outer[i][v]
+	}
 	if !ok && v != nil && n.chosen != nil && n.chosen(v) != "" {
 		return append(append(out, '%'), n.chosen(v)...)
 	}

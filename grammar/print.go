@@ -43,16 +43,18 @@ func Text(op *payload.Op, options PrintOptions) string {
 type Printer struct {
 	options PrintOptions
 	// full holds the finished pieces of the output, so that a long one is never copied.
-	full    [][]byte
-	out     []byte
-	indent  int
-	line    int
-	dialect string // The prefix that ops leave out.
-	names   *namer
-	aliases aliasTable
-	speller payload.Speller
-	formats map[*payload.OpDef]*format
-	spans   []lineSpan
+	full     [][]byte
+	out      []byte
+	indent   int
+	line     int
+	dialect  string // The prefix that ops leave out.
+	names    *namer
+	aliases  aliasTable
+	speller  payload.Speller
+	formats  map[*payload.OpDef]*format
+	spans    []lineSpan
+	pieces   int  // How many were allocated.
+	isHelper bool // It prints stretches of a long block, beside others.
 }
 
 type lineSpan struct {
@@ -60,7 +62,20 @@ type lineSpan struct {
 	first, last int
 }
 
-const pieceSize = 64 << 10
+// Each piece of the output has twice the room of the last, up to a limit.
+const (
+	usualOpSize    = 512
+	firstPieceSize = 2 << 10
+	pieceSize      = 128 << 10
+)
+
+// endPiece goes on in the room that is left.
+func (p *Printer) endPiece() {
+	if len(p.out) > 0 {
+		p.full = append(p.full, p.out)
+		p.out = p.out[len(p.out):]
+	}
+}
 
 func render(op *payload.Op, options PrintOptions) [][]byte {
 	p := &Printer{options: options, names: nameValues(op, options), formats: map[*payload.OpDef]*format{}}
@@ -111,25 +126,24 @@ func render(op *payload.Op, options PrintOptions) [][]byte {
 }
 
 func (p *Printer) op(op *payload.Op) {
-	if len(p.out) > pieceSize {
-		p.full = append(p.full, p.out)
-		p.out = make([]byte, 0, pieceSize+pieceSize/8)
+	if cap(p.out)-len(p.out) < usualOpSize {
+		p.endPiece()
+		p.out = make([]byte, 0, min(firstPieceSize<<min(p.pieces, 8), pieceSize))
+		p.pieces++
 	}
 	location := ""
 	if p.options.DebugInfo {
 		location = p.opLocation(op)
 	}
 	p.out = p.names.appendResults(p.out, op)
-	if op.Has(payload.Isolated) && p.names.postponed[op] {
-		p.names.within(op, p.InlineOp)
-	} else {
-		p.InlineOp(op)
-	}
+	p.InlineOp(op)
 	p.write(location)
 }
 
 // InlineOp writes an op on the current line, without its result names or location.
-func (p *Printer) InlineOp(op *payload.Op) {
+func (p *Printer) InlineOp(op *payload.Op) { p.names.within(op, p.form) }
+
+func (p *Printer) form(op *payload.Op) {
 	first := p.line
 	if syntax := syntaxOf(op.Def()); p.options.Generic || syntax.Print == nil && op.Def().Format == "" {
 		p.genericForm(op)
@@ -264,17 +278,24 @@ func (p *Printer) Region(region *payload.Region, style RegionStyle) {
 			p.blockHeader(block, i, predecessors[block])
 		}
 		p.indent += 2
-		for op := block.First(); op != nil; op = op.Next() {
-			if op.Next() != nil || i > 0 || style&HideTerminator == 0 || !op.Has(payload.Terminator) {
-				p.Newline(0)
-				p.op(op)
-			}
+		var end *payload.Op
+		if i == 0 && style&HideTerminator != 0 && block.Last() != nil && block.Last().Has(payload.Terminator) {
+			end = block.Last()
 		}
+		p.blockOps(block.First(), end)
 		p.indent -= 2
 	}
 	p.Newline(0)
 	p.write("}")
 	p.dialect = outer
+}
+
+// ops writes those from first up to end, each on a new line.
+func (p *Printer) ops(first, end *payload.Op) {
+	for op := first; op != end; op = op.Next() {
+		p.Newline(0)
+		p.op(op)
+	}
 }
 
 func (p *Printer) predecessors(region *payload.Region) map[*payload.Block][]*payload.Block {

@@ -5,6 +5,7 @@ import "github.com/tinytile/tinytile/payload"
 // Syntax is the part of an op's text form that its Format cannot express. Every field is optional.
 type Syntax struct {
 	// Parse and Print take the place of the Format. They start just after the op's name.
+	// The hooks that print, and those that name values, may run for several ops at once.
 	Parse func(p *Parser, d *Draft)
 	Print func(p *Printer, op *payload.Op)
 	// Directives are those that the Format names in custom<Name>(...).
