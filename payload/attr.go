@@ -161,8 +161,11 @@ func sortedAttrs(attrs []NamedAttr) []NamedAttr {
 	if len(attrs) == 0 {
 		return nil
 	}
-	sorted := slices.Clone(attrs)
-	slices.SortStableFunc(sorted, func(a, b NamedAttr) int { return strings.Compare(a.Name, b.Name) })
+	sorted := make([]NamedAttr, len(attrs))
+	copy(sorted, attrs)
+	if len(sorted) > 1 {
+		slices.SortStableFunc(sorted, func(a, b NamedAttr) int { return strings.Compare(a.Name, b.Name) })
+	}
 	kept := sorted[:0]
 	for i, attr := range sorted {
 		if attr.Value != nil && (i+1 == len(sorted) || sorted[i+1].Name != attr.Name) {

@@ -10,12 +10,21 @@ import (
 type Region struct {
 	parent *Op
 	blocks []*Block
+	// inlineBlock holds the only block of a new region. It is written once, since Blocks hands out the slice.
+	inlineBlock [1]*Block
 }
 
 // NewRegion returns a region that holds the blocks, for a Spec. They leave their former regions.
 func NewRegion(blocks ...*Block) *Region {
 	region := &Region{}
-	region.adopt(0, slices.Clone(blocks))
+	if len(blocks) != 1 {
+		region.adopt(0, slices.Clone(blocks))
+		return region
+	}
+	region.inlineBlock[0] = blocks[0]
+	region.blocks = region.inlineBlock[:]
+	region.Entry().leaveRegion()
+	region.Entry().region = region
 	return region
 }
 
@@ -57,17 +66,17 @@ func (r *Region) Entry() *Block {
 
 // Block is a list of ops, with arguments.
 type Block struct {
+	first, last *Op
 	region      *Region
 	args        []*Value
-	argLocs     []Loc
-	first, last *Op
+	argLocs     []Loc // Nil until one is set.
 	ordered     bool
 	watcher     func(*Op)
 }
 
 // NewBlock returns an empty block that is in no region.
 func NewBlock(argTypes ...*Type) *Block {
-	block := &Block{args: make([]*Value, len(argTypes)), argLocs: make([]Loc, len(argTypes))}
+	block := &Block{args: make([]*Value, len(argTypes))}
 	values := make([]Value, len(argTypes))
 	for i, t := range argTypes {
 		values[i] = Value{typ: t, block: block, index: int32(i)}

@@ -163,21 +163,19 @@ func (b *Builder) newOp(def *OpDef, spec Spec) *Op {
 	for i, t := range spec.Results {
 		op.results[i].typ = t
 	}
-	regions := slices.Clone(spec.Regions)
-	for len(regions) < len(def.Regions) && def.Regions[len(regions)].Arity == One {
-		regions = append(regions, &Region{})
-	}
-	if len(regions) > 0 || len(spec.Successors) > 0 || spec.Properties != nil {
-		rare := op.rareFields()
-		rare.regions = regions
-		rare.successors = slices.Clone(spec.Successors)
-		rare.properties = spec.Properties
-	}
-	for _, region := range regions {
+	for _, region := range spec.Regions {
 		if region.parent != nil {
 			panic(def.Name + " was given a region of another op; use Rewriter.TakeRegion")
 		}
-		region.parent = op
+		op.addRegion(region)
+	}
+	for i := len(spec.Regions); i < len(def.Regions) && def.Regions[i].Arity == One; i++ {
+		op.addRegion(&Region{})
+	}
+	if len(spec.Successors) > 0 || spec.Properties != nil {
+		rare := op.rareFields()
+		rare.successors = slices.Clone(spec.Successors)
+		rare.properties = spec.Properties
 	}
 	return op
 }

@@ -81,7 +81,7 @@ type cloner struct {
 }
 
 func (c *cloner) op(op *Op) *Op {
-	clone := &Op{def: op.def, loc: op.loc, step: op.step, attrs: op.attrs}
+	clone := &Op{def: op.def, loc: op.loc, step: op.step, attrs: op.attrs, hasGroupEnds: op.hasGroupEnds, groupEnds: op.groupEnds}
 	if c.step != nil {
 		clone.step = c.step
 	}
@@ -93,9 +93,7 @@ func (c *cloner) op(op *Op) *Op {
 	if op.rare != nil {
 		clone.rare = &rareFields{segments: op.rare.segments, successors: slices.Clone(op.rare.successors), properties: op.rare.properties}
 		for _, region := range op.rare.regions {
-			copied := c.region(region)
-			copied.parent = clone
-			clone.rare.regions = append(clone.rare.regions, copied)
+			clone.addRegion(c.region(region))
 		}
 	}
 	clone.allocateResults(len(op.results))
@@ -110,9 +108,10 @@ func (c *cloner) op(op *Op) *Op {
 
 func (c *cloner) region(region *Region) *Region {
 	clone := &Region{}
+	clone.blocks = clone.inlineBlock[:0]
 	for _, block := range region.blocks {
 		copied := NewBlock(TypesOf(block.args)...)
-		copy(copied.argLocs, block.argLocs)
+		copied.argLocs = slices.Clone(block.argLocs)
 		copied.region = clone
 		clone.blocks = append(clone.blocks, copied)
 		c.values.SetAll(block.args, copied.args)

@@ -1,6 +1,7 @@
 package payload
 
 import (
+	"math"
 	"slices"
 	"strings"
 
@@ -10,27 +11,45 @@ import (
 // Op is an operation. Every kind of op has this one type; its OpDef says what it means.
 // Is, Parent and the As function accept nil.
 type Op struct {
-	def        *OpDef
-	loc        Loc
-	step       *Op
-	block      *Block
-	prev, next *Op
-	order      int32 // Increases along the block, while block.ordered holds.
-	erased     bool
-	operands   []Use
-	results    []Value
-	attrs      []NamedAttr // Sorted by name, and shared between clones, so never written in place.
-	rare       *rareFields
+	// What a walk reads comes first, in one cache line.
+	def    *OpDef
+	next   *Op
+	rare   *rareFields
+	order  int32 // Increases along the block, while block.ordered holds.
+	erased bool
+	// hasGroupEnds says that groupEnds is in use.
+	hasGroupEnds bool
 
-	inlineOperands [2]Use
+	block     *Block
+	operands  []Use
+	results   []Value
+	attrs     []NamedAttr // Sorted by name, and shared between clones, so never written in place.
+	groupEnds [8]uint8    // Where each operand group ends, if several can vary.
+
 	inlineResult   [1]Value
+	inlineOperands [2]Use
+
+	prev *Op
+	loc  Loc
+	step *Op
 }
 
 type rareFields struct {
-	segments   []int32 // The size of each operand group, if several can vary.
-	regions    []*Region
-	successors []*Block
-	properties Attr
+	regions      []*Region
+	inlineRegion [1]*Region
+	segments     []int32 // The size of each operand group, if several can vary and Op.groupEnds is too small.
+	successors   []*Block
+	properties   Attr
+}
+
+// addRegion is for an op that is being made.
+func (op *Op) addRegion(region *Region) {
+	rare := op.rareFields()
+	if rare.regions == nil {
+		rare.regions = rare.inlineRegion[:0]
+	}
+	rare.regions = append(rare.regions, region)
+	region.parent = op
 }
 
 func (op *Op) rareFields() *rareFields {
@@ -62,10 +81,7 @@ func (op *Op) Def() *OpDef { return op.def }
 func (op *Op) Name() string { return op.def.Name }
 
 // Dialect is the part of the name before the first dot.
-func (op *Op) Dialect() string {
-	dialect, _, _ := strings.Cut(op.def.Name, ".")
-	return dialect
-}
+func (op *Op) Dialect() string { return dialectOf(op.def.Name) }
 
 // Is reports whether the op has one of the names.
 func (op *Op) Is(names ...string) bool { return op != nil && slices.Contains(names, op.def.Name) }
@@ -104,6 +120,12 @@ func (op *Op) operandRange(start, end int) []*Value {
 
 // GroupRange returns the positions of the operands that fill a slot of the definition.
 func (op *Op) GroupRange(slot int) (start, end int) {
+	if op.hasGroupEnds {
+		if slot > 0 {
+			start = int(op.groupEnds[slot-1])
+		}
+		return start, int(op.groupEnds[slot])
+	}
 	if op.rare != nil && op.rare.segments != nil {
 		for _, size := range op.rare.segments[:slot] {
 			start += int(size)
@@ -117,6 +139,9 @@ func (op *Op) GroupRange(slot int) (start, end int) {
 // except that an optional slot that stands beside a variadic one gets at most one.
 func slotRange(slots []Slot, slot, count int) (start, end int) {
 	varying := numVarying(slots)
+	if varying == 0 {
+		return min(slot, count), min(slot+1, count)
+	}
 	spare := max(count-(len(slots)-varying), 0)
 	for i := 0; i <= slot; i++ {
 		size := 1
@@ -179,7 +204,13 @@ func (op *Op) ResultRange(slot int) (start, end int) {
 }
 
 // ResultTypes returns the type of each result.
-func (op *Op) ResultTypes() []*Type { return TypesOf(op.Results()) }
+func (op *Op) ResultTypes() []*Type {
+	list := make([]*Type, len(op.results))
+	for i := range list {
+		list[i] = op.results[i].typ
+	}
+	return list
+}
 
 // IsUsed reports whether any result has a use.
 func (op *Op) IsUsed() bool {
@@ -405,11 +436,25 @@ func (op *Op) setOperands(groups [][]*Value) {
 			count++
 		}
 	}
-	if !op.def.HasSegments() {
-		return
+	if op.def.HasSegments() {
+		op.recordGroups(groups)
 	}
+}
+
+func (op *Op) recordGroups(groups [][]*Value) {
 	if len(groups) > len(op.def.Operands) {
 		panic(op.def.Name + " takes one group of operands per slot")
+	}
+	op.hasGroupEnds = len(op.def.Operands) <= len(op.groupEnds) && len(op.operands) <= math.MaxUint8
+	if op.hasGroupEnds {
+		end := 0
+		for i := range op.def.Operands {
+			if i < len(groups) {
+				end += len(groups[i])
+			}
+			op.groupEnds[i] = uint8(end)
+		}
+		return
 	}
 	segments := make([]int32, len(op.def.Operands))
 	for i, group := range groups {

@@ -26,6 +26,8 @@ type Rewriter struct {
 
 	context   *Context
 	listeners []*Listener
+	tries     int   // How many calls of Try are running.
+	created   []*Op // The ops made since the outermost one began.
 }
 
 // NewRewriter returns a rewriter with no insertion point.
@@ -44,6 +46,9 @@ func (rw *Rewriter) Listen(l *Listener) (stop func()) {
 }
 
 func (rw *Rewriter) notifyInserted(op *Op) {
+	if rw.tries > 0 {
+		rw.created = append(rw.created, op)
+	}
 	for _, l := range rw.listeners {
 		if l.Inserted != nil {
 			l.Inserted(op)
@@ -63,16 +68,24 @@ func (rw *Rewriter) notifyModified(op *Op) {
 // Try runs build. If that fails, it erases the ops that build created, newest first.
 // build must not change IR that existed before.
 func (rw *Rewriter) Try(build func() error) error {
-	var created []*Op
-	stop := rw.Listen(&Listener{Inserted: func(op *Op) { created = append(created, op) }})
-	defer stop()
+	earlier := len(rw.created)
+	rw.tries++
+	defer rw.endTry()
 	err := build()
 	if err != nil {
-		for _, op := range slices.Backward(created) {
+		for _, op := range slices.Backward(rw.created[earlier:]) {
 			rw.erase(op)
 		}
 	}
 	return err
+}
+
+func (rw *Rewriter) endTry() {
+	rw.tries--
+	if rw.tries == 0 {
+		clear(rw.created)
+		rw.created = rw.created[:0]
+	}
 }
 
 // Replace redirects the uses of each of op's results to a value, and erases op.
@@ -230,7 +243,12 @@ func (rw *Rewriter) SetType(v *Value, t *Type) {
 func (rw *Rewriter) SetLoc(op *Op, loc Loc) { op.loc = loc }
 
 // SetArgLoc changes the location of a block argument.
-func (rw *Rewriter) SetArgLoc(arg *Value, loc Loc) { arg.block.argLocs[arg.index] = loc }
+func (rw *Rewriter) SetArgLoc(arg *Value, loc Loc) {
+	if arg.block.argLocs == nil {
+		arg.block.argLocs = make([]Loc, len(arg.block.args))
+	}
+	arg.block.argLocs[arg.index] = loc
+}
 
 // AddArg appends an argument to a block.
 func (rw *Rewriter) AddArg(block *Block, t *Type) *Value {
@@ -241,7 +259,9 @@ func (rw *Rewriter) AddArg(block *Block, t *Type) *Value {
 func (rw *Rewriter) InsertArg(block *Block, position int, t *Type) *Value {
 	arg := &Value{typ: t, block: block}
 	block.args = slices.Insert(block.args, position, arg)
-	block.argLocs = slices.Insert(block.argLocs, position, Loc{})
+	if block.argLocs != nil {
+		block.argLocs = slices.Insert(block.argLocs, position, Loc{})
+	}
 	rw.renumberArgs(block, position)
 	return arg
 }
@@ -252,7 +272,9 @@ func (rw *Rewriter) EraseArg(block *Block, position int) {
 		panic("erasing a block argument that is still used")
 	}
 	block.args = slices.Delete(block.args, position, position+1)
-	block.argLocs = slices.Delete(block.argLocs, position, position+1)
+	if block.argLocs != nil {
+		block.argLocs = slices.Delete(block.argLocs, position, position+1)
+	}
 	rw.renumberArgs(block, position)
 }
 

@@ -296,29 +296,25 @@ func (t *Type) Encoding() Attr {
 // MemorySpace is a memref's memory space; nil means the default.
 func (t *Type) MemorySpace() Attr { return t.space }
 
-func (t *Type) with(change func(*Type)) *Type {
-	u := *t
-	change(&u)
-	return internType(&u)
-}
-
 // WithElem replaces the element type; for a type that is not shaped, it returns elem.
 func (t *Type) WithElem(elem *Type) *Type {
 	if !t.IsShaped() {
 		return elem
 	}
-	return t.with(func(u *Type) { u.elem = elem })
+	u := *t
+	u.elem = elem
+	return internType(&u)
 }
 
 // WithShape replaces the shape of a shaped type. Scalable marks stay only if the rank does.
 func (t *Type) WithShape(shape []int64) *Type {
-	return t.with(func(u *Type) {
-		if len(shape) != len(u.shape) {
-			u.scalable = nil
-		}
-		u.shape = shape
-		u.unranked = false
-	})
+	u := *t
+	if len(shape) != len(u.shape) {
+		u.scalable = nil
+	}
+	u.shape = shape
+	u.unranked = false
+	return internType(&u)
 }
 
 // WithLayout replaces a memref's layout.
@@ -326,12 +322,16 @@ func (t *Type) WithLayout(layout Attr) *Type {
 	if m, ok := layout.(*AffineMap); ok && m.IsIdentity() {
 		layout = nil
 	}
-	return t.with(func(u *Type) { u.layout = layout })
+	u := *t
+	u.layout = layout
+	return internType(&u)
 }
 
 // WithEncoding replaces a tensor's encoding.
 func (t *Type) WithEncoding(encoding Attr) *Type {
-	return t.with(func(u *Type) { u.layout = encoding })
+	u := *t
+	u.layout = encoding
+	return internType(&u)
 }
 
 // WithMemorySpace replaces a memref's memory space.
@@ -339,7 +339,9 @@ func (t *Type) WithMemorySpace(space Attr) *Type {
 	if n, ok := space.(IntAttr); ok && n.Value == 0 {
 		space = nil
 	}
-	return t.with(func(u *Type) { u.space = space })
+	u := *t
+	u.space = space
+	return internType(&u)
 }
 
 // TypesOf returns the type of each value.

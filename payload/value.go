@@ -66,7 +66,11 @@ func (v *Value) Loc() Loc {
 	if v.op != nil {
 		return v.op.loc
 	}
-	if loc := v.block.argLocs[v.index]; loc.source != nil || v.Owner() == nil {
+	var loc Loc
+	if v.block.argLocs != nil {
+		loc = v.block.argLocs[v.index]
+	}
+	if loc.source != nil || v.Owner() == nil {
 		return loc
 	}
 	return v.Owner().loc

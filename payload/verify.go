@@ -189,9 +189,9 @@ func verifyPlace(op *Op) error {
 	if op.Has(Symbol) && op.SymbolName() != "" && parent != nil && parent.def.Traits&(SymbolTable|Unregistered) == 0 {
 		return op.Errorf("it defines a symbol, but %s is not a symbol table", parent.Name())
 	}
-	if visibility := op.Attr("sym_visibility"); op.Has(Symbol) && visibility != nil &&
+	if op.Has(Symbol) && op.Attr("sym_visibility") != nil &&
 		!slices.Contains([]string{"public", "private", "nested"}, op.Text("sym_visibility")) {
-		return op.Errorf("its visibility is %v, not public, private or nested", visibility)
+		return op.Errorf("its visibility is %v, not public, private or nested", op.Attr("sym_visibility"))
 	}
 	return verifyCount(op, "successors", op.def.Successors, len(op.Successors()))
 }

@@ -55,7 +55,7 @@ func ReducedSubView(b *payload.Builder, source *payload.Value, slice shaped.Slic
 
 // SubViewAs builds a memref.subview of a type.
 func SubViewAs(b *payload.Builder, source *payload.Value, slice shaped.Slice, t *payload.Type) *payload.Value {
-	return b.Create(SubViewName, slice.Spec(t, source)).Result(0)
+	return slice.Create(b, SubViewName, t, source).Result(0)
 }
 
 var subViewDef = payload.OpDef{

@@ -2,6 +2,7 @@ package shaped
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/payload"
@@ -31,12 +32,29 @@ func Whole(sizes []payload.Mixed) Slice { return UnitSlice(Repeated(0, len(sizes
 // Spec makes a slicing op. The leading operands are its source and any destination;
 // result is nil for an op without one.
 func (s Slice) Spec(result *payload.Type, leading ...*payload.Value) payload.Spec {
-	room := new(struct { // Tiling makes little else than slices, so the lists share one allocation.
-		groups [5][]*payload.Value
-		values [6]*payload.Value
-		attrs  [3]payload.NamedAttr
-		result [1]*payload.Type
-	})
+	return s.specIn(new(sliceRoom), result, leading)
+}
+
+// Create makes a slicing op, as from Spec.
+func (s Slice) Create(b *payload.Builder, name string, result *payload.Type, leading ...*payload.Value) *payload.Op {
+	room := spareRooms.Get().(*sliceRoom)
+	op := b.Create(name, s.specIn(room, result, leading))
+	*room = sliceRoom{}
+	spareRooms.Put(room)
+	return op
+}
+
+// sliceRoom holds the lists of a Spec. Tiling makes little else than slices, so they share one allocation, which is used again.
+type sliceRoom struct {
+	groups [5][]*payload.Value
+	values [6]*payload.Value
+	attrs  [3]payload.NamedAttr
+	result [1]*payload.Type
+}
+
+var spareRooms = sync.Pool{New: func() any { return new(sliceRoom) }}
+
+func (s Slice) specIn(room *sliceRoom, result *payload.Type, leading []*payload.Value) payload.Spec {
 	spec := payload.Spec{Operands: room.groups[:0], Attrs: room.attrs[:]}
 	values := append(room.values[:0], leading...)
 	for i := range leading {

@@ -80,12 +80,12 @@ func ExtractSlice(b *payload.Builder, source *payload.Value, slice shaped.Slice)
 
 // ExtractSliceAs builds a tensor.extract_slice of a type, which may leave out unit dimensions.
 func ExtractSliceAs(b *payload.Builder, source *payload.Value, slice shaped.Slice, t *payload.Type) *payload.Value {
-	return b.Create(ExtractSliceName, slice.Addressing(b, source).Spec(t, source)).Result(0)
+	return slice.Addressing(b, source).Create(b, ExtractSliceName, t, source).Result(0)
 }
 
 // InsertSlice builds a tensor.insert_slice.
 func InsertSlice(b *payload.Builder, source, dest *payload.Value, slice shaped.Slice) *payload.Value {
-	return b.Create(InsertSliceName, slice.Addressing(b, dest).Spec(dest.Type(), source, dest)).Result(0)
+	return slice.Addressing(b, dest).Create(b, InsertSliceName, dest.Type(), source, dest).Result(0)
 }
 
 // ParallelInsertSlice builds a tensor.parallel_insert_slice.

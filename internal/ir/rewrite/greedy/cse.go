@@ -14,7 +14,7 @@ import (
 // It is value numbering over a scoped hash table: an op is available from where it stands to the end of its region.
 // A count of the writes passed so far stamps each entry, so that an equal count means that memory is unchanged.
 func CSE(rw *payload.Rewriter, root *payload.Op) (changed bool) {
-	c := cse{rw: rw, seed: maphash.MakeSeed(), known: map[uint64][]available{}}
+	c := cse{rw: rw, seed: maphash.MakeSeed(), latest: map[uint64]int{}}
 	c.regions(root)
 	for _, op := range slices.Backward(c.dead) {
 		if !op.IsErased() {
@@ -27,8 +27,8 @@ func CSE(rw *payload.Rewriter, root *payload.Op) (changed bool) {
 type cse struct {
 	rw        *payload.Rewriter
 	seed      maphash.Seed
-	known     map[uint64][]available
-	added     []uint64 // The keys of known, as a stack of scopes.
+	known     []available    // A stack of scopes.
+	latest    map[uint64]int // By hash, how many entries of known there are up to the last that has it.
 	isolated  *payload.Op
 	writes    int // How many ops that may write were passed.
 	dead      []*payload.Op
@@ -39,6 +39,8 @@ type cse struct {
 type available struct {
 	op, isolated *payload.Op
 	writes       int
+	hash         uint64
+	earlier      int // What cse.latest had for the hash before.
 }
 
 func (c *cse) regions(op *payload.Op) {
@@ -47,21 +49,21 @@ func (c *cse) regions(op *payload.Op) {
 		c.isolated = op
 	}
 	for _, region := range op.Regions() {
-		mark := len(c.added)
+		mark := len(c.known)
 		for _, block := range region.Blocks() {
 			for inner := range block.Ops() {
 				c.regions(inner)
 				c.op(inner)
 			}
 		}
-		for _, hash := range c.added[mark:] {
-			if list := c.known[hash]; len(list) > 1 {
-				c.known[hash] = list[:len(list)-1]
+		for _, known := range slices.Backward(c.known[mark:]) {
+			if known.earlier > 0 {
+				c.latest[known.hash] = known.earlier
 			} else {
-				delete(c.known, hash)
+				delete(c.latest, known.hash)
 			}
 		}
-		c.added = c.added[:mark]
+		c.known = c.known[:mark]
 	}
 	c.isolated = outer
 }
@@ -82,15 +84,17 @@ func (c *cse) op(op *payload.Op) {
 		return
 	}
 	hash := c.hash(op)
-	for _, known := range slices.Backward(c.known[hash]) {
+	latest := c.latest[hash]
+	for at := latest; at > 0; at = c.known[at-1].earlier {
+		known := c.known[at-1]
 		if c.stillHolds(known, op, access) && Equivalent(known.op, op) && c.dominance.OpDominates(known.op, op) {
 			c.rw.ReplaceOp(op, known.op)
 			c.changed = true
 			return
 		}
 	}
-	c.known[hash] = append(c.known[hash], available{op, c.isolated, c.writes})
-	c.added = append(c.added, hash)
+	c.known = append(c.known, available{op, c.isolated, c.writes, hash, latest})
+	c.latest[hash] = len(c.known)
 }
 
 // stillHolds reports whether an earlier op that equals op would also give the same results.

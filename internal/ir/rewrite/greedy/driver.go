@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 
 	"github.com/tinytile/tinytile/payload"
 )
@@ -94,16 +95,40 @@ type driver struct {
 	config Config
 	finish func()
 
-	stack      []task
-	generation int           // That of the op that is being visited.
-	order      []*payload.Op // That of the last sweep, whose memory the next one uses.
-	queued     opSet
+	*scratch
+	generation int                  // That of the op that is being visited.
 	allowed    map[*payload.Op]bool // Nil allows all.
 	branching  []*payload.Region    // Those with several blocks.
 	changed    bool
 	merged     bool // Constants were merged, which needs no further sweep.
 	lastChange string
 	watch      cycleWatch
+}
+
+// scratch is the memory that one run of the driver hands on to the next, since a schedule starts many on small functions.
+type scratch struct {
+	stack     []task
+	order     []*payload.Op
+	queued    opSet
+	constants constantPool
+}
+
+var spareScratch = sync.Pool{New: func() any { return new(scratch) }}
+
+// Clearing takes time for the capacity, so scratch that held more ops is not kept.
+const mostSpareOps = 1024
+
+// recycle drops every op, so that a spare keeps no IR alive.
+func (s *scratch) recycle() {
+	if max(cap(s.stack), cap(s.order)) > mostSpareOps {
+		return
+	}
+	clear(s.stack[:cap(s.stack)])
+	clear(s.order[:cap(s.order)])
+	clear(s.constants.known)
+	s.stack = s.stack[:0]
+	s.queued.reset(0)
+	spareScratch.Put(s)
 }
 
 // task is an op to visit. Its generation counts the rewrites that lead from an op of the input to it.
@@ -113,12 +138,13 @@ type task struct {
 }
 
 func newDriver(rw *payload.Rewriter, scope *payload.Op, set *Set, config Config) *driver {
-	d := &driver{rw: rw, scope: scope, set: set, config: config}
+	d := &driver{rw: rw, scope: scope, set: set, config: config, scratch: spareScratch.Get().(*scratch)}
 	point := rw.Point()
 	loc := rw.Loc
 	stop := rw.Listen(&payload.Listener{Inserted: d.inserted, Modified: d.changedOp, Erasing: d.erasing})
 	d.finish = func() {
 		stop()
+		d.recycle()
 		rw.SetPoint(point)
 		rw.Loc = loc
 	}
@@ -183,7 +209,7 @@ func hasAtMostOneOtherUser(v *payload.Value, op *payload.Op) bool {
 }
 
 func (d *driver) seed(region *payload.Region) {
-	var constants constantPool
+	clear(d.constants.known)
 	order := d.order[:0]
 	d.branching = d.branching[:0]
 	var visit func(region, home *payload.Region)
@@ -193,7 +219,7 @@ func (d *driver) seed(region *payload.Region) {
 		}
 		for _, block := range region.Blocks() {
 			for op := range block.Ops() {
-				if op.Has(payload.ConstantLike) && !d.config.KeepConstants && constants.merge(d.rw, op, home) {
+				if op.Has(payload.ConstantLike) && !d.config.KeepConstants && d.constants.merge(d.rw, op, home) {
 					d.merged = true
 					continue
 				}

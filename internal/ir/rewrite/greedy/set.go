@@ -4,7 +4,6 @@ package greedy
 
 import (
 	"cmp"
-	"maps"
 	"slices"
 
 	"github.com/tinytile/tinytile/payload"
@@ -14,6 +13,8 @@ import (
 type Set struct {
 	byRoot  map[string][]*payload.Pattern
 	anyRoot []*payload.Pattern
+	// merged has the lists that take the place of those in byRoot, which another set shares.
+	merged map[string][]*payload.Pattern
 }
 
 // NewSet indexes lists of patterns. Of equal benefit, the earlier is tried first.
@@ -45,19 +46,25 @@ func byBenefit(lists ...[]*payload.Pattern) []*payload.Pattern {
 
 // Then returns the patterns of s and those of later, without indexing the larger set again.
 func (s *Set) Then(later *Set) *Set {
-	small := s.byRoot
-	large := later.byRoot
-	if len(small) > len(large) {
+	small := s
+	large := later
+	if len(small.byRoot) > len(large.byRoot) {
 		small, large = large, small
 	}
-	both := &Set{byRoot: large, anyRoot: byBenefit(s.anyRoot, later.anyRoot)}
-	if len(small) > 0 {
-		both.byRoot = maps.Clone(large)
-	}
-	for root := range small {
-		both.byRoot[root] = byBenefit(s.byRoot[root], later.byRoot[root])
+	both := &Set{byRoot: large.byRoot, anyRoot: byBenefit(s.anyRoot, later.anyRoot), merged: map[string][]*payload.Pattern{}}
+	for _, roots := range [...]map[string][]*payload.Pattern{small.byRoot, small.merged, large.merged} {
+		for root := range roots {
+			both.merged[root] = byBenefit(s.rootedAt(root), later.rootedAt(root))
+		}
 	}
 	return both
+}
+
+func (s *Set) rootedAt(name string) []*payload.Pattern {
+	if patterns, ok := s.merged[name]; ok {
+		return patterns
+	}
+	return s.byRoot[name]
 }
 
 // rewrite applies the first pattern that matches op, and returns it; or nil.
@@ -65,7 +72,7 @@ func (s *Set) rewrite(rw *payload.Rewriter, op *payload.Op) (*payload.Pattern, e
 	if s == nil {
 		return nil, nil
 	}
-	own := s.byRoot[op.Name()]
+	own := s.rootedAt(op.Name())
 	shared := s.anyRoot
 	for len(own)+len(shared) > 0 {
 		var pattern *payload.Pattern
