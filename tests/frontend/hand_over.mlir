@@ -26,6 +26,7 @@
 // RUN: not mlir-opt %t/loop.mlirbc 2>&1 | grep 'with --mlir-opt=PATH'
 // RUN: %{opt} %t/loop.mlir --mlir-print-value-users | grep 'is used by'
 // RUN: %{opt} %t/loop.mlir --cse --mlir-pass-statistics 2>&1 | grep 'statistics'
+// RUN: not %{opt} --strict %S/../command/opt_strict.mlir --transform-dialect-check-uses --mlir-pass-statistics 2>&1 | grep 'gave a warning'
 // RUN: %{opt} %t/loop.mlir -p 'builtin.module(spirv.module(cse),func.func(lower-affine))' | grep scf.for
 // RUN: %{opt} %t/loop.mlir --canonicalize=disable-patterns=none --lower-affine | grep scf.for
 // RUN: not %{opt} %t/loop.mlir --canonicalize=top-dwn 2>&1 | grep 'did you mean "top-down"'
