@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/internal/support/lists"
+	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -166,7 +167,7 @@ func (p *Parser) denseFromHex(t *payload.Type) payload.Attr {
 			return payload.DenseFromBytes(t, string([]byte{raw[0] & 1}))
 		}
 		if int64(len(raw)) != (count-1)/8+1 {
-			p.failAt(start, "the string holds %s, but %v needs %d", counted(len(raw), "byte"), t, (count-1)/8+1)
+			p.failAt(start, "the string holds %s, but %v needs %d", spell.Counted(len(raw), "byte"), t, (count-1)/8+1)
 		}
 		unpacked := make([]byte, count)
 		for i := range unpacked {
@@ -175,7 +176,7 @@ func (p *Parser) denseFromHex(t *payload.Type) payload.Attr {
 		raw = string(unpacked)
 	}
 	if length := int64(len(raw)); length != size && (length%size != 0 || length/size != count) {
-		p.failAt(start, "the string holds %s, but %v has %d elements of %s", counted(len(raw), "byte"), t, count, counted(int(size), "byte"))
+		p.failAt(start, "the string holds %s, but %v has %d elements of %s", spell.Counted(len(raw), "byte"), t, count, spell.Counted(int(size), "byte"))
 	}
 	return payload.DenseFromBytes(t, raw)
 }
@@ -192,7 +193,7 @@ func (p *Parser) sparse(t *payload.Type) payload.Attr {
 		shape = []int64{1, int64(t.Rank())}
 	}
 	if (len(shape) != 2 || shape[1] != int64(t.Rank())) && (len(shape) != 1 || t.Rank() != 1) {
-		p.failAt(start, "each index into %v needs %s", t, counted(t.Rank(), "coordinate"))
+		p.failAt(start, "each index into %v needs %s", t, spell.Counted(t.Rank(), "coordinate"))
 	}
 	indices := r.attr(payload.TensorOf(shape, payload.I64))
 	for i, coordinate := range payload.IntsOf(indices) {

@@ -1,6 +1,9 @@
 package grammar
 
-import "github.com/tinytile/tinytile/payload"
+import (
+	"github.com/tinytile/tinytile/internal/support/spell"
+	"github.com/tinytile/tinytile/payload"
+)
 
 // specOf completes a draft's types and resolves its operands. The result is valid until the next op is read.
 func (p *Parser) specOf(d *Draft) payload.Spec {
@@ -15,7 +18,7 @@ func (p *Parser) specOf(d *Draft) payload.Spec {
 		}
 		if len(s.types) != len(s.refs) && (len(s.types) != 1 || s.spelled) {
 			p.Failf(d.loc, "%s: '%s' has %s, but %s", def.Name, def.Operands[i].Name,
-				counted(len(s.refs), "value"), counted(len(s.types), "type"))
+				spell.Counted(len(s.refs), "value"), spell.Counted(len(s.types), "type"))
 		}
 		for j, ref := range s.refs {
 			t := s.types[min(j, len(s.types)-1)]

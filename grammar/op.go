@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -150,7 +151,7 @@ func (p *Parser) op(block *payload.Block) {
 	op := p.rewriter.CreateFrom(d.def, spec)
 	p.rewriter.SetPoint(payload.Point{})
 	if total > 0 && total != op.NumResults() {
-		p.Failf(p.refLoc(names[0].ref), "%s has %s, but the names before it stand for %d", op.Name(), counted(op.NumResults(), "result"), total)
+		p.Failf(p.refLoc(names[0].ref), "%s has %s, but the names before it stand for %d", op.Name(), spell.Counted(op.NumResults(), "result"), total)
 	}
 	next := 0
 	for _, name := range names {
@@ -305,7 +306,7 @@ func (p *Parser) splitAll(d *Draft) {
 		return
 	}
 	if count != len(d.all.types) {
-		p.failAt(d.typesOffset, "%s has %s here, but %s", d.def.Name, counted(count, "operand"), counted(len(d.all.types), "type"))
+		p.failAt(d.typesOffset, "%s has %s here, but %s", d.def.Name, spell.Counted(count, "operand"), spell.Counted(len(d.all.types), "type"))
 	}
 	types := d.all.types
 	for i := range slots {
@@ -327,7 +328,7 @@ func (p *Parser) groupSizes(d *Draft) []int64 {
 		}
 		if len(sizes) != len(slots) || total != count || slices.Min(sizes) < 0 {
 			p.Failf(d.loc, "%s: it needs %s with %d sizes that add up to its %s",
-				d.def.Name, segmentSizes, len(slots), counted(int(count), "operand"))
+				d.def.Name, segmentSizes, len(slots), spell.Counted(int(count), "operand"))
 		}
 		return sizes
 	}
@@ -342,7 +343,7 @@ func (p *Parser) groupSizes(d *Draft) []int64 {
 	}
 	fixed := int64(len(slots)) - varying
 	if count < fixed || varying == 0 && count > fixed || varying > 0 && (count-fixed)%varying != 0 {
-		p.Failf(d.loc, "%s: it cannot take %s", d.def.Name, counted(int(count), "operand"))
+		p.Failf(d.loc, "%s: it cannot take %s", d.def.Name, spell.Counted(int(count), "operand"))
 	}
 	for i := range slots {
 		if slots[i].Arity != payload.One {

@@ -1,7 +1,6 @@
 package grammar
 
 import (
-	"strconv"
 	"strings"
 	"unicode/utf8"
 
@@ -354,12 +353,4 @@ func (p *Parser) unquote(literal string, offset int) string {
 		out = append(out, c)
 	}
 	return string(out)
-}
-
-// counted is "1 noun" or "n nouns".
-func counted(n int, noun string) string {
-	if n != 1 {
-		noun += "s"
-	}
-	return strconv.Itoa(n) + " " + noun
 }

@@ -231,7 +231,7 @@ func (p *Parser) placeMemRef(at int, t *payload.Type, extras []payload.Attr) *pa
 		case !t.IsRanked():
 			p.failAt(at, "an unranked memref cannot have a layout")
 		case rank != t.Rank():
-			p.failAt(at, "the layout has %s, but the memref has %d", counted(rank, "dimension"), t.Rank())
+			p.failAt(at, "the layout has %s, but the memref has %d", spell.Counted(rank, "dimension"), t.Rank())
 		default:
 			t = t.WithLayout(extra)
 		}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -129,7 +130,7 @@ func (p *Parser) resolve(ref Ref, t *payload.Type) *payload.Value {
 			}
 		}
 		if ref.number >= def.count {
-			fail(payload.Errorf(p.refLoc(ref), "there is no %s: %s has %s", p.spelling(ref), ref.name, counted(int(def.count), "value")).
+			fail(payload.Errorf(p.refLoc(ref), "there is no %s: %s has %s", p.spelling(ref), ref.name, spell.Counted(int(def.count), "value")).
 				Note(p.source.At(int(def.offset)), "it is defined here"))
 		}
 		v := def.at(ref.number)

@@ -1,27 +1,15 @@
 package interp
 
 import (
-	"strings"
-
-	"github.com/tinytile/tinytile/internal/support/spell"
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )
 
-// warnOfMisspeltAttrs finds the options of a step, and of its patterns, that a typo has turned
-// into attributes of no meaning. Any op may carry those, so nothing else would notice.
+// warnOfMisspeltAttrs looks at a step and at its patterns.
 func (m *machine) warnOfMisspeltAttrs(op *payload.Op) {
-	for _, attr := range op.ExtraAttrs() {
-		if strings.Contains(attr.Name, ".") {
-			continue
-		}
-		var known []string
-		for _, slot := range op.Def().Attrs {
-			known = append(known, slot.Name)
-		}
-		if nearest := spell.Nearest(attr.Name, known); nearest != "" {
-			m.warn(nil, "did you mean "+nearest+"?", op.Name()+" has no option "+attr.Name+", and ignores it", attr.Name)
-		}
+	for _, typo := range sequences.MisspeltOptions(op) {
+		m.warn(nil, "did you mean "+typo.Meant+"?", op.Name()+" has no option "+typo.Written+", and ignores it", typo.Written)
 	}
 	for _, region := range op.Regions() {
 		if region.Entry() == nil {

@@ -1,4 +1,4 @@
-// Package sequences has the names and marks of named sequences, which the linker, the interpreter and the tools all read.
+// Package sequences has what the linker, the interpreter and the tools all read of a schedule: its names, marks and options.
 package sequences
 
 import "github.com/tinytile/tinytile/payload"

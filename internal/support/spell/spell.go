@@ -1,7 +1,10 @@
-// Package spell finds the name that a misspelled word was probably meant to be.
+// Package spell helps to word messages: it finds the name that a misspelled word was probably meant to be, and forms plurals.
 package spell
 
-import "strings"
+import (
+	"strconv"
+	"strings"
+)
 
 // Nearest returns the candidate most like word, or "" when none is close. Case and the choice of
 // '-' or '_' are ignored, and a word that only lacks a qualifier ("matmul" for "linalg.matmul")
@@ -90,4 +93,12 @@ func distance(a, b string, limit int) int {
 		}
 	}
 	return row[len(b)]
+}
+
+// Counted is "1 noun" or "n nouns".
+func Counted(n int, noun string) string {
+	if n != 1 {
+		noun += "s"
+	}
+	return strconv.Itoa(n) + " " + noun
 }

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tinytile/tinytile/internal/sequences"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
@@ -208,19 +209,9 @@ func (w *walker) checkTypeName(name string) {
 	}
 }
 
-// checkOptions finds the options that a typo has turned into attributes of no meaning, which any op may carry.
 func (w *walker) checkOptions(step *payload.Op) {
-	for _, attr := range step.ExtraAttrs() {
-		if strings.Contains(attr.Name, ".") {
-			continue
-		}
-		var known []string
-		for _, slot := range step.Def().Attrs {
-			known = append(known, slot.Name)
-		}
-		if nearest := spell.Nearest(attr.Name, known); nearest != "" {
-			w.report(payload.Warningf(w.unit.Written(step, attr.Name), "%s has no option %s, and ignores it", step.Name(), attr.Name).
-				Note(step.Loc(), "its options are: %s", strings.Join(known, ", ")).Helpf("did you mean %s?", nearest))
-		}
+	for _, typo := range sequences.MisspeltOptions(step) {
+		w.report(payload.Warningf(w.unit.Written(step, typo.Written), "%s has no option %s, and ignores it", step.Name(), typo.Written).
+			Note(step.Loc(), "its options are: %s", strings.Join(sequences.Options(step), ", ")).Helpf("did you mean %s?", typo.Meant))
 	}
 }

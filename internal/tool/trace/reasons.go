@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/handles"
+	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 )
@@ -68,7 +69,7 @@ func whyNoMatch(match, scope *payload.Op) string {
 		}
 	}
 	if named > 0 {
-		return printable(fmt.Sprintf("%s has %s of %v, but none with %s", title(scope), counted(named, "op"), match.Attr("ops"),
+		return printable(fmt.Sprintf("%s has %s of %v, but none with %s", title(scope), spell.Counted(named, "op"), match.Attr("ops"),
 			strings.Join(filters, " and ")))
 	}
 	wanted := "with " + strings.Join(filters, " and ")
@@ -94,16 +95,9 @@ func census(counts map[string]int, dialects []string) string {
 		parts = append(parts, fmt.Sprint(counts[name], " ", name))
 	}
 	if len(names) > mostNamesShown {
-		parts = append(parts, "and "+counted(len(names)-mostNamesShown, "other kind"))
+		parts = append(parts, "and "+spell.Counted(len(names)-mostNamesShown, "other kind"))
 	}
 	return strings.Join(parts, ", ")
-}
-
-func counted(n int, noun string) string {
-	if n == 1 {
-		return "1 " + noun
-	}
-	return fmt.Sprintf("%d %ss", n, noun)
 }
 
 // verdicts says for each matcher how many ops it accepted, and which predicate turned each of the others down.
@@ -113,7 +107,7 @@ func (n *node) verdicts() (lines []string) {
 	for _, matcher := range matchers {
 		declined := slices.DeleteFunc(slices.Clone(rounds[matcher]), func(round *node) bool { return round.outcome != rejected })
 		tried := len(rounds[matcher])
-		lines = append(lines, fmt.Sprintf("%s accepts %d of %s", title(matcher), tried-len(declined), counted(tried, "op")))
+		lines = append(lines, fmt.Sprintf("%s accepts %d of %s", title(matcher), tried-len(declined), spell.Counted(tried, "op")))
 		predicates, stopped := grouped(declined, func(round *node) *payload.Op { return round.origin().op })
 		for _, predicate := range predicates {
 			lines = append(lines, fmt.Sprintf("  %s at %s turns down", title(predicate), place(predicate)))

@@ -3,6 +3,7 @@ package canon
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -175,10 +176,10 @@ func orderedElementsToShapeCast(rw *payload.Rewriter, op *payload.Op) error {
 			return scattered
 		}
 	}
-	for len(row) > 0 && row[len(row)-1] == 0 && vector.Product(shape[len(row):]) < int64(op.NumOperands()) {
+	for len(row) > 0 && row[len(row)-1] == 0 && shaped.Product(shape[len(row):]) < int64(op.NumOperands()) {
 		row = row[:len(row)-1]
 	}
-	if vector.Product(shape[len(row):]) != int64(op.NumOperands()) {
+	if shaped.Product(shape[len(row):]) != int64(op.NumOperands()) {
 		return scattered
 	}
 	return replaceByShapeCast(rw, op, vector.Extract(rw.Builder, source, row...))
@@ -283,7 +284,7 @@ func contiguousSliceToExtract(rw *payload.Rewriter, op *payload.Op) error {
 	for lead > 0 && sizes[lead-1] == whole.Dim(lead-1) {
 		lead--
 	}
-	if whole.IsScalable() || lead == 0 || lead == whole.Rank() || vector.Product(sizes[:lead]) != 1 {
+	if whole.IsScalable() || lead == 0 || lead == whole.Rank() || shaped.Product(sizes[:lead]) != 1 {
 		return payload.NoMatch("the slice is not one row")
 	}
 	for lead < len(sizes)-1 && sizes[lead] == 1 {

@@ -50,7 +50,7 @@ func shapeCastOfMask(rw *payload.Rewriter, op *payload.Op) error {
 	case mask.Is(vector.CreateMaskName) && shaped.AllAre(payload.MixedValues(mask.Operands()[len(dims):]), 1):
 		rw.Replace(op, vector.CreateMask(rw.Builder, t, mask.Operands()[:len(dims)]))
 		return nil
-	case mask.Is(vector.ConstantMaskName) && vector.Product(vector.MaskBounds(mask)[len(dims):]) == 1:
+	case mask.Is(vector.ConstantMaskName) && shaped.Product(vector.MaskBounds(mask)[len(dims):]) == 1:
 		rw.Replace(op, vector.ConstantMask(rw.Builder, t, vector.MaskBounds(mask)[:len(dims)]))
 		return nil
 	}

@@ -3,6 +3,7 @@ package vector
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/payload"
 )
 
@@ -68,7 +69,7 @@ func StateOf(mask *payload.Value) MaskState {
 		if slices.Contains(bounds, 0) {
 			return NoLanes
 		}
-		if Product(bounds) == mask.Type().NumElements() {
+		if shaped.Product(bounds) == mask.Type().NumElements() {
 			return AllLanes
 		}
 	case op.Is(CreateMaskName):

@@ -6,6 +6,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -182,7 +183,7 @@ func foldTranspose(op *payload.Op, consts []payload.Attr) []payload.Folded {
 
 // rowBits is the width of a vector's innermost row.
 func rowBits(t *payload.Type) int64 {
-	return int64(t.Elem().Width()) * Product(t.Shape()[max(t.Rank()-1, 0):])
+	return int64(t.Elem().Width()) * shaped.Product(t.Shape()[max(t.Rank()-1, 0):])
 }
 
 func verifyBitCast(op *payload.Op) error {
@@ -220,7 +221,7 @@ func foldBitCast(op *payload.Op, consts []payload.Attr) []payload.Folded {
 	return payload.FoldedTo(payload.Dense(t, payload.Int(to, bits)))
 }
 
-func rowCount(t *payload.Type) int64 { return Product(t.Shape()[:min(t.Rank(), 1)]) }
+func rowCount(t *payload.Type) int64 { return shaped.Product(t.Shape()[:min(t.Rank(), 1)]) }
 
 func verifyShuffle(op *payload.Op) error {
 	first := op.Operand(0).Type()

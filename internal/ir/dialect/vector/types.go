@@ -95,15 +95,6 @@ func Delinearize(n int64, shape []int64) []int64 {
 	return position
 }
 
-// Product multiplies sizes.
-func Product(sizes []int64) int64 {
-	n := int64(1)
-	for _, size := range sizes {
-		n *= size
-	}
-	return n
-}
-
 // CanBroadcast reports whether vector.broadcast can turn one type into another.
 func CanBroadcast(from, to *payload.Type) bool {
 	if !from.IsVector() {

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/arith"
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
@@ -86,7 +87,7 @@ func (f *function) reduce(op *payload.Op, form reduction) {
 		r.mask = &factor{lanes: f.lanesOf(mask), elem: payload.I1, dims: upTo(len(r.extents))}
 		r.box = f.get(mask).box
 	}
-	steps := upTo(int(vector.Product(r.stepShape)))
+	steps := upTo(int(shaped.Product(r.stepShape)))
 	result := f.newNode(t, nil)
 	pieces := f.pieces(t, -1)
 	across := f.cut(steps, r.elem)

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/internal/types/llvmtype"
 	"github.com/tinytile/tinytile/payload"
@@ -132,7 +133,7 @@ func checkFloats(op *payload.Op) error {
 // eachRow visits the position of each row of a vector, in order. A scalar or a 1-D vector has one, which is empty.
 func eachRow(t *payload.Type, visit func(position []int64)) {
 	leading := leadingShape(t)
-	for n := range vector.Product(leading) {
+	for n := range shaped.Product(leading) {
 		visit(vector.Delinearize(n, leading))
 	}
 }

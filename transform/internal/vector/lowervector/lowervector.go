@@ -5,6 +5,7 @@ package lowervector
 import (
 	"slices"
 
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/payload"
 )
@@ -77,7 +78,7 @@ func reshaped(b *payload.Builder, v *payload.Value, dims []vector.Dim) *payload.
 // fillRows inserts into start one value for each position in its leading dimensions, as many as depth.
 func fillRows(b *payload.Builder, start *payload.Value, depth int, build func(position ...int64) *payload.Value) *payload.Value {
 	leading := start.Type().Shape()[:depth]
-	for n := range vector.Product(leading) {
+	for n := range shaped.Product(leading) {
 		position := vector.Delinearize(n, leading)
 		start = vector.Insert(b, build(position...), start, position...)
 	}

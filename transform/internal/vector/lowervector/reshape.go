@@ -1,6 +1,7 @@
 package lowervector
 
 import (
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/ub"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/internal/support/linear"
@@ -123,7 +124,7 @@ func byRows(name string, blank func(*payload.Builder, *payload.Type) *payload.Va
 			return err
 		}
 		results := vector.Repeat(blank(b, t), op.NumResults())
-		for n := range vector.Product(t.Shape()[:depth]) {
+		for n := range shaped.Product(t.Shape()[:depth]) {
 			position := vector.Delinearize(n, t.Shape()[:depth])
 			operands := lists.Map(op.Operands(), func(v *payload.Value) *payload.Value { return row(b, v, position...) })
 			part := b.Create(name, payload.Spec{Args: operands, Results: vector.Repeat(vector.DropLeading(t, depth), len(results))})
@@ -195,7 +196,7 @@ func lowerShapeCast(b *payload.Builder, op *payload.Op, _ *payload.Value) (*payl
 func moveRuns(b *payload.Builder, source, result *payload.Value, from, to []int64, run int64,
 	move func(sourceRow, resultRow *payload.Value, take, put int64) *payload.Value) *payload.Value {
 	var sourceRow, resultRow *payload.Value
-	for n := int64(0); n < vector.Product(to); n += run {
+	for n := int64(0); n < shaped.Product(to); n += run {
 		taken := vector.Delinearize(n, from)
 		placed := vector.Delinearize(n, to)
 		take := taken[len(from)-1]

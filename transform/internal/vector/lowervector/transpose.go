@@ -1,6 +1,7 @@
 package lowervector
 
 import (
+	"github.com/tinytile/tinytile/internal/ir/dialect/shaped"
 	"github.com/tinytile/tinytile/internal/ir/dialect/ub"
 	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/internal/support/lists"
@@ -39,7 +40,7 @@ func (strategy TransposeStrategy) lower(b *payload.Builder, op *payload.Op, _ *p
 	}
 	result := ub.Poison(b, t)
 	leading := source.Type().Shape()[:len(order)]
-	for n := range vector.Product(leading) {
+	for n := range shaped.Product(leading) {
 		position := vector.Delinearize(n, leading)
 		result = vector.Insert(b, row(b, source, position...), result, lists.Pick(position, order)...)
 	}

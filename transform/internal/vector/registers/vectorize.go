@@ -109,8 +109,11 @@ func (k *kernel) plan() error {
 	elements := int64(1)
 	for loop, size := range k.sizes {
 		elements *= min(max(size, 1), mostElements+1)
-		if size < 0 || elements > mostElements {
-			return fmt.Errorf("the sizes %v must not be negative, nor multiply to more than %d", k.sizes, mostElements)
+		if size < 0 {
+			return fmt.Errorf("the size of loop %d is %d, and must not be negative", loop, size)
+		}
+		if elements > mostElements {
+			return fmt.Errorf("the sizes %v multiply to more than %d", k.sizes, mostElements)
 		}
 		if size > 1 && k.Extents[loop] > 1 && (loop != k.Group || !k.usesDot()) {
 			k.vectorLoops = append(k.vectorLoops, loop)
