@@ -87,34 +87,26 @@ func (d *Dominance) tree(region *Region) *dominatorTree {
 
 // newDominatorTree is the iterative algorithm of Cooper, Harvey and Kennedy.
 func newDominatorTree(region *Region) *dominatorTree {
-	var order []*Block
-	predecessors := map[*Block][]*Block{region.blocks[0]: nil}
-	var visit func(*Block)
-	visit = func(block *Block) {
-		if block.last != nil {
-			for _, next := range block.last.Successors() {
-				known, seen := predecessors[next]
-				predecessors[next] = append(known, block)
-				if !seen {
-					visit(next)
-				}
-			}
-		}
-		order = append(order, block)
-	}
-	visit(region.blocks[0])
+	order := postOrder(region)
 	slices.Reverse(order)
 	tree := &dominatorTree{position: make(map[*Block]int, len(order)), parent: slices.Repeat([]int{-1}, len(order))}
 	for i, block := range order {
 		tree.position[block] = i
+	}
+	predecessors := make([][]int, len(order))
+	for i, block := range order {
+		for _, next := range block.successors() {
+			at := tree.position[next]
+			predecessors[at] = append(predecessors[at], i)
+		}
 	}
 	tree.parent[0] = 0
 	for changed := true; changed; {
 		changed = false
 		for i := 1; i < len(order); i++ {
 			common := -1
-			for _, predecessor := range predecessors[order[i]] {
-				if at := tree.position[predecessor]; tree.parent[at] >= 0 {
+			for _, at := range predecessors[i] {
+				if tree.parent[at] >= 0 {
 					common = tree.meet(common, at)
 				}
 			}
@@ -124,6 +116,40 @@ func newDominatorTree(region *Region) *dominatorTree {
 	}
 	tree.numberSubtrees()
 	return tree
+}
+
+func (b *Block) successors() []*Block {
+	if b.last == nil {
+		return nil
+	}
+	return b.last.Successors()
+}
+
+// postOrder lists the reachable blocks. It keeps its own stack, since a path is as long as the function.
+func postOrder(region *Region) []*Block {
+	type visit struct {
+		block *Block
+		rest  []*Block // Its successors that have not been looked at.
+	}
+	entry := region.blocks[0]
+	order := make([]*Block, 0, len(region.blocks))
+	seen := make(map[*Block]bool, len(region.blocks))
+	seen[entry] = true
+	for path := []visit{{entry, entry.successors()}}; len(path) > 0; {
+		top := &path[len(path)-1]
+		if len(top.rest) == 0 {
+			order = append(order, top.block)
+			path = path[:len(path)-1]
+			continue
+		}
+		next := top.rest[0]
+		top.rest = top.rest[1:]
+		if !seen[next] {
+			seen[next] = true
+			path = append(path, visit{next, next.successors()})
+		}
+	}
+	return order
 }
 
 // numberSubtrees needs no recursion, since a parent comes before its children.

@@ -196,7 +196,8 @@ func encodeShared(olds, news []string) (a, b encoded) {
 			next++
 		}
 	}
-	encode := func(lines []string) (e encoded) {
+	encode := func(lines []string) encoded {
+		e := encoded{make([]rune, 0, len(lines)), make([]int, 0, len(lines))}
 		for i, line := range lines {
 			if code := codes[line]; code != unshared {
 				e.runes = append(e.runes, code)

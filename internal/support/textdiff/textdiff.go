@@ -34,7 +34,14 @@ func Unified(oldText, newText string, opts Options) string {
 
 // Format is Unified, for lines that are already aligned.
 func Format(lines []Line, opts Options) string {
+	size := 0
+	for _, line := range lines {
+		if isChange(line) {
+			size += 1 + len(line.Text)
+		}
+	}
 	var out strings.Builder
+	out.Grow(size + size/4)
 	oldAt := 0
 	newAt := 0
 	done := 0

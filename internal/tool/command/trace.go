@@ -23,7 +23,7 @@ func declareTrace(s *session, flags *pflag.FlagSet) watcher {
 		if flags.Changed("trace") && (*page == "" || strings.HasPrefix(*page, "-") || strings.HasSuffix(*page, ".mlir")) {
 			return nil, nil, usagef("--trace names the page to write, as in --trace=steps.html, not %q", *page)
 		}
-		options := trace.Options{Page: *page != "", Colour: s.hasColour()}
+		options := trace.Options{Page: *page != "", Timing: *timing, Colour: s.hasColour()}
 		if *diff {
 			options.Diff = s.stderr
 		}

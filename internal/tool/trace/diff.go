@@ -26,7 +26,7 @@ func (s splice) compare() []textdiff.Line {
 
 // unified is the diff from an earlier snapshot to the text as it is now.
 func (d *document) unified(before snapshot) string {
-	var out strings.Builder
+	var hunks []string
 	var lines []textdiff.Line // Of the splices that are near enough to share a hunk, and around them.
 	var options textdiff.Options
 	done := 0 // The row that follows those lines.
@@ -39,7 +39,7 @@ func (d *document) unified(before snapshot) string {
 	flush := func() {
 		if lines != nil {
 			keepUpTo(done + textdiff.ContextLines)
-			out.WriteString(textdiff.Format(lines, options))
+			hunks = append(hunks, textdiff.Format(lines, options))
 			lines = nil
 		}
 	}
@@ -64,7 +64,7 @@ func (d *document) unified(before snapshot) string {
 		growth += s.growth()
 	}
 	flush()
-	return out.String()
+	return strings.Join(hunks, "")
 }
 
 var lineStyles = [256]ansi.Style{'+': ansi.Green, '-': ansi.Red, '@': ansi.Cyan}

@@ -46,7 +46,7 @@ type namer struct {
 
 func (c *snapshotter) newNamer(space *namespace, before, now []opRecord) *namer {
 	c.inherit(before, now)
-	n := &namer{snapshotter: c, space: space, reserved: map[string]bool{}, visible: map[string]bool{}}
+	n := &namer{snapshotter: c, space: space, reserved: make(map[string]bool, len(now)), visible: map[string]bool{}}
 	for _, list := range [][]opRecord{before, now} {
 		for _, s := range list {
 			for _, v := range s.defined {

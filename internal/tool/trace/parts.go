@@ -86,6 +86,10 @@ func (c *snapshotter) divide(parts []*part, op *payload.Op, rows []*row, outer *
 	}
 	starts := c.startsOfInnerOps(shown, rows)
 	if starts == nil {
+		count := 0
+		c.walk(op, func(*payload.Op) { count++ })
+		first.ops = make([]opRecord, 0, count)
+		first.names = make([]string, 0, count)
 		c.walk(op, func(inner *payload.Op) { c.enter(first, inner) })
 		return append(parts, first)
 	}

@@ -13,13 +13,15 @@ import (
 	"github.com/tinytile/tinytile/transform"
 )
 
-// Options says what to record beyond the steps and their times.
+// Options says what to record.
 type Options struct {
 	// Diff receives each step's diff as soon as the step ends.
 	Diff   io.Writer
 	Colour bool
 	// Page keeps the payloads and handles that WritePage needs.
 	Page bool
+	// Timing keeps the steps that WriteTiming needs.
+	Timing bool
 	// leastFramed lets a test hold small payloads in many parts, or large ones in few.
 	leastFramed int
 }
@@ -205,8 +207,19 @@ func (r *Recorder) finishStep(step *interp.Step, failure error) {
 		r.handles.declare(r, step.Handles, n.op.Results())
 	}
 	r.printDiff(n)
-	if r.snapshotter != nil && !r.options.Page {
+	r.forget(n)
+}
+
+// forget drops what no output will need of a step that has ended.
+func (r *Recorder) forget(n *node) {
+	if r.options.Page {
+		return
+	}
+	if r.snapshotter != nil {
 		r.snapshotter.text.forget()
+	}
+	if !r.options.Timing && n.failure == nil {
+		n.children = nil
 	}
 }
 

@@ -1,6 +1,10 @@
 package trace
 
-import "github.com/tinytile/tinytile/payload"
+import (
+	"slices"
+
+	"github.com/tinytile/tinytile/payload"
+)
 
 // An opRecord is an op as it was at a snapshot.
 type opRecord struct {
@@ -24,7 +28,15 @@ func (c *snapshotter) appendRecords(records []opRecord, op *payload.Op) []opReco
 	return records
 }
 
-func recordsIn(parts []*part) (records []opRecord) {
+func countRecords(parts []*part) (count int) {
+	for _, p := range parts {
+		count += len(p.ops)
+	}
+	return count
+}
+
+func appendRecordsIn(records []opRecord, parts []*part) []opRecord {
+	records = slices.Grow(records, countRecords(parts))
 	for _, p := range parts {
 		records = append(records, p.ops...)
 	}
@@ -59,7 +71,7 @@ func formerFunctionsIn(parts []*part) formerFunctions {
 // of gives the records of op, or else those of the function that it has replaced.
 func (f formerFunctions) of(op *payload.Op) []opRecord {
 	if parts := f.byOp[op]; parts != nil {
-		return recordsIn(parts)
+		return appendRecordsIn(nil, parts)
 	}
-	return recordsIn(f.byOp[f.byName[op.SymbolName()]])
+	return appendRecordsIn(nil, f.byOp[f.byName[op.SymbolName()]])
 }

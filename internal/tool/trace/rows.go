@@ -10,6 +10,8 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
+const longestLine = 2000
+
 // A row is one printed line of the payload.
 type row struct {
 	text    string
@@ -45,9 +47,9 @@ func (c *snapshotter) print(op *payload.Op, margin, indent string) []*row {
 		ValueName:  func(v *payload.Value) string { return c.names[v] },
 		Lines:      func(op *payload.Op, first, last int) { spans = append(spans, span{op, first, last}) },
 	})
-	var rows []*row
+	rows := make([]*row, 0, strings.Count(text, "\n")+1)
 	for line := range strings.SplitSeq(text, "\n") {
-		rows = append(rows, &row{text: margin + shorten(indent+line)})
+		rows = append(rows, &row{text: indented(margin, indent, line)})
 	}
 	for _, s := range spans { // Inner ops come first, so a shared line goes to the outermost.
 		rows[s.first-1].op = s.op
@@ -73,6 +75,13 @@ func (c *snapshotter) print(op *payload.Op, margin, indent string) []*row {
 	return rows
 }
 
+func indented(margin, indent, line string) string {
+	if len(indent)+len(line) <= longestLine {
+		return margin + indent + line
+	}
+	return margin + shorten(indent+line)
+}
+
 // printAnyhow falls back on the generic form, since a step may leave IR that custom syntax cannot express.
 func printAnyhow(op *payload.Op, options grammar.PrintOptions) (text string) {
 	defer ifInvalid(op, func() {
@@ -84,8 +93,8 @@ func printAnyhow(op *payload.Op, options grammar.PrintOptions) (text string) {
 
 // shorten cuts the middle from a huge constant. The checksum keeps a change in it visible.
 func shorten(line string) string {
-	const longest, kept = 2000, 200
-	if len(line) <= longest {
+	const kept = 200
+	if len(line) <= longestLine {
 		return line
 	}
 	cut := line[kept : len(line)-kept]

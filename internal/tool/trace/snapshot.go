@@ -115,7 +115,7 @@ func (c *snapshotter) printRoot() {
 			f.head.rows[0].height += len(p.rows)
 		}
 	} else {
-		parts = c.printFunction(nil, c.root, nil, recordsIn(olds))
+		parts = c.printFunction(nil, c.root, nil, appendRecordsIn(nil, olds))
 	}
 	c.text.replace(0, c.text.height(), parts)
 }
@@ -150,6 +150,24 @@ func (c *snapshotter) fill(gaps []*gap) {
 	}
 	for _, g := range gaps {
 		c.updateHeights(g.frame)
+		c.forgetErased(g.olds)
+	}
+}
+
+// forgetErased lets the ops that are gone be collected, once their names have been handed on.
+func (c *snapshotter) forgetErased(parts []*part) {
+	for _, p := range parts {
+		for _, s := range p.ops {
+			if !s.op.IsErased() {
+				continue
+			}
+			delete(c.printed, s.op)
+			for _, v := range s.defined {
+				if owner := v.Owner(); owner == nil || owner.IsErased() { // A block may have moved to another op.
+					delete(c.names, v)
+				}
+			}
+		}
 	}
 }
 
@@ -170,7 +188,7 @@ func (c *snapshotter) printFunction(parts []*part, op *payload.Op, outer *frame,
 	if outer != nil {
 		top.margin = functionMargin
 	}
-	n := c.newNamer(top, before, c.appendRecords(nil, op))
+	n := c.newNamer(top, before, c.appendRecords(make([]opRecord, 0, len(before)), op))
 	renamed := c.renamed
 	n.nameRegions(shown)
 	c.renamed = renamed // All their users are about to be printed.
@@ -181,11 +199,16 @@ func (c *snapshotter) printFunction(parts []*part, op *payload.Op, outer *frame,
 
 // fillInFunction fills all the gaps of one namespace. They are named together, since a value may move from one to another.
 func (c *snapshotter) fillInFunction(gaps []*gap) {
-	var before, now []opRecord
+	size := len(gaps)
+	for _, g := range gaps {
+		size += countRecords(g.olds)
+	}
+	before := make([]opRecord, 0, size)
+	now := make([]opRecord, 0, size)
 	opsIn := map[*frame][]*payload.Op{}
 	for _, g := range gaps {
 		landmark := opRecord{op: g.after.op} // It keeps the ops of different gaps from being paired.
-		before = append(append(before, landmark), recordsIn(g.olds)...)
+		before = appendRecordsIn(append(before, landmark), g.olds)
 		now = append(now, landmark)
 		for _, op := range g.ops {
 			now = c.appendRecords(now, op)

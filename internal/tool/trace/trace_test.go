@@ -132,7 +132,7 @@ transform.wait {ms = 2}`),
 		interp.LoadOptions{},
 		wait,
 	)
-	r := New(p, Options{Diff: writerFunc(func() { clock = clock.Add(time.Hour) })})
+	r := New(p, Options{Timing: true, Diff: writerFunc(func() { clock = clock.Add(time.Hour) })})
 	r.now = func() time.Time { return clock }
 	clock = time.Unix(1, 0)
 	r.Finish(p.Apply(interp.Options{Observers: []interp.Observer{r.Observer()}}))
