@@ -5,6 +5,7 @@ import (
 	"os"
 	"runtime"
 	"runtime/debug"
+	"sync/atomic"
 	"time"
 )
 
@@ -12,7 +13,8 @@ const (
 	growthPercent = 400
 	limit         = 4 << 30
 	// shortRun is how long a run lasts before it is taken to be a large one.
-	shortRun = 20 * time.Millisecond
+	shortRun   = 20 * time.Millisecond
+	largeInput = 256 << 10
 	// firstGoal is how far the heap of a large run grows before it is collected.
 	firstGoal = 96 << 20
 	// leastLive is the live heap that the runtime assumes at least, when it sets a goal.
@@ -31,7 +33,17 @@ func Tune() {
 		debug.SetMemoryLimit(limit)
 	}
 	if choosesGrowth && choosesLimit {
-		time.AfterFunc(shortRun, prepareLargeRun)
+		pending.Store(time.AfterFunc(shortRun, prepareLargeRun))
+	}
+}
+
+// pending is the timer that ends a short run; nil unless Tune has set it.
+var pending atomic.Pointer[time.Timer]
+
+// ExpectInput tells of an input of some bytes, since a large one makes a large run.
+func ExpectInput(size int) {
+	if timer := pending.Load(); size >= largeInput && timer != nil && timer.Stop() {
+		go prepareLargeRun()
 	}
 }
 

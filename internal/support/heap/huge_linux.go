@@ -11,7 +11,8 @@ import (
 )
 
 const (
-	reserved = 1 << 30
+	// reserved is no more, since a virtual machine's host has mostly taken back the huge pages that a larger heap would get.
+	reserved = 128 << 20
 	hugePage = 2 << 20
 	// lead is how far touchAhead stays ahead of the heap, and patience how long it waits for the heap to grow.
 	lead     = 2 * hugePage
@@ -67,7 +68,7 @@ func spansInUse() int {
 }
 
 // canMap reports whether the process's limits allow that much more memory. For the runtime, a refusal is fatal.
-func canMap(size int64) bool {
-	memory, err := unix.Mmap(-1, 0, int(size), unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
+func canMap(size int) bool {
+	memory, err := unix.Mmap(-1, 0, size, unix.PROT_READ|unix.PROT_WRITE, unix.MAP_PRIVATE|unix.MAP_ANONYMOUS)
 	return err == nil && unix.Munmap(memory) == nil
 }

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tinytile/tinytile/internal/support/atomicfile"
+	"github.com/tinytile/tinytile/internal/support/heap"
 	"github.com/tinytile/tinytile/internal/support/inputfile"
 	"github.com/tinytile/tinytile/internal/support/spell"
 	"github.com/tinytile/tinytile/payload"
@@ -43,6 +44,7 @@ func (s *session) readSource(path string) (*payload.Source, error) {
 	if err != nil {
 		return nil, err
 	}
+	heap.ExpectInput(len(source.Text()))
 	if s.sources == nil {
 		s.sources = map[string]*payload.Source{}
 	}
