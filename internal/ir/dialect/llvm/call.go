@@ -21,55 +21,57 @@ var (
 	optionalResult = []payload.Slot{{Name: "result", Type: anyType, Arity: payload.Optional}}
 )
 
-var functionOps = []*payload.OpDef{
-	&funcDef,
-	{
-		Name: CallName, Doc: "Calls a function by name, or through the pointer that is its first operand.",
-		Operands: []payload.Slot{{Name: "callee_operands", Type: anyType, Arity: payload.Variadic}, bundleOperands},
-		Results:  optionalResult,
-		Attrs: carried([]payload.AttrSlot{
-			{Name: "callee", Kind: payload.SymbolRef, Optional: true}, {Name: "var_callee_type", Kind: signatureKind, Optional: true},
-			{Name: "TailCallKind", Kind: tailCallKind, Default: noTailCall},
-			conventionSlot, fastMathSlot, bundleSizesSlot, bundleTagsSlot, argAttrsSlot, resAttrsSlot,
-		}, "memory_effects convergent no_unwind will_return no_inline always_inline inline_hint"+aliasMetadata),
-		Impls:         []any{&grammar.Syntax{Parse: parseCall, Print: printCall}},
-		Verify:        verifyCall,
-		VerifySymbols: verifyCallee,
-	},
-	{
-		Name: "llvm.call_intrinsic", Doc: "Calls any intrinsic of LLVM by name.",
-		Operands: []payload.Slot{{Name: "callee_operands", Type: anyType, Arity: payload.Variadic}, bundleOperands},
-		Results:  optionalResult,
-		Attrs: []payload.AttrSlot{
-			{Name: "intrin", Kind: payload.AnyString}, fastMathSlot, bundleSizesSlot, bundleTagsSlot, argAttrsSlot, resAttrsSlot,
+func functionOps() []*payload.OpDef {
+	return []*payload.OpDef{
+		funcDef(),
+		{
+			Name: CallName, Doc: "Calls a function by name, or through the pointer that is its first operand.",
+			Operands: []payload.Slot{{Name: "callee_operands", Type: anyType, Arity: payload.Variadic}, bundleOperands},
+			Results:  optionalResult,
+			Attrs: carried([]payload.AttrSlot{
+				{Name: "callee", Kind: payload.SymbolRef, Optional: true}, {Name: "var_callee_type", Kind: signatureKind, Optional: true},
+				{Name: "TailCallKind", Kind: tailCallKind, Default: noTailCall},
+				conventionSlot, fastMathSlot, bundleSizesSlot, bundleTagsSlot, argAttrsSlot, resAttrsSlot,
+			}, "memory_effects convergent no_unwind will_return no_inline always_inline inline_hint"+aliasMetadata),
+			Impls:         []any{&grammar.Syntax{Parse: parseCall, Print: printCall}},
+			Verify:        verifyCall,
+			VerifySymbols: verifyCallee,
 		},
-		Verify: verifyBundles,
-		Impls: []any{&grammar.Syntax{
-			Parse: func(p *grammar.Parser, d *grammar.Draft) {
-				d.SetAttr("intrin", p.AttrOf(payload.AnyString))
-				d.AddOperands("callee_operands", p.RefsIn("(")...)
-				parseCallEnd(p, d, false)
+		{
+			Name: "llvm.call_intrinsic", Doc: "Calls any intrinsic of LLVM by name.",
+			Operands: []payload.Slot{{Name: "callee_operands", Type: anyType, Arity: payload.Variadic}, bundleOperands},
+			Results:  optionalResult,
+			Attrs: []payload.AttrSlot{
+				{Name: "intrin", Kind: payload.AnyString}, fastMathSlot, bundleSizesSlot, bundleTagsSlot, argAttrsSlot, resAttrsSlot,
 			},
-			Print: func(p *grammar.Printer, op *payload.Op) {
-				p.Print(" ", op.Attr("intrin"), "(", op.Group("callee_operands"), ")")
-				printCallEnd(p, op, 0, "intrin")
-			},
-		}},
-	},
-	{
-		Name: "llvm.inline_asm", Doc: "Runs assembly code.",
-		Operands: []payload.Slot{{Name: "operands", Type: anyType, Arity: payload.Variadic}}, Results: optionalResult,
-		Attrs: []payload.AttrSlot{
-			{Name: "asm_string", Kind: payload.AnyString}, {Name: "constraints", Kind: payload.AnyString},
-			unitSlot("has_side_effects"), unitSlot("is_align_stack"), {Name: "tail_call_kind", Kind: tailCallKind, Default: noTailCall},
-			{Name: "asm_dialect", Optional: true,
-				Kind: &payload.AttrKind{Name: "a syntax", Type: payload.I64, Cases: []string{"att", "intel"}}},
-			{Name: "operand_attrs", Kind: payload.AnyArray, Optional: true},
+			Verify: verifyBundles,
+			Impls: []any{&grammar.Syntax{
+				Parse: func(p *grammar.Parser, d *grammar.Draft) {
+					d.SetAttr("intrin", p.AttrOf(payload.AnyString))
+					d.AddOperands("callee_operands", p.RefsIn("(")...)
+					parseCallEnd(p, d, false)
+				},
+				Print: func(p *grammar.Printer, op *payload.Op) {
+					p.Print(" ", op.Attr("intrin"), "(", op.Group("callee_operands"), ")")
+					printCallEnd(p, op, 0, "intrin")
+				},
+			}},
 		},
-		Format: "(`has_side_effects` $has_side_effects^)? (`is_align_stack` $is_align_stack^)? (`tail_call_kind` `=` $tail_call_kind^)?" +
-			" (`asm_dialect` `=` $asm_dialect^)? (`operand_attrs` `=` $operand_attrs^)? attr-dict $asm_string `,` $constraints" +
-			" $operands `:` functional-type($operands, results)",
-	},
+		{
+			Name: "llvm.inline_asm", Doc: "Runs assembly code.",
+			Operands: []payload.Slot{{Name: "operands", Type: anyType, Arity: payload.Variadic}}, Results: optionalResult,
+			Attrs: []payload.AttrSlot{
+				{Name: "asm_string", Kind: payload.AnyString}, {Name: "constraints", Kind: payload.AnyString},
+				unitSlot("has_side_effects"), unitSlot("is_align_stack"), {Name: "tail_call_kind", Kind: tailCallKind, Default: noTailCall},
+				{Name: "asm_dialect", Optional: true,
+					Kind: &payload.AttrKind{Name: "a syntax", Type: payload.I64, Cases: []string{"att", "intel"}}},
+				{Name: "operand_attrs", Kind: payload.AnyArray, Optional: true},
+			},
+			Format: "(`has_side_effects` $has_side_effects^)? (`is_align_stack` $is_align_stack^)? (`tail_call_kind` `=` $tail_call_kind^)?" +
+				" (`asm_dialect` `=` $asm_dialect^)? (`operand_attrs` `=` $operand_attrs^)? attr-dict $asm_string `,` $constraints" +
+				" $operands `:` functional-type($operands, results)",
+		},
+	}
 }
 
 func verifyBundles(op *payload.Op) error {

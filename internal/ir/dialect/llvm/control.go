@@ -10,53 +10,55 @@ import (
 var weightsSlot = payload.AttrSlot{Name: "branch_weights", Kind: payload.DenseI32s, Optional: true}
 
 // The branches have the slots of those in cf, whose helpers therefore read them.
-var controlOps = []*payload.OpDef{
-	{
-		Name: "llvm.br", Doc: "Branches to a block.", Traits: payload.Terminator, Effects: payload.Pure,
-		Operands:   []payload.Slot{{Name: "destOperands", Type: anyType, Arity: payload.Variadic}},
-		Attrs:      carried(nil, "loop_annotation"),
-		Successors: []payload.Slot{{Name: "dest"}},
-		Format:     cf.BranchFormat, Verify: cf.VerifyEdges,
-	},
-	{
-		Name: "llvm.cond_br", Doc: "Branches to one of two blocks.", Traits: payload.Terminator, Effects: payload.Pure,
-		Operands: []payload.Slot{
-			{Name: "condition", Type: payload.BoolOnly},
-			{Name: "trueDestOperands", Type: anyType, Arity: payload.Variadic},
-			{Name: "falseDestOperands", Type: anyType, Arity: payload.Variadic},
+func controlOps() []*payload.OpDef {
+	return []*payload.OpDef{
+		{
+			Name: "llvm.br", Doc: "Branches to a block.", Traits: payload.Terminator, Effects: payload.Pure,
+			Operands:   []payload.Slot{{Name: "destOperands", Type: anyType, Arity: payload.Variadic}},
+			Attrs:      carried(nil, "loop_annotation"),
+			Successors: []payload.Slot{{Name: "dest"}},
+			Format:     cf.BranchFormat, Verify: cf.VerifyEdges,
 		},
-		Attrs:      carried([]payload.AttrSlot{weightsSlot}, "loop_annotation"),
-		Successors: []payload.Slot{{Name: "trueDest"}, {Name: "falseDest"}},
-		Format:     cf.CondBranchFormat, Verify: cf.VerifyCondBranch,
-	},
-	{
-		Name: "llvm.switch", Doc: "Branches to the block whose case equals an integer, or else to the default.",
-		Traits: payload.Terminator, Effects: payload.Pure,
-		Operands: []payload.Slot{
-			{Name: "value", Type: integer}, {Name: "defaultOperands", Arity: payload.Variadic},
-			{Name: "caseOperands", Arity: payload.Variadic},
+		{
+			Name: "llvm.cond_br", Doc: "Branches to one of two blocks.", Traits: payload.Terminator, Effects: payload.Pure,
+			Operands: []payload.Slot{
+				{Name: "condition", Type: payload.BoolOnly},
+				{Name: "trueDestOperands", Type: anyType, Arity: payload.Variadic},
+				{Name: "falseDestOperands", Type: anyType, Arity: payload.Variadic},
+			},
+			Attrs:      carried([]payload.AttrSlot{weightsSlot}, "loop_annotation"),
+			Successors: []payload.Slot{{Name: "trueDest"}, {Name: "falseDest"}},
+			Format:     cf.CondBranchFormat, Verify: cf.VerifyCondBranch,
 		},
-		Attrs: []payload.AttrSlot{
-			{Name: "case_values", Optional: true}, {Name: "case_operand_segments", Kind: payload.DenseI32s}, weightsSlot,
+		{
+			Name: "llvm.switch", Doc: "Branches to the block whose case equals an integer, or else to the default.",
+			Traits: payload.Terminator, Effects: payload.Pure,
+			Operands: []payload.Slot{
+				{Name: "value", Type: integer}, {Name: "defaultOperands", Arity: payload.Variadic},
+				{Name: "caseOperands", Arity: payload.Variadic},
+			},
+			Attrs: []payload.AttrSlot{
+				{Name: "case_values", Optional: true}, {Name: "case_operand_segments", Kind: payload.DenseI32s}, weightsSlot,
+			},
+			Successors: []payload.Slot{{Name: "defaultDestination"}, {Name: "caseDestinations", Arity: payload.Variadic}},
+			Format:     "$value `:` type($value) `,` custom<Cases>($case_values, $case_operand_segments) attr-dict",
+			Impls:      directives(grammar.Directive{Name: "Cases", Parse: parseCases, Print: printSwitchCases}),
+			Verify:     cf.VerifySwitch,
 		},
-		Successors: []payload.Slot{{Name: "defaultDestination"}, {Name: "caseDestinations", Arity: payload.Variadic}},
-		Format:     "$value `:` type($value) `,` custom<Cases>($case_values, $case_operand_segments) attr-dict",
-		Impls:      directives(grammar.Directive{Name: "Cases", Parse: parseCases, Print: printSwitchCases}),
-		Verify:     cf.VerifySwitch,
-	},
-	{
-		Name: ReturnName, Doc: "Leaves a function, or gives a global its value.", Traits: payload.Terminator, Effects: payload.Pure,
-		Operands: []payload.Slot{{Name: "arg", Type: anyType, Arity: payload.Optional}},
-		Format:   "attr-dict ($arg^ `:` type($arg))?",
-		Verify: func(op *payload.Op) error {
-			function := op.Parent()
-			if !function.Is(FuncName) {
-				return nil
-			}
-			return fn.MatchTypes(op, "operands", payload.TypesOf(op.Operands()), "@"+function.SymbolName(), SignatureOf(function).Results())
+		{
+			Name: ReturnName, Doc: "Leaves a function, or gives a global its value.", Traits: payload.Terminator, Effects: payload.Pure,
+			Operands: []payload.Slot{{Name: "arg", Type: anyType, Arity: payload.Optional}},
+			Format:   "attr-dict ($arg^ `:` type($arg))?",
+			Verify: func(op *payload.Op) error {
+				function := op.Parent()
+				if !function.Is(FuncName) {
+					return nil
+				}
+				return fn.MatchTypes(op, "operands", payload.TypesOf(op.Operands()), "@"+function.SymbolName(), SignatureOf(function).Results())
+			},
 		},
-	},
-	{Name: "llvm.unreachable", Doc: "Ends a block that is never run.", Traits: payload.Terminator, Format: "attr-dict"},
+		{Name: "llvm.unreachable", Doc: "Ends a block that is never run.", Traits: payload.Terminator, Format: "attr-dict"},
+	}
 }
 
 func parseCases(p *grammar.Parser, d *grammar.Draft, _ []string) {

@@ -45,19 +45,21 @@ var (
 // functionKeywords are the enums that stand before a function's name, in order.
 var functionKeywords = []string{"linkage", "visibility_", "unnamed_addr", "CConv"}
 
-var funcDef = payload.OpDef{
-	Name: FuncName, Doc: "Defines a function, or declares one if it has no body.",
-	Attrs: carried([]payload.AttrSlot{
-		nameSlot, {Name: "function_type", Kind: signatureKind}, linkageSlot, visibilitySlot, unnamedAddrSlot, conventionSlot,
-		argAttrsSlot, resAttrsSlot,
-	}, `sym_visibility dso_local comdat convergent personality garbageCollector passthrough function_entry_count memory_effects section
+func funcDef() *payload.OpDef {
+	return &payload.OpDef{
+		Name: FuncName, Doc: "Defines a function, or declares one if it has no body.",
+		Attrs: carried([]payload.AttrSlot{
+			nameSlot, {Name: "function_type", Kind: signatureKind}, linkageSlot, visibilitySlot, unnamedAddrSlot, conventionSlot,
+			argAttrsSlot, resAttrsSlot,
+		}, `sym_visibility dso_local comdat convergent personality garbageCollector passthrough function_entry_count memory_effects section
 		alignment vscale_range frame_pointer target_cpu tune_cpu target_features prefer_vector_width no_infs_fp_math no_nans_fp_math
 		no_signed_zeros_fp_math denormal_fp_math denormal_fp_math_f32 fp_contract no_inline always_inline inline_hint no_unwind will_return
 		optimize_none uwtable_kind`),
-	Regions: []payload.RegionSlot{{Name: "body", Blocks: payload.Variadic}},
-	Traits:  payload.Isolated | payload.Symbol | payload.AllocationScope,
-	Impls:   []any{&grammar.Syntax{Parse: parseFunc, Print: printFunc}},
-	Verify:  verifyFunc,
+		Regions: []payload.RegionSlot{{Name: "body", Blocks: payload.Variadic}},
+		Traits:  payload.Isolated | payload.Symbol | payload.AllocationScope,
+		Impls:   []any{&grammar.Syntax{Parse: parseFunc, Print: printFunc}},
+		Verify:  verifyFunc,
+	}
 }
 
 // SignatureOf is the type of an llvm.func.

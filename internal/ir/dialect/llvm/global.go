@@ -6,24 +6,26 @@ import (
 	"github.com/tinytile/tinytile/payload"
 )
 
-var globalOps = []*payload.OpDef{
-	{
-		Name: GlobalName, Doc: "Defines a global variable, with a value or a region that computes one; or declares one.",
-		Attrs: carried([]payload.AttrSlot{
-			nameSlot, {Name: "global_type", Kind: payload.AnyType}, linkageSlot, visibilitySlot, unnamedAddrSlot, alignmentSlot,
-			unitSlot("constant"), unitSlot("thread_local_"), {Name: "addr_space", Kind: payload.Int32, Default: zero32},
-		}, "value dso_local externally_initialized section comdat dbg_exprs target_specific_attrs"),
-		Regions: []payload.RegionSlot{{Name: "initializer", Blocks: payload.Optional, Terminator: ReturnName}},
-		Traits:  payload.Isolated | payload.Symbol,
-		Impls:   []any{&grammar.Syntax{Parse: parseGlobal, Print: printGlobal}},
-		Verify:  verifyGlobal,
-	},
-	{
-		Name: AddressOfName, Doc: "Gives the address of a global variable or a function.", Effects: payload.Pure,
-		Attrs: []payload.AttrSlot{{Name: "global_name", Kind: payload.SymbolRef}}, Results: result(pointer),
-		Format:        "$global_name attr-dict `:` type($res)",
-		VerifySymbols: verifyAddressOf,
-	},
+func globalOps() []*payload.OpDef {
+	return []*payload.OpDef{
+		{
+			Name: GlobalName, Doc: "Defines a global variable, with a value or a region that computes one; or declares one.",
+			Attrs: carried([]payload.AttrSlot{
+				nameSlot, {Name: "global_type", Kind: payload.AnyType}, linkageSlot, visibilitySlot, unnamedAddrSlot, alignmentSlot,
+				unitSlot("constant"), unitSlot("thread_local_"), {Name: "addr_space", Kind: payload.Int32, Default: zero32},
+			}, "value dso_local externally_initialized section comdat dbg_exprs target_specific_attrs"),
+			Regions: []payload.RegionSlot{{Name: "initializer", Blocks: payload.Optional, Terminator: ReturnName}},
+			Traits:  payload.Isolated | payload.Symbol,
+			Impls:   []any{&grammar.Syntax{Parse: parseGlobal, Print: printGlobal}},
+			Verify:  verifyGlobal,
+		},
+		{
+			Name: AddressOfName, Doc: "Gives the address of a global variable or a function.", Effects: payload.Pure,
+			Attrs: []payload.AttrSlot{{Name: "global_name", Kind: payload.SymbolRef}}, Results: result(pointer),
+			Format:        "$global_name attr-dict `:` type($res)",
+			VerifySymbols: verifyAddressOf,
+		},
+	}
 }
 
 func verifyAddressOf(op *payload.Op, symbols *payload.Symbols) error {

@@ -13,8 +13,8 @@ import (
 
 // Ops lists the dialect's ops.
 func Ops() []*payload.OpDef {
-	return slices.Concat(arithmeticOps(), castOps(), constantOps, aggregateOps, memoryOps, controlOps, functionOps, globalOps,
-		mathIntrinsics(), vectorIntrinsics(), otherIntrinsics())
+	return slices.Concat(arithmeticOps(), castOps(), constantOps(), aggregateOps(), memoryOps(), controlOps(), functionOps(),
+		globalOps(), mathIntrinsics(), vectorIntrinsics(), otherIntrinsics())
 }
 
 // lanesOf is the constraint of a scalar, or of a vector of such scalars.

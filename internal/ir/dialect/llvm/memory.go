@@ -62,85 +62,87 @@ func verifyUpdate(op *payload.Op) error {
 	return refuseOrderings(op, "ordering", "not_atomic", "unordered")
 }
 
-var memoryOps = []*payload.OpDef{
-	{
-		Name: "llvm.alloca", Doc: "Allocates room for some values on the stack, until the function returns.",
-		Operands: []payload.Slot{{Name: "arraySize", Type: integer}}, Results: result(pointer),
-		Attrs:  []payload.AttrSlot{alignmentSlot, elemTypeSlot, unitSlot("inalloca")},
-		Format: "(`inalloca` $inalloca^)? $arraySize `x` $elem_type attr-dict `:` functional-type(operands, results)",
-	},
-	{
-		Name: "llvm.getelementptr", Doc: "Computes the address of an element or member.", Effects: payload.Pure,
-		Operands: []payload.Slot{{Name: "base", Type: pointers}, {Name: "dynamicIndices", Type: integers, Arity: payload.Variadic}},
-		Results:  result(pointers),
-		Attrs: []payload.AttrSlot{
-			{Name: "rawConstantIndices", Kind: payload.DenseI32s}, elemTypeSlot,
-			{Name: "noWrapFlags", Kind: payload.Int32, Default: zero32},
+func memoryOps() []*payload.OpDef {
+	return []*payload.OpDef{
+		{
+			Name: "llvm.alloca", Doc: "Allocates room for some values on the stack, until the function returns.",
+			Operands: []payload.Slot{{Name: "arraySize", Type: integer}}, Results: result(pointer),
+			Attrs:  []payload.AttrSlot{alignmentSlot, elemTypeSlot, unitSlot("inalloca")},
+			Format: "(`inalloca` $inalloca^)? $arraySize `x` $elem_type attr-dict `:` functional-type(operands, results)",
 		},
-		Format: "(custom<NoWrap>($noWrapFlags)^)? $base `[` custom<Indices>($dynamicIndices, $rawConstantIndices) `]` attr-dict" +
-			" `:` functional-type(operands, results) `,` $elem_type",
-		Verify: verifyAddress,
-		Impls: directives(
-			grammar.Directive{Name: "NoWrap", Parse: parseNoWrap, Print: printNoWrap},
-			grammar.Directive{Name: "Indices", Parse: parseIndices, Print: printIndices}),
-	},
-	{
-		Name: "llvm.load", Doc: "Reads memory.",
-		Operands: []payload.Slot{{Name: "addr", Type: pointer}}, Results: result(storable),
-		Attrs: append(plainAccessSlots, unitSlot("invariant"),
-			payload.AttrSlot{Name: "dereferenceable", Optional: true,
-				Kind: &payload.AttrKind{Name: "a size", Dialect: "llvm.dereferenceable"}}),
-		Format: volatileFormat + "$addr" + atomicFormat + "(`invariant` $invariant^)? (`invariant_group` $invariantGroup^)?" +
-			" (`dereferenceable` `` $dereferenceable^)? attr-dict `:` type($addr) `->` type($res)",
-		Verify: verifyAccess("release", "acq_rel"),
-	},
-	{
-		Name: "llvm.store", Doc: "Writes memory.",
-		Operands: []payload.Slot{{Name: "value", Type: storable}, {Name: "addr", Type: pointer}}, Attrs: plainAccessSlots,
-		Format: volatileFormat + "$value `,` $addr" + atomicFormat +
-			"(`invariant_group` $invariantGroup^)? attr-dict `:` type($value) `,` type($addr)",
-		Verify: verifyAccess("acquire", "acq_rel"),
-	},
-	{
-		Name: "llvm.atomicrmw", Doc: "Updates memory in one step, and gives what it held.",
-		Operands: []payload.Slot{{Name: "ptr", Type: pointer}, {Name: "val", SameAs: "res"}}, Results: result(storable),
-		Attrs:  accessSlots(payload.AttrSlot{Name: "bin_op", Kind: updateKind}, payload.AttrSlot{Name: "ordering", Kind: orderingKind}),
-		Format: volatileFormat + "$bin_op $ptr `,` $val" + scopeFormat + "$ordering attr-dict `:` type($ptr) `,` type($val)",
-		Verify: verifyUpdate,
-	},
-	{
-		Name: "llvm.cmpxchg", Doc: "Replaces a value in memory if it equals another, and gives what it held and whether it did.",
-		Operands: []payload.Slot{
-			{Name: "ptr", Type: pointer}, {Name: "cmp", SameAs: "val"},
-			{Name: "val", Type: &payload.Constraint{Name: "an integer or a pointer", Match: func(t *payload.Type) bool {
-				return llvmtype.IsInteger(t) || llvmtype.IsPointer(t)
-			}}},
+		{
+			Name: "llvm.getelementptr", Doc: "Computes the address of an element or member.", Effects: payload.Pure,
+			Operands: []payload.Slot{{Name: "base", Type: pointers}, {Name: "dynamicIndices", Type: integers, Arity: payload.Variadic}},
+			Results:  result(pointers),
+			Attrs: []payload.AttrSlot{
+				{Name: "rawConstantIndices", Kind: payload.DenseI32s}, elemTypeSlot,
+				{Name: "noWrapFlags", Kind: payload.Int32, Default: zero32},
+			},
+			Format: "(custom<NoWrap>($noWrapFlags)^)? $base `[` custom<Indices>($dynamicIndices, $rawConstantIndices) `]` attr-dict" +
+				" `:` functional-type(operands, results) `,` $elem_type",
+			Verify: verifyAddress,
+			Impls: directives(
+				grammar.Directive{Name: "NoWrap", Parse: parseNoWrap, Print: printNoWrap},
+				grammar.Directive{Name: "Indices", Parse: parseIndices, Print: printIndices}),
 		},
-		Results: []payload.Slot{{Name: "res", SameAs: "val", Derive: withFlag}},
-		Attrs: accessSlots(unitSlot("weak"),
-			payload.AttrSlot{Name: "success_ordering", Kind: orderingKind}, payload.AttrSlot{Name: "failure_ordering", Kind: orderingKind}),
-		Format: "(`weak` $weak^)? " + volatileFormat + "$ptr `,` $cmp `,` $val" + scopeFormat +
-			"$success_ordering $failure_ordering attr-dict `:` type($ptr) `,` type($val)",
-		Verify: func(op *payload.Op) error {
-			if err := refuseOrderings(op, "success_ordering", "not_atomic", "unordered"); err != nil {
-				return err
-			}
-			return refuseOrderings(op, "failure_ordering", "not_atomic", "unordered", "release", "acq_rel")
+		{
+			Name: "llvm.load", Doc: "Reads memory.",
+			Operands: []payload.Slot{{Name: "addr", Type: pointer}}, Results: result(storable),
+			Attrs: append(plainAccessSlots, unitSlot("invariant"),
+				payload.AttrSlot{Name: "dereferenceable", Optional: true,
+					Kind: &payload.AttrKind{Name: "a size", Dialect: "llvm.dereferenceable"}}),
+			Format: volatileFormat + "$addr" + atomicFormat + "(`invariant` $invariant^)? (`invariant_group` $invariantGroup^)?" +
+				" (`dereferenceable` `` $dereferenceable^)? attr-dict `:` type($addr) `->` type($res)",
+			Verify: verifyAccess("release", "acq_rel"),
 		},
-	},
-	{
-		Name: "llvm.fence", Doc: "Orders the accesses to memory around it.",
-		Attrs:  []payload.AttrSlot{{Name: "ordering", Kind: orderingKind}, scopeSlot},
-		Format: scopeFormat + "$ordering attr-dict",
-		Verify: func(op *payload.Op) error {
-			return refuseOrderings(op, "ordering", "not_atomic", "unordered", "monotonic")
+		{
+			Name: "llvm.store", Doc: "Writes memory.",
+			Operands: []payload.Slot{{Name: "value", Type: storable}, {Name: "addr", Type: pointer}}, Attrs: plainAccessSlots,
+			Format: volatileFormat + "$value `,` $addr" + atomicFormat +
+				"(`invariant_group` $invariantGroup^)? attr-dict `:` type($value) `,` type($addr)",
+			Verify: verifyAccess("acquire", "acq_rel"),
 		},
-	},
-	{
-		Name: "llvm.va_arg", Doc: "Reads the next variadic argument.",
-		Operands: []payload.Slot{{Name: "arg", Type: pointer}}, Results: result(anyType),
-		Format: "$arg attr-dict `:` functional-type($arg, $res)",
-	},
+		{
+			Name: "llvm.atomicrmw", Doc: "Updates memory in one step, and gives what it held.",
+			Operands: []payload.Slot{{Name: "ptr", Type: pointer}, {Name: "val", SameAs: "res"}}, Results: result(storable),
+			Attrs:  accessSlots(payload.AttrSlot{Name: "bin_op", Kind: updateKind}, payload.AttrSlot{Name: "ordering", Kind: orderingKind}),
+			Format: volatileFormat + "$bin_op $ptr `,` $val" + scopeFormat + "$ordering attr-dict `:` type($ptr) `,` type($val)",
+			Verify: verifyUpdate,
+		},
+		{
+			Name: "llvm.cmpxchg", Doc: "Replaces a value in memory if it equals another, and gives what it held and whether it did.",
+			Operands: []payload.Slot{
+				{Name: "ptr", Type: pointer}, {Name: "cmp", SameAs: "val"},
+				{Name: "val", Type: &payload.Constraint{Name: "an integer or a pointer", Match: func(t *payload.Type) bool {
+					return llvmtype.IsInteger(t) || llvmtype.IsPointer(t)
+				}}},
+			},
+			Results: []payload.Slot{{Name: "res", SameAs: "val", Derive: withFlag}},
+			Attrs: accessSlots(unitSlot("weak"),
+				payload.AttrSlot{Name: "success_ordering", Kind: orderingKind}, payload.AttrSlot{Name: "failure_ordering", Kind: orderingKind}),
+			Format: "(`weak` $weak^)? " + volatileFormat + "$ptr `,` $cmp `,` $val" + scopeFormat +
+				"$success_ordering $failure_ordering attr-dict `:` type($ptr) `,` type($val)",
+			Verify: func(op *payload.Op) error {
+				if err := refuseOrderings(op, "success_ordering", "not_atomic", "unordered"); err != nil {
+					return err
+				}
+				return refuseOrderings(op, "failure_ordering", "not_atomic", "unordered", "release", "acq_rel")
+			},
+		},
+		{
+			Name: "llvm.fence", Doc: "Orders the accesses to memory around it.",
+			Attrs:  []payload.AttrSlot{{Name: "ordering", Kind: orderingKind}, scopeSlot},
+			Format: scopeFormat + "$ordering attr-dict",
+			Verify: func(op *payload.Op) error {
+				return refuseOrderings(op, "ordering", "not_atomic", "unordered", "monotonic")
+			},
+		},
+		{
+			Name: "llvm.va_arg", Doc: "Reads the next variadic argument.",
+			Operands: []payload.Slot{{Name: "arg", Type: pointer}}, Results: result(anyType),
+			Format: "$arg attr-dict `:` functional-type($arg, $res)",
+		},
+	}
 }
 
 // withFlag is the struct of a value and one bit for each of its lanes.

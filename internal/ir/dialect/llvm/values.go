@@ -8,22 +8,24 @@ import (
 
 const nullaryFormat = "attr-dict `:` type($res)"
 
-var constantOps = []*payload.OpDef{
-	{
-		Name: ConstantName, Doc: "Gives a constant number, vector, array or string.",
-		Attrs: []payload.AttrSlot{{Name: "value"}}, Results: result(anyType),
-		Format: "`(` $value `)` attr-dict `:` type($res)",
-		Traits: payload.ConstantLike, Effects: payload.Pure, Verify: verifyConstant,
-	},
-	{Name: "llvm.mlir.undef", Doc: "Gives an unspecified value.", Results: result(anyType), Format: nullaryFormat, Effects: payload.Pure},
-	{
-		Name: PoisonName, Doc: "Gives a value that must not affect any result.",
-		Results: result(anyType), Format: nullaryFormat, Effects: payload.Pure,
-	},
-	{
-		Name: ZeroName, Doc: "Gives the value whose bits are all zero, such as a null pointer.",
-		Results: result(anyType), Format: nullaryFormat, Effects: payload.Pure,
-	},
+func constantOps() []*payload.OpDef {
+	return []*payload.OpDef{
+		{
+			Name: ConstantName, Doc: "Gives a constant number, vector, array or string.",
+			Attrs: []payload.AttrSlot{{Name: "value"}}, Results: result(anyType),
+			Format: "`(` $value `)` attr-dict `:` type($res)",
+			Traits: payload.ConstantLike, Effects: payload.Pure, Verify: verifyConstant,
+		},
+		{Name: "llvm.mlir.undef", Doc: "Gives an unspecified value.", Results: result(anyType), Format: nullaryFormat, Effects: payload.Pure},
+		{
+			Name: PoisonName, Doc: "Gives a value that must not affect any result.",
+			Results: result(anyType), Format: nullaryFormat, Effects: payload.Pure,
+		},
+		{
+			Name: ZeroName, Doc: "Gives the value whose bits are all zero, such as a null pointer.",
+			Results: result(anyType), Format: nullaryFormat, Effects: payload.Pure,
+		},
+	}
 }
 
 // scalarsIn counts the scalars in nested arrays and vectors, and gives their type.
@@ -113,49 +115,51 @@ func verifyShuffle(op *payload.Op) error {
 var positionSlots = []payload.AttrSlot{{Name: "position", Kind: payload.DenseI64s}}
 
 // The space that ends some of these formats is in upstream's output.
-var aggregateOps = []*payload.OpDef{
-	{
-		Name: ExtractValueName, Doc: "Reads a member of an array or struct.", Effects: payload.Pure,
-		Operands: []payload.Slot{{Name: "container", Type: aggregate}}, Attrs: positionSlots, Results: result(nil),
-		Format: "$container `` $position attr-dict `:` type($container) ` `",
-		Impls:  inferMember("res"),
-		Verify: func(op *payload.Op) error { return verifyMember(op, op.Result(0)) },
-	},
-	{
-		Name: InsertValueName, Doc: "Replaces a member of an array or struct.", Effects: payload.Pure,
-		Operands: []payload.Slot{{Name: "container", Type: aggregate}, {Name: "value"}}, Attrs: positionSlots,
-		Results: []payload.Slot{{Name: "res", SameAs: "container"}},
-		Format:  "$value `,` $container `` $position attr-dict `:` type($container) ` `",
-		Impls:   inferMember("value"),
-		Verify:  func(op *payload.Op) error { return verifyMember(op, op.Operand(1)) },
-	},
-	{
-		Name: "llvm.extractelement", Doc: "Reads a lane of a vector.", Effects: payload.Pure,
-		Operands: []payload.Slot{{Name: "vector", Type: vector}, {Name: "position", Type: integer}},
-		Results:  []payload.Slot{{Name: "res", SameAs: "vector", Derive: (*payload.Type).Elem}},
-		Format:   "$vector `[` $position `:` type($position) `]` attr-dict `:` type($vector)",
-	},
-	{
-		Name: "llvm.insertelement", Doc: "Replaces a lane of a vector.", Effects: payload.Pure,
-		Operands: []payload.Slot{
-			{Name: "vector", Type: vector}, {Name: "value", SameAs: "vector", Derive: (*payload.Type).Elem},
-			{Name: "position", Type: integer},
+func aggregateOps() []*payload.OpDef {
+	return []*payload.OpDef{
+		{
+			Name: ExtractValueName, Doc: "Reads a member of an array or struct.", Effects: payload.Pure,
+			Operands: []payload.Slot{{Name: "container", Type: aggregate}}, Attrs: positionSlots, Results: result(nil),
+			Format: "$container `` $position attr-dict `:` type($container) ` `",
+			Impls:  inferMember("res"),
+			Verify: func(op *payload.Op) error { return verifyMember(op, op.Result(0)) },
 		},
-		Results: []payload.Slot{{Name: "res", SameAs: "vector"}},
-		Format:  "$value `,` $vector `[` $position `:` type($position) `]` attr-dict `:` type($vector)",
-	},
-	{
-		Name: "llvm.shufflevector", Doc: "Picks lanes from two vectors.", Effects: payload.Pure,
-		Operands: []payload.Slot{{Name: "v1", Type: vector}, {Name: "v2", SameAs: "v1"}},
-		Attrs:    []payload.AttrSlot{{Name: "mask", Kind: payload.DenseI32s}}, Results: result(vector),
-		Format: "$v1 `,` $v2 $mask attr-dict `:` type($v1) ` `",
-		Verify: verifyShuffle,
-		Impls: []any{&grammar.Syntax{Infer: func(p *grammar.Parser, d *grammar.Draft) {
-			mask := payload.IntsOf(d.Attr("mask"))
-			if !isVector(d.Type("v1")) || len(mask) == 0 {
-				p.Failf(d.Loc(), "llvm.shufflevector: it takes 1-D vectors, and picks at least one lane")
-			}
-			d.SetTypes("res", shuffled(d.Type("v1"), mask))
-		}}},
-	},
+		{
+			Name: InsertValueName, Doc: "Replaces a member of an array or struct.", Effects: payload.Pure,
+			Operands: []payload.Slot{{Name: "container", Type: aggregate}, {Name: "value"}}, Attrs: positionSlots,
+			Results: []payload.Slot{{Name: "res", SameAs: "container"}},
+			Format:  "$value `,` $container `` $position attr-dict `:` type($container) ` `",
+			Impls:   inferMember("value"),
+			Verify:  func(op *payload.Op) error { return verifyMember(op, op.Operand(1)) },
+		},
+		{
+			Name: "llvm.extractelement", Doc: "Reads a lane of a vector.", Effects: payload.Pure,
+			Operands: []payload.Slot{{Name: "vector", Type: vector}, {Name: "position", Type: integer}},
+			Results:  []payload.Slot{{Name: "res", SameAs: "vector", Derive: (*payload.Type).Elem}},
+			Format:   "$vector `[` $position `:` type($position) `]` attr-dict `:` type($vector)",
+		},
+		{
+			Name: "llvm.insertelement", Doc: "Replaces a lane of a vector.", Effects: payload.Pure,
+			Operands: []payload.Slot{
+				{Name: "vector", Type: vector}, {Name: "value", SameAs: "vector", Derive: (*payload.Type).Elem},
+				{Name: "position", Type: integer},
+			},
+			Results: []payload.Slot{{Name: "res", SameAs: "vector"}},
+			Format:  "$value `,` $vector `[` $position `:` type($position) `]` attr-dict `:` type($vector)",
+		},
+		{
+			Name: "llvm.shufflevector", Doc: "Picks lanes from two vectors.", Effects: payload.Pure,
+			Operands: []payload.Slot{{Name: "v1", Type: vector}, {Name: "v2", SameAs: "v1"}},
+			Attrs:    []payload.AttrSlot{{Name: "mask", Kind: payload.DenseI32s}}, Results: result(vector),
+			Format: "$v1 `,` $v2 $mask attr-dict `:` type($v1) ` `",
+			Verify: verifyShuffle,
+			Impls: []any{&grammar.Syntax{Infer: func(p *grammar.Parser, d *grammar.Draft) {
+				mask := payload.IntsOf(d.Attr("mask"))
+				if !isVector(d.Type("v1")) || len(mask) == 0 {
+					p.Failf(d.Loc(), "llvm.shufflevector: it takes 1-D vectors, and picks at least one lane")
+				}
+				d.SetTypes("res", shuffled(d.Type("v1"), mask))
+			}}},
+		},
+	}
 }
