@@ -301,10 +301,14 @@ func (p *Parser) Keyword() string {
 // quoted reads a string.
 func (p *Parser) quoted() string {
 	start := p.pos
-	if p.peek() != '"' || p.text.stringEnd(start) < 0 {
+	end := -1
+	if p.peek() == '"' {
+		end = p.text.stringEnd(start)
+	}
+	if end < 0 {
 		p.expected("a string")
 	}
-	return p.unquote(p.take(p.text.stringEnd(start)), start)
+	return p.unquote(p.take(end), start)
 }
 
 // name reads an identifier or a string.

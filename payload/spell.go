@@ -288,8 +288,13 @@ func (a DenseAttr) appendHex(out []byte) []byte {
 	out = append(out, `"0x`...)
 	start := len(out)
 	out = append(out, make([]byte, 2*len(raw)+256)...)[:start+2*len(raw)] // The slack saves regrowing for the type.
+	var pairs [256][2]byte
+	for i := range pairs {
+		pairs[i] = [2]byte{hexDigits[i>>4], hexDigits[i&15]}
+	}
+	digits := out[start:]
 	for i := range len(raw) {
-		out[start+2*i], out[start+2*i+1] = hexDigits[raw[i]>>4], hexDigits[raw[i]&15]
+		*(*[2]byte)(digits[2*i:]) = pairs[raw[i]]
 	}
 	return append(out, '"')
 }

@@ -117,15 +117,18 @@ func Senders(v *payload.Value) []*payload.Value {
 	if selects := Of[Select](v.Op()); selects != nil {
 		return owner.Operands()[selects.First:]
 	}
-	var edges []Edge
 	switch {
 	case owner == nil:
 	case v.IsArg() && v.Block() != v.Block().Region().Entry():
-		edges = branchesIn(v.Block().Region())
+		return AppendSenders(nil, branchesIn(v.Block().Region()), v)
 	case Forwards(owner):
-		edges = Edges(owner)
+		return AppendSenders(nil, Edges(owner), v)
 	}
-	var senders []*payload.Value
+	return nil
+}
+
+// AppendSenders adds the values that the edges pass to v.
+func AppendSenders(senders []*payload.Value, edges []Edge, v *payload.Value) []*payload.Value {
 	for _, edge := range edges {
 		for i, receiver := range edge.To {
 			if receiver == v {

@@ -49,9 +49,9 @@ func yieldsOf(op *payload.Op) (yields []*payload.Op) {
 	return yields
 }
 
-// singleSource returns the one value from outside op that can flow into v, or nil.
-func singleSource(op *payload.Op, v *payload.Value) (source *payload.Value) {
-	reached := []*payload.Value{v}
+// singleSource returns the one value from outside op that can flow into v, or nil. The edges are op's.
+func singleSource(op *payload.Op, edges []trait.Edge, v *payload.Value) (source *payload.Value) {
+	reached := append(make([]*payload.Value, 0, 8), v)
 	for next := 0; next < len(reached); next++ {
 		at := reached[next]
 		if at.Owner() != op {
@@ -61,7 +61,10 @@ func singleSource(op *payload.Op, v *payload.Value) (source *payload.Value) {
 			source = at
 			continue
 		}
-		from := trait.Senders(at)
+		from := trait.AppendSenders(make([]*payload.Value, 0, 4), edges, at)
+		if len(from) == 0 {
+			from = trait.Senders(at) // It may be the argument of a later block.
+		}
 		if from == nil {
 			return nil
 		}
@@ -83,8 +86,9 @@ func forwardSingleSources(rw *payload.Rewriter, op *payload.Op) error {
 			values = append(values, region.Entry().Args()...)
 		}
 	}
+	edges := trait.Edges(op)
 	for _, v := range values {
-		if source := singleSource(op, v); source != nil && v.IsUsed() {
+		if source := singleSource(op, edges, v); source != nil && v.IsUsed() {
 			rw.ReplaceUses(v, source)
 			err = nil
 		}

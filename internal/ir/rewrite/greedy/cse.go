@@ -3,6 +3,7 @@ package greedy
 import (
 	"hash/maphash"
 	"slices"
+	"sync"
 
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
@@ -14,8 +15,12 @@ import (
 // It is value numbering over a scoped hash table: an op is available from where it stands to the end of its region.
 // A count of the writes passed so far stamps each entry, so that an equal count means that memory is unchanged.
 func CSE(rw *payload.Rewriter, root *payload.Op) (changed bool) {
-	c := cse{rw: rw, seed: maphash.MakeSeed(), latest: map[uint64]int{}}
+	c := cse{rw: rw, seed: maphash.MakeSeed(), valueTable: spareTables.Get().(*valueTable)}
 	c.regions(root)
+	if cap(c.known) <= mostSpareOps {
+		clear(c.known[:cap(c.known)])
+		spareTables.Put(c.valueTable)
+	}
 	for _, op := range slices.Backward(c.dead) {
 		if !op.IsErased() {
 			rw.Erase(op)
@@ -25,16 +30,23 @@ func CSE(rw *payload.Rewriter, root *payload.Op) (changed bool) {
 }
 
 type cse struct {
-	rw        *payload.Rewriter
-	seed      maphash.Seed
-	known     []available    // A stack of scopes.
-	latest    map[uint64]int // By hash, how many entries of known there are up to the last that has it.
+	rw   *payload.Rewriter
+	seed maphash.Seed
+	*valueTable
 	isolated  *payload.Op
 	writes    int // How many ops that may write were passed.
 	dead      []*payload.Op
 	dominance payload.Dominance
 	changed   bool
 }
+
+// A valueTable is empty again after the outermost region, and so can serve the next run.
+type valueTable struct {
+	known  []available    // A stack of scopes.
+	latest map[uint64]int // By hash, how many entries of known there are up to the last that has it.
+}
+
+var spareTables = sync.Pool{New: func() any { return &valueTable{latest: map[uint64]int{}} }}
 
 type available struct {
 	op, isolated *payload.Op
