@@ -14,6 +14,7 @@ var models = []workload{
 	{name: "resnet", size: 100, module: residualNetwork},
 	{name: "transformer", size: 100, module: transformer},
 	{name: "tosa", size: 100, module: tosaNetwork},
+	{name: "skips", size: 100, module: elementwiseWithSkips},
 }
 
 const modelMaps = `#each = affine_map<(i, j) -> (i, j)>
@@ -153,4 +154,17 @@ func tosaNetwork(n int) string {
 `
 	const types = "!image = tensor<1x14x14x16xf32>\n!filter = tensor<16x3x3x16xf32>\n"
 	return types + function(n, "!image", repeat(n, ", %w$I: !filter, %b$I: tensor<16xf32>"), offset+repeat(n, block), "!image")
+}
+
+// Each layer of elementwiseWithSkips also takes the result from half its depth, so all fuse into one op of many inputs.
+func elementwiseWithSkips(n int) string {
+	const layer = `%bounded$I = linalg.tanh ins(%v$I : !t) outs(%empty : !t) -> !t
+%v$J = linalg.add ins(%bounded$I, %skipped : !t, !t) outs(%empty : !t) -> !t
+`
+	var body strings.Builder
+	body.WriteString("%empty = tensor.empty() : !t\n")
+	for i := range n {
+		body.WriteString(strings.ReplaceAll(numbered(i, layer), "%skipped", numbered(i/2, "%v$I")))
+	}
+	return "!t = tensor<256x256xf32>\n" + function(n, "!t", "", body.String(), "!t")
 }

@@ -68,6 +68,13 @@ func TestAllocationGrowsWithTheLayersNotTheirSquare(t *testing.T) {
 	}
 }
 
+// Each fusion builds the op anew, which is quadratic. Weighing each of its inputs against all the others would be cubic.
+func TestFusionDoesNotWeighEveryInputOfAWideOp(t *testing.T) {
+	const layers, factor = 50, 8
+	shallow := allocatedBytes(t, elementwiseWithSkips(layers), "--schedule=cpu")
+	assert.Less(t, allocatedBytes(t, elementwiseWithSkips(factor*layers), "--schedule=cpu"), 3*factor*shallow)
+}
+
 func BenchmarkWorkloads(b *testing.B) {
 	for _, w := range slices.Concat(compared, stressed) {
 		b.Run(w.name, func(b *testing.B) {

@@ -34,10 +34,12 @@ var elementwiseOps = []*payload.OpDef{
 func addsNoWork(use *payload.Use) bool {
 	producer, isProducer := linalg.AsStructured(use.Value().Op())
 	consumer, isConsumer := linalg.AsStructured(use.Owner())
-	if !isProducer || !isConsumer || registers.RolesOf(consumer).Shared >= 0 {
+	if !isProducer || !isConsumer {
 		return false
 	}
-	return producer.Forwards() || elementwise.SingleUse(use) && consumer.Maps()[use.Index()].IsPermutation()
+	isFree := producer.Forwards() || elementwise.SingleUse(use) && consumer.Maps()[use.Index()].IsPermutation()
+	// Only an op of two inputs is a product, and finding the roles of one that has gathered hundreds takes long.
+	return isFree && (consumer.NumInputs() != 2 || registers.RolesOf(consumer).Shared < 0)
 }
 
 func fuseElementwise(s transform.State, op *payload.Op) ([]handles.Binding, error) {

@@ -108,7 +108,7 @@ func TestMayBeWritten(t *testing.T) {
 		memref.copy %b, %x : !m to !m
 		memref.prefetch %b[%n], write, locality<3>, data : !m
 		%old = memref.generic_atomic_rmw %p[%n] : !m { ^bb0(%now: f32): memref.atomic_yield %f : f32 }`)
-	assert.True(t, alias.MayBeWritten(a))
-	assert.False(t, alias.MayBeWritten(b))
-	assert.True(t, alias.MayBeWritten(p))
+	assert.True(t, alias.MayBeWritten(a, &payload.Symbols{}))
+	assert.False(t, alias.MayBeWritten(b, &payload.Symbols{}))
+	assert.True(t, alias.MayBeWritten(p, &payload.Symbols{}))
 }

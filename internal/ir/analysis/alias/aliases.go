@@ -120,18 +120,18 @@ func Escapes(buffer *payload.Value) bool {
 }
 
 // MayBeWritten reports whether anything in its function may write to a buffer, through the buffer or an alias of it.
-func MayBeWritten(buffer *payload.Value) bool {
-	return slices.ContainsFunc(Uses(buffer), MayWrite)
+func MayBeWritten(buffer *payload.Value, symbols *payload.Symbols) bool {
+	return slices.ContainsFunc(Uses(buffer), func(use *payload.Use) bool { return MayWrite(use, symbols) })
 }
 
 // MayWrite reports whether the op of a use may write to that operand's memory.
-func MayWrite(use *payload.Use) bool {
+func MayWrite(use *payload.Use, symbols *payload.Symbols) bool {
 	op := use.Owner()
 	if op.Has(payload.Terminator) || trait.Has[trait.RegionFlow](op) || trait.Has[trait.Hint](op) {
 		return false
 	}
-	if parameter := gpu.ParameterFor(use); parameter != nil {
-		return MayBeWritten(parameter)
+	if parameter := gpu.ParameterFor(use, symbols); parameter != nil {
+		return MayBeWritten(parameter, symbols)
 	}
 	writes := IsStored(use)
 	known := op.Accesses(func(access payload.Access, v *payload.Value) {

@@ -88,12 +88,12 @@ func (k Kernel) verify() error {
 }
 
 // ParameterFor returns what an operand of a gpu.launch_func becomes in its gpu.func. It is nil for any other use.
-func ParameterFor(use *payload.Use) *payload.Value {
+func ParameterFor(use *payload.Use, symbols *payload.Symbols) *payload.Value {
 	launch := use.Owner()
 	if !launch.Is(LaunchFuncName) || launch.Named("asyncObject") != nil {
 		return nil
 	}
-	kernel := new(payload.Symbols).Resolve(launch, launch.Attr("kernel"))
+	kernel := symbols.Resolve(launch, launch.Attr("kernel"))
 	position := use.Index() - (launch.NumOperands() - len(launch.Group(KernelOperands)))
 	if !kernel.Is(FuncName) || position < 0 {
 		return nil

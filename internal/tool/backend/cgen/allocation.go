@@ -96,7 +96,7 @@ func (b *buffer) extent() string {
 }
 
 func (u *unit) mayBeWritten(buffer *payload.Value) bool {
-	return slices.ContainsFunc(u.uses(buffer), alias.MayWrite)
+	return slices.ContainsFunc(u.uses(buffer), func(use *payload.Use) bool { return alias.MayWrite(use, &u.symbols) })
 }
 
 // uses lists the uses of a buffer and of its aliases. In place of the call of a layer or a task, it has those in the callee.
