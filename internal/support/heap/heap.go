@@ -50,7 +50,7 @@ func ExpectInput(size int) {
 // prepareLargeRun costs one collection of a small heap, and saves the next few.
 func prepareLargeRun() {
 	debug.SetGCPercent(-1)
-	reserve := reserveHugePages()
+	reserve := newReserve()
 	runtime.GC()
 	var stats runtime.MemStats
 	runtime.ReadMemStats(&stats)
@@ -58,7 +58,7 @@ func prepareLargeRun() {
 	debug.SetGCPercent(max(int(100*firstGoal/live)-100, growthPercent))
 	// The next collection finds this unreachable.
 	runtime.AddCleanup(new(*byte), func(percent int) { debug.SetGCPercent(percent) }, growthPercent)
-	reserve.touchAhead()
+	reserve.faultAhead()
 }
 
 // growStack has a large frame that it never touches, if at is 0. So the stack is copied once, while it is shallow.

@@ -1,0 +1,9 @@
+//go:build !linux
+
+package heap
+
+type reserve struct{}
+
+func newReserve() reserve { return reserve{} }
+
+func (reserve) faultAhead() {}
