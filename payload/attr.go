@@ -163,7 +163,7 @@ func sortedAttrs(attrs []NamedAttr) []NamedAttr {
 	}
 	sorted := make([]NamedAttr, len(attrs))
 	copy(sorted, attrs)
-	if len(sorted) > 1 {
+	if !inOrder(sorted) {
 		slices.SortStableFunc(sorted, func(a, b NamedAttr) int { return strings.Compare(a.Name, b.Name) })
 	}
 	kept := sorted[:0]
@@ -173,6 +173,15 @@ func sortedAttrs(attrs []NamedAttr) []NamedAttr {
 		}
 	}
 	return kept
+}
+
+func inOrder(attrs []NamedAttr) bool {
+	for i := 1; i < len(attrs); i++ {
+		if attrs[i].Name < attrs[i-1].Name {
+			return false
+		}
+	}
+	return true
 }
 
 // TypeOfAttr is the type of the value that an attribute stands for, or nil if it has none.

@@ -1,6 +1,9 @@
 package payload
 
-import "slices"
+import (
+	"slices"
+	"sync"
+)
 
 // Spec is all that makes an op, besides its definition.
 type Spec struct {
@@ -251,16 +254,21 @@ func (b *Builder) CreateOrFold(name string, spec Spec) *Value {
 	return b.Materialize(op, folded)[0]
 }
 
+var spareConsts = sync.Pool{New: func() any { return new([]Attr) }}
+
 // Fold returns what each of the op's results equals, or nil. It changes nothing.
 func (op *Op) Fold() []Folded {
 	if op.def.Fold == nil {
 		return nil
 	}
-	consts := make([]Attr, len(op.operands))
-	for i := range consts {
-		consts[i] = op.Operand(i).Constant()
+	consts := spareConsts.Get().(*[]Attr)
+	for i := range op.operands {
+		*consts = append(*consts, op.Operand(i).Constant())
 	}
-	folded := op.def.Fold(op, consts)
+	folded := op.def.Fold(op, *consts)
+	clear(*consts)
+	*consts = (*consts)[:0]
+	spareConsts.Put(consts)
 	for i, f := range folded {
 		if f.Value != nil && (f.Value.op == op || f.Value.typ != op.results[i].typ) {
 			return nil

@@ -32,7 +32,7 @@ type OpDef struct {
 	// VerifySymbols checks the op's references, once the whole tree has passed Verify.
 	VerifySymbols func(op *Op, symbols *Symbols) error
 	// Fold returns what each result equals, or nil. consts has each operand's constant, or nil.
-	// It changes nothing and creates nothing.
+	// It changes nothing, creates nothing, and does not keep the slice.
 	Fold func(op *Op, consts []Attr) []Folded
 	// FoldInPlace simplifies the op's own operands and attributes, and reports whether it did.
 	FoldInPlace func(rw *Rewriter, op *Op) bool

@@ -31,11 +31,16 @@ var iteratorAttr = &payload.AttrKind{
 	Name: "parallel or reduction", Dialect: "vector.iterator_type", Cases: []string{"parallel", "reduction"},
 }
 
+var iteratorCases = [...]payload.Attr{
+	payload.Parallel:  payload.DialectAttr{Name: "vector.iterator_type", Body: "parallel"},
+	payload.Reduction: payload.DialectAttr{Name: "vector.iterator_type", Body: "reduction"},
+}
+
 // Build creates the vector.contract.
 func (c Contraction) Build(b *payload.Builder) *payload.Value {
 	iterators := make([]payload.Attr, len(c.Loops))
 	for i, loop := range c.Loops {
-		iterators[i] = iteratorAttr.Case(loop.String())
+		iterators[i] = iteratorCases[loop]
 	}
 	return build(b, ContractName, c.Operands[2].Type(), c.Operands[:], c.Kind.attr(),
 		attr("indexing_maps", payload.ArrayOf(c.Maps[:])), attr("iterator_types", payload.Array(iterators...)))

@@ -2,6 +2,7 @@ package vector
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/tinytile/tinytile/internal/ir/dialect/ub"
 	"github.com/tinytile/tinytile/payload"
@@ -151,19 +152,50 @@ func (w Window) Read(b *payload.Builder, t *payload.Type) *payload.Value {
 	if w.Padding == nil {
 		w.Padding = ub.Poison(b, w.Base.Type().Elem())
 	}
-	return b.Create(TransferReadName, payload.Spec{
-		Operands: [][]*payload.Value{{w.Base}, w.Indices, {w.Padding}, present(w.Mask)},
-		Results:  []*payload.Type{t}, Attrs: w.attrs(t),
-	}).Result(0)
+	room := spareRooms.Get().(*transferRoom)
+	defer room.release()
+	room.groups = [...][]*payload.Value{room.group(0, w.Base), w.Indices, room.group(1, w.Padding), room.group(2, w.Mask)}
+	room.attrs = w.attrs(t)
+	room.result[0] = t
+	return b.Create(TransferReadName, payload.Spec{Operands: room.groups[:], Attrs: room.attrs[:], Results: room.result[:]}).Result(0)
 }
 
 // Write builds a vector.transfer_write, which has a result if the base is a tensor.
 func (w Window) Write(b *payload.Builder, v *payload.Value) *payload.Op {
-	spec := payload.Spec{Operands: [][]*payload.Value{{v}, {w.Base}, w.Indices, present(w.Mask)}, Attrs: w.attrs(v.Type())}
+	room := spareRooms.Get().(*transferRoom)
+	defer room.release()
+	room.groups = [...][]*payload.Value{room.group(0, v), room.group(1, w.Base), w.Indices, room.group(2, w.Mask)}
+	room.attrs = w.attrs(v.Type())
+	spec := payload.Spec{Operands: room.groups[:], Attrs: room.attrs[:]}
 	if w.Base.Type().IsTensor() {
-		spec.Results = []*payload.Type{w.Base.Type()}
+		room.result[0] = w.Base.Type()
+		spec.Results = room.result[:]
 	}
 	return b.Create(TransferWriteName, spec)
+}
+
+// transferRoom holds the lists of a Spec. Vectorization makes many transfers, so they share one allocation, which is used again.
+type transferRoom struct {
+	groups [4][]*payload.Value
+	values [3]*payload.Value
+	attrs  [2]payload.NamedAttr
+	result [1]*payload.Type
+}
+
+var spareRooms = sync.Pool{New: func() any { return new(transferRoom) }}
+
+// group is the operand group of v alone, or an empty one for nil.
+func (r *transferRoom) group(place int, v *payload.Value) []*payload.Value {
+	if v == nil {
+		return nil
+	}
+	r.values[place] = v
+	return r.values[place : place+1]
+}
+
+func (r *transferRoom) release() {
+	*r = transferRoom{}
+	spareRooms.Put(r)
 }
 
 // Like builds a transfer of this window that otherwise does what t does.
@@ -174,14 +206,14 @@ func (w Window) Like(b *payload.Builder, t Transfer) *payload.Op {
 	return w.Write(b, t.Vector())
 }
 
-func (w Window) attrs(t *payload.Type) []payload.NamedAttr {
+func (w Window) attrs(t *payload.Type) [2]payload.NamedAttr {
 	if w.Map == nil {
 		w.Map = defaultMap(w.Base.Type(), t)
 	}
 	if w.InBounds == nil {
 		w.InBounds = make([]bool, w.Map.NumResults())
 	}
-	return []payload.NamedAttr{attr("permutation_map", w.Map), attr("in_bounds", BoolArray(w.InBounds))}
+	return [...]payload.NamedAttr{attr("in_bounds", BoolArray(w.InBounds)), attr("permutation_map", w.Map)}
 }
 
 // BoolArray returns the attribute [true, false...].
