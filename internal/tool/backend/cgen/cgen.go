@@ -124,23 +124,23 @@ type exported struct{ name, comment, parameters, pointers, sizes string }
 
 // export gives a kernel a pointer for each argument, then one for each result, then the arguments' dynamic sizes.
 func (f *function) export(k Kernel, name string) exported {
-	e := exported{name: name}
+	var comment, pointers, passedSizes strings.Builder
 	if symbol := k.Function.SymbolName(); name != symbol {
-		e.comment = fmt.Sprintf("// This is @%+q, a name that it cannot have in C.\n", symbol)
+		fmt.Fprintf(&comment, "// This is @%+q, a name that it cannot have in C.\n", symbol)
 	}
 	var parameters, sizes []string
 	addPointer := func(qualifier, name string, t *payload.Type, dynamic func(dim int) string) {
 		parameters = append(parameters, qualifier+standardName(f.storage(t.Elem().Elem()))+"* "+name)
-		e.pointers += "(void*)" + name + ", "
-		e.comment += "// " + name + ": "
+		pointers.WriteString("(void*)" + name + ", ")
+		comment.WriteString("// " + name + ": ")
 		for dim, size := range t.Shape() {
 			text := fmt.Sprint(size)
 			if size == payload.Dynamic {
 				text = dynamic(dim)
 			}
-			e.comment += text + " x "
+			comment.WriteString(text + " x ")
 		}
-		e.comment += t.Elem().String() + "\n"
+		comment.WriteString(t.Elem().String() + "\n")
 	}
 	for i, arg := range k.Function.Body().Args() {
 		name := fmt.Sprint("arg", i)
@@ -151,15 +151,17 @@ func (f *function) export(k Kernel, name string) exported {
 		addPointer(qualifier, name, arg.Type(), func(dim int) string {
 			size := fmt.Sprintf("%s_size%d", name, dim)
 			sizes = append(sizes, "int64_t "+size)
-			e.sizes += size + ", "
+			passedSizes.WriteString(size + ", ")
 			return size
 		})
 	}
 	for i, t := range k.Function.Attr("function_type").(*payload.Type).Results() {
 		addPointer("", fmt.Sprint("result", i), t, func(int) string { return "?" })
 	}
-	e.parameters = cmp.Or(strings.Join(append(parameters, sizes...), ", "), "void")
-	return e
+	return exported{
+		name: name, comment: comment.String(), pointers: pointers.String(), sizes: passedSizes.String(),
+		parameters: cmp.Or(strings.Join(append(parameters, sizes...), ", "), "void"),
+	}
 }
 
 // standardName spells one of the runtime's scalar types, such as u16, without the runtime.
