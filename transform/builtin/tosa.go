@@ -10,7 +10,7 @@ import (
 	"github.com/tinytile/tinytile/transform/internal/convert/lowertosa"
 )
 
-// tosaOps gives each op its lowering, which the dialect cannot import.
+// tosaOps gives each op a lowering, so that a model can be run and checked as it stands.
 func tosaOps() []*payload.OpDef {
 	defs := tosa.Ops()
 	for _, def := range defs {

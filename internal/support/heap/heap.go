@@ -13,7 +13,8 @@ const (
 	growthPercent = 400
 	limit         = 4 << 30
 	// shortRun is how long a run lasts before it is taken to be a large one.
-	shortRun   = 20 * time.Millisecond
+	shortRun = 20 * time.Millisecond
+	// largeInput is the size in bytes from which that is known beforehand.
 	largeInput = 256 << 10
 	// firstGoal is how far the heap of a large run grows before it is collected.
 	firstGoal = 96 << 20
