@@ -1,9 +1,14 @@
 package builtin
 
 import (
+	"cmp"
+	"slices"
+	"sync"
+
 	"github.com/tinytile/tinytile/handles"
 	"github.com/tinytile/tinytile/internal/ir/dialect/bufferization"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
+	"github.com/tinytile/tinytile/internal/support/lists"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform"
 	"github.com/tinytile/tinytile/transform/internal/memory/bufferize"
@@ -39,7 +44,10 @@ func bufferizationOps() []*payload.OpDef {
 			},
 			Impls: []any{
 				&renewsIsolated,
-				&transform.Semantics{Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: oneShotBufferize},
+				// Apply is what runs. With Each, the interpreter also checks that no target comes after one that holds it.
+				&transform.Semantics{
+					Consumes: onTarget, WritesPayload: true, DropsLostOps: true, Each: oneShotBufferize, Apply: bufferizeAll,
+				},
 			},
 		},
 		{
@@ -66,6 +74,34 @@ func bufferizationOps() []*payload.OpDef {
 	}
 }
 
+// bufferizeAll is oneShotBufferize on each target; on all at once, if they are sibling functions. Every failure is silenceable.
+func bufferizeAll(s transform.State, op *payload.Op) ([]handles.Binding, error) {
+	targets := s.Ops(op.Operand(0))
+	var failed sync.Map
+	start := func(s transform.State) func(*payload.Op) error {
+		return func(target *payload.Op) error {
+			s.Rewriter().InsertBefore(target)
+			_, err := oneShotBufferize(s, op, target)
+			if err != nil {
+				failed.Store(target, true)
+			}
+			return err
+		}
+	}
+	var failure error
+	onlyFunctions := !slices.ContainsFunc(targets, func(target *payload.Op) bool { return !target.Is("func.func") })
+	if len(targets) > 1 && onlyFunctions && !op.Flag("test_analysis_only") {
+		failure = inParallel(s, targets, start)
+	} else {
+		failure = cmp.Or(lists.Map(targets, start(s))...)
+	}
+	done := slices.DeleteFunc(targets, func(target *payload.Op) bool {
+		_, hasFailed := failed.Load(target)
+		return hasFailed
+	})
+	return []handles.Binding{handles.Ops(done...)}, failure
+}
+
 func oneShotBufferize(s transform.State, op, target *payload.Op) ([]handles.Binding, error) {
 	options := bufferize.Options{
 		FunctionBoundaries:    op.Flag("bufferize_function_boundaries"),
@@ -78,6 +114,9 @@ func oneShotBufferize(s transform.State, op, target *payload.Op) ([]handles.Bind
 		MarkAliasSets:         op.Flag("dump_alias_sets"),
 		Alignment:             bufferization.DefaultAlignment,
 		LinalgCopies:          op.Text("memcpy_op") == linalg.CopyName,
+	}
+	if w, isWorker := s.(*worker); isWorker {
+		options.AwaitTurn = func() { w.inTurn() }
 	}
 	switch {
 	case !target.Is("builtin.module", "func.func"):

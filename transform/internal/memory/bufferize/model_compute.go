@@ -24,6 +24,7 @@ func (z *bufferizer) globalsOf(module *payload.Op) *globalPool {
 	if pool != nil {
 		return pool
 	}
+	z.awaitTurn()
 	pool = &globalPool{byValue: map[payload.Attr]string{}, names: map[string]bool{}}
 	for op := module.Body().Last(); op != nil; op = op.Prev() {
 		pool.names[op.SymbolName()] = true

@@ -59,6 +59,9 @@ type Options struct {
 	Alignment                                   int64
 	// LinalgCopies copies with linalg.copy instead of memref.copy.
 	LinalgCopies bool
+	// AwaitTurn, if set, is called before the run reads or changes anything outside root, or calls a lowering.
+	// Without FunctionBoundaries and AnalysisOnly, runs on sibling functions need nothing else to go on at once.
+	AwaitTurn func()
 }
 
 // bufferizer is the state of one run.
@@ -173,6 +176,7 @@ func (z *bufferizer) lowerUserOps(root *payload.Op) error {
 			if op.IsErased() {
 				continue
 			}
+			z.awaitTurn()
 			z.rw.InsertBefore(op)
 			err := lowering.Of(op).Rewrite(z.rw, op)
 			if err != nil && !errors.As(err, new(payload.NoMatch)) {
@@ -212,6 +216,12 @@ func adviceFor(op *payload.Op) string {
 		return "run the pass convert-elementwise-to-linalg first"
 	}
 	return "rewrite it to other ops first, or allow unknown ops to leave it on tensors"
+}
+
+func (z *bufferizer) awaitTurn() {
+	if z.AwaitTurn != nil {
+		z.AwaitTurn()
+	}
 }
 
 // fail records the first error of the rewriting step.
