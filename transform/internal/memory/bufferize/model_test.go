@@ -29,7 +29,7 @@ var exemptions = map[string][]string{
 		"llvm.extractvalue", "llvm.insertvalue", "llvm.switch", "gpu.launch_func", "gpu.return", "gpu.yield",
 	},
 	"lower-affine makes it an op of scf first": {"affine.for", "affine.if", "affine.parallel", "affine.yield"},
-	"what becomes of its tensors is not known": {"builtin.unrealized_conversion_cast", "func.call_indirect"},
+	"what becomes of its tensors is not known": {"func.call_indirect"},
 	"MLIR has no form on buffers for it": {
 		"tensor.bitcast", "tensor.gather", "tensor.scatter", "ub.poison", "memref.alloca_scope", "memref.alloca_scope.return",
 		"scf.parallel", "scf.reduce", "scf.reduce.return",
