@@ -21,9 +21,8 @@ for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
     os.environ.pop(variable, None)
 sys.dont_write_bytecode = True
 
-import numpy as np  # noqa: E402
-
 import chart  # noqa: E402
+import numpy as np  # noqa: E402
 import peers  # noqa: E402
 from workloads import OTHER_SHAPES, STANDARD, Array, Workload  # noqa: E402
 
