@@ -35,7 +35,8 @@ module attributes {transform.with_named_sequence} {
       transform.apply_patterns.vector.lower_masked_transfers
       transform.apply_patterns.vector.transfer_permutation_patterns
     } : !op
-    %rows = transform.apply_registered_pass "convert-vector-to-scf" with options = {"full-unroll" = true} to %expanded : (!op) -> !op
+    %split = transform.apply_registered_pass "tinytile-split-broadcast-reads" to %expanded : (!op) -> !op
+    %rows = transform.apply_registered_pass "convert-vector-to-scf" with options = {"full-unroll" = true} to %split : (!op) -> !op
     %copies = transform.apply_registered_pass "tinytile-expand-copies" to %rows : (!op) -> !op
     %frames = transform.apply_registered_pass "tinytile-hoist-allocas" to %copies : (!op) -> !op
     %indices = transform.apply_registered_pass "lower-affine" to %frames : (!op) -> !op

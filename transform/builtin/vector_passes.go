@@ -36,6 +36,13 @@ var vectorPasses = []*payload.Pass{
 		},
 	},
 	{
+		Name: "tinytile-split-broadcast-reads",
+		Doc:  "Has each vector.transfer_read that repeats one element along its last dimension read it once, and then broadcast it.",
+		Run: func(rw *payload.Rewriter, op *payload.Op, _ payload.PassOptions) error {
+			return greedy.Run(rw, op, lowervector.BroadcastReads())
+		},
+	},
+	{
 		Name: "convert-vector-to-scf",
 		Doc:  "Lowers transfers of high rank, strided transfers and prints of vectors to loops.",
 		Options: []payload.PassOption{
