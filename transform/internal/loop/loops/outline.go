@@ -7,6 +7,7 @@ import (
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
 	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
+	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
@@ -46,6 +47,8 @@ func (o *Outliner) Outline(rw *payload.Rewriter, op *payload.Op) (function, call
 		return nil, nil, fmt.Errorf("the %s is in no func.func", op.Name())
 	case op.Has(payload.Terminator):
 		return nil, nil, fmt.Errorf("%s is a terminator, and must stay in its block", op.Name())
+	case op.Is(linalg.IndexName) || len(op.Def().Parents) > 0:
+		return nil, nil, fmt.Errorf("%s has no meaning outside the %s around it", op.Name(), op.Parent().Name())
 	}
 	name := o.nextName(host.Parent())
 	var captured []*payload.Value
