@@ -6,9 +6,11 @@ import (
 	"slices"
 
 	"github.com/tinytile/tinytile/internal/ir/analysis/alias"
+	"github.com/tinytile/tinytile/internal/ir/dialect/affine"
 	"github.com/tinytile/tinytile/internal/ir/dialect/fn"
 	"github.com/tinytile/tinytile/internal/ir/dialect/linalg"
 	"github.com/tinytile/tinytile/internal/ir/dialect/scf"
+	"github.com/tinytile/tinytile/internal/ir/dialect/vector"
 	"github.com/tinytile/tinytile/internal/ir/trait"
 	"github.com/tinytile/tinytile/payload"
 	"github.com/tinytile/tinytile/transform/internal/legality"
@@ -47,8 +49,10 @@ func (o *Outliner) Outline(rw *payload.Rewriter, op *payload.Op) (function, call
 		return nil, nil, fmt.Errorf("the %s is in no func.func", op.Name())
 	case op.Has(payload.Terminator):
 		return nil, nil, fmt.Errorf("%s is a terminator, and must stay in its block", op.Name())
-	case op.Is(linalg.IndexName) || len(op.Def().Parents) > 0:
+	case op.Is(linalg.IndexName) || len(op.Def().Parents) > 0 || op.Parent().Is(vector.MaskName):
 		return nil, nil, fmt.Errorf("%s has no meaning outside the %s around it", op.Name(), op.Parent().Name())
+	case op.Parent() != host && feedsAffineOp(op, map[*payload.Op]bool{}):
+		return nil, nil, fmt.Errorf("an affine op depends on the index from this %s, and could not take it from a call", op.Name())
 	}
 	name := o.nextName(host.Parent())
 	var captured []*payload.Value
@@ -88,6 +92,25 @@ func (o *Outliner) Outline(rw *payload.Rewriter, op *payload.Op) (function, call
 	markAliases(rw, function, op, captured)
 	rw.ReplaceOp(op, wrapper)
 	return function, call, nil
+}
+
+// feedsAffineOp reports whether an index that op gives ends up in the subscripts, the bounds or the condition of an affine op.
+func feedsAffineOp(op *payload.Op, seen map[*payload.Op]bool) bool {
+	seen[op] = true
+	for _, result := range op.Results() {
+		if !result.Type().IsIndex() {
+			continue
+		}
+		for use := range result.Uses() {
+			user := use.Owner()
+			takesAnyIndex := user.Is(affine.ApplyName, affine.MinName, affine.MaxName, affine.LinearizeName, affine.DelinearizeName)
+			isRestricted := user.Dialect() == "affine" && !takesAnyIndex && !user.Has(payload.Terminator)
+			if isRestricted || !seen[user] && feedsAffineOp(user, seen) {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // markAliases tells a function that was made from op which of its arguments may overlap another, or a global that op names.
